@@ -1,0 +1,108 @@
+//! A row of the enemy table.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::field::fields;
+use super::omit::{self, is_default};
+use super::{Bounds, DamageType, EnemyId, Field};
+
+/// [`Enemy::FIELDS`] gives the meaning and unit of each number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Enemy {
+    pub id: EnemyId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    pub hp: f64,
+    pub speed: f64,
+    pub reward: f64,
+    pub spacing: f64,
+    /// Lives that the player loses when it leaks.
+    #[serde(default = "omit::one_life", skip_serializing_if = "omit::is_one_life")]
+    pub lives: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub armour: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resist: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shield: f64,
+    /// Damage of each type is multiplied by this; 0 is immunity.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub multipliers: BTreeMap<DamageType, f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slow_immune: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flying: bool,
+    /// Towers that choose a target take this one before any that does not taunt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taunt: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub regen: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heal: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heal_range: f64,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub heal_interval: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heal_immune: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub splits: Vec<Split>,
+}
+
+/// Enemies that appear where another dies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Split {
+    pub enemy: EnemyId,
+    pub count: u32,
+}
+
+impl Enemy {
+    pub const FIELDS: &[Field<Self>] = fields! {
+        hp, "HP", Hp, Basics, Bounds(0.001, 1e9), "Damage that it takes to kill one.";
+        speed, "Speed", TilesPerSecond, Basics, Bounds(0.001, 1_000.0), "How fast it moves along its path.";
+        reward, "Reward", Gold, Basics, Bounds::AMOUNT, "Paid to the player when it dies.";
+        spacing, "Spacing", Seconds, Basics, Bounds::SECONDS, "It enters this long after the enemy before it.";
+        armour, "Armour", Hp, Protection, Bounds::AMOUNT, "Taken off every hit that gets past the shield.";
+        resist, "Resist", Share, Protection, Bounds::SHARE,
+            "Percentage armour: the share of a hit that is ignored, after flat armour.";
+        shield, "Shield", Hp, Protection, Bounds::AMOUNT, "Absorbs hits before HP does, and does not come back.";
+        regen, "Regen", HpPerSecond, Healing, Bounds::AMOUNT, "HP that it regains by itself.";
+        heal, "Heal", Hp, Healing, Bounds::AMOUNT, "HP that it gives to every other enemy in its heal range.";
+        heal_range, "Heal range", Tiles, Healing, Bounds::RADIUS, "How far its healing reaches.";
+        heal_interval, "Heal every", Seconds, Healing, Bounds(0.001, 3_600.0), "Time between two heals.";
+    };
+
+    /// A plain walker, with none of the optional rules.
+    pub fn new(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            name: String::new(),
+            hp: 100.0,
+            speed: 2.0,
+            reward: 10.0,
+            spacing: 1.0,
+            lives: 1,
+            armour: 0.0,
+            resist: 0.0,
+            shield: 0.0,
+            multipliers: BTreeMap::new(),
+            slow_immune: false,
+            flying: false,
+            taunt: false,
+            regen: 0.0,
+            heal: 0.0,
+            heal_range: 0.0,
+            heal_interval: 1.0,
+            heal_immune: false,
+            splits: Vec::new(),
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { &self.id.0 } else { &self.name }
+    }
+}

@@ -1,0 +1,47 @@
+//! The names by which one part of a project refers to another.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub String);
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(id: &str) -> Self {
+                Self(id.to_owned())
+            }
+        }
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+    )*};
+}
+
+ids!(EnemyId, TowerId, PathId, LevelId, DamageType);
+
+/// `wanted` if it is free, otherwise its stem with the first free number: `grunt-2`, `grunt-3`.
+pub fn unused_id<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
+    let taken: std::collections::HashSet<&str> = taken.collect();
+    let stem = match wanted.rsplit_once('-') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
+        _ => wanted,
+    };
+    let mut id = wanted.to_owned();
+    let mut number = 1;
+    while taken.contains(id.as_str()) {
+        number += 1;
+        id = format!("{stem}-{number}");
+    }
+    id
+}

@@ -1,0 +1,147 @@
+//! A level: a map, an economy, a player and a curve of waves.
+
+use serde::{Deserialize, Serialize};
+
+use super::field::fields;
+use super::omit::{self, is_default};
+use super::{Bounds, Candidate, EnemyId, Field, LevelId, Map, Player, Rules, SearchSettings, Wave, limits};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Level {
+    pub id: LevelId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    pub map: Map,
+    pub gold: f64,
+    pub lives: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub max_towers: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wave_bonus: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub income: f64,
+    #[serde(default = "omit::refund", skip_serializing_if = "omit::is_refund")]
+    pub refund: f64,
+    #[serde(default = "omit::time_limit", skip_serializing_if = "omit::is_time_limit")]
+    pub time_limit: f64,
+    pub metric: Metric,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tolerance: Option<f64>,
+    /// The enemies that the search may send; all of them if unset.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enemy_pool: Option<Vec<EnemyId>>,
+    pub player: Player,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: Rules,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub search: SearchSettings,
+    pub waves: Vec<Wave>,
+    /// The results of the last search, best first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub candidates: Vec<Candidate>,
+}
+
+/// What a wave's target is measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Metric {
+    Leaks,
+    Lives,
+    Load,
+}
+
+impl Metric {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Leaks => "leaks",
+            Self::Lives => "lives",
+            Self::Load => "load",
+        }
+    }
+
+    pub fn default_tolerance(self) -> f64 {
+        if self == Self::Load { 0.05 } else { 0.5 }
+    }
+
+    /// The smallest difference that a player would notice.
+    pub fn step(self) -> f64 {
+        if self == Self::Load { 0.05 } else { 1.0 }
+    }
+
+    pub fn format(self, value: f64) -> String {
+        if self == Self::Load { format!("{value:.2}") } else { format!("{}", (value * 100.0).round() / 100.0) }
+    }
+}
+
+impl Level {
+    pub const FIELDS: &[Field<Self>] = fields! {
+        gold, "Start gold", Gold, Basics, Bounds::AMOUNT, "What the player has before the first wave.";
+        wave_bonus, "Wave bonus", Gold, Basics, Bounds::AMOUNT, "Paid at the end of every wave.";
+        income, "Income", GoldPerSecond, Basics, Bounds(0.0, 1e6), "Paid for every second of every wave and break.";
+        refund, "Refund", Share, Basics, Bounds::SHARE, "The share of all that a tower cost that selling it returns.";
+        time_limit, "Time limit", Seconds, Basics, Bounds(1.0, 3_600.0),
+            "A wave ends this long after its last spawn, and survivors count as leaks.";
+    };
+
+    /// A level on a small starter map with a gentle curve and no groups yet.
+    pub fn new(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            name: String::new(),
+            map: Map::starter(),
+            gold: 200.0,
+            lives: 20,
+            max_towers: Some(10),
+            wave_bonus: 0.0,
+            income: 0.0,
+            refund: omit::refund(),
+            time_limit: omit::time_limit(),
+            metric: Metric::Load,
+            tolerance: None,
+            enemy_pool: None,
+            player: Player::Crowd(super::Crowd::default()),
+            rules: Rules::default(),
+            search: SearchSettings::default(),
+            waves: [0.5, 0.55, 0.6, 0.7, 0.6, 0.7, 0.8, 0.9].map(Wave::new).into(),
+            candidates: Vec::new(),
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { &self.id.0 } else { &self.name }
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance.unwrap_or(self.metric.default_tolerance())
+    }
+
+    pub fn tower_limit(&self) -> usize {
+        self.max_towers.map_or(usize::MAX, |most| most as usize).min(limits::STANDING_TOWERS)
+    }
+
+    /// The share of its HP at which the median player must hold each wave, if fairness is on.
+    pub fn fair_hp(&self) -> Option<f64> {
+        let is_on = self.rules.fairness.unwrap_or(matches!(self.player, Player::Crowd(_)));
+        is_on.then_some(self.rules.fair_hp)
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.waves.iter().any(|wave| !wave.groups.is_empty())
+    }
+
+    /// Gives every unlocked wave the candidate's groups.
+    pub fn apply(&mut self, candidate: &Candidate) {
+        for (wave, found) in self.waves.iter_mut().zip(&candidate.waves).filter(|(wave, _)| !wave.locked) {
+            wave.groups.clone_from(&found.groups);
+            wave.hp_scale = found.hp_scale;
+        }
+    }
+
+    /// Whether the waves are this candidate's.
+    pub fn uses(&self, candidate: &Candidate) -> bool {
+        self.waves.len() == candidate.waves.len()
+            && (self.waves.iter().zip(&candidate.waves))
+                .all(|(wave, found)| wave.groups == found.groups && wave.hp_scale == found.hp_scale)
+    }
+}

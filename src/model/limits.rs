@@ -1,0 +1,25 @@
+//! The largest input accepted. Each is far above real use, and keeps the simulator's integers from overflowing.
+
+pub const FILE_BYTES: u64 = 32 << 20;
+pub const ENEMIES: usize = 1_000;
+pub const TOWERS: usize = 500;
+pub const LEVELS: usize = 500;
+pub const WAVES: usize = 1_000;
+pub const GROUPS: usize = 1_000;
+/// Enemies in one wave, those that come from splits included.
+pub const WAVE_BODIES: u64 = 20_000;
+/// Seconds from a wave's first spawn to its last.
+pub const WAVE_SECONDS: f64 = 14_400.0;
+pub const MAP_SIDE: u32 = 1_024;
+/// Tiles by which a path may start or end outside the largest map.
+pub const MAP_MARGIN: f64 = 64.0;
+pub const PATHS: usize = 64;
+/// In all the paths of one map.
+pub const PATH_POINTS: usize = 2_000;
+pub const SLOTS: usize = 20_000;
+/// Towers standing at once, whatever `max_towers` says.
+pub const STANDING_TOWERS: usize = 1_000;
+pub const BUILDS: usize = 10_000;
+pub const CROWD: u32 = 2_001;
+pub const CANDIDATES: u32 = 64;
+pub const HP_SCALE: f64 = 1_000.0;

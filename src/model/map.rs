@@ -1,0 +1,155 @@
+//! The ground that a level is fought on.
+
+use serde::{Deserialize, Serialize};
+
+use super::PathId;
+use super::omit::is_default;
+
+/// A position in tiles: `[3, 2]` is the centre of column 3, row 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct Spot {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl From<[f64; 2]> for Spot {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Spot> for [f64; 2] {
+    fn from(spot: Spot) -> Self {
+        [spot.x, spot.y]
+    }
+}
+
+impl std::fmt::Display for Spot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+impl Spot {
+    pub fn distance(self, other: Self) -> f64 {
+        let (dx, dy) = (self.x - other.x, self.y - other.y);
+        (dx * dx + dy * dy).sqrt()
+    }
+
+    pub fn distance_to_segment(self, from: Self, to: Self) -> f64 {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let along = ((self.x - from.x) * dx + (self.y - from.y) * dy) / (dx * dx + dy * dy).max(f64::MIN_POSITIVE);
+        let along = along.clamp(0.0, 1.0);
+        self.distance(Self { x: from.x + along * dx, y: from.y + along * dy })
+    }
+
+    /// Equal for spots that are the same to a thousandth of a tile, which is when they count as one site.
+    pub fn key(self) -> (i64, i64) {
+        ((self.x * 1e3).round() as i64, (self.y * 1e3).round() as i64)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    pub width: u32,
+    pub height: u32,
+    pub paths: Vec<Path>,
+    pub slots: Vec<Spot>,
+    /// One string a row and one [`Terrain::symbol`] a tile. What is left out is grass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terrain: Vec<String>,
+}
+
+/// A road from a spawn, its first point, to a base, its last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Path {
+    pub id: PathId,
+    pub points: Vec<Spot>,
+}
+
+impl Path {
+    pub fn segments(&self) -> impl Iterator<Item = (Spot, Spot)> {
+        self.points.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    pub fn length(&self) -> f64 {
+        self.segments().map(|(from, to)| from.distance(to)).sum()
+    }
+}
+
+/// Scenery. It decides where the editor lets slots go, and has no effect on a fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Terrain {
+    #[default]
+    Grass,
+    Sand,
+    Tree,
+    Forest,
+    Sea,
+    Rock,
+}
+
+impl Terrain {
+    pub const ALL: [Self; 6] = [Self::Grass, Self::Sand, Self::Tree, Self::Forest, Self::Sea, Self::Rock];
+
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Grass => '.',
+            Self::Sand => ':',
+            Self::Tree => 't',
+            Self::Forest => 'F',
+            Self::Sea => '~',
+            Self::Rock => '#',
+        }
+    }
+
+    pub fn from_symbol(symbol: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|terrain| terrain.symbol() == symbol)
+    }
+
+    pub fn is_buildable(self) -> bool {
+        matches!(self, Self::Grass | Self::Sand)
+    }
+}
+
+impl Map {
+    /// One winding road with a slot on every tile beside it.
+    pub fn starter() -> Self {
+        let points = [[0.0, 2.0], [5.0, 2.0], [5.0, 7.0], [10.0, 7.0], [10.0, 3.0], [15.0, 3.0]];
+        let road = Path { id: "road".into(), points: points.map(Spot::from).into() };
+        let mut map = Self { width: 16, height: 10, paths: vec![road], slots: Vec::new(), terrain: Vec::new() };
+        map.slots = map.roadside_tiles();
+        map
+    }
+
+    pub fn contains(&self, spot: Spot) -> bool {
+        let within = |value: f64, tiles: u32| (-0.5..=f64::from(tiles) - 0.5).contains(&value);
+        within(spot.x, self.width) && within(spot.y, self.height)
+    }
+
+    pub fn terrain_at(&self, column: u32, row: u32) -> Terrain {
+        let symbol = self.terrain.get(row as usize).and_then(|line| line.as_bytes().get(column as usize));
+        symbol.and_then(|&symbol| Terrain::from_symbol(symbol.into())).unwrap_or_default()
+    }
+
+    pub fn distance_to_road(&self, spot: Spot) -> f64 {
+        let segments = self.paths.iter().flat_map(Path::segments);
+        segments.map(|(from, to)| spot.distance_to_segment(from, to)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether the editor lets a slot go here.
+    pub fn is_buildable(&self, spot: Spot) -> bool {
+        self.contains(spot)
+            && self.terrain_at(spot.x.round() as u32, spot.y.round() as u32).is_buildable()
+            && self.distance_to_road(spot) > 0.6
+    }
+
+    /// Every buildable tile that touches a road, corners included.
+    pub fn roadside_tiles(&self) -> Vec<Spot> {
+        let tiles = (0..self.width).flat_map(|x| (0..self.height).map(move |y| Spot::from([x.into(), y.into()])));
+        tiles.filter(|&tile| self.distance_to_road(tile) < 1.5 && self.is_buildable(tile)).collect()
+    }
+}

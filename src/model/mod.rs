@@ -1,0 +1,30 @@
+//! All that a project file holds, in the designer's units: tiles, seconds and gold.
+
+mod enemy;
+mod field;
+mod ids;
+mod level;
+pub mod limits;
+mod map;
+mod omit;
+mod player;
+mod project;
+mod references;
+mod rules;
+mod search;
+mod tower;
+mod validate;
+mod wave;
+
+pub use enemy::{Enemy, Split};
+pub use field::{Bounds, Field, Topic, Unit};
+pub use ids::{DamageType, EnemyId, LevelId, PathId, TowerId, unused_id};
+pub use level::{Level, Metric};
+pub use map::{Map, Path, Spot, Terrain};
+pub use player::{Action, Build, Crowd, Layout, Player};
+pub use project::{FORMAT, Project, VERSION};
+pub use rules::{EnemyRule, Lanes, Rules, Span};
+pub use search::{Candidate, CandidateWave, Method, PaperSettings, SearchSettings};
+pub use tower::{Hits, Targeting, Tower};
+pub use validate::{Invalid, Problem, Section, Severity};
+pub use wave::{Group, Wave, describe_groups};

@@ -1,0 +1,140 @@
+//! Renaming and deleting rows that other parts of the project refer to.
+
+use super::{Action, EnemyId, Group, Level, PathId, Player, Project, TowerId};
+
+/// Looks at one reference, may rewrite it, and says whether to keep what holds it.
+type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
+
+impl Project {
+    /// Where the enemy is used, in words.
+    pub fn enemy_uses(&self, id: &EnemyId) -> Vec<String> {
+        uses(id, |visit| self.clone().visit_enemy_references(visit))
+    }
+
+    pub fn tower_uses(&self, id: &TowerId) -> Vec<String> {
+        uses(id, |visit| self.clone().visit_tower_references(visit))
+    }
+
+    pub fn rename_enemy(&mut self, index: usize, new: EnemyId) {
+        let old = std::mem::replace(&mut self.enemies[index].id, new.clone());
+        // With a duplicate id, the references stay with the row that keeps it.
+        if self.enemy_index(&old).is_none() {
+            self.visit_enemy_references(&mut |id, _| rename(id, &old, &new));
+        }
+    }
+
+    pub fn rename_tower(&mut self, index: usize, new: TowerId) {
+        let old = std::mem::replace(&mut self.towers[index].id, new.clone());
+        if self.tower_index(&old).is_none() {
+            self.visit_tower_references(&mut |id, _| rename(id, &old, &new));
+        }
+    }
+
+    /// Removes the enemy with every group, split and rule that names it.
+    pub fn delete_enemy(&mut self, index: usize) {
+        let gone = self.enemies.remove(index).id;
+        if self.enemy_index(&gone).is_none() {
+            self.visit_enemy_references(&mut |id, _| *id != gone);
+        }
+    }
+
+    /// Removes the tower with every build that names it. Its upgrades become towers of their own.
+    pub fn delete_tower(&mut self, index: usize) {
+        let gone = self.towers.remove(index).id;
+        if self.tower_index(&gone).is_some() {
+            return;
+        }
+        let freed: Vec<TowerId> = (self.towers.iter())
+            .filter(|tower| tower.upgrades_from.as_ref() == Some(&gone))
+            .map(|tower| tower.id.clone())
+            .collect();
+        self.visit_tower_references(&mut |id, _| *id != gone);
+        for builds in self.levels.iter_mut().flat_map(|level| level.player.layouts_mut()) {
+            for build in builds.iter_mut().filter(|build| build.action == Action::Upgrade) {
+                if freed.contains(&build.tower) {
+                    build.action = Action::Build;
+                }
+            }
+        }
+    }
+
+    fn visit_enemy_references(&mut self, visit: Visit<EnemyId>) {
+        for enemy in &mut self.enemies {
+            enemy.splits.retain_mut(|split| visit(&mut split.enemy, &|| format!("the split of {}", enemy.id)));
+        }
+        for level in &mut self.levels {
+            let title = level.title().to_owned();
+            let mut keep = |id: &mut EnemyId, part: &str| visit(id, &|| format!("{title}: {part}"));
+            if let Some(pool) = &mut level.enemy_pool {
+                pool.retain_mut(|id| keep(id, "the enemy pool"));
+            }
+            level.rules.enemies.retain_mut(|rule| keep(&mut rule.enemy, "the rules"));
+            for (index, wave) in level.waves.iter_mut().enumerate() {
+                let part = format!("wave {}", index + 1);
+                wave.groups.retain_mut(|group| keep(&mut group.enemy, &part));
+                wave.require.retain_mut(|id| keep(id, &part));
+                wave.ban.retain_mut(|id| keep(id, &part));
+            }
+            for wave in level.candidates.iter_mut().flat_map(|candidate| &mut candidate.waves) {
+                wave.groups.retain_mut(|group| keep(&mut group.enemy, "saved candidates"));
+            }
+        }
+    }
+
+    fn visit_tower_references(&mut self, visit: Visit<TowerId>) {
+        for tower in &mut self.towers {
+            tower.upgrades_from.take_if(|base| !visit(base, &|| format!("the upgrade {}", tower.id)));
+        }
+        for level in &mut self.levels {
+            let title = level.title().to_owned();
+            let mut keep = |id: &mut TowerId| visit(id, &|| format!("{title}: the player"));
+            if let Player::Corners { order } = &mut level.player {
+                order.retain_mut(&mut keep);
+            }
+            for builds in level.player.layouts_mut() {
+                builds.retain_mut(|build| keep(&mut build.tower));
+            }
+        }
+    }
+}
+
+impl Level {
+    pub fn rename_path(&mut self, index: usize, new: PathId) {
+        let old = std::mem::replace(&mut self.map.paths[index].id, new.clone());
+        for path in self.groups_mut().filter_map(|group| group.path.as_mut()) {
+            rename(path, &old, &new);
+        }
+    }
+
+    /// Removes the path. Its groups move to the first path.
+    pub fn delete_path(&mut self, index: usize) {
+        let gone = self.map.paths.remove(index).id;
+        for group in self.groups_mut() {
+            group.path.take_if(|path| *path == gone);
+        }
+    }
+
+    fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group> {
+        let saved = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.waves);
+        self.waves.iter_mut().flat_map(|wave| &mut wave.groups).chain(saved.flat_map(|wave| &mut wave.groups))
+    }
+}
+
+fn rename<Id: PartialEq + Clone>(id: &mut Id, old: &Id, new: &Id) -> bool {
+    if id == old {
+        id.clone_from(new);
+    }
+    true
+}
+
+fn uses<Id: PartialEq>(wanted: &Id, walk: impl FnOnce(Visit<Id>)) -> Vec<String> {
+    let mut places = Vec::new();
+    walk(&mut |id, place| {
+        if id == wanted {
+            places.push(place());
+        }
+        true
+    });
+    places.dedup();
+    places
+}

@@ -1,0 +1,98 @@
+//! What the waves that the search makes must look like, and what it may vary.
+
+use serde::{Deserialize, Serialize};
+
+use super::EnemyId;
+use super::omit::{is_default, sparse_serde};
+
+/// The least and the most, both included. Written `[8, 60]`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span<T>(pub T, pub T);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+pub struct Rules {
+    /// Switches the seven rules that follow on and off together.
+    pub shape: bool,
+    /// Enemies in a wave.
+    pub size: Span<u32>,
+    /// Seconds from a wave's first spawn to its last.
+    pub duration: Option<Span<f64>>,
+    pub max_types: u32,
+    /// Types that may appear for the first time in one wave, after the first wave.
+    pub max_new_types: u32,
+    /// The share of waves whose most numerous type may be that of the wave before.
+    pub max_repeats: f64,
+    pub whole_pool: bool,
+    /// No two adjacent groups send the same enemy down the same path.
+    pub distinct_neighbours: bool,
+
+    /// On for a crowd and off for one player, unless set.
+    pub fairness: Option<bool>,
+    pub fair_hp: f64,
+    pub enemies: Vec<EnemyRule>,
+
+    /// Lets the search set each group's spacing, in seconds.
+    pub spacing: Option<Span<f64>>,
+    pub lanes: Lanes,
+    /// Lets a group start before the one ahead of it has finished.
+    pub overlap: bool,
+    /// Lets a group be woven into the one ahead of it.
+    pub interleave: bool,
+    /// Lets the search set each wave's `hp_scale`.
+    pub hp_scale: Option<Span<f64>>,
+    /// The share by which a searched `hp_scale` may differ from that of the wave before.
+    pub hp_step: f64,
+    /// All enemies of a wave enter the same time apart.
+    pub one_gap: bool,
+}
+
+sparse_serde!(Rules);
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            shape: true,
+            size: Span(8, 60),
+            duration: None,
+            max_types: 3,
+            max_new_types: 1,
+            max_repeats: 0.5,
+            whole_pool: true,
+            distinct_neighbours: true,
+            fairness: None,
+            fair_hp: 0.6,
+            enemies: Vec::new(),
+            spacing: None,
+            lanes: Lanes::First,
+            overlap: false,
+            interleave: false,
+            hp_scale: None,
+            hp_step: 0.15,
+            one_gap: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EnemyRule {
+    pub enemy: EnemyId,
+    /// Counted from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_wave: Option<u32>,
+    /// The most in one wave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cap: Option<u32>,
+}
+
+/// Which paths the search sends enemies down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lanes {
+    First,
+    /// It chooses a path for each group.
+    Any,
+    /// Every enemy enters on every path at the same moment.
+    Mirrored,
+}

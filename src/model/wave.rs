@@ -1,0 +1,100 @@
+//! A wave: how hard it should be, and the groups of enemies that it sends.
+
+use serde::{Deserialize, Serialize};
+
+use super::field::fields;
+use super::omit::{self, is_default};
+use super::{Bounds, EnemyId, Field, PathId, Span};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wave {
+    /// In the level's metric.
+    pub target: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<Group>,
+    /// The search leaves a locked wave as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub hp_scale: f64,
+    #[serde(default = "omit::wave_delay", skip_serializing_if = "omit::is_wave_delay")]
+    pub delay: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bonus: f64,
+    /// Overrides the level's size rule.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub size: Option<Span<u32>>,
+    /// Overrides the level's duration rule.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub duration: Option<Span<f64>>,
+    /// Enemies that the search must send in this wave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub require: Vec<EnemyId>,
+    /// Enemies that the search may not send in this wave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ban: Vec<EnemyId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub enemy: EnemyId,
+    pub count: u32,
+    /// The map's first path if unset.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: Option<PathId>,
+    /// Seconds; overrides the enemy's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spacing: Option<f64>,
+    /// Seconds into the wave; after the group before it if unset.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start: Option<f64>,
+    /// Woven evenly into the group before it, instead of following it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mix: bool,
+}
+
+impl Wave {
+    pub const FIELDS: &[Field<Self>] = fields! {
+        hp_scale, "HP scale", Factor, Basics, Bounds::HP_SCALE, "Multiplies the HP and shield of this wave's enemies.";
+        delay, "Delay", Seconds, Basics, Bounds::SECONDS, "The break before this wave, in which the player builds.";
+        bonus, "Bonus", Gold, Basics, Bounds::AMOUNT, "Paid when this wave ends, on top of the level's wave bonus.";
+    };
+
+    pub fn new(target: f64) -> Self {
+        Self {
+            target,
+            groups: Vec::new(),
+            locked: false,
+            hp_scale: 1.0,
+            delay: omit::wave_delay(),
+            bonus: 0.0,
+            size: None,
+            duration: None,
+            require: Vec::new(),
+            ban: Vec::new(),
+        }
+    }
+}
+
+impl Group {
+    pub fn new(enemy: &str, count: u32) -> Self {
+        Self { enemy: enemy.into(), count, ..Self::default() }
+    }
+}
+
+/// Groups on one line, such as `S2×12 N×2`. A `+` joins woven groups and an `@` names a path.
+pub fn describe_groups(groups: &[Group]) -> String {
+    let mut text = String::new();
+    for group in groups {
+        if !text.is_empty() {
+            text.push(if group.mix { '+' } else { ' ' });
+        }
+        text += &format!("{}×{}", group.enemy, group.count);
+        if let Some(path) = &group.path {
+            text += &format!("@{path}");
+        }
+    }
+    text
+}

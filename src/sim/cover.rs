@@ -1,0 +1,61 @@
+//! The stretches of road that lie within a circle.
+
+use super::road::Segment;
+use super::{Arena, Distance, Point, RoadIndex};
+
+/// More than a position's rounding can move it.
+const MARGIN: f64 = 3.0;
+
+/// Nothing outside `first..=last` is in range, and everything in `sure_first..=sure_last` is.
+/// The slivers between are left to the exact test.
+#[derive(Clone, Copy, Debug)]
+pub struct Stretch {
+    pub first: Distance,
+    pub last: Distance,
+    pub sure_first: Distance,
+    pub sure_last: Distance,
+}
+
+impl Stretch {
+    /// What lies ahead of an enemy that has passed the last stretch.
+    pub const BEYOND: Self =
+        Self { first: Distance(1 << 60), last: Distance(1 << 60), sure_first: Distance(1), sure_last: Distance(0) };
+}
+
+/// Appends the stretches in the order of the axis.
+pub fn add_stretches(arena: &Arena, centre: Point, radius: Distance, stretches: &mut Vec<Stretch>) {
+    let own = stretches.len();
+    for segment in &arena.segments {
+        let Some((first, last)) = chord(segment, centre, radius.0 as f64 + MARGIN) else { continue };
+        let (sure_first, sure_last) = chord(segment, centre, radius.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
+        match stretches[own..].last_mut() {
+            Some(before) if before.sure_last + Distance(1) == sure_first => {
+                (before.last, before.sure_last) = (last, sure_last);
+            }
+            _ => stretches.push(Stretch { first, last, sure_first, sure_last }),
+        }
+    }
+}
+
+fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
+    let [dx, dy] = segment.direction();
+    let (x, y) = ((centre.x - segment.from.x).0 as f64, (centre.y - segment.from.y).0 as f64);
+    let (squared_length, across) = (dx * dx + dy * dy, x * dy - y * dx);
+    let room = radius * radius * squared_length - across * across;
+    if radius < 0.0 || room < 0.0 {
+        return None;
+    }
+    let (middle, half) = ((x * dx + y * dy) / squared_length, room.sqrt() / squared_length);
+    let first = segment.start + Distance((middle - half).ceil() as i64).max(Distance::ZERO);
+    let last = (segment.start + Distance((middle + half).floor() as i64)).min(segment.end - Distance(1));
+    (first <= last).then_some((first, last))
+}
+
+/// Tiles of each road that lie within `radius` of `centre`.
+pub fn road_in_range(arena: &Arena, centre: Point, radius: Distance) -> Vec<f64> {
+    let mut tiles = vec![0.0; arena.roads.len()];
+    for (first, last) in arena.segments.iter().filter_map(|segment| chord(segment, centre, radius.0 as f64)) {
+        tiles[RoadIndex::of(first).0] += (last - first).tiles();
+    }
+    tiles
+}

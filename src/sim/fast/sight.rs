@@ -1,0 +1,92 @@
+//! What a ready gun can see: its target, or how long it may sleep.
+
+use crate::sim::battle::{Battle, Engine, Setup};
+use crate::sim::body::{Body, BodyId};
+use crate::sim::cover::Stretch;
+use crate::sim::defence::Gun;
+use crate::sim::weapons::Rank;
+use crate::sim::{Distance, Ticks};
+
+pub enum Sighting {
+    Target(BodyId),
+    NothingBefore(Ticks),
+}
+
+#[inline]
+pub fn look(setup: &Setup, battle: &Battle, engine: &impl Engine, index: usize) -> Sighting {
+    let gun = &setup.defence.guns[index];
+    let (stats, stretches) = (&setup.arena[gun.kind], setup.defence.stretches(gun));
+    if let Some(id) = battle.locked_target(stats, index) {
+        let body = &battle.bodies[id];
+        let along = body.along_at(battle.now);
+        if in_range(setup, gun, next_stretch(stretches, along), body, along) {
+            return Sighting::Target(id);
+        }
+    }
+
+    let mut best: Rank = (i64::MAX, 0);
+    let mut soonest = f64::MAX;
+    for &id in &battle.field {
+        let body = &battle.bodies[id];
+        if !stats.can_hit(body) {
+            continue;
+        }
+        let along = body.along_at(battle.now);
+        let stretch = next_stretch(stretches, along);
+        if in_range(setup, gun, stretch, body, along) {
+            best = best.min(battle.rank(setup, engine, gun, id, along));
+        } else {
+            let wait = (stretch.first - along).0 as f64 * body.pace;
+            soonest = if wait < soonest { wait } else { soonest };
+        }
+    }
+    if best.0 < i64::MAX {
+        return Sighting::Target(best.1);
+    }
+    let from_field = battle.now + whole_ticks(soonest).max(Ticks::ONE);
+    Sighting::NothingBefore(first_newcomer(setup, battle, gun, from_field))
+}
+
+/// The sooner of `limit` and the first tick at which an enemy yet to spawn could be in range.
+#[inline]
+fn first_newcomer(setup: &Setup, battle: &Battle, gun: &Gun, mut limit: Ticks) -> Ticks {
+    let stretches = setup.defence.stretches(gun);
+    let least_wait = whole_ticks(gun.lead.0 as f64 * setup.wave.quickest_pace);
+    // A gun that sees only a later road or only flyers would otherwise read the whole schedule at every wake.
+    limit = limit.min(setup.wave.spawns.get(battle.spawned + 32).map_or(Ticks::NEVER, |spawn| spawn.tick + least_wait));
+    for spawn in &setup.wave.spawns[battle.spawned..] {
+        if spawn.tick + least_wait >= limit {
+            break;
+        }
+        let enemy = &setup.arena[spawn.enemy];
+        if setup.arena[gun.kind].hits.reaches(enemy.flying) {
+            limit = limit.min(spawn.tick + wait_for(stretches, setup.arena[spawn.road].start, enemy.pace));
+        }
+    }
+    limit
+}
+
+/// Ticks that an unslowed enemy needs to reach the next stretch.
+#[inline]
+pub fn wait_for(stretches: &[Stretch], along: Distance, pace: f64) -> Ticks {
+    whole_ticks((next_stretch(stretches, along).first - along).0 as f64 * pace)
+}
+
+/// Rounds up, but leans low by more than floating point can be off.
+#[inline]
+fn whole_ticks(ticks: f64) -> Ticks {
+    Ticks((ticks + 0.999_9) as i64).clamp(Ticks::ZERO, Ticks::NEVER)
+}
+
+/// The first stretch that is not wholly behind `along`.
+#[inline]
+fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
+    stretches.iter().find(|stretch| along <= stretch.last).unwrap_or(&Stretch::BEYOND)
+}
+
+#[inline]
+fn in_range(setup: &Setup, gun: &Gun, stretch: &Stretch, body: &Body, along: Distance) -> bool {
+    along >= stretch.first
+        && ((stretch.sure_first..=stretch.sure_last).contains(&along)
+            || gun.at.is_within(gun.range, body.point_at(&setup.arena.segments, along)))
+}

@@ -1,0 +1,78 @@
+//! A timing wheel that says which guns to wake next, in the order they were built.
+
+use crate::sim::Ticks;
+
+const SLOTS: usize = 1024;
+
+#[derive(Default)]
+pub struct Wheel {
+    /// For each slot, `words` words with a bit for each gun.
+    guns: Vec<u64>,
+    pub words: usize,
+    /// A bit for each slot that may hold a gun.
+    occupied: [u64; SLOTS / 64],
+    /// By gun.
+    alarms: Vec<Ticks>,
+}
+
+fn slot_of(tick: Ticks) -> usize {
+    tick.0 as usize % SLOTS
+}
+
+impl Wheel {
+    /// Sets every gun's alarm to tick 0.
+    pub fn reset(&mut self, guns: usize) {
+        (0..self.alarms.len()).for_each(|gun| self.cancel(gun));
+        self.occupied.fill(0);
+        self.words = guns.div_ceil(64);
+        if self.guns.len() < SLOTS * self.words {
+            self.guns.resize(SLOTS * self.words, 0);
+        }
+        self.alarms.resize(guns, Ticks::ZERO);
+        (0..guns).for_each(|gun| self.set(gun, Ticks::ZERO, Ticks::ZERO));
+    }
+
+    /// For a gun with no alarm. One too far ahead for the wheel rings early.
+    #[inline]
+    pub fn set(&mut self, gun: usize, now: Ticks, tick: Ticks) {
+        let tick = tick.min(now + Ticks(SLOTS as i64 - 1));
+        let slot = slot_of(tick);
+        self.alarms[gun] = tick;
+        self.guns[slot * self.words + gun / 64] |= 1 << (gun % 64);
+        self.occupied[slot / 64] |= 1 << (slot % 64);
+    }
+
+    pub fn bring_forward(&mut self, gun: usize, now: Ticks, tick: Ticks) {
+        if tick < self.alarms[gun] {
+            self.cancel(gun);
+            self.set(gun, now, tick);
+        }
+    }
+
+    fn cancel(&mut self, gun: usize) {
+        self.guns[slot_of(self.alarms[gun]) * self.words + gun / 64] &= !(1 << (gun % 64));
+    }
+
+    /// Takes the alarms of guns `64 * word..` that ring now.
+    #[inline]
+    pub fn take(&mut self, now: Ticks, word: usize) -> u64 {
+        let slot = slot_of(now);
+        self.occupied[slot / 64] &= !(1 << (slot % 64));
+        std::mem::take(&mut self.guns[slot * self.words + word])
+    }
+
+    /// The first tick from `from` on at which an alarm may ring.
+    #[inline]
+    pub fn next(&self, from: Ticks) -> Ticks {
+        let mut tick = from;
+        while tick < from + Ticks(SLOTS as i64) {
+            let slot = slot_of(tick);
+            let ahead = self.occupied[slot / 64] >> (slot % 64);
+            if ahead != 0 {
+                return tick + Ticks(ahead.trailing_zeros().into());
+            }
+            tick += Ticks(64 - (slot % 64) as i64);
+        }
+        Ticks::NEVER
+    }
+}

@@ -1,0 +1,67 @@
+//! The `load` metric: one over the HP multiplier at which a wave starts to leak.
+
+use std::sync::LazyLock;
+
+use super::FightError;
+
+/// Rungs on each side of 1. `1.01^279` is just past 16.
+const SIDE: usize = 279;
+const TOP: usize = 2 * SIDE;
+
+/// Multipliers from 1/16 to 16, each 1% above the last, with 1 in the middle.
+static LADDER: LazyLock<[f64; TOP + 1]> = LazyLock::new(|| {
+    let mut ladder = [1.0; TOP + 1];
+    for step in 1..=SIDE {
+        ladder[SIDE + step] = f64::min(ladder[SIDE + step - 1] * 1.01, 16.0);
+        ladder[SIDE - step] = 1.0 / ladder[SIDE + step];
+    }
+    ladder
+});
+
+/// The metric's definition. `holds` says whether nothing leaks at a multiplier, and is first asked about 1.
+pub fn load(mut holds: impl FnMut(f64) -> Result<bool, FightError>) -> Result<f64, FightError> {
+    let (held, leaked) = bisect(&mut holds, 0, TOP, 1)?;
+    // The ends are only assumed until the bisection runs into one.
+    Ok(if leaked == TOP && holds(LADDER[TOP])? {
+        0.0
+    } else if held == 0 && !holds(LADDER[0])? {
+        16.0
+    } else {
+        1.0 / LADDER[leaked]
+    })
+}
+
+/// The load to within about 2%, in half the fights when it is near `guess`. For guiding a search, never for a report.
+pub fn load_near(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, FightError>) -> Result<f64, FightError> {
+    let mut rung = LADDER.partition_point(|multiplier| multiplier * guess < 1.0).min(TOP);
+    let climbing = holds(LADDER[rung])?;
+    let mut stride = 8;
+    loop {
+        let next = if climbing { (rung + stride).min(TOP) } else { rung.saturating_sub(stride) };
+        if next == rung {
+            return Ok(if climbing { 0.0 } else { 16.0 });
+        }
+        if holds(LADDER[next])? != climbing {
+            let (held, leaked) = bisect(&mut holds, rung.min(next), rung.max(next), (stride / 4).max(4))?;
+            return Ok(1.0 / LADDER[(held + leaked).div_ceil(2)]);
+        }
+        (rung, stride) = (next, stride * 2);
+    }
+}
+
+fn bisect(
+    holds: &mut impl FnMut(f64) -> Result<bool, FightError>,
+    mut held: usize,
+    mut leaked: usize,
+    width: usize,
+) -> Result<(usize, usize), FightError> {
+    while leaked - held > width {
+        let middle = (held + leaked) / 2;
+        if holds(LADDER[middle])? {
+            held = middle;
+        } else {
+            leaked = middle;
+        }
+    }
+    Ok((held, leaked))
+}

@@ -1,0 +1,146 @@
+//! A wave's groups, and the one list of spawns that the engines and the export both read.
+
+use super::{Arena, Distance, EnemyKind, Hp, RoadIndex, Ticks};
+use crate::model::{Group, Wave};
+
+/// A [`Group`] with its ids looked up and its times in ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Squad {
+    pub enemy: EnemyKind,
+    pub count: u32,
+    pub road: RoadIndex,
+    pub spacing: Option<Ticks>,
+    pub start: Option<Ticks>,
+    pub mix: bool,
+}
+
+impl Squad {
+    pub fn gap(&self, arena: &Arena) -> Ticks {
+        self.spacing.unwrap_or(arena[self.enemy].spacing)
+    }
+}
+
+/// What a wave sends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lineup {
+    pub squads: Vec<Squad>,
+    pub hp_scale: f64,
+}
+
+impl Lineup {
+    pub fn of(arena: &Arena, wave: &Wave) -> Self {
+        let squads = wave.groups.iter().map(|group| Squad {
+            enemy: arena.enemy_kind(&group.enemy),
+            count: group.count,
+            road: arena.road_index(group.path.as_ref()),
+            spacing: group.spacing.map(Ticks::from_seconds),
+            start: group.start.map(Ticks::from_seconds),
+            mix: group.mix,
+        });
+        Self { squads: squads.collect(), hp_scale: wave.hp_scale }
+    }
+
+    pub fn groups(&self, arena: &Arena) -> Vec<Group> {
+        let groups = self.squads.iter().map(|squad| Group {
+            enemy: arena[squad.enemy].id.clone(),
+            count: squad.count,
+            path: (squad.road != RoadIndex(0)).then(|| arena[squad.road].id.clone()),
+            spacing: squad.spacing.map(Ticks::short_seconds),
+            start: squad.start.map(Ticks::short_seconds),
+            mix: squad.mix,
+        });
+        groups.collect()
+    }
+
+    pub fn size(&self) -> u32 {
+        self.squads.iter().map(|squad| squad.count).sum()
+    }
+
+    pub fn count_of(&self, enemy: EnemyKind) -> u32 {
+        self.squads.iter().filter(|squad| squad.enemy == enemy).map(|squad| squad.count).sum()
+    }
+
+    /// The types sent, in order of first appearance.
+    pub fn kinds(&self) -> Vec<EnemyKind> {
+        let mut kinds = Vec::new();
+        for squad in self.squads.iter().filter(|squad| squad.count > 0) {
+            if !kinds.contains(&squad.enemy) {
+                kinds.push(squad.enemy);
+            }
+        }
+        kinds
+    }
+}
+
+impl Ticks {
+    /// Seconds with no more decimals than it takes to round back to the same tick.
+    pub fn short_seconds(self) -> f64 {
+        (self.seconds() * 1e4).round() / 1e4
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spawn {
+    pub tick: Ticks,
+    pub enemy: EnemyKind,
+    pub road: RoadIndex,
+}
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// Sorted by tick, then by group.
+    pub spawns: Vec<Spawn>,
+    pub hp_scale: f64,
+    /// The least `pace` of any spawn.
+    pub(super) quickest_pace: f64,
+}
+
+impl Schedule {
+    pub fn new(arena: &Arena, lineup: &Lineup) -> Self {
+        let mut spawns = Vec::with_capacity(lineup.size() as usize);
+        let mut previous: Option<Ticks> = None;
+        for braid in lineup.squads.chunk_by(|_, next| next.mix) {
+            let mut start = braid[0].start;
+            for squad in weave(braid) {
+                let tick = start.take().unwrap_or_else(|| previous.map_or(Ticks::ZERO, |tick| tick + squad.gap(arena)));
+                spawns.push(Spawn { tick, enemy: squad.enemy, road: squad.road });
+                previous = Some(tick);
+            }
+        }
+        spawns.sort_by_key(|spawn| spawn.tick);
+        let fastest = lineup.squads.iter().map(|squad| arena[squad.enemy].step).max().unwrap_or(Distance(1));
+        Self { spawns, hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64 }
+    }
+
+    pub fn of(arena: &Arena, wave: &Wave) -> Self {
+        Self::new(arena, &Lineup::of(arena, wave))
+    }
+
+    pub fn last_spawn(&self) -> Ticks {
+        self.spawns.last().map_or(Ticks::ZERO, |spawn| spawn.tick)
+    }
+
+    /// From the first spawn to the last.
+    pub fn duration(&self) -> Ticks {
+        self.last_spawn() - self.spawns.first().map_or(Ticks::ZERO, |spawn| spawn.tick)
+    }
+
+    /// The HP with which this enemy enters.
+    #[inline]
+    pub fn hp(&self, arena: &Arena, enemy: EnemyKind, multiplier: f64) -> Hp {
+        arena[enemy].hp.scaled(self.hp_scale * multiplier).max(Hp(1))
+    }
+}
+
+/// One item an enemy. Each squad is spread evenly, so 2 medics and 4 tanks give medic, tank, tank, medic, tank, tank.
+fn weave(braid: &[Squad]) -> impl Iterator<Item = &Squad> {
+    let mut sent = vec![0_u32; braid.len()];
+    std::iter::from_fn(move || {
+        let behind = |a: &usize, b: &usize| {
+            (u64::from(sent[*a]) * u64::from(braid[*b].count)).cmp(&(u64::from(sent[*b]) * u64::from(braid[*a].count)))
+        };
+        let next = (0..braid.len()).filter(|&at| sent[at] < braid[at].count).min_by(behind)?;
+        sent[next] += 1;
+        Some(&braid[next])
+    })
+}

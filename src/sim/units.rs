@@ -1,0 +1,141 @@
+//! Fixed-point quantities. Integer state is what makes a fight the same on every platform.
+
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+
+use crate::model::Spot;
+
+macro_rules! quantity {
+    ($(#[$doc:meta])* $name:ident, $per_unit:expr, $from:ident, $to:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub i64);
+
+        impl $name {
+            pub const ZERO: Self = Self(0);
+
+            pub fn $from(value: f64) -> Self {
+                Self((value * $per_unit).round() as i64)
+            }
+
+            pub fn $to(self) -> f64 {
+                self.0 as f64 / $per_unit
+            }
+
+            /// Rounded to the nearest step. Neither number may be negative.
+            #[inline]
+            pub fn scaled(self, factor: f64) -> Self {
+                Self((self.0 as f64 * factor + 0.5) as i64)
+            }
+        }
+
+        impl Add for $name {
+            type Output = Self;
+            #[inline]
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl Sub for $name {
+            type Output = Self;
+            #[inline]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0 - other.0)
+            }
+        }
+
+        impl AddAssign for $name {
+            #[inline]
+            fn add_assign(&mut self, other: Self) {
+                self.0 += other.0;
+            }
+        }
+
+        impl SubAssign for $name {
+            #[inline]
+            fn sub_assign(&mut self, other: Self) {
+                self.0 -= other.0;
+            }
+        }
+
+        /// A rate per tick, kept up for some ticks.
+        impl Mul<Ticks> for $name {
+            type Output = Self;
+            #[inline]
+            fn mul(self, ticks: Ticks) -> Self {
+                Self(self.0 * ticks.0)
+            }
+        }
+    };
+}
+
+quantity!(
+    /// A moment or a duration, at 60 a second.
+    Ticks, 60.0, from_seconds, seconds
+);
+quantity!(
+    /// Fine enough that a speed with four decimals is a whole number a tick.
+    Distance, 600_000.0, from_tiles, tiles
+);
+quantity!(
+    /// Fine enough that a rate with three decimals is a whole number a tick.
+    Hp, 60_000.0, from_points, points
+);
+quantity!(
+    /// In thousandths.
+    Gold, 1_000.0, from_coins, coins
+);
+
+impl Ticks {
+    pub const ONE: Self = Self(1);
+    /// Later than any fight lasts, with room to add to.
+    pub const NEVER: Self = Self(1 << 40);
+
+    /// Whole ticks until `amount` is used up at `per_tick`, which must be positive.
+    pub fn to_cover(amount: i64, per_tick: i64) -> Self {
+        Self((amount + per_tick - 1) / per_tick)
+    }
+}
+
+impl Gold {
+    /// Adds up to a ceiling that no purchase can dent, so that absurd rewards cannot overflow.
+    pub fn earn(&mut self, income: Self) {
+        self.0 = (self.0 + income.0).min(1 << 60);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub x: Distance,
+    pub y: Distance,
+}
+
+impl Point {
+    #[inline]
+    pub fn squared_distance(self, other: Self) -> i64 {
+        let (dx, dy) = ((self.x - other.x).0, (self.y - other.y).0);
+        dx * dx + dy * dy
+    }
+
+    /// The one range test: centre to centre, the boundary included.
+    #[inline]
+    pub fn is_within(self, radius: Distance, other: Self) -> bool {
+        self.squared_distance(other) <= radius.0 * radius.0
+    }
+
+    pub fn distance(self, other: Self) -> Distance {
+        Distance(((self.squared_distance(other) as f64).sqrt() + 0.5) as i64)
+    }
+}
+
+impl From<Spot> for Point {
+    fn from(spot: Spot) -> Self {
+        Self { x: Distance::from_tiles(spot.x), y: Distance::from_tiles(spot.y) }
+    }
+}
+
+impl From<Point> for Spot {
+    fn from(point: Point) -> Self {
+        Self { x: point.x.tiles(), y: point.y.tiles() }
+    }
+}
