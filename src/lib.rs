@@ -1,2 +1,5 @@
+pub mod formats;
 pub mod model;
+pub mod player;
+pub mod seed;
 pub mod sim;

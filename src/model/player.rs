@@ -9,8 +9,12 @@ use super::{Spot, TowerId};
 #[serde(try_from = "PlayerFields", into = "PlayerFields")]
 pub enum Player {
     /// Buys `order` in a cycle and builds at the bends first.
-    Corners { order: Vec<TowerId> },
-    Fixed { builds: Vec<Build> },
+    Corners {
+        order: Vec<TowerId>,
+    },
+    Fixed {
+        builds: Vec<Build>,
+    },
     Crowd(Crowd),
 }
 

@@ -55,7 +55,15 @@ sparse_serde!(PaperSettings);
 
 impl Default for PaperSettings {
     fn default() -> Self {
-        Self { population: 8, parents: 2, generations: 1_000, mutation: 0.01, block_size: 20, blocks: 6, mask_bias: 0.75 }
+        Self {
+            population: 8,
+            parents: 2,
+            generations: 1_000,
+            mutation: 0.01,
+            block_size: 20,
+            blocks: 6,
+            mask_bias: 0.75,
+        }
     }
 }
 

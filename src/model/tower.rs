@@ -110,7 +110,15 @@ impl Tower {
 
     /// A plain gun, with none of the optional rules.
     pub fn new(id: &str) -> Self {
-        Self { id: id.into(), damage: 20.0, interval: 1.0, range: 2.0, cost: 50.0, chain_factor: 1.0, ..Self::default() }
+        Self {
+            id: id.into(),
+            damage: 20.0,
+            interval: 1.0,
+            range: 2.0,
+            cost: 50.0,
+            chain_factor: 1.0,
+            ..Self::default()
+        }
     }
 
     pub fn title(&self) -> &str {

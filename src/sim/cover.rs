@@ -27,7 +27,8 @@ pub fn add_stretches(arena: &Arena, centre: Point, radius: Distance, stretches: 
     let own = stretches.len();
     for segment in &arena.segments {
         let Some((first, last)) = chord(segment, centre, radius.0 as f64 + MARGIN) else { continue };
-        let (sure_first, sure_last) = chord(segment, centre, radius.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
+        let (sure_first, sure_last) =
+            chord(segment, centre, radius.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
         match stretches[own..].last_mut() {
             Some(before) if before.sure_last + Distance(1) == sure_first => {
                 (before.last, before.sure_last) = (last, sure_last);

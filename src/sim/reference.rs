@@ -7,7 +7,13 @@ use super::{Arena, Defence, Distance, FightError, Fighter, Outcome, Point, Sched
 pub struct Reference<'a>(pub &'a Arena);
 
 impl Reference<'_> {
-    pub fn observe(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, observer: &mut impl Observer) -> Outcome {
+    pub fn observe(
+        &self,
+        wave: &Schedule,
+        defence: &Defence,
+        hp_multiplier: f64,
+        observer: &mut impl Observer,
+    ) -> Outcome {
         let setup = Setup { arena: self.0, wave, defence, hp_multiplier };
         let mut stepper = Stepper::new(&setup);
         loop {

@@ -100,7 +100,10 @@ impl<'a> Checker<'a> {
     pub fn spot(&mut self, field: impl Display, spot: Spot) {
         let world = -limits::MAP_MARGIN..=f64::from(limits::MAP_SIDE) + limits::MAP_MARGIN;
         if !world.contains(&spot.x) || !world.contains(&spot.y) {
-            self.error(field, format_args!("is far off the map: x and y run from {} to {}", world.start(), world.end()));
+            self.error(
+                field,
+                format_args!("is far off the map: x and y run from {} to {}", world.start(), world.end()),
+            );
         }
     }
 
@@ -128,7 +131,13 @@ impl<'a> Checker<'a> {
         index
     }
 
-    pub fn unknown<'id>(&mut self, field: impl Display, what: &str, id: &str, mut known: impl Iterator<Item = &'id str>) {
+    pub fn unknown<'id>(
+        &mut self,
+        field: impl Display,
+        what: &str,
+        id: &str,
+        mut known: impl Iterator<Item = &'id str>,
+    ) {
         if self.errors >= PROBLEMS_PER_SECTION {
             return;
         }

@@ -101,7 +101,10 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         if let Some(start) = group.start {
             checker.number(format_args!("groups[{at}].start"), start, settings::DURATION);
             if group.mix {
-                checker.error(format_args!("groups[{at}].start"), "is set, but a woven group starts with the one before it");
+                checker.error(
+                    format_args!("groups[{at}].start"),
+                    "is set, but a woven group starts with the one before it",
+                );
             }
         }
         let paths = level.map.paths.iter().map(|path| path.id.as_ref());

@@ -52,7 +52,9 @@ fn check_builds(checker: &mut Checker, level: &Level, list: &str, builds: &[Buil
         let Some(tower) = checker.tower(field("tower"), id) else { continue };
         let base = towers[tower].upgrades_from.as_ref();
         match (build.action, standing.get(&at.key()).copied()) {
-            (Action::Build, Some(there)) => checker.error(field("at"), format_args!("is {at}, where \"{there}\" stands")),
+            (Action::Build, Some(there)) => {
+                checker.error(field("at"), format_args!("is {at}, where \"{there}\" stands"))
+            }
             (Action::Build, None) => {
                 if let Some(base) = base {
                     checker.error(field("tower"), format_args!("is an upgrade; build \"{base}\" and upgrade that"));

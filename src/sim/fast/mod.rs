@@ -20,7 +20,13 @@ thread_local! {
 }
 
 impl Fast<'_> {
-    pub fn observe(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, observer: &mut impl Observer) -> Outcome {
+    pub fn observe(
+        &self,
+        wave: &Schedule,
+        defence: &Defence,
+        hp_multiplier: f64,
+        observer: &mut impl Observer,
+    ) -> Outcome {
         run(&Setup { arena: self.0, wave, defence, hp_multiplier }, observer, u32::MAX)
     }
 }
@@ -175,7 +181,8 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
-        let is_near = |id: &&BodyId| battle.bodies[**id].alive && centre.is_within(radius, self.position(setup, battle, **id));
+        let is_near =
+            |id: &&BodyId| battle.bodies[**id].alive && centre.is_within(radius, self.position(setup, battle, **id));
         found.extend(battle.field.iter().filter(is_near));
     }
 

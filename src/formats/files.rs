@@ -1,0 +1,78 @@
+//! Reading within a limit, and writing without ever leaving half a file.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::NamedTempFile;
+
+use crate::model::limits;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{}: cannot be read: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{}: cannot be written: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("{}: {cause}", path.display())]
+    Content { path: PathBuf, cause: String },
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
+    let refuse = |cause: String| Err(FileError::Content { path: path.to_owned(), cause });
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return refuse(format!("is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (text, _, true) => {
+            let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+            refuse(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+        }
+    }
+}
+
+/// New contents, complete on disk beside the file that they will replace.
+pub struct StagedFile {
+    temporary: NamedTempFile,
+    path: PathBuf,
+}
+
+impl StagedFile {
+    pub fn new(path: &Path, contents: &str) -> Result<Self, FileError> {
+        Self::stage(path, contents).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+    }
+
+    fn stage(path: &Path, contents: &str) -> io::Result<Self> {
+        // Through a link, the file that it points to is the one to replace.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let old = fs::metadata(&path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        temporary.write_all(contents.as_bytes())?;
+        if let Some(old) = old {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        temporary.as_file().sync_all()?;
+        Ok(Self { temporary, path })
+    }
+
+    pub fn commit(self) -> Result<(), FileError> {
+        let Self { temporary, path } = self;
+        temporary.persist(&path).map(drop).map_err(|failure| FileError::Write { path, cause: failure.error })
+    }
+}
+
+pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
+    StagedFile::new(path, contents)?.commit()
+}

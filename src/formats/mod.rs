@@ -1,0 +1,9 @@
+//! Files in and out.
+
+pub mod export;
+mod files;
+mod json;
+pub mod presets;
+pub mod project_file;
+
+pub use files::{FileError, StagedFile, write_atomically};

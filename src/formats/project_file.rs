@@ -1,0 +1,62 @@
+//! The project file. Loading checks structure only, so that a half-finished project opens.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{FileError, files, json, presets};
+use crate::model::{FORMAT, Project, VERSION};
+
+/// Reads a file, or `preset:NAME`.
+pub fn load(source: &Path) -> Result<Project, FileError> {
+    let parsed = match presets::name_in(source) {
+        Some(name) => presets::text(name).and_then(parse),
+        None => parse(&files::read_text(source)?),
+    };
+    parsed.map_err(|cause| FileError::Content { path: source.to_owned(), cause })
+}
+
+pub fn to_text(project: &Project) -> String {
+    json::to_text(project)
+}
+
+pub fn parse(text: &str) -> Result<Project, String> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a project, which starts with {")]
+    struct Header {
+        format: String,
+        version: u32,
+    }
+
+    let header: Header = from_json(text)?;
+    if header.format != FORMAT {
+        return Err(format!("format is \"{}\", but a project's is \"{FORMAT}\"", header.format));
+    }
+    match header.version {
+        0 => Err("version is 0, but versions start at 1".to_owned()),
+        VERSION => from_json(text),
+        newer => {
+            Err(format!("version is {newer}, but this program reads up to version {VERSION}; use a newer Wavewright"))
+        }
+    }
+}
+
+/// An error gives the path to the value, the cause, and the line and column.
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let cause = in_plain_words(error.inner());
+        if error.path().iter().len() == 0 { cause } else { format!("{}: {cause}", error.path()) }
+    })?;
+    reader.end().map_err(|error| in_plain_words(&error))?;
+    Ok(value)
+}
+
+fn in_plain_words(error: &serde_json::Error) -> String {
+    let cause = (error.to_string())
+        .replace("expected f64", "expected a number")
+        .replace("expected u32", "expected a whole number, 0 or more,")
+        .replace("expected u64", "expected a whole number, 0 or more,");
+    if error.is_data() { cause } else { format!("broken JSON: {cause}") }
+}

@@ -1,0 +1,33 @@
+//! Derived seeds. Each use of chance has a stream of its own, so neither threads nor other uses can change it.
+
+use rand::SeedableRng;
+
+/// Unlike rand's defaults, this generator is the same on every platform and in every release.
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+/// The numbers are part of what a saved seed means, and never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    ReportedCrowd = 1,
+    TrainingCrowd = 2,
+    Purchase = 3,
+    Candidate = 4,
+    Evolve = 5,
+    Paper = 6,
+}
+
+pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {
+    [purpose as u64].iter().chain(path).fold(mix(seed), |state, &step| mix(state ^ mix(step)))
+}
+
+pub fn rng(seed: u64, purpose: Purpose, path: &[u64]) -> Rng {
+    Rng::seed_from_u64(derive(seed, purpose, path))
+}
+
+/// The SplitMix64 finaliser (Steele, Lea and Flood, 2014).
+fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
