@@ -1,5 +1,35 @@
-pub mod formats;
-pub mod model;
-pub mod player;
-pub mod seed;
-pub mod sim;
+//! Finds tower-defense waves that follow a difficulty curve.
+//!
+//! ```
+//! let mut project = wavewright::Project::load("preset:classic")?;
+//! let found = project.generate("three", 7)?;
+//! assert!(found.waves.iter().all(|wave| !wave.misses));
+//! assert!(project.export_json()?.contains("\"spawns\""));
+//! # Ok::<(), wavewright::Error>(())
+//! ```
+
+mod cli;
+mod formats;
+mod library;
+mod model;
+mod player;
+mod search;
+mod seed;
+mod sim;
+mod workflow;
+
+pub use library::{Error, Measurement, Project, WaveMeasurement};
+
+/// For this crate's own binary, tests and benchmarks. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod unstable {
+    macro_rules! expose {
+        ($($module:ident),*) => {$(
+            pub mod $module {
+                pub use crate::$module::*;
+            }
+        )*};
+    }
+
+    expose!(cli, formats, model, player, search, sim, workflow);
+}

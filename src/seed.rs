@@ -31,3 +31,8 @@ fn mix(value: u64) -> u64 {
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
 }
+
+/// Saved seeds have 32 bits, so that any JSON reader keeps them exact. One that fits is unchanged.
+pub fn fold(seed: u64) -> u32 {
+    u32::try_from(seed).unwrap_or_else(|_| mix(seed) as u32)
+}

@@ -48,8 +48,10 @@ impl StagedFile {
     }
 
     fn stage(path: &Path, contents: &str) -> io::Result<Self> {
-        // Through a link, the file that it points to is the one to replace.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        if super::presets::name_in(path).is_some() {
+            return Err(io::Error::other("presets are built in; give a file name"));
+        }
+        let path = resolve(path)?;
         let old = fs::metadata(&path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
@@ -75,4 +77,18 @@ impl StagedFile {
 
 pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
     StagedFile::new(path, contents)?.commit()
+}
+
+/// Whether writing to one would replace the other. Neither needs to exist.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((resolve(a), resolve(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Through a link, the file that it points to is the one to replace.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|missing| {
+        let path = std::path::absolute(path)?;
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
+        Ok(fs::canonicalize(folder)?.join(name))
+    })
 }

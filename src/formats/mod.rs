@@ -6,4 +6,4 @@ mod json;
 pub mod presets;
 pub mod project_file;
 
-pub use files::{FileError, StagedFile, write_atomically};
+pub use files::{FileError, StagedFile, is_same_file, write_atomically};

@@ -16,3 +16,4 @@ pub use persona::Taste;
 pub use run::{Refusal, Run};
 pub use stage::Stage;
 pub use stats::Sample;
+pub use survey::victims;

@@ -28,10 +28,10 @@ impl Sample {
         self.quantile(0.5)
     }
 
-    /// The mean of the values from one quantile to another.
-    pub fn mean_between(&self, from: f64, to: f64) -> f64 {
+    /// The mean distance from `target` of the values from one quantile to another.
+    pub fn mean_distance(&self, target: f64, from: f64, to: f64) -> f64 {
         let values = &self.sorted[self.rank(from)..=self.rank(to)];
-        values.iter().sum::<f64>() / values.len() as f64
+        values.iter().map(|value| (value - target).abs()).sum::<f64>() / values.len() as f64
     }
 
     /// How far the median's distribution-free 95% interval reaches in the direction of `target`.

@@ -28,6 +28,8 @@ pub struct Lineup {
 }
 
 impl Lineup {
+    pub const EMPTY: Self = Self { squads: Vec::new(), hp_scale: 1.0 };
+
     pub fn of(arena: &Arena, wave: &Wave) -> Self {
         let squads = wave.groups.iter().map(|group| Squad {
             enemy: arena.enemy_kind(&group.enemy),

@@ -1,0 +1,50 @@
+//! How well and how fast the search does its job. `cargo bench --bench search [traps|methods|speed]`
+
+mod methods;
+mod outsiders;
+mod speed;
+mod traps;
+
+use std::path::Path;
+
+use wavewright::unstable::formats::project_file;
+use wavewright::unstable::model::{Level, Project};
+use wavewright::unstable::player::Stage;
+use wavewright::unstable::search::{Found, Progress, generate};
+use wavewright::unstable::sim::Fast;
+
+const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in [("traps", traps::run as fn()), ("methods", methods::run), ("speed", speed::run)] {
+        if wanted.is_empty() || wanted.iter().any(|own| own == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}
+
+fn fixture(name: &str) -> Project {
+    project_file::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap()
+}
+
+fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
+    let mut project = project.clone();
+    let index = project.levels.iter().position(|level| level.id.0 == id).unwrap();
+    change(&mut project.levels[index]);
+    Stage::new(&project, index).unwrap()
+}
+
+fn best(stage: &Stage, progress: &Progress) -> Found {
+    generate(stage, &Fast(&stage.arena), progress).unwrap().found.swap_remove(0)
+}
+
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values: Vec<f64> = values.into_iter().collect();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().collect::<wavewright::unstable::player::Sample>().median()
+}

@@ -1,0 +1,97 @@
+//! `wavewright generate`
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::outputs::Outputs;
+use super::{Verdict, output};
+use crate::formats::project_file;
+use crate::model::{Method, limits};
+use crate::search::Progress;
+use crate::workflow::{Failure, Measured, Opened, export_text};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A project file, or preset:NAME
+    project: PathBuf,
+    /// Save the project here, with the best candidate as its waves
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write the JSON that a game loads here
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// Only this level
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
+    /// The first candidate's seed; the others' follow from it [default: the level's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How to search [default: the level's]
+    #[arg(long, ignore_case = true)]
+    method: Option<MethodName>,
+    /// How many candidates to find for each level [default: the level's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::CANDIDATES)))]
+    candidates: Option<u32>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodName {
+    /// Search the whole level, with fairness and shape rules
+    Evolve,
+    /// The algorithm of Cho and Kang (2011)
+    Paper,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let mut opened = Opened::load(&arguments.project)?;
+    let levels = opened.levels(arguments.level.as_deref())?;
+    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref())?;
+    output::warnings(&opened, &levels);
+
+    let mut results = Vec::new();
+    for &level in &levels {
+        let search = &mut opened.project.levels[level].search;
+        search.seed = arguments.seed.map_or(search.seed, crate::seed::fold);
+        search.candidates = arguments.candidates.unwrap_or(search.candidates);
+        search.method = arguments.method.map_or(search.method, |name| match name {
+            MethodName::Evolve => Method::Evolve,
+            MethodName::Paper => Method::Paper,
+        });
+        results.push(search_with_bar(&mut opened, level)?);
+    }
+
+    outputs.write(|| project_file::to_text(&opened.project), || export_text(&results))?;
+    output::results(&results, arguments.json, true)?;
+    if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
+        output::message(format_args!(
+            "Nothing was saved. Add --out FILE for the project, or --export FILE for the game."
+        ));
+    }
+    Ok(output::verdict(&opened, &results))
+}
+
+fn search_with_bar(opened: &mut Opened, level: usize) -> Result<Measured, Failure> {
+    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {msg}").expect("the template is valid");
+    let bar = ProgressBar::new(1_000).with_style(style.progress_chars("=> "));
+    bar.set_prefix(opened.project.levels[level].id.0.clone());
+    let (progress, (searching, finished)) = (Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        let (bar, progress) = (&bar, &progress);
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.done() * 1e3) as u64);
+                bar.set_message(format!("{} fights", progress.fights()));
+            }
+            bar.finish_and_clear();
+        });
+        let _ends_the_bar_when_dropped = searching;
+        opened.generate(level, progress)
+    })
+}

@@ -1,0 +1,76 @@
+//! The command line. Results go to standard output; progress and messages go to standard error.
+
+mod check;
+mod export;
+mod generate;
+mod output;
+mod outputs;
+mod simulate;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::formats::presets;
+use crate::workflow::Failure;
+
+/// Draw a difficulty curve, get tower-defense waves that play that way.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = after_help())]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Opens the editor on this file or preset:NAME [default: the last project, or preset:classic]
+    project: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search for waves that follow each level's curve
+    Generate(generate::Arguments),
+    /// Measure the waves as they stand
+    Simulate(simulate::Arguments),
+    /// Validate and measure, and fail if a wave misses its target
+    Check(check::Arguments),
+    /// Write the JSON that a game loads
+    Export(export::Arguments),
+}
+
+/// How a command ends when its input was good.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Done = 0,
+    Missed = 1,
+}
+
+const BAD_INPUT: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(Command::Simulate(arguments)) => simulate::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+        None => open_editor(arguments.project),
+    };
+    ExitCode::from(match result {
+        Ok(verdict) => verdict as u8,
+        Err(failure) => {
+            output::message(format_args!("error: {failure}"));
+            BAD_INPUT
+        }
+    })
+}
+
+fn open_editor(project: Option<PathBuf>) -> Result<Verdict, Failure> {
+    project.as_deref().map(crate::workflow::Opened::load).transpose()?;
+    Err(Failure::Request("this build has no editor; `wavewright --help` lists the commands".to_owned()))
+}
+
+fn after_help() -> String {
+    let presets: String =
+        presets::ALL.iter().map(|preset| format!("  preset:{:<9}{}\n", preset.name, preset.summary)).collect();
+    format!("Presets:\n{presets}\nExit status: 0 done, 1 a wave misses its target, 2 bad input.")
+}

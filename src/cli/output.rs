@@ -1,0 +1,129 @@
+//! What the commands print.
+
+use std::io::{ErrorKind, Write};
+
+use comfy_table::{CellAlignment, Table, presets};
+use serde_json::json;
+
+use super::Verdict;
+use crate::model::{Level, Severity, describe_groups};
+use crate::player::CrowdReport;
+use crate::workflow::{Failure, Measured, Opened};
+
+/// A reader that has stopped listening, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Request(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn message(text: std::fmt::Arguments) {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub fn warnings(opened: &Opened, levels: &[usize]) {
+    for problem in opened.project.problems() {
+        if problem.severity == Severity::Warning && problem.section.level().is_none_or(|own| levels.contains(&own)) {
+            message(format_args!("warning: {}: {problem}", opened.source.display()));
+        }
+    }
+}
+
+/// Says why waves miss, and which rules gave way.
+pub fn verdict(opened: &Opened, results: &[Measured]) -> Verdict {
+    for Measured { stage, assessment } in results {
+        for note in &assessment.notes {
+            let kind = if note.is_miss { "missed" } else { "note" };
+            message(format_args!("{kind}: {}: level \"{}\", {note}", opened.source.display(), stage.level.id));
+        }
+    }
+    if results.iter().any(|level| level.assessment.report.misses() > 0) { Verdict::Missed } else { Verdict::Done }
+}
+
+pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Result<(), Failure> {
+    if as_json {
+        let levels = results.iter().map(|Measured { stage, assessment }| {
+            let report = &assessment.report;
+            let waves: Vec<_> =
+                report.waves.iter().map(|wave| json!({"target": wave.target, "measured": wave.measured})).collect();
+            json!({"id": stage.level.id, "variance": report.variance(), "simulations": report.fights, "waves": waves})
+        });
+        return print(&format!("{}\n", json!({"levels": levels.collect::<Vec<_>>()})));
+    }
+    let texts = results.iter().map(|level| {
+        let crowd = level.assessment.report.crowd.as_ref().map(crowd_line);
+        let candidates = with_candidates.then(|| candidates_table(&level.stage.level));
+        let parts = [Some(summary(level)), Some(waves_table(level)), crowd, candidates];
+        parts.into_iter().flatten().map(|part| part + "\n").collect::<String>()
+    });
+    print(&texts.collect::<Vec<_>>().join("\n"))
+}
+
+pub fn summary(Measured { stage, assessment }: &Measured) -> String {
+    let (level, report) = (&stage.level, &assessment.report);
+    let (waves, metric) = (report.waves.len(), level.metric.name());
+    let (hits, variance, error) = (waves - report.misses(), report.variance(), report.mean_error());
+    format!(
+        "{}: {hits} of {waves} waves on target, variance {variance:.4}, mean error {error:.2} {metric}, {} fights",
+        level.id, report.fights
+    )
+}
+
+fn waves_table(Measured { stage, assessment }: &Measured) -> String {
+    let (level, report) = (&stage.level, &assessment.report);
+    let mut rows =
+        vec![["Wave", "Target", "Measured", "10-90%", "Gold", "Towers", "Groups"].map(String::from).to_vec()];
+    for ((wave, result), number) in level.waves.iter().zip(&report.waves).zip(1..) {
+        let [target, measured, low, high] =
+            [result.target, result.measured, result.band[0], result.band[1]].map(|value| level.metric.format(value));
+        let scale = if wave.hp_scale == 1.0 { String::new() } else { format!(" (HP ×{})", wave.hp_scale) };
+        rows.push(vec![
+            format!("{number}"),
+            target,
+            format!("{}{measured}", if result.misses { "miss " } else { "" }),
+            format!("{low}-{high}"),
+            format!("{:.0}", result.gold),
+            format!("{}", result.towers),
+            format!("{}{scale}{}", describe_groups(&wave.groups), if wave.locked { " (locked)" } else { "" }),
+        ]);
+    }
+    if report.crowd.is_none() {
+        rows.iter_mut().for_each(|row| drop(row.remove(3)));
+    }
+    table(rows, 1)
+}
+
+fn candidates_table(level: &Level) -> String {
+    let mut rows = vec![["Candidate", "Variance", "Shape", "Fights", "Seed"].map(String::from).to_vec()];
+    for (candidate, number) in level.candidates.iter().zip(1..) {
+        let (variance, shape) = (format!("{:.4}", candidate.variance), format!("{}", candidate.shape));
+        rows.push(vec![
+            format!("{number}"),
+            variance,
+            shape,
+            candidate.simulations.to_string(),
+            candidate.seed.to_string(),
+        ]);
+    }
+    format!("\n{}", table(rows, 0))
+}
+
+fn crowd_line(crowd: &CrowdReport) -> String {
+    let [weak, median, strong] = [0, 1, 2].map(|third| {
+        format!("{:.0}% clear it, losing {:.1} lives", crowd.clear_rates[third] * 100.0, crowd.lives_lost[third])
+    });
+    format!("Simulated players: weak {weak}; median {median}; strong {strong}.")
+}
+
+/// The first row is the header. All but the last `text_columns` hold numbers.
+fn table(rows: Vec<Vec<String>>, text_columns: usize) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    let numeric = table.column_count() - text_columns;
+    table.column_iter_mut().take(numeric).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}

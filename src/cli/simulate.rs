@@ -1,0 +1,36 @@
+//! `wavewright simulate`
+
+use std::path::PathBuf;
+
+use super::{Verdict, output};
+use crate::model::Player;
+use crate::workflow::{Failure, Opened};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A project file, or preset:NAME
+    project: PathBuf,
+    /// Only this level
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
+    /// Measure on another draw of the crowd
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let mut opened = Opened::load(&arguments.project)?;
+    let levels = opened.levels(arguments.level.as_deref())?;
+    output::warnings(&opened, &levels);
+    for level in &mut opened.project.levels {
+        if let (Player::Crowd(crowd), Some(seed)) = (&mut level.player, arguments.seed) {
+            crowd.seed = crate::seed::fold(seed);
+        }
+    }
+    let results = levels.iter().map(|&level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
+    output::results(&results, arguments.json, false)?;
+    Ok(Verdict::Done)
+}

@@ -1,0 +1,216 @@
+//! Says why a wave misses its target or breaks a rule, and what the designer can do about it.
+
+use super::brief::{Brief, Briefs};
+use super::shape::{Breach, review};
+use crate::model::{Method, Metric};
+use crate::player::{Builder, LevelReport, Run, Stage, Standing, WaveReport, defence_before, grade};
+use crate::sim::{Defence, EnemyKind, FightError, Fighter, Hp, Lineup, RoadIndex, Schedule, Squad};
+
+/// Misses past this many are listed without a cause, since finding one replays the level.
+const EXPLAINED: usize = 12;
+/// How many of a wave's weakest and of its strongest allowed enemies are probed.
+const PROBED: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    /// Counted from 0.
+    pub wave: usize,
+    /// Whether it is about a missed target, rather than about a rule.
+    pub is_miss: bool,
+    pub text: String,
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "wave {}: {}", self.wave + 1, self.text)
+    }
+}
+
+/// `report` is what `players` measured on `lineups`. The notes are in the order of the waves.
+pub fn explain(
+    stage: &Stage,
+    fighter: &dyn Fighter,
+    players: &[Builder],
+    lineups: &[Lineup],
+    report: &LevelReport,
+) -> Result<Vec<Note>, FightError> {
+    let (briefs, level, mut notes) = (Briefs::new(stage), &stage.level, Vec::new());
+    for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses).enumerate() {
+        let figures = [result.measured, result.target].map(|value| level.metric.format(value));
+        let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
+        if rank < EXPLAINED {
+            let player = &players[result.witnesses[Standing::Median as usize]];
+            let inquiry = Inquiry { briefs: &briefs, brief: &briefs.waves[wave], fighter, player, result };
+            text = format!("{} (it {text})", inquiry.cause(&lineups[..=wave])?);
+        }
+        notes.push(Note { wave, is_miss: true, text });
+    }
+    for (wave, _) in report.waves.iter().enumerate().filter(|(_, result)| result.is_unfair()) {
+        let text = format!(
+            "unfair, since the median player would not hold it at {:.0}% of its HP",
+            level.rules.fair_hp * 100.0
+        );
+        notes.push(Note { wave, is_miss: false, text });
+    }
+    if level.search.method == Method::Evolve {
+        for (wave, breach) in review(stage, lineups).breaches {
+            notes.push(Note { wave, is_miss: false, text: describe(&briefs, &briefs.waves[wave], breach) });
+        }
+    }
+    notes.sort_by_key(|note| note.wave);
+    Ok(notes)
+}
+
+fn describe(briefs: &Briefs, brief: &Brief, breach: Breach) -> String {
+    let (rules, id) = (briefs.rules(), |kind: EnemyKind| &briefs.stage.arena[kind].id);
+    let rule = match breach {
+        Breach::Size => format!("{} to {} enemies a wave", brief.size.0, brief.size.1),
+        Breach::Duration => {
+            brief.duration.map_or(String::new(), |span| format!("{} to {} seconds a wave", span.0, span.1))
+        }
+        Breach::Types => format!("at most {} types a wave", brief.max_types),
+        Breach::Neighbours => "no two adjacent groups alike".to_owned(),
+        Breach::NotAllowed(kind) => format!("no {} in this wave", id(kind)),
+        Breach::Cap(kind) => format!("at most {} of {} a wave", briefs.caps[kind.0], id(kind)),
+        Breach::Missing(kind) => format!("this wave must send {}", id(kind)),
+        Breach::Limits => "the most enemies and seconds that a wave may hold".to_owned(),
+        Breach::NewTypes => format!("at most {} new type a wave", rules.max_new_types),
+        Breach::Repeats => format!("the main type repeats in at most {:.0}% of waves", rules.max_repeats * 100.0),
+        Breach::UnusedPool => "every enemy of the pool appears".to_owned(),
+    };
+    format!("a rule gave way: {rule}")
+}
+
+/// One missed wave, and the median player for it.
+struct Inquiry<'a> {
+    briefs: &'a Briefs<'a>,
+    brief: &'a Brief,
+    fighter: &'a dyn Fighter,
+    player: &'a Builder,
+    result: &'a WaveReport,
+}
+
+impl Inquiry<'_> {
+    fn cause(&self, so_far: &[Lineup]) -> Result<String, FightError> {
+        let (stage, target) = (self.briefs.stage, self.result.target);
+        let (level, lineup) = (&stage.level, &so_far[self.brief.index]);
+        let plain = if level.waves[self.brief.index].locked {
+            "it is locked, so edit its groups or unlock it"
+        } else if self.brief.allowed.is_empty() {
+            "no enemy is allowed in it, so widen the pool or lift a ban, a cap or a first wave"
+        } else if lineup.squads.is_empty() {
+            "it has no enemies yet, so generate or add groups"
+        } else if level.metric != Metric::Load && (target - target.round()).abs() > level.tolerance() {
+            "results are whole numbers, so round the target or widen the tolerance"
+        } else {
+            let defence = defence_before(stage, self.fighter, self.player, so_far)?;
+            let found = if self.result.measured < target {
+                self.too_easy(&defence, lineup)
+            } else {
+                self.too_hard(&defence, lineup)
+            };
+            let reachable = "other waves may reach the target, so search again, or let the search vary spacing or HP";
+            return Ok(found?.unwrap_or_else(|| reachable.to_owned()));
+        };
+        Ok(plain.to_owned())
+    }
+
+    fn too_easy(&self, defence: &Defence, lineup: &Lineup) -> Result<Option<String>, FightError> {
+        let (stage, size) = (self.briefs.stage, self.brief.size.1);
+        let (level, needed) = (&stage.level, self.result.target - stage.level.tolerance());
+        let probes: Vec<_> =
+            self.brief.allowed.iter().rev().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
+        let most = self.values(&probes, defence)?.into_iter().fold(self.result.measured, f64::max);
+        if most >= needed {
+            return self.unfairness(&probes, defence);
+        }
+
+        let mut opening = Run::new(stage);
+        self.player.build(stage, &mut opening, lineup);
+        let since = if self.all_die_to_one_shot(defence, lineup) {
+            "every allowed enemy dies to one shot; allow a tougher enemy or raise the HP scale".to_owned()
+        } else if level.metric != Metric::Load && most >= f64::from(size) {
+            format!("a wave may hold only {size} enemies; the curve gave way to the size rule")
+        } else if self.values(&probes, opening.defence(stage))?.iter().any(|&value| value >= needed) {
+            let (gold, towers) = (self.result.gold, defence.towers().len());
+            format!(
+                "{gold:.0} gold has bought {towers} towers by now; cap the towers, lower the rewards or allow a tougher enemy"
+            )
+        } else {
+            format!(
+                "the defence beats {size} of any allowed enemy; allow tougher enemies, larger waves or closer spacing"
+            )
+        };
+        let what = match level.metric {
+            Metric::Leaks => "the most that can leak is",
+            Metric::Lives => "the most lives that can be lost is",
+            Metric::Load => "the highest load within reach is",
+        };
+        Ok(Some(format!("{what} {}, since {since}", level.metric.format(most))))
+    }
+
+    /// Whether every probe that is hard enough is also unfair.
+    fn unfairness(&self, probes: &[Schedule], defence: &Defence) -> Result<Option<String>, FightError> {
+        let level = &self.briefs.stage.level;
+        let Some(hp) = level.fair_hp() else { return Ok(None) };
+        let beyond_fair = level.metric == Metric::Load && self.result.target * hp >= 1.0;
+        for (probe, value) in probes.iter().zip(self.values(probes, defence)?) {
+            if !beyond_fair && value >= self.result.target && self.fighter.holds(probe, defence, hp, 0)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(format!(
+            "the curve gave way to fairness, since the median player would not hold waves this hard at {:.0}% of \
+             their HP; lower the target or the fair HP",
+            hp * 100.0
+        )))
+    }
+
+    fn too_hard(&self, defence: &Defence, lineup: &Lineup) -> Result<Option<String>, FightError> {
+        let (level, size) = (&self.briefs.stage.level, self.brief.size.0);
+        if defence.towers().is_empty() {
+            return Ok(Some("the player has no tower yet; add slots or start gold".to_owned()));
+        }
+        let too_hard = |value: &f64| *value > self.result.target + level.tolerance();
+        for &kind in &self.brief.required {
+            if self.values(&[self.probe(kind, 1, lineup)], defence)?.iter().all(too_hard) {
+                let id = &self.briefs.stage.arena[kind].id;
+                return Ok(Some(format!("the curve gave way to the required {id}, which is too hard even alone")));
+            }
+        }
+        let probes: Vec<_> =
+            self.brief.allowed.iter().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
+        Ok(self.values(&probes, defence)?.iter().all(too_hard).then(|| {
+            format!("even {size} of any allowed enemy are too hard; allow a weaker enemy or smaller waves, or give more gold")
+        }))
+    }
+
+    fn all_die_to_one_shot(&self, defence: &Defence, lineup: &Lineup) -> bool {
+        let arena = &self.briefs.stage.arena;
+        let guns: Vec<_> =
+            defence.towers().iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO).collect();
+        self.brief.allowed.iter().all(|&kind| {
+            let (enemy, hp) = (&arena[kind], self.briefs.families[kind.0].hp * lineup.hp_scale);
+            let wound = |damage| enemy.after_armour(damage, Hp::ZERO).points();
+            !guns.is_empty() && guns.iter().all(|gun| wound(gun.damage.scaled(enemy.multiplier(gun))) >= hp)
+        })
+    }
+
+    /// A wave of one type, like `like` in all else.
+    fn probe(&self, enemy: EnemyKind, size: u32, like: &Lineup) -> Schedule {
+        let count = size.min(self.briefs.caps[enemy.0]).div_ceil(self.briefs.copies);
+        let squads = (0..self.briefs.copies as usize).map(|road| Squad {
+            enemy,
+            count,
+            road: RoadIndex(road),
+            start: Some(Default::default()),
+            ..Squad::default()
+        });
+        Schedule::new(&self.briefs.stage.arena, &Lineup { squads: squads.collect(), hp_scale: like.hp_scale })
+    }
+
+    fn values(&self, probes: &[Schedule], defence: &Defence) -> Result<Vec<f64>, FightError> {
+        let metric = self.briefs.stage.level.metric;
+        probes.iter().map(|probe| Ok(grade(self.fighter, metric, probe, defence)?.1)).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! The steps that the commands and the library share: pick levels, measure one, generate one.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use crate::formats::FileError;
+use crate::model::{Invalid, Project};
+use crate::player::{Builder, Draw, Halt, Stage};
+use crate::search::{self, Assessment, Progress};
+use crate::sim::Fast;
+
+/// Problems past this many are counted and not listed.
+const LISTED_PROBLEMS: usize = 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{}", list_problems(.source_path, .invalid))]
+    Invalid { source_path: PathBuf, invalid: Invalid },
+    #[error("{0}")]
+    Request(String),
+    #[error(transparent)]
+    Halted(#[from] Halt),
+}
+
+fn list_problems(source: &Path, Invalid(problems): &Invalid) -> String {
+    let listed = problems.iter().take(LISTED_PROBLEMS).map(|problem| format!("{}: {problem}", source.display()));
+    let more = (problems.len() > LISTED_PROBLEMS).then(|| format!("and {} more", problems.len() - LISTED_PROBLEMS));
+    listed.chain(more).collect::<Vec<_>>().join("\n")
+}
+
+/// A project, and where it came from for the sake of messages.
+#[derive(Clone, Debug)]
+pub struct Opened {
+    pub project: Project,
+    pub source: PathBuf,
+}
+
+pub struct Measured {
+    pub stage: Stage,
+    pub assessment: Assessment,
+}
+
+impl Opened {
+    pub fn load(source: &Path) -> Result<Self, Failure> {
+        Ok(Self { project: crate::formats::project_file::load(source)?, source: source.to_owned() })
+    }
+
+    /// The level with this id, or all of them. They are valid.
+    pub fn levels(&self, id: Option<&str>) -> Result<Vec<usize>, Failure> {
+        let all = &self.project.levels;
+        let chosen: Vec<usize> = (0..all.len()).filter(|&index| id.is_none_or(|id| all[index].id.0 == id)).collect();
+        if let (Some(id), true) = (id, chosen.is_empty()) {
+            let ids: Vec<_> = all.iter().map(|level| level.id.0.as_str()).collect();
+            let source = self.source.display();
+            return Err(Failure::Request(format!(
+                "{source}: there is no level \"{id}\"; the levels are: {}",
+                ids.join(", ")
+            )));
+        }
+        self.project.validate(chosen.iter().copied()).map_err(|invalid| self.refuse(invalid))?;
+        Ok(chosen)
+    }
+
+    pub fn measure(&self, level: usize) -> Result<Measured, Failure> {
+        let stage = self.stage(level)?;
+        let assessment = search::assess(&stage, &Fast(&stage.arena), &AtomicBool::new(false))?;
+        Ok(Measured { stage, assessment })
+    }
+
+    /// Searches, keeps the candidates in the level, and applies the best.
+    pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
+        let stage = self.stage(level)?;
+        let harvest = search::generate(&stage, &Fast(&stage.arena), progress)?;
+        let best = harvest.found.first().ok_or(Halt::Cancelled)?;
+        self.project.levels[level].apply(&best.candidate);
+        self.project.levels[level].candidates = harvest.found.iter().map(|found| found.candidate.clone()).collect();
+
+        let stage = self.stage(level)?;
+        let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
+        let report = crate::player::LevelReport { fights: harvest.fights, ..best.report.clone() };
+        let assessment = Assessment::of(&stage, &Fast(&stage.arena), &players, report)?;
+        Ok(Measured { stage, assessment })
+    }
+
+    fn stage(&self, level: usize) -> Result<Stage, Failure> {
+        Stage::new(&self.project, level).map_err(|invalid| self.refuse(invalid))
+    }
+
+    fn refuse(&self, invalid: Invalid) -> Failure {
+        Failure::Invalid { source_path: self.source.clone(), invalid }
+    }
+}
+
+pub fn export_text(levels: &[Measured]) -> String {
+    crate::formats::export::to_text(levels.iter().map(|level| (&level.stage, &level.assessment.report)))
+}
