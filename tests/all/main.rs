@@ -1,0 +1,9 @@
+//! Every test, in one binary so that it is linked once.
+
+mod bad_input;
+mod combat;
+mod commands;
+mod engines;
+mod players;
+mod search;
+mod support;

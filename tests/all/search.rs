@@ -1,0 +1,242 @@
+//! The search: the curve, the rules, the genes, and what the designer keeps in hand.
+
+use std::collections::HashSet;
+
+use wavewright::unstable::model::{Crowd, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave};
+use wavewright::unstable::player::Stage;
+use wavewright::unstable::search::{Found, Progress, generate, refit, reroll};
+use wavewright::unstable::sim::{Defence, Fast, FightError, Fighter, Outcome, Schedule};
+
+use crate::support::{assessed, fixture, stage};
+
+fn search(stage: &Stage) -> Vec<Found> {
+    generate(stage, &Fast(&stage.arena), &Progress::default()).unwrap().found
+}
+
+/// The level as `generate` would leave it.
+fn generated(file: &str, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
+    let before = stage(&fixture(file), id, change);
+    let best = search(&before).swap_remove(0).candidate;
+    stage(&fixture(file), id, |level| {
+        *level = before.level.clone();
+        level.apply(&best);
+    })
+}
+
+fn seven(change: impl FnOnce(&mut Level)) -> Stage {
+    generated("published.json", "seven", change)
+}
+
+fn count(wave: &Wave, id: &str) -> u32 {
+    wave.groups.iter().filter(|group| group.enemy.0 == id).map(|group| group.count).sum()
+}
+
+fn size(wave: &Wave) -> u32 {
+    wave.groups.iter().map(|group| group.count).sum()
+}
+
+fn notes(stage: &Stage) -> String {
+    assessed(stage).notes.iter().map(|note| format!("{note}\n")).collect()
+}
+
+/// The default shape rules, checked from their wording and not with the search's own code.
+fn assert_shapely(level: &Level, pool: usize) {
+    let (mut seen, mut leaders) = (HashSet::new(), Vec::new());
+    for (index, wave) in level.waves.iter().enumerate() {
+        let types: HashSet<_> = wave.groups.iter().map(|group| group.enemy.0.as_str()).collect();
+        assert!((8..=60).contains(&size(wave)) && types.len() <= 3, "{wave:?}");
+        assert!(wave.groups.windows(2).all(|two| two[0].enemy != two[1].enemy), "{wave:?}");
+        assert!(index == 0 || types.difference(&seen).count() <= 1, "{wave:?}");
+        assert!(wave.hp_scale == 1.0 && wave.groups.iter().all(|group| *group == Group::new(&group.enemy.0, group.count)));
+        leaders.push(wave.groups.iter().map(|group| group.enemy.0.as_str()).max_by_key(|id| count(wave, id)));
+        seen.extend(types);
+    }
+    assert_eq!(seen.len(), pool);
+    assert!(leaders.windows(2).filter(|two| two[0] == two[1]).count() * 2 < level.waves.len());
+}
+
+#[test]
+fn evolve_hits_the_published_curve_exactly_with_designed_waves() {
+    for (id, pool) in [("three", 3), ("five", 5), ("seven", 7)] {
+        let exact = (1..=20).filter(|&seed| {
+            let stage = generated("published.json", id, |level| (level.search.seed, level.search.candidates) = (seed, 1));
+            assert_shapely(&stage.level, pool);
+            assessed(&stage).report.variance() == 0.0
+        });
+        assert!(exact.count() >= 19, "{id}");
+    }
+}
+
+#[test]
+fn evolve_keeps_gold_from_running_away() {
+    for seed in 1..=3 {
+        assert_eq!(assessed(&generated("traps.json", "runaway", |level| level.search.seed = seed)).report.variance(), 0.0);
+    }
+}
+
+#[test]
+fn waves_for_a_crowd_are_fair_and_hold_for_another_draw() {
+    let found = generated("traps.json", "crowd", |level| level.search.candidates = 2);
+    assert_shapely(&found.level, 7);
+    let fresh = stage(&fixture("traps.json"), "crowd", |level| {
+        *level = Level { player: Player::Crowd(Crowd { seed: 77, ..Crowd::default() }), ..found.level.clone() };
+    });
+    let report = assessed(&fresh).report;
+    assert!(report.mean_error() <= 0.5, "{}", report.mean_error());
+    assert!(report.waves.iter().all(|wave| wave.held.unwrap() > 0.5));
+    assert!(report.crowd.unwrap().best_tenth_lives_lost <= 0.7 * report.lives_lost);
+}
+
+#[test]
+fn waves_follow_a_load_curve() {
+    let report = assessed(&generated("traps.json", "load", |level| level.search.candidates = 1)).report;
+    assert!(report.mean_error() <= 0.05, "{}", report.mean_error());
+}
+
+#[test]
+fn candidates_differ_are_sorted_and_come_again_from_their_seeds() {
+    let project = fixture("published.json");
+    let found: Vec<_> = search(&stage(&project, "five", |level| level.search.candidates = 6)).into_iter().map(|own| own.candidate).collect();
+    assert_eq!(found.len(), 6);
+    for two in found.windows(2) {
+        assert!((two[0].variance, -two[0].shape) <= (two[1].variance, -two[1].shape));
+        assert!(two[0].waves.iter().zip(&two[1].waves).filter(|(a, b)| a.groups != b.groups).count() >= 7);
+    }
+    let again = search(&stage(&project, "five", |level| (level.search.seed, level.search.candidates) = (found[3].seed, 1)));
+    assert_eq!(again[0].candidate, found[3]);
+}
+
+#[test]
+fn the_paper_method_uses_its_blocks_and_nears_the_curve() {
+    let stage = seven(|level| (level.search.method, level.search.paper.block_size) = (Method::Paper, 9));
+    let groups = stage.level.waves.iter().flat_map(|wave| &wave.groups);
+    assert_eq!(groups.map(|group| group.count).max(), Some(9));
+    assert!(assessed(&stage).report.mean_error() <= 0.5);
+}
+
+#[test]
+fn rules_for_enemies_and_for_waves_are_kept() {
+    let stage = seven(|level| {
+        level.rules.duration = Some(Span(10.0, 40.0));
+        level.rules.enemies = vec![EnemyRule { enemy: "B".into(), first_wave: Some(6), cap: Some(2) }];
+        (level.waves[2].require, level.waves[8].ban) = (vec!["H1".into()], vec!["H2".into(), "S1".into()]);
+        level.waves[4].size = Some(Span(20, 20));
+    });
+    let waves = &stage.level.waves;
+    assert!(waves.iter().enumerate().all(|(index, wave)| count(wave, "B") <= if index < 5 { 0 } else { 2 }));
+    assert!(count(&waves[2], "H1") > 0 && count(&waves[8], "H2") + count(&waves[8], "S1") == 0 && size(&waves[4]) == 20);
+    assert!(waves.iter().all(|wave| (10.0..=40.0).contains(&Schedule::of(&stage.arena, wave).duration().seconds())));
+    assert_eq!(notes(&stage), "");
+}
+
+fn add_lane(level: &mut Level) {
+    let points = [[0.0, 2.5], [4.5, 2.5], [4.5, 7.0], [15.0, 7.0]].map(Spot::from).into();
+    level.map.paths.push(Path { id: "side".into(), points });
+}
+
+#[test]
+fn optional_genes_are_used_within_their_bounds() {
+    let stage = seven(|level| {
+        add_lane(level);
+        level.waves = (0..30).map(|index| Wave::new(f64::from(index % 4))).collect();
+        let rules = &mut level.rules;
+        (rules.spacing, rules.hp_scale, rules.hp_step) = (Some(Span(0.5, 1.5)), Some(Span(1.0, 2.0)), 0.1);
+        (rules.lanes, rules.overlap, rules.interleave) = (Lanes::Any, true, true);
+    });
+    let waves = &stage.level.waves;
+    let groups: Vec<_> = waves.iter().flat_map(|wave| &wave.groups).collect();
+    assert!(groups.iter().any(|own| own.mix) && groups.iter().any(|own| own.start.is_some()) && groups.iter().any(|own| own.path.is_some()));
+    assert!(stage.lineups().iter().flat_map(|own| &own.squads).all(|own| (0.5..=1.5).contains(&own.gap(&stage.arena).seconds())));
+    assert!(waves.iter().any(|wave| wave.hp_scale > 1.0) && waves.iter().all(|wave| (1.0..=2.0).contains(&wave.hp_scale)));
+    assert!(waves.windows(2).all(|two| (two[1].hp_scale / two[0].hp_scale - 1.0).abs() <= 0.1 + 1e-9));
+    assert_eq!(assessed(&stage).report.misses(), 0);
+}
+
+#[test]
+fn waves_can_be_held_to_a_simple_spawner() {
+    let stage = seven(|level| {
+        add_lane(level);
+        (level.rules.lanes, level.rules.one_gap) = (Lanes::Mirrored, true);
+    });
+    for wave in &stage.level.waves {
+        let spawns = Schedule::of(&stage.arena, wave).spawns;
+        let lane = |road| spawns.iter().filter(|own| own.road.0 == road).map(|own| (own.tick, own.enemy)).collect::<Vec<_>>();
+        assert_eq!(lane(0), lane(1));
+        assert_eq!(lane(0).windows(2).map(|two| two[1].0 - two[0].0).collect::<HashSet<_>>().len(), 1);
+    }
+}
+
+#[test]
+fn a_rule_that_the_pool_cannot_satisfy_is_waived() {
+    assert_eq!(notes(&seven(|level| level.waves.truncate(2))), "");
+    let stage = seven(|level| level.enemy_pool = Some(vec!["N".into()]));
+    assert!(!notes(&stage).contains("gave way"), "{}", notes(&stage));
+}
+
+#[test]
+fn each_kind_of_unreachable_target_gets_its_own_reason() {
+    let cases: [(fn(&mut Level), &str); 7] = [
+        (|level| level.waves[1].target = 90.0, "wave 2: the most that can leak is 60, since a wave may hold only 60"),
+        (|level| (level.waves[1].target, level.waves[1].locked) = (9.0, true), "wave 2: it is locked"),
+        (|level| (level.waves[1].target, level.tolerance) = (1.5, Some(0.1)), "wave 2: results are whole numbers"),
+        (|level| (level.waves[1].target, level.rules.fairness) = (55.0, Some(true)), "wave 2: the curve gave way to fairness"),
+        (|level| level.enemy_pool = Some(vec!["B".into()]), "wave 1: even 8 of any allowed enemy are too hard"),
+        (|level| (level.waves[0].target, level.waves[0].require) = (0.0, vec!["B".into()]), "gave way to the required B"),
+        (|level| level.gold = 0.0, "wave 1: the player has no tower yet"),
+    ];
+    for (change, expected) in cases {
+        let notes = notes(&seven(change));
+        assert!(notes.contains(expected), "wanted {expected}, got {notes}");
+    }
+}
+
+#[test]
+fn a_locked_wave_stays_and_the_rest_fit_around_it() {
+    let hand_made = vec![Group::new("L", 3), Group::new("L", 2)];
+    let stage = seven(|level| level.waves[3] = Wave { groups: hand_made.clone(), locked: true, ..Wave::new(0.0) });
+    assert_eq!((&stage.level.waves[3].groups, notes(&stage).as_str()), (&hand_made, ""));
+}
+
+#[test]
+fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
+    let before = seven(|_| ());
+    let moved = stage(&fixture("published.json"), "seven", |level| {
+        *level = before.level.clone();
+        level.waves[6].target += 1.0;
+    });
+    let (old, new) = (before.lineups(), refit(&moved, &Fast(&moved.arena), &[6], &Progress::default()).unwrap());
+    assert_eq!((&old[..6], &old[7..]), (&new[..6], &new[7..]));
+    assert_eq!(old[6].kinds(), new[6].kinds());
+    let after = stage(&fixture("published.json"), "seven", |level| {
+        *level = moved.level.clone();
+        level.waves[6].groups = new[6].groups(&moved.arena);
+    });
+    assert_eq!(assessed(&after).report.variance(), 0.0);
+}
+
+#[test]
+fn a_reroll_changes_one_wave_only() {
+    let stage = seven(|_| ());
+    let (old, new) = (stage.lineups(), reroll(&stage, &Fast(&stage.arena), 8, 5, &Progress::default()).unwrap());
+    assert_eq!((0..10).filter(|&wave| old[wave] != new[wave]).collect::<Vec<_>>(), [8]);
+}
+
+/// Stops the search when a wave of some size is first fought.
+struct Impatient<'a>(Fast<'a>, &'a Progress);
+
+impl Fighter for Impatient<'_> {
+    fn fight(&self, wave: &Schedule, defence: &Defence, multiplier: f64, seed: u64) -> Result<Outcome, FightError> {
+        if wave.spawns.len() == 77 {
+            self.1.stop();
+        }
+        self.0.fight(wave, defence, multiplier, seed)
+    }
+}
+
+#[test]
+fn a_stopped_search_keeps_the_waves_that_it_has() {
+    let stage = stage(&fixture("traps.json"), "runaway", |level| (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77))));
+    let progress = Progress::default();
+    let found = generate(&stage, &Impatient(Fast(&stage.arena), &progress), &progress).unwrap().found;
+    assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses) && found[0].lineups[4].squads.is_empty());
+}

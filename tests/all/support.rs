@@ -1,0 +1,112 @@
+//! Small projects, and the program run in a scratch folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::{Value, json};
+use wavewright::unstable::formats::project_file;
+use wavewright::unstable::model::{Level, Project};
+use wavewright::unstable::player::Stage;
+use wavewright::unstable::search::{Assessment, assess};
+use wavewright::unstable::sim::Fast;
+
+pub fn fixture_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn fixture(name: &str) -> Project {
+    project_file::load(&fixture_path(name)).unwrap()
+}
+
+pub fn fixture_json(name: &str) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(fixture_path(name)).unwrap()).unwrap()
+}
+
+pub fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
+    let mut project = project.clone();
+    let index = project.levels.iter().position(|level| level.id.0 == id).unwrap();
+    change(&mut project.levels[index]);
+    Stage::new(&project, index).unwrap()
+}
+
+pub fn assessed(stage: &Stage) -> Assessment {
+    assess(stage, &Fast(&stage.arena), &AtomicBool::new(false)).unwrap()
+}
+
+pub fn merged(mut base: Value, changes: &Value) -> Value {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    base
+}
+
+/// One level on a straight road from [0, 0] to [10, 0]. Rows and the level list only what differs from:
+/// enemy `e` (30 HP, 1 tile a second, reward 5, a second apart) and tower `t` (10 damage a second, range 1, cost 10).
+pub fn straight(enemies: Value, towers: Value, level: Value) -> Project {
+    let rows = |rows: Value, usual: Value| -> Vec<_> { rows.as_array().unwrap().iter().map(|row| merged(usual.clone(), row)).collect() };
+    let usual_level = json!({
+        "id": "level", "gold": 1000, "lives": 10, "metric": "leaks",
+        "map": {"width": 11, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [10, 0]]}], "slots": []},
+        "player": {"kind": "fixed", "builds": []}, "waves": [{"target": 0, "groups": [{"enemy": "e", "count": 1}]}],
+    });
+    let project = json!({
+        "format": "wavewright-project", "version": 1,
+        "enemies": rows(enemies, json!({"id": "e", "hp": 30, "speed": 1, "reward": 5, "spacing": 1})),
+        "towers": rows(towers, json!({"id": "t", "damage": 10, "interval": 1, "range": 1, "cost": 10})),
+        "levels": [merged(usual_level, &level)],
+    });
+    project_file::parse(&project.to_string()).unwrap()
+}
+
+pub struct Folder(pub tempfile::TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        std::fs::write(folder.path(name), contents).unwrap();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    pub fn file_count(&self) -> usize {
+        std::fs::read_dir(self.0.path()).unwrap().count()
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.run_on_threads(arguments, 2)
+    }
+
+    pub fn run_on_threads(&self, arguments: &str, threads: u32) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wavewright"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("RAYON_NUM_THREADS", threads.to_string());
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
