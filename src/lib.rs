@@ -9,6 +9,7 @@
 //! ```
 
 mod cli;
+mod editor;
 mod formats;
 mod library;
 mod model;
@@ -31,5 +32,5 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, formats, model, player, search, sim, workflow);
+    expose!(cli, editor, formats, model, player, search, sim, workflow);
 }

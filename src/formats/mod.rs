@@ -2,7 +2,7 @@
 
 pub mod export;
 mod files;
-mod json;
+pub mod json;
 pub mod presets;
 pub mod project_file;
 

@@ -126,6 +126,16 @@ impl Level {
         is_on.then_some(self.rules.fair_hp)
     }
 
+    /// Whether the two differ at most in name, candidates, and search settings other than the method.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        fn essence(level: &Level) -> impl PartialEq {
+            let Level { id, name: _, map, gold, lives, max_towers, wave_bonus, income, refund, time_limit, metric, tolerance, enemy_pool, player, rules, search, waves, candidates: _ } = level;
+            let economy = (gold, lives, max_towers, wave_bonus, income, refund);
+            (id, map, economy, time_limit, metric, tolerance, enemy_pool, player, rules, search.method, waves)
+        }
+        essence(self) == essence(other)
+    }
+
     pub fn has_groups(&self) -> bool {
         self.waves.iter().any(|wave| !wave.groups.is_empty())
     }

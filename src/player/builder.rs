@@ -9,7 +9,7 @@ use crate::seed::{self, Purpose};
 use crate::sim::Lineup;
 
 /// The most simulated players in a training draw; the search's time grows with it.
-const TRAINING_SIZE: u32 = 45;
+const TRAINING_SIZE: u32 = 121;
 
 /// Which draw of a crowd. Their seeds are derived apart, so the search never meets a reported player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ mod builder;
 mod corners;
 mod fixed;
 mod measure;
+mod outlook;
 mod persona;
 mod run;
 mod stage;

@@ -2,11 +2,11 @@
 
 use rand::{RngExt, SeedableRng};
 
-use super::survey::{Survey, victims};
+use super::outlook::Outlook;
 use super::{Run, Stage};
 use crate::model::{Action, Crowd};
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Distance, EnemyKind, Gold, Hp, Lineup, Point, TowerKind, TowerStats};
+use crate::sim::{EnemyKind, Gold, Lineup, Point, TowerKind, TowerStats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Taste {
@@ -61,7 +61,7 @@ impl Taste {
         match self {
             Self::Upgrades if tower.upgrades_from.is_some() => 2.5,
             Self::Spam if tower.upgrades_from.is_some() => 0.4,
-            Self::Control if tower.slow > 0.0 || victims(tower) > 1.0 => 2.0,
+            Self::Control if tower.slow > 0.0 || tower.hits_several() => 2.0,
             _ => 1.0,
         }
     }
@@ -115,7 +115,9 @@ impl Persona {
             return;
         }
         let sent = if self.taste == Taste::Counter { next.squads.as_slice() } else { &[] };
-        let mut threats: Vec<_> = stage.pool.iter().map(|&enemy| (enemy, 1.0 / stage.pool.len() as f64)).collect();
+        let menace = |enemy: EnemyKind| (stage.arena[enemy].hp.points() * stage.arena[enemy].step.tiles()).sqrt();
+        let all: f64 = stage.pool.iter().map(|&enemy| menace(enemy)).sum();
+        let mut threats: Vec<_> = stage.pool.iter().map(|&enemy| (enemy, menace(enemy) / all)).collect();
         let bulk = |enemy: EnemyKind, count: u32| stage.arena[enemy].hp.points() * f64::from(count);
         let total: f64 = sent.iter().map(|squad| bulk(squad.enemy, squad.count)).sum();
         threats.extend(sent.iter().map(|squad| (squad.enemy, 3.0 * bulk(squad.enemy, squad.count) / total.max(1e-9))));
@@ -132,6 +134,13 @@ impl Persona {
         seed::rng(self.seed, Purpose::Purchase, path)
     }
 
+    /// What a slot is worth in gold. A skilled player sees that slots will run out before gold does.
+    fn slot_rent(&self, stage: &Stage, run: &Run) -> f64 {
+        let free = stage.level.tower_limit().min(stage.survey().slots.len()).saturating_sub(run.towers().len());
+        let to_come = run.gold.coins() + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.wave) as f64).min(3.0);
+        if self.taste == Taste::Spam { 0.0 } else { self.skill * to_come / free.max(1) as f64 }
+    }
+
     /// The best offer within its means, unless a much better one is worth saving for.
     fn choose(&self, stage: &Stage, run: &Run, threats: &[(EnemyKind, f64)]) -> Option<Offer> {
         let (arena, survey) = (&stage.arena, stage.survey());
@@ -140,21 +149,27 @@ impl Persona {
             None => run.has_room(stage),
         };
         let for_sale: Vec<_> = arena.tower_kinds().filter(is_for_sale).collect();
-        if !for_sale.iter().any(|&kind| arena[kind].cost <= run.gold) {
+        // Novices forget to spend part of what they earn.
+        let forgotten = (run.earned - Gold::from_coins(stage.level.gold)).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill));
+        let purse = (run.gold - forgotten).max(Gold::ZERO);
+        if !for_sale.iter().any(|&kind| arena[kind].cost <= purse) {
             return None;
         }
 
-        let outlook = Outlook::new(stage, run, threats);
-        let horizon = run.gold + run.last_income.scaled(2.0).max(Gold::from_coins(stage.level.gold / 3.0));
+        let outlook = Outlook::new(stage, run, threats, self.skill);
+        let rent = self.slot_rent(stage, run);
+        let horizon = purse + run.last_income.scaled(2.0).max(Gold::from_coins(stage.level.gold / 3.0));
         let mut dice = self.dice(&[run.cursor as u64]);
         let whims: Vec<f64> = arena.towers.iter().map(|_| blur(&mut dice, 0.05 + 0.8 * (1.0 - self.skill))).collect();
         let (mut best_now, mut best_later) = (None::<Offer>, 0.0_f64);
         for kind in for_sale.into_iter().filter(|&kind| arena[kind].cost <= horizon) {
-            let base = arena[kind].upgrades_from;
+            let (base, cost) = (arena[kind].upgrades_from, arena[kind].cost.coins().max(0.001));
+            let uses_up_a_slot = base.is_none() && arena.upgrades_of(kind).next().is_none();
+            let appeal = self.appeal[kind.0] * whims[kind.0] * if uses_up_a_slot { cost / (cost + rent) } else { 1.0 };
             for slot in (0..survey.slots.len()).filter(|&slot| outlook.standing[slot] == base) {
                 let gain = outlook.worth(slot, kind) - base.map_or(0.0, |base| outlook.worth(slot, base));
-                let score = gain * self.slot_bias[slot] * self.appeal[kind.0] * whims[kind.0];
-                if arena[kind].cost > run.gold {
+                let score = gain * self.slot_bias[slot] * appeal;
+                if arena[kind].cost > purse {
                     best_later = best_later.max(score);
                 } else if score > best_now.map_or(0.0, |offer| offer.score) {
                     let action = if base.is_some() { Action::Upgrade } else { Action::Build };
@@ -162,7 +177,7 @@ impl Persona {
                 }
             }
         }
-        let patience = if run.towers().is_empty() { 0.0 } else { 0.35 + 0.5 * self.skill };
+        let patience = if run.towers().is_empty() { 0.0 } else { 0.3 + 0.3 * self.skill };
         best_now.filter(|offer| offer.score >= patience * best_later)
     }
 }
@@ -173,72 +188,3 @@ fn blur(rng: &mut Rng, deviation: f64) -> f64 {
     libm::exp(bell * deviation)
 }
 
-/// What one more tower would add, given those that stand. Enemies and roads that are poorly covered count for more.
-struct Outlook<'a> {
-    stage: &'a Stage,
-    survey: &'a Survey,
-    /// By surveyed slot.
-    standing: Vec<Option<TowerKind>>,
-    /// By tower kind and road.
-    need: Vec<f64>,
-    /// The standing towers, each with its slot and the worth of its damage.
-    neighbours: Vec<(usize, TowerKind, f64)>,
-}
-
-impl<'a> Outlook<'a> {
-    fn new(stage: &'a Stage, run: &Run, threats: &[(EnemyKind, f64)]) -> Self {
-        let (arena, survey) = (&stage.arena, stage.survey());
-        let towers: Vec<_> = run.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
-        let roads = arena.roads.len();
-        let mut need = vec![0.0; arena.towers.len() * roads];
-        for &(enemy, weight) in threats {
-            let one_tower = arena.tower_kinds().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
-            for road in 0..roads {
-                let cover =
-                    towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
-                let shortage = weight / (one_tower + cover.sum::<f64>());
-                arena.tower_kinds().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
-            }
-        }
-        let mut outlook =
-            Self { stage, survey, standing: vec![None; survey.slots.len()], need, neighbours: Vec::new() };
-        for (slot, kind) in towers {
-            outlook.standing[slot] = Some(kind);
-            outlook.neighbours.push((slot, kind, outlook.damage_worth(slot, kind)));
-        }
-        outlook
-    }
-
-    fn damage_worth(&self, slot: usize, kind: TowerKind) -> f64 {
-        let reach = self.survey.reach(slot, kind);
-        reach.iter().zip(&self.need[kind.0 * reach.len()..]).map(|(reach, need)| reach * need).sum()
-    }
-
-    fn worth(&self, slot: usize, kind: TowerKind) -> f64 {
-        let tower = &self.stage.arena[kind];
-        let supports = tower.slow > 0.0 || tower.boost > 0.0 || tower.boost_flat > Hp::ZERO || tower.strip > Hp::ZERO;
-        self.damage_worth(slot, kind) + if supports { self.support_worth(slot, kind) } else { 0.0 }
-    }
-
-    /// The share by which it would improve each tower around it.
-    fn support_worth(&self, slot: usize, kind: TowerKind) -> f64 {
-        let (arena, at) = (&self.stage.arena, self.survey.slots[slot]);
-        let tower = &arena[kind];
-        let road = self.survey.reach(slot, kind).iter().sum::<f64>();
-        let presence = (road / 4.0).min(1.0) * victims(tower).min(2.0);
-        let (mut boosted, mut helped, mut rivals) = (0.0, 0.0, 1.0);
-        for &(other_slot, other_kind, worth) in self.neighbours.iter().filter(|own| own.0 != slot) {
-            let (other, there) = (&arena[other_kind], self.survey.slots[other_slot]);
-            let of_a_hit = |extra: Hp| extra.points() / other.damage.points().max(1e-9);
-            if at.is_within(tower.range, there) {
-                boosted += worth * (tower.boost + of_a_hit(tower.boost_flat));
-            }
-            if at.is_within(Distance((tower.range + other.range).0 * 2 / 3), there) {
-                helped += worth * (0.25 * tower.slow + 0.15 * of_a_hit(tower.strip).min(1.0));
-                let does_the_same = other.slow * tower.slow > 0.0 || other.strip.min(tower.strip) > Hp::ZERO;
-                rivals += if does_the_same { 3.0 } else { 0.0 };
-            }
-        }
-        boosted + helped * presence / rivals
-    }
-}

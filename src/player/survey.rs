@@ -7,8 +7,8 @@ use crate::sim::{Distance, EnemyKind, EnemyStats, Hp, Point, TowerKind, TowerSta
 
 /// Slots that a player considers for each road, beyond one for each tower that it may build.
 const SHORTLIST: usize = 120;
-/// People judge range by eye, and a road that only touches the circle still gets a shot.
-const BY_EYE: f64 = 0.1;
+/// A road that only touches the circle still gets a shot.
+const BY_EYE: f64 = 0.02;
 
 pub struct Survey {
     pub slots: Vec<Point>,
@@ -82,14 +82,16 @@ fn bite(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
     let multiplier = enemy.multiplier(tower);
     let wound = enemy.after_armour(tower.damage.scaled(multiplier), tower.strip).min(enemy.hp.max(Hp(1)).scaled(2.0));
     let burn = tower.dot.points() * multiplier * tower.dot_time.min(tower.interval).0 as f64;
-    (wound.points() + burn) / tower.interval.seconds() * victims(tower)
+    (wound.points() + burn) / tower.interval.seconds() * victims(tower, enemy)
 }
 
-/// A guess at how many enemies one shot hurts.
-pub fn victims(tower: &TowerStats) -> f64 {
+/// A guess at how many enemies one shot hurts, when they come in single file.
+pub fn victims(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
+    let gap = (enemy.step * enemy.spacing).tiles().max(0.25);
+    let within = |radius: Distance| (radius.tiles() / gap).min(4.0);
     if tower.aura {
-        return 1.0 + 0.6 * tower.range.tiles().min(6.0);
+        return 1.0 + 0.7 * within(tower.range);
     }
-    let jumps = (1..=tower.chain.min(6)).map(|jump| 0.6 * libm::pow(tower.chain_factor, jump.into()));
-    1.0 + 0.5 * tower.splash.tiles().min(6.0) + jumps.sum::<f64>()
+    let jumps = (1..=tower.chain.min(6)).map(|jump| libm::pow(tower.chain_factor, jump.into()));
+    1.0 + 0.7 * within(tower.splash) + 0.7 * within(tower.chain_range).min(1.0) * jumps.sum::<f64>()
 }

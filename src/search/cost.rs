@@ -14,8 +14,8 @@ const VARIETY: f64 = 4.0;
 
 /// The share of training players that must hold a wave at the fair HP, and the share aimed for. Both are above a
 /// half, so that the median of another draw holds it too.
-const HELD_AT_LEAST: f64 = 0.64;
-const HELD_AIM: f64 = 0.78;
+const HELD_AT_LEAST: f64 = 0.65;
+const HELD_AIM: f64 = 0.7;
 /// How hard a wave that should leak nothing is made, so that it is not a walkover.
 const QUIET_LOAD: f64 = 0.7;
 
@@ -98,8 +98,11 @@ impl Aim {
             cost.polish += 2.5 * self.steps(middle);
             cost.is_centred &= middle <= (0.1 * self.target).max(0.25);
             if !are_scouts {
-                cost.polish += self.crowd_polish(values.quantile(0.1), values.quantile(0.9));
+                cost.polish += 2.5 * self.steps(values.mean_distance(self.target, 0.12, 0.3));
+                cost.polish += self.crowd_polish(values.quantile(0.05), values.quantile(0.9));
             }
+        } else if self.is_crowd && !are_scouts {
+            cost.polish += 1.5 * libm::log((values.quantile(0.9) + 0.05) / (values.quantile(0.1) + 0.05));
         }
 
         let held = turns.iter().filter(|turn| turn.held).count() as f64 / turns.len() as f64;
@@ -141,11 +144,11 @@ impl Aim {
             cost.polish += if self.target < 0.5 { 0.7 } else { 3.0 } * libm::log(load / wanted).abs();
         }
         if let Some(hp) = self.fair_hp {
-            let lost = at(hp * calibration.caution * if self.is_crowd { 1.15 } else { 1.0 }).lost;
+            let lost = at(hp * calibration.caution).lost;
             cost.unfair = if lost > 0.0 { UNFAIR + self.steps(lost) } else { 0.0 };
         }
         if self.is_crowd {
-            cost.polish += self.crowd_polish(at(0.8).lost, at(1.4).lost);
+            cost.polish += 2.5 * self.steps((at(0.8).lost - self.target).abs()) + 0.7 * self.steps((at(1.4).lost - self.target).max(0.0));
         }
         guesses[1].gold
     }
@@ -161,8 +164,8 @@ impl Aim {
 
     /// Good players should lose clearly less than the target, and poor ones not vastly more.
     fn crowd_polish(&self, strong: f64, weak: f64) -> f64 {
-        let unrewarded = (strong / self.target.max(1.0) - 0.5).max(0.0);
-        2.0 * unrewarded.min(0.5) + 0.7 * self.steps((weak - self.target).max(0.0))
+        let unrewarded = (strong / self.target.max(1.0) - 0.7).max(0.0);
+        1.0 * unrewarded.min(0.3) + 0.7 * self.steps((weak - self.target).max(0.0))
     }
 
     fn steps(&self, difference: f64) -> f64 {

@@ -87,6 +87,11 @@ impl EnemyStats {
 }
 
 impl TowerStats {
+    #[inline]
+    pub fn hits_several(&self) -> bool {
+        self.aura || self.splash > Distance::ZERO || self.chain > 0
+    }
+
     /// Whether a hit does anything besides damage.
     pub fn has_effect(&self) -> bool {
         self.slow > 0.0 || self.dot > Hp::ZERO || self.strip > Hp::ZERO

@@ -56,7 +56,7 @@ pub trait Engine {
     /// Where a body is at `battle.now`, or where it was when it died or leaked.
     fn position(&self, setup: &Setup, battle: &Battle, body: BodyId) -> Point;
 
-    /// Adds the living bodies within `radius` of `centre` to `found`, in any order.
+    /// Adds the living bodies within `radius` of `centre` to the empty `found`, in the order they entered.
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>);
 
     fn entered(&mut self, setup: &Setup, id: BodyId, body: &Body);

@@ -38,6 +38,13 @@ pub fn add_stretches(arena: &Arena, centre: Point, radius: Distance, stretches: 
     }
 }
 
+/// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
+#[inline]
+pub fn around(arena: &Arena, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+    arena.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
+}
+
+#[inline]
 fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
     let [dx, dy] = segment.direction();
     let (x, y) = ((centre.x - segment.from.x).0 as f64, (centre.y - segment.from.y).0 as f64);

@@ -86,7 +86,7 @@ impl Battle {
     #[inline]
     fn strike(&mut self, setup: &Setup, engine: &mut impl Engine, gun: &Gun, target: BodyId) {
         let stats = &setup.arena[gun.kind];
-        if stats.aura || stats.splash > Distance::ZERO || stats.chain > 0 {
+        if stats.hits_several() {
             self.strike_many(setup, engine, gun, target);
         } else if self.bodies[target].alive {
             self.hit(setup, engine, gun, target, gun.damage);

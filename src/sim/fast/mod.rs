@@ -2,6 +2,7 @@
 //!
 //! Every prediction here is a lower bound: waking early costs time and changes nothing, and nothing wakes late.
 
+mod census;
 mod sight;
 mod wheel;
 
@@ -9,7 +10,9 @@ use std::cell::RefCell;
 
 use super::battle::{Battle, Engine, Observer, Setup};
 use super::body::{Body, BodyId};
+use super::cover::around;
 use super::{Arena, Defence, Distance, FightError, Fighter, Outcome, Point, Schedule, Ticks};
+use census::Census;
 use sight::Sighting;
 use wheel::Wheel;
 
@@ -45,6 +48,7 @@ impl Fighter for Fast<'_> {
 #[derive(Default)]
 struct Agenda {
     wheel: Wheel,
+    census: Census,
     /// By body: no later than its next leak, death by burning or heal.
     due: Vec<Ticks>,
     next_due: Ticks,
@@ -56,6 +60,7 @@ fn run(setup: &Setup, observer: &mut impl Observer, enough_leaks: u32) -> Outcom
     MEMORY.with_borrow_mut(|(battle, agenda)| {
         battle.reset(setup);
         agenda.wheel.reset(setup.defence.guns.len());
+        agenda.census.reset();
         agenda.due.clear();
         agenda.called.clear();
         agenda.next_due = Ticks::NEVER;
@@ -181,13 +186,23 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
-        let is_near =
-            |id: &&BodyId| battle.bodies[**id].alive && centre.is_within(radius, self.position(setup, battle, **id));
-        found.extend(battle.field.iter().filter(is_near));
+        let by_census = setup.arena.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
+        let is_near = |id: BodyId| battle.bodies[id].alive && centre.is_within(radius, self.position(setup, battle, id));
+        if !by_census {
+            return found.extend(battle.field.iter().copied().filter(|&id| is_near(id)));
+        }
+        for (first, last) in around(setup.arena, centre, radius) {
+            let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
+            let is_on_stretch = |id: BodyId| (first..=last).contains(&battle.bodies[id].along_at(battle.now));
+            found.extend(listed.map(|(_, id)| id).filter(|&id| is_on_stretch(id) && is_near(id)));
+        }
+        found.sort_unstable();
+        found.extend(self.agenda.census.newcomers(battle).filter(|&id| is_near(id)));
     }
 
     #[inline]
     fn entered(&mut self, _: &Setup, id: BodyId, body: &Body) {
+        self.agenda.census.note(body);
         self.agenda.due.push(Ticks::NEVER);
         self.agenda.expect(id, body);
     }

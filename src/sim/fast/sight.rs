@@ -1,6 +1,7 @@
 //! What a ready gun can see: its target, or how long it may sleep.
 
-use crate::sim::battle::{Battle, Engine, Setup};
+use super::Lazy;
+use crate::sim::battle::{Battle, Engine, Observer, Setup};
 use crate::sim::body::{Body, BodyId};
 use crate::sim::cover::Stretch;
 use crate::sim::defence::Gun;
@@ -13,7 +14,7 @@ pub enum Sighting {
 }
 
 #[inline]
-pub fn look(setup: &Setup, battle: &Battle, engine: &impl Engine, index: usize) -> Sighting {
+pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observer>, index: usize) -> Sighting {
     let gun = &setup.defence.guns[index];
     let (stats, stretches) = (&setup.arena[gun.kind], setup.defence.stretches(gun));
     if let Some(id) = battle.locked_target(stats, index) {
@@ -24,27 +25,59 @@ pub fn look(setup: &Setup, battle: &Battle, engine: &impl Engine, index: usize) 
         }
     }
 
-    let mut best: Rank = (i64::MAX, 0);
-    let mut soonest = f64::MAX;
-    for &id in &battle.field {
+    let mut view = View { best: NO_TARGET, soonest: f64::MAX };
+    if engine.agenda.census.prepare(battle) {
+        view.scan_census(setup, battle, engine, gun);
+    } else {
+        battle.field.iter().for_each(|&id| view.consider(setup, battle, engine, gun, stretches, id));
+    }
+    if view.best != NO_TARGET {
+        return Sighting::Target(view.best.1);
+    }
+    let from_field = battle.now + whole_ticks(view.soonest).max(Ticks::ONE);
+    Sighting::NothingBefore(first_newcomer(setup, battle, gun, from_field))
+}
+
+const NO_TARGET: Rank = (i64::MAX, 0);
+
+struct View {
+    best: Rank,
+    /// Ticks until an enemy that is not in range could be.
+    soonest: f64,
+}
+
+impl View {
+    #[inline(always)]
+    fn consider(&mut self, setup: &Setup, battle: &Battle, engine: &impl Engine, gun: &Gun, stretches: &[Stretch], id: BodyId) {
         let body = &battle.bodies[id];
-        if !stats.can_hit(body) {
-            continue;
+        if !setup.arena[gun.kind].can_hit(body) {
+            return;
         }
         let along = body.along_at(battle.now);
         let stretch = next_stretch(stretches, along);
         if in_range(setup, gun, stretch, body, along) {
-            best = best.min(battle.rank(setup, engine, gun, id, along));
+            self.best = self.best.min(battle.rank(setup, engine, gun, id, along));
         } else {
             let wait = (stretch.first - along).0 as f64 * body.pace;
-            soonest = if wait < soonest { wait } else { soonest };
+            self.soonest = if wait < self.soonest { wait } else { self.soonest };
         }
     }
-    if best.0 < i64::MAX {
-        return Sighting::Target(best.1);
+
+    /// Reads back from the end of each stretch for as long as an enemy could be in it or, failing that, be the next.
+    fn scan_census(&mut self, setup: &Setup, battle: &Battle, engine: &Lazy<impl Observer>, gun: &Gun) {
+        let (census, stretches) = (&engine.agenda.census, setup.defence.stretches(gun));
+        let pace = census.least_pace();
+        census.newcomers(battle).for_each(|id| self.consider(setup, battle, engine, gun, stretches, id));
+        for stretch in stretches.iter().rev() {
+            for (furthest, id) in census.behind(battle, stretch.last) {
+                let short = (stretch.first - furthest).0;
+                if short > 0 && (self.best != NO_TARGET || short as f64 * pace >= self.soonest) {
+                    break;
+                }
+                self.consider(setup, battle, engine, gun, stretches, id);
+            }
+        }
     }
-    let from_field = battle.now + whole_ticks(soonest).max(Ticks::ONE);
-    Sighting::NothingBefore(first_newcomer(setup, battle, gun, from_field))
 }
 
 /// The sooner of `limit` and the first tick at which an enemy yet to spawn could be in range.

@@ -1,0 +1,101 @@
+//! The map editor's tools.
+
+use crate::model::{Action, Build, Map, Path, Spot, Terrain, Tower, unused_id};
+
+pub fn tile_at(spot: Spot) -> Spot {
+    // Adding 0 turns -0 into 0.
+    Spot { x: spot.x.round() + 0.0, y: spot.y.round() + 0.0 }
+}
+
+/// The tiles under a stroke, with none skipped however fast it was.
+pub fn tiles_between(from: Spot, to: Spot) -> impl Iterator<Item = Spot> {
+    let steps = (from.distance(to) * 2.0).ceil().clamp(1.0, 4_096.0);
+    (0..=steps as u32).map(move |step| {
+        let share = f64::from(step) / steps;
+        tile_at(Spot { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share })
+    })
+}
+
+pub fn add_slot(map: &mut Map, tile: Spot) {
+    if map.is_buildable(tile) && map.slots.iter().all(|&slot| tile_at(slot) != tile) {
+        map.slots.push(tile);
+    }
+}
+
+pub fn remove_slots(map: &mut Map, tile: Spot) {
+    map.slots.retain(|&slot| tile_at(slot) != tile);
+}
+
+/// Terrain that cannot be built on takes the tile's slot with it.
+pub fn paint(map: &mut Map, tile: Spot, terrain: Terrain) {
+    let (column, row) = (tile.x as usize, tile.y as usize);
+    if !map.contains(tile) || map.terrain_at(column as u32, row as u32) == terrain {
+        return;
+    }
+    map.terrain.resize(map.terrain.len().max(row + 1), String::new());
+    let mut symbols: Vec<char> = map.terrain[row].chars().collect();
+    symbols.resize(symbols.len().max(map.width as usize), Terrain::Grass.symbol());
+    symbols[column] = terrain.symbol();
+    map.terrain[row] = symbols.into_iter().collect();
+    if !terrain.is_buildable() {
+        remove_slots(map, tile);
+    }
+}
+
+/// Removes the slots that a road or the terrain has covered, and those off the map.
+pub fn remove_blocked_slots(map: &mut Map) {
+    map.slots = map.slots.iter().copied().filter(|&slot| map.is_buildable(slot)).collect();
+}
+
+/// Slots and terrain outside the new size go, and path points that were on the map are pulled in.
+pub fn resize(map: &mut Map, width: u32, height: u32) {
+    let old = map.clone();
+    (map.width, map.height) = (width, height);
+    map.slots = old.slots.iter().copied().filter(|&slot| map.contains(slot)).collect();
+    map.terrain = old.terrain.iter().take(height as usize).map(|row| row.chars().take(width as usize).collect()).collect();
+    let bounds = Map { width, height, paths: Vec::new(), slots: Vec::new(), terrain: Vec::new() };
+    for path in &mut map.paths {
+        for point in path.points.iter_mut().filter(|point| old.contains(**point) && !bounds.contains(**point)) {
+            *point = Spot { x: point.x.min(f64::from(width) - 1.0), y: point.y.min(f64::from(height) - 1.0) };
+        }
+        path.points.dedup();
+    }
+}
+
+/// An empty path, for the next clicks to draw.
+pub fn add_path(map: &mut Map) {
+    let id = unused_id("road", map.paths.iter().map(|path| path.id.as_ref()));
+    map.paths.push(Path { id: id.as_str().into(), points: Vec::new() });
+}
+
+/// Puts a point into the leg that `near` is on, or else at the end, and gives its index.
+pub fn add_point(path: &mut Path, near: Spot, point: Spot) -> usize {
+    let leg = path.segments().position(|(from, to)| near.distance_to_segment(from, to) < 0.4);
+    let index = leg.map_or(path.points.len(), |leg| leg + 1);
+    path.points.insert(index, point);
+    index
+}
+
+/// What a list of builds leaves standing, if gold never runs short, before this wave, counted from 1.
+pub fn standing(builds: &[Build], wave: u32) -> Vec<&Build> {
+    let mut towers: Vec<&Build> = Vec::new();
+    for build in builds.iter().take_while(|build| build.wave <= wave) {
+        towers.retain(|tower| tower.at.key() != build.at.key());
+        towers.extend((build.action != Action::Sell).then_some(build));
+    }
+    towers
+}
+
+/// Adds a build or an upgrade after the others of its wave, or says why it cannot go there.
+pub fn place(builds: &mut Vec<Build>, tower: &Tower, at: Spot, wave: u32) -> Result<(), String> {
+    let base = standing(builds, wave).into_iter().find(|own| own.at.key() == at.key()).map(|own| &own.tower);
+    let action = match (&tower.upgrades_from, base) {
+        (None, None) => Action::Build,
+        (Some(needed), Some(base)) if needed == base => Action::Upgrade,
+        (Some(needed), _) => return Err(format!("{} goes on a standing {needed}.", tower.title())),
+        (None, Some(base)) => return Err(format!("A {base} stands there; right-click to remove it.")),
+    };
+    let index = builds.iter().take_while(|build| build.wave <= wave).count();
+    builds.insert(index, Build { tower: tower.id.clone(), at, wave, action });
+    Ok(())
+}

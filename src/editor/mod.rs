@@ -1,0 +1,24 @@
+//! The open document and the work that goes on behind it. Nothing here knows about windows.
+
+pub mod clipboard;
+pub mod curve;
+mod document;
+pub mod heat;
+mod job;
+pub mod map_edit;
+mod playtest;
+mod preferences;
+mod readings;
+mod recovery;
+mod searches;
+mod session;
+pub mod viewing;
+
+pub use document::Document;
+pub use job::{Derived, Job, JobError, Lane, Workers};
+pub use playtest::{Ending, Playtest};
+pub use preferences::{Appearance, Preferences, home};
+pub use readings::{Reading, Readings};
+pub use recovery::Orphan;
+pub use searches::Searches;
+pub use session::{Editor, Notice};

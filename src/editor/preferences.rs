@@ -1,0 +1,55 @@
+//! What the editor remembers between runs.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::{FileError, write_atomically};
+
+const RECENT_FILES: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Appearance {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub appearance: Appearance,
+    /// Refit waves while their targets are dragged.
+    pub live: bool,
+    /// Ask for file names in the window, not with the system's dialog.
+    pub typed_paths: bool,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+}
+
+/// The folder for preferences and recovery files.
+pub fn home() -> PathBuf {
+    let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("wavewright");
+    std::env::var_os("WAVEWRIGHT_HOME").map_or_else(usual, PathBuf::from)
+}
+
+impl Preferences {
+    /// Missing or damaged preferences are no reason not to start.
+    pub fn load(home: &Path) -> Self {
+        let text = std::fs::read_to_string(home.join("preferences.json")).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    }
+
+    pub fn save(&self, home: &Path) -> Result<(), FileError> {
+        write_atomically(&home.join("preferences.json"), &serde_json::json!(self).to_string())
+    }
+
+    /// JSON cannot hold a path that is not Unicode, so such a file is not remembered.
+    pub fn remember(&mut self, path: &Path) {
+        self.recent.retain(|known| known != path);
+        self.recent.splice(..0, path.to_str().map(PathBuf::from));
+        self.recent.truncate(RECENT_FILES);
+    }
+}

@@ -1,0 +1,123 @@
+//! Keeps every level measured, in the background.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Job, JobError, Lane, Workers};
+use crate::model::{LevelId, Project};
+use crate::player::Stage;
+use crate::search::{Assessment, assess};
+use crate::sim::Fast;
+
+/// An outdated measurement younger than this is left to finish, so that figures keep coming during a drag.
+const NEARLY_DONE: Duration = Duration::from_millis(250);
+
+pub struct Reading {
+    pub stage: Arc<Stage>,
+    pub assessment: Assessment,
+    /// No other reading has the same.
+    pub serial: u64,
+}
+
+impl Reading {
+    /// The waves that have enemies and miss their targets.
+    pub fn drifted_waves(&self) -> Vec<usize> {
+        let waves = self.stage.level.waves.iter().zip(&self.assessment.report.waves).enumerate();
+        waves.filter(|(_, (wave, report))| report.misses && !wave.groups.is_empty()).map(|(index, _)| index).collect()
+    }
+}
+
+/// One level of one snapshot.
+#[derive(Clone)]
+pub(super) struct Source {
+    pub project: Arc<Project>,
+    pub level: usize,
+}
+
+impl Source {
+    pub fn id(&self) -> &LevelId {
+        &self.project.levels[self.level].id
+    }
+
+    /// Where this level is in `project`, if all that bears on its figures is still the same there.
+    pub fn find_unchanged(&self, project: &Project) -> Option<usize> {
+        let level = project.levels.iter().position(|level| level.id == *self.id())?;
+        let same_tables = self.project.enemies == project.enemies && self.project.towers == project.towers;
+        (same_tables && self.project.levels[self.level].plays_like(&project.levels[level])).then_some(level)
+    }
+}
+
+struct Entry {
+    source: Source,
+    /// `None` if the level cannot be measured.
+    reading: Option<Arc<Reading>>,
+    is_current: bool,
+}
+
+#[derive(Default)]
+pub struct Readings {
+    entries: HashMap<LevelId, Entry>,
+    running: Option<(Source, Instant, Job<Option<Reading>>)>,
+    serial: u64,
+}
+
+impl Readings {
+    /// The last reading, which may be out of date.
+    pub fn latest(&self, level: &LevelId) -> Option<&Arc<Reading>> {
+        self.entries.get(level)?.reading.as_ref()
+    }
+
+    pub fn is_current(&self, level: &LevelId) -> bool {
+        self.entries.get(level).is_some_and(|entry| entry.is_current)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub(super) fn project_changed(&mut self, project: &Project) {
+        self.entries.retain(|id, _| project.levels.iter().any(|level| level.id == *id));
+        self.entries.values_mut().for_each(|entry| entry.is_current = entry.source.find_unchanged(project).is_some());
+    }
+
+    /// Takes a finished measurement and starts the next, that of level `first` before any other.
+    /// Says whether there is anything new to show.
+    pub(super) fn update(&mut self, workers: &Workers, project: &Arc<Project>, first: usize) -> Result<bool, JobError> {
+        let mut finished = Ok(false);
+        if let Some((source, started, job)) = self.running.take() {
+            let is_current = source.find_unchanged(project).is_some();
+            if let Some(result) = job.poll() {
+                finished = result.as_ref().map(|_| true).map_err(Clone::clone);
+                let reading = result.ok().flatten().map(Arc::new);
+                self.entries.insert(source.id().clone(), Entry { source, reading, is_current });
+            } else {
+                let gives_way = project.levels.get(first).is_some_and(|own| own.id != *source.id() && !self.is_current(&own.id));
+                if !gives_way && (is_current || started.elapsed() < NEARLY_DONE) {
+                    self.running = Some((source, started, job));
+                    return Ok(false);
+                }
+            }
+        }
+        let is_due = |&index: &usize| {
+            // Of two levels with one id, only the first has an entry.
+            let is_first = |id| project.levels[..index].iter().all(|other| other.id != *id);
+            project.levels.get(index).is_some_and(|own| !self.is_current(&own.id) && is_first(&own.id))
+        };
+        if let Some(level) = [first].into_iter().chain(0..project.levels.len()).find(is_due) {
+            self.start(workers, Source { project: project.clone(), level });
+        }
+        finished
+    }
+
+    fn start(&mut self, workers: &Workers, source: Source) {
+        self.serial += 1;
+        let (Source { project, level }, serial) = (source.clone(), self.serial);
+        let job = workers.spawn(Lane::Quick, move |progress| {
+            let Ok(stage) = Stage::new(&project, level) else { return Ok(None) };
+            let assessment = assess(&stage, &Fast(&stage.arena), &progress.abandoned)?;
+            Ok(Some(Reading { stage: Arc::new(stage), assessment, serial }))
+        });
+        self.running = Some((source, Instant::now(), job));
+    }
+}

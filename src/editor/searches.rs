@@ -1,0 +1,176 @@
+//! The one search that may run at a time, and those waiting behind it.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use super::readings::Source;
+use super::{Job, JobError, Lane, Notice, Workers};
+use crate::model::{Candidate, Group, LevelId, Project};
+use crate::player::{Halt, Stage};
+use crate::search::{self, Progress};
+use crate::sim::{Fast, Lineup};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Request {
+    Generate,
+    Refit(BTreeSet<usize>),
+    /// A refit that follows the pen: it reports nothing, and joins the undo step of the edit that caused it.
+    Follow(BTreeSet<usize>),
+    Reroll { wave: usize, seed: u32 },
+}
+
+enum Product {
+    Candidates(Vec<Candidate>),
+    /// Each wave's groups and HP scale, if they changed.
+    Waves(Vec<Option<(Vec<Group>, f64)>>),
+}
+
+struct Running {
+    source: Source,
+    request: Request,
+    job: Job<Product>,
+}
+
+#[derive(Default)]
+pub struct Searches {
+    waiting: VecDeque<(LevelId, Request)>,
+    running: Option<Running>,
+    /// The last search for candidates, for its fitness plot.
+    last: Option<(LevelId, Arc<Progress>)>,
+}
+
+impl Searches {
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.waiting.is_empty()
+    }
+
+    pub fn is_following(&self) -> bool {
+        let requests = self.running.iter().map(|running| &running.request).chain(self.waiting.iter().map(|own| &own.1));
+        requests.into_iter().any(|request| matches!(request, Request::Follow(_)))
+    }
+
+    /// What is going on, in a word, and how far it has got.
+    pub fn activity(&self) -> Option<(&'static str, &Progress)> {
+        let Running { request, job, .. } = self.running.as_ref()?;
+        let verb = match request {
+            _ if job.progress.is_stopped() => "Measuring the best so far",
+            Request::Generate => "Searching",
+            Request::Refit(_) | Request::Follow(_) => "Refitting",
+            Request::Reroll { .. } => "Rerolling",
+        };
+        Some((verb, &job.progress))
+    }
+
+    pub fn last_progress(&self, level: &LevelId) -> Option<&Progress> {
+        self.last.as_ref().filter(|(id, _)| id == level).map(|(_, progress)| &**progress)
+    }
+
+    /// A search for candidates keeps its best so far, unless it is cancelled a second time.
+    pub fn cancel(&mut self) {
+        self.waiting.clear();
+        self.running.take_if(|running| running.request != Request::Generate || running.job.progress.is_stopped());
+        self.running.iter().for_each(|running| running.job.progress.stop());
+    }
+
+    /// Drops the refits that follow the pen, as when the stroke is undone.
+    pub(super) fn stop_following(&mut self) {
+        self.waiting.retain(|(_, request)| !matches!(request, Request::Follow(_)));
+        self.running.take_if(|running| matches!(running.request, Request::Follow(_)));
+    }
+
+    pub(super) fn request(&mut self, level: LevelId, request: Request) {
+        match (self.waiting.back_mut(), request) {
+            (Some((id, Request::Follow(waves))), Request::Follow(more)) if *id == level => waves.extend(more),
+            (_, request) => self.waiting.push_back((level, request)),
+        }
+    }
+
+    /// Applies a finished search to `project`. The outer option says whether one finished.
+    pub(super) fn harvest(&mut self, project: &mut Project) -> Option<Option<Notice>> {
+        let result = self.running.as_ref()?.job.poll()?;
+        let Running { source, request, .. } = self.running.take()?;
+        Some(match result {
+            Ok(Product::Candidates(found)) => Some(keep_candidates(&source, found, project)),
+            Ok(Product::Waves(waves)) => keep_waves(&source, &request, waves, project),
+            Err(JobError::Halted(Halt::Cancelled)) => None,
+            Err(error) => Some(Notice::error(error)),
+        })
+    }
+
+    pub(super) fn start_next(&mut self, workers: &Workers, project: &Arc<Project>) -> Option<Notice> {
+        if self.running.is_some() {
+            return None;
+        }
+        let (id, request) = self.waiting.pop_front()?;
+        let level = project.levels.iter().position(|level| level.id == id)?;
+        let stage = match Stage::new(project, level) {
+            Ok(stage) => stage,
+            Err(invalid) => return Some(Notice::error(format_args!("Fix this first: {}", invalid.0[0]))),
+        };
+        let asked = request.clone();
+        let job = workers.spawn(Lane::Search, move |progress| run(&stage, &asked, progress));
+        if request == Request::Generate {
+            self.last = Some((id, job.progress.clone()));
+        }
+        self.running = Some(Running { source: Source { project: project.clone(), level }, request, job });
+        None
+    }
+}
+
+fn run(stage: &Stage, request: &Request, progress: &Progress) -> Result<Product, Halt> {
+    let engine = Fast(&stage.arena);
+    let lineups = match request {
+        Request::Generate => {
+            let found = search::generate(stage, &engine, progress)?.found;
+            return Ok(Product::Candidates(found.into_iter().map(|found| found.candidate).collect()));
+        }
+        Request::Refit(waves) | Request::Follow(waves) => {
+            search::refit(stage, &engine, &Vec::from_iter(waves.iter().copied()), progress)?
+        }
+        Request::Reroll { wave, seed } => search::reroll(stage, &engine, *wave, *seed, progress)?,
+    };
+    let changed = |(new, old): (Lineup, Lineup)| (new != old).then(|| (new.groups(&stage.arena), new.hp_scale));
+    Ok(Product::Waves(lineups.into_iter().zip(stage.lineups()).map(changed).collect()))
+}
+
+fn keep_candidates(source: &Source, found: Vec<Candidate>, project: &mut Project) -> Notice {
+    let is_unchanged = source.find_unchanged(project).is_some();
+    let (Some(level), Some(best)) = (project.levels.iter_mut().find(|level| level.id == *source.id()), found.first()) else {
+        return Notice::info("The search ended before it had anything to keep.");
+    };
+    let text = if is_unchanged {
+        level.apply(best);
+        let count = if found.len() == 1 { "one candidate".to_owned() } else { format!("{} candidates", found.len()) };
+        format!("Found {count} and applied the best, with variance {:.3}.", best.variance)
+    } else {
+        "The level changed during the search, so its candidates are listed but none is applied.".to_owned()
+    };
+    level.candidates = found;
+    Notice::info(text)
+}
+
+fn keep_waves(source: &Source, request: &Request, waves: Vec<Option<(Vec<Group>, f64)>>, project: &mut Project) -> Option<Notice> {
+    // The pen may have moved on meanwhile; the refit that is waiting will start from these waves.
+    let mut expected = Source { project: Arc::new((*source.project).clone()), level: source.level };
+    let now = project.levels.iter().find(|level| level.id == *source.id())?;
+    if matches!(request, Request::Follow(_)) {
+        let then = &mut Arc::make_mut(&mut expected.project).levels[source.level].waves;
+        then.iter_mut().zip(&now.waves).for_each(|(then, now)| then.target = now.target);
+    }
+    let Some(level) = expected.find_unchanged(project) else {
+        return Some(Notice::info("The level changed meanwhile, so the new waves were dropped."));
+    };
+    let count = waves.iter().flatten().count();
+    for (wave, found) in project.levels[level].waves.iter_mut().zip(waves) {
+        if let Some(found) = found {
+            (wave.groups, wave.hp_scale) = found;
+        }
+    }
+    let text = match (request, count) {
+        (Request::Follow(_), _) => return None,
+        (Request::Reroll { wave, .. }, 1) => format!("Rerolled wave {}.", wave + 1),
+        (_, 0) => "Found nothing better than the waves that are there.".to_owned(),
+        _ => format!("Refitted {count} of the waves in {}.", project.levels[level].title()),
+    };
+    Some(Notice::info(text))
+}

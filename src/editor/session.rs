@@ -1,0 +1,288 @@
+//! One editor: its document, and all that follows from an edit.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::recovery::Autosave;
+use super::searches::Request;
+use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Workers};
+use crate::formats::{FileError, is_same_file, presets, write_atomically};
+use crate::model::{Level, Problem, Project};
+use crate::workflow::{Failure, Opened, export_text};
+
+/// The outcome of the last action, for the status bar.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Notice {
+    pub fn info(text: impl Display) -> Self {
+        Self { text: text.to_string(), is_error: false }
+    }
+
+    pub fn error(text: impl Display) -> Self {
+        Self { text: text.to_string(), is_error: true }
+    }
+}
+
+pub struct Editor {
+    pub document: Document,
+    pub preferences: Preferences,
+    /// The level in view. It is past the end only when there is none.
+    pub level: usize,
+    pub problems: Vec<Problem>,
+    pub readings: Readings,
+    pub searches: Searches,
+    pub notice: Option<Notice>,
+    /// Work left by crashes, still to be offered.
+    pub orphans: Vec<Orphan>,
+    pub last_export: Option<PathBuf>,
+    pub workers: Workers,
+    home: PathBuf,
+    stored_preferences: Preferences,
+    autosave: Autosave,
+    export: Option<Job<Result<String, Failure>>>,
+    /// The snapshot that `problems` and `readings` know about.
+    seen: Arc<Project>,
+    rerolls: u32,
+}
+
+impl Editor {
+    /// With no document, opens the last project or else the default preset.
+    pub fn new(home: PathBuf, document: Option<Document>, workers: Workers) -> Self {
+        // If this fails, so does the first write there, which is reported.
+        let _ = std::fs::create_dir_all(&home);
+        let (preferences, recovery) = (Preferences::load(&home), home.join("recovery"));
+        let last = preferences.recent.first().filter(|_| document.is_none()).map(|path| Document::open(path));
+        let notice = last.as_ref().and_then(|last| last.as_ref().err()).map(Notice::error);
+        let preset = || Document::open(Path::new(presets::DEFAULT)).expect("the default preset is valid");
+        let document = document.or(last.and_then(Result::ok)).unwrap_or_else(preset);
+        let mut editor = Self {
+            document: Document::new(Project::default()),
+            stored_preferences: preferences.clone(),
+            preferences,
+            level: 0,
+            problems: Vec::new(),
+            readings: Readings::default(),
+            searches: Searches::default(),
+            notice: None,
+            orphans: Orphan::find_all(&recovery),
+            last_export: None,
+            workers,
+            autosave: Autosave::new(&recovery),
+            home,
+            export: None,
+            seen: Arc::default(),
+            rerolls: 0,
+        };
+        editor.replace(document);
+        editor.notice = notice;
+        editor
+    }
+
+    pub fn current(&self) -> Option<&Level> {
+        self.document.project.levels.get(self.level)
+    }
+
+    pub fn current_mut(&mut self) -> Option<&mut Level> {
+        self.document.project.levels.get_mut(self.level)
+    }
+
+    /// The last reading of the level in view, which may be out of date.
+    pub fn reading(&self) -> Option<Arc<Reading>> {
+        self.readings.latest(&self.current()?.id).cloned()
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        self.export.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.searches.is_busy() || self.readings.is_busy() || self.is_exporting() || !self.workers.are_idle()
+    }
+
+    /// Call after every round of edits. An undo step does not end while `mid_gesture`.
+    /// Says whether there is anything new to show.
+    pub fn update(&mut self, mid_gesture: bool) -> bool {
+        self.document.observe();
+        self.follow_the_pen();
+        let harvest = self.searches.harvest(&mut self.document.project);
+        self.document.observe();
+        let mut is_new = self.catch_up() || harvest.is_some();
+        if !mid_gesture && !self.searches.is_following() {
+            self.document.settle();
+        }
+
+        let mut notices = vec![harvest.flatten(), self.searches.start_next(&self.workers, &self.seen), self.finish_export()];
+        match self.readings.update(&self.workers, &self.seen, self.level) {
+            Ok(finished) => is_new |= finished,
+            Err(error) => notices.push(Some(Notice::error(error))),
+        }
+        notices.push(self.autosave.failure().map(|error| Notice::error(format_args!("Autosave failed: {error}"))));
+        if self.preferences != self.stored_preferences {
+            self.stored_preferences = self.preferences.clone();
+            notices.push(self.preferences.save(&self.home).err().map(Notice::error));
+        }
+        if let Some(notice) = notices.into_iter().flatten().last() {
+            (self.notice, is_new) = (Some(notice), true);
+        }
+        is_new
+    }
+
+    /// Gives up the open document, saved or not.
+    pub fn replace(&mut self, document: Document) {
+        document.path().inspect(|path| self.preferences.remember(path));
+        (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
+        (self.readings, self.searches) = Default::default();
+        self.catch_up();
+    }
+
+    pub fn recover(&mut self, orphan: Orphan) {
+        self.autosave.clear();
+        let (autosave, project, path) = Autosave::adopt(orphan);
+        self.autosave = autosave;
+        self.replace(Document::recovered(project, path));
+    }
+
+    /// The designer has chosen to leave, so there is nothing to recover.
+    pub fn close(&mut self) {
+        self.autosave.clear();
+    }
+
+    pub fn save_to(&mut self, path: &Path) -> Result<(), FileError> {
+        self.document.save_to(path)?;
+        self.document.path().inspect(|path| self.preferences.remember(path));
+        self.notice = Some(Notice::info(format_args!("Saved {}", path.display())));
+        self.guard_work();
+        Ok(())
+    }
+
+    /// Writes the recovery file, or removes it if all is saved.
+    pub fn guard_work(&self) {
+        if self.document.is_modified() {
+            self.autosave.keep(self.document.snapshot(), self.document.path());
+        } else {
+            self.autosave.clear();
+        }
+    }
+
+    pub fn undo(&mut self) {
+        self.travel(Document::undo);
+    }
+
+    pub fn redo(&mut self) {
+        self.travel(Document::redo);
+    }
+
+    pub fn reload(&mut self) -> Result<(), FileError> {
+        let result = self.travel(Document::reload);
+        self.guard_work();
+        result
+    }
+
+    /// Searching again on an unchanged level moves on to the next seed, so that it finds something new.
+    pub fn generate(&mut self) {
+        let basis = self.current().map(|level| self.document.project.basis(level));
+        let Some(level) = self.current_mut() else { return };
+        let search = &mut level.search;
+        if level.candidates.iter().any(|own| (own.seed, own.method, Some(own.basis)) == (search.seed, search.method, basis)) {
+            search.seed = search.seed.wrapping_add(1);
+        }
+        self.request(Request::Generate);
+    }
+
+    pub fn reroll(&mut self, wave: usize) {
+        self.rerolls += 1;
+        self.request(Request::Reroll { wave, seed: self.rerolls });
+    }
+
+    /// The level's unlocked waves that have drifted from their targets.
+    pub fn waves_to_refit(&self, level: &Level) -> BTreeSet<usize> {
+        let reading = self.readings.latest(&level.id).filter(|_| self.readings.is_current(&level.id));
+        let drifted = reading.into_iter().flat_map(|reading| reading.drifted_waves());
+        drifted.filter(|&wave| level.waves.get(wave).is_some_and(|wave| !wave.locked)).collect()
+    }
+
+    pub fn refit(&mut self, levels: impl IntoIterator<Item = usize>) {
+        for level in levels.into_iter().filter_map(|level| self.document.project.levels.get(level)) {
+            let waves = self.waves_to_refit(level);
+            if !waves.is_empty() {
+                self.searches.request(level.id.clone(), Request::Refit(waves));
+            }
+        }
+    }
+
+    pub fn export_to(&mut self, path: PathBuf) {
+        if self.document.path().is_some_and(|own| is_same_file(own, &path)) {
+            self.notice = Some(Notice::error("The export would replace the project; choose another file."));
+            return;
+        }
+        let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
+        self.last_export = Some(path.clone());
+        self.export = Some(self.workers.spawn(Lane::Quick, move |_| Ok(export(&opened, &path))));
+    }
+
+    fn finish_export(&mut self) -> Option<Notice> {
+        let result = self.export.as_ref()?.poll()?;
+        self.export = None;
+        Some(match result {
+            Ok(Ok(summary)) => Notice::info(summary),
+            Ok(Err(failure)) => Notice::error(format_args!("Not exported: {failure}")),
+            Err(error) => Notice::error(error),
+        })
+    }
+
+    fn request(&mut self, request: Request) {
+        if let Some(id) = self.current().map(|level| level.id.clone()) {
+            self.notice = None;
+            self.searches.request(id, request);
+        }
+    }
+
+    /// Moves through history. That is no stroke of the pen, so live mode does not follow it.
+    fn travel<T>(&mut self, step: impl FnOnce(&mut Document) -> T) -> T {
+        self.searches.stop_following();
+        let result = step(&mut self.document);
+        self.notice = None;
+        self.catch_up();
+        result
+    }
+
+    fn follow_the_pen(&mut self) {
+        let (Some(before), Some(now)) = (self.seen.levels.get(self.level), self.current()) else { return };
+        let waves = || before.waves.iter().zip(&now.waves);
+        let is_same_level = before.id == now.id && before.waves.len() == now.waves.len() && now.has_groups();
+        if self.preferences.live && is_same_level && waves().all(|(old, new)| old.groups == new.groups) {
+            let moved: BTreeSet<_> = waves().enumerate().filter(|(_, (old, new))| old.target != new.target).map(|own| own.0).collect();
+            if !moved.is_empty() {
+                self.request(Request::Follow(moved));
+            }
+        }
+    }
+
+    /// Says whether the project had changed.
+    fn catch_up(&mut self) -> bool {
+        let has_changed = !Arc::ptr_eq(&self.seen, self.document.snapshot());
+        if has_changed {
+            self.seen = self.document.snapshot().clone();
+            self.level = self.level.min(self.seen.levels.len().saturating_sub(1));
+            self.problems = self.seen.problems();
+            self.readings.project_changed(&self.seen);
+            self.guard_work();
+        }
+        has_changed
+    }
+}
+
+fn export(opened: &Opened, path: &Path) -> Result<String, Failure> {
+    let levels = opened.levels(None)?.into_iter().map(|level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
+    write_atomically(path, &export_text(&levels))?;
+    let waves: usize = levels.iter().map(|level| level.stage.level.waves.len()).sum();
+    let misses: usize = levels.iter().map(|level| level.assessment.report.misses()).sum();
+    let caveat = if misses > 0 { format!(" ({misses} off target)") } else { String::new() };
+    Ok(format!("Exported {waves} waves{caveat} to {}", path.display()))
+}

@@ -1,0 +1,76 @@
+//! How a simulated player judges one more tower.
+
+use super::survey::Survey;
+use super::{Run, Stage};
+use crate::sim::{Distance, EnemyKind, Hp, TowerKind};
+
+/// What one more tower would add, given those that stand. Enemies and roads that are poorly covered count for more.
+pub struct Outlook<'a> {
+    stage: &'a Stage,
+    survey: &'a Survey,
+    /// By surveyed slot.
+    pub standing: Vec<Option<TowerKind>>,
+    /// By tower kind and road.
+    need: Vec<f64>,
+    /// The standing towers, each with its slot and the worth of its damage.
+    neighbours: Vec<(usize, TowerKind, f64)>,
+}
+
+impl<'a> Outlook<'a> {
+    /// The more `skill`, the more the player minds its weakest point.
+    pub fn new(stage: &'a Stage, run: &Run, threats: &[(EnemyKind, f64)], skill: f64) -> Self {
+        let (arena, survey) = (&stage.arena, stage.survey());
+        let towers: Vec<_> = run.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
+        let roads = arena.roads.len();
+        let mut need = vec![0.0; arena.towers.len() * roads];
+        for &(enemy, weight) in threats {
+            let one_tower = arena.tower_kinds().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
+            for road in 0..roads {
+                let cover =
+                    towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
+                let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);
+                arena.tower_kinds().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
+            }
+        }
+        let mut outlook =
+            Self { stage, survey, standing: vec![None; survey.slots.len()], need, neighbours: Vec::new() };
+        for (slot, kind) in towers {
+            outlook.standing[slot] = Some(kind);
+            outlook.neighbours.push((slot, kind, outlook.damage_worth(slot, kind)));
+        }
+        outlook
+    }
+
+    fn damage_worth(&self, slot: usize, kind: TowerKind) -> f64 {
+        let reach = self.survey.reach(slot, kind);
+        reach.iter().zip(&self.need[kind.0 * reach.len()..]).map(|(reach, need)| reach * need).sum()
+    }
+
+    pub fn worth(&self, slot: usize, kind: TowerKind) -> f64 {
+        let tower = &self.stage.arena[kind];
+        let supports = tower.slow > 0.0 || tower.boost > 0.0 || tower.boost_flat > Hp::ZERO || tower.strip > Hp::ZERO;
+        self.damage_worth(slot, kind) + if supports { self.support_worth(slot, kind) } else { 0.0 }
+    }
+
+    /// The share by which it would improve each tower around it.
+    fn support_worth(&self, slot: usize, kind: TowerKind) -> f64 {
+        let (arena, at) = (&self.stage.arena, self.survey.slots[slot]);
+        let tower = &arena[kind];
+        let road = self.survey.reach(slot, kind).iter().sum::<f64>();
+        let presence = (road / 4.0).min(1.0) * if tower.hits_several() { 1.3 } else { 1.0 };
+        let (mut boosted, mut helped, mut rivals) = (0.0, 0.0, 1.0);
+        for &(other_slot, other_kind, worth) in self.neighbours.iter().filter(|own| own.0 != slot) {
+            let (other, there) = (&arena[other_kind], self.survey.slots[other_slot]);
+            let of_a_hit = |extra: Hp| extra.points() / other.damage.points().max(1e-9);
+            if at.is_within(tower.range, there) {
+                boosted += worth * (tower.boost + of_a_hit(tower.boost_flat));
+            }
+            if at.is_within(Distance((tower.range + other.range).0 * 2 / 3), there) {
+                helped += worth * (0.25 * tower.slow + 0.15 * of_a_hit(tower.strip).min(1.0));
+                let does_the_same = other.slow * tower.slow > 0.0 || other.strip.min(tower.strip) > Hp::ZERO;
+                rivals += if does_the_same { 6.0 } else { 0.0 };
+            }
+        }
+        boosted + helped * presence / rivals
+    }
+}
