@@ -101,7 +101,7 @@ impl Readings {
         }
         let is_due = |&index: &usize| {
             // Of two levels with one id, only the first has an entry.
-            let is_first = |id| project.levels[..index].iter().all(|other| other.id != *id);
+            let is_first = |id: &LevelId| project.levels[..index].iter().all(|other| other.id != *id);
             project.levels.get(index).is_some_and(|own| !self.is_current(&own.id) && is_first(&own.id))
         };
         if let Some(level) = [first].into_iter().chain(0..project.levels.len()).find(is_due) {

@@ -1,0 +1,84 @@
+//! What the panels share besides the document: where the designer is looking, and what they asked for.
+
+use std::ops::Range;
+
+use super::command::Command;
+use crate::model::LevelId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Waves,
+    Replay,
+    Playtest,
+    Map,
+    Enemies,
+    Towers,
+    Campaign,
+}
+
+impl Tab {
+    pub const ALL: [Self; 7] = [Self::Waves, Self::Replay, Self::Playtest, Self::Map, Self::Enemies, Self::Towers, Self::Campaign];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Waves => "Waves",
+            Self::Replay => "Replay",
+            Self::Playtest => "Playtest",
+            Self::Map => "Map",
+            Self::Enemies => "Enemies",
+            Self::Towers => "Towers",
+            Self::Campaign => "Campaign",
+        }
+    }
+
+    pub fn shows_a_level(self) -> bool {
+        matches!(self, Self::Waves | Self::Replay | Self::Playtest | Self::Map)
+    }
+}
+
+/// Adjacent rows of a table, from where the choice began to where it is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    anchor: usize,
+    pub head: usize,
+}
+
+impl Selection {
+    pub fn one(row: usize) -> Self {
+        Self { anchor: row, head: row }
+    }
+
+    pub fn of(rows: Range<usize>) -> Self {
+        Self { anchor: rows.start, head: rows.end.saturating_sub(1).max(rows.start) }
+    }
+
+    pub fn go_to(&mut self, row: usize, extend: bool) {
+        *self = Self { anchor: if extend { self.anchor } else { row }, head: row };
+    }
+
+    pub fn keep_within(&mut self, rows: usize) {
+        let last = rows.saturating_sub(1);
+        *self = Self { anchor: self.anchor.min(last), head: self.head.min(last) };
+    }
+
+    /// Those that a table of this length has.
+    pub fn rows(self, length: usize) -> Range<usize> {
+        self.anchor.min(self.head).min(length)..(self.anchor.max(self.head) + 1).min(length)
+    }
+}
+
+#[derive(Default)]
+pub struct View {
+    pub tab: Tab,
+    pub waves: Selection,
+    pub enemies: Selection,
+    pub towers: Selection,
+    /// The side panel shows the selected wave, not the candidates.
+    pub inspects_wave: bool,
+    pub shows_problems: bool,
+    /// The designer's own results in their last playtest.
+    pub playtest_results: Option<(LevelId, Vec<f64>)>,
+    /// Run at the end of the frame, when every widget has stored its edit.
+    pub commands: Vec<Command>,
+}

@@ -1,0 +1,114 @@
+//! Labelled settings, one a line, each with a tooltip and a way in from the problems list.
+
+use egui::emath::Numeric;
+use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, Ui, vec2};
+
+use super::{inputs, jump};
+use crate::model::{Bounds, Field, Section, Span};
+
+const LABEL_WIDTH: f32 = 92.0;
+
+/// A setting's name in the project file, its label, and its tooltip.
+pub type Words<'a> = (&'a str, &'a str, &'a str);
+
+pub struct Form<'a> {
+    pub ui: &'a mut Ui,
+    section: Section,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(ui: &'a mut Ui, section: Section) -> Self {
+        Self { ui, section }
+    }
+
+    /// Settings under a heading that folds them away.
+    pub fn fold(ui: &mut Ui, section: Section, title: &str, starts_open: bool, add: impl FnOnce(&mut Form)) {
+        let header = CollapsingHeader::new(RichText::new(title).strong()).default_open(starts_open);
+        let must_open = jump::is_heading_for(ui.ctx(), section).then_some(true);
+        header.open(must_open).show_unindented(ui, |ui| add(&mut Form::new(ui, section)));
+    }
+
+    pub fn row(&mut self, (key, label, help): Words, add: impl FnOnce(&mut Ui) -> Response) -> Response {
+        let row = self.ui.horizontal(|ui| {
+            let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+            ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                ui.set_min_size(size);
+                ui.add(Label::new(RichText::new(label).weak()).truncate()).on_hover_text(help);
+            });
+            ui.push_id((self.section, key, label), add).inner.on_hover_text(help)
+        });
+        self.anchor(&row.inner, key);
+        row.inner
+    }
+
+    pub fn anchor(&self, response: &Response, key: &str) {
+        jump::anchor(response, self.section, key);
+    }
+
+    pub fn number<N: Numeric>(&mut self, words: Words, value: &mut N, bounds: Bounds, unit: &str) {
+        self.row(words, |ui| {
+            let response = inputs::number(ui, words.1, value, bounds);
+            ui.weak(unit);
+            response
+        });
+    }
+
+    pub fn fields<'f, Row: 'f>(&mut self, row: &mut Row, fields: impl IntoIterator<Item = &'f Field<Row>>) {
+        for field in fields {
+            let help = format!("{} ({})", field.help, field.unit.symbol());
+            self.number((field.key, field.label, &help), (field.get_mut)(row), field.bounds, field.unit.symbol());
+        }
+    }
+
+    pub fn flag(&mut self, words: Words, value: &mut bool) {
+        self.row(words, |ui| ui.checkbox(value, "").accessible_name(words.1));
+    }
+
+    pub fn text(&mut self, words: Words, value: &str) -> Option<String> {
+        let mut finished = None;
+        self.row(words, |ui| {
+            let response;
+            (response, finished) = inputs::text(ui, words.1, value, "");
+            response
+        });
+        finished
+    }
+
+    pub fn choice<T: PartialEq>(&mut self, words: Words, value: &mut T, options: impl IntoIterator<Item = (T, impl AsRef<str>)>) {
+        self.row(words, |ui| inputs::choice(ui, words.1, value, options));
+    }
+
+    /// A number that can be left unset. Ticking it starts from `usual`.
+    pub fn optional<N: Numeric>(&mut self, words: Words, value: &mut Option<N>, usual: N, bounds: Bounds) {
+        self.row(words, |ui| switch(ui, words.1, value, usual, |ui, value| inputs::number(ui, words.1, value, bounds)));
+    }
+
+    pub fn span<N: Numeric>(&mut self, words: Words, value: &mut Span<N>, bounds: Bounds) {
+        self.row(words, |ui| span_ui(ui, words.1, value, bounds));
+    }
+
+    pub fn optional_span<N: Numeric>(&mut self, words: Words, value: &mut Option<Span<N>>, usual: Span<N>, bounds: Bounds) {
+        self.row(words, |ui| switch(ui, words.1, value, usual, |ui, value| span_ui(ui, words.1, value, bounds)));
+    }
+}
+
+fn switch<T>(ui: &mut Ui, name: &str, value: &mut Option<T>, usual: T, add: impl FnOnce(&mut Ui, &mut T) -> Response) -> Response {
+    let mut is_set = value.is_some();
+    ui.spacing_mut().interact_size.x = 0.0;
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let tick = ui.checkbox(&mut is_set, "").accessible_name(format!("Set {name}"));
+    if tick.changed() {
+        *value = is_set.then_some(usual);
+    }
+    ui.spacing_mut().interact_size.x = 40.0;
+    value.as_mut().map_or(tick, |value| add(ui, value))
+}
+
+fn span_ui<N: Numeric>(ui: &mut Ui, name: &str, Span(least, most): &mut Span<N>, bounds: Bounds) -> Response {
+    ui.spacing_mut().interact_size.x = 36.0;
+    ui.spacing_mut().button_padding.x = 4.0;
+    let first = inputs::number(ui, &format!("{name}, least"), least, bounds);
+    ui.weak("to");
+    inputs::number(ui, &format!("{name}, most"), most, bounds);
+    first
+}

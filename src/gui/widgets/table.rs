@@ -1,0 +1,93 @@
+//! What the tables share: their look, row selection, and moving between cells by keyboard.
+
+use std::ops::Range;
+
+use egui::{Align, Key, Label, Layout, Modifiers, Response, RichText, Sense, Ui};
+use egui_extras::{TableBuilder, TableRow};
+
+use crate::gui::view::Selection;
+
+pub const ROW_HEIGHT: f32 = 25.0;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cell {
+    row: usize,
+    column: &'static str,
+}
+
+#[derive(Default)]
+pub struct Cursor {
+    focused: Option<Cell>,
+    wanted: Option<Cell>,
+    /// The selected row when the table was last drawn.
+    shown: usize,
+}
+
+impl Cursor {
+    /// Acts on the keys, and starts a table that keeps the selection in view.
+    pub fn table<'a>(&mut self, ui: &'a mut Ui, id: impl egui::AsIdSalt, rows: usize, selection: &mut Selection) -> TableBuilder<'a> {
+        selection.keep_within(rows);
+        let focused = self.focused.take();
+        let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        if rows > 0 && (focused.is_some() || is_free) {
+            let extend = ui.input(|input| input.modifiers.shift) && focused.is_none();
+            let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+            let enter = focused.is_some() && selection.head + 1 < rows && pressed(Key::Enter);
+            let step = isize::from(pressed(Key::ArrowDown) || enter) - isize::from(pressed(Key::ArrowUp));
+            if step != 0 {
+                selection.go_to(selection.head.saturating_add_signed(step).min(rows - 1), extend);
+                self.wanted = focused.map(|cell| Cell { row: selection.head, ..cell });
+            }
+        }
+        // Cells look like text until the pointer is over them.
+        let visuals = ui.visuals_mut();
+        visuals.widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
+        visuals.text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
+        let table = TableBuilder::new(ui).id_salt(id).striped(true).sense(Sense::CLICK).auto_shrink(false);
+        let table = table.min_scrolled_height(0.0).animate_scrolling(false).cell_layout(Layout::left_to_right(Align::Center));
+        let has_moved = std::mem::replace(&mut self.shown, selection.head) != selection.head;
+        if has_moved { table.scroll_to_row(selection.head, None) } else { table }
+    }
+
+    /// Makes an input one of the cells that the keyboard moves between.
+    pub fn cell(&mut self, response: &Response, row: usize, column: &'static str, selection: &mut Selection) {
+        let cell = Cell { row, column };
+        if self.wanted == Some(cell) {
+            self.wanted = None;
+            response.request_focus();
+            response.ctx.request_repaint();
+        }
+        if self.wanted.is_none() && (response.has_focus() || response.dragged()) {
+            *selection = Selection::one(row);
+            self.focused = response.has_focus().then_some(cell);
+        }
+    }
+}
+
+pub fn header(row: &mut TableRow, label: &str, help: &str) {
+    row.col(|ui| {
+        ui.add(Label::new(RichText::new(label).weak()).truncate()).on_hover_text(help);
+    });
+}
+
+/// Call after a row's last cell. Says whether the row was clicked.
+pub fn select_on_click(row: &TableRow, selection: &mut Selection) -> bool {
+    let response = row.response();
+    if response.clicked() {
+        selection.go_to(row.index(), response.ctx.input(|input| input.modifiers.shift));
+    }
+    response.clicked()
+}
+
+/// Moves rows one place, if there is room, and gives where they are then.
+pub fn shift_rows<Row>(table: &mut [Row], rows: Range<usize>, later: bool) -> Range<usize> {
+    if later && rows.end < table.len() {
+        table[rows.start..=rows.end].rotate_right(1);
+        rows.start + 1..rows.end + 1
+    } else if !later && rows.start > 0 && !rows.is_empty() {
+        table[rows.start - 1..rows.end].rotate_left(1);
+        rows.start - 1..rows.end - 1
+    } else {
+        rows
+    }
+}
