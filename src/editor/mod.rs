@@ -10,6 +10,7 @@ mod playtest;
 mod preferences;
 mod readings;
 mod recovery;
+pub mod rows;
 mod searches;
 mod session;
 pub mod viewing;

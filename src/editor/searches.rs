@@ -44,6 +44,10 @@ impl Searches {
         self.running.is_some() || !self.waiting.is_empty()
     }
 
+    pub fn is_generating(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.request == Request::Generate)
+    }
+
     pub fn is_following(&self) -> bool {
         let requests = self.running.iter().map(|running| &running.request).chain(self.waiting.iter().map(|own| &own.1));
         requests.into_iter().any(|request| matches!(request, Request::Follow(_)))

@@ -56,3 +56,8 @@ pub fn meter(ui: &mut Ui, share: f64, colour: Color32, left: &str, right: &str) 
     painter.text(rect.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, left, font.clone(), ink);
     painter.text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, right, font, ink);
 }
+
+/// A list in a menu, which scrolls when it is long.
+pub fn short_list(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().max_height(320.0).show(ui, add);
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::{Align, Key, Label, Layout, Modifiers, Response, RichText, Sense, Ui};
-use egui_extras::{TableBuilder, TableRow};
+use egui_extras::{Column, TableBuilder, TableRow};
 
 use crate::gui::view::Selection;
 
@@ -90,4 +90,12 @@ pub fn shift_rows<Row>(table: &mut [Row], rows: Range<usize>, later: bool) -> Ra
     } else {
         rows
     }
+}
+
+/// Adds columns and their header from labels, widths and tooltips. A width of 0 takes the rest.
+pub fn with_columns<'a>(mut table: TableBuilder<'a>, columns: &[(&str, f32, &str)]) -> egui_extras::Table<'a> {
+    for &(_, width, _) in columns {
+        table = table.column(if width == 0.0 { Column::remainder() } else { Column::exact(width) }.clip(true));
+    }
+    table.header(20.0, |mut row| columns.iter().for_each(|(label, _, help)| header(&mut row, label, help)))
 }

@@ -1,0 +1,100 @@
+//! Adding, renaming and deleting the rows of the project's three named tables.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::model::{Enemy, Level, Project, Tower, limits, unused_id};
+
+pub trait Row: Clone + Serialize + DeserializeOwned {
+    const TITLE: &'static str;
+    const PLURAL: &'static str;
+    const LIMIT: usize;
+
+    fn table(project: &mut Project) -> &mut Vec<Self>;
+    fn starter() -> Self;
+    fn id(&self) -> &str;
+    fn id_mut(&mut self) -> &mut String;
+
+    /// What refers to it, in words.
+    fn uses(_: &Project, _index: usize) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn set_id(project: &mut Project, index: usize, id: &str) {
+        id.clone_into(Self::table(project)[index].id_mut());
+    }
+
+    fn delete(project: &mut Project, index: usize) {
+        Self::table(project).remove(index);
+    }
+}
+
+macro_rules! row {
+    ($row:ident, $table:ident, $limit:ident, $first_id:literal $(, $uses:ident, $rename:ident, $delete:ident)?) => {
+        impl Row for $row {
+            const TITLE: &str = stringify!($row);
+            const PLURAL: &str = stringify!($table);
+            const LIMIT: usize = limits::$limit;
+
+            fn table(project: &mut Project) -> &mut Vec<Self> {
+                &mut project.$table
+            }
+
+            fn starter() -> Self {
+                Self::new($first_id)
+            }
+
+            fn id(&self) -> &str {
+                &self.id.0
+            }
+
+            fn id_mut(&mut self) -> &mut String {
+                &mut self.id.0
+            }
+            $(
+                fn uses(project: &Project, index: usize) -> Vec<String> {
+                    project.$uses(&project.$table[index].id)
+                }
+
+                fn set_id(project: &mut Project, index: usize, id: &str) {
+                    project.$rename(index, id.into());
+                }
+
+                fn delete(project: &mut Project, index: usize) {
+                    project.$delete(index);
+                }
+            )?
+        }
+    };
+}
+
+row!(Enemy, enemies, ENEMIES, "enemy", enemy_uses, rename_enemy, delete_enemy);
+row!(Tower, towers, TOWERS, "tower", tower_uses, rename_tower, delete_tower);
+row!(Level, levels, LEVELS, "level");
+
+/// Puts rows in at `at`, each with an id of its own, and gives where they are.
+pub fn insert<R: Row>(project: &mut Project, at: usize, rows: Vec<R>) -> Result<Range<usize>, String> {
+    let (table, placed) = (R::table(project), at..at + rows.len());
+    if table.len() + rows.len() > R::LIMIT {
+        return Err(format!("A project holds at most {} {}.", R::LIMIT, R::PLURAL));
+    }
+    for (index, mut row) in placed.clone().zip(rows) {
+        *row.id_mut() = unused_id(row.id(), table.iter().map(R::id));
+        table.insert(index, row);
+    }
+    Ok(placed)
+}
+
+/// An id that is taken would merge two rows' references, so it is refused.
+pub fn rename<R: Row>(project: &mut Project, index: usize, id: &str) -> Result<(), String> {
+    if id.is_empty() {
+        return Err("An id cannot be empty.".to_owned());
+    }
+    if R::table(project).iter().any(|row| row.id() == id) {
+        return Err(format!("The id \"{id}\" is already in use."));
+    }
+    R::set_id(project, index, id);
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Who builds the towers.
+
+use crate::gui::view::{Tab, View};
+use crate::gui::widgets::{Form, inputs, layout};
+use crate::model::{Bounds, Crowd, Layout, Level, Player, Tower, TowerId, limits};
+
+pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View) {
+    let before = match level.player {
+        Player::Crowd(_) => "crowd",
+        Player::Corners { .. } => "corners",
+        Player::Fixed { .. } => "fixed",
+    };
+    let mut kind = before;
+    let help = "Crowd: many simulated players of mixed skill and taste.\nCorners: one who buys in a set order and builds at the bends.\n\
+                Fixed: a layout of your own.";
+    form.choice(("kind", "Player kind", help), &mut kind, ["crowd", "corners", "fixed"].map(|kind| (kind, kind)));
+    if kind != before {
+        // A layout that took work to make moves with the player.
+        let builds = level.player.layouts().last().map(|&builds| builds.clone()).filter(|builds| !builds.is_empty());
+        let bases = towers.iter().filter(|tower| tower.upgrades_from.is_none());
+        level.player = match kind {
+            "corners" => Player::Corners { order: bases.map(|tower| tower.id.clone()).collect() },
+            "fixed" => Player::Fixed { builds: builds.unwrap_or_default() },
+            _ => {
+                let layouts = builds.map(|builds| Layout { name: "My layout".to_owned(), builds }).into_iter().collect();
+                Player::Crowd(Crowd { layouts, ..Crowd::default() })
+            }
+        };
+    }
+    match &mut level.player {
+        Player::Crowd(crowd) => crowd_ui(form, crowd),
+        Player::Corners { order } => order_ui(form, order, towers),
+        Player::Fixed { builds } => {
+            let help = "Place them with the Map tab's Towers tool, or keep a playtest.";
+            if form.row(("builds", "Builds", help), |ui| ui.button(format!("{} on the map", builds.len()))).clicked() {
+                view.tab = Tab::Map;
+            }
+        }
+    }
+}
+
+fn crowd_ui(form: &mut Form, crowd: &mut Crowd) {
+    form.number(("skill", "Skill", "The median simulated player's skill, from 0 to 1."), &mut crowd.skill, Bounds::SHARE, "");
+    form.number(("spread", "Spread", "How far skill reaches to either side of the median."), &mut crowd.spread, Bounds::SHARE, "");
+    let help = "Simulated players behind each figure. More give steadier figures, and take longer.";
+    form.number(("size", "Crowd size", help), &mut crowd.size, Bounds(3.0, limits::CROWD.into()), "players");
+    form.number(("seed", "Crowd seed", "Another seed draws other players."), &mut crowd.seed, Bounds(0.0, u32::MAX.into()), "");
+    crowd.layouts.retain(|own| {
+        let help = format!("A layout of yours with {} builds, which plays as one of the crowd.", own.builds.len());
+        !form.row(("layouts", &own.name, &help), |ui| inputs::icon(ui, "🗑", &format!("Remove {}", own.name))).clicked()
+    });
+}
+
+fn order_ui(form: &mut Form, order: &mut Vec<TowerId>, towers: &[Tower]) {
+    form.row(("order", "Buys in turn", "The towers that it buys, in a cycle. Click one to remove it."), |ui| {
+        let menu = ui.menu_button("Add Tower", |ui| {
+            layout::short_list(ui, |ui| order.extend(towers.iter().filter(|own| ui.button(&own.id.0).clicked()).map(|own| own.id.clone())));
+        });
+        menu.response
+    });
+    form.ui.horizontal_wrapped(|ui| order.retain(|id| !ui.small_button(&id.0).on_hover_text("Click to remove it.").clicked()));
+}

@@ -1,0 +1,90 @@
+//! An enemy's columns and settings.
+
+use std::collections::BTreeSet;
+
+use egui::Ui;
+
+use super::{Derived, Shown, words_for};
+use crate::gui::widgets::{Form, glyph, inputs, layout};
+use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Topic};
+
+impl Shown for Enemy {
+    const NUMBERS: &[Field<Self>] = Self::FIELDS;
+    const TOPICS: &[(Topic, &str)] = &[(Topic::Basics, "Basics"), (Topic::Protection, "Protection"), (Topic::Healing, "Healing")];
+    const DERIVED: &[Derived<Self>] = &[
+        ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own| (own.hp + own.shield) / own.spacing),
+        ("Toughness\nHP/gold", "The HP and shield to get through for each gold of reward.", |own| (own.hp + own.shield) / own.reward),
+    ];
+
+    fn section(index: usize) -> Section {
+        Section::Enemy(index)
+    }
+
+    fn name_mut(&mut self) -> &mut String {
+        &mut self.name
+    }
+
+    fn glyph_ui(&self, ui: &mut Ui, index: usize) {
+        glyph::enemy_ui(ui, index);
+    }
+
+    fn traits(&self) -> Vec<String> {
+        let words = words_for([
+            (self.flying, "flies"),
+            (self.armour > 0.0 || self.resist > 0.0, "armour"),
+            (self.shield > 0.0, "shield"),
+            (self.regen > 0.0, "regenerates"),
+            (self.heal > 0.0, "heals"),
+            (self.slow_immune, "no slow"),
+            (self.taunt, "taunts"),
+            (!self.splits.is_empty(), "splits"),
+        ]);
+        let multipliers = self.multipliers.iter().map(|(kind, factor)| format!("{kind} ×{factor}"));
+        words.chain(multipliers).chain((self.lives != 1).then(|| format!("{} lives", self.lives))).collect()
+    }
+
+    fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
+        let enemy = &mut project.enemies[index];
+        match topic {
+            Topic::Basics => {
+                form.number(("lives", "Costs", "Lives that the player loses when it leaks."), &mut enemy.lives, Bounds(0.0, 1e5), "lives");
+                form.flag(("flying", "Flying", "Only towers that hit air can hit it."), &mut enemy.flying);
+                form.flag(("taunt", "Taunts", "Towers take it before any enemy that does not taunt."), &mut enemy.taunt);
+                splits_ui(form, project, index);
+            }
+            Topic::Protection => {
+                form.flag(("slow_immune", "Slow immune", "No tower can slow it."), &mut enemy.slow_immune);
+                let dealt = project.towers.iter().filter_map(|tower| tower.damage_type.as_ref());
+                for kind in dealt.chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
+                    let before = enemy.multipliers.get(&kind).copied().unwrap_or(1.0);
+                    let (mut factor, help) = (before, format!("Multiplies {kind} damage; 0 is immunity."));
+                    form.number((&format!("multipliers.{kind}"), &format!("Takes {kind}"), &help), &mut factor, Bounds(0.0, 100.0), "×");
+                    if factor != before {
+                        enemy.multipliers.insert(kind, factor);
+                        enemy.multipliers.retain(|_, factor| *factor != 1.0);
+                    }
+                }
+            }
+            _ => form.flag(("heal_immune", "Heal immune", "Healers do nothing for it."), &mut enemy.heal_immune),
+        }
+    }
+}
+
+fn splits_ui(form: &mut Form, project: &mut Project, index: usize) {
+    let mut splits = std::mem::take(&mut project.enemies[index].splits);
+    form.row(("splits", "Splits into", "Enemies that appear where it dies."), |ui| {
+        let others = project.enemies.iter().filter(|other| other.id != project.enemies[index].id);
+        let add = |ui: &mut Ui| splits.extend(others.filter(|own| ui.button(&own.id.0).clicked()).map(|own| Split { enemy: own.id.clone(), count: 2 }));
+        ui.menu_button("Add Split", |ui| layout::short_list(ui, add)).response
+    });
+    let mut number = 0;
+    splits.retain_mut(|split| {
+        number += 1;
+        let row = form.row((&number.to_string(), &format!("  {}", split.enemy), "How many of them appear."), |ui| {
+            inputs::number(ui, &format!("Count of split {number}"), &mut split.count, Bounds(1.0, 1e3));
+            inputs::icon(ui, "🗑", &format!("Remove split {number}"))
+        });
+        !row.clicked()
+    });
+    project.enemies[index].splits = splits;
+}

@@ -1,0 +1,104 @@
+//! The candidate browser.
+
+use egui::{Align, Button, Layout, RichText, Sense, Ui, vec2};
+use egui_extras::{Column, TableBuilder};
+
+use crate::editor::Editor;
+use crate::gui::theme::palette;
+use crate::gui::widgets::{layout, plot};
+use crate::model::{Candidate, Level};
+
+struct Measure {
+    label: &'static str,
+    help: &'static str,
+    width: f32,
+    decimals: usize,
+    of: fn(&Candidate) -> f64,
+}
+
+const MEASURES: [Measure; 4] = [
+    Measure { label: "Seed", help: "Searching with this seed gives this candidate again.", width: 34.0, decimals: 0, of: |own| own.seed.into() },
+    Measure { label: "Variance", help: "The mean squared difference between target and measured.", width: 62.0, decimals: 3, of: |own| own.variance },
+    Measure { label: "Shape", help: "From 0 to 100: how much it looks like hand-made waves.", width: 42.0, decimals: 0, of: |own| own.shape },
+    Measure {
+        label: "Size",
+        help: "Enemies in the whole level.",
+        width: 34.0,
+        decimals: 0,
+        of: |own| own.waves.iter().flat_map(|wave| &wave.groups).map(|group| f64::from(group.count)).sum(),
+    },
+];
+
+pub struct Browser {
+    /// An index into `MEASURES`.
+    sorted_by: usize,
+    is_reversed: bool,
+    pub is_comparing: bool,
+    pub compared: [usize; 2],
+}
+
+impl Default for Browser {
+    fn default() -> Self {
+        Self { sorted_by: 1, is_reversed: false, is_comparing: false, compared: [0, 1] }
+    }
+}
+
+impl Browser {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let Some(level) = editor.current() else { return };
+        let basis = editor.reading().map(|reading| reading.stage.basis);
+        let running = editor.searches.last_progress(&level.id).filter(|_| editor.searches.is_generating());
+        let found = running.map(|progress| progress.finished());
+        let candidates = found.as_ref().unwrap_or(&level.candidates);
+        if candidates.is_empty() {
+            return layout::hint(ui, if found.is_some() { "Searching…" } else { "Generate finds several answers to the curve, and lists them here." });
+        }
+        if found.is_none() && candidates.iter().any(|own| basis.is_some_and(|basis| basis != own.basis)) {
+            layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
+        }
+        let chosen = self.table_ui(ui, level, candidates).cloned();
+        if let Some((level, chosen)) = editor.current_mut().zip(chosen) {
+            level.apply(&chosen);
+        }
+    }
+
+    /// Gives the one that was clicked.
+    fn table_ui<'a>(&mut self, ui: &mut Ui, level: &Level, candidates: &'a [Candidate]) -> Option<&'a Candidate> {
+        let (mut sorted, of): (Vec<_>, _) = (candidates.iter().collect(), MEASURES[self.sorted_by].of);
+        sorted.sort_by(|a, b| if self.is_reversed { of(b).total_cmp(&of(a)) } else { of(a).total_cmp(&of(b)) });
+        let targets: Vec<_> = level.waves.iter().map(|wave| wave.target).collect();
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let mut table = TableBuilder::new(ui).id_salt("candidates").sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
+        for measure in &MEASURES {
+            table = table.column(Column::exact(measure.width).clip(true));
+        }
+        let table = table.column(Column::remainder().clip(true)).cell_layout(Layout::left_to_right(Align::Center)).header(20.0, |mut row| {
+            for (index, measure) in MEASURES.iter().enumerate() {
+                row.col(|ui| {
+                    let is_sorted = self.sorted_by == index;
+                    let arrow = [["", ""], ["⏶", "⏷"]][usize::from(is_sorted)][usize::from(self.is_reversed)];
+                    let button = ui.add(Button::new(RichText::new(format!("{}{arrow}", measure.label)).weak().size(12.0)).frame(false));
+                    if button.accessible_name(format!("Sort by {}", measure.label)).on_hover_text(measure.help).clicked() {
+                        (self.sorted_by, self.is_reversed) = (index, is_sorted && !self.is_reversed);
+                    }
+                });
+            }
+        });
+        let mut chosen = None;
+        table.body(|body| {
+            body.rows(32.0, sorted.len(), |mut row| {
+                let candidate = sorted[row.index()];
+                row.set_selected(level.uses(candidate));
+                for measure in &MEASURES {
+                    row.col(|ui| drop(ui.label(format!("{:.*}", measure.decimals, (measure.of)(candidate)))));
+                }
+                let measured: Vec<_> = candidate.waves.iter().map(|wave| wave.measured).collect();
+                row.col(|ui| plot::sparkline_ui(ui, vec2(ui.available_width(), 28.0), &targets, &measured));
+                let response = row.response();
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Candidate {}", candidate.seed)));
+                chosen = chosen.or(response.clicked().then_some(candidate));
+            });
+        });
+        chosen
+    }
+}

@@ -1,0 +1,127 @@
+//! The curve: drawn with the pointer, with what was measured laid over it.
+
+use egui::{Color32, CursorIcon, PointerButton, Rect, Response, Sense, Stroke, Ui, Vec2};
+use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, PlotPoint, PlotTransform, PlotUi, Points};
+
+use crate::editor::{Editor, Reading, curve};
+use crate::gui::theme::{Palette, palette};
+use crate::gui::view::{Selection, View};
+use crate::gui::widgets::plot::{by_wave, wave_plot};
+use crate::model::{Level, Metric};
+
+/// Points closer than this, in points, get no handles, and are drawn by sweeping.
+const HANDLE_ROOM: f32 = 9.0;
+
+#[derive(Default)]
+pub struct Pen {
+    /// The top of the plot, which holds still while the pen is down.
+    top: f64,
+    /// Where the sweep was in the last frame.
+    last: Option<[f64; 2]>,
+}
+
+impl Pen {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
+        let (reading, colours) = (editor.reading(), palette(ui));
+        let Some(level) = editor.current_mut() else { return };
+        let reading = reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
+        if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
+            self.top = top(level, reading.as_deref());
+        }
+        let played = view.playtest_results.as_ref().filter(|own| own.0 == level.id).map(|own| own.1.as_slice());
+        let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
+            plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
+            plot.set_plot_bounds_y(-0.05 * self.top..=self.top);
+            draw(plot, level, reading.as_deref(), played, colours);
+        });
+        plot.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
+        self.sweep(&plot.response, &plot.transform, level, view);
+        handles_ui(ui, &plot.transform, level, reading.as_deref(), view);
+    }
+
+    fn sweep(&mut self, response: &Response, transform: &PlotTransform, level: &mut Level, view: &mut View) {
+        let on_plot = |screen| {
+            let point = transform.value_from_position(screen);
+            [point.x, point.y]
+        };
+        let pointer = response.interact_pointer_pos().map(on_plot);
+        match pointer {
+            Some(now) if response.dragged_by(PointerButton::Primary) => {
+                let start = response.ctx.input(|input| input.pointer.press_origin()).map_or(now, on_plot);
+                let from = self.last.replace(now).unwrap_or_else(|| {
+                    curve::sweep(level, start, start);
+                    start
+                });
+                if from != now {
+                    curve::sweep(level, from, now);
+                }
+            }
+            Some([number, _]) if response.clicked() => view.waves = Selection::one((number - 0.5) as usize),
+            _ => self.last = None,
+        }
+    }
+}
+
+/// One wild measurement does not flatten the curve.
+fn top(level: &Level, reading: Option<&Reading>) -> f64 {
+    let least = if level.metric == Metric::Load { 1.0 } else { 6.0 };
+    let targets = level.waves.iter().map(|wave| wave.target).fold(least, f64::max);
+    let measured = reading.iter().flat_map(|own| &own.assessment.report.waves).map(|wave| wave.band[1]).fold(targets, f64::max);
+    (targets * 1.3).max(measured.min(targets * 2.0) * 1.05)
+}
+
+fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Option<&[f64]>, colours: &Palette) {
+    if level.metric == Metric::Load {
+        plot.hline(egui_plot::HLine::new("", 1.0).color(colours.bad.gamma_multiply(0.5)).style(LineStyle::dashed_loose()));
+    }
+    let report = reading.map(|reading| &reading.assessment.report);
+    if let Some(report) = report.filter(|report| report.crowd.is_some()) {
+        let numbers: Vec<_> = (1..=report.waves.len()).map(|number| number as f64).collect();
+        let [low, high] = [0, 1].map(|end| report.waves.iter().map(|wave| wave.band[end]).collect::<Vec<_>>());
+        let band = FilledArea::new("10–90% of simulated players", &numbers, &low, &high);
+        plot.add(band.fill_color(colours.measured.gamma_multiply(0.16)));
+    }
+    plot.line(Line::new("Target", by_wave(level.waves.iter().map(|wave| wave.target))).color(colours.accent).width(3.0));
+    if let Some(report) = report {
+        let measured = by_wave(report.waves.iter().map(|wave| wave.measured));
+        let misses = measured.iter().zip(&report.waves).filter(|own| own.1.misses).map(|own| *own.0);
+        plot.points(Points::new("", Vec::from_iter(misses)).shape(MarkerShape::Cross).radius(6.0).color(colours.bad));
+        plot.line(Line::new("Measured", measured).color(colours.measured).width(2.0).style(LineStyle::dashed_loose()));
+    }
+    if let Some(results) = played {
+        let points = Points::new("Your playtest", by_wave(results.iter().copied()));
+        plot.points(points.shape(MarkerShape::Diamond).radius(6.0).color(colours.playtest));
+    }
+}
+
+fn handles_ui(ui: &mut Ui, transform: &PlotTransform, level: &mut Level, reading: Option<&Reading>, view: &mut View) {
+    let (frame, metric, colours) = (*transform.frame(), level.metric, palette(ui));
+    let (painter, room) = (ui.painter_at(frame), frame.width() / level.waves.len().max(1) as f32);
+    let selected = view.waves.rows(level.waves.len());
+    let column = frame.left() + room * selected.start as f32..=frame.left() + room * selected.end as f32;
+    painter.rect_filled(Rect::from_x_y_ranges(column, frame.y_range()), 0, colours.accent.gamma_multiply(0.07));
+    for (index, wave) in level.waves.iter_mut().enumerate().filter(|_| room >= HANDLE_ROOM) {
+        let centre = transform.position_from_point(&PlotPoint::new(index as f64 + 1.0, wave.target));
+        let rect = Rect::from_center_size(centre, Vec2::splat(room.min(18.0)));
+        let handle = ui.interact(rect, ui.id().with(("handle", index)), Sense::CLICK | Sense::DRAG);
+        handle.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Point {}", index + 1)));
+        if handle.clicked() {
+            view.waves = Selection::one(index);
+        }
+        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged() && !wave.locked) {
+            wave.target = curve::snap(metric, transform.value_from_position(pointer).y);
+        }
+        let radius = (room * 0.3).min(5.0) + if handle.hovered() || handle.dragged() { 2.0 } else { 0.0 };
+        let rim = Stroke::new(1.5, ui.visuals().extreme_bg_color);
+        if wave.locked {
+            painter.rect(Rect::from_center_size(centre, Vec2::splat(radius * 2.0)), 1, Color32::GRAY, rim, egui::StrokeKind::Outside);
+        } else {
+            painter.circle(centre, radius, colours.accent, rim);
+        }
+        handle.on_hover_cursor(if wave.locked { CursorIcon::NotAllowed } else { CursorIcon::ResizeVertical }).on_hover_ui(|ui| {
+            let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
+            let measured = result.map(|result| format!(", measured {}", metric.format(result.measured))).unwrap_or_default();
+            ui.label(format!("Wave {}: target {}{measured}", index + 1, metric.format(wave.target)));
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! The Waves tab: the curve, the waves that answer it, and the candidates to choose from.
+
+mod candidates;
+mod compare;
+mod curve;
+mod inspector;
+mod plots;
+mod table;
+mod tools;
+
+use egui::{Panel, Ui};
+
+use super::theatre::Theatre;
+use super::theme;
+use super::view::View;
+use super::widgets::{inputs, layout, table::Cursor};
+use crate::editor::Editor;
+
+#[derive(Default)]
+pub struct WavesTab {
+    shows_economy: bool,
+    pen: curve::Pen,
+    shapes: tools::Shapes,
+    cursor: Cursor,
+    browser: candidates::Browser,
+}
+
+impl WavesTab {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
+        layout::side_panel(ui, "waves", |ui| self.side_ui(ui, editor, view, theatre));
+        let height = ui.available_height();
+        Panel::top("curve").frame(theme::canvas(ui)).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                inputs::segments(ui, &mut self.shows_economy, [(false, "Curve"), (true, "Economy")]);
+                ui.separator();
+                tools::curve_tools_ui(ui, editor, &mut self.shapes);
+            });
+            tools::verdict_ui(ui, editor);
+            if self.shows_economy { plots::economy_ui(ui, editor) } else { self.pen.ui(ui, editor, view) }
+        });
+        layout::work_area(ui, |ui| table::ui(ui, editor, view, &mut self.cursor));
+        if self.browser.is_comparing {
+            self.browser.is_comparing = compare::ui(ui.ctx(), editor, &mut self.browser.compared);
+        }
+    }
+
+    fn side_ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
+        let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
+        let height = ui.available_width() * 0.63 + 36.0;
+        Panel::bottom("preview").frame(frame).resizable(false).exact_size(height).show(ui, |ui| theatre.preview_ui(ui, editor, view));
+        ui.horizontal(|ui| {
+            let wave = format!("Edit Wave {}", view.waves.head + 1);
+            inputs::segments(ui, &mut view.inspects_wave, [(false, "Candidates"), (true, wave.as_str())]);
+            if !view.inspects_wave && editor.current().is_some_and(|level| level.candidates.len() > 1) {
+                layout::to_the_right(ui, |ui| {
+                    self.browser.is_comparing |= ui.button("Compare").on_hover_text("See two candidates side by side.").clicked();
+                });
+            }
+        });
+        if view.inspects_wave {
+            return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head));
+        }
+        if let Some(progress) = editor.current().and_then(|level| editor.searches.last_progress(&level.id)) {
+            let height = (ui.available_height() * 0.34).min(220.0);
+            Panel::bottom("fitness").frame(frame).resizable(false).exact_size(height).show(ui, |ui| plots::fitness_ui(ui, progress));
+        }
+        self.browser.ui(ui, editor);
+    }
+}

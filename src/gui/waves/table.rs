@@ -1,0 +1,94 @@
+//! The waves as rows: target, groups, and what was measured.
+
+use egui::{Button, Ui};
+use egui_extras::TableRow;
+
+use crate::editor::{Editor, Reading};
+use crate::gui::command::Command;
+use crate::gui::theme::palette;
+use crate::gui::view::View;
+use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
+use crate::gui::widgets::{glyph, inputs, jump, layout};
+use crate::model::{Bounds, Section};
+
+const COLUMNS: [(&str, f32, &str); 7] = [
+    ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
+    ("Target", 58.0, "How hard the wave should be, in the level's metric."),
+    ("Measured", 68.0, "What the wave does to the level's player; for a crowd, to its median."),
+    ("Groups", 0.0, "The enemies, in the order they enter."),
+    ("Gold", 48.0, "The gold that the player has earned before this wave."),
+    ("Towers", 44.0, "The towers that face this wave."),
+    ("", 54.0, ""),
+];
+
+pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
+    let (reading, rows) = (editor.reading(), editor.current().map_or(0, |level| level.waves.len()));
+    ui.horizontal(|ui| {
+        Command::AddRow.respond(ui.button("Add Wave"), &mut view.commands);
+        for command in [Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown] {
+            command.button_ui(ui, &mut view.commands);
+        }
+    });
+    let notes = reading.iter().flat_map(|reading| &reading.assessment.notes);
+    let has_groups = editor.current().is_some_and(|level| level.has_groups());
+    let shown = notes.clone().find(|note| note.wave == view.waves.head).or(notes.clone().next()).filter(|_| has_groups);
+    if let Some(note) = shown {
+        let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
+        egui::Panel::bottom("note").frame(frame).show(ui, |ui| {
+            layout::coloured(ui, if note.is_miss { palette(ui).bad } else { palette(ui).warning }, note);
+        });
+    }
+    let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &COLUMNS);
+    table.body(|body| body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), view, cursor)));
+}
+
+fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, view: &mut View, cursor: &mut Cursor) {
+    let (index, level) = (row.index(), editor.level);
+    let (number, project) = (index + 1, &mut editor.document.project);
+    let metric = project.levels[level].metric;
+    let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
+    row.set_selected(view.waves.rows(usize::MAX).contains(&index));
+    row.col(|ui| drop(ui.label(number.to_string())));
+    row.col(|ui| {
+        let target = &mut project.levels[level].waves[index].target;
+        let response = inputs::number(ui, &format!("Target of wave {number}"), target, Bounds::AMOUNT);
+        if response.dragged() {
+            *target = crate::editor::curve::snap(metric, *target);
+        }
+        cursor.cell(&response, index, "target", &mut view.waves);
+        jump::anchor(&response, Section::Wave { level, wave: index }, "target");
+    });
+    let wave = &project.levels[level].waves[index];
+    row.col(|ui| {
+        let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
+        let notes: Vec<_> = reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
+        let value = metric.format(result.measured);
+        match (result.misses, notes.is_empty()) {
+            (true, _) => ui.colored_label(palette(ui).bad, format!("{value} ⚠")).on_hover_text(notes.join("\n")),
+            (false, false) => ui.colored_label(palette(ui).warning, format!("{value} ℹ")).on_hover_text(notes.join("\n")),
+            (false, true) => ui.label(value),
+        };
+    });
+    row.col(|ui| {
+        if wave.hp_scale != 1.0 {
+            ui.weak(format!("HP ×{:.2}", wave.hp_scale));
+        }
+        glyph::chips_ui(ui, project, &wave.groups);
+    });
+    for value in [result.map(|result| result.gold), result.map(|result| result.towers)] {
+        row.col(|ui| drop(value.map(|value| ui.weak(format!("{value:.0}")))));
+    }
+    row.col(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        let locked = &mut editor.document.project.levels[level].waves[index].locked;
+        let symbol = if *locked { egui::RichText::new("🔒").color(palette(ui).warning) } else { egui::RichText::new("🔓").weak() };
+        let lock = ui.add(Button::selectable(*locked, symbol).small()).accessible_name(format!("Lock wave {number}"));
+        *locked ^= lock.on_hover_text("The search and the pen leave a locked wave alone.").clicked();
+        if !*locked && inputs::icon(ui, "🎲", &format!("Reroll wave {number}")).clicked() {
+            editor.reroll(index);
+        }
+    });
+    table::select_on_click(row, &mut view.waves);
+    view.inspects_wave |= row.response().double_clicked();
+}
