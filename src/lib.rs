@@ -11,6 +11,8 @@
 mod cli;
 mod editor;
 mod formats;
+#[cfg(feature = "gui")]
+mod gui;
 mod library;
 mod model;
 mod player;
@@ -33,4 +35,6 @@ pub mod unstable {
     }
 
     expose!(cli, editor, formats, model, player, search, sim, workflow);
+    #[cfg(feature = "gui")]
+    expose!(gui);
 }

@@ -12,7 +12,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::editor::Document;
 use crate::formats::presets;
+#[cfg(feature = "gui")]
+use crate::gui::launch;
 use crate::workflow::Failure;
 
 /// Draw a difficulty curve, get tower-defense waves that play that way.
@@ -65,8 +68,15 @@ pub fn main() -> ExitCode {
 }
 
 fn open_editor(project: Option<PathBuf>) -> Result<Verdict, Failure> {
-    project.as_deref().map(crate::workflow::Opened::load).transpose()?;
-    Err(Failure::Request("this build has no editor; `wavewright --help` lists the commands".to_owned()))
+    let document = project.as_deref().map(Document::open).transpose()?;
+    let advice = "The commands need no window; `wavewright --help` lists them.";
+    launch(document).map_err(|cause| Failure::Request(format!("the editor cannot open: {cause}\n{advice}")))?;
+    Ok(Verdict::Done)
+}
+
+#[cfg(not(feature = "gui"))]
+fn launch(_: Option<Document>) -> Result<(), &'static str> {
+    Err("this build was made without the gui feature")
 }
 
 fn after_help() -> String {

@@ -1,0 +1,146 @@
+//! Carries out commands, and asks first where work could be lost.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+
+use super::command::Command;
+use super::picker::{Picker, Request};
+use super::view::{Tab, View};
+use super::row_commands;
+use crate::editor::{Document, Editor, Notice};
+use crate::model::Project;
+
+/// What a file is being asked for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    /// And then carry on with the command that was waiting for it.
+    SaveAs(Option<Command>),
+    Export,
+}
+
+pub enum Dialog {
+    Pick(Purpose, Picker),
+    /// This command would drop unsaved work.
+    Unsaved(Command),
+    /// These refer to the rows that are to be deleted.
+    InUse(Vec<String>),
+    ChangedOnDisk,
+    Failed(String),
+    Help,
+}
+
+/// The editor with all that commands act on.
+pub struct Desk {
+    pub editor: Editor,
+    pub view: View,
+    pub dialog: Option<Dialog>,
+    /// The designer has agreed to close the window.
+    pub is_leaving: bool,
+    /// Counts the documents opened, so that the tabs can start afresh.
+    pub documents: u32,
+}
+
+impl Desk {
+    pub fn run(&mut self, ctx: &Context, command: Command) {
+        let drops_work = matches!(command, Command::New | Command::Open | Command::OpenPath(_) | Command::Quit);
+        let uses = if command == Command::Delete { row_commands::uses_of_selection(&self.editor.document.project, &self.view) } else { Vec::new() };
+        if drops_work && self.editor.document.is_modified() {
+            self.dialog = Some(Dialog::Unsaved(command));
+        } else if !uses.is_empty() {
+            self.dialog = Some(Dialog::InUse(uses));
+        } else {
+            self.run_confirmed(ctx, command);
+        }
+    }
+
+    pub fn run_confirmed(&mut self, ctx: &Context, command: Command) {
+        let editor = &mut self.editor;
+        match command {
+            Command::New => self.replace(Document::new(Project::default())),
+            Command::Open => self.ask(ctx, Purpose::Open),
+            Command::OpenPath(path) => self.dialog = self.use_file(ctx, &Purpose::Open, &path).err().map(Dialog::Failed),
+            Command::Save => self.save(ctx, None),
+            Command::SaveAs => self.ask(ctx, Purpose::SaveAs(None)),
+            Command::Export => self.ask(ctx, Purpose::Export),
+            Command::ExportAgain => match editor.last_export.clone() {
+                Some(path) => editor.export_to(path),
+                None => self.ask(ctx, Purpose::Export),
+            },
+            Command::Quit => {
+                editor.close();
+                self.is_leaving = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Command::Undo => editor.undo(),
+            Command::Redo => editor.redo(),
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Generate if editor.searches.is_generating() => {}
+            Command::Generate => {
+                editor.generate();
+                (self.view.tab, self.view.inspects_wave) = (Tab::Waves, false);
+            }
+            Command::Cancel => editor.searches.cancel(),
+            Command::RefitAll => editor.refit(0..editor.document.project.levels.len()),
+            Command::Help => self.dialog = Some(Dialog::Help),
+            Command::Copy
+            | Command::PasteText(_)
+            | Command::AddRow
+            | Command::AddLevel
+            | Command::Duplicate
+            | Command::Delete
+            | Command::MoveUp
+            | Command::MoveDown => row_commands::run(ctx, &command, editor, &mut self.view),
+        }
+    }
+
+    pub fn save(&mut self, ctx: &Context, then: Option<Command>) {
+        let document = &self.editor.document;
+        match document.path().map(Path::to_owned) {
+            Some(_) if document.changed_on_disk() => self.dialog = Some(Dialog::ChangedOnDisk),
+            Some(path) => {
+                if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path) {
+                    self.dialog = Some(Dialog::Failed(format!("{error}\nYour work is still here, and the old file is untouched. Try Save As.")));
+                }
+            }
+            None => self.ask(ctx, Purpose::SaveAs(then)),
+        }
+    }
+
+    pub fn use_file(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) -> Result<(), String> {
+        match purpose {
+            Purpose::Open => {
+                self.replace(Document::open(path).map_err(|error| error.to_string())?);
+                self.editor.notice = Some(Notice::info(format_args!("Opened {}", path.display())));
+            }
+            Purpose::SaveAs(then) => {
+                self.editor.save_to(path).map_err(|error| error.to_string())?;
+                then.clone().into_iter().for_each(|command| self.run_confirmed(ctx, command));
+            }
+            Purpose::Export => self.editor.export_to(path.to_owned()),
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, document: Document) {
+        self.editor.replace(document);
+        self.view = View::default();
+        self.documents += 1;
+    }
+
+    fn ask(&mut self, ctx: &Context, purpose: Purpose) {
+        let own = self.editor.document.path().map(Path::to_owned);
+        let project = own.unwrap_or_else(|| std::env::current_dir().unwrap_or_default().join("project.json"));
+        let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"] };
+        let (request, suggestion): (_, PathBuf) = match purpose {
+            Purpose::Open => (request("Open a project", "Open", false), project),
+            Purpose::SaveAs(_) => (request("Save the project", "Save", true), project),
+            Purpose::Export => {
+                let path = self.editor.last_export.clone().unwrap_or_else(|| project.with_file_name("waves.json"));
+                (request("Export the waves", "Export", true), path)
+            }
+        };
+        self.dialog = Some(Dialog::Pick(purpose, Picker::new(ctx, request, &suggestion, !self.editor.preferences.typed_paths)));
+    }
+}

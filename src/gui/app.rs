@@ -1,0 +1,123 @@
+//! One frame: input, panels, commands, and then whatever follows from the edits.
+
+use std::path::PathBuf;
+
+use egui::{Context, ThemePreference, Ui, ViewportCommand};
+
+use super::actions::{Desk, Dialog};
+use super::command::Command;
+use super::map::MapTab;
+use super::playtest::PlaytestTab;
+use super::tables::TableTab;
+use super::theatre::Theatre;
+use super::view::{Tab, View};
+use super::waves::WavesTab;
+use super::widgets::table::Cursor;
+use super::{campaign, dialogs, level, menu_bar, status_bar, theme, welcome};
+use crate::editor::{Appearance, Document, Editor, Workers};
+use crate::model::{Enemy, Tower};
+
+/// What each tab remembers. It starts afresh with every document.
+#[derive(Default)]
+struct Tabs {
+    document: u32,
+    waves: WavesTab,
+    theatre: Theatre,
+    playtest: PlaytestTab,
+    map: MapTab,
+    enemies: TableTab,
+    towers: TableTab,
+    campaign: Cursor,
+}
+
+pub struct App {
+    desk: Desk,
+    tabs: Tabs,
+    title: String,
+}
+
+impl App {
+    /// `home` is the folder for preferences and recovery files.
+    pub fn new(ctx: &Context, home: PathBuf, document: Option<Document>) -> Self {
+        theme::install(ctx);
+        let waker = ctx.clone();
+        let editor = Editor::new(home, document, Workers::new(move || waker.request_repaint()));
+        let desk = Desk { editor, view: View::default(), dialog: None, is_leaving: false, documents: 0 };
+        Self { desk, tabs: Tabs::default(), title: String::new() }
+    }
+
+    pub fn editor(&mut self) -> &mut Editor {
+        &mut self.desk.editor
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        self.take_input(ctx);
+        self.panels_ui(ui);
+        dialogs::ui(ctx, &mut self.desk);
+        for command in std::mem::take(&mut self.desk.view.commands) {
+            self.desk.run(ctx, command);
+            ctx.request_repaint();
+        }
+        if !self.desk.is_leaving && self.desk.editor.update(ctx.input(|input| input.pointer.any_down())) {
+            ctx.request_repaint();
+        }
+        let document = &self.desk.editor.document;
+        let title = format!("{}{} - Wavewright", if document.is_modified() { "*" } else { "" }, document.title());
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn take_input(&mut self, ctx: &Context) {
+        let desk = &mut self.desk;
+        ctx.set_theme(match desk.editor.preferences.appearance {
+            Appearance::System => ThemePreference::System,
+            Appearance::Light => ThemePreference::Light,
+            Appearance::Dark => ThemePreference::Dark,
+        });
+        let mut commands = Vec::new();
+        if ctx.input(|input| input.viewport().close_requested()) && !desk.is_leaving {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            commands.push(Command::Quit);
+        }
+        if desk.dialog.is_none() && desk.editor.orphans.is_empty() {
+            commands.extend(Command::from_keys(ctx));
+            commands.extend(ctx.input(|input| input.raw.dropped_files.first().map(|file| Command::OpenPath(file.path().to_owned()))));
+            if desk.editor.document.changed_on_disk() {
+                desk.dialog = Some(Dialog::ChangedOnDisk);
+            }
+        }
+        // A field that is being typed in stores its text when it loses the focus, in time for the command.
+        if let Some(focused) = ctx.memory(|memory| memory.focused()).filter(|_| !commands.is_empty()) {
+            ctx.memory_mut(|memory| memory.surrender_focus(focused));
+        }
+        desk.view.commands.extend(commands);
+    }
+
+    fn panels_ui(&mut self, ui: &mut Ui) {
+        if self.tabs.document != self.desk.documents {
+            self.tabs = Tabs { document: self.desk.documents, ..Tabs::default() };
+        }
+        let (Desk { editor, view, .. }, tabs) = (&mut self.desk, &mut self.tabs);
+        menu_bar::ui(ui, editor, view);
+        status_bar::ui(ui, editor, view);
+        if editor.current().is_none() && (view.tab.shows_a_level() || view.tab == Tab::Campaign) {
+            return welcome::ui(ui, &editor.document.project, view);
+        }
+        if view.tab.shows_a_level() {
+            level::ui(ui, editor, view);
+            view.waves.keep_within(editor.current().map_or(0, |level| level.waves.len()));
+        }
+        match view.tab {
+            Tab::Waves => tabs.waves.ui(ui, editor, view, &mut tabs.theatre),
+            Tab::Replay => tabs.theatre.ui(ui, editor, view),
+            Tab::Playtest => tabs.playtest.ui(ui, editor, view),
+            Tab::Map => tabs.map.ui(ui, editor),
+            Tab::Enemies => tabs.enemies.ui::<Enemy>(ui, editor, &mut view.enemies, &mut view.commands),
+            Tab::Towers => tabs.towers.ui::<Tower>(ui, editor, &mut view.towers, &mut view.commands),
+            Tab::Campaign => campaign::ui(ui, editor, view, &mut tabs.campaign),
+        }
+    }
+}

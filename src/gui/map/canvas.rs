@@ -1,0 +1,119 @@
+//! What the pointer does on the map.
+
+use egui::{Color32, Key, PointerButton, Stroke, Ui};
+
+use super::{MapTab, Tool};
+use crate::editor::map_edit::{self, tile_at};
+use crate::editor::{Editor, Notice};
+use crate::gui::board::Board;
+use crate::gui::theme::rgb;
+use crate::gui::widgets::glyph::OUTLINE;
+use crate::model::{Map, Player, Spot, Terrain, Tower};
+
+/// A point is picked up from this many tiles away.
+const REACH: f64 = 0.45;
+
+impl MapTab {
+    pub(super) fn canvas_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let project = &editor.document.project;
+        let board = Board::show(ui, "Map canvas", ui.available_size(), &project.levels[editor.level].map, Some(&mut self.camera));
+        let tower = project.towers.get(self.tower).cloned();
+        self.overlay.paint(&board, editor, tower.as_ref().map_or(0.0, |tower| tower.range));
+        self.paint_towers(&board, editor);
+        let level = &mut editor.document.project.levels[editor.level];
+        if self.tool == Tool::Roads {
+            self.paint_handles(&board, &level.map);
+        }
+        let Some(pointer) = board.pointer().filter(|_| !ui.input(|input| input.key_down(Key::Space))) else { return self.brush = None };
+        let tile = tile_at(pointer);
+        if level.map.contains(tile) {
+            board.outline(tile, Color32::WHITE);
+            let is_site = self.tool != Tool::Terrain && self.held_point.is_none() && level.map.is_buildable(tile);
+            tower.as_ref().filter(|_| is_site).inspect(|tower| board.range(tile, tower.range));
+        }
+        match self.tool {
+            Tool::Roads => self.edit_roads(ui, &board, &mut level.map, pointer),
+            Tool::Slots | Tool::Terrain => self.brush(ui, &board, &mut level.map, pointer),
+            Tool::Towers => {
+                if let Some(Err(refusal)) = tower.map(|tower| self.place(&board, editor, &tower, pointer)) {
+                    editor.notice = Some(Notice::error(refusal));
+                }
+            }
+        }
+    }
+
+    fn paint_towers(&self, board: &Board, editor: &Editor) {
+        let project = &editor.document.project;
+        let Player::Fixed { builds } = &project.levels[editor.level].player else { return };
+        let wave = if self.tool == Tool::Towers { self.waves_before_build + 1 } else { u32::MAX };
+        for build in map_edit::standing(builds, wave) {
+            board.tower(project.tower_index(&build.tower).unwrap_or(0), &build.tower.0, build.at);
+        }
+    }
+
+    fn paint_handles(&self, board: &Board, map: &Map) {
+        let Some(path) = map.paths.get(self.path) else { return };
+        let points: Vec<_> = path.points.iter().map(|&point| board.screen(point)).collect();
+        board.painter.add(egui::Shape::line(points.clone(), Stroke::new(2.0, rgb(0x1667d1))));
+        for point in points {
+            board.painter.circle(point, (board.tile * 0.14).clamp(3.0, 7.0), Color32::WHITE, Stroke::new(1.5, OUTLINE));
+        }
+    }
+
+    fn edit_roads(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
+        let (response, fine) = (&board.response, |value: f64| (value * 20.0).round() / 20.0);
+        let aim = if ui.input(|input| input.modifiers.shift) { Spot { x: fine(pointer.x), y: fine(pointer.y) } } else { tile_at(pointer) };
+        let aim = Spot { x: aim.x.clamp(-1.0, map.width.into()), y: aim.y.clamp(-1.0, map.height.into()) };
+        self.path = self.path.min(map.paths.len().saturating_sub(1));
+        // The selected road is looked at first, since roads may share a point.
+        let point_near = |spot: Spot| {
+            let mut paths = [self.path].into_iter().chain(0..map.paths.len());
+            paths.find_map(|path| Some((path, map.paths.get(path)?.points.iter().position(|point| point.distance(spot) < REACH)?)))
+        };
+        if response.drag_started_by(PointerButton::Primary) {
+            let held = ui.input(|input| input.pointer.press_origin()).and_then(|origin| point_near(board.spot(origin)));
+            (self.path, self.held_point) = held.map_or((self.path, None), |(path, point)| (path, Some(point)));
+        } else if let Some((path, point)) = point_near(pointer).filter(|_| response.secondary_clicked()) {
+            map.paths[path].points.remove(point);
+            map_edit::remove_blocked_slots(map);
+        } else if response.clicked() && point_near(pointer).is_none_or(|(path, _)| path != self.path) {
+            if map.paths.is_empty() {
+                map_edit::add_path(map);
+            }
+            map_edit::add_point(&mut map.paths[self.path], pointer, aim);
+            map_edit::remove_blocked_slots(map);
+        }
+        if let Some(point) = self.held_point.and_then(|point| map.paths.get_mut(self.path)?.points.get_mut(point)) {
+            *point = aim;
+        }
+        if !response.dragged() && self.held_point.take().is_some() {
+            map_edit::remove_blocked_slots(map);
+        }
+    }
+
+    fn brush(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
+        let response = &board.response;
+        let is_used = |button| response.clicked_by(button) || (response.is_pointer_button_down_on() && ui.input(|input| input.pointer.button_down(button)));
+        let (paints, erases) = (is_used(PointerButton::Primary), is_used(PointerButton::Secondary));
+        let from = std::mem::replace(&mut self.brush, (paints || erases).then_some(pointer)).unwrap_or(pointer);
+        for tile in map_edit::tiles_between(from, pointer).filter(|_| paints || erases) {
+            match (self.tool, erases) {
+                (Tool::Slots, false) => map_edit::add_slot(map, tile),
+                (Tool::Slots, true) => map_edit::remove_slots(map, tile),
+                _ => map_edit::paint(map, tile, self.terrain.filter(|_| paints).unwrap_or(Terrain::Grass)),
+            }
+        }
+    }
+
+    fn place(&self, board: &Board, editor: &mut Editor, tower: &Tower, pointer: Spot) -> Result<(), String> {
+        let level = &mut editor.document.project.levels[editor.level];
+        let Player::Fixed { builds } = &mut level.player else { return Ok(()) };
+        if board.response.secondary_clicked() {
+            builds.retain(|build| build.at.distance(pointer) > 0.6);
+        } else if board.response.clicked() {
+            let slot = level.map.slots.iter().find(|slot| slot.distance(pointer) < 0.6).ok_or("Towers stand on slots; paint one there first.")?;
+            map_edit::place(builds, tower, *slot, self.waves_before_build + 1)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! The Map tab.
+
+mod canvas;
+mod overlay;
+mod panel;
+
+use egui::Ui;
+
+use super::board::Camera;
+use super::widgets::{inputs, layout};
+use crate::editor::Editor;
+use crate::model::{Spot, Terrain};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tool {
+    #[default]
+    Roads,
+    Slots,
+    Terrain,
+    Towers,
+}
+
+impl Tool {
+    const ALL: [(Self, &str); 4] = [(Self::Roads, "Roads"), (Self::Slots, "Slots"), (Self::Terrain, "Terrain"), (Self::Towers, "Place Towers")];
+
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Roads => "Drag a point to move it. Click a road to add a point, or the ground to extend the selected road. \
+                            Right-click a point to remove it. Hold Shift to leave the grid.",
+            Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
+            Self::Terrain => "Drag to paint. Towers stand only on grass and sand; the right button paints grass.",
+            Self::Towers => "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it.",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct MapTab {
+    tool: Tool,
+    camera: Camera,
+    overlay: overlay::Overlay,
+    /// Indices into the map's paths and the project's towers.
+    path: usize,
+    tower: usize,
+    terrain: Option<Terrain>,
+    /// Placed towers are built this many waves after the first.
+    waves_before_build: u32,
+    /// The point of the selected path that is being dragged.
+    held_point: Option<usize>,
+    /// Where the brush was in the last frame.
+    brush: Option<Spot>,
+}
+
+impl MapTab {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        layout::side_panel(ui, "map", |ui| layout::scrolled(ui, |ui| self.panel_ui(ui, editor)));
+        layout::work_area(ui, |ui| {
+            ui.horizontal(|ui| {
+                inputs::segments(ui, &mut self.tool, Tool::ALL);
+                layout::to_the_right(ui, |ui| {
+                    if ui.button("Fit").on_hover_text("Show the whole map. The wheel zooms; the middle button or Space pans.").clicked() {
+                        self.camera = Camera::default();
+                    }
+                });
+            });
+            self.canvas_ui(ui, editor);
+        });
+    }
+}

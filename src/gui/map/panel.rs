@@ -1,0 +1,103 @@
+//! The map's size, and the settings of the tool in hand.
+
+use egui::Ui;
+
+use super::{MapTab, Tool};
+use crate::editor::{Editor, map_edit};
+use crate::gui::widgets::{Form, inputs, jump, layout};
+use crate::model::{Bounds, Level, Player, Section, Terrain, limits};
+
+impl MapTab {
+    pub(super) fn panel_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let (section, project) = (Section::Map(editor.level), &mut editor.document.project);
+        let level = &mut project.levels[editor.level];
+        let (mut form, side) = (Form::new(ui, section), Bounds(1.0, limits::MAP_SIDE.into()));
+        let (mut width, mut height) = (level.map.width, level.map.height);
+        form.number(("width", "Width", "Columns of tiles."), &mut width, side, "tiles");
+        form.number(("height", "Height", "Rows of tiles."), &mut height, side, "tiles");
+        if (width, height) != (level.map.width, level.map.height) {
+            map_edit::resize(&mut level.map, width, height);
+        }
+        let help = "The tower whose range shows under the pointer and in the coverage map, and that Place Towers places.";
+        form.choice(("", "Tower", help), &mut self.tower, project.towers.iter().map(|tower| &tower.id).enumerate());
+        if jump::is_heading_for(ui.ctx(), section) {
+            self.tool = Tool::Roads;
+        }
+        ui.separator();
+        layout::hint(ui, self.tool.advice());
+        match self.tool {
+            Tool::Roads => self.roads_ui(ui, section, level),
+            Tool::Slots => slots_ui(ui, level),
+            Tool::Terrain => {
+                let terrain = self.terrain.get_or_insert(Terrain::Tree);
+                ui.horizontal_wrapped(|ui| inputs::segments(ui, terrain, Terrain::ALL.map(|own| (own, format!("{own:?}")))));
+            }
+            Tool::Towers => self.builds_ui(ui, level),
+        }
+        ui.separator();
+        self.overlay.settings_ui(ui);
+    }
+
+    fn roads_ui(&mut self, ui: &mut Ui, section: Section, level: &mut Level) {
+        let mut removed = None;
+        for index in 0..level.map.paths.len() {
+            let (path, number) = (level.map.paths[index].clone(), index + 1);
+            ui.horizontal(|ui| {
+                ui.radio_value(&mut self.path, index, "").accessible_name(format!("Select road {number}"));
+                layout::to_the_right(ui, |ui| {
+                    removed = removed.or(inputs::icon(ui, "🗑", &format!("Remove road {number}")).clicked().then_some(index));
+                    if inputs::icon(ui, "🔃", &format!("Reverse road {number}")).clicked() {
+                        level.map.paths[index].points.reverse();
+                    }
+                    ui.weak(format!("{:.0} tiles", path.length()));
+                    let (_, id) = inputs::text(ui, &format!("Id of road {number}"), &path.id.0, "");
+                    if let Some(id) = id.filter(|id| level.map.paths.iter().all(|other| other.id.0 != *id)) {
+                        level.rename_path(index, id.as_str().into());
+                    }
+                });
+            });
+        }
+        removed.inspect(|&index| level.delete_path(index));
+        let add = ui.button("Add Road").on_hover_text("Then click from its spawn to its base. Roads may share either.");
+        jump::anchor(&add, section, "paths");
+        if add.clicked() {
+            self.path = level.map.paths.len();
+            map_edit::add_path(&mut level.map);
+        }
+    }
+
+    fn builds_ui(&mut self, ui: &mut Ui, level: &mut Level) {
+        let Player::Fixed { builds } = &mut level.player else {
+            layout::hint(ui, "This level's player builds for itself.");
+            if ui.button("Switch to a Fixed Player").clicked() {
+                level.player = Player::Fixed { builds: Vec::new() };
+            }
+            return;
+        };
+        let (mut wave, help) = (self.waves_before_build + 1, "New towers are built before this wave, or as soon after as gold allows.");
+        Form::new(ui, Section::Project).number(("", "Before wave", help), &mut wave, Bounds(1.0, limits::WAVES as f64), "");
+        self.waves_before_build = wave - 1;
+        let mut number = 0;
+        builds.retain(|build| {
+            number += 1;
+            let row = ui.horizontal(|ui| {
+                let remove = inputs::icon(ui, "🗑", &format!("Remove build {number}"));
+                ui.add(egui::Label::new(format!("Wave {}: {:?} {} at {}", build.wave, build.action, build.tower, build.at)).truncate());
+                remove
+            });
+            !row.inner.clicked()
+        });
+    }
+}
+
+fn slots_ui(ui: &mut Ui, level: &mut Level) {
+    ui.horizontal(|ui| {
+        if ui.button("Fill Roadsides").on_hover_text("Put a slot on every buildable tile beside a road.").clicked() {
+            level.map.roadside_tiles().into_iter().for_each(|tile| map_edit::add_slot(&mut level.map, tile));
+        }
+        if ui.button("Clear").on_hover_text("Remove every slot.").clicked() {
+            level.map.slots.clear();
+        }
+        ui.weak(format!("{} slots", level.map.slots.len()));
+    });
+}

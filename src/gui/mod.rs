@@ -1,0 +1,40 @@
+//! The window. Panels read and edit the [`crate::editor::Editor`], and queue commands for the end of the frame.
+
+mod actions;
+mod app;
+mod board;
+mod campaign;
+mod clock;
+mod command;
+mod dialogs;
+mod level;
+mod map;
+mod menu_bar;
+mod picker;
+mod playtest;
+mod row_commands;
+mod status_bar;
+mod tables;
+mod theatre;
+mod theme;
+mod view;
+mod waves;
+mod welcome;
+mod widgets;
+
+pub use app::App;
+
+use crate::editor::{Document, home};
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        App::ui(self, ui);
+    }
+}
+
+/// Runs until the window closes.
+pub fn launch(document: Option<Document>) -> eframe::Result {
+    let viewport = egui::ViewportBuilder::default().with_app_id("wavewright").with_inner_size([1_440.0, 860.0]);
+    let options = eframe::NativeOptions { viewport: viewport.with_min_inner_size([1_100.0, 640.0]), ..Default::default() };
+    eframe::run_native("Wavewright", options, Box::new(|window| Ok(Box::new(App::new(&window.egui_ctx, home(), document)))))
+}
