@@ -60,7 +60,7 @@ fn curves_ui(ui: &mut Ui, editor: &Editor, is_load: bool, height: f32) {
     let (levels, colours, unit) = (&editor.document.project.levels, palette(ui), if is_load { "load" } else { "leaks or lives" });
     let (total, weak) = (levels.iter().map(|level| level.waves.len()).sum::<usize>() as f64, ui.visuals().weak_text_color());
     let mut starts = Vec::new();
-    let shown = plot::wave_plot(unit, unit).height(height).include_y(0.0).include_x(0.5).include_x(total + 0.5).show(ui, |plot| {
+    let shown = plot::wave_plot(unit, unit).height(height).include_y(0.0).set_margin_fraction([0.0, 0.15].into()).include_x(0.5).include_x(total + 0.5).show(ui, |plot| {
         let mut before = 0.0;
         for level in levels {
             starts.push(before + 0.5);

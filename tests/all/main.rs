@@ -7,3 +7,5 @@ mod engines;
 mod players;
 mod search;
 mod support;
+#[cfg(feature = "gui")]
+mod window;

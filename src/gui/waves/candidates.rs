@@ -17,9 +17,9 @@ struct Measure {
 }
 
 const MEASURES: [Measure; 4] = [
-    Measure { label: "Seed", help: "Searching with this seed gives this candidate again.", width: 34.0, decimals: 0, of: |own| own.seed.into() },
+    Measure { label: "Seed", help: "Searching with this seed gives this candidate again.", width: 46.0, decimals: 0, of: |own| own.seed.into() },
     Measure { label: "Variance", help: "The mean squared difference between target and measured.", width: 62.0, decimals: 3, of: |own| own.variance },
-    Measure { label: "Shape", help: "From 0 to 100: how much it looks like hand-made waves.", width: 42.0, decimals: 0, of: |own| own.shape },
+    Measure { label: "Shape", help: "From 0 to 100: how much it looks like hand-made waves.", width: 40.0, decimals: 0, of: |own| own.shape },
     Measure {
         label: "Size",
         help: "Enemies in the whole level.",

@@ -10,7 +10,7 @@ use crate::model::{Candidate, Level, Project};
 pub fn ui(ctx: &Context, editor: &mut Editor, compared: &mut [usize; 2]) -> bool {
     let Some(level) = editor.current().filter(|level| !level.candidates.is_empty()) else { return false };
     let (mut chosen, room) = (None, ctx.content_rect().size());
-    let modal = Modal::new(Id::unique("compare")).show(ctx, |ui| {
+    let modal = Modal::new(Id::unique("compare")).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
         ui.set_width((room.x * 0.8).min(1_200.0));
         ui.horizontal(|ui| {
             ui.heading("Compare candidates");
@@ -20,7 +20,7 @@ pub fn ui(ctx: &Context, editor: &mut Editor, compared: &mut [usize; 2]) -> bool
                 }
             });
         });
-        ScrollArea::vertical().max_height(room.y * 0.75).show(ui, |ui| {
+        ScrollArea::vertical().min_scrolled_height(room.y * 0.75).max_height(room.y * 0.75).show(ui, |ui| {
             ui.columns(2, |columns| {
                 for ((ui, index), side) in columns.iter_mut().zip(compared).zip(["Left", "Right"]) {
                     *index = (*index).min(level.candidates.len() - 1);

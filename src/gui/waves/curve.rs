@@ -6,7 +6,7 @@ use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, PlotPoint, PlotTransfo
 use crate::editor::{Editor, Reading, curve};
 use crate::gui::theme::{Palette, palette};
 use crate::gui::view::{Selection, View};
-use crate::gui::widgets::plot::{by_wave, wave_plot};
+use crate::gui::widgets::plot::{by_wave, legend, wave_plot};
 use crate::model::{Level, Metric};
 
 /// Points closer than this, in points, get no handles, and are drawn by sweeping.
@@ -35,6 +35,14 @@ impl Pen {
             draw(plot, level, reading.as_deref(), played, colours);
         });
         plot.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
+        let has_band = reading.as_ref().is_some_and(|reading| reading.assessment.report.crowd.is_some());
+        let entries = [
+            (true, ("— Target", colours.accent)),
+            (reading.is_some(), ("- - Measured", colours.measured)),
+            (has_band, ("Band: 10–90% of simulated players", colours.measured.gamma_multiply(0.7))),
+            (played.is_some(), ("♦ Your playtest", colours.playtest)),
+        ];
+        legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
         self.sweep(&plot.response, &plot.transform, level, view);
         handles_ui(ui, &plot.transform, level, reading.as_deref(), view);
     }
@@ -103,7 +111,7 @@ fn handles_ui(ui: &mut Ui, transform: &PlotTransform, level: &mut Level, reading
     for (index, wave) in level.waves.iter_mut().enumerate().filter(|_| room >= HANDLE_ROOM) {
         let centre = transform.position_from_point(&PlotPoint::new(index as f64 + 1.0, wave.target));
         let rect = Rect::from_center_size(centre, Vec2::splat(room.min(18.0)));
-        let handle = ui.interact(rect, ui.id().with(("handle", index)), Sense::CLICK | Sense::DRAG);
+        let handle = ui.interact(rect, ui.scope_id().with(("handle", index)), Sense::CLICK | Sense::DRAG);
         handle.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Point {}", index + 1)));
         if handle.clicked() {
             view.waves = Selection::one(index);

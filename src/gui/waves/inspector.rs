@@ -14,7 +14,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
     let (mut removed, mut raised) = (None, None);
     for (at, group) in wave.groups.iter_mut().enumerate() {
         ui.push_id((section, at), |ui| {
-            let id = ui.id().with("details");
+            let id = ui.scope_id().with("details");
             let fold = egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), id, false);
             let header = fold.show_header(ui, |ui| {
                 let number = at + 1;

@@ -6,7 +6,7 @@ use egui_plot::{Bar, BarChart, Line, LineStyle};
 use crate::editor::Editor;
 use crate::gui::theme::palette;
 use crate::gui::widgets::layout;
-use crate::gui::widgets::plot::{by_wave, still_plot, wave_plot};
+use crate::gui::widgets::plot::{by_wave, legend, still_plot, wave_plot};
 use crate::search::Progress;
 
 /// More points than a small plot has pixels only cost time.
@@ -17,10 +17,11 @@ pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
     let (waves, colours) = (&reading.assessment.report.waves, palette(ui));
     let bars = |values: Vec<[f64; 2]>| values.into_iter().map(|[number, value]| Bar::new(number, value).width(0.7)).collect();
     ui.columns_const(|[left, right]| {
-        wave_plot("gold", "gold").include_y(0.0).show(left, |plot| {
+        let gold = wave_plot("gold", "gold").include_y(0.0).show(left, |plot| {
             plot.bar_chart(BarChart::new("Paid by the wave", bars(by_wave(waves.iter().map(|wave| wave.income)))).color(colours.measured));
             plot.line(Line::new("Earned before it", by_wave(waves.iter().map(|wave| wave.gold))).color(colours.good).width(2.0));
         });
+        legend(left, gold.transform.frame(), &[("— Earned so far", colours.good), ("Bars: paid by the wave", colours.measured)]);
         wave_plot("towers", "towers").include_y(0.0).show(right, |plot| {
             plot.bar_chart(BarChart::new("Towers standing", bars(by_wave(waves.iter().map(|wave| wave.towers)))).color(colours.accent));
         });

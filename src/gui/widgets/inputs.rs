@@ -45,7 +45,7 @@ pub fn choice<T: PartialEq, Label: AsRef<str>>(
 ) -> Response {
     let options: Vec<_> = options.into_iter().collect();
     let current = options.iter().find(|own| own.0 == *value).map_or("?", |own| own.1.as_ref()).to_owned();
-    let list = ComboBox::from_id_salt(name).selected_text(current).truncate().width(ui.available_width().min(150.0));
+    let list = ComboBox::from_id_salt(name).selected_text(current).truncate().width((ui.available_width() - 4.0).min(150.0));
     let shown = list.height(320.0).show_ui(ui, |ui| {
         for (option, label) in options {
             if ui.selectable_label(option == *value, label.as_ref()).clicked() {
@@ -73,7 +73,7 @@ where
         [one] => one.as_ref().to_owned(),
         many => format!("{} types", many.len()),
     };
-    let list = ComboBox::from_id_salt(name).selected_text(summary).truncate().width(ui.available_width().min(150.0));
+    let list = ComboBox::from_id_salt(name).selected_text(summary).truncate().width((ui.available_width() - 4.0).min(150.0));
     let shown = list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let mut all: Vec<Id> = all.cloned().collect();
         all.extend(chosen.iter().filter(|id| !all.contains(id)).cloned().collect::<Vec<_>>());

@@ -1,7 +1,7 @@
 //! The plots' common look.
 
 use egui::{Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
-use egui_plot::{Corner, GridInput, GridMark, Legend, Plot};
+use egui_plot::{GridInput, GridMark, Plot};
 
 use crate::gui::theme::palette;
 
@@ -9,13 +9,23 @@ use crate::gui::theme::palette;
 pub fn still_plot<'a>(id: &str) -> Plot<'a> {
     let plot = Plot::new(id).allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false).allow_double_click_reset(false).show_x(false).show_y(false);
+    let plot = plot.grid_color(egui::Color32::GRAY.gamma_multiply(0.3));
+    let plot = plot.y_axis_formatter(|mark, _| ((mark.value * 1e6).round() / 1e6 + 0.0).to_string());
     plot.show_background(false).min_size(Vec2::splat(20.0)).grid_spacing(12.0..=500.0).y_grid_spacer(|input| marks(&input, 2.0, 0.0))
 }
 
 /// A plot with the waves along it.
 pub fn wave_plot<'a>(id: &str, unit: &str) -> Plot<'a> {
-    let plot = still_plot(id).x_grid_spacer(|input| marks(&input, 3.0, 1.0)).y_axis_label(unit).y_axis_min_width(28.0);
-    plot.legend(Legend::default().position(Corner::LeftTop).follow_insertion_order(true).background_alpha(0.6))
+    still_plot(id).x_grid_spacer(|input| marks(&input, 3.0, 1.0)).y_axis_label(unit).y_axis_min_width(28.0)
+}
+
+/// One line along the top of a plot, where a boxed legend would cover the curve.
+pub fn legend(ui: &Ui, frame: &Rect, entries: &[(&str, egui::Color32)]) {
+    let mut corner = frame.left_top() + vec2(6.0, 1.0);
+    for &(text, colour) in entries {
+        let written = ui.painter_at(*frame).text(corner, egui::Align2::LEFT_TOP, text, egui::FontId::proportional(12.0), colour);
+        corner.x = written.right() + 14.0;
+    }
 }
 
 /// Evenly spaced round values, at least `room` grid steps and `finest` apart.

@@ -66,7 +66,7 @@ impl Cursor {
 
 pub fn header(row: &mut TableRow, label: &str, help: &str) {
     row.col(|ui| {
-        ui.add(Label::new(RichText::new(label).weak()).truncate()).on_hover_text(help);
+        ui.add(Label::new(RichText::new(label).weak()).extend()).on_hover_text(help);
     });
 }
 

@@ -1,0 +1,129 @@
+use egui::PointerButton::{Middle, Primary, Secondary};
+use egui::{Event, Key, Modifiers};
+use wavewright::unstable::model::{Player, Spot, Terrain};
+
+use super::Window;
+
+#[test]
+fn waves_are_copied_pasted_moved_and_deleted() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Point 4"]);
+    window.press(Modifiers::SHIFT, Key::ArrowDown);
+    let text = window.copy();
+    window.click(&["Point 1"]);
+    window.send(Event::Paste(text));
+    assert_eq!(window.targets()[..5], [1.0, 2.0, 3.0, 1.0, 1.0]);
+    window.press(Modifiers::ALT, Key::ArrowUp);
+    window.ctrl(Key::D);
+    assert_eq!(window.targets()[..5], [2.0, 3.0, 2.0, 3.0, 1.0]);
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(window.targets().len(), 12);
+    window.send(Event::Paste("[{\"targt\": 1}]".to_owned()));
+    assert!(window.shows("does not hold waves") && window.targets().len() == 12);
+}
+
+#[test]
+fn the_keyboard_moves_down_a_column() {
+    let mut window = Window::on("preset:classic");
+    window.node("Target of wave 1").focus();
+    window.settle();
+    for (text, key) in [("5", Key::Enter), ("2,5", Key::ArrowDown), ("6", Key::ArrowUp)] {
+        window.type_over(text);
+        window.press(Modifiers::NONE, key);
+    }
+    assert_eq!(window.targets()[..4], [5.0, 2.5, 6.0, 2.0]);
+    assert!(window.is_focused("Target of wave 2"));
+}
+
+#[test]
+fn references_follow_a_rename_and_a_delete_names_them() {
+    let mut window = Window::on("preset:classic");
+    window.tab("Towers");
+    window.fill("Id of row 1", "gatling");
+    assert!(matches!(&window.level().player, Player::Corners { order } if order.contains(&"gatling".into())));
+    window.fill("Id of row 2", "gatling");
+    assert!(window.shows("already in use") && window.editor().problems.is_empty());
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.click(&["Delete"]);
+    assert!(window.shows("Three enemies: the player"));
+    window.click(&["Delete Anyway"]);
+    assert!(window.project().tower_index(&"gatling".into()).is_none() && window.editor().problems.is_empty());
+}
+
+#[test]
+fn pasted_rows_get_ids_of_their_own() {
+    let mut window = Window::on("preset:classic");
+    window.tab("Enemies");
+    let text = window.copy();
+    window.send(Event::Paste(text));
+    let enemies = window.project().enemies.clone();
+    assert_eq!((enemies[1].id.0.clone(), enemies[1].hp), (format!("{}-2", enemies[0].id), enemies[0].hp));
+}
+
+#[test]
+fn a_problem_leads_to_its_field() {
+    let mut window = Window::on("preset:classic");
+    window.project().enemies[4].heal_interval = 0.0;
+    window.project().levels[2].rules.fair_hp = 7.0;
+    window.settle();
+    window.click(&["2 problems*", "heal_interval*"]);
+    assert!(window.is_focused("Heal every"));
+    window.click(&["fair_hp*"]);
+    window.settle();
+    assert!(window.is_focused("Fair HP") && window.editor().level == 2);
+}
+
+#[test]
+fn a_changed_tower_marks_every_level_and_one_action_refits_them() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate", "Five enemies*", "Generate"]);
+    window.tab("Towers");
+    window.fill("Damage of power", "400");
+    window.tab("Campaign");
+    assert!(window.count("Drifted in") >= 2);
+    window.click(&["Refit Drifted Levels"]);
+    assert_eq!(window.count("Drifted in"), 0);
+    window.click(&["Duplicate", "Move Down"]);
+    let ids: Vec<_> = window.project().levels.iter().map(|level| level.id.0.clone()).collect();
+    assert_eq!(ids, ["three", "five", "seven", "five-2"]);
+}
+
+#[test]
+fn roads_slots_and_terrain_are_drawn_on_the_map() {
+    let mut window = Window::on("preset:classic");
+    window.tab("Map");
+    window.click(&["Add Road"]);
+    for tile in [[0.0, 0.0], [9.0, 0.0], [4.0, 0.0]] {
+        window.stroke_tiles("Map canvas", Primary, &[tile]);
+    }
+    window.stroke_tiles("Map canvas", Primary, &[[9.0, 0.0], [11.0, 0.0], [12.0, 0.0]]);
+    assert_eq!(window.level().map.paths[1].points, [[0.0, 0.0], [4.0, 0.0], [12.0, 0.0]].map(Spot::from));
+    window.stroke_tiles("Map canvas", Secondary, &[[4.0, 0.0]]);
+    assert_eq!(window.level().map.paths[1].points.len(), 2);
+
+    window.click(&["Terrain", "Sand"]);
+    window.stroke_tiles("Map canvas", Primary, &[[0.0, 9.0], [3.0, 9.0]]);
+    assert!((0..4).all(|column| window.level().map.terrain_at(column, 9) == Terrain::Sand));
+    window.click(&["Slots", "Clear"]);
+    window.stroke_tiles("Map canvas", Primary, &[[0.0, 9.0], [2.0, 9.0]]);
+    window.stroke_tiles("Map canvas", Secondary, &[[1.0, 9.0]]);
+    assert_eq!(window.level().map.slots, [[0.0, 9.0], [2.0, 9.0]].map(Spot::from));
+
+    window.click(&["Place Towers", "Switch to a Fixed Player", "Coverage"]);
+    // Panned by two tiles, the slot in column 0 is where column 2 was.
+    window.stroke_tiles("Map canvas", Middle, &[[5.0, 5.0], [6.0, 5.0], [7.0, 5.0]]);
+    window.stroke_tiles("Map canvas", Primary, &[[2.0, 9.0]]);
+    assert_eq!(window.level().player.layouts()[0][0].at, Spot::from([0.0, 9.0]));
+    assert!(!window.shows("up to 0.0"));
+    window.fill("Height", "9");
+    assert!(window.level().map.slots.is_empty());
+}
+
+#[test]
+fn the_theme_is_remembered() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["View", "Light Theme"]);
+    let window = Window::in_folder(window.folder, None);
+    assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
+}

@@ -1,0 +1,123 @@
+use egui::PointerButton::Primary;
+use egui::{Key, vec2};
+
+use super::Window;
+
+#[test]
+fn draw_generate_choose_export() {
+    let mut window = Window::on("preset:classic");
+    let [first, fourth, last] = ["Point 1", "Point 4", "Point 10"].map(|name| window.rect(name).center());
+    // From left of the first point at a height of 2, to right of the last at 5.
+    let leak = first.y - fourth.y;
+    window.stroke(Primary, &[first - vec2(20.0, leak), egui::pos2(last.x + 20.0, first.y - 4.0 * leak)]);
+    let drawn = window.targets();
+    assert_eq!(drawn, [2.0, 2.0, 3.0, 3.0, 3.0, 4.0, 4.0, 4.0, 5.0, 5.0]);
+
+    window.click(&["Generate"]);
+    let candidates = window.level().candidates.clone();
+    assert!(candidates.len() > 1 && candidates.is_sorted_by(|a, b| a.variance <= b.variance));
+    window.click(&[&format!("Candidate {}", candidates[1].seed), "Export…"]);
+    window.give_path("waves");
+
+    let export = window.folder.json("waves.json");
+    for ((wave, found), target) in export["levels"][0]["waves"].as_array().unwrap().iter().zip(&candidates[1].waves).zip(drawn) {
+        assert_eq!((wave["target"].as_f64(), wave["measured"].as_f64()), (Some(target), Some(target)));
+        assert_eq!(wave["spawns"].as_array().unwrap().len() as u32, found.groups.iter().map(|group| group.count).sum::<u32>());
+    }
+    window.fill("Target of wave 1", "9");
+    window.ctrl(Key::E);
+    assert_eq!(window.folder.json("waves.json")["levels"][0]["waves"][0]["target"], 9);
+}
+
+#[test]
+fn a_dragged_point_moves_alone_and_is_one_undo_step() {
+    let mut window = Window::on("preset:classic");
+    let (before, [second, fifth, sixth]) = (window.targets(), ["Point 2", "Point 5", "Point 6"].map(|name| window.rect(name).center()));
+    window.stroke(Primary, &[second, fifth, sixth]);
+    assert_eq!(window.targets()[..5], [1.0, 4.0, 1.0, 2.0, 3.0]);
+    window.ctrl(Key::Z);
+    assert_eq!(window.targets(), before);
+    assert!(!window.editor().document.is_modified());
+    window.ctrl(Key::Y);
+    assert_eq!(window.targets()[1], 4.0);
+}
+
+#[test]
+fn live_mode_refits_the_moved_wave_and_leaves_earlier_ones() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate", "Live"]);
+    let before = window.level().waves.clone();
+    window.fill("Target of wave 6", "7");
+    assert_eq!(window.measured(), window.targets());
+    assert_eq!(window.level().waves[..5], before[..5]);
+    window.ctrl(Key::Z);
+    assert_eq!(window.level().waves, before);
+}
+
+#[test]
+fn a_locked_wave_survives_and_a_reroll_changes_one() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate", "Lock wave 3"]);
+    let locked = window.level().waves[2].clone();
+    window.click(&["Generate"]);
+    assert_eq!(window.level().waves[2], locked);
+    let before = window.level().waves.clone();
+    window.click(&["Reroll wave 8"]);
+    let changed: Vec<_> = (0..10).filter(|&wave| window.level().waves[wave] != before[wave]).collect();
+    assert_eq!(changed, [7]);
+}
+
+#[test]
+fn a_hand_edit_is_measured_and_can_be_adopted() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate", "Edit Wave 1"]);
+    window.fill("HP scale", "50");
+    let leaks = window.measured()[0];
+    assert!(leaks > 5.0 && window.shows("off target"));
+    window.click(&["Adopt Measured"]);
+    assert!(window.targets()[0] == leaks && window.shows("Every wave on target"));
+}
+
+#[test]
+fn candidates_compare_side_by_side() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate", "Compare"]);
+    let second = window.level().candidates[1].clone();
+    window.click(&[&format!("Use Seed {}", second.seed), "Close"]);
+    assert!(window.level().uses(&second));
+}
+
+#[test]
+fn cancel_keeps_the_best_so_far() {
+    let mut window = Window::on("preset:outpost");
+    window.level().candidates.clear();
+    window.level().waves.truncate(6);
+    window.level().search.candidates = 64;
+    window.node("Generate").click();
+    while window.editor().searches.activity().is_none_or(|(_, progress)| progress.done() == 0.0) {
+        window.harness.step();
+    }
+    window.click(&["Cancel"]);
+    assert!((1..64).contains(&window.level().candidates.len()));
+}
+
+#[test]
+fn an_empty_project_leads_to_waves() {
+    let mut window = Window::on("preset:classic");
+    window.ctrl(Key::N);
+    window.click(&["1. Add an enemy", "Waves", "2. Add a tower", "Waves", "3. Add a level", "Shape", "Ramp"]);
+    assert!(window.targets().is_sorted() && window.editor().problems.is_empty());
+    window.fill("Crowd size", "11");
+    window.click(&["Generate"]);
+    assert!(window.level().waves.iter().all(|wave| !wave.groups.is_empty()));
+}
+
+#[test]
+fn no_tab_repaints_when_idle() {
+    let mut window = Window::on("preset:classic");
+    window.click(&["Generate"]);
+    for tab in ["Replay", "Playtest", "Map", "Enemies", "Towers", "Campaign", "Waves"] {
+        window.tab(tab);
+        assert!(window.harness.try_run().is_ok(), "{tab} keeps repainting");
+    }
+}
