@@ -14,11 +14,13 @@ mod formats;
 #[cfg(feature = "gui")]
 mod gui;
 mod library;
+mod mapgen;
 mod model;
 mod player;
 mod search;
 mod seed;
 mod sim;
+mod wfc;
 mod workflow;
 
 pub use library::{Error, Measurement, Project, WaveMeasurement};
@@ -34,7 +36,7 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, editor, formats, model, player, search, sim, workflow);
+    expose!(cli, editor, formats, mapgen, model, player, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

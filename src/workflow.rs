@@ -49,6 +49,13 @@ impl Opened {
 
     /// The level with this id, or all of them. They are valid.
     pub fn levels(&self, id: Option<&str>) -> Result<Vec<usize>, Failure> {
+        let chosen = self.find(id)?;
+        self.project.validate(chosen.iter().copied()).map_err(|invalid| self.refuse(invalid))?;
+        Ok(chosen)
+    }
+
+    /// The level with this id, or all of them, valid or not.
+    pub fn find(&self, id: Option<&str>) -> Result<Vec<usize>, Failure> {
         let all = &self.project.levels;
         let chosen: Vec<usize> = (0..all.len()).filter(|&index| id.is_none_or(|id| all[index].id.0 == id)).collect();
         if let (Some(id), true) = (id, chosen.is_empty()) {
@@ -59,7 +66,6 @@ impl Opened {
                 ids.join(", ")
             )));
         }
-        self.project.validate(chosen.iter().copied()).map_err(|invalid| self.refuse(invalid))?;
         Ok(chosen)
     }
 

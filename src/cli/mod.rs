@@ -3,9 +3,11 @@
 mod check;
 mod export;
 mod generate;
+mod map;
 mod output;
 mod outputs;
 mod simulate;
+mod wfc;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -38,6 +40,10 @@ enum Command {
     Check(check::Arguments),
     /// Write the JSON that a game loads
     Export(export::Arguments),
+    /// Generate a level's map: roads, terrain and slots
+    Map(map::Arguments),
+    /// Solve a tile set by Wave Function Collapse
+    Wfc(wfc::Arguments),
 }
 
 /// How a command ends when its input was good.
@@ -56,6 +62,8 @@ pub fn main() -> ExitCode {
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Map(arguments)) => map::run(&arguments),
+        Some(Command::Wfc(arguments)) => wfc::run(&arguments),
         None => open_editor(arguments.project),
     };
     ExitCode::from(match result {
@@ -82,5 +90,5 @@ fn launch(_: Option<Document>) -> Result<(), &'static str> {
 fn after_help() -> String {
     let presets: String =
         presets::ALL.iter().map(|preset| format!("  preset:{:<9}{}\n", preset.name, preset.summary)).collect();
-    format!("Presets:\n{presets}\nExit status: 0 done, 1 a wave misses its target, 2 bad input.")
+    format!("Presets:\n{presets}\nExit status: 0 done, 1 a wave misses its target or a grid has no solution, 2 bad input.")
 }

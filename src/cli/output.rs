@@ -8,6 +8,7 @@ use serde_json::json;
 use super::Verdict;
 use crate::model::{Level, Severity, describe_groups};
 use crate::player::CrowdReport;
+use crate::wfc::Unsolved;
 use crate::workflow::{Failure, Measured, Opened};
 
 /// A reader that has stopped listening, such as `head`, is no failure.
@@ -126,4 +127,18 @@ fn table(rows: Vec<Vec<String>>, text_columns: usize) -> String {
     let numeric = table.column_count() - text_columns;
     table.column_iter_mut().take(numeric).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
+}
+
+pub fn wrote(path: &std::path::Path) {
+    message(format_args!("Wrote {}", path.display()));
+}
+
+/// A request at fault is bad input; anything else is a search that found nothing.
+pub fn unsolved(source: &std::path::Path, unsolved: &Unsolved) -> Result<Verdict, Failure> {
+    let text = format!("{}: {unsolved}", source.display());
+    if let Unsolved::Refused(_) = unsolved {
+        return Err(Failure::Request(text));
+    }
+    message(format_args!("{text}"));
+    Ok(Verdict::Missed)
 }

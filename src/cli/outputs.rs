@@ -32,8 +32,16 @@ impl<'a> Outputs<'a> {
         let export = self.export.map(|path| StagedFile::new(path, &export())).transpose()?;
         project.into_iter().chain(export).try_for_each(StagedFile::commit)?;
         for path in self.project.into_iter().chain(self.export) {
-            output::message(format_args!("Wrote {}", path.display()));
+            output::wrote(path);
         }
         Ok(())
     }
+}
+
+/// Refuses a file that cannot be written, or that is one of the `inputs`.
+pub fn check_output(path: &Path, inputs: &[&Path]) -> Result<(), Failure> {
+    if inputs.iter().any(|input| is_same_file(input, path)) {
+        return Err(Failure::Request(format!("{}: this would replace an input; choose another file", path.display())));
+    }
+    Ok(StagedFile::new(path, "").map(drop)?)
 }

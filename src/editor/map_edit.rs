@@ -3,17 +3,7 @@
 use crate::model::{Action, Build, Map, Path, Spot, Terrain, Tower, unused_id};
 
 pub fn tile_at(spot: Spot) -> Spot {
-    // Adding 0 turns -0 into 0.
-    Spot { x: spot.x.round() + 0.0, y: spot.y.round() + 0.0 }
-}
-
-/// The tiles under a stroke, with none skipped however fast it was.
-pub fn tiles_between(from: Spot, to: Spot) -> impl Iterator<Item = Spot> {
-    let steps = (from.distance(to) * 2.0).ceil().clamp(1.0, 4_096.0);
-    (0..=steps as u32).map(move |step| {
-        let share = f64::from(step) / steps;
-        tile_at(Spot { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share })
-    })
+    spot.tile().into()
 }
 
 pub fn add_slot(map: &mut Map, tile: Spot) {
@@ -26,17 +16,19 @@ pub fn remove_slots(map: &mut Map, tile: Spot) {
     map.slots.retain(|&slot| tile_at(slot) != tile);
 }
 
+pub fn pin(map: &mut Map, tile: Spot, is_pinned: bool) {
+    if !is_pinned {
+        map.pinned.retain(|&other| other != tile);
+    } else if map.contains(tile) && !map.pinned.contains(&tile) {
+        map.pinned.push(tile);
+    }
+}
+
 /// Terrain that cannot be built on takes the tile's slot with it.
 pub fn paint(map: &mut Map, tile: Spot, terrain: Terrain) {
-    let (column, row) = (tile.x as usize, tile.y as usize);
-    if !map.contains(tile) || map.terrain_at(column as u32, row as u32) == terrain {
-        return;
+    if map.contains(tile) && map.terrain_under(tile) != terrain {
+        map.set_terrain(tile, terrain);
     }
-    map.terrain.resize(map.terrain.len().max(row + 1), String::new());
-    let mut symbols: Vec<char> = map.terrain[row].chars().collect();
-    symbols.resize(symbols.len().max(map.width as usize), Terrain::Grass.symbol());
-    symbols[column] = terrain.symbol();
-    map.terrain[row] = symbols.into_iter().collect();
     if !terrain.is_buildable() {
         remove_slots(map, tile);
     }
@@ -53,7 +45,8 @@ pub fn resize(map: &mut Map, width: u32, height: u32) {
     (map.width, map.height) = (width, height);
     map.slots = old.slots.iter().copied().filter(|&slot| map.contains(slot)).collect();
     map.terrain = old.terrain.iter().take(height as usize).map(|row| row.chars().take(width as usize).collect()).collect();
-    let bounds = Map { width, height, paths: Vec::new(), slots: Vec::new(), terrain: Vec::new() };
+    let bounds = Map::bare(width, height);
+    map.pinned.retain(|&tile| bounds.contains(tile));
     for path in &mut map.paths {
         for point in path.points.iter_mut().filter(|point| old.contains(**point) && !bounds.contains(**point)) {
             *point = Spot { x: point.x.min(f64::from(width) - 1.0), y: point.y.min(f64::from(height) - 1.0) };

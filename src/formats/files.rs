@@ -43,11 +43,11 @@ pub struct StagedFile {
 }
 
 impl StagedFile {
-    pub fn new(path: &Path, contents: &str) -> Result<Self, FileError> {
-        Self::stage(path, contents).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+    pub fn new(path: &Path, contents: impl AsRef<[u8]>) -> Result<Self, FileError> {
+        Self::stage(path, contents.as_ref()).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
     }
 
-    fn stage(path: &Path, contents: &str) -> io::Result<Self> {
+    fn stage(path: &Path, contents: &[u8]) -> io::Result<Self> {
         if super::presets::name_in(path).is_some() {
             return Err(io::Error::other("presets are built in; give a file name"));
         }
@@ -61,7 +61,7 @@ impl StagedFile {
         }
         let create = |path: &Path| fs::File::create_new(path);
         let mut temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        temporary.write_all(contents.as_bytes())?;
+        temporary.write_all(contents)?;
         if let Some(old) = old {
             temporary.as_file().set_permissions(old.permissions())?;
         }
@@ -75,7 +75,7 @@ impl StagedFile {
     }
 }
 
-pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
     StagedFile::new(path, contents)?.commit()
 }
 
@@ -91,4 +91,14 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
         Ok(fs::canonicalize(folder)?.join(name))
     })
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn expect_extension(path: &Path, kinds: &[&str]) -> Result<String, FileError> {
+    let cause = || format!("the name must end in one of .{}", kinds.join(", ."));
+    Some(extension(path)).filter(|own| kinds.contains(&own.as_str())).ok_or_else(|| FileError::Content { path: path.to_owned(), cause: cause() })
 }

@@ -3,9 +3,14 @@
 pub mod colours;
 pub mod export;
 mod files;
+mod gltf;
+pub mod grid_output;
 pub mod json;
 pub mod number;
 pub mod presets;
 pub mod project_file;
+pub mod tile_file;
+mod tile_xml;
+mod xml;
 
-pub use files::{FileError, StagedFile, is_same_file, write_atomically};
+pub use files::{FileError, StagedFile, extension, is_same_file, write_atomically};

@@ -22,23 +22,26 @@ pub fn to_text(project: &Project) -> String {
 }
 
 pub fn parse(text: &str) -> Result<Project, String> {
+    check_header(text, FORMAT, VERSION)?;
+    from_json(text)
+}
+
+/// Reads only the format and the version, so that a newer file is named as such and not for its new fields.
+pub(super) fn check_header(text: &str, format: &str, newest: u32) -> Result<(), String> {
     #[derive(Deserialize)]
-    #[serde(expecting = "a project, which starts with {")]
+    #[serde(expecting = "an object, which starts with {")]
     struct Header {
         format: String,
         version: u32,
     }
 
-    let header: Header = from_json(text)?;
-    if header.format != FORMAT {
-        return Err(format!("format is \"{}\", but a project's is \"{FORMAT}\"", header.format));
-    }
-    match header.version {
-        0 => Err("version is 0, but versions start at 1".to_owned()),
-        VERSION => from_json(text),
-        newer => {
-            Err(format!("version is {newer}, but this program reads up to version {VERSION}; use a newer Wavewright"))
+    match from_json(text)? {
+        Header { format: other, .. } if other != format => Err(format!("format is \"{other}\", but \"{format}\" is needed here")),
+        Header { version: 0, .. } => Err("version is 0, but versions start at 1".to_owned()),
+        Header { version, .. } if version > newest => {
+            Err(format!("version is {version}, but this program reads up to version {newest}; use a newer Wavewright"))
         }
+        _ => Ok(()),
     }
 }
 

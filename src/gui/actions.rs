@@ -1,15 +1,18 @@
 //! Carries out commands, and asks first where work could be lost.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Context, ViewportCommand};
 
-use super::command::Command;
+use super::command::{Command, Solved};
 use super::picker::{Picker, Request};
 use super::view::{Tab, View};
 use super::row_commands;
 use crate::editor::{Document, Editor, Notice};
+use crate::formats::{grid_output, is_same_file, tile_file, write_atomically};
 use crate::model::Project;
+use crate::wfc::TileSet;
 
 /// What a file is being asked for.
 #[derive(Clone)]
@@ -18,6 +21,9 @@ pub enum Purpose {
     /// And then carry on with the command that was waiting for it.
     SaveAs(Option<Command>),
     Export,
+    OpenTiles,
+    SaveTiles(Box<TileSet>),
+    ExportGrid(Arc<Solved>),
 }
 
 pub enum Dialog {
@@ -60,7 +66,7 @@ impl Desk {
         match command {
             Command::New => self.replace(Document::new(Project::default())),
             Command::Open => self.ask(ctx, Purpose::Open),
-            Command::OpenPath(path) => self.dialog = self.use_file(ctx, &Purpose::Open, &path).err().map(Dialog::Failed),
+            Command::OpenPath(path) => self.dialog = self.use_file(ctx, &Purpose::Open, &path).err().map(|error| Dialog::Failed(error.to_string())),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask(ctx, Purpose::SaveAs(None)),
             Command::Export => self.ask(ctx, Purpose::Export),
@@ -68,6 +74,9 @@ impl Desk {
                 Some(path) => editor.export_to(path),
                 None => self.ask(ctx, Purpose::Export),
             },
+            Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
+            Command::SaveTiles(set) => self.ask(ctx, Purpose::SaveTiles(set)),
+            Command::ExportGrid(solved) => self.ask(ctx, Purpose::ExportGrid(solved)),
             Command::Quit => {
                 editor.close();
                 self.is_leaving = true;
@@ -108,18 +117,36 @@ impl Desk {
         }
     }
 
-    pub fn use_file(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) -> Result<(), String> {
-        match purpose {
+    pub fn use_file(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+        let is_the_project = self.editor.document.path().is_some_and(|own| is_same_file(own, path));
+        if is_the_project && !matches!(purpose, Purpose::Open | Purpose::SaveAs(_)) {
+            return Err("That is the project's own file; choose another.".into());
+        }
+        let done = match purpose {
             Purpose::Open => {
-                self.replace(Document::open(path).map_err(|error| error.to_string())?);
-                self.editor.notice = Some(Notice::info(format_args!("Opened {}", path.display())));
+                self.replace(Document::open(path)?);
+                "Opened"
             }
             Purpose::SaveAs(then) => {
-                self.editor.save_to(path).map_err(|error| error.to_string())?;
+                self.editor.save_to(path)?;
                 then.clone().into_iter().for_each(|command| self.run_confirmed(ctx, command));
+                return Ok(());
             }
-            Purpose::Export => self.editor.export_to(path.to_owned()),
-        }
+            Purpose::Export => {
+                self.editor.export_to(path.to_owned());
+                return Ok(());
+            }
+            Purpose::OpenTiles => {
+                let (mut set, sets) = (tile_file::load(path, None)?, &mut self.editor.document.project.tile_sets);
+                set.name = crate::model::unused_id(&set.name, sets.iter().map(|own| own.name.as_str()));
+                self.view.tile_set.clone_from(&set.name);
+                sets.push(set);
+                "Added"
+            }
+            Purpose::SaveTiles(set) => write_atomically(path, tile_file::to_text(set)).map(|()| "Wrote")?,
+            Purpose::ExportGrid(solved) => grid_output::write(path, &solved.rules, &solved.solution).map(|()| "Wrote")?,
+        };
+        self.editor.notice = Some(Notice::info(format_args!("{done} {}", path.display())));
         Ok(())
     }
 
@@ -133,12 +160,18 @@ impl Desk {
         let own = self.editor.document.path().map(Path::to_owned);
         let project = own.unwrap_or_else(|| std::env::current_dir().unwrap_or_default().join("project.json"));
         let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"] };
-        let (request, suggestion): (_, PathBuf) = match purpose {
+        let (request, suggestion): (_, PathBuf) = match &purpose {
             Purpose::Open => (request("Open a project", "Open", false), project),
             Purpose::SaveAs(_) => (request("Save the project", "Save", true), project),
             Purpose::Export => {
                 let path = self.editor.last_export.clone().unwrap_or_else(|| project.with_file_name("waves.json"));
                 (request("Export the waves", "Export", true), path)
+            }
+            Purpose::OpenTiles => (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project),
+            Purpose::SaveTiles(_) => (request("Save the tile set", "Save", true), project.with_file_name("tiles.json")),
+            Purpose::ExportGrid(solved) => {
+                let extensions: &[_] = if solved.rules.set.is_3d() { &["gltf", "json", "png"] } else { &["png", "json"] };
+                (Request { extensions, ..request("Export the grid", "Export", true) }, project.with_file_name("grid").with_extension(extensions[0]))
             }
         };
         self.dialog = Some(Dialog::Pick(purpose, Picker::new(ctx, request, &suggestion, !self.editor.preferences.typed_paths)));

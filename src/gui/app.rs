@@ -10,6 +10,7 @@ use super::map::MapTab;
 use super::playtest::PlaytestTab;
 use super::tables::TableTab;
 use super::theatre::Theatre;
+use super::tiles::TilesTab;
 use super::view::{Tab, View};
 use super::waves::WavesTab;
 use super::widgets::table::Cursor;
@@ -28,6 +29,7 @@ struct Tabs {
     enemies: TableTab,
     towers: TableTab,
     campaign: Cursor,
+    tiles: TilesTab,
 }
 
 pub struct App {
@@ -114,9 +116,11 @@ impl App {
             Tab::Waves => tabs.waves.ui(ui, editor, view, &mut tabs.theatre),
             Tab::Replay => tabs.theatre.ui(ui, editor, view),
             Tab::Playtest => tabs.playtest.ui(ui, editor, view),
-            Tab::Map => tabs.map.ui(ui, editor),
+            Tab::Map => tabs.map.ui(ui, editor, view),
             Tab::Enemies => tabs.enemies.ui::<Enemy>(ui, editor, &mut view.enemies, &mut view.commands),
             Tab::Towers => tabs.towers.ui::<Tower>(ui, editor, &mut view.towers, &mut view.commands),
+            Tab::Tiles => tabs.tiles.ui(ui, editor, view),
+            Tab::Flock => {}
             Tab::Campaign => campaign::ui(ui, editor, view, &mut tabs.campaign),
         }
     }

@@ -1,8 +1,19 @@
 //! Everything that a menu, a button or a shortcut can ask for, with its words and keys.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, Ui};
+
+use crate::wfc::{Rules, Solution, TileSet};
+
+/// A grid with all that it was solved from.
+#[derive(Debug, PartialEq)]
+pub struct Solved {
+    pub rules: Rules,
+    pub solution: Solution,
+    pub seed: u32,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -13,6 +24,9 @@ pub enum Command {
     SaveAs,
     Export,
     ExportAgain,
+    OpenTiles,
+    SaveTiles(Box<TileSet>),
+    ExportGrid(Arc<Solved>),
     Quit,
     Undo,
     Redo,
@@ -70,6 +84,9 @@ impl Command {
             Self::SaveAs => ("Save As…", "Save the project under another name."),
             Self::Export => ("Export…", "Write every level's waves as the JSON that a game loads."),
             Self::ExportAgain => ("Export Again", "Export to the same file as last time."),
+            Self::OpenTiles => ("Add Set…", "Add a tile set from a JSON file, or from an XML file of mxgmn/WaveFunctionCollapse."),
+            Self::SaveTiles(_) => ("Save Set…", "Write this tile set to a file of its own."),
+            Self::ExportGrid(_) => ("Export Grid…", "Write this grid as .json or .png, or a building as .gltf."),
             Self::Quit => ("Quit", "Close Wavewright."),
             Self::Undo => ("Undo", "Take back the last edit."),
             Self::Redo => ("Redo", "Make the edit again."),

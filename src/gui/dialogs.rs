@@ -63,7 +63,7 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
         Dialog::Pick(purpose, picker) => match picker.ui(ui) {
             Answer::Waiting => false,
             Answer::Cancelled => true,
-            Answer::Chosen(path) => desk.use_file(ctx, purpose, &path).map_err(|error| picker.refuse(&path, error)).is_ok(),
+            Answer::Chosen(path) => desk.use_file(ctx, purpose, &path).map_err(|error| picker.refuse(&path, error.to_string())).is_ok(),
         },
         Dialog::Unsaved(command) => {
             let answer = question(ui, "Save your changes?", &format!("{title} has changes that are not saved."), &["Save", "Don't Save", "Cancel"]);

@@ -19,8 +19,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             ui.menu_button("View", |ui| view_ui(ui, editor, view));
             ui.menu_button("Help", |ui| Command::Help.menu_item_ui(ui, true, &mut view.commands));
             ui.set_style(style);
-            ui.add_space(56.0);
-            ui.spacing_mut().button_padding = egui::vec2(11.0, 4.0);
+            ui.add_space(24.0);
+            ui.spacing_mut().button_padding = egui::vec2(9.0, 4.0);
             inputs::segments(ui, &mut view.tab, Tab::ALL.map(|tab| (tab, tab.label())));
             layout::to_the_right(ui, |ui| {
                 ui.add_enabled_ui(editor.current().is_some(), |ui| {

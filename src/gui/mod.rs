@@ -17,6 +17,7 @@ mod status_bar;
 mod tables;
 mod theatre;
 mod theme;
+mod tiles;
 mod view;
 mod waves;
 mod welcome;

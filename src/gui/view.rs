@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::command::Command;
-use crate::model::LevelId;
+use crate::model::{Building, LevelId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -15,10 +15,12 @@ pub enum Tab {
     Enemies,
     Towers,
     Campaign,
+    Tiles,
+    Flock,
 }
 
 impl Tab {
-    pub const ALL: [Self; 7] = [Self::Waves, Self::Replay, Self::Playtest, Self::Map, Self::Enemies, Self::Towers, Self::Campaign];
+    pub const ALL: [Self; 9] = [Self::Waves, Self::Replay, Self::Playtest, Self::Map, Self::Enemies, Self::Towers, Self::Campaign, Self::Tiles, Self::Flock];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -29,6 +31,8 @@ impl Tab {
             Self::Enemies => "Enemies",
             Self::Towers => "Towers",
             Self::Campaign => "Campaign",
+            Self::Tiles => "Tiles",
+            Self::Flock => "Flock",
         }
     }
 
@@ -79,6 +83,10 @@ pub struct View {
     pub shows_problems: bool,
     /// The designer's own results in their last playtest.
     pub playtest_results: Option<(LevelId, Vec<f64>)>,
+    /// The name of the tile set in the Tiles tab.
+    pub tile_set: String,
+    /// The next click on the map places it.
+    pub building_in_hand: Option<Building>,
     /// Run at the end of the frame, when every widget has stored its edit.
     pub commands: Vec<Command>,
 }

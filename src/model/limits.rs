@@ -16,6 +16,9 @@ pub const MAP_MARGIN: f64 = 64.0;
 pub const PATHS: usize = 64;
 /// In all the paths of one map.
 pub const PATH_POINTS: usize = 2_000;
+pub const BUILDINGS: usize = 500;
+/// Blocks along one side of a building.
+pub const BUILDING_SIDE: usize = 64;
 pub const SLOTS: usize = 20_000;
 /// Towers standing at once, whatever `max_towers` says.
 pub const STANDING_TOWERS: usize = 1_000;

@@ -1,8 +1,10 @@
 //! The ground that a level is fought on.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::PathId;
+use super::{Building, PathId};
 use super::omit::is_default;
 
 /// A position in tiles: `[3, 2]` is the centre of column 3, row 2.
@@ -25,6 +27,12 @@ impl From<Spot> for [f64; 2] {
     }
 }
 
+impl From<(i32, i32)> for Spot {
+    fn from((column, row): (i32, i32)) -> Self {
+        Self { x: column.into(), y: row.into() }
+    }
+}
+
 impl std::fmt::Display for Spot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{}, {}]", self.x, self.y)
@@ -32,6 +40,11 @@ impl std::fmt::Display for Spot {
 }
 
 impl Spot {
+    /// The column and row that it is in.
+    pub fn tile(self) -> (i32, i32) {
+        ((self.x + 0.5).floor() as i32, (self.y + 0.5).floor() as i32)
+    }
+
     pub fn distance(self, other: Self) -> f64 {
         let (dx, dy) = (self.x - other.x, self.y - other.y);
         (dx * dx + dy * dy).sqrt()
@@ -42,6 +55,15 @@ impl Spot {
         let along = ((self.x - from.x) * dx + (self.y - from.y) * dy) / (dx * dx + dy * dy).max(f64::MIN_POSITIVE);
         let along = along.clamp(0.0, 1.0);
         self.distance(Self { x: from.x + along * dx, y: from.y + along * dy })
+    }
+
+    /// The tiles under a straight line, with none skipped.
+    pub fn tiles_to(self, to: Self) -> impl Iterator<Item = (i32, i32)> {
+        let steps = (self.distance(to) * 2.0).ceil().clamp(1.0, 4_096.0);
+        (0..=steps as u32).map(move |step| {
+            let share = f64::from(step) / steps;
+            Self { x: self.x + (to.x - self.x) * share, y: self.y + (to.y - self.y) * share }.tile()
+        })
     }
 
     /// Equal for spots that are the same to a thousandth of a tile, which is when they count as one site.
@@ -60,6 +82,11 @@ pub struct Map {
     /// One string a row and one [`Terrain::symbol`] a tile. What is left out is grass.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terrain: Vec<String>,
+    /// Tiles whose terrain the map generator keeps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: Vec<Spot>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub buildings: Vec<Building>,
 }
 
 /// A road from a spawn, its first point, to a base, its last.
@@ -106,6 +133,10 @@ impl Terrain {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        ["grass", "sand", "tree", "forest", "sea", "rock"][self as usize]
+    }
+
     pub fn from_symbol(symbol: char) -> Option<Self> {
         Self::ALL.into_iter().find(|terrain| terrain.symbol() == symbol)
     }
@@ -116,11 +147,16 @@ impl Terrain {
 }
 
 impl Map {
+    /// All grass.
+    pub fn bare(width: u32, height: u32) -> Self {
+        Self { width, height, paths: Vec::new(), slots: Vec::new(), terrain: Vec::new(), pinned: Vec::new(), buildings: Vec::new() }
+    }
+
     /// One winding road with a slot on every tile beside it.
     pub fn starter() -> Self {
         let points = [[0.0, 2.0], [5.0, 2.0], [5.0, 7.0], [10.0, 7.0], [10.0, 3.0], [15.0, 3.0]];
         let road = Path { id: "road".into(), points: points.map(Spot::from).into() };
-        let mut map = Self { width: 16, height: 10, paths: vec![road], slots: Vec::new(), terrain: Vec::new() };
+        let mut map = Self { paths: vec![road], ..Self::bare(16, 10) };
         map.slots = map.roadside_tiles();
         map
     }
@@ -135,6 +171,29 @@ impl Map {
         symbol.and_then(|&symbol| Terrain::from_symbol(symbol.into())).unwrap_or_default()
     }
 
+    pub fn terrain_under(&self, spot: Spot) -> Terrain {
+        let (column, row) = spot.tile();
+        self.terrain_at(column as u32, row as u32)
+    }
+
+    /// The tile must be on the map.
+    pub fn set_terrain(&mut self, tile: Spot, terrain: Terrain) {
+        let (column, row) = (tile.tile().0 as usize, tile.tile().1 as usize);
+        self.terrain.resize(self.terrain.len().max(row + 1), String::new());
+        let line = &mut self.terrain[row];
+        if !line.is_ascii() {
+            *line = line.replace(|symbol: char| !symbol.is_ascii(), "?");
+        }
+        let missing = (self.width as usize).max(column + 1).saturating_sub(line.len());
+        line.extend(std::iter::repeat_n(Terrain::Grass.symbol(), missing));
+        line.replace_range(column..=column, terrain.symbol().encode_utf8(&mut [0; 4]));
+    }
+
+    /// The tiles that the middle of a road passes through.
+    pub fn road_tiles(&self) -> HashSet<(i32, i32)> {
+        self.paths.iter().flat_map(Path::segments).flat_map(|(from, to)| from.tiles_to(to)).collect()
+    }
+
     pub fn distance_to_road(&self, spot: Spot) -> f64 {
         let segments = self.paths.iter().flat_map(Path::segments);
         segments.map(|(from, to)| spot.distance_to_segment(from, to)).fold(f64::INFINITY, f64::min)
@@ -143,13 +202,15 @@ impl Map {
     /// Whether the editor lets a slot go here.
     pub fn is_buildable(&self, spot: Spot) -> bool {
         self.contains(spot)
-            && self.terrain_at(spot.x.round() as u32, spot.y.round() as u32).is_buildable()
+            && self.terrain_under(spot).is_buildable()
             && self.distance_to_road(spot) > 0.6
+            && self.buildings.iter().all(|building| !building.tiles().contains(&spot.tile()))
     }
 
     /// Every buildable tile that touches a road, corners included.
     pub fn roadside_tiles(&self) -> Vec<Spot> {
-        let tiles = (0..self.width).flat_map(|x| (0..self.height).map(move |y| Spot::from([x.into(), y.into()])));
-        tiles.filter(|&tile| self.distance_to_road(tile) < 1.5 && self.is_buildable(tile)).collect()
+        let around = |(x, y): (i32, i32)| (x - 1..=x + 1).flat_map(move |x| (y - 1..=y + 1).map(move |y| (x, y)));
+        let tiles: std::collections::BTreeSet<_> = self.road_tiles().into_iter().flat_map(around).collect();
+        tiles.into_iter().map(Spot::from).filter(|&tile| self.is_buildable(tile)).collect()
     }
 }

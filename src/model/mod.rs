@@ -1,5 +1,6 @@
 //! All that a project file holds, in the designer's units: tiles, seconds and gold.
 
+mod building;
 mod enemy;
 mod field;
 mod ids;
@@ -16,6 +17,7 @@ mod tower;
 mod validate;
 mod wave;
 
+pub use building::Building;
 pub use enemy::{Enemy, Split};
 pub use field::{Bounds, Field, Topic, Unit};
 pub use ids::{DamageType, EnemyId, LevelId, PathId, TowerId, unused_id};

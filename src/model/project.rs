@@ -18,6 +18,9 @@ pub struct Project {
     pub enemies: Vec<Enemy>,
     pub towers: Vec<Tower>,
     pub levels: Vec<Level>,
+    /// One with the name of a built-in set takes its place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tile_sets: Vec<crate::wfc::TileSet>,
 }
 
 impl Default for Project {
@@ -28,7 +31,7 @@ impl Default for Project {
 
 impl Project {
     pub fn new(enemies: Vec<Enemy>, towers: Vec<Tower>, levels: Vec<Level>) -> Self {
-        Self { format: FORMAT.to_owned(), version: VERSION, name: String::new(), enemies, towers, levels }
+        Self { format: FORMAT.to_owned(), version: VERSION, name: String::new(), enemies, towers, levels, tile_sets: Vec::new() }
     }
 
     pub fn enemy_index(&self, id: &EnemyId) -> Option<usize> {

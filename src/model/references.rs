@@ -114,6 +114,14 @@ impl Level {
         }
     }
 
+    /// Groups on a path that the new map lacks move to its first path.
+    pub fn replace_map(&mut self, map: super::Map) {
+        for group in self.groups_mut() {
+            group.path.take_if(|id| map.paths.iter().all(|path| path.id != *id));
+        }
+        self.map = map;
+    }
+
     fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group> {
         let saved = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.waves);
         self.waves.iter_mut().flat_map(|wave| &mut wave.groups).chain(saved.flat_map(|wave| &mut wave.groups))

@@ -38,7 +38,7 @@ fn bad_values() {
         ("/enemies/2/speed", json!(0), ["enemies[2].speed", "is 0"]),
         ("/enemies/2/reward", json!(-5), ["enemies[2].reward", "negative"]),
         ("/enemies/2/hp", json!(1e300), ["enemies[2].hp", "at most"]),
-        ("/enemies/0/splits", json!([{"enemy": "L", "count": 1}]), ["enemies[0].splits", "leads back"]),
+        ("/enemies/0/splits", json!([{"enemy": "L", "count": 1}]), ["enemies[0].splits", "cycle"]),
         ("/towers/0/interval", json!(0), ["towers[0].interval", "is 0"]),
         ("/towers/0/upgrades_from", json!("rapid"), ["towers[0].upgrades_from", "leads back"]),
         ("/levels/1/id", json!("three"), ["levels[1].id", "duplicate"]),

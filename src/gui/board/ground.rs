@@ -6,7 +6,7 @@ use super::Board;
 use crate::formats::colours;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
-use crate::model::{Map, Path, Spot, Terrain, limits};
+use crate::model::{Building, Map, Path, Spot, Terrain, limits};
 
 /// Tiles smaller than this, in points, are painted several at a time.
 const FINEST_TILE: f32 = 4.0;
@@ -43,6 +43,19 @@ impl Board {
             self.painter.rect(rect, self.tile * 0.14, Color32::from_white_alpha(26), edge, StrokeKind::Inside);
         }
         map.paths.iter().for_each(|path| self.ends(path));
+        map.buildings.iter().for_each(|building| self.building(building));
+    }
+
+    /// Leaning north, so that its storeys show.
+    pub fn building(&self, building: &Building) {
+        let rise = vec2(0.0, -0.13 * self.tile);
+        for (centre, storeys) in building.blocks() {
+            let (foot, storeys) = (self.square(centre, Building::BLOCK as f32), storeys as f32);
+            let top = foot.translate(rise * storeys);
+            self.painter.rect_filled(top.union(foot), 0, rgb(0x7c7466));
+            let roof = rgb(if building.is_base { 0x6f8fbf } else { 0xa8604c }).lerp_to_gamma(Color32::WHITE, (storeys - 1.0) * 0.14);
+            self.painter.rect(top, 0, roof, Stroke::new(0.5, Color32::from_black_alpha(50)), StrokeKind::Inside);
+        }
     }
 
     fn road(&self, path: &Path, width: f32, colour: Color32) {

@@ -8,13 +8,16 @@ use crate::editor::{Editor, Notice};
 use crate::gui::board::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
-use crate::model::{Map, Player, Spot, Terrain, Tower};
+use crate::formats::tile_file;
+use crate::mapgen::{self, Region};
+use crate::wfc::Rules;
+use crate::model::{Building, Map, Player, Spot, Terrain, Tower};
 
 /// A point is picked up from this many tiles away.
 const REACH: f64 = 0.45;
 
 impl MapTab {
-    pub(super) fn canvas_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub(super) fn canvas_ui(&mut self, ui: &mut Ui, editor: &mut Editor, in_hand: &mut Option<Building>) {
         let project = &editor.document.project;
         let board = Board::show(ui, "Map canvas", ui.available_size(), &project.levels[editor.level].map, Some(&mut self.camera));
         let tower = project.towers.get(self.tower).cloned();
@@ -24,16 +27,28 @@ impl MapTab {
         if self.tool == Tool::Roads {
             self.paint_handles(&board, &level.map);
         }
+        for &tile in level.map.pinned.iter().filter(|_| matches!(self.tool, Tool::Pins | Tool::Reroll | Tool::Terrain)) {
+            board.painter.circle(board.screen(tile), board.tile * 0.12, Color32::WHITE, Stroke::new(1.0, OUTLINE));
+        }
         let Some(pointer) = board.pointer().filter(|_| !ui.input(|input| input.key_down(Key::Space))) else { return self.brush = None };
         let tile = tile_at(pointer);
+        if let Some(building) = in_hand {
+            building.at = tile;
+            board.building(building);
+            if let Some(building) = in_hand.take_if(|_| board.response.clicked() || board.response.secondary_clicked()).filter(|_| board.response.clicked()) {
+                mapgen::place(&mut level.map, building);
+            }
+            return;
+        }
         if level.map.contains(tile) {
             board.outline(tile, Color32::WHITE);
-            let is_site = self.tool != Tool::Terrain && self.held_point.is_none() && level.map.is_buildable(tile);
+            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots | Tool::Towers) && self.held_point.is_none() && level.map.is_buildable(tile);
             tower.as_ref().filter(|_| is_site).inspect(|tower| board.range(tile, tower.range));
         }
         match self.tool {
             Tool::Roads => self.edit_roads(ui, &board, &mut level.map, pointer),
-            Tool::Slots | Tool::Terrain => self.brush(ui, &board, &mut level.map, pointer),
+            Tool::Slots | Tool::Terrain | Tool::Pins => self.brush(ui, &board, &mut level.map, pointer),
+            Tool::Reroll | Tool::Gallery => self.reroll(ui, &board, editor, pointer),
             Tool::Towers => {
                 if let Some(Err(refusal)) = tower.map(|tower| self.place(&board, editor, &tower, pointer)) {
                     editor.notice = Some(Notice::error(refusal));
@@ -96,12 +111,29 @@ impl MapTab {
         let is_used = |button| response.clicked_by(button) || (response.is_pointer_button_down_on() && ui.input(|input| input.pointer.button_down(button)));
         let (paints, erases) = (is_used(PointerButton::Primary), is_used(PointerButton::Secondary));
         let from = std::mem::replace(&mut self.brush, (paints || erases).then_some(pointer)).unwrap_or(pointer);
-        for tile in map_edit::tiles_between(from, pointer).filter(|_| paints || erases) {
+        for tile in from.tiles_to(pointer).map(Spot::from).filter(|_| paints || erases) {
             match (self.tool, erases) {
+                (Tool::Pins, _) => map_edit::pin(map, tile, paints),
                 (Tool::Slots, false) => map_edit::add_slot(map, tile),
                 (Tool::Slots, true) => map_edit::remove_slots(map, tile),
                 _ => map_edit::paint(map, tile, self.terrain.filter(|_| paints).unwrap_or(Terrain::Grass)),
             }
+        }
+    }
+
+    fn reroll(&mut self, ui: &Ui, board: &Board, editor: &mut Editor, pointer: Spot) {
+        if board.response.drag_started_by(PointerButton::Primary) {
+            self.brush = ui.input(|input| input.pointer.press_origin()).map(|origin| board.spot(origin));
+        }
+        let Some(corner) = self.brush else { return };
+        let rect = board.square(tile_at(corner), 1.0).union(board.square(tile_at(pointer), 1.0));
+        board.painter.rect(rect, 2, Color32::from_white_alpha(40), Stroke::new(2.0, Color32::WHITE), egui::StrokeKind::Inside);
+        if !board.response.dragged() {
+            (self.brush, self.rerolls) = (None, self.rerolls + 1);
+            let tiles = Rules::new(tile_file::terrain(&editor.document.project));
+            let (map, region) = (&mut editor.document.project.levels[editor.level].map, Region::between(corner, pointer));
+            let reroll = |tiles| mapgen::reroll(map, region, &tiles, self.rerolls, &false.into()).map_err(|own| own.to_string());
+            editor.notice = tiles.and_then(reroll).err().map(Notice::error);
         }
     }
 

@@ -1,12 +1,14 @@
 //! The Map tab.
 
 mod canvas;
+mod gallery;
 mod overlay;
 mod panel;
 
 use egui::Ui;
 
 use super::board::Camera;
+use super::view::View;
 use super::widgets::{inputs, layout};
 use crate::editor::Editor;
 use crate::model::{Spot, Terrain};
@@ -18,10 +20,13 @@ enum Tool {
     Slots,
     Terrain,
     Towers,
+    Pins,
+    Reroll,
+    Gallery,
 }
 
 impl Tool {
-    const ALL: [(Self, &str); 4] = [(Self::Roads, "Roads"), (Self::Slots, "Slots"), (Self::Terrain, "Terrain"), (Self::Towers, "Place Towers")];
+    const ALL: [(Self, &str); 7] = [(Self::Roads, "Roads"), (Self::Slots, "Slots"), (Self::Terrain, "Terrain"), (Self::Towers, "Place Towers"), (Self::Pins, "Pins"), (Self::Reroll, "Reroll"), (Self::Gallery, "Generate Map")];
 
     fn advice(self) -> &'static str {
         match self {
@@ -30,6 +35,9 @@ impl Tool {
             Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
             Self::Terrain => "Drag to paint. Towers stand only on grass and sand; the right button paints grass.",
             Self::Towers => "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it.",
+            Self::Pins => "Drag to pin tiles: their terrain stays when a map is generated or rerolled. The right button unpins.",
+            Self::Reroll => "Drag a rectangle to give it new terrain. Roads, slots and pinned tiles stay.",
+            Self::Gallery => "Click a map to give it to this level. Pinned tiles are kept.",
         }
     }
 }
@@ -49,10 +57,12 @@ pub struct MapTab {
     held_point: Option<usize>,
     /// Where the brush was in the last frame.
     brush: Option<Spot>,
+    rerolls: u32,
+    gallery: gallery::Gallery,
 }
 
 impl MapTab {
-    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         layout::side_panel(ui, "map", |ui| layout::scrolled(ui, |ui| self.panel_ui(ui, editor)));
         layout::work_area(ui, |ui| {
             ui.horizontal(|ui| {
@@ -63,7 +73,11 @@ impl MapTab {
                     }
                 });
             });
-            self.canvas_ui(ui, editor);
+            if self.tool != Tool::Gallery || view.building_in_hand.is_some() {
+                self.canvas_ui(ui, editor, &mut view.building_in_hand);
+            } else if self.gallery.ui(ui, editor) {
+                (self.tool, self.camera) = (Tool::Reroll, Camera::default());
+            }
         });
     }
 }

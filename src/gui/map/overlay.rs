@@ -43,7 +43,9 @@ impl Overlay {
             _ => heat::coverage(&reading.stage, range, progress),
         });
         let Some(Ok(heat)) = heat else { return };
-        self.peak = heat.peak();
+        if std::mem::replace(&mut self.peak, heat.peak()) != self.peak {
+            board.painter.ctx().request_repaint();
+        }
         for (&(column, row), &value) in &heat.0 {
             let (share, rect) = ((value / self.peak) as f32, board.square(Spot { x: column.into(), y: row.into() }, 1.0));
             if board.painter.clip_rect().intersects(rect) {

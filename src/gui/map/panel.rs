@@ -11,6 +11,10 @@ impl MapTab {
     pub(super) fn panel_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let (section, project) = (Section::Map(editor.level), &mut editor.document.project);
         let level = &mut project.levels[editor.level];
+        if self.tool == Tool::Gallery && !jump::is_heading_for(ui.ctx(), section) {
+            layout::hint(ui, self.tool.advice());
+            return self.gallery.settings_ui(ui, &level.map);
+        }
         let (mut form, side) = (Form::new(ui, section), Bounds(1.0, limits::MAP_SIDE.into()));
         let (mut width, mut height) = (level.map.width, level.map.height);
         form.number(("width", "Width", "Columns of tiles."), &mut width, side, "tiles");
@@ -33,7 +37,13 @@ impl MapTab {
                 ui.horizontal_wrapped(|ui| inputs::segments(ui, terrain, Terrain::ALL.map(|own| (own, format!("{own:?}")))));
             }
             Tool::Towers => self.builds_ui(ui, level),
+            Tool::Pins if ui.button("Unpin All").clicked() => level.map.pinned.clear(),
+            Tool::Pins | Tool::Reroll | Tool::Gallery => {}
         }
+        level.map.buildings.retain(|building| {
+            let name = format!("{} at {}", if building.is_base { "base" } else { "building" }, building.at);
+            !ui.horizontal(|ui| (inputs::icon(ui, "🗑", &format!("Remove the {name}")), ui.label(format!("The {name}")))).inner.0.clicked()
+        });
         ui.separator();
         self.overlay.settings_ui(ui);
     }

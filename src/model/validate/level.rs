@@ -66,6 +66,18 @@ fn check_map(checker: &mut Checker, map: &Map) {
             }
         }
     }
+    if checker.length("buildings", map.buildings.len(), limits::BUILDINGS) {
+        let slots: HashSet<_> = map.slots.iter().map(|slot| slot.tile()).collect();
+        for (index, building) in map.buildings.iter().enumerate() {
+            checker.spot(format_args!("buildings[{index}].at"), building.at);
+            let side = building.storeys.iter().map(String::len).fold(building.storeys.len(), usize::max);
+            if checker.length(format_args!("buildings[{index}].storeys"), side, limits::BUILDING_SIDE)
+                && building.tiles().iter().any(|tile| slots.contains(tile))
+            {
+                checker.warning(format_args!("buildings[{index}]"), "stands on a slot");
+            }
+        }
+    }
     for (row, line) in map.terrain.iter().enumerate() {
         if let Some(symbol) = line.chars().find(|&symbol| Terrain::from_symbol(symbol).is_none()) {
             let known = String::from_iter(Terrain::ALL.map(Terrain::symbol));

@@ -39,6 +39,8 @@ fn the_keyboard_moves_down_a_column() {
 fn references_follow_a_rename_and_a_delete_names_them() {
     let mut window = Window::on("preset:classic");
     window.tab("Towers");
+    let first = window.project().towers[0].id.clone();
+    window.level().player = Player::Corners { order: vec![first, "power".into()] };
     window.fill("Id of row 1", "gatling");
     assert!(matches!(&window.level().player, Player::Corners { order } if order.contains(&"gatling".into())));
     window.fill("Id of row 2", "gatling");

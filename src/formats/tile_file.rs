@@ -1,0 +1,61 @@
+//! Tile sets: ours, built in or in JSON, and those of mxgmn/WaveFunctionCollapse in XML.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FileError, files, json, presets, project_file, tile_xml};
+use crate::model::Project;
+use crate::wfc::{Rules, Solution, TILES_FORMAT, TileSet};
+
+const PRESETS: [(&str, &str); 2] =
+    [("terrain", include_str!("../../presets/tiles/terrain.json")), ("building", include_str!("../../presets/tiles/building.json"))];
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: String,
+    version: u32,
+    set: TileSet,
+}
+
+/// Reads a file or `preset:NAME`. `subset` picks one of an XML file's subsets.
+pub fn load(source: &Path, subset: Option<&str>) -> Result<TileSet, FileError> {
+    let is_xml = files::extension(source) == "xml";
+    let parsed = match presets::name_in(source) {
+        _ if subset.is_some() && !is_xml => Err("only XML tile sets have subsets".to_owned()),
+        Some(name) => (PRESETS.iter().find(|own| own.0.eq_ignore_ascii_case(name)))
+            .map_or(Err("there is no such tile set; there are terrain and building".to_owned()), |own| parse(own.1)),
+        None if is_xml => tile_xml::parse(&files::read_text(source)?, &source.file_stem().unwrap_or_default().to_string_lossy(), subset),
+        None => parse(&files::read_text(source)?),
+    };
+    parsed.map_err(|cause| FileError::Content { path: source.to_owned(), cause })
+}
+
+pub fn parse(text: &str) -> Result<TileSet, String> {
+    project_file::check_header(text, TILES_FORMAT, 1)?;
+    project_file::from_json(text).map(|file: File| file.set)
+}
+
+pub fn to_text(set: &TileSet) -> String {
+    json::to_text(&File { format: TILES_FORMAT.to_owned(), version: 1, set: set.clone() })
+}
+
+pub fn built_in() -> &'static [TileSet; 2] {
+    static SETS: std::sync::OnceLock<[TileSet; 2]> = std::sync::OnceLock::new();
+    SETS.get_or_init(|| PRESETS.map(|own| parse(own.1).expect("the built-in tile sets are valid")))
+}
+
+/// The tile set that maps are made of: the project's own `terrain`, or else the built-in one.
+pub fn terrain(project: &Project) -> &TileSet {
+    let usual = &built_in()[0];
+    project.tile_sets.iter().find(|set| set.name == usual.name).unwrap_or(usual)
+}
+
+/// Rows of names; for blocks, layers of those from the ground up.
+pub fn solution_text(rules: &Rules, solution: &Solution) -> String {
+    let names: Vec<_> = solution.variants.iter().map(|&variant| &rules.variants[usize::from(variant)].name).collect();
+    let rows: Vec<_> = names.chunks(solution.size.width as usize).collect();
+    let layers: Vec<_> = rows.chunks(solution.size.height as usize).collect();
+    json::to_text(&if rules.set.is_3d() { serde_json::json!({"layers": layers}) } else { serde_json::json!({"tiles": rows}) })
+}
