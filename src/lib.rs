@@ -10,6 +10,7 @@
 
 mod cli;
 mod editor;
+mod flock;
 mod formats;
 #[cfg(feature = "gui")]
 mod gui;
@@ -36,7 +37,7 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, editor, formats, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(cli, editor, flock, formats, mapgen, model, player, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod flock;
 mod generate;
 mod map;
 mod output;
@@ -44,6 +45,8 @@ enum Command {
     Map(map::Arguments),
     /// Solve a tile set by Wave Function Collapse
     Wfc(wfc::Arguments),
+    /// Run the flocking experiment in the tank
+    Flock(flock::Arguments),
 }
 
 /// How a command ends when its input was good.
@@ -64,6 +67,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Wfc(arguments)) => wfc::run(&arguments),
+        Some(Command::Flock(arguments)) => flock::run(&arguments),
         None => open_editor(arguments.project),
     };
     ExitCode::from(match result {

@@ -18,6 +18,7 @@ pub const ALL: &[Preset] = presets! {
     "classic": "The five towers, seven enemies and ten-wave curve of Cho and Kang (2011)",
     "outpost": "20 waves on build spots, with upgrades, armour and flyers, graded by load",
     "siege": "50 waves down two lanes, with hundreds of enemies in the late ones",
+    "hive": "12 waves with two swarms that flock, one tight and one loose",
 };
 
 pub const DEFAULT: &str = "preset:classic";

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use roxmltree::Node;
 
 use super::{number, xml};
-use crate::wfc::{Face, Tile, TileSet};
+use crate::wfc::{Colour, Face, Tile, TileSet};
 
 const MOST_TILES: usize = 512;
 
@@ -37,7 +37,7 @@ pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, St
         let weight = node.attribute("weight").map_or(Ok(1.0), number::parse).map_err(|cause| xml::at(node, cause))?;
         let (first, is_kept) = (tiles.len(), kept.as_ref().is_none_or(|kept| kept.contains(name)));
         for (index, (turned, mirrored)) in orientations.iter().enumerate().filter(|_| is_kept) {
-            tiles.push(Tile { weight, ..Tile::new(if index == 0 { name.to_owned() } else { format!("{name} {index}") }, Vec::new()) });
+            tiles.push(Tile { weight, colour: Some(Colour::of_name(name)), ..Tile::new(if index == 0 { name.to_owned() } else { format!("{name} {index}") }, Vec::new()) });
             moves.push((first + turned, first + mirrored));
         }
         if known.insert(name, is_kept.then_some(first)).is_some() || tiles.len() > MOST_TILES {

@@ -6,6 +6,7 @@ use egui::{Context, ThemePreference, Ui, ViewportCommand};
 
 use super::actions::{Desk, Dialog};
 use super::command::Command;
+use super::flock::FlockTab;
 use super::map::MapTab;
 use super::playtest::PlaytestTab;
 use super::tables::TableTab;
@@ -30,6 +31,7 @@ struct Tabs {
     towers: TableTab,
     campaign: Cursor,
     tiles: TilesTab,
+    flock: FlockTab,
 }
 
 pub struct App {
@@ -120,7 +122,7 @@ impl App {
             Tab::Enemies => tabs.enemies.ui::<Enemy>(ui, editor, &mut view.enemies, &mut view.commands),
             Tab::Towers => tabs.towers.ui::<Tower>(ui, editor, &mut view.towers, &mut view.commands),
             Tab::Tiles => tabs.tiles.ui(ui, editor, view),
-            Tab::Flock => {}
+            Tab::Flock => tabs.flock.ui(ui, editor),
             Tab::Campaign => campaign::ui(ui, editor, view, &mut tabs.campaign),
         }
     }

@@ -7,6 +7,7 @@ mod campaign;
 mod clock;
 mod command;
 mod dialogs;
+mod flock;
 mod level;
 mod map;
 mod menu_bar;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, DamageType, EnemyId, Field};
+use super::{Bounds, DamageType, EnemyId, Field, Swarm};
 
 /// [`Enemy::FIELDS`] gives the meaning and unit of each number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,9 @@ pub struct Enemy {
     pub heal_immune: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub splits: Vec<Split>,
+    /// Its members flock along the road instead of walking in file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub swarm: Option<Swarm>,
 }
 
 /// Enemies that appear where another dies.
@@ -99,6 +102,7 @@ impl Enemy {
             heal_interval: 1.0,
             heal_immune: false,
             splits: Vec::new(),
+            swarm: None,
         }
     }
 

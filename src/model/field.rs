@@ -12,6 +12,9 @@ pub enum Unit {
     /// From 0 to 1.
     Share,
     Factor,
+    Bodies,
+    Radians,
+    RadiansPerSecond,
 }
 
 impl Unit {
@@ -26,6 +29,9 @@ impl Unit {
             Self::GoldPerSecond => "gold/s",
             Self::Share => "share",
             Self::Factor => "×",
+            Self::Bodies => "BL",
+            Self::Radians => "rad",
+            Self::RadiansPerSecond => "rad/s",
         }
     }
 }

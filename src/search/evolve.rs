@@ -214,6 +214,15 @@ impl<'a> Breeder<'a> {
                 Some(wave) if orders[index].lets_stand(&wave, &task.aim) => wave,
                 other => task.fit(other, calibration, &mut self.rng, report)?,
             };
+            // Where no small change will do, a new wave may.
+            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Fit(Kinship::Near(_))) && wave.cost.miss + wave.cost.unfair > 0.0;
+            let wave = match is_stuck && !task.aim.accepts(&wave.turns) {
+                true => {
+                    let fresh = Task { kinship: Kinship::None, ..task }.fit(None, calibration, &mut self.rng, report)?;
+                    if fresh.cost.faults() < wave.cost.faults() { fresh } else { wave }
+                }
+                false => wave,
+            };
             let (party, history) = (party.after(rehearsal, &wave.lineup, &wave.turns)?, history.after(&wave.lineup));
             genome.steps.push(Step { wave, party, history });
         }

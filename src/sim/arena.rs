@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::road::{self, Road, Segment};
 use super::{Distance, Gold, Hp, RoadIndex, Ticks};
-use crate::model::{DamageType, Enemy, EnemyId, Hits, Invalid, PathId, Project, Targeting, Tower, TowerId};
+use crate::model::{DamageType, Enemy, EnemyId, Hits, Invalid, PathId, Project, Swarm, Targeting, Tower, TowerId};
 
 /// A row of the enemy table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +40,9 @@ pub struct EnemyStats {
     pub heal_interval: Ticks,
     pub heal_immune: bool,
     pub splits: Vec<(EnemyKind, u32)>,
+    pub swarm: Option<Swarm>,
+    /// It is a swarm, or splits into one however many steps later.
+    pub(super) brings_swarm: bool,
 }
 
 /// Rates are per tick.
@@ -129,6 +132,10 @@ impl Arena {
         types.dedup();
         arena.enemies = project.enemies.iter().map(|enemy| arena.compile_enemy(enemy, &types)).collect();
         arena.towers = project.towers.iter().map(|tower| arena.compile_tower(tower, &types)).collect();
+        let splits_into_swarm = |arena: &Self, own: &EnemyStats| own.splits.iter().any(|split| arena[split.0].brings_swarm);
+        while let Some(parent) = arena.enemies.iter().position(|own| !own.brings_swarm && splits_into_swarm(&arena, own)) {
+            arena.enemies[parent].brings_swarm = true;
+        }
         Ok(arena)
     }
 
@@ -177,6 +184,8 @@ impl Arena {
             heal_interval: Ticks::from_seconds(enemy.heal_interval).max(Ticks::ONE),
             heal_immune: enemy.heal_immune,
             splits: splits.map(|split| (self.enemy_kind(&split.enemy), split.count)).collect(),
+            swarm: enemy.swarm,
+            brings_swarm: enemy.swarm.is_some(),
         }
     }
 

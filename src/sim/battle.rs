@@ -56,6 +56,11 @@ pub trait Engine {
     /// Where a body is at `battle.now`, or where it was when it died or leaked.
     fn position(&self, setup: &Setup, battle: &Battle, body: BodyId) -> Point;
 
+    /// The same, if the engine has it at hand.
+    fn kept_position(&self, _: BodyId) -> Option<Point> {
+        None
+    }
+
     /// Adds the living bodies within `radius` of `centre` to the empty `found`, in the order they entered.
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>);
 
@@ -194,7 +199,8 @@ impl Battle {
                 self.leak(setup, engine, id);
                 continue;
             }
-            let at = || body.point_at(&setup.arena.segments, along);
+            let kept = engine.kept_position(id);
+            let at = || kept.unwrap_or_else(|| body.point_at(&setup.arena.segments, along));
             engine.observer().see(self.now, || Event::Died { body: id, enemy, at: at() });
             self.outcome.gold += setup.arena[enemy].reward;
             for &(child, count) in &setup.arena[enemy].splits {

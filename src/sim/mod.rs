@@ -15,6 +15,7 @@ mod reference;
 mod replay;
 mod road;
 mod schedule;
+mod swarm;
 mod units;
 mod weapons;
 

@@ -2,6 +2,7 @@
 
 use super::battle::{Battle, Engine, Observer, Setup};
 use super::body::{Body, BodyId};
+use super::swarm::Swarms;
 use super::{Arena, Defence, Distance, FightError, Fighter, Outcome, Point, Schedule, Ticks};
 
 pub struct Reference<'a>(pub &'a Arena);
@@ -14,14 +15,14 @@ impl Reference<'_> {
         hp_multiplier: f64,
         observer: &mut impl Observer,
     ) -> Outcome {
-        let setup = Setup { arena: self.0, wave, defence, hp_multiplier };
-        let mut stepper = Stepper::new(&setup);
-        loop {
-            if let Some(outcome) = stepper.tick(&setup, observer) {
-                return outcome;
-            }
-        }
+        run(&Setup { arena: self.0, wave, defence, hp_multiplier }, observer, u32::MAX)
     }
+}
+
+pub(super) fn run(setup: &Setup, observer: &mut impl Observer, enough_leaks: u32) -> Outcome {
+    let mut stepper = Stepper::new(setup);
+    while stepper.tick(setup, observer).is_none() && stepper.battle.outcome.leaks < enough_leaks {}
+    stepper.battle.outcome
 }
 
 impl Fighter for Reference<'_> {
@@ -36,6 +37,7 @@ pub(super) struct Stepper {
     pub battle: Battle,
     /// By body.
     pub positions: Vec<Point>,
+    swarms: Swarms,
 }
 
 impl Stepper {
@@ -43,19 +45,22 @@ impl Stepper {
         let mut battle = Battle::default();
         battle.reset(setup);
         battle.now = Ticks(-1);
-        Self { battle, positions: Vec::new() }
+        Self { battle, positions: Vec::new(), swarms: Swarms::default() }
     }
 
     /// Runs the next tick, and gives the outcome if the wave ends with it.
     pub fn tick(&mut self, setup: &Setup, observer: &mut impl Observer) -> Option<Outcome> {
-        let (battle, engine) = (&mut self.battle, &mut Plain { positions: &mut self.positions, observer });
+        let (battle, engine) = (&mut self.battle, &mut Plain { positions: &mut self.positions, swarms: &mut self.swarms, observer });
         battle.now += Ticks::ONE;
+        if !engine.swarms.is_empty() {
+            engine.swarms.fly(setup.arena, battle);
+        }
 
         for index in 0..battle.field.len() {
             let id = battle.field[index];
             battle.age(id, Ticks::ONE);
             let body = &battle.bodies[id];
-            engine.positions[id] = body.point_at(&setup.arena.segments, body.along);
+            engine.positions[id] = engine.locate(setup, id, body);
         }
 
         battle.admit_due(setup, engine);
@@ -91,7 +96,15 @@ fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, 
 
 struct Plain<'a, O> {
     positions: &'a mut Vec<Point>,
+    swarms: &'a mut Swarms,
     observer: &'a mut O,
+}
+
+impl<O> Plain<'_, O> {
+    #[inline]
+    fn locate(&self, setup: &Setup, id: BodyId, body: &Body) -> Point {
+        self.swarms.position(setup.arena, id, body, body.point_at(&setup.arena.segments, body.along))
+    }
 }
 
 impl<O: Observer> Engine for Plain<'_, O> {
@@ -105,13 +118,20 @@ impl<O: Observer> Engine for Plain<'_, O> {
         self.positions[body]
     }
 
+    fn kept_position(&self, body: BodyId) -> Option<Point> {
+        Some(self.positions[body])
+    }
+
     fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
         let is_near = |id: &&BodyId| centre.is_within(radius, self.positions[**id]) && battle.bodies[**id].alive;
         found.extend(battle.field.iter().filter(is_near));
     }
 
-    fn entered(&mut self, setup: &Setup, _: BodyId, body: &Body) {
-        self.positions.push(body.point_at(&setup.arena.segments, body.along));
+    fn entered(&mut self, setup: &Setup, id: BodyId, body: &Body) {
+        if let Some(swarm) = &setup.arena[body.kind].swarm {
+            self.swarms.admit(id, swarm);
+        }
+        self.positions.push(self.locate(setup, id, body));
     }
 
     fn hurt(&mut self, _: BodyId, _: &Body) {}

@@ -95,6 +95,7 @@ pub struct Schedule {
     pub hp_scale: f64,
     /// The least `pace` of any spawn.
     pub(super) quickest_pace: f64,
+    pub(super) has_swarm: bool,
 }
 
 impl Schedule {
@@ -111,7 +112,8 @@ impl Schedule {
         }
         spawns.sort_by_key(|spawn| spawn.tick);
         let fastest = lineup.squads.iter().map(|squad| arena[squad.enemy].step).max().unwrap_or(Distance(1));
-        Self { spawns, hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64 }
+        let has_swarm = lineup.squads.iter().any(|squad| arena[squad.enemy].brings_swarm);
+        Self { spawns, hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64, has_swarm }
     }
 
     pub fn of(arena: &Arena, wave: &Wave) -> Self {

@@ -78,8 +78,9 @@ fn evolve_keeps_gold_from_running_away() {
 fn waves_for_a_crowd_are_fair_and_hold_for_another_draw() {
     let found = generated("traps.json", "crowd", |level| level.search.candidates = 2);
     assert_shapely(&found.level, 7);
+    // A large draw, so that its own sampling error is small beside the bound.
     let fresh = stage(&fixture("traps.json"), "crowd", |level| {
-        *level = Level { player: Player::Crowd(Crowd { seed: 77, ..Crowd::default() }), ..found.level.clone() };
+        *level = Level { player: Player::Crowd(Crowd { seed: 77, size: 501, ..Crowd::default() }), ..found.level.clone() };
     });
     let report = assessed(&fresh).report;
     assert!(report.mean_error() <= 0.5, "{}", report.mean_error());
@@ -179,7 +180,7 @@ fn each_kind_of_unreachable_target_gets_its_own_reason() {
         (|level| level.waves[1].target = 90.0, "wave 2: the most that can leak is 60, since a wave may hold only 60"),
         (|level| (level.waves[1].target, level.waves[1].locked) = (9.0, true), "wave 2: it is locked"),
         (|level| (level.waves[1].target, level.tolerance) = (1.5, Some(0.1)), "wave 2: results are whole numbers"),
-        (|level| (level.waves[1].target, level.rules.fairness) = (55.0, Some(true)), "wave 2: the curve gave way to fairness"),
+        (|level| (level.waves[1].target, level.rules.fairness, level.rules.fair_hp) = (5.0, Some(true), 1.0), "wave 2: the curve gave way to fairness"),
         (|level| level.enemy_pool = Some(vec!["B".into()]), "wave 1: even 8 of any allowed enemy are too hard"),
         (|level| (level.waves[0].target, level.waves[0].require) = (0.0, vec!["B".into()]), "gave way to the required B"),
         (|level| level.gold = 0.0, "wave 1: the player has no tower yet"),

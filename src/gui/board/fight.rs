@@ -6,7 +6,7 @@ use super::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::{self, OUTLINE};
 use crate::model::Spot;
-use crate::sim::{Arena, Distance, Event, Placed, Replay, Scene, SceneEnemy, Ticks};
+use crate::sim::{Arena, Distance, EnemyStats, Event, Placed, Replay, Scene, SceneEnemy, Ticks};
 
 /// How long a shot, a death and a leak stay visible.
 const FLASH: Ticks = Ticks(9);
@@ -31,7 +31,7 @@ impl Board {
         let (arena, defence) = (replay.arena.clone(), replay.defence.clone());
         let scene = replay.scene_at(now);
         self.towers(&arena, defence.towers());
-        scene.enemies.iter().rev().for_each(|enemy| self.enemy(enemy, arena[enemy.kind].flying));
+        scene.enemies.iter().rev().for_each(|enemy| self.enemy(enemy, &arena[enemy.kind]));
         for &(tick, event) in scene.events.iter().rev().take_while(|(tick, _)| scene.now - *tick <= LONGEST_FLIGHT) {
             let age = (scene.now - tick).0 as f32 / RIPPLE.0 as f32;
             match event {
@@ -44,9 +44,10 @@ impl Board {
         scene.so_far.leaks
     }
 
-    fn enemy(&self, enemy: &SceneEnemy, is_flying: bool) {
-        let (mut at, radius) = (self.screen(enemy.at), (self.tile * 0.2).max(3.0));
-        if is_flying {
+    fn enemy(&self, enemy: &SceneEnemy, stats: &EnemyStats) {
+        let tiles = stats.swarm.map_or(0.2, |swarm| (swarm.body as f32 * 0.55).min(0.3));
+        let (mut at, radius) = (self.screen(enemy.at), (self.tile * tiles).max(2.5));
+        if stats.flying {
             self.painter.circle_filled(at + vec2(0.0, radius * 0.6), radius * 0.7, Color32::from_black_alpha(70));
             at.y -= radius * 1.2;
         }
@@ -57,7 +58,7 @@ impl Board {
         if enemy.burning {
             self.painter.circle_filled(at + vec2(radius, -radius * 0.5), radius * 0.45, rgb(0xff6a00));
         }
-        if self.tile >= 14.0 {
+        if self.tile >= 14.0 && (stats.swarm.is_none() || enemy.hp < 1.0) {
             let bar = Rect::from_center_size(at - vec2(0.0, radius * 1.7), vec2(radius * 2.4, (radius * 0.3).max(2.0)));
             let part = |share: f64| bar.with_max_x(bar.left() + bar.width() * share.min(1.0) as f32);
             self.painter.rect_filled(bar.expand(0.8), 1, OUTLINE);

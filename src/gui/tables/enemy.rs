@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::{Derived, Shown, words_for};
 use crate::gui::widgets::{Form, glyph, inputs, layout};
-use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Topic};
+use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Swarm, Topic};
 
 impl Shown for Enemy {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
@@ -31,6 +31,7 @@ impl Shown for Enemy {
     fn traits(&self) -> Vec<String> {
         let words = words_for([
             (self.flying, "flies"),
+            (self.swarm.is_some(), "swarm"),
             (self.armour > 0.0 || self.resist > 0.0, "armour"),
             (self.shield > 0.0, "shield"),
             (self.regen > 0.0, "regenerates"),
@@ -50,6 +51,7 @@ impl Shown for Enemy {
                 form.number(("lives", "Costs", "Lives that the player loses when it leaks."), &mut enemy.lives, Bounds(0.0, 1e5), "lives");
                 form.flag(("flying", "Flying", "Only towers that hit air can hit it."), &mut enemy.flying);
                 form.flag(("taunt", "Taunts", "Towers take it before any enemy that does not taunt."), &mut enemy.taunt);
+                swarm_ui(form, &mut enemy.swarm);
                 splits_ui(form, project, index);
             }
             Topic::Protection => {
@@ -67,6 +69,16 @@ impl Shown for Enemy {
             }
             _ => form.flag(("heal_immune", "Heal immune", "Healers do nothing for it."), &mut enemy.heal_immune),
         }
+    }
+}
+
+fn swarm_ui(form: &mut Form, swarm: &mut Option<Swarm>) {
+    let mut flocks = swarm.is_some();
+    form.flag(("swarm", "Swarm", "Its members flock along the road. Tune how in the Flock tab."), &mut flocks);
+    *swarm = flocks.then(|| swarm.unwrap_or_default());
+    let Some(swarm) = swarm else { return };
+    for field in Swarm::FIELDS {
+        form.number((&format!("swarm.{}", field.key), field.label, field.help), (field.get_mut)(swarm), field.bounds, field.unit.symbol());
     }
 }
 

@@ -57,6 +57,10 @@ struct Agenda {
 }
 
 fn run(setup: &Setup, observer: &mut impl Observer, enough_leaks: u32) -> Outcome {
+    // Where a swarm will be cannot be foreseen.
+    if setup.wave.has_swarm {
+        return super::reference::run(setup, observer, enough_leaks);
+    }
     MEMORY.with_borrow_mut(|(battle, agenda)| {
         battle.reset(setup);
         agenda.wheel.reset(setup.defence.guns.len());

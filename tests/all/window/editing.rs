@@ -72,7 +72,7 @@ fn a_problem_leads_to_its_field() {
     window.click(&["2 problems*", "heal_interval*"]);
     assert!(window.is_focused("Heal every"));
     window.click(&["fair_hp*"]);
-    window.settle();
+    window.harness.run_steps(8);
     assert!(window.is_focused("Fair HP") && window.editor().level == 2);
 }
 
@@ -81,7 +81,7 @@ fn a_changed_tower_marks_every_level_and_one_action_refits_them() {
     let mut window = Window::on("preset:classic");
     window.click(&["Generate", "Five enemies*", "Generate"]);
     window.tab("Towers");
-    window.fill("Damage of power", "400");
+    window.fill("Damage of power", "75");
     window.tab("Campaign");
     assert!(window.count("Drifted in") >= 2);
     window.click(&["Refit Drifted Levels"]);
