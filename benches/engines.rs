@@ -92,7 +92,7 @@ fn large_map() -> Map {
         ends.map(|y| Spot { x, y })
     });
     let paths = vec![Path { id: "road".into(), points: points.collect() }];
-    let mut map = Map { width: 30, height: 16, paths, slots: Vec::new(), terrain: Vec::new() };
+    let mut map = Map { width: 30, height: 16, paths, slots: Vec::new(), ..Map::bare(0, 0) };
     map.slots = map.roadside_tiles();
     map
 }

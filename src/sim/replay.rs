@@ -100,7 +100,7 @@ impl Replay {
             self.current.tick(&setup, &mut ());
         }
 
-        let Stepper { battle, positions } = &self.current;
+        let Stepper { battle, positions, .. } = &self.current;
         let enemies = battle.field.iter().map(|&id| {
             let body = &battle.bodies[id];
             let share = |amount: Hp| amount.points() / body.max_hp.points();
