@@ -12,6 +12,7 @@ mod cli;
 mod editor;
 mod flock;
 mod formats;
+mod game;
 #[cfg(feature = "gui")]
 mod gui;
 mod library;
@@ -37,7 +38,7 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, editor, flock, formats, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(cli, editor, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::formats::{project_file, write_atomically};
 use crate::search::Progress;
-use crate::workflow::{Failure, Measured, Opened, export_text};
+use crate::workflow::{Failure, Measured, Opened};
 
 /// One enemy table, one tower table and their levels.
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ impl Project {
     /// The JSON that a game loads, for every level.
     pub fn export_json(&self) -> Result<String, Error> {
         let levels = self.0.levels(None).map_err(plain)?.into_iter().map(|level| self.0.measure(level));
-        Ok(export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?))
+        Ok(self.0.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?))
     }
 
     fn level(&self, id: &str) -> Result<usize, Error> {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use crate::formats::FileError;
+use crate::formats::sheets::{self, Kind};
+use crate::formats::{FileError, StagedFile, export, extension, report, tiled};
 use crate::model::{Invalid, Project};
 use crate::player::{Builder, Draw, Halt, Stage};
 use crate::search::{self, Assessment, Progress};
@@ -90,7 +91,35 @@ impl Opened {
         Ok(Measured { stage, assessment })
     }
 
-    fn stage(&self, level: usize) -> Result<Stage, Failure> {
+    /// Writes these levels as the kind of file that the path's ending asks for; `table` is what a CSV holds.
+    pub fn export(&self, path: &Path, levels: &[usize], table: Kind) -> Result<Exported, Failure> {
+        let (project, ending) = (&self.project, extension(path));
+        let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
+        let measured =
+            levels.iter().filter(|_| is_measured).map(|&level| self.measure(level)).collect::<Result<Vec<_>, _>>()?;
+        let only = |bytes: Vec<u8>| vec![(path.to_owned(), bytes)];
+        let files = match (ending.as_str(), levels) {
+            ("csv", _) => only(sheets::write::to_csv(table, project, levels)),
+            ("tmx" | "tmj", &[level]) => tiled::files(path, &project.levels[level].map, project.units.tile_size),
+            ("tmx" | "tmj", _) => {
+                return Err(Failure::Request("a Tiled map holds one level; say which with --level".to_owned()));
+            }
+            ("html" | "htm", _) => {
+                only(report::to_html(project, measured.iter().map(|own| (&own.stage.level, &own.assessment))).into())
+            }
+            _ => only(self.export_text(&measured).into()),
+        };
+        let staged = files.iter().map(|(path, bytes)| StagedFile::new(path, bytes)).collect::<Result<Vec<_>, _>>()?;
+        staged.into_iter().try_for_each(StagedFile::commit)?;
+        let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
+        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses })
+    }
+
+    pub fn export_text(&self, levels: &[Measured]) -> String {
+        export::to_text(&self.project, levels.iter().map(|level| (&level.stage, &level.assessment.report)))
+    }
+
+    pub fn stage(&self, level: usize) -> Result<Stage, Failure> {
         Stage::new(&self.project, level).map_err(|invalid| self.refuse(invalid))
     }
 
@@ -99,6 +128,8 @@ impl Opened {
     }
 }
 
-pub fn export_text(levels: &[Measured]) -> String {
-    crate::formats::export::to_text(levels.iter().map(|level| (&level.stage, &level.assessment.report)))
+pub struct Exported {
+    pub paths: Vec<PathBuf>,
+    /// Of the waves that were measured for it.
+    pub misses: usize,
 }

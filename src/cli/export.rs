@@ -2,30 +2,49 @@
 
 use std::path::PathBuf;
 
-use super::outputs::Outputs;
+use super::outputs::check_output;
 use super::{Verdict, output};
-use crate::workflow::{Failure, Opened, export_text};
+use crate::formats::sheets::Kind;
+use crate::model::{LengthUnit, TimeUnit};
+use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  wavewright export game.json --out waves.json --length pixels --time ticks\n  \
+                        wavewright export game.json --out enemies.csv --table enemies\n  \
+                        wavewright export game.json --out report.html --level forest")]
 pub struct Arguments {
     /// A project file, or preset:NAME
     project: PathBuf,
-    /// Where to write the JSON
+    /// The JSON for a game; or by its ending a .csv table, a Tiled .tmx or .tmj, or an .html report
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Only this level
     #[arg(long, value_name = "ID")]
     level: Option<String>,
+    /// What a .csv holds
+    #[arg(long, ignore_case = true, default_value = "waves")]
+    table: Kind,
+    /// The JSON's unit of length [default: the project's]
+    #[arg(long, ignore_case = true)]
+    length: Option<LengthUnit>,
+    /// The JSON's unit of time [default: the project's]
+    #[arg(long, ignore_case = true)]
+    time: Option<TimeUnit>,
+    /// Pixels to a tile [default: the project's]
+    #[arg(long, value_name = "PIXELS")]
+    tile_size: Option<u32>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let opened = Opened::load(&arguments.project)?;
+    let mut opened = Opened::load(&arguments.project)?;
+    let units = &mut opened.project.units;
+    (units.length, units.time) = (arguments.length.unwrap_or(units.length), arguments.time.unwrap_or(units.time));
+    units.tile_size = arguments.tile_size.map(f64::from).or(units.tile_size);
     let levels = opened.levels(arguments.level.as_deref())?;
-    let outputs = Outputs::check(&arguments.project, None, Some(&arguments.out))?;
+    check_output(&arguments.out, &[&arguments.project])?;
     output::warnings(&opened, &levels);
-    let results = levels.iter().map(|&level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
-    outputs.write(String::new, || export_text(&results))?;
-    for level in results.iter().map(|result| &result.stage.level).filter(|level| !level.has_groups()) {
+    opened.export(&arguments.out, &levels, arguments.table)?.paths.iter().for_each(|path| output::wrote(path));
+    for level in levels.iter().map(|&level| &opened.project.levels[level]).filter(|level| !level.has_groups()) {
         output::message(format_args!("warning: level \"{}\" has no enemies yet; `generate` finds some", level.id));
     }
     Ok(Verdict::Done)

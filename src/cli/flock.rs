@@ -10,7 +10,9 @@ use crate::workflow::Failure;
 const MOST_FISH_HOURS: u32 = 50_000;
 
 #[derive(clap::Args)]
-#[command(after_help = "Lengths are in body lengths (BL); the paper's is 4 cm.\n\nExample:\n  wavewright flock --interaction 3 --walls reflect --runs 20")]
+#[command(
+    after_help = "Lengths are in body lengths (BL); the paper's is 4 cm.\n\nExample:\n  wavewright flock --interaction 3 --walls reflect --runs 20"
+)]
 pub struct Arguments {
     /// Neighbours this near are approached and aligned with
     #[arg(long, value_name = "BL", default_value_t = 2.0, value_parser = up_to(1_000.0))]
@@ -64,20 +66,52 @@ fn up_to(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let Arguments { interaction, avoidance, runs, seed, fish, speed, turn_rate, noise, informed, goal_weight, group_distance, walls, rule, json } = *arguments;
+    let Arguments {
+        interaction,
+        avoidance,
+        runs,
+        seed,
+        fish,
+        speed,
+        turn_rate,
+        noise,
+        informed,
+        goal_weight,
+        group_distance,
+        walls,
+        rule,
+        json,
+    } = *arguments;
     if fish * runs > MOST_FISH_HOURS {
         return Err(Failure::Request(format!("--fish times --runs may be at most {MOST_FISH_HOURS}")));
     }
     let steering = Steering { avoidance, interaction, turn_rate, noise, goal_weight };
-    let findings = run_experiment(TankSettings { fish, speed, steering, informed, walls, rule, group_distance, ..TankSettings::default() }, runs, seed);
+    let findings = run_experiment(
+        TankSettings { fish, speed, steering, informed, walls, rule, group_distance, ..TankSettings::default() },
+        runs,
+        seed,
+    );
     output::print(&if json { format!("{}\n", serde_json::json!(findings)) } else { table(&findings, runs) })?;
     Ok(Verdict::Done)
 }
 
 fn table(findings: &Findings, runs: u32) -> String {
-    let row = |(share, size): (&f64, u32)| format!("{size:>10}  {:>5.1}%  {}", share * 100.0, "#".repeat((share * 50.0).round() as usize)).trim_end().to_owned() + "\n";
+    let row = |(share, size): (&f64, u32)| {
+        format!("{size:>10}  {:>5.1}%  {}", share * 100.0, "#".repeat((share * 50.0).round() as usize))
+            .trim_end()
+            .to_owned()
+            + "\n"
+    };
     let rows: String = findings.group_sizes.iter().zip(1..).filter(|own| *own.0 > 0.0).map(row).collect();
     let met = &findings.minutes_to_unite;
-    let when = if met.is_empty() { String::new() } else { format!(", after a mean of {:.0} minutes", met.iter().sum::<f64>() / met.len() as f64) };
-    format!("Group size   Share\n{rows}\nMean polarisation {:.2}. All the fish met in {} of {runs} runs{when}.\n", findings.polarisation, met.len())
+    let when = if met.is_empty() {
+        String::new()
+    } else {
+        format!(", after a mean of {:.0} minutes", met.iter().sum::<f64>() / met.len() as f64)
+    };
+    format!(
+        "Group size   Share\n{rows}\nMean polarisation {:.2}. All the fish met in {} of {runs} runs{when}.\n",
+        findings.polarisation,
+        met.len()
+    )
 }

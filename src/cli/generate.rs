@@ -7,14 +7,18 @@ use std::time::Duration;
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::game::{self, GameArguments};
 use super::outputs::Outputs;
 use super::{Verdict, output};
 use crate::formats::project_file;
 use crate::model::{Method, limits};
 use crate::search::Progress;
-use crate::workflow::{Failure, Measured, Opened, export_text};
+use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  wavewright generate preset:classic --export waves.json\n  wavewright generate game.json --out game.json --game \"python3 game.py\""
+)]
 pub struct Arguments {
     /// A project file, or preset:NAME
     project: PathBuf,
@@ -39,6 +43,8 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: GameArguments,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref())?;
     output::warnings(&opened, &levels);
 
-    let mut results = Vec::new();
+    let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(), None);
     for &level in &levels {
         let search = &mut opened.project.levels[level].search;
         search.seed = arguments.seed.map_or(search.seed, crate::seed::fold);
@@ -64,23 +70,39 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             MethodName::Evolve => Method::Evolve,
             MethodName::Paper => Method::Paper,
         });
-        results.push(search_with_bar(&mut opened, level)?);
+        let id = opened.project.levels[level].id.0.clone();
+        let mut measured = with_bar(&id, |progress| opened.generate(level, progress))?;
+        if let Some(settings) = &game {
+            let ours = measured.assessment.report.fights;
+            let judged = with_bar(&format!("{id} in the game"), |progress| {
+                game::judge(&mut opened, level, settings, true, progress)
+            })?;
+            (measured, failure) = (judged.measured, judged.failure);
+            measured.assessment.report.fights += ours;
+        }
+        game.take_if(|_| failure.is_some());
+        results.push(measured);
     }
 
-    outputs.write(|| project_file::to_text(&opened.project), || export_text(&results))?;
+    outputs.write(|| project_file::to_text(&opened.project), || opened.export_text(&results))?;
     output::results(&results, arguments.json, true)?;
     if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
         output::message(format_args!(
             "Nothing was saved. Add --out FILE for the project, or --export FILE for the game."
         ));
     }
-    Ok(output::verdict(&opened, &results))
+    let verdict = output::verdict(&opened, &results);
+    let Some(failure) = failure else { return Ok(verdict) };
+    output::message(format_args!(
+        "error: {failure}\nThe best waves so far are kept; from that level on, the figures are our simulator's."
+    ));
+    Ok(Verdict::Missed)
 }
 
-fn search_with_bar(opened: &mut Opened, level: usize) -> Result<Measured, Failure> {
+fn with_bar<T>(title: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {msg}").expect("the template is valid");
     let bar = ProgressBar::new(1_000).with_style(style.progress_chars("=> "));
-    bar.set_prefix(opened.project.levels[level].id.0.clone());
+    bar.set_prefix(title.to_owned());
     let (progress, (searching, finished)) = (Progress::default(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         let (bar, progress) = (&bar, &progress);
@@ -92,6 +114,6 @@ fn search_with_bar(opened: &mut Opened, level: usize) -> Result<Measured, Failur
             bar.finish_and_clear();
         });
         let _ends_the_bar_when_dropped = searching;
-        opened.generate(level, progress)
+        work(progress)
     })
 }

@@ -12,7 +12,9 @@ use crate::wfc::{Rules, Size};
 use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  wavewright map preset:outpost --level outpost --size 24x14 --road 50..70 --out new.json")]
+#[command(
+    after_help = "Example:\n  wavewright map preset:outpost --level outpost --size 24x14 --road 50..70 --out new.json"
+)]
 pub struct Arguments {
     /// A project file, or preset:NAME
     project: PathBuf,
@@ -56,13 +58,20 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         .map_err(|cause| Failure::Request(format!("{}: tile set \"terrain\": {cause}", arguments.project.display())))?;
     let level = &mut opened.project.levels[index];
     let roads = arguments.roads.unwrap_or(level.map.paths.len().clamp(1, mapgen::MOST_ROADS));
-    let recipe = Recipe { width: size.width, height: size.height, length: arguments.road, roads, slots: arguments.slots };
+    let recipe =
+        Recipe { width: size.width, height: size.height, length: arguments.road, roads, slots: arguments.slots };
     match mapgen::generate(&level.map, recipe, &tiles, crate::seed::fold(arguments.seed), &AtomicBool::new(false)) {
         Ok(map) => level.replace_map(map),
         Err(unsolved) => return output::unsolved(&arguments.project, &unsolved),
     }
-    let (map, lengths) = (&level.map, level.map.paths.iter().map(|path| format!("{} is {} tiles long", path.id, path.length())));
-    let summary = format!("{}; {} slots, each covering {:.1} tiles of road\n", Vec::from_iter(lengths).join(", "), map.slots.len(), mapgen::coverage(map));
+    let (map, lengths) =
+        (&level.map, level.map.paths.iter().map(|path| format!("{} is {} tiles long", path.id, path.length())));
+    let summary = format!(
+        "{}; {} slots, each covering {:.1} tiles of road\n",
+        Vec::from_iter(lengths).join(", "),
+        map.slots.len(),
+        mapgen::coverage(map)
+    );
     opened.levels(Some(&arguments.level))?;
     write_atomically(&arguments.out, project_file::to_text(&opened.project))?;
     output::warnings(&opened, &[index]);

@@ -3,17 +3,20 @@
 mod check;
 mod export;
 mod flock;
+mod game;
 mod generate;
+mod import;
 mod map;
 mod output;
 mod outputs;
+mod reference;
 mod simulate;
 mod wfc;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::editor::Document;
 use crate::formats::presets;
@@ -39,14 +42,22 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Validate and measure, and fail if a wave misses its target
     Check(check::Arguments),
-    /// Write the JSON that a game loads
+    /// Write the JSON that a game loads, a CSV table, a Tiled map or an HTML report
     Export(export::Arguments),
+    /// Read spreadsheets and Tiled maps into a project
+    Import(import::Arguments),
     /// Generate a level's map: roads, terrain and slots
     Map(map::Arguments),
     /// Solve a tile set by Wave Function Collapse
     Wfc(wfc::Arguments),
     /// Run the flocking experiment in the tank
     Flock(flock::Arguments),
+    /// Print the JSON Schema of one of our files
+    #[command(after_help = "Example:\n  wavewright schema export > waves.schema.json")]
+    Schema { file: reference::Schema },
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(wavewright completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ends when its input was good.
@@ -68,6 +79,9 @@ pub fn main() -> ExitCode {
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Wfc(arguments)) => wfc::run(&arguments),
         Some(Command::Flock(arguments)) => flock::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(&arguments),
+        Some(Command::Schema { file }) => reference::schema(file),
+        Some(Command::Completions { shell }) => reference::completions(shell, Arguments::command()),
         None => open_editor(arguments.project),
     };
     ExitCode::from(match result {
@@ -94,5 +108,7 @@ fn launch(_: Option<Document>) -> Result<(), &'static str> {
 fn after_help() -> String {
     let presets: String =
         presets::ALL.iter().map(|preset| format!("  preset:{:<9}{}\n", preset.name, preset.summary)).collect();
-    format!("Presets:\n{presets}\nExit status: 0 done, 1 a wave misses its target or a grid has no solution, 2 bad input.")
+    format!(
+        "Examples:\n  wavewright preset:outpost\n  wavewright generate preset:classic --export waves.json\n  wavewright check game.json\n\nPresets:\n{presets}\nExit status: 0 done, 1 a wave misses its target or a grid has no solution, 2 bad input."
+    )
 }

@@ -121,7 +121,7 @@ fn crowd_line(crowd: &CrowdReport) -> String {
 }
 
 /// The first row is the header. All but the last `text_columns` hold numbers.
-fn table(rows: Vec<Vec<String>>, text_columns: usize) -> String {
+pub fn table(rows: Vec<Vec<String>>, text_columns: usize) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).add_rows(rows);
     let numeric = table.column_count() - text_columns;

@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::game::{self, GameArguments};
 use super::{Verdict, output};
 use crate::model::Player;
 use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  wavewright simulate preset:outpost --seed 7\n  wavewright simulate game.json --game \"python3 game.py\""
+)]
 pub struct Arguments {
     /// A project file, or preset:NAME
     project: PathBuf,
@@ -19,6 +23,8 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: GameArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
@@ -29,6 +35,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         if let (Player::Crowd(crowd), Some(seed)) = (&mut level.player, arguments.seed) {
             crowd.seed = crate::seed::fold(seed);
         }
+    }
+    if let Some(settings) = arguments.game.settings() {
+        let judged = game::measure(&mut opened, &levels, &settings)?;
+        match arguments.json {
+            true => output::results(&Vec::from_iter(judged.into_iter().map(|own| own.measured)), true, false)?,
+            false => output::print(&Vec::from_iter(judged.iter().map(game::comparison)).join("\n"))?,
+        }
+        return Ok(Verdict::Done);
     }
     let results = levels.iter().map(|&level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
     output::results(&results, arguments.json, false)?;

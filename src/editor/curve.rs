@@ -14,7 +14,11 @@ pub enum Shape {
 
 /// The nearest value that the metric can measure.
 pub fn snap(metric: Metric, value: f64) -> f64 {
-    if metric == Metric::Load { (value.clamp(0.0, 16.0) * 100.0).round() / 100.0 } else { value.clamp(0.0, 1e6).round() }
+    if metric == Metric::Load {
+        (value.clamp(0.0, 16.0) * 100.0).round() / 100.0
+    } else {
+        value.clamp(0.0, 1e6).round()
+    }
 }
 
 /// The lowest and highest targets of a usual curve.
@@ -63,7 +67,8 @@ pub fn adopt(level: &mut Level, report: &LevelReport) {
 pub fn change_metric(level: &mut Level, metric: Metric) {
     if (level.metric == Metric::Load) != (metric == Metric::Load) {
         let targets = || level.waves.iter().map(|wave| wave.target);
-        let (least, most, [low, high]) = (targets().fold(f64::MAX, f64::min), targets().fold(0.0, f64::max), usual_span(metric));
+        let (least, most, [low, high]) =
+            (targets().fold(f64::MAX, f64::min), targets().fold(0.0, f64::max), usual_span(metric));
         for wave in &mut level.waves {
             wave.target = snap(metric, low + (high - low) * (wave.target - least) / (most - least).max(1e-9));
         }

@@ -52,7 +52,9 @@ impl Document {
 
     pub fn title(&self) -> String {
         let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        file.unwrap_or_else(|| if self.project.name.is_empty() { "Untitled".to_owned() } else { self.project.name.clone() })
+        file.unwrap_or_else(|| {
+            if self.project.name.is_empty() { "Untitled".to_owned() } else { self.project.name.clone() }
+        })
     }
 
     pub fn snapshot(&self) -> &Arc<Project> {

@@ -47,7 +47,8 @@ pub fn deaths(reading: &Reading, progress: &Progress) -> Result<Heat, Halt> {
             return Err(Halt::Cancelled);
         }
         player.build(stage, &mut run, &lineup);
-        let outcome = Fast(&stage.arena).observe(&Schedule::new(&stage.arena, &lineup), run.defence(stage), 1.0, &mut heat);
+        let outcome =
+            Fast(&stage.arena).observe(&Schedule::new(&stage.arena, &lineup), run.defence(stage), 1.0, &mut heat);
         run.finish_wave(stage, &outcome);
     }
     Ok(heat)

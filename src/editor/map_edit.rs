@@ -44,7 +44,8 @@ pub fn resize(map: &mut Map, width: u32, height: u32) {
     let old = map.clone();
     (map.width, map.height) = (width, height);
     map.slots = old.slots.iter().copied().filter(|&slot| map.contains(slot)).collect();
-    map.terrain = old.terrain.iter().take(height as usize).map(|row| row.chars().take(width as usize).collect()).collect();
+    map.terrain =
+        old.terrain.iter().take(height as usize).map(|row| row.chars().take(width as usize).collect()).collect();
     let bounds = Map::bare(width, height);
     map.pinned.retain(|&tile| bounds.contains(tile));
     for path in &mut map.paths {

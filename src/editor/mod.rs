@@ -22,4 +22,4 @@ pub use preferences::{Appearance, Preferences, home};
 pub use readings::{Reading, Readings};
 pub use recovery::Orphan;
 pub use searches::Searches;
-pub use session::{Editor, Notice};
+pub use session::{Editor, ExportOrder, Notice};

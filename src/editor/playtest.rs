@@ -43,7 +43,12 @@ impl Playtest {
     /// Only in a break.
     pub fn act(&mut self, action: Action, kind: TowerKind, at: Spot) -> Result<(), Refusal> {
         self.run.act(&self.stage, action, kind, at.into())?;
-        self.builds.push(Build { tower: self.stage.arena[kind].id.clone(), at, wave: self.run.wave as u32 + 1, action });
+        self.builds.push(Build {
+            tower: self.stage.arena[kind].id.clone(),
+            at,
+            wave: self.run.wave as u32 + 1,
+            action,
+        });
         Ok(())
     }
 

@@ -25,6 +25,7 @@ pub struct Preferences {
     pub live: bool,
     /// Ask for file names in the window, not with the system's dialog.
     pub typed_paths: bool,
+    pub game: crate::game::GameSettings,
     /// Newest first.
     pub recent: Vec<PathBuf>,
 }

@@ -92,7 +92,8 @@ impl Readings {
                 let reading = result.ok().flatten().map(Arc::new);
                 self.entries.insert(source.id().clone(), Entry { source, reading, is_current });
             } else {
-                let gives_way = project.levels.get(first).is_some_and(|own| own.id != *source.id() && !self.is_current(&own.id));
+                let gives_way =
+                    project.levels.get(first).is_some_and(|own| own.id != *source.id() && !self.is_current(&own.id));
                 if !gives_way && (is_current || started.elapsed() < NEARLY_DONE) {
                     self.running = Some((source, started, job));
                     return Ok(false);

@@ -36,7 +36,8 @@ impl Orphan {
     /// Oldest first.
     pub fn find_all(folder: &Path) -> Vec<Self> {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut orphans: Vec<_> = files.filter(|file| file.extension().is_some_and(|own| own == "json")).filter_map(Self::claim).collect();
+        let mut orphans: Vec<_> =
+            files.filter(|file| file.extension().is_some_and(|own| own == "json")).filter_map(Self::claim).collect();
         orphans.sort_by_key(|orphan| orphan.written);
         orphans
     }
@@ -44,7 +45,8 @@ impl Orphan {
     fn claim(file: PathBuf) -> Option<Self> {
         let lock = take_lock(&file).ok()?;
         let contents: Contents = serde_json::from_str(&fs::read_to_string(&file).ok()?).ok()?;
-        let (project, written) = (project_file::parse(&contents.project.to_string()).ok()?, fs::metadata(&file).ok()?.modified().ok()?);
+        let (project, written) =
+            (project_file::parse(&contents.project.to_string()).ok()?, fs::metadata(&file).ok()?.modified().ok()?);
         Some(Self { project, path: contents.path.map(PathBuf::from), written, file, lock })
     }
 
@@ -80,7 +82,9 @@ impl Autosave {
                 match inbox.try_iter().last().unwrap_or(order) {
                     None => remove(&file, lock.take()),
                     Some((project, path)) => {
-                        if let Err(failure) = write(&file, &mut lock, &Contents { path, project: serde_json::json!(project) }) {
+                        if let Err(failure) =
+                            write(&file, &mut lock, &Contents { path, project: serde_json::json!(project) })
+                        {
                             let _ = complaints.send(failure);
                         }
                     }

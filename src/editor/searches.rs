@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::readings::Source;
 use super::{Job, JobError, Lane, Notice, Workers};
-use crate::model::{Candidate, Group, LevelId, Project};
+use crate::game::{GameSettings, Trial, trial};
+use crate::model::{Candidate, Level, LevelId, Project};
 use crate::player::{Halt, Stage};
 use crate::search::{self, Progress};
 use crate::sim::{Fast, Lineup};
@@ -16,13 +17,20 @@ pub(super) enum Request {
     Refit(BTreeSet<usize>),
     /// A refit that follows the pen: it reports nothing, and joins the undo step of the edit that caused it.
     Follow(BTreeSet<usize>),
-    Reroll { wave: usize, seed: u32 },
+    Reroll {
+        wave: usize,
+        seed: u32,
+    },
+    InGame {
+        settings: GameSettings,
+        corrects: bool,
+    },
 }
 
 enum Product {
     Candidates(Vec<Candidate>),
-    /// Each wave's groups and HP scale, if they changed.
-    Waves(Vec<Option<(Vec<Group>, f64)>>),
+    Waves(Box<Stage>, Vec<Lineup>),
+    Trial(Box<Stage>, Trial),
 }
 
 struct Running {
@@ -37,6 +45,8 @@ pub struct Searches {
     running: Option<Running>,
     /// The last search for candidates, for its fitness plot.
     last: Option<(LevelId, Arc<Progress>)>,
+    /// A level as the game last met it, and what each wave measured there.
+    verdict: Option<(Level, Vec<f64>)>,
 }
 
 impl Searches {
@@ -61,8 +71,17 @@ impl Searches {
             Request::Generate => "Searching",
             Request::Refit(_) | Request::Follow(_) => "Refitting",
             Request::Reroll { .. } => "Rerolling",
+            Request::InGame { .. } => "Playing in your game",
         };
         Some((verb, &job.progress))
+    }
+
+    /// What the game measured, while the level still has the waves that it met.
+    pub fn measured_in_game(&self, level: &Level) -> Option<&[f64]> {
+        let (met, values) = self.verdict.as_ref()?;
+        let waves =
+            |level: &'_ Level| Vec::from_iter(level.waves.iter().map(|wave| (wave.groups.clone(), wave.hp_scale)));
+        (met.id == level.id && waves(met) == waves(level)).then_some(values)
     }
 
     pub fn last_progress(&self, level: &LevelId) -> Option<&Progress> {
@@ -72,7 +91,9 @@ impl Searches {
     /// A search for candidates keeps its best so far, unless it is cancelled a second time.
     pub fn cancel(&mut self) {
         self.waiting.clear();
-        self.running.take_if(|running| running.request != Request::Generate || running.job.progress.is_stopped());
+        let keeps_its_best =
+            |request: &Request| matches!(request, Request::Generate | Request::InGame { corrects: true, .. });
+        self.running.take_if(|running| !keeps_its_best(&running.request) || running.job.progress.is_stopped());
         self.running.iter().for_each(|running| running.job.progress.stop());
     }
 
@@ -95,10 +116,30 @@ impl Searches {
         let Running { source, request, .. } = self.running.take()?;
         Some(match result {
             Ok(Product::Candidates(found)) => Some(keep_candidates(&source, found, project)),
-            Ok(Product::Waves(waves)) => keep_waves(&source, &request, waves, project),
+            Ok(Product::Waves(stage, lineups)) => keep_waves(&source, &request, &stage, &lineups, project),
+            Ok(Product::Trial(stage, trial)) => Some(self.keep_trial(&source, &stage, trial, project)),
             Err(JobError::Halted(Halt::Cancelled)) => None,
             Err(error) => Some(Notice::error(error)),
         })
+    }
+
+    fn keep_trial(&mut self, source: &Source, stage: &Stage, trial: Trial, project: &mut Project) -> Notice {
+        let Some(level) = source.find_unchanged(project).map(|level| &mut project.levels[level]) else {
+            return Notice::info("The level changed meanwhile, so what the game found was dropped.");
+        };
+        let changed = stage.store(&trial.lineups, level);
+        let kept = if changed > 0 { format!(" {changed} waves were changed to fit it.") } else { String::new() };
+        match trial.report {
+            Ok(report) => {
+                self.verdict = Some((level.clone(), report.waves.iter().map(|wave| wave.measured).collect()));
+                let (waves, fights) = (report.waves.len(), trial.fights_in_game);
+                Notice::info(format_args!(
+                    "In your game, {} of {waves} waves are on target, after {fights} fights.{kept}",
+                    waves - report.misses()
+                ))
+            }
+            Err(halt) => Notice::error(format_args!("Stopped: {halt}.{kept}")),
+        }
     }
 
     pub(super) fn start_next(&mut self, workers: &Workers, project: &Arc<Project>) -> Option<Notice> {
@@ -111,8 +152,8 @@ impl Searches {
             Ok(stage) => stage,
             Err(invalid) => return Some(Notice::error(format_args!("Fix this first: {}", invalid.0[0]))),
         };
-        let asked = request.clone();
-        let job = workers.spawn(Lane::Search, move |progress| run(&stage, &asked, progress));
+        let (asked, snapshot) = (request.clone(), project.clone());
+        let job = workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, progress));
         if request == Request::Generate {
             self.last = Some((id, job.progress.clone()));
         }
@@ -121,25 +162,29 @@ impl Searches {
     }
 }
 
-fn run(stage: &Stage, request: &Request, progress: &Progress) -> Result<Product, Halt> {
+fn run(project: &Project, stage: Box<Stage>, request: &Request, progress: &Progress) -> Result<Product, Halt> {
     let engine = Fast(&stage.arena);
     let lineups = match request {
         Request::Generate => {
-            let found = search::generate(stage, &engine, progress)?.found;
+            let found = search::generate(&stage, &engine, progress)?.found;
             return Ok(Product::Candidates(found.into_iter().map(|found| found.candidate).collect()));
         }
-        Request::Refit(waves) | Request::Follow(waves) => {
-            search::refit(stage, &engine, &Vec::from_iter(waves.iter().copied()), progress)?
+        Request::InGame { settings, corrects } => {
+            let trial = trial(settings, project, &stage, *corrects, progress)?;
+            return Ok(Product::Trial(stage, trial));
         }
-        Request::Reroll { wave, seed } => search::reroll(stage, &engine, *wave, *seed, progress)?,
+        Request::Refit(waves) | Request::Follow(waves) => {
+            search::refit(&stage, &engine, &Vec::from_iter(waves.iter().copied()), progress)?
+        }
+        Request::Reroll { wave, seed } => search::reroll(&stage, &engine, *wave, *seed, progress)?,
     };
-    let changed = |(new, old): (Lineup, Lineup)| (new != old).then(|| (new.groups(&stage.arena), new.hp_scale));
-    Ok(Product::Waves(lineups.into_iter().zip(stage.lineups()).map(changed).collect()))
+    Ok(Product::Waves(stage, lineups))
 }
 
 fn keep_candidates(source: &Source, found: Vec<Candidate>, project: &mut Project) -> Notice {
     let is_unchanged = source.find_unchanged(project).is_some();
-    let (Some(level), Some(best)) = (project.levels.iter_mut().find(|level| level.id == *source.id()), found.first()) else {
+    let (Some(level), Some(best)) = (project.levels.iter_mut().find(|level| level.id == *source.id()), found.first())
+    else {
         return Notice::info("The search ended before it had anything to keep.");
     };
     let text = if is_unchanged {
@@ -153,7 +198,13 @@ fn keep_candidates(source: &Source, found: Vec<Candidate>, project: &mut Project
     Notice::info(text)
 }
 
-fn keep_waves(source: &Source, request: &Request, waves: Vec<Option<(Vec<Group>, f64)>>, project: &mut Project) -> Option<Notice> {
+fn keep_waves(
+    source: &Source,
+    request: &Request,
+    stage: &Stage,
+    lineups: &[Lineup],
+    project: &mut Project,
+) -> Option<Notice> {
     // The pen may have moved on meanwhile; the refit that is waiting will start from these waves.
     let mut expected = Source { project: Arc::new((*source.project).clone()), level: source.level };
     let now = project.levels.iter().find(|level| level.id == *source.id())?;
@@ -164,12 +215,7 @@ fn keep_waves(source: &Source, request: &Request, waves: Vec<Option<(Vec<Group>,
     let Some(level) = expected.find_unchanged(project) else {
         return Some(Notice::info("The level changed meanwhile, so the new waves were dropped."));
     };
-    let count = waves.iter().flatten().count();
-    for (wave, found) in project.levels[level].waves.iter_mut().zip(waves) {
-        if let Some(found) = found {
-            (wave.groups, wave.hp_scale) = found;
-        }
-    }
+    let count = stage.store(lineups, &mut project.levels[level]);
     let text = match (request, count) {
         (Request::Follow(_), _) => return None,
         (Request::Reroll { wave, .. }, 1) => format!("Rerolled wave {}.", wave + 1),

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Workers};
-use crate::formats::{FileError, is_same_file, presets, write_atomically};
+use crate::formats::sheets::Kind;
+use crate::formats::{FileError, presets};
 use crate::model::{Level, Problem, Project};
-use crate::workflow::{Failure, Opened, export_text};
+use crate::workflow::{Failure, Opened};
 
 /// The outcome of the last action, for the status bar.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,15 @@ impl Notice {
     }
 }
 
+/// The path's ending gives the kind of file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExportOrder {
+    pub path: PathBuf,
+    /// All of them if unset.
+    pub level: Option<String>,
+    pub table: Kind,
+}
+
 pub struct Editor {
     pub document: Document,
     pub preferences: Preferences,
@@ -40,7 +50,7 @@ pub struct Editor {
     pub notice: Option<Notice>,
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
-    pub last_export: Option<PathBuf>,
+    pub last_export: Option<ExportOrder>,
     pub workers: Workers,
     home: PathBuf,
     stored_preferences: Preferences,
@@ -117,7 +127,8 @@ impl Editor {
             self.document.settle();
         }
 
-        let mut notices = vec![harvest.flatten(), self.searches.start_next(&self.workers, &self.seen), self.finish_export()];
+        let mut notices =
+            vec![harvest.flatten(), self.searches.start_next(&self.workers, &self.seen), self.finish_export()];
         match self.readings.update(&self.workers, &self.seen, self.level) {
             Ok(finished) => is_new |= finished,
             Err(error) => notices.push(Some(Notice::error(error))),
@@ -189,7 +200,11 @@ impl Editor {
         let basis = self.current().map(|level| self.document.project.basis(level));
         let Some(level) = self.current_mut() else { return };
         let search = &mut level.search;
-        if level.candidates.iter().any(|own| (own.seed, own.method, Some(own.basis)) == (search.seed, search.method, basis)) {
+        if level
+            .candidates
+            .iter()
+            .any(|own| (own.seed, own.method, Some(own.basis)) == (search.seed, search.method, basis))
+        {
             search.seed = search.seed.wrapping_add(1);
         }
         self.request(Request::Generate);
@@ -216,14 +231,14 @@ impl Editor {
         }
     }
 
-    pub fn export_to(&mut self, path: PathBuf) {
-        if self.document.path().is_some_and(|own| is_same_file(own, &path)) {
-            self.notice = Some(Notice::error("The export would replace the project; choose another file."));
-            return;
-        }
+    pub fn try_in_game(&mut self, corrects: bool) {
+        self.request(Request::InGame { settings: self.preferences.game.clone(), corrects });
+    }
+
+    pub fn export_to(&mut self, order: ExportOrder) {
         let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
-        self.last_export = Some(path.clone());
-        self.export = Some(self.workers.spawn(Lane::Quick, move |_| Ok(export(&opened, &path))));
+        self.last_export = Some(order.clone());
+        self.export = Some(self.workers.spawn(Lane::Quick, move |_| Ok(export(&opened, &order))));
     }
 
     fn finish_export(&mut self) -> Option<Notice> {
@@ -257,7 +272,8 @@ impl Editor {
         let waves = || before.waves.iter().zip(&now.waves);
         let is_same_level = before.id == now.id && before.waves.len() == now.waves.len() && now.has_groups();
         if self.preferences.live && is_same_level && waves().all(|(old, new)| old.groups == new.groups) {
-            let moved: BTreeSet<_> = waves().enumerate().filter(|(_, (old, new))| old.target != new.target).map(|own| own.0).collect();
+            let moved: BTreeSet<_> =
+                waves().enumerate().filter(|(_, (old, new))| old.target != new.target).map(|own| own.0).collect();
             if !moved.is_empty() {
                 self.request(Request::Follow(moved));
             }
@@ -278,11 +294,8 @@ impl Editor {
     }
 }
 
-fn export(opened: &Opened, path: &Path) -> Result<String, Failure> {
-    let levels = opened.levels(None)?.into_iter().map(|level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
-    write_atomically(path, &export_text(&levels))?;
-    let waves: usize = levels.iter().map(|level| level.stage.level.waves.len()).sum();
-    let misses: usize = levels.iter().map(|level| level.assessment.report.misses()).sum();
-    let caveat = if misses > 0 { format!(" ({misses} off target)") } else { String::new() };
-    Ok(format!("Exported {waves} waves{caveat} to {}", path.display()))
+fn export(opened: &Opened, ExportOrder { path, level, table }: &ExportOrder) -> Result<String, Failure> {
+    let misses = opened.export(path, &opened.levels(level.as_deref())?, *table)?.misses;
+    let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
+    Ok(format!("Exported {}{caveat}", path.display()))
 }

@@ -37,7 +37,9 @@ pub fn prepare(reading: &Reading, choice: Choice) -> Result<Viewing, Halt> {
     let players = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let index = match choice.opponent {
         Opponent::Ranked(standing) => reading.assessment.report.waves[choice.wave].witnesses[standing as usize],
-        Opponent::Layout(layout) => (players.len() - stage.level.player.layouts().len() + layout).min(players.len() - 1),
+        Opponent::Layout(layout) => {
+            (players.len() - stage.level.player.layouts().len() + layout).min(players.len() - 1)
+        }
     };
     let lineups = stage.lineups();
     let defence = defence_before(stage, &engine, &players[index], &lineups[..=choice.wave])?;
@@ -51,5 +53,11 @@ pub fn prepare(reading: &Reading, choice: Choice) -> Result<Viewing, Halt> {
         (None, Player::Corners { .. }) => "The corners player".to_owned(),
         (None, _) => "A fixed layout".to_owned(),
     };
-    Ok(Viewing { choice, stage: stage.clone(), replay: Replay::record(stage.arena.clone(), schedule, defence), value, player })
+    Ok(Viewing {
+        choice,
+        stage: stage.clone(),
+        replay: Replay::record(stage.arena.clone(), schedule, defence),
+        value,
+        player,
+    })
 }

@@ -76,19 +76,24 @@ impl Grid {
         if agents.len() <= FEW {
             return sense_all_pairs(agents, steering, sensed);
         }
-        let (zones, columns) = (Zones::of(steering), self.sort(agents, steering.avoidance.max(steering.interaction) as f32));
+        let (zones, columns) =
+            (Zones::of(steering), self.sort(agents, steering.avoidance.max(steering.interaction) as f32));
         sensed.resize(agents.len(), Sensed::default());
         let [xs, ys, heading_xs, heading_ys] = &self.parts;
         for (sorted, &index) in self.order.iter().enumerate() {
-            let (own, cell, mut sums) = (Vector { x: xs[sorted], y: ys[sorted] }, self.cells[index as usize] as usize, [[0; LANES]; 6]);
+            let (own, cell, mut sums) =
+                (Vector { x: xs[sorted], y: ys[sorted] }, self.cells[index as usize] as usize, [[0; LANES]; 6]);
             // The three cells of a row lie side by side in the sorted lists.
             for middle in [cell - columns, cell, cell + columns] {
                 let (mut first, end) = (self.ends[middle - 2] as usize, self.ends[middle + 1] as usize);
                 while first < end {
-                    let four = |list: &[f32]| -> [f32; LANES] { list[first..first + LANES].try_into().unwrap_or_default() };
-                    let (x, y, heading_x, heading_y, left) = (four(xs), four(ys), four(heading_xs), four(heading_ys), (end - first) as i32);
+                    let four =
+                        |list: &[f32]| -> [f32; LANES] { list[first..first + LANES].try_into().unwrap_or_default() };
+                    let (x, y, heading_x, heading_y, left) =
+                        (four(xs), four(ys), four(heading_xs), four(heading_ys), (end - first) as i32);
                     for lane in 0..LANES {
-                        let (at, heading) = (Vector { x: x[lane], y: y[lane] }, Vector { x: heading_x[lane], y: heading_y[lane] });
+                        let (at, heading) =
+                            (Vector { x: x[lane], y: y[lane] }, Vector { x: heading_x[lane], y: heading_y[lane] });
                         let terms = zones.terms(at - own, heading, (lane as i32) < left);
                         sums.iter_mut().zip(terms).for_each(|(sum, term)| sum[lane] += term);
                     }
@@ -101,13 +106,22 @@ impl Grid {
 
     /// A counting sort into a grid with an empty rim. Gives the number of columns.
     fn sort(&mut self, agents: &[Agent], reach: f32) -> usize {
-        let bound = |pick: fn(f32, f32) -> f32| agents.iter().fold(agents[0].at, |own, agent| Vector { x: pick(own.x, agent.at.x), y: pick(own.y, agent.at.y) });
+        let bound = |pick: fn(f32, f32) -> f32| {
+            agents
+                .iter()
+                .fold(agents[0].at, |own, agent| Vector { x: pick(own.x, agent.at.x), y: pick(own.y, agent.at.y) })
+        };
         let (least, count) = (bound(f32::min), agents.len() as f32);
         let extent = bound(f32::max) - least;
         // Wider than the reach by more than rounding can cost, and wide enough that cells never far outnumber agents.
-        let side = (reach * 1.001 + (extent.x + extent.y) * 1e-6).max((extent.x * extent.y / count).sqrt() / 2.0).max((extent.x + extent.y) / count / 4.0).max(1e-6);
+        let side = (reach * 1.001 + (extent.x + extent.y) * 1e-6)
+            .max((extent.x * extent.y / count).sqrt() / 2.0)
+            .max((extent.x + extent.y) / count / 4.0)
+            .max(1e-6);
         let (columns, rows) = ((extent.x / side) as usize + 4, (extent.y / side) as usize + 3);
-        let cell_of = |agent: &Agent| (((agent.at.y - least.y) / side) as u32 + 1) * columns as u32 + ((agent.at.x - least.x) / side) as u32 + 2;
+        let cell_of = |agent: &Agent| {
+            (((agent.at.y - least.y) / side) as u32 + 1) * columns as u32 + ((agent.at.x - least.x) / side) as u32 + 2
+        };
         self.cells.clear();
         self.cells.extend(agents.iter().map(cell_of));
         self.ends.clear();

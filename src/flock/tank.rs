@@ -39,7 +39,16 @@ pub struct TankSettings {
 
 impl Default for TankSettings {
     fn default() -> Self {
-        Self { fish: 10, side: 50.0, speed: 1.25, steering: Steering::default(), informed: 0.0, walls: Walls::Smooth, rule: Rule::Summed, group_distance: 4.0 }
+        Self {
+            fish: 10,
+            side: 50.0,
+            speed: 1.25,
+            steering: Steering::default(),
+            informed: 0.0,
+            walls: Walls::Smooth,
+            rule: Rule::Summed,
+            group_distance: 4.0,
+        }
     }
 }
 
@@ -78,7 +87,8 @@ impl Tank {
     /// All fish decide on what they see now, and then all move.
     pub fn step(&mut self) {
         let TankSettings { steering, walls, rule, side, speed, .. } = self.settings;
-        let (turner, informed, side) = (Turner::new(&steering, TankSettings::STEP_SECONDS), self.informed(), side as f32);
+        let (turner, informed, side) =
+            (Turner::new(&steering, TankSettings::STEP_SECONDS), self.informed(), side as f32);
         match rule {
             Rule::Summed => self.grid.sense(&self.fish, &steering, &mut self.sensed),
             Rule::Printed => self.sense_as_printed(),
@@ -102,7 +112,8 @@ impl Tank {
             for (along, heading) in [(&mut fish.at.x, &mut fish.heading.x), (&mut fish.at.y, &mut fish.heading.y)] {
                 let inside = along.clamp(0.0, side);
                 if inside != *along {
-                    (*along, *heading) = ((2.0 * inside - *along).clamp(0.0, side), heading.abs().copysign(inside - *along));
+                    (*along, *heading) =
+                        ((2.0 * inside - *along).clamp(0.0, side), heading.abs().copysign(inside - *along));
                 }
             }
         }
@@ -122,7 +133,8 @@ impl Tank {
 
     /// From 0, for headings that cancel out, to 1, for all alike.
     pub fn polarisation(&self) -> f64 {
-        f64::from(self.fish.iter().fold(Vector::default(), |sum, fish| sum + fish.heading).length()) / self.fish.len().max(1) as f64
+        f64::from(self.fish.iter().fold(Vector::default(), |sum, fish| sum + fish.heading).length())
+            / self.fish.len().max(1) as f64
     }
 
     /// The fish of each group.
@@ -131,7 +143,9 @@ impl Tank {
         while let Some(first) = left.pop() {
             let (mut group, mut next) = (vec![first], 0);
             while let Some(&member) = group.get(next) {
-                let is_near = |other: &mut usize| f64::from((self.fish[*other].at - self.fish[member].at).length()) <= self.settings.group_distance;
+                let is_near = |other: &mut usize| {
+                    f64::from((self.fish[*other].at - self.fish[member].at).length()) <= self.settings.group_distance
+                };
                 group.extend(left.extract_if(.., is_near));
                 next += 1;
             }

@@ -18,15 +18,27 @@ pub enum FileError {
     Content { path: PathBuf, cause: String },
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
-    let refuse = |cause: String| Err(FileError::Content { path: path.to_owned(), cause });
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return refuse(format!("is larger than the limit of {} MB", limits::FILE_BYTES >> 20));
+    if bytes.len() as u64 > limit {
+        return Err(FileError::Content {
+            path: path.to_owned(),
+            cause: format!("is larger than the limit of {} MB", limit >> 20),
+        });
     }
+    Ok(bytes)
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+    read_text_within(path, limits::FILE_BYTES)
+}
+
+pub(super) fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
+    let bytes = read_bytes(path, limit)?;
+    let refuse = |cause: String| Err(FileError::Content { path: path.to_owned(), cause });
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (text, _, true) => {
@@ -100,5 +112,7 @@ pub fn extension(path: &Path) -> String {
 
 pub fn expect_extension(path: &Path, kinds: &[&str]) -> Result<String, FileError> {
     let cause = || format!("the name must end in one of .{}", kinds.join(", ."));
-    Some(extension(path)).filter(|own| kinds.contains(&own.as_str())).ok_or_else(|| FileError::Content { path: path.to_owned(), cause: cause() })
+    Some(extension(path))
+        .filter(|own| kinds.contains(&own.as_str()))
+        .ok_or_else(|| FileError::Content { path: path.to_owned(), cause: cause() })
 }

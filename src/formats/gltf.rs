@@ -22,13 +22,16 @@ pub fn to_text(name: &str, quads: &[Quad]) -> Option<String> {
     }
     let (mut bytes, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
     for vectors in parts.values().flatten() {
-        let bound = |pick: fn(f32, f32) -> f32| [0, 1, 2].map(|axis| vectors.iter().map(|own| own[axis]).reduce(pick).map(f64::from));
+        let bound = |pick: fn(f32, f32) -> f32| {
+            [0, 1, 2].map(|axis| vectors.iter().map(|own| own[axis]).reduce(pick).map(f64::from))
+        };
         let (count, min, max) = (vectors.len(), bound(f32::min), bound(f32::max));
         accessors.push(json!({"bufferView": views.len(), "componentType": FLOAT, "type": "VEC3", "count": count, "min": min, "max": max}));
         views.push(json!({"buffer": 0, "byteOffset": bytes.len(), "byteLength": count * 12, "target": ARRAY_BUFFER}));
         bytes.extend(vectors.iter().flatten().flat_map(|part| part.to_le_bytes()));
     }
-    let primitives = (0..parts.len()).map(|part| json!({"attributes": {"POSITION": part * 2, "NORMAL": part * 2 + 1}, "material": part}));
+    let primitives = (0..parts.len())
+        .map(|part| json!({"attributes": {"POSITION": part * 2, "NORMAL": part * 2 + 1}, "material": part}));
     let uri = format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes));
     let document = json!({
         "asset": {"version": "2.0", "generator": "Wavewright"},

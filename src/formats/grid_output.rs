@@ -19,9 +19,18 @@ pub fn write(path: &Path, rules: &Rules, solution: &Solution) -> Result<(), File
     let (size, refuse) = (solution.size, |cause: String| FileError::Content { path: path.to_owned(), cause });
     let bytes = match (files::extension(path).as_str(), rules.set.is_3d()) {
         ("json", _) => tile_file::solution_text(rules, solution).into_bytes(),
-        (_, false) => png(&Picture::of_tiles(rules, solution, (PICTURE_SIDE / size.width.max(size.height) as usize).clamp(1, 32), |_| true)),
-        _ if size.cells() > MOST_SHAPED_BLOCKS => return Err(refuse(format!("a model has at most {MOST_SHAPED_BLOCKS} blocks; write JSON instead"))),
-        ("png", true) => png(&Picture::of_blocks(&quads(rules, solution, |_| true), size, Viewpoint::default(), [PICTURE_SIDE; 2])),
+        (_, false) => png(&Picture::of_tiles(
+            rules,
+            solution,
+            (PICTURE_SIDE / size.width.max(size.height) as usize).clamp(1, 32),
+            |_| true,
+        )),
+        _ if size.cells() > MOST_SHAPED_BLOCKS => {
+            return Err(refuse(format!("a model has at most {MOST_SHAPED_BLOCKS} blocks; write JSON instead")));
+        }
+        ("png", true) => {
+            png(&Picture::of_blocks(&quads(rules, solution, |_| true), size, Viewpoint::default(), [PICTURE_SIDE; 2]))
+        }
         _ => (gltf::to_text(&rules.set.name, &quads(rules, solution, |_| true)))
             .ok_or_else(|| refuse("no block has a colour or solids, so there is no model".to_owned()))?
             .into_bytes(),

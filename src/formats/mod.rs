@@ -9,8 +9,11 @@ pub mod json;
 pub mod number;
 pub mod presets;
 pub mod project_file;
+pub mod report;
+pub mod sheets;
 pub mod tile_file;
 mod tile_xml;
+pub mod tiled;
 mod xml;
 
 pub use files::{FileError, StagedFile, extension, is_same_file, write_atomically};

@@ -10,7 +10,9 @@ pub enum DecimalMark {
 pub enum NumberError {
     #[error("\"{0}\" is not a number")]
     NotANumber(String),
-    #[error("\"{0}\" could have decimals or thousands; write it with no thousands mark, or with another number of decimals")]
+    #[error(
+        "\"{0}\" could have decimals or thousands; write it with no thousands mark, or with another number of decimals"
+    )]
     Ambiguous(String),
 }
 
@@ -43,7 +45,8 @@ fn read(text: &str, mark: DecimalMark) -> Option<f64> {
     let (whole, fraction) = text.split_once(decimal).unwrap_or((&text, ""));
     let groups: Vec<&str> = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
     let first = groups[0].trim_start_matches(['-', '+']);
-    let is_grouped = (1..=3).contains(&first.len()) && !first.starts_with('0') && groups[1..].iter().all(|group| group.len() == 3);
+    let is_grouped =
+        (1..=3).contains(&first.len()) && !first.starts_with('0') && groups[1..].iter().all(|group| group.len() == 3);
     let point = if text.contains(decimal) { "." } else { "" };
     let value: f64 = format!("{}{point}{fraction}", groups.concat()).parse().ok()?;
     (value.is_finite() && (groups.len() == 1 || is_grouped)).then_some(value)

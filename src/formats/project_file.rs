@@ -36,7 +36,9 @@ pub(super) fn check_header(text: &str, format: &str, newest: u32) -> Result<(), 
     }
 
     match from_json(text)? {
-        Header { format: other, .. } if other != format => Err(format!("format is \"{other}\", but \"{format}\" is needed here")),
+        Header { format: other, .. } if other != format => {
+            Err(format!("format is \"{other}\", but \"{format}\" is needed here"))
+        }
         Header { version: 0, .. } => Err("version is 0, but versions start at 1".to_owned()),
         Header { version, .. } if version > newest => {
             Err(format!("version is {version}, but this program reads up to version {newest}; use a newer Wavewright"))

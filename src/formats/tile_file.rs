@@ -8,12 +8,14 @@ use super::{FileError, files, json, presets, project_file, tile_xml};
 use crate::model::Project;
 use crate::wfc::{Rules, Solution, TILES_FORMAT, TileSet};
 
-const PRESETS: [(&str, &str); 2] =
-    [("terrain", include_str!("../../presets/tiles/terrain.json")), ("building", include_str!("../../presets/tiles/building.json"))];
+const PRESETS: [(&str, &str); 2] = [
+    ("terrain", include_str!("../../presets/tiles/terrain.json")),
+    ("building", include_str!("../../presets/tiles/building.json")),
+];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct File {
+pub struct TileFile {
     format: String,
     version: u32,
     set: TileSet,
@@ -26,7 +28,11 @@ pub fn load(source: &Path, subset: Option<&str>) -> Result<TileSet, FileError> {
         _ if subset.is_some() && !is_xml => Err("only XML tile sets have subsets".to_owned()),
         Some(name) => (PRESETS.iter().find(|own| own.0.eq_ignore_ascii_case(name)))
             .map_or(Err("there is no such tile set; there are terrain and building".to_owned()), |own| parse(own.1)),
-        None if is_xml => tile_xml::parse(&files::read_text(source)?, &source.file_stem().unwrap_or_default().to_string_lossy(), subset),
+        None if is_xml => tile_xml::parse(
+            &files::read_text(source)?,
+            &source.file_stem().unwrap_or_default().to_string_lossy(),
+            subset,
+        ),
         None => parse(&files::read_text(source)?),
     };
     parsed.map_err(|cause| FileError::Content { path: source.to_owned(), cause })
@@ -34,11 +40,11 @@ pub fn load(source: &Path, subset: Option<&str>) -> Result<TileSet, FileError> {
 
 pub fn parse(text: &str) -> Result<TileSet, String> {
     project_file::check_header(text, TILES_FORMAT, 1)?;
-    project_file::from_json(text).map(|file: File| file.set)
+    project_file::from_json(text).map(|file: TileFile| file.set)
 }
 
 pub fn to_text(set: &TileSet) -> String {
-    json::to_text(&File { format: TILES_FORMAT.to_owned(), version: 1, set: set.clone() })
+    json::to_text(&TileFile { format: TILES_FORMAT.to_owned(), version: 1, set: set.clone() })
 }
 
 pub fn built_in() -> &'static [TileSet; 2] {
@@ -57,5 +63,9 @@ pub fn solution_text(rules: &Rules, solution: &Solution) -> String {
     let names: Vec<_> = solution.variants.iter().map(|&variant| &rules.variants[usize::from(variant)].name).collect();
     let rows: Vec<_> = names.chunks(solution.size.width as usize).collect();
     let layers: Vec<_> = rows.chunks(solution.size.height as usize).collect();
-    json::to_text(&if rules.set.is_3d() { serde_json::json!({"layers": layers}) } else { serde_json::json!({"tiles": rows}) })
+    json::to_text(&if rules.set.is_3d() {
+        serde_json::json!({"layers": layers})
+    } else {
+        serde_json::json!({"tiles": rows})
+    })
 }

@@ -26,22 +26,32 @@ fn symmetry(letter: &str) -> Option<&'static [(usize, usize)]> {
 
 pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, String> {
     let document = xml::parse(text)?;
-    let list = |outer: &'static str, inner: &'static str| xml::children(document.root_element(), outer).flat_map(move |own| xml::children(own, inner));
+    let list = |outer: &'static str, inner: &'static str| {
+        xml::children(document.root_element(), outer).flat_map(move |own| xml::children(own, inner))
+    };
     let kept = subset.map(|wanted| members_of(list("subsets", "subset").collect(), wanted)).transpose()?;
 
     // By tile of ours: what turning and mirroring make of it. By name: its orientations, or none if the subset drops it.
     let (mut tiles, mut moves, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for node in list("tiles", "tile") {
         let (name, letter) = (xml::required(node, "name")?, node.attribute("symmetry").unwrap_or("X"));
-        let orientations = symmetry(letter).ok_or_else(|| xml::at(node, format_args!("the symmetry \"{letter}\" is none of X, I, \\, L, T and F")))?;
+        let orientations = symmetry(letter)
+            .ok_or_else(|| xml::at(node, format_args!("the symmetry \"{letter}\" is none of X, I, \\, L, T and F")))?;
         let weight = node.attribute("weight").map_or(Ok(1.0), number::parse).map_err(|cause| xml::at(node, cause))?;
         let (first, is_kept) = (tiles.len(), kept.as_ref().is_none_or(|kept| kept.contains(name)));
         for (index, (turned, mirrored)) in orientations.iter().enumerate().filter(|_| is_kept) {
-            tiles.push(Tile { weight, colour: Some(Colour::of_name(name)), ..Tile::new(if index == 0 { name.to_owned() } else { format!("{name} {index}") }, Vec::new()) });
+            tiles.push(Tile {
+                weight,
+                colour: Some(Colour::of_name(name)),
+                ..Tile::new(if index == 0 { name.to_owned() } else { format!("{name} {index}") }, Vec::new())
+            });
             moves.push((first + turned, first + mirrored));
         }
         if known.insert(name, is_kept.then_some(first)).is_some() || tiles.len() > MOST_TILES {
-            return Err(xml::at(node, format_args!("tile \"{name}\" is a duplicate, or past the limit of {MOST_TILES} with their turns")));
+            return Err(xml::at(
+                node,
+                format_args!("tile \"{name}\" is a duplicate, or past the limit of {MOST_TILES} with their turns"),
+            ));
         }
     }
     if tiles.is_empty() {
@@ -52,9 +62,12 @@ pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, St
     for node in list("neighbors", "neighbor") {
         let side = |attribute: &str| {
             let written = xml::required(node, attribute)?.trim();
-            let numbered = written.rsplit_once(' ').and_then(|(name, index)| Some((name.trim_end(), index.parse().ok().filter(|&own| own < 8)?)));
+            let numbered = written
+                .rsplit_once(' ')
+                .and_then(|(name, index)| Some((name.trim_end(), index.parse().ok().filter(|&own| own < 8)?)));
             let (name, index) = numbered.unwrap_or((written, 0_usize));
-            let first = known.get(name).ok_or_else(|| xml::at(node, format_args!("\"{written}\" is not one of the tiles")))?;
+            let first =
+                known.get(name).ok_or_else(|| xml::at(node, format_args!("\"{written}\" is not one of the tiles")))?;
             // 0 to 3 are turns, and 4 to 7 their mirror images.
             let turned = first.map(|first| (0..index % 4).fold(first, |own, _| moves[own].0));
             Ok::<_, String>(turned.map(|own| if index >= 4 { moves[own].1 } else { own }))
@@ -83,10 +96,14 @@ fn give_sockets(tiles: &mut [Tile], touching: &BTreeSet<(usize, Face, usize)>) -
     for (index, tile) in tiles.iter_mut().enumerate() {
         for &face in &Face::ALL[..4] {
             let partners = Vec::from_iter(touching.range((index, face, 0)..(index, face, usize::MAX)).map(|own| own.2));
-            tile.sockets.push(sockets.entry((face, partners)).or_insert_with(|| format!("{}/{}", tile.name, face.name())).clone());
+            tile.sockets.push(
+                sockets.entry((face, partners)).or_insert_with(|| format!("{}/{}", tile.name, face.name())).clone(),
+            );
         }
     }
     let pairs = touching.iter().filter(|own| matches!(own.1, Face::East | Face::South));
-    let pairs = pairs.map(|&(own, face, other)| [&tiles[own].sockets[face as usize], &tiles[other].sockets[face.opposite() as usize]]);
+    let pairs = pairs.map(|&(own, face, other)| {
+        [&tiles[own].sockets[face as usize], &tiles[other].sockets[face.opposite() as usize]]
+    });
     pairs.collect::<BTreeSet<_>>().into_iter().map(|pair| pair.map(String::clone)).collect()
 }

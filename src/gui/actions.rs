@@ -6,11 +6,13 @@ use std::sync::Arc;
 use egui::{Context, ViewportCommand};
 
 use super::command::{Command, Solved};
+use super::import::Import;
 use super::picker::{Picker, Request};
-use super::view::{Tab, View};
 use super::row_commands;
-use crate::editor::{Document, Editor, Notice};
-use crate::formats::{grid_output, is_same_file, tile_file, write_atomically};
+use super::view::{Tab, View};
+use crate::editor::{Document, Editor, ExportOrder, Notice};
+use crate::formats::sheets::{self, Kind};
+use crate::formats::{extension, grid_output, is_same_file, tile_file, tiled, write_atomically};
 use crate::model::Project;
 use crate::wfc::TileSet;
 
@@ -20,7 +22,9 @@ pub enum Purpose {
     Open,
     /// And then carry on with the command that was waiting for it.
     SaveAs(Option<Command>),
-    Export,
+    Import,
+    /// Its path is the suggestion.
+    Export(ExportOrder, &'static [&'static str]),
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
@@ -32,6 +36,7 @@ pub enum Dialog {
     Unsaved(Command),
     /// These refer to the rows that are to be deleted.
     InUse(Vec<String>),
+    Import(Box<Import>),
     ChangedOnDisk,
     Failed(String),
     Help,
@@ -51,7 +56,11 @@ pub struct Desk {
 impl Desk {
     pub fn run(&mut self, ctx: &Context, command: Command) {
         let drops_work = matches!(command, Command::New | Command::Open | Command::OpenPath(_) | Command::Quit);
-        let uses = if command == Command::Delete { row_commands::uses_of_selection(&self.editor.document.project, &self.view) } else { Vec::new() };
+        let uses = if command == Command::Delete {
+            row_commands::uses_of_selection(&self.editor.document.project, &self.view)
+        } else {
+            Vec::new()
+        };
         if drops_work && self.editor.document.is_modified() {
             self.dialog = Some(Dialog::Unsaved(command));
         } else if !uses.is_empty() {
@@ -66,13 +75,27 @@ impl Desk {
         match command {
             Command::New => self.replace(Document::new(Project::default())),
             Command::Open => self.ask(ctx, Purpose::Open),
-            Command::OpenPath(path) => self.dialog = self.use_file(ctx, &Purpose::Open, &path).err().map(|error| Dialog::Failed(error.to_string())),
+            Command::OpenPath(path) => self.use_file_or_say_why(ctx, &Purpose::Open, &path),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask(ctx, Purpose::SaveAs(None)),
-            Command::Export => self.ask(ctx, Purpose::Export),
+            Command::Import => self.ask(ctx, Purpose::Import),
+            Command::Drop(path) if extension(&path) == "json" => self.run(ctx, Command::OpenPath(path)),
+            Command::Drop(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path),
+            Command::Export => self.ask_to_export(ctx, "waves", &["json"], Kind::Waves),
+            Command::ExportTable(kind) => self.ask_to_export(ctx, kind.name(), &["csv"], kind),
+            Command::ExportMap => self.ask_to_export(ctx, "map", &["tmx", "tmj"], Kind::Waves),
+            Command::ExportReport => self.ask_to_export(ctx, "report", &["html"], Kind::Waves),
+            Command::PasteText(text) if !text.trim_start().starts_with(['[', '{']) => {
+                let import = sheets::from_text(&text)
+                    .and_then(|sheets| Import::new(sheets, &editor.document.project, self.view.tab));
+                self.dialog = Some(import.map_or_else(
+                    |cause| Dialog::Failed(format!("The clipboard: {cause}")),
+                    |own| Dialog::Import(Box::new(own)),
+                ));
+            }
             Command::ExportAgain => match editor.last_export.clone() {
-                Some(path) => editor.export_to(path),
-                None => self.ask(ctx, Purpose::Export),
+                Some(order) => editor.export_to(order),
+                None => self.run(ctx, Command::Export),
             },
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
             Command::SaveTiles(set) => self.ask(ctx, Purpose::SaveTiles(set)),
@@ -110,14 +133,21 @@ impl Desk {
             Some(_) if document.changed_on_disk() => self.dialog = Some(Dialog::ChangedOnDisk),
             Some(path) => {
                 if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path) {
-                    self.dialog = Some(Dialog::Failed(format!("{error}\nYour work is still here, and the old file is untouched. Try Save As.")));
+                    self.dialog = Some(Dialog::Failed(format!(
+                        "{error}\nYour work is still here, and the old file is untouched. Try Save As."
+                    )));
                 }
             }
             None => self.ask(ctx, Purpose::SaveAs(then)),
         }
     }
 
-    pub fn use_file(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    pub fn use_file(
+        &mut self,
+        ctx: &Context,
+        purpose: &Purpose,
+        path: &Path,
+    ) -> Result<(), Box<dyn std::error::Error>> {
         let is_the_project = self.editor.document.path().is_some_and(|own| is_same_file(own, path));
         if is_the_project && !matches!(purpose, Purpose::Open | Purpose::SaveAs(_)) {
             return Err("That is the project's own file; choose another.".into());
@@ -132,8 +162,22 @@ impl Desk {
                 then.clone().into_iter().for_each(|command| self.run_confirmed(ctx, command));
                 return Ok(());
             }
-            Purpose::Export => {
-                self.editor.export_to(path.to_owned());
+            Purpose::Export(order, _) => {
+                self.editor.export_to(ExportOrder { path: path.to_owned(), ..order.clone() });
+                return Ok(());
+            }
+            Purpose::Import if tiled::EXTENSIONS.contains(&extension(path).as_str()) => {
+                self.editor.current().ok_or("Add a level first, for the map to go into.")?;
+                let notes = tiled::load(path)?.apply(&mut self.editor.document.project, self.editor.level);
+                (self.editor.notice, self.view.tab) = (Some(Notice::info(notes.join(" "))), Tab::Map);
+                return Ok(());
+            }
+            Purpose::Import => {
+                self.dialog = Some(Dialog::Import(Box::new(Import::new(
+                    sheets::load(path)?,
+                    &self.editor.document.project,
+                    self.view.tab,
+                )?)));
                 return Ok(());
             }
             Purpose::OpenTiles => {
@@ -144,10 +188,31 @@ impl Desk {
                 "Added"
             }
             Purpose::SaveTiles(set) => write_atomically(path, tile_file::to_text(set)).map(|()| "Wrote")?,
-            Purpose::ExportGrid(solved) => grid_output::write(path, &solved.rules, &solved.solution).map(|()| "Wrote")?,
+            Purpose::ExportGrid(solved) => {
+                grid_output::write(path, &solved.rules, &solved.solution).map(|()| "Wrote")?
+            }
         };
         self.editor.notice = Some(Notice::info(format_args!("{done} {}", path.display())));
         Ok(())
+    }
+
+    fn use_file_or_say_why(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) {
+        if let Err(error) = self.use_file(ctx, purpose, path) {
+            self.dialog = Some(Dialog::Failed(error.to_string()));
+        }
+    }
+
+    /// A map and a report are of the level in view, and the rest of every level.
+    fn ask_to_export(&mut self, ctx: &Context, name: &str, extensions: &'static [&'static str], table: Kind) {
+        let level =
+            self.editor.current().filter(|_| !["json", "csv"].contains(&extensions[0])).map(|level| level.id.0.clone());
+        self.ask(
+            ctx,
+            Purpose::Export(
+                ExportOrder { path: Path::new(name).with_extension(extensions[0]), level, table },
+                extensions,
+            ),
+        );
     }
 
     fn replace(&mut self, document: Document) {
@@ -163,17 +228,28 @@ impl Desk {
         let (request, suggestion): (_, PathBuf) = match &purpose {
             Purpose::Open => (request("Open a project", "Open", false), project),
             Purpose::SaveAs(_) => (request("Save the project", "Save", true), project),
-            Purpose::Export => {
-                let path = self.editor.last_export.clone().unwrap_or_else(|| project.with_file_name("waves.json"));
-                (request("Export the waves", "Export", true), path)
+            Purpose::Import => {
+                let extensions = &["csv", "tsv", "txt", "xlsx", "ods", "tmx", "tmj"];
+                (Request { extensions, ..request("Import a spreadsheet or a Tiled map", "Next", false) }, project)
             }
-            Purpose::OpenTiles => (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project),
+            Purpose::Export(order, extensions) => {
+                let folder = self.editor.last_export.as_ref().map_or(&project, |last| &last.path);
+                (Request { extensions, ..request("Export", "Export", true) }, folder.with_file_name(&order.path))
+            }
+            Purpose::OpenTiles => {
+                (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project)
+            }
             Purpose::SaveTiles(_) => (request("Save the tile set", "Save", true), project.with_file_name("tiles.json")),
             Purpose::ExportGrid(solved) => {
-                let extensions: &[_] = if solved.rules.set.is_3d() { &["gltf", "json", "png"] } else { &["png", "json"] };
-                (Request { extensions, ..request("Export the grid", "Export", true) }, project.with_file_name("grid").with_extension(extensions[0]))
+                let extensions: &[_] =
+                    if solved.rules.set.is_3d() { &["gltf", "json", "png"] } else { &["png", "json"] };
+                (
+                    Request { extensions, ..request("Export the grid", "Export", true) },
+                    project.with_file_name("grid").with_extension(extensions[0]),
+                )
             }
         };
-        self.dialog = Some(Dialog::Pick(purpose, Picker::new(ctx, request, &suggestion, !self.editor.preferences.typed_paths)));
+        self.dialog =
+            Some(Dialog::Pick(purpose, Picker::new(ctx, request, &suggestion, !self.editor.preferences.typed_paths)));
     }
 }

@@ -88,7 +88,9 @@ impl App {
         }
         if desk.dialog.is_none() && desk.editor.orphans.is_empty() {
             commands.extend(Command::from_keys(ctx));
-            commands.extend(ctx.input(|input| input.raw.dropped_files.first().map(|file| Command::OpenPath(file.path().to_owned()))));
+            commands.extend(
+                ctx.input(|input| input.raw.dropped_files.first().map(|file| Command::Drop(file.path().to_owned()))),
+            );
             if desk.editor.document.changed_on_disk() {
                 desk.dialog = Some(Dialog::ChangedOnDisk);
             }

@@ -9,45 +9,69 @@ use super::view::{Selection, Tab, View};
 use super::widgets::table::{self, Cursor};
 use super::widgets::{Form, inputs, layout, plot};
 use crate::editor::Editor;
-use crate::model::{Level, Metric, Section};
+use crate::model::{LengthUnit, Level, Metric, Project, Section, TimeUnit};
 
 const COLUMNS: [(&str, f32, &str); 7] = [
-    ("Level", 220.0, "Double-click a level to open it."),
+    ("Level", 170.0, "Double-click a level to open it."),
     ("Waves", 50.0, "How many waves it has."),
     ("Metric", 54.0, "What its curve measures."),
     ("Curve", 170.0, "Its measured curve over its target."),
     ("Variance", 70.0, "The mean squared difference between target and measured."),
-    ("Cleared by", 170.0, "The share of weak, median and strong simulated players that clear it."),
+    ("Cleared by", 136.0, "The share of weak, median and strong simulated players that clear it."),
     ("State", 0.0, "Levels are measured again whenever a table or a map changes."),
 ];
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
+    layout::side_panel(ui, "project", |ui| {
+        project_ui(&mut Form::new(ui, Section::Project), &mut editor.document.project)
+    });
     let height = ui.available_height() * 0.45;
     Panel::top("campaign").frame(theme::canvas(ui)).resizable(false).exact_size(height).show(ui, |ui| {
-        let project = &mut editor.document.project;
-        ui.scope(|ui| {
-            ui.set_max_width(400.0);
-            if let Some(name) = Form::new(ui, Section::Project).text(("name", "Project name", "What the project is called."), &project.name) {
-                project.name = name;
-            }
-        });
+        let project = &editor.document.project;
         // Counts and load share no scale.
-        let kinds = [false, true].into_iter().filter(|&is_load| project.levels.iter().any(|level| (level.metric == Metric::Load) == is_load));
+        let kinds = [false, true]
+            .into_iter()
+            .filter(|&is_load| project.levels.iter().any(|level| (level.metric == Metric::Load) == is_load));
         let kinds: Vec<_> = kinds.collect();
         let height = ui.available_height() / kinds.len() as f32 - 4.0;
         kinds.into_iter().for_each(|is_load| curves_ui(ui, editor, is_load, height));
     });
     layout::work_area(ui, |ui| {
         ui.horizontal(|ui| {
-            for command in [Command::AddLevel, Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown] {
+            for command in [Command::AddLevel, Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown]
+            {
                 command.button_ui(ui, &mut view.commands);
             }
-            if editor.document.project.levels.iter().any(|level| !editor.waves_to_refit(level).is_empty()) && !editor.searches.is_busy() {
+            if editor.document.project.levels.iter().any(|level| !editor.waves_to_refit(level).is_empty())
+                && !editor.searches.is_busy()
+            {
                 Command::RefitAll.respond(inputs::primary(ui, Command::RefitAll.words().0), &mut view.commands);
             }
         });
         levels_ui(ui, editor, view, cursor);
     });
+}
+
+fn project_ui(form: &mut Form, project: &mut Project) {
+    if let Some(name) = form.text(("name", "Project name", "What the project is called."), &project.name) {
+        project.name = name;
+    }
+    layout::heading(form.ui, "Your game's units");
+    layout::hint(form.ui, "Imports are converted from them, and the export can be written in them.");
+    super::import::units_ui(form, &mut project.units);
+    let options = [(LengthUnit::Tiles, "tiles"), (LengthUnit::Pixels, "pixels")];
+    form.choice(
+        ("", "Export length", "The unit of positions, ranges and speeds in the export."),
+        &mut project.units.length,
+        options,
+    );
+    let options =
+        [(TimeUnit::Seconds, "seconds"), (TimeUnit::Milliseconds, "milliseconds"), (TimeUnit::Ticks, "ticks")];
+    form.choice(
+        ("", "Export time", "The unit of delays, spawn times and intervals in the export."),
+        &mut project.units.time,
+        options,
+    );
 }
 
 fn curves(editor: &Editor, level: &Level) -> [Vec<f64>; 2] {
@@ -57,27 +81,48 @@ fn curves(editor: &Editor, level: &Level) -> [Vec<f64>; 2] {
 }
 
 fn curves_ui(ui: &mut Ui, editor: &Editor, is_load: bool, height: f32) {
-    let (levels, colours, unit) = (&editor.document.project.levels, palette(ui), if is_load { "load" } else { "leaks or lives" });
-    let (total, weak) = (levels.iter().map(|level| level.waves.len()).sum::<usize>() as f64, ui.visuals().weak_text_color());
+    let (levels, colours, unit) =
+        (&editor.document.project.levels, palette(ui), if is_load { "load" } else { "leaks or lives" });
+    let (total, weak) =
+        (levels.iter().map(|level| level.waves.len()).sum::<usize>() as f64, ui.visuals().weak_text_color());
     let mut starts = Vec::new();
-    let shown = plot::wave_plot(unit, unit).height(height).include_y(0.0).set_margin_fraction([0.0, 0.15].into()).include_x(0.5).include_x(total + 0.5).show(ui, |plot| {
-        let mut before = 0.0;
-        for level in levels {
-            starts.push(before + 0.5);
-            plot.vline(VLine::new("", before + 0.5).color(weak.gamma_multiply(0.5)));
-            if (level.metric == Metric::Load) == is_load {
-                let shifted = |values: Vec<f64>| Vec::from_iter(plot::by_wave(values.into_iter()).into_iter().map(|[x, y]| [x + before, y]));
-                let [targets, measured] = curves(editor, level).map(shifted);
-                plot.line(Line::new("Target", targets).color(colours.accent).width(3.0));
-                plot.line(Line::new("Measured", measured).color(colours.measured).width(2.0).style(LineStyle::dashed_loose()));
+    let shown = plot::wave_plot(unit, unit)
+        .height(height)
+        .include_y(0.0)
+        .set_margin_fraction([0.0, 0.15].into())
+        .include_x(0.5)
+        .include_x(total + 0.5)
+        .show(ui, |plot| {
+            let mut before = 0.0;
+            for level in levels {
+                starts.push(before + 0.5);
+                plot.vline(VLine::new("", before + 0.5).color(weak.gamma_multiply(0.5)));
+                if (level.metric == Metric::Load) == is_load {
+                    let shifted = |values: Vec<f64>| {
+                        Vec::from_iter(plot::by_wave(values.into_iter()).into_iter().map(|[x, y]| [x + before, y]))
+                    };
+                    let [targets, measured] = curves(editor, level).map(shifted);
+                    plot.line(Line::new("Target", targets).color(colours.accent).width(3.0));
+                    plot.line(
+                        Line::new("Measured", measured)
+                            .color(colours.measured)
+                            .width(2.0)
+                            .style(LineStyle::dashed_loose()),
+                    );
+                }
+                before += level.waves.len() as f64;
             }
-            before += level.waves.len() as f64;
-        }
-    });
+        });
     for (level, start) in levels.iter().zip(starts) {
         let [left, right] = [start, start + level.waves.len() as f64].map(|x| shown.transform.position_from_point_x(x));
         let room = egui::Rect::from_x_y_ranges(left..=right, shown.transform.frame().y_range());
-        ui.painter_at(room).text(room.center_top(), egui::Align2::CENTER_TOP, level.title(), egui::FontId::proportional(12.0), weak);
+        ui.painter_at(room).text(
+            room.center_top(),
+            egui::Align2::CENTER_TOP,
+            level.title(),
+            egui::FontId::proportional(12.0),
+            weak,
+        );
     }
 }
 
@@ -95,7 +140,9 @@ fn levels_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cur
             }
             row.col(|ui| plot::sparkline_ui(ui, egui::vec2(150.0, 30.0), &targets, &measured));
             row.col(|ui| drop(report.map(|report| ui.label(format!("{:.3}", report.variance())))));
-            let rates = report.and_then(|report| report.crowd.as_ref()).map(|crowd| crowd.clear_rates.map(|share| format!("{:.0}%", share * 100.0)));
+            let rates = report
+                .and_then(|report| report.crowd.as_ref())
+                .map(|crowd| crowd.clear_rates.map(|share| format!("{:.0}%", share * 100.0)));
             row.col(|ui| drop(ui.label(rates.map_or("–".to_owned(), |rates| rates.join(" · ")))));
             row.col(|ui| {
                 match reading.map(|reading| reading.drifted_waves().len()) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
+use crate::formats::sheets::Kind;
 use crate::wfc::{Rules, Solution, TileSet};
 
 /// A grid with all that it was solved from.
@@ -22,7 +23,13 @@ pub enum Command {
     OpenPath(PathBuf),
     Save,
     SaveAs,
+    Import,
+    /// A project, a table or a map, by its ending.
+    Drop(PathBuf),
     Export,
+    ExportTable(Kind),
+    ExportMap,
+    ExportReport,
     ExportAgain,
     OpenTiles,
     SaveTiles(Box<TileSet>),
@@ -55,12 +62,13 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with Shift come first, because a shortcut also matches with an extra Shift.
-pub const SHORTCUTS: [(KeyboardShortcut, Command); 16] = [
+pub const SHORTCUTS: [(KeyboardShortcut, Command); 17] = [
     (ctrl_shift(Key::S), Command::SaveAs),
     (ctrl_shift(Key::E), Command::Export),
     (ctrl_shift(Key::Z), Command::Redo),
     (ctrl(Key::N), Command::New),
     (ctrl(Key::O), Command::Open),
+    (ctrl(Key::I), Command::Import),
     (ctrl(Key::S), Command::Save),
     (ctrl(Key::E), Command::ExportAgain),
     (ctrl(Key::Q), Command::Quit),
@@ -83,8 +91,21 @@ impl Command {
             Self::Save => ("Save", "Save the project."),
             Self::SaveAs => ("Save As…", "Save the project under another name."),
             Self::Export => ("Export…", "Write every level's waves as the JSON that a game loads."),
+            Self::Import | Self::Drop(_) => {
+                ("Import…", "Read a spreadsheet of enemies, towers, waves or targets, or a Tiled map.")
+            }
+            Self::ExportTable(kind) => (
+                ["Enemies as CSV…", "Towers as CSV…", "Waves as CSV…", "Curves as CSV…"][*kind as usize],
+                "Write a table that imports again.",
+            ),
+            Self::ExportMap => ("Map for Tiled…", "Write this level's map as .tmx or .tmj, with its tile image."),
+            Self::ExportReport => {
+                ("Report as HTML…", "Write this level's curve, waves and map as one page to send to a team.")
+            }
             Self::ExportAgain => ("Export Again", "Export to the same file as last time."),
-            Self::OpenTiles => ("Add Set…", "Add a tile set from a JSON file, or from an XML file of mxgmn/WaveFunctionCollapse."),
+            Self::OpenTiles => {
+                ("Add Set…", "Add a tile set from a JSON file, or from an XML file of mxgmn/WaveFunctionCollapse.")
+            }
             Self::SaveTiles(_) => ("Save Set…", "Write this tile set to a file of its own."),
             Self::ExportGrid(_) => ("Export Grid…", "Write this grid as .json or .png, or a building as .gltf."),
             Self::Quit => ("Quit", "Close Wavewright."),
@@ -119,7 +140,9 @@ impl Command {
     pub fn from_keys(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         ctx.input_mut(|input| {
-            let free = SHORTCUTS.into_iter().filter(|own| !(is_typing && matches!(own.1, Self::Undo | Self::Redo | Self::Delete)));
+            let free = SHORTCUTS
+                .into_iter()
+                .filter(|own| !(is_typing && matches!(own.1, Self::Undo | Self::Redo | Self::Delete)));
             let mut commands: Vec<_> = free.filter(|own| input.consume_shortcut(&own.0)).map(|own| own.1).collect();
             for event in input.events.iter().filter(|_| !is_typing) {
                 match event {

@@ -27,7 +27,8 @@ pub fn ui(ctx: &Context, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.y = 8.0;
         dialog_ui(ui, &mut dialog, desk)
     });
-    let is_dismissed = modal.is_top_modal && !modal.any_popup_open && ctx.input(|input| input.key_pressed(egui::Key::Escape));
+    let is_dismissed =
+        modal.is_top_modal && !modal.any_popup_open && ctx.input(|input| input.key_pressed(egui::Key::Escape));
     if is_dismissed && matches!(dialog, Dialog::ChangedOnDisk) {
         desk.editor.document.ignore_disk();
     }
@@ -63,10 +64,17 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
         Dialog::Pick(purpose, picker) => match picker.ui(ui) {
             Answer::Waiting => false,
             Answer::Cancelled => true,
-            Answer::Chosen(path) => desk.use_file(ctx, purpose, &path).map_err(|error| picker.refuse(&path, error.to_string())).is_ok(),
+            Answer::Chosen(path) => {
+                desk.use_file(ctx, purpose, &path).map_err(|error| picker.refuse(&path, error.to_string())).is_ok()
+            }
         },
         Dialog::Unsaved(command) => {
-            let answer = question(ui, "Save your changes?", &format!("{title} has changes that are not saved."), &["Save", "Don't Save", "Cancel"]);
+            let answer = question(
+                ui,
+                "Save your changes?",
+                &format!("{title} has changes that are not saved."),
+                &["Save", "Don't Save", "Cancel"],
+            );
             match answer {
                 Some("Save") => desk.save(ctx, Some(command.clone())),
                 Some("Don't Save") => desk.run_confirmed(ctx, command.clone()),
@@ -95,6 +103,7 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
             }
             answer.is_some()
         }
+        Dialog::Import(import) => import.ui(ui, &mut desk.editor, &mut desk.view.tab),
         Dialog::Failed(text) => question(ui, "That did not work", text, &["OK"]).is_some(),
         Dialog::Help => help_ui(ui),
     }
@@ -116,17 +125,22 @@ fn help_ui(ui: &mut Ui) -> bool {
 
 fn recovery_ui(ctx: &Context, desk: &mut Desk) {
     let Some(orphan) = desk.editor.orphans.last() else { return };
-    let name = orphan.path.as_ref().map_or("a project that had no file yet".to_owned(), |path| path.display().to_string());
+    let name =
+        orphan.path.as_ref().map_or("a project that had no file yet".to_owned(), |path| path.display().to_string());
     let minutes = orphan.written.elapsed().unwrap_or_default().as_secs() / 60;
     let modal = Modal::new(Id::unique("recovery")).frame(frame(ctx)).show(ctx, |ui| {
         ui.set_width(460.0);
         ui.spacing_mut().item_spacing.y = 8.0;
-        let text = format!("Wavewright did not close properly. It kept your changes to {name}, last edited {minutes} min ago.");
+        let text = format!(
+            "Wavewright did not close properly. It kept your changes to {name}, last edited {minutes} min ago."
+        );
         let answer = question(ui, "Recover unsaved work?", &text, &["Recover", "Discard", "Not Now"]);
         layout::hint(ui, "Not Now asks again at the next start.");
         answer
     });
-    let Some((answer, orphan)) = modal.inner.and_then(|answer| Some((answer, desk.editor.orphans.pop()?))) else { return };
+    let Some((answer, orphan)) = modal.inner.and_then(|answer| Some((answer, desk.editor.orphans.pop()?))) else {
+        return;
+    };
     match answer {
         "Recover" => {
             desk.editor.recover(orphan);

@@ -25,7 +25,9 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             layout::to_the_right(ui, |ui| {
                 ui.add_enabled_ui(editor.current().is_some(), |ui| {
                     Command::Export.button_ui(ui, &mut view.commands);
-                    ui.add_enabled_ui(!editor.searches.is_generating(), |ui| Command::Generate.respond(inputs::primary(ui, "Generate"), &mut view.commands));
+                    ui.add_enabled_ui(!editor.searches.is_generating(), |ui| {
+                        Command::Generate.respond(inputs::primary(ui, "Generate"), &mut view.commands)
+                    });
                 });
                 let mark = if editor.document.is_modified() { " • unsaved" } else { "" };
                 ui.add(egui::Label::new(egui::RichText::new(editor.document.title() + mark).weak()).truncate());
@@ -39,7 +41,8 @@ fn file_ui(ui: &mut Ui, editor: &Editor, queue: &mut Vec<Command>) {
     Command::Open.menu_item_ui(ui, true, queue);
     ui.add_enabled_ui(!editor.preferences.recent.is_empty(), |ui| {
         ui.menu_button("Open Recent", |ui| {
-            let chosen = editor.preferences.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
+            let chosen =
+                editor.preferences.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
             queue.extend(chosen.cloned().map(Command::OpenPath));
         });
     });
@@ -48,7 +51,17 @@ fn file_ui(ui: &mut Ui, editor: &Editor, queue: &mut Vec<Command>) {
     Command::Save.menu_item_ui(ui, true, queue);
     Command::SaveAs.menu_item_ui(ui, true, queue);
     ui.separator();
+    Command::Import.menu_item_ui(ui, true, queue);
     Command::Export.menu_item_ui(ui, editor.current().is_some(), queue);
+    ui.menu_button("Export Other", |ui| {
+        for command in crate::formats::sheets::Kind::ALL
+            .map(Command::ExportTable)
+            .into_iter()
+            .chain([Command::ExportMap, Command::ExportReport])
+        {
+            command.menu_item_ui(ui, editor.current().is_some(), queue);
+        }
+    });
     Command::ExportAgain.menu_item_ui(ui, editor.current().is_some(), queue);
     ui.separator();
     Command::Quit.menu_item_ui(ui, true, queue);
@@ -60,11 +73,14 @@ pub fn presets_ui(ui: &mut Ui, queue: &mut Vec<Command>) {
 }
 
 fn edit_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
-    let (queue, has_rows) = (&mut view.commands, matches!(view.tab, Tab::Waves | Tab::Enemies | Tab::Towers | Tab::Campaign));
+    let (queue, has_rows) =
+        (&mut view.commands, matches!(view.tab, Tab::Waves | Tab::Enemies | Tab::Towers | Tab::Campaign));
     Command::Undo.menu_item_ui(ui, editor.document.can_undo(), queue);
     Command::Redo.menu_item_ui(ui, editor.document.can_redo(), queue);
     ui.separator();
-    for command in [Command::Copy, Command::Paste, Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown] {
+    for command in
+        [Command::Copy, Command::Paste, Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown]
+    {
         command.menu_item_ui(ui, has_rows, queue);
     }
     ui.separator();
@@ -74,12 +90,15 @@ fn edit_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
 
 fn view_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
     let preferences = &mut editor.preferences;
-    for (appearance, label) in [(Appearance::System, "System Theme"), (Appearance::Light, "Light Theme"), (Appearance::Dark, "Dark Theme")] {
+    for (appearance, label) in
+        [(Appearance::System, "System Theme"), (Appearance::Light, "Light Theme"), (Appearance::Dark, "Dark Theme")]
+    {
         ui.radio_value(&mut preferences.appearance, appearance, label);
     }
     ui.separator();
     ui.checkbox(&mut view.shows_problems, "Problems");
-    ui.checkbox(&mut preferences.typed_paths, "Type File Names").on_hover_text("Ask for paths in this window, not with the system's dialog.");
+    ui.checkbox(&mut preferences.typed_paths, "Type File Names")
+        .on_hover_text("Ask for paths in this window, not with the system's dialog.");
     ui.separator();
     egui::gui_zoom::zoom_menu_buttons(ui);
 }

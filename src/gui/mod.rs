@@ -8,6 +8,7 @@ mod clock;
 mod command;
 mod dialogs;
 mod flock;
+mod import;
 mod level;
 mod map;
 mod menu_bar;
@@ -37,6 +38,11 @@ impl eframe::App for App {
 /// Runs until the window closes.
 pub fn launch(document: Option<Document>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default().with_app_id("wavewright").with_inner_size([1_440.0, 860.0]);
-    let options = eframe::NativeOptions { viewport: viewport.with_min_inner_size([1_100.0, 640.0]), ..Default::default() };
-    eframe::run_native("Wavewright", options, Box::new(|window| Ok(Box::new(App::new(&window.egui_ctx, home(), document)))))
+    let options =
+        eframe::NativeOptions { viewport: viewport.with_min_inner_size([1_100.0, 640.0]), ..Default::default() };
+    eframe::run_native(
+        "Wavewright",
+        options,
+        Box::new(|window| Ok(Box::new(App::new(&window.egui_ctx, home(), document)))),
+    )
 }

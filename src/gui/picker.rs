@@ -40,7 +40,9 @@ impl Picker {
     pub fn new(ctx: &Context, request: Request, suggestion: &Path, uses_system: bool) -> Self {
         let system = uses_system.then(|| {
             let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
-            let mut dialog = rfd::FileDialog::new().set_title(request.title).add_filter(request.extensions.join(", "), request.extensions);
+            let mut dialog = rfd::FileDialog::new()
+                .set_title(request.title)
+                .add_filter(request.extensions.join(", "), request.extensions);
             dialog = dialog.set_directory(suggestion.parent().unwrap_or(suggestion));
             if let Some(name) = suggestion.file_name().filter(|_| request.writes) {
                 dialog = dialog.set_file_name(name.to_string_lossy());
@@ -91,13 +93,16 @@ impl Picker {
         let replaces = self.request.writes && path.is_file();
         match &self.error {
             Some(error) => layout::coloured(ui, palette(ui).bad, error),
-            None if replaces => layout::coloured(ui, palette(ui).warning, "A file of this name exists, and will be replaced."),
+            None if replaces => {
+                layout::coloured(ui, palette(ui).warning, "A file of this name exists, and will be replaced.")
+            }
             None => layout::hint(ui, "Type or paste the file's path."),
         }
         self.error.take_if(|_| response.changed());
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let buttons = ui.horizontal(|ui| {
-            let is_confirmed = inputs::primary(ui, if replaces { "Replace" } else { self.request.verb }).clicked() || is_entered;
+            let is_confirmed =
+                inputs::primary(ui, if replaces { "Replace" } else { self.request.verb }).clicked() || is_entered;
             (is_confirmed, ui.button("Cancel").clicked())
         });
         match buttons.inner {
@@ -110,7 +115,8 @@ impl Picker {
     /// Paths are often pasted in quotes, or typed from `~`.
     fn typed_path(&self) -> PathBuf {
         let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
-        let mut path = typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
+        let mut path =
+            typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
         if self.request.writes && path.extension().is_none() && !path.is_dir() {
             path.set_extension(self.request.extensions[0]);
         }

@@ -49,7 +49,10 @@ impl PlaytestTab {
                 ui.add_enabled_ui(game.is_in_break(), |ui| self.shop_ui(ui, &mut game, editor));
                 ui.separator();
                 ui.horizontal(|ui| {
-                    restarts = ui.button("Start Over").on_hover_text("Play the level as it is now, from its first wave.").clicked();
+                    restarts = ui
+                        .button("Start Over")
+                        .on_hover_text("Play the level as it is now, from its first wave.")
+                        .clicked();
                     ui.add_enabled_ui(!game.builds.is_empty(), |ui| keep_ui(ui, &game, editor));
                 });
             });
@@ -69,14 +72,28 @@ impl PlaytestTab {
             Some(Ending::Lost) => format!("You lost at wave {}", game.run.wave),
             None => format!("Wave {} of {}", game.run.wave + 1, level.waves.len()),
         });
-        layout::meter(ui, lives as f64 / f64::from(level.lives), colours.good, "Lives", &format!("{lives} of {}", level.lives));
+        layout::meter(
+            ui,
+            lives as f64 / f64::from(level.lives),
+            colours.good,
+            "Lives",
+            &format!("{lives} of {}", level.lives),
+        );
         let (gold, earned) = (game.run.gold.coins(), game.run.earned.coins());
         layout::meter(ui, gold / earned.max(1.0), colours.warning, "Gold", &gold.floor().to_string());
         let (towers, most) = (game.run.towers().len(), level.tower_limit().min(level.map.slots.len()));
         layout::meter(ui, towers as f64 / most.max(1) as f64, colours.accent, "Towers", &format!("{towers} of {most}"));
         if let Some((value, wave)) = game.results.iter().zip(&level.waves).next_back() {
             let (metric, number) = (level.metric, game.results.len());
-            layout::hint(ui, format!("Wave {number}: {} {}, for a target of {}.", metric.format(*value), metric.name(), metric.format(wave.target)));
+            layout::hint(
+                ui,
+                format!(
+                    "Wave {number}: {} {}, for a target of {}.",
+                    metric.format(*value),
+                    metric.name(),
+                    metric.format(wave.target)
+                ),
+            );
         }
         let Some(wave) = level.waves.get(game.run.wave).filter(|_| game.ending().is_none()) else { return };
         ui.horizontal(|ui| glyph::chips_ui(ui, &editor.document.project, &wave.groups));
@@ -98,7 +115,12 @@ impl PlaytestTab {
         let arena = &stage.arena;
         let offer = |ui: &mut Ui, kind: TowerKind, label: String, is_held: bool| {
             let tower = &arena[kind];
-            let help = format!("{} HP every {:.2} s, within {} tiles", tower.damage.points(), tower.interval.seconds(), tower.range.tiles());
+            let help = format!(
+                "{} HP every {:.2} s, within {} tiles",
+                tower.damage.points(),
+                tower.interval.seconds(),
+                tower.range.tiles()
+            );
             let button = Button::selectable(is_held, label).right_text(format!("{} gold", tower.cost.coins()));
             let row = ui.horizontal(|ui| {
                 glyph::tower_ui(ui, kind.0, &tower.id.0);
@@ -138,7 +160,9 @@ impl PlaytestTab {
             return;
         }
         board.towers(&stage.arena, game.run.towers());
-        self.selected.filter(|&at| game.run.tower_at(at.into()).is_some()).inspect(|&at| board.outline(at, Color32::WHITE));
+        self.selected
+            .filter(|&at| game.run.tower_at(at.into()).is_some())
+            .inspect(|&at| board.outline(at, Color32::WHITE));
         let near = |slot: &&Spot| board.pointer().is_some_and(|pointer| pointer.distance(**slot) < 0.6);
         let Some(&slot) = stage.level.map.slots.iter().find(near).filter(|_| game.is_in_break()) else { return };
         let in_hand = stage.arena.towers.get(self.in_hand.0).filter(|_| game.run.tower_at(slot.into()).is_none());
@@ -165,7 +189,11 @@ fn keep_ui(ui: &mut Ui, game: &Playtest, editor: &mut Editor) {
         {
             crowd.layouts.push(Layout { name: format!("Playtest {}", crowd.layouts.len() + 1), builds });
             editor.notice = Some(Notice::info("Your run has joined the crowd."));
-        } else if ui.button("Make It the Only Player").on_hover_text("Waves will be measured and generated against your run.").clicked() {
+        } else if ui
+            .button("Make It the Only Player")
+            .on_hover_text("Waves will be measured and generated against your run.")
+            .clicked()
+        {
             level.player = Player::Fixed { builds };
             editor.notice = Some(Notice::info("Your run is now this level's fixed player."));
         }

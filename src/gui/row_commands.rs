@@ -18,7 +18,9 @@ pub fn run(ctx: &Context, command: &Command, editor: &mut Editor, view: &mut Vie
         Tab::Enemies => on_rows::<Enemy>(ctx, command, project, &mut view.enemies),
         Tab::Towers => on_rows::<Tower>(ctx, command, project, &mut view.towers),
         Tab::Campaign => on_rows::<Level>(ctx, command, project, &mut level),
-        Tab::Waves => project.levels.get_mut(editor.level).map_or(Ok(()), |level| on_waves(ctx, command, level, &mut view.waves)),
+        Tab::Waves => {
+            project.levels.get_mut(editor.level).map_or(Ok(()), |level| on_waves(ctx, command, level, &mut view.waves))
+        }
         _ => Ok(()),
     };
     level.keep_within(project.levels.len());
@@ -36,7 +38,12 @@ pub fn uses_of_selection(project: &Project, view: &View) -> Vec<String> {
     uses
 }
 
-fn on_rows<R: Row>(ctx: &Context, command: &Command, project: &mut Project, selection: &mut Selection) -> Result<(), String> {
+fn on_rows<R: Row>(
+    ctx: &Context,
+    command: &Command,
+    project: &mut Project,
+    selection: &mut Selection,
+) -> Result<(), String> {
     let rows = selection.rows(R::table(project).len());
     if *command == Command::Delete {
         *selection = Selection::one(rows.start);
@@ -49,7 +56,8 @@ fn on_rows<R: Row>(ctx: &Context, command: &Command, project: &mut Project, sele
 
 fn on_waves(ctx: &Context, command: &Command, level: &mut Level, selection: &mut Selection) -> Result<(), String> {
     let rows: Range<usize> = selection.rows(level.waves.len());
-    let starter = Wave::new(level.waves.get(selection.head).map_or(level.metric.default_tolerance() * 10.0, |wave| wave.target));
+    let starter =
+        Wave::new(level.waves.get(selection.head).map_or(level.metric.default_tolerance() * 10.0, |wave| wave.target));
     if *command == Command::Delete {
         *selection = Selection::one(rows.start);
         level.waves.drain(rows);

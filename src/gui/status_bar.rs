@@ -27,13 +27,19 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         });
     });
     if view.shows_problems {
-        Panel::bottom("problems").frame(theme::side(ui)).resizable(false).exact_size(120.0).show(ui, |ui| problems_ui(ui, editor, view));
+        Panel::bottom("problems")
+            .frame(theme::side(ui))
+            .resizable(false)
+            .exact_size(120.0)
+            .show(ui, |ui| problems_ui(ui, editor, view));
     }
 }
 
 fn activity_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     if let Some((verb, progress)) = editor.searches.activity() {
-        ui.add(ProgressBar::new(progress.done() as f32).desired_width(200.0).desired_height(8.0).fill(palette(ui).accent));
+        ui.add(
+            ProgressBar::new(progress.done() as f32).desired_width(200.0).desired_height(8.0).fill(palette(ui).accent),
+        );
         Command::Cancel.button_ui(ui, &mut view.commands);
         ui.label(format!("{verb}…"));
         ui.ctx().request_repaint_after(Duration::from_millis(50));
@@ -51,15 +57,27 @@ fn problems_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         return layout::hint(ui, "Nothing is wrong with this project.");
     }
     let mut chosen = None;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, editor.problems.len(), |ui, rows| {
-        for problem in &editor.problems[rows] {
-            let (word, colour) = if problem.severity == Severity::Error { ("Error", palette(ui).bad) } else { ("Warning", palette(ui).warning) };
-            let text = (RichText::new(word).color(colour), format!("{}: {} {}", problem.owner, problem.field, problem.cause));
-            if ui.add(Button::new(text).frame_when_inactive(false).truncate()).clicked() {
-                chosen = Some(problem.clone());
+    ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        ui.spacing().interact_size.y,
+        editor.problems.len(),
+        |ui, rows| {
+            for problem in &editor.problems[rows] {
+                let (word, colour) = if problem.severity == Severity::Error {
+                    ("Error", palette(ui).bad)
+                } else {
+                    ("Warning", palette(ui).warning)
+                };
+                let text = (
+                    RichText::new(word).color(colour),
+                    format!("{}: {} {}", problem.owner, problem.field, problem.cause),
+                );
+                if ui.add(Button::new(text).frame_when_inactive(false).truncate()).clicked() {
+                    chosen = Some(problem.clone());
+                }
             }
-        }
-    });
+        },
+    );
     chosen.inspect(|problem| go_to(ui, problem, editor, view));
 }
 
@@ -70,7 +88,9 @@ fn go_to(ui: &Ui, problem: &Problem, editor: &mut Editor, view: &mut View) {
         Section::Enemy(row) => (view.tab, view.enemies) = (Tab::Enemies, Selection::one(row)),
         Section::Tower(row) => (view.tab, view.towers) = (Tab::Towers, Selection::one(row)),
         Section::Map(_) => view.tab = Tab::Map,
-        Section::Wave { wave, .. } => (view.tab, view.waves, view.inspects_wave) = (Tab::Waves, Selection::one(wave), true),
+        Section::Wave { wave, .. } => {
+            (view.tab, view.waves, view.inspects_wave) = (Tab::Waves, Selection::one(wave), true)
+        }
         Section::Level(_) | Section::Player(_) | Section::Rules(_) | Section::Search(_) => view.tab = Tab::Waves,
     }
     jump::request(ui.ctx(), problem);

@@ -40,7 +40,8 @@ impl Theatre {
         if level.waves.get(wave).is_none_or(|wave| wave.groups.is_empty()) {
             return Err("This wave has no enemies yet. Press Generate, or add a group by hand.".to_owned());
         }
-        let choice = Choice { wave, opponent: self.opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
+        let choice =
+            Choice { wave, opponent: self.opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
         let viewing = self.viewing.get(&editor.workers, (reading.serial, choice), move |_| prepare(&reading, choice));
         let viewing = viewing.ok_or("Preparing the fight…")?.as_mut().map_err(|error| error.to_string())?;
         match self.cued.replace((editor.level, viewing.choice)) {
@@ -84,8 +85,11 @@ impl Theatre {
             Ok((viewing, clock, camera)) => {
                 let now = clock.advance(ui, viewing.replay.outcome.duration);
                 let leaks = viewing.replay.scene_at(now).so_far.leaks;
-                Panel::bottom("transport").frame(theme::canvas(ui)).show(ui, |ui| transport_ui(ui, clock, &viewing.replay, leaks));
-                Board::show(ui, "Fight", ui.available_size(), &viewing.stage.level.map, Some(camera)).fight(&mut viewing.replay, now);
+                Panel::bottom("transport")
+                    .frame(theme::canvas(ui))
+                    .show(ui, |ui| transport_ui(ui, clock, &viewing.replay, leaks));
+                Board::show(ui, "Fight", ui.available_size(), &viewing.stage.level.map, Some(camera))
+                    .fight(&mut viewing.replay, now);
             }
         });
     }
@@ -104,12 +108,20 @@ impl Theatre {
         }
         if let Player::Crowd(crowd) = &level.player {
             let ranked = [(Standing::Weak, "Weak"), (Standing::Median, "Median"), (Standing::Strong, "Strong")];
-            let layouts = crowd.layouts.iter().enumerate().map(|(index, layout)| (Opponent::Layout(index), layout.name.as_str()));
+            let layouts =
+                crowd.layouts.iter().enumerate().map(|(index, layout)| (Opponent::Layout(index), layout.name.as_str()));
             let help = "The simulated player at the top of this wave's band, at its median or at its bottom; or a layout of yours.";
-            form.choice(("", "Player", help), &mut self.opponent, ranked.map(|(own, name)| (Opponent::Ranked(own), name)).into_iter().chain(layouts));
+            form.choice(
+                ("", "Player", help),
+                &mut self.opponent,
+                ranked.map(|(own, name)| (Opponent::Ranked(own), name)).into_iter().chain(layouts),
+            );
         }
         if level.metric == Metric::Load {
-            form.flag(("", "At the edge", "Scale the wave's HP to where it starts to leak, which is what load measures."), &mut self.at_the_edge);
+            form.flag(
+                ("", "At the edge", "Scale the wave's HP to where it starts to leak, which is what load measures."),
+                &mut self.at_the_edge,
+            );
         }
         if let Some(wave) = level.waves.get(view.waves.head) {
             ui.horizontal(|ui| glyph::chips_ui(ui, &editor.document.project, &wave.groups));
@@ -157,7 +169,8 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     layout::heading(ui, "Share of the damage");
     let mut towers: Vec<_> = replay.defence.towers().iter().zip(&replay.damage).collect();
     towers.sort_by(|a, b| b.1.total_cmp(a.1));
-    let (total, most) = (replay.damage.iter().sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
+    let (total, most) =
+        (replay.damage.iter().sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
     for (tower, damage) in towers {
         let (id, at) = (&replay.arena[tower.kind].id, crate::model::Spot::from(tower.at));
         ui.horizontal(|ui| {

@@ -80,7 +80,12 @@ pub fn install(ctx: &Context) {
     ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
-            let sizes = [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.0), (TextStyle::Heading, 17.0)];
+            let sizes = [
+                (TextStyle::Body, 13.0),
+                (TextStyle::Button, 13.0),
+                (TextStyle::Small, 11.0),
+                (TextStyle::Heading, 17.0),
+            ];
             style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));
             style.interaction.selectable_labels = false;
             let spacing = &mut style.spacing;

@@ -20,7 +20,17 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 9] = [Self::Waves, Self::Replay, Self::Playtest, Self::Map, Self::Enemies, Self::Towers, Self::Campaign, Self::Tiles, Self::Flock];
+    pub const ALL: [Self; 9] = [
+        Self::Waves,
+        Self::Replay,
+        Self::Playtest,
+        Self::Map,
+        Self::Enemies,
+        Self::Towers,
+        Self::Campaign,
+        Self::Tiles,
+        Self::Flock,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {

@@ -28,8 +28,9 @@ pub fn ui(ui: &mut Ui, project: &Project, view: &mut View) {
                 }
             }
             ui.add_space(16.0);
-            ui.weak("Or start from a preset:");
+            ui.weak("Or bring your own spreadsheets, or start from a preset:");
             ui.spacing_mut().interact_size.y = 22.0;
+            Command::Import.button_ui(ui, &mut view.commands);
             presets_ui(ui, &mut view.commands);
         });
     });

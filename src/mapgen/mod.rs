@@ -40,7 +40,10 @@ impl Recipe {
     fn check(&self) -> Result<(), String> {
         let Span(least, most) = self.length;
         let faults = [
-            (self.width.min(self.height) < 3 || self.width.max(self.height) > LARGEST_SIDE, format!("a generated map's sides run from 3 to {LARGEST_SIDE}")),
+            (
+                self.width.min(self.height) < 3 || self.width.max(self.height) > LARGEST_SIDE,
+                format!("a generated map's sides run from 3 to {LARGEST_SIDE}"),
+            ),
             (least > most || most == 0, format!("the road length {least}..{most} must run upwards, to at least 1")),
             (least > LONGEST_ROAD, format!("a generated road is at most {LONGEST_ROAD} tiles long")),
             (!(1..=MOST_ROADS).contains(&self.roads), format!("a generated map has 1 to {MOST_ROADS} roads")),
@@ -59,18 +62,33 @@ pub fn generate(old: &Map, recipe: Recipe, tiles: &Rules, seed: u32, cancel: &At
     first.or_else(|failure| attempts.find_map(Result::ok).ok_or(failure))
 }
 
-fn attempt(old: &Map, recipe: Recipe, tiles: &Rules, random: &mut Xoshiro256PlusPlus, cancel: &AtomicBool) -> Result<Map, Unsolved> {
+fn attempt(
+    old: &Map,
+    recipe: Recipe,
+    tiles: &Rules,
+    random: &mut Xoshiro256PlusPlus,
+    cancel: &AtomicBool,
+) -> Result<Map, Unsolved> {
     let mut map = Map::bare(recipe.width, recipe.height);
     map.pinned = old.pinned.iter().copied().filter(|&tile| map.contains(tile) && old.contains(tile)).collect();
     for tile in map.pinned.clone() {
         map.set_terrain(tile, old.terrain_under(tile));
     }
     let Span(least, most) = recipe.length;
-    let no_room = || format!("{} of {least} to {most} tiles cannot wind through this map without touching", if recipe.roads == 1 { "a road" } else { "so many roads" });
-    let roads = road::lay(&map, recipe, random).filter(|roads| roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS);
+    let no_room = || {
+        format!(
+            "{} of {least} to {most} tiles cannot wind through this map without touching",
+            if recipe.roads == 1 { "a road" } else { "so many roads" }
+        )
+    };
+    let roads = road::lay(&map, recipe, random)
+        .filter(|roads| roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS);
     for (index, points) in roads.ok_or_else(|| Unsolved::Impossible(no_room()))?.into_iter().enumerate() {
         let wanted = old.paths.get(index).map_or("road", |path| path.id.as_ref());
-        map.paths.push(Path { id: unused_id(wanted, map.paths.iter().map(|path| path.id.as_ref())).as_str().into(), points });
+        map.paths.push(Path {
+            id: unused_id(wanted, map.paths.iter().map(|path| path.id.as_ref())).as_str().into(),
+            points,
+        });
     }
     // Every so many along the roadside, so that no stretch is left bare.
     let mut due = random.random::<f64>();
@@ -91,7 +109,9 @@ pub fn coverage(map: &Map) -> f64 {
     let (road, reach) = (map.road_tiles(), TYPICAL_RANGE as i32);
     let around = |slot: &Spot| {
         let (slot, (x, y)) = (*slot, slot.tile());
-        (-reach..=reach).flat_map(move |dx| (-reach..=reach).map(move |dy| (x + dx, y + dy))).filter(move |&tile| slot.distance(tile.into()) <= TYPICAL_RANGE)
+        (-reach..=reach)
+            .flat_map(move |dx| (-reach..=reach).map(move |dy| (x + dx, y + dy)))
+            .filter(move |&tile| slot.distance(tile.into()) <= TYPICAL_RANGE)
     };
     map.slots.iter().flat_map(around).filter(|tile| road.contains(tile)).count() as f64 / map.slots.len().max(1) as f64
 }

@@ -27,10 +27,12 @@ impl Region {
 /// New terrain for the region. Pinned tiles stay, and the ground under roads, slots and buildings stays buildable.
 pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &AtomicBool) -> Result<(), Unsolved> {
     let kinds = terrain_of_variants(tiles)?;
-    let those = |test: &dyn Fn(Terrain) -> bool| Vec::from_iter((0..kinds.len()).filter(|&variant| test(kinds[variant])));
+    let those =
+        |test: &dyn Fn(Terrain) -> bool| Vec::from_iter((0..kinds.len()).filter(|&variant| test(kinds[variant])));
     // With a rim of the tiles around it, so that the new terrain meets the old.
     let (left, top) = ((region.least.0 - 1).max(0), (region.least.1 - 1).max(0));
-    let (right, bottom) = ((region.most.0 + 1).min(map.width as i32 - 1), (region.most.1 + 1).min(map.height as i32 - 1));
+    let (right, bottom) =
+        ((region.most.0 + 1).min(map.width as i32 - 1), (region.most.1 + 1).min(map.height as i32 - 1));
     if left > right || top > bottom {
         return Ok(());
     }
@@ -38,7 +40,9 @@ pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &
     let tile_of = |cell: usize| (left + size.place(cell)[0] as i32, top + size.place(cell)[1] as i32);
     let pinned: HashSet<_> = map.pinned.iter().map(|tile| tile.tile()).collect();
     let mut in_use = map.road_tiles();
-    in_use.extend(map.slots.iter().map(|slot| slot.tile()).chain(map.buildings.iter().flat_map(|building| building.tiles())));
+    in_use.extend(
+        map.slots.iter().map(|slot| slot.tile()).chain(map.buildings.iter().flat_map(|building| building.tiles())),
+    );
     let stays = |cell: usize| !region.contains(tile_of(cell)) || pinned.contains(&tile_of(cell));
     let present = |cell: usize| those(&|kind| kind == map.terrain_under(tile_of(cell).into()));
     // Terrain painted by hand may break the tile set's rules. Where it does, it stays but binds nothing.
@@ -46,7 +50,11 @@ pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &
         let mut sides = size.neighbours(cell).into_iter().enumerate().filter_map(|(face, other)| Some((face, other?)));
         sides.all(|(face, other)| {
             let binds = stays(other) || !region.contains(tile_of(cell));
-            !binds || present(other).is_empty() || present(cell).iter().any(|&own| present(other).iter().any(|far| tiles.partners[face][own].contains(far)))
+            !binds
+                || present(other).is_empty()
+                || present(cell)
+                    .iter()
+                    .any(|&own| present(other).iter().any(|far| tiles.partners[face][own].contains(far)))
         })
     };
     let pins = (0..size.cells()).filter_map(|cell| match stays(cell) {
@@ -64,7 +72,11 @@ fn terrain_of_variants(tiles: &Rules) -> Result<Vec<Terrain>, Unsolved> {
     let kind = |variant: usize| {
         let (name, known) = (&tiles.tile(variant).name, Terrain::ALL.map(Terrain::name).join(", "));
         let kind = Terrain::ALL.into_iter().find(|kind| name.to_lowercase().starts_with(kind.name()));
-        kind.ok_or_else(|| Unsolved::Refused(format!("terrain tile \"{name}\" cannot go on a map: its name must start with one of {known}")))
+        kind.ok_or_else(|| {
+            Unsolved::Refused(format!(
+                "terrain tile \"{name}\" cannot go on a map: its name must start with one of {known}"
+            ))
+        })
     };
     (0..tiles.variants.len()).map(kind).collect()
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
 use super::omit::is_default;
 
 /// It blocks slots, and has no effect on a fight.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Building {
     /// Its centre.
@@ -33,7 +34,8 @@ impl Building {
         let offset = |index: usize, count: usize| (index as f64 + 0.5 - count as f64 / 2.0) * Self::BLOCK;
         self.storeys.iter().enumerate().flat_map(move |(row, line)| {
             line.chars().enumerate().filter_map(move |(column, symbol)| {
-                let centre = Spot { x: self.at.x + offset(column, line.len()), y: self.at.y + offset(row, self.storeys.len()) };
+                let centre =
+                    Spot { x: self.at.x + offset(column, line.len()), y: self.at.y + offset(row, self.storeys.len()) };
                 Some((centre, symbol.to_digit(10)?))
             })
         })
@@ -41,7 +43,9 @@ impl Building {
 
     /// The tiles that any block overlaps.
     pub fn tiles(&self) -> BTreeSet<(i32, i32)> {
-        let corners = |(Spot { x, y }, _)| [[-0.2, -0.2], [0.2, -0.2], [-0.2, 0.2], [0.2, 0.2]].map(|[dx, dy]| Spot { x: x + dx, y: y + dy }.tile());
+        let corners = |(Spot { x, y }, _)| {
+            [[-0.2, -0.2], [0.2, -0.2], [-0.2, 0.2], [0.2, 0.2]].map(|[dx, dy]| Spot { x: x + dx, y: y + dy }.tile())
+        };
         self.blocks().flat_map(corners).collect()
     }
 }

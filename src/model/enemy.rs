@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
@@ -9,7 +10,7 @@ use super::omit::{self, is_default};
 use super::{Bounds, DamageType, EnemyId, Field, Swarm};
 
 /// [`Enemy::FIELDS`] gives the meaning and unit of each number.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Enemy {
     pub id: EnemyId,
@@ -56,7 +57,7 @@ pub struct Enemy {
 }
 
 /// Enemies that appear where another dies.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {
     pub enemy: EnemyId,

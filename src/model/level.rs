@@ -1,12 +1,13 @@
 //! A level: a map, an economy, a player and a curve of waves.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
 use super::{Bounds, Candidate, EnemyId, Field, LevelId, Map, Player, Rules, SearchSettings, Wave, limits};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
     pub id: LevelId,
@@ -43,7 +44,7 @@ pub struct Level {
 }
 
 /// What a wave's target is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Metric {
     Leaks,
@@ -129,7 +130,26 @@ impl Level {
     /// Whether the two differ at most in name, candidates, and search settings other than the method.
     pub fn plays_like(&self, other: &Self) -> bool {
         fn essence(level: &Level) -> impl PartialEq {
-            let Level { id, name: _, map, gold, lives, max_towers, wave_bonus, income, refund, time_limit, metric, tolerance, enemy_pool, player, rules, search, waves, candidates: _ } = level;
+            let Level {
+                id,
+                name: _,
+                map,
+                gold,
+                lives,
+                max_towers,
+                wave_bonus,
+                income,
+                refund,
+                time_limit,
+                metric,
+                tolerance,
+                enemy_pool,
+                player,
+                rules,
+                search,
+                waves,
+                candidates: _,
+            } = level;
             let economy = (gold, lives, max_towers, wave_bonus, income, refund);
             (id, map, economy, time_limit, metric, tolerance, enemy_pool, player, rules, search.method, waves)
         }

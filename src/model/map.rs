@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Building, PathId};
 use super::omit::is_default;
+use super::{Building, PathId};
 
 /// A position in tiles: `[3, 2]` is the centre of column 3, row 2.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
 pub struct Spot {
     pub x: f64,
@@ -72,7 +73,7 @@ impl Spot {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Map {
     pub width: u32,
@@ -90,7 +91,7 @@ pub struct Map {
 }
 
 /// A road from a spawn, its first point, to a base, its last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Path {
     pub id: PathId,
@@ -149,7 +150,15 @@ impl Terrain {
 impl Map {
     /// All grass.
     pub fn bare(width: u32, height: u32) -> Self {
-        Self { width, height, paths: Vec::new(), slots: Vec::new(), terrain: Vec::new(), pinned: Vec::new(), buildings: Vec::new() }
+        Self {
+            width,
+            height,
+            paths: Vec::new(),
+            slots: Vec::new(),
+            terrain: Vec::new(),
+            pinned: Vec::new(),
+            buildings: Vec::new(),
+        }
     }
 
     /// One winding road with a slot on every tile beside it.

@@ -15,6 +15,7 @@ mod rules;
 mod search;
 mod swarm;
 mod tower;
+mod units;
 mod validate;
 mod wave;
 
@@ -30,5 +31,6 @@ pub use rules::{EnemyRule, Lanes, Rules, Span};
 pub use search::{Candidate, CandidateWave, Method, PaperSettings, SearchSettings};
 pub use swarm::Swarm;
 pub use tower::{Hits, Targeting, Tower};
+pub use units::{LengthUnit, TimeUnit, Units};
 pub use validate::{Invalid, Problem, Section, Severity};
 pub use wave::{Group, Wave, describe_groups};

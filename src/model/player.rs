@@ -1,11 +1,12 @@
 //! Who builds the towers.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::is_default;
 use super::{Spot, TowerId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "PlayerFields", into = "PlayerFields")]
 pub enum Player {
     /// Buys `order` in a cycle and builds at the bends first.
@@ -18,7 +19,7 @@ pub enum Player {
     Crowd(Crowd),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Build {
     /// The tower to build, to upgrade into, or to sell.
@@ -30,7 +31,7 @@ pub struct Build {
     pub action: Action,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     #[default]
@@ -60,7 +61,7 @@ impl Default for Crowd {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -88,7 +89,7 @@ impl Player {
 }
 
 /// The file's form. A tagged enum would lose the place of an error inside the player.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct PlayerFields {
     kind: Kind,
@@ -108,7 +109,7 @@ struct PlayerFields {
     layouts: Option<Vec<Layout>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Corners,

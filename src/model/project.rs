@@ -1,5 +1,6 @@
 //! The whole document.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::is_default;
@@ -8,13 +9,17 @@ use super::{Enemy, EnemyId, Level, Tower, TowerId};
 pub const FORMAT: &str = "wavewright-project";
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Project {
+    #[schemars(extend("const" = FORMAT))]
     format: String,
+    #[schemars(range(min = 1, max = VERSION))]
     version: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub units: super::Units,
     pub enemies: Vec<Enemy>,
     pub towers: Vec<Tower>,
     pub levels: Vec<Level>,
@@ -31,7 +36,16 @@ impl Default for Project {
 
 impl Project {
     pub fn new(enemies: Vec<Enemy>, towers: Vec<Tower>, levels: Vec<Level>) -> Self {
-        Self { format: FORMAT.to_owned(), version: VERSION, name: String::new(), enemies, towers, levels, tile_sets: Vec::new() }
+        Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            name: String::new(),
+            units: Default::default(),
+            enemies,
+            towers,
+            levels,
+            tile_sets: Vec::new(),
+        }
     }
 
     pub fn enemy_index(&self, id: &EnemyId) -> Option<usize> {

@@ -1,16 +1,18 @@
 //! What the waves that the search makes must look like, and what it may vary.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::EnemyId;
 use super::omit::{is_default, sparse_serde};
 
 /// The least and the most, both included. Written `[8, 60]`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Span<T>(pub T, pub T);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields)]
+#[schemars(rename = "Rules")]
 pub struct Rules {
     /// Switches the seven rules that follow on and off together.
     pub shape: bool,
@@ -74,7 +76,7 @@ impl Default for Rules {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EnemyRule {
     pub enemy: EnemyId,
@@ -87,7 +89,7 @@ pub struct EnemyRule {
 }
 
 /// Which paths the search sends enemies down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Lanes {
     First,

@@ -1,11 +1,12 @@
 //! The search's settings and its saved results.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Group;
 use super::omit::{self, is_default, sparse_serde};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -16,8 +17,9 @@ pub enum Method {
     Paper,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields)]
+#[schemars(rename = "SearchSettings")]
 pub struct SearchSettings {
     pub method: Method,
     pub seed: u32,
@@ -35,8 +37,9 @@ impl Default for SearchSettings {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields)]
+#[schemars(rename = "PaperSettings")]
 pub struct PaperSettings {
     pub population: u32,
     pub parents: u32,
@@ -68,7 +71,7 @@ impl Default for PaperSettings {
 }
 
 /// One answer to a level's curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Candidate {
     /// Searching with this seed and method gives this candidate again.
@@ -85,7 +88,7 @@ pub struct Candidate {
     pub waves: Vec<CandidateWave>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CandidateWave {
     pub measured: f64,

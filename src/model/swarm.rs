@@ -1,5 +1,6 @@
 //! How the members of a swarm move.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
@@ -7,7 +8,7 @@ use super::{Bounds, Field};
 use crate::flock::Steering;
 
 /// [`Swarm::FIELDS`] gives the meaning and unit of each number.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Swarm {
     pub avoidance: f64,
@@ -21,7 +22,15 @@ pub struct Swarm {
 
 impl Default for Swarm {
     fn default() -> Self {
-        Self { avoidance: 1.0, interaction: 6.0, turn_rate: 4.0, noise: 0.05, goal_weight: 0.8, body: 0.2, corridor: 1.2 }
+        Self {
+            avoidance: 1.0,
+            interaction: 6.0,
+            turn_rate: 4.0,
+            noise: 0.05,
+            goal_weight: 0.8,
+            body: 0.2,
+            corridor: 1.2,
+        }
     }
 }
 

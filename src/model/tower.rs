@@ -1,5 +1,6 @@
 //! A row of the tower table.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
@@ -7,7 +8,7 @@ use super::omit::{self, is_default};
 use super::{Bounds, DamageType, Field, TowerId};
 
 /// [`Tower::FIELDS`] gives the meaning and unit of each number.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tower {
     pub id: TowerId,
@@ -58,7 +59,7 @@ pub struct Tower {
     pub strip_time: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Targeting {
     /// Keeps its target while it lives and is in range; otherwise as `First`.
@@ -71,7 +72,7 @@ pub enum Targeting {
     Closest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Hits {
     #[default]

@@ -1,12 +1,13 @@
 //! A wave: how hard it should be, and the groups of enemies that it sends.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
 use super::{Bounds, EnemyId, Field, PathId, Span};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wave {
     /// In the level's metric.
@@ -36,7 +37,7 @@ pub struct Wave {
     pub ban: Vec<EnemyId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub enemy: EnemyId,

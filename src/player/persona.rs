@@ -137,7 +137,8 @@ impl Persona {
     /// What a slot is worth in gold. A skilled player sees that slots will run out before gold does.
     fn slot_rent(&self, stage: &Stage, run: &Run) -> f64 {
         let free = stage.level.tower_limit().min(stage.survey().slots.len()).saturating_sub(run.towers().len());
-        let to_come = run.gold.coins() + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.wave) as f64).min(3.0);
+        let to_come = run.gold.coins()
+            + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.wave) as f64).min(3.0);
         if self.taste == Taste::Spam { 0.0 } else { self.skill * to_come / free.max(1) as f64 }
     }
 
@@ -150,7 +151,8 @@ impl Persona {
         };
         let for_sale: Vec<_> = arena.tower_kinds().filter(is_for_sale).collect();
         // Novices forget to spend part of what they earn.
-        let forgotten = (run.earned - Gold::from_coins(stage.level.gold)).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill));
+        let forgotten =
+            (run.earned - Gold::from_coins(stage.level.gold)).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill));
         let purse = (run.gold - forgotten).max(Gold::ZERO);
         if !for_sale.iter().any(|&kind| arena[kind].cost <= purse) {
             return None;
@@ -187,4 +189,3 @@ fn blur(rng: &mut Rng, deviation: f64) -> f64 {
     let bell = (0..3).map(|_| rng.random::<f64>()).sum::<f64>() * 2.0 - 3.0;
     libm::exp(bell * deviation)
 }
-

@@ -34,6 +34,15 @@ impl Stage {
         self.level.waves.iter().map(|wave| Lineup::of(&self.arena, wave)).collect()
     }
 
+    /// Gives `level` those of the lineups that differ from this stage's, and counts them.
+    pub fn store(&self, lineups: &[Lineup], level: &mut Level) -> usize {
+        let changed = level.waves.iter_mut().zip(lineups).zip(self.lineups()).filter(|((_, new), old)| *new != old);
+        changed.fold(0, |count, ((wave, new), _)| {
+            (wave.groups, wave.hp_scale) = (new.groups(&self.arena), new.hp_scale);
+            count + 1
+        })
+    }
+
     pub(super) fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| Survey::new(self))
     }

@@ -30,7 +30,8 @@ pub fn generate(stage: &Stage, fighter: &dyn Fighter, progress: &Progress) -> Re
     progress.begin(settings.candidates as usize);
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {
         let derived = seed::derive(settings.seed.into(), Purpose::Candidate, &[slot as u64]) % 1_000_000;
-        let rehearsal = Rehearsal { stage, players: &training, fighter: Counted::new(&fighter), progress, slot };
+        let rehearsal =
+            Rehearsal { stage, players: &training, fighter: Counted::new(&fighter), understudy: None, progress, slot };
         find(&rehearsal, &reported, if slot == 0 { settings.seed } else { derived as u32 })
     });
     let mut all: Vec<Found> = searches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();

@@ -148,7 +148,8 @@ impl Aim {
             cost.unfair = if lost > 0.0 { UNFAIR + self.steps(lost) } else { 0.0 };
         }
         if self.is_crowd {
-            cost.polish += 2.5 * self.steps((at(0.8).lost - self.target).abs()) + 0.7 * self.steps((at(1.4).lost - self.target).max(0.0));
+            cost.polish += 2.5 * self.steps((at(0.8).lost - self.target).abs())
+                + 0.7 * self.steps((at(1.4).lost - self.target).max(0.0));
         }
         guesses[1].gold
     }

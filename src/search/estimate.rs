@@ -44,7 +44,8 @@ impl<'a> Yardstick<'a> {
                 {
                     let hit = enemy.after_armour(tower.damage.scaled(enemy.multiplier(tower)), Hp::ZERO);
                     let burn = tower.dot.scaled(enemy.multiplier(tower)) * tower.dot_time.min(tower.interval);
-                    let rate = ((hit + burn).points() / hp).min(1.0) * victims(tower, enemy).sqrt() / tower.interval.seconds();
+                    let rate =
+                        ((hit + burn).points() / hp).min(1.0) * victims(tower, enemy).sqrt() / tower.interval.seconds();
                     kills += rate;
                     tiles += rate * cover[road];
                 }

@@ -100,6 +100,25 @@ pub fn reroll(
     })
 }
 
+/// The level's waves, each changed until it meets its target in a slow `judge`. The `understudy` proposes.
+/// If something halts that, the waves that it did not get to stay as they are.
+pub fn correct(
+    stage: &Stage,
+    players: &[Builder],
+    judge: &dyn Fighter,
+    understudy: &dyn Fighter,
+    progress: &Progress,
+) -> (Vec<Lineup>, Option<Halt>) {
+    progress.begin(1);
+    let rehearsal =
+        Rehearsal { stage, players, fighter: Counted::new(judge), understudy: Some(understudy), progress, slot: 0 };
+    let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, stage.level.search.seed));
+    let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
+    let order = |lineup| Order::Fit(if Lineup::size(lineup) == 0 { Kinship::None } else { Kinship::Seed(lineup) });
+    let halt = breeder.play(&mut genome, &breeder.orders(&current, |index| order(&current[index]))).err();
+    (genome.lineups().into_iter().chain(current.iter().skip(genome.steps.len()).cloned()).collect(), halt)
+}
+
 fn rework(
     stage: &Stage,
     fighter: &dyn Fighter,
@@ -109,7 +128,8 @@ fn rework(
 ) -> Result<Vec<Lineup>, Halt> {
     progress.begin(1);
     let players = Builder::draw(stage, &stage.level.player, Draw::Training);
-    let rehearsal = Rehearsal { stage, players: &players, fighter: Counted::new(fighter), progress, slot: 0 };
+    let rehearsal =
+        Rehearsal { stage, players: &players, fighter: Counted::new(fighter), understudy: None, progress, slot: 0 };
     let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, seed));
     let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
     let orders = breeder.orders(&current, |index| order(index, &current[index]));
@@ -215,10 +235,12 @@ impl<'a> Breeder<'a> {
                 other => task.fit(other, calibration, &mut self.rng, report)?,
             };
             // Where no small change will do, a new wave may.
-            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Fit(Kinship::Near(_))) && wave.cost.miss + wave.cost.unfair > 0.0;
+            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Fit(Kinship::Near(_)))
+                && wave.cost.miss + wave.cost.unfair > 0.0;
             let wave = match is_stuck && !task.aim.accepts(&wave.turns) {
                 true => {
-                    let fresh = Task { kinship: Kinship::None, ..task }.fit(None, calibration, &mut self.rng, report)?;
+                    let fresh =
+                        Task { kinship: Kinship::None, ..task }.fit(None, calibration, &mut self.rng, report)?;
                     if fresh.cost.faults() < wave.cost.faults() { fresh } else { wave }
                 }
                 false => wave,

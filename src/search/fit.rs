@@ -10,10 +10,11 @@ use super::cost::{Aim, Calibration, Cost};
 use super::estimate::Yardstick;
 use super::rehearsal::{Party, Rehearsal, Turn};
 use super::shape::{History, Outlook};
+use super::understudy::Understudy;
 use super::variation::{Genes, Variation, difference};
 use crate::player::Halt;
 use crate::seed::Rng;
-use crate::sim::{Lineup, Schedule, Squad};
+use crate::sim::{Fighter, Lineup, Schedule, Squad};
 
 const POPULATION: usize = 5;
 /// Fights without a better wave after which an island starts from a random one.
@@ -32,6 +33,8 @@ struct Effort {
 
 const FOR_ONE_PLAYER: Effort = Effort { rounds: 5, enough_rounds: 1, islands: 1, children: 24 };
 const FOR_A_CROWD: Effort = Effort { rounds: 7, enough_rounds: 3, islands: 2, children: 12 };
+
+const FOR_A_GAME: Effort = Effort { rounds: 24, enough_rounds: 1, islands: 1, children: 16 };
 
 /// How a new wave should relate to the one that it replaces.
 #[derive(Clone, Copy)]
@@ -88,11 +91,18 @@ impl Task<'_> {
         if self.brief.allowed.is_empty() {
             return self.try_out(Lineup::EMPTY, calibration, &[]);
         }
-        let effort = if self.rehearsal.is_crowd() { FOR_A_CROWD } else { FOR_ONE_PLAYER };
+        let effort = match (self.rehearsal.understudy, self.rehearsal.is_crowd()) {
+            (Some(_), _) => FOR_A_GAME,
+            (None, true) => FOR_A_CROWD,
+            (None, false) => FOR_ONE_PLAYER,
+        };
         let variation = Variation::new(self.briefs, self.brief, self.history.previous());
         let mut islands: Vec<_> = (0..effort.islands)
             .map(|_| Island::new(self, &variation, incumbent.as_ref(), calibration, Rng::seed_from_u64(rng.random())))
             .collect();
+        if let Some(incumbent) = &incumbent {
+            islands[0].heed_the_game(incumbent)?;
+        }
         let mut best = incumbent;
         for round in 1.. {
             let champions = islands.par_iter_mut().map(|island| island.round(effort.children));
@@ -112,7 +122,9 @@ impl Task<'_> {
             if will_do || round == effort.rounds || self.rehearsal.is_over_budget(self.brief.index) {
                 return Ok(leader);
             }
-            islands[0].follow(&leader);
+            if self.rehearsal.understudy.is_none() {
+                islands[0].follow(&leader);
+            }
             islands[1..].iter_mut().for_each(Island::start_over);
             best = Some(leader);
         }
@@ -188,6 +200,7 @@ struct Island<'a> {
     calibration: Calibration,
     tried: FxHashSet<(Vec<Squad>, u64)>,
     stalled: usize,
+    understudy: Option<Understudy<'a>>,
 }
 
 impl<'a> Island<'a> {
@@ -202,8 +215,20 @@ impl<'a> Island<'a> {
         let defence = task.party.defence(task.rehearsal, scouts[scouts.len() / 2], &Lineup::EMPTY);
         let yardstick = Yardstick::new(task.briefs, &defence, variation.hp_scale.1);
         let (population, tried) = (Vec::new(), FxHashSet::default());
-        let mut island =
-            Self { task, variation, yardstick, rng, scouts, population, latest: None, calibration, tried, stalled: 0 };
+        let understudy = task.rehearsal.understudy.map(|fighter| Understudy { fighter, bias: 1.0 });
+        let mut island = Self {
+            task,
+            variation,
+            yardstick,
+            rng,
+            scouts,
+            population,
+            latest: None,
+            calibration,
+            tried,
+            stalled: 0,
+            understudy,
+        };
         incumbent.inspect(|fitted| island.follow(fitted));
         island
     }
@@ -239,10 +264,35 @@ impl<'a> Island<'a> {
             }
         }
         let champion = self.population.first().map(|best| {
-            let known: Vec<_> = self.scouts.iter().copied().zip(best.turns.iter().copied()).collect();
+            let known: Vec<_> = self
+                .scouts
+                .iter()
+                .copied()
+                .zip(best.turns.iter().copied())
+                .filter(|_| self.understudy.is_none())
+                .collect();
             self.task.try_out(self.variation.express(&best.genes), best.calibration, &known)
         });
-        champion.transpose()
+        let champion = champion.transpose()?;
+        champion.iter().try_for_each(|champion| self.heed_the_game(champion))?;
+        Ok(champion)
+    }
+
+    /// Tunes the understudy to agree with the game on this wave, and breeds on from it.
+    fn heed_the_game(&mut self, judged: &Fitted) -> Result<(), Halt> {
+        let Some(understudy) = self.understudy else { return Ok(()) };
+        self.follow(judged);
+        self.population.clear();
+        let (Task { rehearsal, party, .. }, wave) = (self.task, (&judged.lineup, &self.task.schedule(&judged.lineup)));
+        let total = |own: &Understudy| {
+            self.scouts
+                .iter()
+                .map(|&scout| Ok(party.turn(rehearsal, own, scout, wave, None)?.value))
+                .sum::<Result<f64, Halt>>()
+        };
+        self.understudy =
+            Some(understudy.matching(self.scouts.iter().map(|&scout| judged.turns[scout].value).sum(), total)?);
+        Ok(())
     }
 
     /// Chooses a parent and climbs from it by the yardstick alone. `None` if that met nothing new.
@@ -292,7 +342,9 @@ impl<'a> Island<'a> {
         let Task { rehearsal, party, aim, .. } = self.task;
         let lineup = self.variation.express(&genes);
         let schedule = self.task.schedule(&lineup);
-        let turns = self.scouts.iter().map(|&scout| party.turn(rehearsal, scout, (&lineup, &schedule), aim.fair_hp));
+        let fighter = self.understudy.as_ref().map_or(&rehearsal.fighter as &dyn Fighter, |own| own);
+        let turns =
+            self.scouts.iter().map(|&scout| party.turn(rehearsal, fighter, scout, (&lineup, &schedule), aim.fair_hp));
         let turns = turns.collect::<Result<Vec<_>, _>>()?;
         let (cost, value) = self.task.judge(&lineup, &schedule, &turns, true);
         self.calibration = self.learn(&schedule, calibration, &turns, &cost);

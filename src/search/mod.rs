@@ -15,11 +15,12 @@ mod progress;
 mod reasons;
 mod rehearsal;
 mod shape;
+mod understudy;
 mod variation;
 
 pub use assess::{Assessment, assess};
 pub use candidates::{Found, Harvest, generate};
-pub use evolve::{refit, reroll};
+pub use evolve::{correct, refit, reroll};
 pub use progress::{Progress, TracePoint, closeness};
 pub use reasons::{Note, explain};
 pub use shape::{Breach, Review, review};

@@ -17,6 +17,8 @@ pub struct Rehearsal<'a> {
     pub stage: &'a Stage,
     pub players: &'a [Builder],
     pub fighter: Counted<'a>,
+    /// A cheap stand-in for a slow `fighter`. The scouts fight in it, and the whole party in `fighter`.
+    pub understudy: Option<&'a dyn Fighter>,
     pub progress: &'a Progress,
     /// Which of the progress's candidates this is.
     pub slot: usize,
@@ -93,6 +95,7 @@ impl Party {
     pub fn turn(
         &self,
         rehearsal: &Rehearsal,
+        fighter: &dyn Fighter,
         player: usize,
         (lineup, schedule): (&Lineup, &Schedule),
         fair_hp: Option<f64>,
@@ -101,12 +104,12 @@ impl Party {
             return Err(Halt::Cancelled);
         }
         let (level, defence) = (&rehearsal.stage.level, self.defence(rehearsal, player, lineup));
-        let holds = |multiplier| rehearsal.fighter.holds(schedule, &defence, multiplier, 0);
+        let holds = |multiplier| fighter.holds(schedule, &defence, multiplier, 0);
         if level.metric == Metric::Load && rehearsal.is_crowd() {
             let value = load_near(level.waves[self.runs[player].wave].target, holds)?;
             return Ok(Turn { value, held: fair_hp.is_none_or(|hp| value * hp < 1.0), outcome: None });
         }
-        let (outcome, value) = grade(&rehearsal.fighter, level.metric, schedule, &defence)?;
+        let (outcome, value) = grade(fighter, level.metric, schedule, &defence)?;
         let held = fair_hp.filter(|_| outcome.leaks > 0).map_or(Ok(true), holds)?;
         Ok(Turn { value, held, outcome: Some(outcome) })
     }
@@ -122,7 +125,7 @@ impl Party {
         let wave = (lineup, &Schedule::new(&rehearsal.stage.arena, lineup));
         let turn = |player| match known.iter().find(|(scout, _)| *scout == player) {
             Some(&(_, turn)) => Ok(turn),
-            None => self.turn(rehearsal, player, wave, fair_hp),
+            None => self.turn(rehearsal, &rehearsal.fighter, player, wave, fair_hp),
         };
         (0..self.runs.len()).into_par_iter().map(turn).collect()
     }

@@ -132,8 +132,11 @@ impl Arena {
         types.dedup();
         arena.enemies = project.enemies.iter().map(|enemy| arena.compile_enemy(enemy, &types)).collect();
         arena.towers = project.towers.iter().map(|tower| arena.compile_tower(tower, &types)).collect();
-        let splits_into_swarm = |arena: &Self, own: &EnemyStats| own.splits.iter().any(|split| arena[split.0].brings_swarm);
-        while let Some(parent) = arena.enemies.iter().position(|own| !own.brings_swarm && splits_into_swarm(&arena, own)) {
+        let splits_into_swarm =
+            |arena: &Self, own: &EnemyStats| own.splits.iter().any(|split| arena[split.0].brings_swarm);
+        while let Some(parent) =
+            arena.enemies.iter().position(|own| !own.brings_swarm && splits_into_swarm(&arena, own))
+        {
             arena.enemies[parent].brings_swarm = true;
         }
         Ok(arena)

@@ -50,7 +50,8 @@ impl Stepper {
 
     /// Runs the next tick, and gives the outcome if the wave ends with it.
     pub fn tick(&mut self, setup: &Setup, observer: &mut impl Observer) -> Option<Outcome> {
-        let (battle, engine) = (&mut self.battle, &mut Plain { positions: &mut self.positions, swarms: &mut self.swarms, observer });
+        let (battle, engine) =
+            (&mut self.battle, &mut Plain { positions: &mut self.positions, swarms: &mut self.swarms, observer });
         battle.now += Ticks::ONE;
         if !engine.swarms.is_empty() {
             engine.swarms.fly(setup.arena, battle);

@@ -51,7 +51,9 @@ impl Swarms {
         }
         for &id in &battle.field {
             let body = &mut battle.bodies[id];
-            let (Some(Some(member)), Some(swarm)) = (self.members.get_mut(id), &arena[body.kind].swarm) else { continue };
+            let (Some(Some(member)), Some(swarm)) = (self.members.get_mut(id), &arena[body.kind].swarm) else {
+                continue;
+            };
             let (stride, edge) = (body.along_at(battle.now) - body.along, swarm.corridor as f32 / 2.0);
             body.along -= stride - stride.scaled(member.heading.x.into()).max(stride.min(Distance(1)));
             member.across = (member.across + member.heading.y * stride.tiles() as f32).clamp(-edge, edge);
@@ -75,12 +77,18 @@ impl Swarms {
             agents.clear();
             agents.extend(flock.iter().filter_map(|&(.., id)| Some(agent(id, members[id]?))));
             grid.sense(agents, &swarm.steering(), sensed);
-            let (turner, edge) = (Turner::new(&swarm.steering(), STEER_EVERY.seconds()), (swarm.corridor as f32 / 2.0).max(1e-3));
+            let (turner, edge) =
+                (Turner::new(&swarm.steering(), STEER_EVERY.seconds()), (swarm.corridor as f32 / 2.0).max(1e-3));
             for (&(.., id), sensed) in flock.iter().zip(&*sensed) {
                 let Some(member) = &mut members[id] else { continue };
                 let outward = member.across / edge;
-                let wish = turner.wish(member.heading, sensed, Some(FORWARD)) - Vector { x: 0.0, y: outward * outward * outward };
-                let heading = turner.turn(member.heading, wish.unit().unwrap_or(FORWARD), (battle.now.0 as u64) << 24 ^ id as u64);
+                let wish = turner.wish(member.heading, sensed, Some(FORWARD))
+                    - Vector { x: 0.0, y: outward * outward * outward };
+                let heading = turner.turn(
+                    member.heading,
+                    wish.unit().unwrap_or(FORWARD),
+                    (battle.now.0 as u64) << 24 ^ id as u64,
+                );
                 let widest = Vector { x: HEADWAY, y: (1.0 - HEADWAY * HEADWAY).sqrt().copysign(heading.y) };
                 member.heading = if heading.x < HEADWAY { widest } else { heading };
             }
@@ -93,12 +101,17 @@ impl Swarms {
         let Some(Some(member)) = self.members.get(id) else { return on_road };
         let Some(swarm) = &arena[body.kind].swarm else { return on_road };
         // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
-        let (road, reach) = (&arena[RoadIndex::of(body.road_end - Distance(1))], Distance::from_tiles(swarm.corridor.max(0.1)));
+        let (road, reach) =
+            (&arena[RoadIndex::of(body.road_end - Distance(1))], Distance::from_tiles(swarm.corridor.max(0.1)));
         let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
             let along = along.clamp(road.start, road.end - Distance(1));
             Spot::from(arena.segments[arena.segments.partition_point(|segment| segment.end <= along)].point_at(along))
         });
-        let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD) * member.across;
-        Point { x: on_road.x - Distance::from_tiles(chord.y.into()), y: on_road.y + Distance::from_tiles(chord.x.into()) }
+        let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
+            * member.across;
+        Point {
+            x: on_road.x - Distance::from_tiles(chord.y.into()),
+            y: on_road.y + Distance::from_tiles(chord.x.into()),
+        }
     }
 }

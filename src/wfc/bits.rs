@@ -44,7 +44,8 @@ impl<const WORDS: usize> Bits<WORDS> {
     pub fn members(self) -> impl Iterator<Item = usize> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {
             let nonzero = |word: u64| (word != 0).then_some(word);
-            std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1))).map(move |word| index * 64 + word.trailing_zeros() as usize)
+            std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)))
+                .map(move |word| index * 64 + word.trailing_zeros() as usize)
         })
     }
 }

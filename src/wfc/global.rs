@@ -29,12 +29,15 @@ impl<const WORDS: usize> Globals<WORDS> {
         let (set, all) = (&rules.set, Bits::of(0..rules.variants.len()));
         let tallies = set.counts.iter().map(|count| {
             let (group, max) = (Bits::of(rules.named(&count.tiles)), count.max.map_or(usize::MAX, |max| max as usize));
-            let [certain, possible] = [all.is_within(group), all.meets(group)].map(|holds| usize::from(holds) * size.cells());
+            let [certain, possible] =
+                [all.is_within(group), all.meets(group)].map(|holds| usize::from(holds) * size.cells());
             Tally { group, min: count.min as usize, max, certain, possible }
         });
-        let spacings: Vec<_> = set.spacing.iter().map(|own| (Bits::of(rules.named(&own.tiles)), own.distance)).collect();
+        let spacings: Vec<_> =
+            set.spacing.iter().map(|own| (Bits::of(rules.named(&own.tiles)), own.distance)).collect();
         // A spacing that covers every tile holds for the first cell from the start.
-        let newly_spaced = (0..spacings.len()).filter(|&index| all.is_within(spacings[index].0)).map(|index| (0, index)).collect();
+        let newly_spaced =
+            (0..spacings.len()).filter(|&index| all.is_within(spacings[index].0)).map(|index| (0, index)).collect();
         let open_on = |&face: &Face| Bits::of(rules.those(|own| set.connected.contains(&own.sockets[face as usize])));
         let open: Vec<_> = rules.faces().iter().map(open_on).collect();
         let members = open.iter().fold(Bits::NONE, |sum, &own| sum | own);
@@ -64,7 +67,8 @@ impl<const WORDS: usize> Globals<WORDS> {
     #[inline]
     fn recount(&mut self, old: Bits<WORDS>, new: Bits<WORDS>) {
         for tally in &mut self.tallies {
-            tally.certain = tally.certain + usize::from(new.is_within(tally.group)) - usize::from(old.is_within(tally.group));
+            tally.certain =
+                tally.certain + usize::from(new.is_within(tally.group)) - usize::from(old.is_within(tally.group));
             tally.possible = tally.possible + usize::from(new.meets(tally.group)) - usize::from(old.meets(tally.group));
         }
     }
@@ -76,7 +80,8 @@ impl<const WORDS: usize> Globals<WORDS> {
         if let Some((cell, index)) = self.newly_spaced.pop() {
             let ([x, y, z], (group, distance)) = (self.size.place(cell), self.spacings[index]);
             let around = |centre: u32| (centre + 1).saturating_sub(distance)..centre + distance;
-            let near = around(y).flat_map(|y| around(x).map(move |x| [x, y, z])).filter_map(|place| self.size.cell(place));
+            let near =
+                around(y).flat_map(|y| around(x).map(move |x| [x, y, z])).filter_map(|place| self.size.cell(place));
             // The cell itself gets a restriction that changes nothing, so that propagation comes back for the next.
             found.extend(near.filter(|&other| other != cell).map(|other| (other, !group)).chain([(cell, group)]));
         }
@@ -86,7 +91,8 @@ impl<const WORDS: usize> Globals<WORDS> {
             }
             if tally.possible > tally.certain && (tally.certain == tally.max || tally.possible == tally.min) {
                 let allowed = if tally.certain == tally.max { !tally.group } else { tally.group };
-                let undecided = (0..cells.len()).filter(|&cell| cells[cell].meets(tally.group) && !cells[cell].is_within(tally.group));
+                let undecided = (0..cells.len())
+                    .filter(|&cell| cells[cell].meets(tally.group) && !cells[cell].is_within(tally.group));
                 found.extend(undecided.map(|cell| (cell, allowed)));
             }
         }
@@ -102,7 +108,9 @@ impl<const WORDS: usize> Globals<WORDS> {
             while let Some(cell) = stack.pop() {
                 reached += 1;
                 for ((&face, &open), other) in Face::ALL.iter().zip(&self.open).zip(self.size.neighbours(cell)) {
-                    let is_joined = |&other: &usize| cells[cell].meets(open) && cells[other].meets(self.open[face.opposite() as usize]);
+                    let is_joined = |&other: &usize| {
+                        cells[cell].meets(open) && cells[other].meets(self.open[face.opposite() as usize])
+                    };
                     if let Some(other) = other.filter(|&other| !is_reached[other]).filter(is_joined) {
                         is_reached[other] = true;
                         stack.push(other);

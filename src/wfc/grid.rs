@@ -44,7 +44,8 @@ impl Size {
     }
 
     pub fn cell(self, [x, y, z]: [u32; 3]) -> Option<usize> {
-        (x < self.width && y < self.height && z < self.layers).then(|| ((z * self.height + y) * self.width + x) as usize)
+        (x < self.width && y < self.height && z < self.layers)
+            .then(|| ((z * self.height + y) * self.width + x) as usize)
     }
 
     #[inline]
@@ -78,7 +79,8 @@ impl std::str::FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let sides: Option<Vec<u32>> = text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok().filter(|&side| side > 0)).collect();
+        let sides: Option<Vec<u32>> =
+            text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok().filter(|&side| side > 0)).collect();
         match sides.as_deref() {
             Some(&[width, height]) => Ok(Self::flat(width, height)),
             Some(&[width, height, layers]) => Ok(Self { width, height, layers }),

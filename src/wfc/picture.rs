@@ -38,7 +38,8 @@ impl Colour {
 
 impl Picture {
     pub fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> Option<Colour>) -> Self {
-        let pixels = (0..width * height).map(|at| pixel(at % width, at / width).map_or([0; 4], |colour| opaque(colour, 1.0)));
+        let pixels =
+            (0..width * height).map(|at| pixel(at % width, at / width).map_or([0; 4], |colour| opaque(colour, 1.0)));
         Self { width, height, pixels: pixels.collect() }
     }
 
@@ -47,7 +48,8 @@ impl Picture {
         let colours_of = |(index, own): (usize, &super::Variant)| {
             [0, 1, 2, 3].map(|face| rules.tile(index).colour.unwrap_or_else(|| Colour::of_name(&own.sockets[face])))
         };
-        let (colours, columns): (Vec<_>, _) = (rules.variants.iter().enumerate().map(colours_of).collect(), solution.size.width as usize);
+        let (colours, columns): (Vec<_>, _) =
+            (rules.variants.iter().enumerate().map(colours_of).collect(), solution.size.width as usize);
         Self::from_fn(columns * side, solution.size.height as usize * side, |x, y| {
             let (cell, (u, v)) = (y / side * columns + x / side, (x % side, y % side));
             let face = [[3, 2], [0, 1]][usize::from(u >= v)][usize::from(u + v >= side)];
@@ -60,7 +62,9 @@ impl Picture {
         let extent = [size.width, size.layers, size.height].map(|side| side as f32);
         let ((sin, cos), (rise, run)) = (libm::sincosf(viewpoint.turn), libm::sincosf(viewpoint.tilt));
         // To the right, up, and towards the eye.
-        let view = |[x, y, z]: [f32; 3]| [x * cos - z * sin, y * run - (x * sin + z * cos) * rise, y * rise + (x * sin + z * cos) * run];
+        let view = |[x, y, z]: [f32; 3]| {
+            [x * cos - z * sin, y * run - (x * sin + z * cos) * rise, y * rise + (x * sin + z * cos) * run]
+        };
         let across = libm::hypotf(extent[0] + 1.0, extent[2] + 1.0);
         let scale = (width as f32 / across).min(height as f32 / (across * rise + extent[1] * run));
         let lawn = [[-0.5, -0.5], [-0.5, extent[2] + 0.5], [extent[0] + 0.5, extent[2] + 0.5], [extent[0] + 0.5, -0.5]];
@@ -85,8 +89,12 @@ impl Picture {
     }
 
     fn fill(&mut self, [a, b, c]: [[f32; 3]; 3], colour: [u8; 4], nearest: &mut [f32]) {
-        let edge = |from: [f32; 3], to: [f32; 3], x: f32, y: f32| (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
-        let span = |axis: usize, most: usize| a[axis].min(b[axis]).min(c[axis]) as usize..(a[axis].max(b[axis]).max(c[axis]) as usize + 1).min(most);
+        let edge = |from: [f32; 3], to: [f32; 3], x: f32, y: f32| {
+            (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0])
+        };
+        let span = |axis: usize, most: usize| {
+            a[axis].min(b[axis]).min(c[axis]) as usize..(a[axis].max(b[axis]).max(c[axis]) as usize + 1).min(most)
+        };
         let area = edge(a, b, c[0], c[1]);
         for row in span(1, self.height).filter(|_| area.abs() > 1e-3) {
             for column in span(0, self.width) {

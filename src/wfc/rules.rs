@@ -51,7 +51,8 @@ impl Rules {
             rules.fits.entry(a.clone()).or_default().insert(b.clone());
             rules.fits.entry(b.clone()).or_default().insert(a.clone());
         }
-        let partners_on = |face| rules.variants.iter().map(|own| rules.those(|other| rules.may_touch(own, face, other))).collect();
+        let partners_on =
+            |face| rules.variants.iter().map(|own| rules.those(|other| rules.may_touch(own, face, other))).collect();
         rules.partners = rules.faces().iter().copied().map(partners_on).collect();
         rules.check_constraints()?;
         Ok(rules)
@@ -86,9 +87,19 @@ impl Rules {
     /// The first socket that nothing can face, in words.
     pub fn orphan(&self) -> Option<String> {
         self.variants.iter().enumerate().find_map(|(index, own)| {
-            let meets_border = |face: Face| self.set.borders.get(&face).is_some_and(|outside| self.fit(&own.sockets[face as usize], outside));
-            let &face = self.faces().iter().find(|&&face| self.partners[face as usize][index].is_empty() && !meets_border(face))?;
-            Some(format!("socket \"{}\" on the {} face of tile \"{}\" has no partner", own.sockets[face as usize], face.name(), own.name))
+            let meets_border = |face: Face| {
+                self.set.borders.get(&face).is_some_and(|outside| self.fit(&own.sockets[face as usize], outside))
+            };
+            let &face = self
+                .faces()
+                .iter()
+                .find(|&&face| self.partners[face as usize][index].is_empty() && !meets_border(face))?;
+            Some(format!(
+                "socket \"{}\" on the {} face of tile \"{}\" has no partner",
+                own.sockets[face as usize],
+                face.name(),
+                own.name
+            ))
         })
     }
 
@@ -101,7 +112,8 @@ impl Rules {
         let counts = set.counts.iter().enumerate().map(|(at, own)| ("counts", at, &own.tiles));
         let spacing = set.spacing.iter().enumerate().map(|(at, own)| ("spacing", at, &own.tiles));
         for (list, at, names) in pins.chain(counts).chain(spacing) {
-            let is_known = |name: &&String| set.tiles.iter().any(|tile| (0..tile.turns).any(|turn| is_called(tile, turn, name)));
+            let is_known =
+                |name: &&String| set.tiles.iter().any(|tile| (0..tile.turns).any(|turn| is_called(tile, turn, name)));
             if let Some(name) = names.iter().find(|name| !is_known(name)) {
                 return Err(format!("{list}[{at}].tiles names the unknown tile \"{name}\""));
             }
@@ -121,7 +133,8 @@ impl Rules {
 }
 
 fn is_called(tile: &Tile, turn: u8, name: &str) -> bool {
-    name.strip_prefix(&tile.name).is_some_and(|rest| rest.is_empty() || rest.strip_prefix(' ').is_some_and(|own| own.parse() == Ok(turn)))
+    name.strip_prefix(&tile.name)
+        .is_some_and(|rest| rest.is_empty() || rest.strip_prefix(' ').is_some_and(|own| own.parse() == Ok(turn)))
 }
 
 fn within(field: &str, value: Option<f64>, least: f64, most: f64) -> Result<(), String> {
@@ -140,10 +153,18 @@ fn check_tiles(set: &TileSet) -> Result<(), String> {
         let mut corners = tile.solids.iter().flat_map(|solid| solid.from.into_iter().zip(solid.to));
         let faults = [
             (tile.name.is_empty() || !names.insert(&tile.name), "name", "is empty or a duplicate".to_owned()),
-            (tile.sockets.len() != faces, "sockets", format!("has {} entries, but every tile needs 4, or every tile 6", tile.sockets.len())),
+            (
+                tile.sockets.len() != faces,
+                "sockets",
+                format!("has {} entries, but every tile needs 4, or every tile 6", tile.sockets.len()),
+            ),
             (![1, 2, 4].contains(&tile.turns), "turns", "must be 1, 2 or 4".to_owned()),
             (tile.solids.len() > MOST_SOLIDS, "solids", format!("has more than the limit of {MOST_SOLIDS}")),
-            (corners.any(|(from, to)| from + 1e-4 > to || from < -1.0 || to > 2.0), "solids", "must each run up from `from` to `to`, within -1 to 2".to_owned()),
+            (
+                corners.any(|(from, to)| from + 1e-4 > to || from < -1.0 || to > 2.0),
+                "solids",
+                "must each run up from `from` to `to`, within -1 to 2".to_owned(),
+            ),
         ];
         if let Some((_, name, cause)) = faults.into_iter().find(|fault| fault.0) {
             return Err(format!("{} {cause}", field(name)));

@@ -59,7 +59,9 @@ pub fn solve(request: &Request, cancel: &AtomicBool) -> Result<Solution, Unsolve
     let words = rules.variants.len().div_ceil(64).next_power_of_two();
     let most_cells = Size::MOST_CELLS as usize / words;
     if !(1..=most_cells).contains(&size.cells()) {
-        return Err(Unsolved::Refused(format!("the grid is too large: the limit for this tile set is {most_cells} cells")));
+        return Err(Unsolved::Refused(format!(
+            "the grid is too large: the limit for this tile set is {most_cells} cells"
+        )));
     }
     if size.layers > 1 && !rules.set.is_3d() {
         return Err(Unsolved::Refused("these tiles have four faces, so the size is WxH, with no layers".to_owned()));
@@ -94,7 +96,15 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     fn new(request: &'a Request) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(request.seed.into());
         let landscape = request.rules.set.patches.map(|patch| Landscape { seed: random.random(), patch });
-        Self { request, wave: Wave::new(request.rules, request.size), decisions: Vec::new(), random, landscape, weights: Vec::new(), backtracks: 0 }
+        Self {
+            request,
+            wave: Wave::new(request.rules, request.size),
+            decisions: Vec::new(),
+            random,
+            landscape,
+            weights: Vec::new(),
+            backtracks: 0,
+        }
     }
 
     fn run(mut self, cancel: &AtomicBool) -> Result<Solution, Unsolved> {
@@ -115,7 +125,9 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         let Request { rules, size, pins, .. } = self.request;
         let mut own_pins = Vec::new();
         for (index, pin) in rules.set.pins.iter().enumerate() {
-            let cell = size.cell(pin.at).ok_or_else(|| Unsolved::Refused(format!("pins[{index}] is at {:?}, outside the grid", pin.at)))?;
+            let cell = size
+                .cell(pin.at)
+                .ok_or_else(|| Unsolved::Refused(format!("pins[{index}] is at {:?}, outside the grid", pin.at)))?;
             own_pins.push((cell, rules.named(&pin.tiles)));
         }
         for (cell, variants) in own_pins.iter().chain(pins) {
@@ -125,7 +137,13 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         for (&face, outside) in rules.set.borders.iter().filter(|own| rules.faces().contains(own.0)) {
             let allowed = Bits::of(rules.those(|own| rules.fit(&own.sockets[face as usize], outside)));
             for cell in (0..size.cells()).filter(|&cell| size.neighbours(cell)[face as usize].is_none()) {
-                let clash = |_| Unsolved::Impossible(format!("no tile at {} fits the {} border's socket \"{outside}\"", size.describe(cell), face.name()));
+                let clash = |_| {
+                    Unsolved::Impossible(format!(
+                        "no tile at {} fits the {} border's socket \"{outside}\"",
+                        size.describe(cell),
+                        face.name()
+                    ))
+                };
                 self.wave.restrict(cell, allowed).map_err(clash)?;
             }
         }
@@ -139,14 +157,18 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         let (mut furthest, mut stuck, mut clearings) = (0, 0, 0);
         loop {
             let mut state = match self.next_decision() {
-                Some((cell, choice)) => self.decide(cell, choice, stuck > 0 || self.decisions.len().is_multiple_of(stride)),
+                Some((cell, choice)) => {
+                    self.decide(cell, choice, stuck > 0 || self.decisions.len().is_multiple_of(stride))
+                }
                 None => match self.settle(true) {
                     Ok(()) => return Ok(()),
                     conflict => conflict,
                 },
             };
             while let Err(conflict) = state {
-                let Some(last) = self.decisions.last().copied() else { return Err(Unsolved::Impossible(self.explain(conflict))) };
+                let Some(last) = self.decisions.last().copied() else {
+                    return Err(Unsolved::Impossible(self.explain(conflict)));
+                };
                 if self.wave.work > budget {
                     return Err(Unsolved::GaveUp(self.explain(conflict)));
                 }
@@ -154,7 +176,8 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
                 // A small grid is searched for longer each time, so that an impossible one is proved so.
                 state = if stuck > PATIENCE << (clearings / 4).min(8) {
                     (stuck, clearings) = (0, clearings + 1);
-                    let centre = if let Conflict::Empty(cell, _) | Conflict::CutOff(cell) = conflict { cell } else { last.cell };
+                    let centre =
+                        if let Conflict::Empty(cell, _) | Conflict::CutOff(cell) = conflict { cell } else { last.cell };
                     self.clear_around(centre, 1 + clearings)
                 } else {
                     self.decisions.pop();
@@ -174,7 +197,9 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     /// Tiles that a minimum count still needs are placed first, at random, so that they do not all end up in the last cells.
     fn next_decision(&mut self) -> Option<(usize, Bits<WORDS>)> {
         let cells = &self.wave.cells;
-        if let Some(group) = self.wave.globals.tallies.iter().find(|tally| tally.certain < tally.min).map(|tally| tally.group) {
+        if let Some(group) =
+            self.wave.globals.tallies.iter().find(|tally| tally.certain < tally.min).map(|tally| tally.group)
+        {
             let first = self.random.random_range(0..cells.len() as u32) as usize;
             let is_open = |&cell: &usize| cells[cell].meets(group) && !cells[cell].is_within(group);
             return (first..cells.len()).chain(0..first).find(is_open).map(|cell| (cell, group));
@@ -213,7 +238,9 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
 
     fn clear_around(&mut self, centre: usize, radius: u32) -> Result<(), Conflict> {
         let (size, last) = (self.wave.size, self.decisions.len() - 1);
-        let is_near = |own: &Decision<WORDS>| size.place(own.cell).into_iter().zip(size.place(centre)).all(|(a, b)| a.abs_diff(b) <= radius);
+        let is_near = |own: &Decision<WORDS>| {
+            size.place(own.cell).into_iter().zip(size.place(centre)).all(|(a, b)| a.abs_diff(b) <= radius)
+        };
         let dropped = self.decisions.split_off(self.decisions.iter().position(is_near).unwrap_or(last));
         self.wave.work += last as u64 / 8;
         self.wave.rewind(dropped[0].trail);
@@ -239,12 +266,23 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         let cause = match conflict {
             Conflict::Empty(cell, Some((neighbour, face))) => {
                 let own = &rules.variants[self.wave.cells[neighbour].members().next().unwrap_or(0)];
-                let (socket, there, here) = (&own.sockets[face as usize], size.describe(neighbour), size.describe(cell));
-                format!("no tile left for {here} fits socket \"{socket}\" on the {} face of \"{}\" at {there}", face.name(), own.name)
+                let (socket, there, here) =
+                    (&own.sockets[face as usize], size.describe(neighbour), size.describe(cell));
+                format!(
+                    "no tile left for {here} fits socket \"{socket}\" on the {} face of \"{}\" at {there}",
+                    face.name(),
+                    own.name
+                )
             }
             Conflict::Empty(cell, None) => format!("the counts and spacing leave no tile for {}", size.describe(cell)),
-            Conflict::Count(index) => format!("counts[{index}], of {}, cannot be met", rules.set.counts[index].tiles.join(", ")),
-            Conflict::CutOff(cell) => format!("{} cannot be connected to the rest through {}", size.describe(cell), rules.set.connected.join(", ")),
+            Conflict::Count(index) => {
+                format!("counts[{index}], of {}, cannot be met", rules.set.counts[index].tiles.join(", "))
+            }
+            Conflict::CutOff(cell) => format!(
+                "{} cannot be connected to the rest through {}",
+                size.describe(cell),
+                rules.set.connected.join(", ")
+            ),
         };
         [Some(cause), rules.orphan()].into_iter().flatten().collect::<Vec<_>>().join("; ")
     }

@@ -50,10 +50,12 @@ const NOT_QUEUED: u32 = u32::MAX;
 
 impl<const WORDS: usize> Wave<WORDS> {
     pub fn new(rules: &Rules, size: Size) -> Self {
-        let (count, nothing) = (rules.variants.len(), Sums { partners: [Bits::NONE; 6], weight: 0.0, weighted_log: 0.0 });
+        let (count, nothing) =
+            (rules.variants.len(), Sums { partners: [Bits::NONE; 6], weight: 0.0, weighted_log: 0.0 });
         let mut sums = vec![[nothing; 256]; count.div_ceil(8)];
         for (index, variant) in rules.variants.iter().enumerate() {
-            let partners: Vec<_> = rules.partners.iter().map(|by_variant| Bits::of(by_variant[index].iter().copied())).collect();
+            let partners: Vec<_> =
+                rules.partners.iter().map(|by_variant| Bits::of(by_variant[index].iter().copied())).collect();
             let (table, bit) = (&mut sums[index / 8], 1 << (index % 8));
             for lower in 0..bit {
                 let mut sum = table[lower];
@@ -101,11 +103,15 @@ impl<const WORDS: usize> Wave<WORDS> {
             while let Some(cell) = self.stack.pop() {
                 let (own, neighbours, mut partners) = (self.cells[cell], self.size.neighbours(cell), [Bits::NONE; 6]);
                 for (byte, table) in self.sums.iter().enumerate() {
-                    partners.iter_mut().zip(&table[own.byte(byte)].partners).for_each(|(sum, more)| *sum = *sum | *more);
+                    partners
+                        .iter_mut()
+                        .zip(&table[own.byte(byte)].partners)
+                        .for_each(|(sum, more)| *sum = *sum | *more);
                 }
                 for &face in self.faces {
                     if let Some(other) = neighbours[face as usize] {
-                        self.restrict(other, partners[face as usize]).map_err(|_| Conflict::Empty(other, Some((cell, face))))?;
+                        self.restrict(other, partners[face as usize])
+                            .map_err(|_| Conflict::Empty(other, Some((cell, face))))?;
                     }
                 }
             }

@@ -7,11 +7,23 @@ use crate::support::{Folder, fixture, fixture_json};
 
 fn assert_refused(contents: impl AsRef<[u8]>, expected: &[&str]) {
     let folder = Folder::with("in.json", &contents);
-    for command in ["generate in.json --out in.json --export waves.json", "simulate in.json", "check in.json", "export in.json --out w.json"] {
+    for command in [
+        "generate in.json --out in.json --export waves.json",
+        "simulate in.json",
+        "check in.json",
+        "export in.json --out w.json",
+    ] {
         let ran = folder.run(command);
         let is_named = expected.iter().chain(&["in.json: "]).all(|part| ran.stderr.contains(part));
-        assert!(ran.status == 2 && is_named && ran.stdout.is_empty(), "{command}: wanted {expected:?}, got {}", ran.stderr);
-        assert_eq!((folder.file_count(), std::fs::read(folder.path("in.json")).unwrap()), (1, contents.as_ref().to_vec()));
+        assert!(
+            ran.status == 2 && is_named && ran.stdout.is_empty(),
+            "{command}: wanted {expected:?}, got {}",
+            ran.stderr
+        );
+        assert_eq!(
+            (folder.file_count(), std::fs::read(folder.path("in.json")).unwrap()),
+            (1, contents.as_ref().to_vec())
+        );
     }
 }
 
@@ -57,7 +69,10 @@ fn bad_values() {
 
 #[test]
 fn a_newer_version_is_named_before_its_unknown_fields() {
-    assert_refused(r#"{"novelty": 1, "format": "wavewright-project", "version": 2}"#, &["version is 2", "newer Wavewright"]);
+    assert_refused(
+        r#"{"novelty": 1, "format": "wavewright-project", "version": 2}"#,
+        &["version is 2", "newer Wavewright"],
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Fights worked out by hand. An unslowed `e` is at x = tick / 60, so a tower at [5, 0] sees it from tick 240 to 360.
 
 use serde_json::{Value, json};
-use wavewright::unstable::sim::{Arena, Defence, Event, Fast, Fighter, Outcome, Placed, Reference, Schedule, Ticks, load};
 use wavewright::unstable::model::Spot;
+use wavewright::unstable::sim::{
+    Arena, Defence, Event, Fast, Fighter, Outcome, Placed, Reference, Schedule, Ticks, load,
+};
 
 use crate::support::straight;
 
@@ -125,9 +127,14 @@ fn damage_types_multiply_and_immunity_blocks_effects_too() {
 
 #[test]
 fn towers_hit_ground_air_or_both() {
-    for (hits, flying, leaks) in
-        [("ground", false, 0), ("ground", true, 1), ("air", false, 1), ("air", true, 0), ("both", false, 0), ("both", true, 0)]
-    {
+    for (hits, flying, leaks) in [
+        ("ground", false, 0),
+        ("ground", true, 1),
+        ("air", false, 1),
+        ("air", true, 0),
+        ("both", false, 0),
+        ("both", true, 0),
+    ] {
         assert_eq!(duel(json!({"flying": flying}), json!({"hits": hits})).outcome.leaks, leaks, "{hits}, {flying}");
     }
 }
@@ -158,7 +165,8 @@ fn a_healer_pulses_for_others_in_its_range() {
 
 #[test]
 fn splits_appear_where_the_parent_died() {
-    let enemies = json!([{"hp": 10, "splits": [{"enemy": "child", "count": 3}]}, {"id": "child", "hp": 10, "reward": 1}]);
+    let enemies =
+        json!([{"hp": 10, "splits": [{"enemy": "child", "count": 3}]}, {"id": "child", "hp": 10, "reward": 1}]);
     let fight = fight(enemies, json!([{}]), &[5.0], file(1, 1.0));
     assert_eq!(fight.hits(), [(240, 0, 10.0), (300, 1, 10.0), (360, 2, 10.0)]);
     assert_eq!(fight.end(), (1, 7.0, 600));

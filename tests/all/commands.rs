@@ -25,12 +25,16 @@ fn generate_exports_the_classic_preset_without_a_display() {
     let export = folder.json("waves.json");
     assert_eq!((&export["format"], &export["version"]), (&json!("wavewright-waves"), &json!(1)));
     assert!(is_unity_friendly(&export));
-    let waves: Vec<_> = export["levels"].as_array().unwrap().iter().flat_map(|level| level["waves"].as_array().unwrap()).collect();
+    let waves: Vec<_> =
+        export["levels"].as_array().unwrap().iter().flat_map(|level| level["waves"].as_array().unwrap()).collect();
     assert_eq!(waves.len(), 30);
     for wave in waves {
-        let times: Vec<_> = wave["spawns"].as_array().unwrap().iter().map(|spawn| spawn["time"].as_f64().unwrap()).collect();
+        let times: Vec<_> =
+            wave["spawns"].as_array().unwrap().iter().map(|spawn| spawn["time"].as_f64().unwrap()).collect();
         let count: u64 = wave["groups"].as_array().unwrap().iter().map(|group| group["count"].as_u64().unwrap()).sum();
-        assert!(times.is_sorted() && times[0] == 0.0 && times.len() as u64 == count && wave["measured"] == wave["target"]);
+        assert!(
+            times.is_sorted() && times[0] == 0.0 && times.len() as u64 == count && wave["measured"] == wave["target"]
+        );
     }
 }
 
@@ -40,7 +44,10 @@ fn export_lists_each_spawn() {
     assert_eq!(folder.run("export in.json --out waves.json --level three").status, 0);
     let export = folder.json("waves.json");
     let wave = &export["levels"][0]["waves"][0];
-    assert_eq!((export["levels"].as_array().unwrap().len(), &wave["number"], &wave["delay"]), (1, &json!(1), &json!(10)));
+    assert_eq!(
+        (export["levels"].as_array().unwrap().len(), &wave["number"], &wave["delay"]),
+        (1, &json!(1), &json!(10))
+    );
     // Twelve S2 a second apart, then an N after its own 1.5 s.
     assert_eq!(wave["spawns"][12], json!({"time": 12.5, "enemy": "N", "path": "road", "hp": 100}));
 }
@@ -49,7 +56,8 @@ fn export_lists_each_spawn() {
 fn generate_simulate_and_check_agree_and_leave_the_input_alone() {
     for (name, level) in [("published.json", "seven"), ("traps.json", "crowd")] {
         let folder = with_fixture(name);
-        let generated = folder.run(&format!("generate in.json --level {level} --seed 3 --candidates 2 --out out.json --json"));
+        let generated =
+            folder.run(&format!("generate in.json --level {level} --seed 3 --candidates 2 --out out.json --json"));
         let simulated = folder.run(&format!("simulate out.json --level {level} --json")).json();
         for field in ["id", "variance", "waves"] {
             assert_eq!(generated.json()["levels"][0][field], simulated["levels"][0][field]);
@@ -57,7 +65,10 @@ fn generate_simulate_and_check_agree_and_leave_the_input_alone() {
         assert_eq!(folder.run(&format!("check out.json --level {level}")).status, generated.status);
         assert_eq!(folder.json("in.json"), fixture_json(name));
         let reseeded = folder.run(&format!("simulate out.json --level {level} --seed 9"));
-        assert_eq!(reseeded.stdout == folder.run(&format!("simulate out.json --level {level}")).stdout, level == "seven");
+        assert_eq!(
+            reseeded.stdout == folder.run(&format!("simulate out.json --level {level}")).stdout,
+            level == "seven"
+        );
     }
 }
 
@@ -74,7 +85,11 @@ fn an_impossible_target_is_explained_and_the_best_result_is_still_written() {
     let folder = with_fixture("traps.json");
     let ran = folder.run("generate in.json --level impossible --export waves.json");
     assert_eq!(ran.status, 1);
-    assert!(ran.stderr.contains("wave 2: the most that can leak is 0, since every allowed enemy dies to one shot"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("wave 2: the most that can leak is 0, since every allowed enemy dies to one shot"),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(folder.json("waves.json")["levels"][0]["waves"][1]["measured"], 0);
 }
 
@@ -98,7 +113,10 @@ fn outputs_are_all_written_or_none() {
         ("generate in.json --out same.json --export ./same.json", "would replace the project"),
         ("export in.json --out in.json", "would replace the project"),
         ("generate in.json --out preset:classic", "presets are built in"),
-        ("generate in.json --level nine --out out.json", "there is no level \"nine\"; the levels are: three, five, seven"),
+        (
+            "generate in.json --level nine --out out.json",
+            "there is no level \"nine\"; the levels are: three, five, seven",
+        ),
         ("generate in.json --candidates 0 --out out.json", "--candidates"),
         ("check preset:nothing", "there is no such preset"),
         ("check absent.json", "absent.json: cannot be read"),

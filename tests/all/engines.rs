@@ -33,7 +33,8 @@ impl Dice {
     }
 
     fn enemy(&mut self, index: usize) -> Enemy {
-        let split = (index > 0 && self.chance(0.25)).then(|| Split { enemy: format!("{}", self.below(index)).as_str().into(), count: 2 });
+        let split = (index > 0 && self.chance(0.25))
+            .then(|| Split { enemy: format!("{}", self.below(index)).as_str().into(), count: 2 });
         Enemy {
             hp: self.number(5.0, 250.0),
             speed: self.number(0.5, 6.0),
@@ -110,7 +111,8 @@ impl Dice {
         let arena = Arena::compile(&project, 0).unwrap();
         let standing = if self.chance(0.05) { 70 } else { self.below(10) };
         let placed = (0..standing).map(|_| Placed { kind: TowerKind(self.below(5)), at: self.spot().into() });
-        let (wave, defence) = (Schedule::of(&arena, &project.levels[0].waves[0]), Defence::new(&arena, placed.collect()));
+        let (wave, defence) =
+            (Schedule::of(&arena, &project.levels[0].waves[0]), Defence::new(&arena, placed.collect()));
         (arena, wave, defence)
     }
 }
@@ -141,7 +143,8 @@ fn a_replay_ends_on_the_measured_figure_and_scrubs_both_ways() {
         let (arena, wave, defence) = random_fight(seed);
         let outcome = Fast(&arena).fight(&wave, &defence, 1.0, 0).unwrap();
         let mut replay = Replay::record(Arc::new(arena), wave, Arc::new(defence));
-        let mut field_at = |tick| replay.scene_at(Ticks(tick)).enemies.iter().map(|own| (own.at, own.hp)).collect::<Vec<_>>();
+        let mut field_at =
+            |tick| replay.scene_at(Ticks(tick)).enemies.iter().map(|own| (own.at, own.hp)).collect::<Vec<_>>();
         let middle = outcome.duration.0 / 2;
         let forwards = (0..=middle).map(&mut field_at).last().unwrap();
         field_at(outcome.duration.0);

@@ -1,6 +1,8 @@
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
-use wavewright::unstable::flock::{Agent, Grid, Rule, Steering, Tank, TankSettings, Turner, Vector, Walls, run_experiment, sense_all_pairs};
+use wavewright::unstable::flock::{
+    Agent, Grid, Rule, Steering, Tank, TankSettings, Turner, Vector, Walls, run_experiment, sense_all_pairs,
+};
 use wavewright::unstable::model::Project;
 use wavewright::unstable::player::Stage;
 use wavewright::unstable::sim::{Defence, Fast, Fighter, Placed, Replay, Schedule, Ticks, TowerKind};
@@ -12,7 +14,8 @@ const EAST: Vector = Vector { x: 1.0, y: 0.0 };
 /// The wish of an agent at the origin heading east, among neighbours that head south.
 fn wish(neighbours: &[[f32; 2]], goal: Option<Vector>) -> [f32; 2] {
     let others = neighbours.iter().map(|&[x, y]| Agent { at: Vector { x, y }, heading: Vector { x: 0.0, y: 1.0 } });
-    let (agents, mut sensed) = (Vec::from_iter([Agent { at: Vector::default(), heading: EAST }].into_iter().chain(others)), Vec::new());
+    let (agents, mut sensed) =
+        (Vec::from_iter([Agent { at: Vector::default(), heading: EAST }].into_iter().chain(others)), Vec::new());
     sense_all_pairs(&agents, &Steering::default(), &mut sensed);
     let wish = Turner::new(&Steering::default(), 0.1).wish(EAST, &sensed[0], goal);
     [wish.x, wish.y].map(|part| (part * 100.0).round())
@@ -35,12 +38,19 @@ fn the_grid_senses_exactly_what_all_pairs_do() {
     let (mut expected, mut found) = (Vec::new(), Vec::new());
     for case in 0..400 {
         let [width, height] = [(); 2].map(|()| 10_f32.powf(random.random_range(-1.0..3.0)));
-        let steering = Steering { avoidance: random.random_range(0..4).into(), interaction: random.random_range(0..9).into(), ..Steering::default() };
+        let steering = Steering {
+            avoidance: random.random_range(0..4).into(),
+            interaction: random.random_range(0..9).into(),
+            ..Steering::default()
+        };
         // Whole numbers put agents on one spot, on cell edges, and exactly a radius apart.
         let snap = |value: f32| if case % 2 == 0 { value.round() } else { value };
         let agents = Vec::from_iter((0..random.random_range(0..200)).map(|_| {
             let [x, y, turn]: [f32; 3] = random.random();
-            Agent { at: Vector { x: snap(x * width - 5.0), y: snap(y * height) }, heading: Vector::at_angle(turn * 7.0) }
+            Agent {
+                at: Vector { x: snap(x * width - 5.0), y: snap(y * height) },
+                heading: Vector::at_angle(turn * 7.0),
+            }
         }));
         sense_all_pairs(&agents, &steering, &mut expected);
         grid.sense(&agents, &steering, &mut found);
@@ -55,7 +65,11 @@ fn singles(settings: TankSettings) -> f64 {
 #[test]
 fn single_fish_grow_rarer_as_an_independent_implementation_found() {
     for (interaction, theirs) in [(1.2, 0.89), (1.5, 0.56), (2.0, 0.31), (3.0, 0.09), (6.0, 0.04)] {
-        let ours = singles(TankSettings { steering: Steering { interaction, ..Steering::default() }, walls: Walls::Reflect, ..TankSettings::default() });
+        let ours = singles(TankSettings {
+            steering: Steering { interaction, ..Steering::default() },
+            walls: Walls::Reflect,
+            ..TankSettings::default()
+        });
         assert!((ours - theirs).abs() < 0.12, "{ours} at {interaction} BL");
     }
 }
@@ -63,7 +77,13 @@ fn single_fish_grow_rarer_as_an_independent_implementation_found() {
 #[test]
 fn only_the_loop_as_printed_gives_the_papers_share_of_single_fish() {
     let steering = Steering { turn_rate: 32.0, noise: 0.0, ..Steering::default() };
-    let literal = TankSettings { steering, speed: 1.25 / 4.0, group_distance: 2.0, walls: Walls::Reflect, ..TankSettings::default() };
+    let literal = TankSettings {
+        steering,
+        speed: 1.25 / 4.0,
+        group_distance: 2.0,
+        walls: Walls::Reflect,
+        ..TankSettings::default()
+    };
     let (printed, summed) = (singles(TankSettings { rule: Rule::Printed, ..literal }), singles(literal));
     assert!(printed > 0.7 && summed < 0.6, "{printed} as printed, {summed} summed");
 }
@@ -81,22 +101,26 @@ fn fish_turn_from_smooth_walls_no_faster_than_the_cap() {
 
 #[test]
 fn the_flock_command_is_the_same_on_any_number_of_threads() {
-    let [one, two] = [1, 2].map(|threads| Folder::new().run_on_threads("flock --interaction 3 --runs 3 --seed 5 --json", threads).json());
+    let [one, two] = [1, 2]
+        .map(|threads| Folder::new().run_on_threads("flock --interaction 3 --runs 3 --seed 5 --json", threads).json());
     let shares: Vec<f64> = serde_json::from_value(one["group_sizes"].clone()).unwrap();
     assert!(one == two && shares.len() == 10 && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
     assert_eq!(Folder::new().run("flock --interaction=-1").status, 2);
 }
 
 fn swarm_project(swarm: Value, tower: Value) -> Project {
-    let map = json!({"width": 30, "height": 9, "paths": [{"id": "road", "points": [[0, 0], [20, 0], [20, 8]]}], "slots": []});
+    let map =
+        json!({"width": 30, "height": 9, "paths": [{"id": "road", "points": [[0, 0], [20, 0], [20, 8]]}], "slots": []});
     let level = json!({"map": map, "waves": [{"target": 0, "groups": [{"enemy": "e", "count": 40}]}]});
     straight(json!([{"speed": 2, "spacing": 0.1, "swarm": swarm}]), json!([tower]), level)
 }
 
 fn replay(project: &Project, towers: &[[f64; 2]]) -> Replay {
     let stage = Stage::new(project, 0).unwrap();
-    let placed = towers.iter().map(|&at| Placed { kind: TowerKind(0), at: wavewright::unstable::model::Spot::from(at).into() });
-    let (wave, defence) = (Schedule::of(&stage.arena, &stage.level.waves[0]), Defence::new(&stage.arena, placed.collect()));
+    let placed =
+        towers.iter().map(|&at| Placed { kind: TowerKind(0), at: wavewright::unstable::model::Spot::from(at).into() });
+    let (wave, defence) =
+        (Schedule::of(&stage.arena, &stage.level.waves[0]), Defence::new(&stage.arena, placed.collect()));
     let outcome = Fast(&stage.arena).fight(&wave, &defence, 1.0, 0).unwrap();
     let replay = Replay::record(stage.arena.clone(), wave, defence.into());
     assert_eq!(replay.outcome, outcome);
@@ -106,26 +130,39 @@ fn replay(project: &Project, towers: &[[f64; 2]]) -> Replay {
 #[test]
 fn a_tight_swarm_loses_more_to_splash_than_a_loose_one() {
     let mortar = json!({"damage": 30, "interval": 2, "range": 3, "splash": 0.6});
-    let [tight, loose] = [json!({"avoidance": 0.8, "interaction": 10, "corridor": 3}), json!({"avoidance": 5, "interaction": 5, "corridor": 3})]
-        .map(|swarm| 40 - replay(&swarm_project(swarm, mortar.clone()), &[[15.0, 2.0]]).outcome.leaks);
+    let [tight, loose] = [
+        json!({"avoidance": 0.8, "interaction": 10, "corridor": 3}),
+        json!({"avoidance": 5, "interaction": 5, "corridor": 3}),
+    ]
+    .map(|swarm| 40 - replay(&swarm_project(swarm, mortar.clone()), &[[15.0, 2.0]]).outcome.leaks);
     assert!(loose > 0 && tight >= 2 * loose, "{tight} tight, {loose} loose");
 }
 
 #[test]
 fn a_tower_that_cannot_reach_the_road_hits_those_that_stray() {
-    let leaks = |swarm| replay(&swarm_project(swarm, json!({"damage": 30, "interval": 0.1, "range": 1})), &[[12.0, 1.4]]).outcome.leaks;
+    let leaks = |swarm| {
+        replay(&swarm_project(swarm, json!({"damage": 30, "interval": 0.1, "range": 1})), &[[12.0, 1.4]]).outcome.leaks
+    };
     assert_eq!(leaks(Value::Null), 40);
     assert!(leaks(json!({"avoidance": 5, "corridor": 3})) < 40);
 }
 
 #[test]
 fn members_stay_in_the_corridor_and_all_arrive_whatever_the_settings() {
-    for swarm in [json!({}), json!({"goal_weight": 0, "noise": 3, "turn_rate": 32}), json!({"avoidance": 20, "turn_rate": 0.1})] {
+    for swarm in
+        [json!({}), json!({"goal_weight": 0, "noise": 3, "turn_rate": 32}), json!({"avoidance": 20, "turn_rate": 0.1})]
+    {
         let project = swarm_project(swarm, json!({}));
         let mut replay = replay(&project, &[]);
         assert!(replay.outcome.leaks == 40 && replay.outcome.duration < Ticks::from_seconds(4.0 + 14.0 / 0.35));
         for tick in (0..replay.outcome.duration.0).step_by(10) {
-            assert!(replay.scene_at(Ticks(tick)).enemies.iter().all(|enemy| project.levels[0].map.distance_to_road(enemy.at) <= 0.601));
+            assert!(
+                replay
+                    .scene_at(Ticks(tick))
+                    .enemies
+                    .iter()
+                    .all(|enemy| project.levels[0].map.distance_to_road(enemy.at) <= 0.601)
+            );
         }
     }
 }

@@ -47,7 +47,9 @@ fn assert_shapely(level: &Level, pool: usize) {
         assert!((8..=60).contains(&size(wave)) && types.len() <= 3, "{wave:?}");
         assert!(wave.groups.windows(2).all(|two| two[0].enemy != two[1].enemy), "{wave:?}");
         assert!(index == 0 || types.difference(&seen).count() <= 1, "{wave:?}");
-        assert!(wave.hp_scale == 1.0 && wave.groups.iter().all(|group| *group == Group::new(&group.enemy.0, group.count)));
+        assert!(
+            wave.hp_scale == 1.0 && wave.groups.iter().all(|group| *group == Group::new(&group.enemy.0, group.count))
+        );
         leaders.push(wave.groups.iter().map(|group| group.enemy.0.as_str()).max_by_key(|id| count(wave, id)));
         seen.extend(types);
     }
@@ -59,7 +61,8 @@ fn assert_shapely(level: &Level, pool: usize) {
 fn evolve_hits_the_published_curve_exactly_with_designed_waves() {
     for (id, pool) in [("three", 3), ("five", 5), ("seven", 7)] {
         let exact = (1..=20).filter(|&seed| {
-            let stage = generated("published.json", id, |level| (level.search.seed, level.search.candidates) = (seed, 1));
+            let stage =
+                generated("published.json", id, |level| (level.search.seed, level.search.candidates) = (seed, 1));
             assert_shapely(&stage.level, pool);
             assessed(&stage).report.variance() == 0.0
         });
@@ -70,7 +73,10 @@ fn evolve_hits_the_published_curve_exactly_with_designed_waves() {
 #[test]
 fn evolve_keeps_gold_from_running_away() {
     for seed in 1..=3 {
-        assert_eq!(assessed(&generated("traps.json", "runaway", |level| level.search.seed = seed)).report.variance(), 0.0);
+        assert_eq!(
+            assessed(&generated("traps.json", "runaway", |level| level.search.seed = seed)).report.variance(),
+            0.0
+        );
     }
 }
 
@@ -80,7 +86,8 @@ fn waves_for_a_crowd_are_fair_and_hold_for_another_draw() {
     assert_shapely(&found.level, 7);
     // A large draw, so that its own sampling error is small beside the bound.
     let fresh = stage(&fixture("traps.json"), "crowd", |level| {
-        *level = Level { player: Player::Crowd(Crowd { seed: 77, size: 501, ..Crowd::default() }), ..found.level.clone() };
+        *level =
+            Level { player: Player::Crowd(Crowd { seed: 77, size: 501, ..Crowd::default() }), ..found.level.clone() };
     });
     let report = assessed(&fresh).report;
     assert!(report.mean_error() <= 0.5, "{}", report.mean_error());
@@ -97,13 +104,17 @@ fn waves_follow_a_load_curve() {
 #[test]
 fn candidates_differ_are_sorted_and_come_again_from_their_seeds() {
     let project = fixture("published.json");
-    let found: Vec<_> = search(&stage(&project, "five", |level| level.search.candidates = 6)).into_iter().map(|own| own.candidate).collect();
+    let found: Vec<_> = search(&stage(&project, "five", |level| level.search.candidates = 6))
+        .into_iter()
+        .map(|own| own.candidate)
+        .collect();
     assert_eq!(found.len(), 6);
     for two in found.windows(2) {
         assert!((two[0].variance, -two[0].shape) <= (two[1].variance, -two[1].shape));
         assert!(two[0].waves.iter().zip(&two[1].waves).filter(|(a, b)| a.groups != b.groups).count() >= 7);
     }
-    let again = search(&stage(&project, "five", |level| (level.search.seed, level.search.candidates) = (found[3].seed, 1)));
+    let again =
+        search(&stage(&project, "five", |level| (level.search.seed, level.search.candidates) = (found[3].seed, 1)));
     assert_eq!(again[0].candidate, found[3]);
 }
 
@@ -125,7 +136,9 @@ fn rules_for_enemies_and_for_waves_are_kept() {
     });
     let waves = &stage.level.waves;
     assert!(waves.iter().enumerate().all(|(index, wave)| count(wave, "B") <= if index < 5 { 0 } else { 2 }));
-    assert!(count(&waves[2], "H1") > 0 && count(&waves[8], "H2") + count(&waves[8], "S1") == 0 && size(&waves[4]) == 20);
+    assert!(
+        count(&waves[2], "H1") > 0 && count(&waves[8], "H2") + count(&waves[8], "S1") == 0 && size(&waves[4]) == 20
+    );
     assert!(waves.iter().all(|wave| (10.0..=40.0).contains(&Schedule::of(&stage.arena, wave).duration().seconds())));
     assert_eq!(notes(&stage), "");
 }
@@ -146,9 +159,21 @@ fn optional_genes_are_used_within_their_bounds() {
     });
     let waves = &stage.level.waves;
     let groups: Vec<_> = waves.iter().flat_map(|wave| &wave.groups).collect();
-    assert!(groups.iter().any(|own| own.mix) && groups.iter().any(|own| own.start.is_some()) && groups.iter().any(|own| own.path.is_some()));
-    assert!(stage.lineups().iter().flat_map(|own| &own.squads).all(|own| (0.5..=1.5).contains(&own.gap(&stage.arena).seconds())));
-    assert!(waves.iter().any(|wave| wave.hp_scale > 1.0) && waves.iter().all(|wave| (1.0..=2.0).contains(&wave.hp_scale)));
+    assert!(
+        groups.iter().any(|own| own.mix)
+            && groups.iter().any(|own| own.start.is_some())
+            && groups.iter().any(|own| own.path.is_some())
+    );
+    assert!(
+        stage
+            .lineups()
+            .iter()
+            .flat_map(|own| &own.squads)
+            .all(|own| (0.5..=1.5).contains(&own.gap(&stage.arena).seconds()))
+    );
+    assert!(
+        waves.iter().any(|wave| wave.hp_scale > 1.0) && waves.iter().all(|wave| (1.0..=2.0).contains(&wave.hp_scale))
+    );
     assert!(waves.windows(2).all(|two| (two[1].hp_scale / two[0].hp_scale - 1.0).abs() <= 0.1 + 1e-9));
     assert_eq!(assessed(&stage).report.misses(), 0);
 }
@@ -161,7 +186,8 @@ fn waves_can_be_held_to_a_simple_spawner() {
     });
     for wave in &stage.level.waves {
         let spawns = Schedule::of(&stage.arena, wave).spawns;
-        let lane = |road| spawns.iter().filter(|own| own.road.0 == road).map(|own| (own.tick, own.enemy)).collect::<Vec<_>>();
+        let lane =
+            |road| spawns.iter().filter(|own| own.road.0 == road).map(|own| (own.tick, own.enemy)).collect::<Vec<_>>();
         assert_eq!(lane(0), lane(1));
         assert_eq!(lane(0).windows(2).map(|two| two[1].0 - two[0].0).collect::<HashSet<_>>().len(), 1);
     }
@@ -180,9 +206,15 @@ fn each_kind_of_unreachable_target_gets_its_own_reason() {
         (|level| level.waves[1].target = 90.0, "wave 2: the most that can leak is 60, since a wave may hold only 60"),
         (|level| (level.waves[1].target, level.waves[1].locked) = (9.0, true), "wave 2: it is locked"),
         (|level| (level.waves[1].target, level.tolerance) = (1.5, Some(0.1)), "wave 2: results are whole numbers"),
-        (|level| (level.waves[1].target, level.rules.fairness, level.rules.fair_hp) = (5.0, Some(true), 1.0), "wave 2: the curve gave way to fairness"),
+        (
+            |level| (level.waves[1].target, level.rules.fairness, level.rules.fair_hp) = (5.0, Some(true), 1.0),
+            "wave 2: the curve gave way to fairness",
+        ),
         (|level| level.enemy_pool = Some(vec!["B".into()]), "wave 1: even 8 of any allowed enemy are too hard"),
-        (|level| (level.waves[0].target, level.waves[0].require) = (0.0, vec!["B".into()]), "gave way to the required B"),
+        (
+            |level| (level.waves[0].target, level.waves[0].require) = (0.0, vec!["B".into()]),
+            "gave way to the required B",
+        ),
         (|level| level.gold = 0.0, "wave 1: the player has no tower yet"),
     ];
     for (change, expected) in cases {
@@ -236,7 +268,9 @@ impl Fighter for Impatient<'_> {
 
 #[test]
 fn a_stopped_search_keeps_the_waves_that_it_has() {
-    let stage = stage(&fixture("traps.json"), "runaway", |level| (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77))));
+    let stage = stage(&fixture("traps.json"), "runaway", |level| {
+        (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77)))
+    });
     let progress = Progress::default();
     let found = generate(&stage, &Impatient(Fast(&stage.arena), &progress), &progress).unwrap().found;
     assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses) && found[0].lineups[4].squads.is_empty());

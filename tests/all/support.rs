@@ -42,7 +42,9 @@ pub fn merged(mut base: Value, changes: &Value) -> Value {
 /// One level on a straight road from [0, 0] to [10, 0]. Rows and the level list only what differs from:
 /// enemy `e` (30 HP, 1 tile a second, reward 5, a second apart) and tower `t` (10 damage a second, range 1, cost 10).
 pub fn straight(enemies: Value, towers: Value, level: Value) -> Project {
-    let rows = |rows: Value, usual: Value| -> Vec<_> { rows.as_array().unwrap().iter().map(|row| merged(usual.clone(), row)).collect() };
+    let rows = |rows: Value, usual: Value| -> Vec<_> {
+        rows.as_array().unwrap().iter().map(|row| merged(usual.clone(), row)).collect()
+    };
     let usual_level = json!({
         "id": "level", "gold": 1000, "lives": 10, "metric": "leaks",
         "map": {"width": 11, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [10, 0]]}], "slots": []},
@@ -80,6 +82,22 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    pub fn put(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// With the example spreadsheets and map, and the workbooks made from them.
+    pub fn with_samples() -> Self {
+        let folder = Self::new();
+        let examples = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/sheets"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        for path in examples.chain(["game.xlsx", "game.ods"].map(fixture_path)) {
+            folder.put(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+        }
+        folder
+    }
+
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -97,8 +115,12 @@ impl Folder {
     }
 
     pub fn run_on_threads(&self, arguments: &str, threads: u32) -> Ran {
+        self.run_words(&Vec::from_iter(arguments.split_whitespace()), threads)
+    }
+
+    pub fn run_words(&self, words: &[&str], threads: u32) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wavewright"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("RAYON_NUM_THREADS", threads.to_string());
+        command.args(words).current_dir(self.0.path()).env("RAYON_NUM_THREADS", threads.to_string());
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }

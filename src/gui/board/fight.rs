@@ -35,9 +35,15 @@ impl Board {
         for &(tick, event) in scene.events.iter().rev().take_while(|(tick, _)| scene.now - *tick <= LONGEST_FLIGHT) {
             let age = (scene.now - tick).0 as f32 / RIPPLE.0 as f32;
             match event {
-                Event::Fired { tower, target, lands } => self.shot(&arena, &scene, defence.towers()[tower], target, [tick, lands]),
-                Event::Died { enemy, at, .. } if age < 1.0 => self.ripple(at.into(), 0.2 + 0.25 * age, age, glyph::enemy_colour(enemy.0)),
-                Event::Leaked { body, .. } if age < 1.0 => self.ripple(scene.position(body), 0.5 + 0.6 * age, age, rgb(0xff3b30)),
+                Event::Fired { tower, target, lands } => {
+                    self.shot(&arena, &scene, defence.towers()[tower], target, [tick, lands])
+                }
+                Event::Died { enemy, at, .. } if age < 1.0 => {
+                    self.ripple(at.into(), 0.2 + 0.25 * age, age, glyph::enemy_colour(enemy.0))
+                }
+                Event::Leaked { body, .. } if age < 1.0 => {
+                    self.ripple(scene.position(body), 0.5 + 0.6 * age, age, rgb(0xff3b30))
+                }
                 _ => {}
             }
         }
@@ -64,7 +70,11 @@ impl Board {
             self.painter.rect_filled(bar.expand(0.8), 1, OUTLINE);
             self.painter.rect_filled(part(enemy.hp), 1, rgb(0xff5a4d).lerp_to_gamma(rgb(0x7dea7a), enemy.hp as f32));
             if enemy.shield > 0.0 {
-                self.painter.rect_filled(part(enemy.shield).translate(vec2(0.0, -bar.height() - 1.0)), 1, rgb(0x9ad4ff));
+                self.painter.rect_filled(
+                    part(enemy.shield).translate(vec2(0.0, -bar.height() - 1.0)),
+                    1,
+                    rgb(0x9ad4ff),
+                );
             }
         }
     }
@@ -90,6 +100,11 @@ impl Board {
 
     fn ripple(&self, centre: Spot, tiles: f32, age: f32, colour: Color32) {
         let colour = colour.gamma_multiply(1.0 - age);
-        self.painter.circle(self.screen(centre), tiles * self.tile, colour.gamma_multiply(0.2), Stroke::new(2.0, colour));
+        self.painter.circle(
+            self.screen(centre),
+            tiles * self.tile,
+            colour.gamma_multiply(0.2),
+            Stroke::new(2.0, colour),
+        );
     }
 }

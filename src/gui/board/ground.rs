@@ -24,7 +24,8 @@ impl Board {
         let (mut mesh, mut details) = (Mesh::default(), Vec::new());
         for row in visible(least.y, most.y, map.height) {
             for column in visible(least.x, most.x, map.width) {
-                let (terrain, rect) = (map.terrain_at(column, row), self.square(Spot { x: column.into(), y: row.into() }, 1.0));
+                let (terrain, rect) =
+                    (map.terrain_at(column, row), self.square(Spot { x: column.into(), y: row.into() }, 1.0));
                 let shade = if (row + column) % 2 == 0 { 0.0 } else { 0.03 };
                 let colour = rgb(colours::terrain(terrain)).lerp_to_gamma(Color32::BLACK, shade);
                 mesh.add_colored_rect(Rect::from_min_size(rect.min, rect.size() * stride as f32), colour);
@@ -53,7 +54,8 @@ impl Board {
             let (foot, storeys) = (self.square(centre, Building::BLOCK as f32), storeys as f32);
             let top = foot.translate(rise * storeys);
             self.painter.rect_filled(top.union(foot), 0, rgb(0x7c7466));
-            let roof = rgb(if building.is_base { 0x6f8fbf } else { 0xa8604c }).lerp_to_gamma(Color32::WHITE, (storeys - 1.0) * 0.14);
+            let roof = rgb(if building.is_base { 0x6f8fbf } else { 0xa8604c })
+                .lerp_to_gamma(Color32::WHITE, (storeys - 1.0) * 0.14);
             self.painter.rect(top, 0, roof, Stroke::new(0.5, Color32::from_black_alpha(50)), StrokeKind::Inside);
         }
     }
@@ -72,12 +74,23 @@ impl Board {
         let (Some((from, next)), Some(&last)) = (path.segments().next(), path.points.last()) else { return };
         let (spawn, ahead) = (self.screen(from), (self.screen(next) - self.screen(from)).normalized() * self.tile);
         self.painter.circle(spawn, self.tile * 0.42, rgb(0x5b2b38), Stroke::new(1.0, OUTLINE));
-        let arrow = vec![spawn + ahead * 0.26, spawn - ahead * 0.14 - ahead.rot90() * 0.2, spawn - ahead * 0.14 + ahead.rot90() * 0.2];
+        let arrow = vec![
+            spawn + ahead * 0.26,
+            spawn - ahead * 0.14 - ahead.rot90() * 0.2,
+            spawn - ahead * 0.14 + ahead.rot90() * 0.2,
+        ];
         self.painter.add(Shape::convex_polygon(arrow, rgb(0xffd9d2), Stroke::NONE));
 
         let keep = self.square(last, 0.86);
-        let part = |left, top, right, bottom| Rect::from_min_max(keep.lerp_inside(vec2(left, top)), keep.lerp_inside(vec2(right, bottom)));
-        let walls = [part(0.0, 0.3, 1.0, 1.0), part(0.0, 0.05, 0.24, 0.4), part(0.38, 0.05, 0.62, 0.4), part(0.76, 0.05, 1.0, 0.4)];
+        let part = |left, top, right, bottom| {
+            Rect::from_min_max(keep.lerp_inside(vec2(left, top)), keep.lerp_inside(vec2(right, bottom)))
+        };
+        let walls = [
+            part(0.0, 0.3, 1.0, 1.0),
+            part(0.0, 0.05, 0.24, 0.4),
+            part(0.38, 0.05, 0.62, 0.4),
+            part(0.76, 0.05, 1.0, 0.4),
+        ];
         for (margin, colour) in [(1.0, OUTLINE), (0.0, rgb(0xe8edf5))] {
             self.painter.extend(walls.map(|wall| Shape::rect_filled(wall.expand(margin), 1, colour)));
         }

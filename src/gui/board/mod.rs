@@ -38,7 +38,8 @@ impl Board {
         let fit = (rect.size() / tiles).min_elem();
         let Camera { zoom, pan } = camera.map_or_else(Camera::default, |camera| steer(ui, &response, camera, fit));
         let tile = fit * zoom;
-        let board = Self { painter, response, origin: rect.center() + pan - (tiles - Vec2::splat(1.0)) * tile / 2.0, tile };
+        let board =
+            Self { painter, response, origin: rect.center() + pan - (tiles - Vec2::splat(1.0)) * tile / 2.0, tile };
         board.ground(map);
         board
     }
@@ -76,7 +77,9 @@ impl Board {
 }
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, fit: f32) -> Camera {
-    if response.dragged_by(PointerButton::Middle) || (response.dragged() && ui.input(|input| input.key_down(egui::Key::Space))) {
+    if response.dragged_by(PointerButton::Middle)
+        || (response.dragged() && ui.input(|input| input.key_down(egui::Key::Space)))
+    {
         camera.pan += response.drag_delta();
     }
     if let Some(pointer) = response.hover_pos() {

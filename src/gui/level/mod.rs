@@ -1,5 +1,6 @@
 //! The panel on the left: the list of levels, and the set-up of the one in view.
 
+mod game;
 mod player;
 mod rules;
 mod search;
@@ -21,45 +22,63 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         });
         list_ui(ui, editor);
         ui.separator();
-        let (index, project) = (editor.level, &mut editor.document.project);
-        let Some(level) = project.levels.get_mut(index) else { return };
         layout::scrolled(ui, |ui| {
+            let (index, project) = (editor.level, &mut editor.document.project);
+            let Some(level) = project.levels.get_mut(index) else { return };
             Form::fold(ui, Section::Level(index), "Level", true, |form| setup_ui(form, level, &project.enemies));
-            Form::fold(ui, Section::Player(index), "Player", true, |form| player::ui(form, level, &project.towers, view));
-            Form::fold(ui, Section::Level(index), "Economy and time", false, |form| form.fields(level, &Level::FIELDS[1..]));
+            Form::fold(ui, Section::Player(index), "Player", true, |form| {
+                player::ui(form, level, &project.towers, view)
+            });
+            Form::fold(ui, Section::Level(index), "Economy and time", false, |form| {
+                form.fields(level, &Level::FIELDS[1..])
+            });
             rules::ui(ui, Section::Rules(index), level, &project.enemies);
             Form::fold(ui, Section::Search(index), "Search", false, |form| search::ui(form, &mut level.search));
+            Form::fold(ui, Section::Project, "Your game", false, |form| game::ui(form, editor));
         });
     });
 }
 
 fn list_ui(ui: &mut Ui, editor: &mut Editor) {
     let (count, height) = (editor.document.project.levels.len(), ui.spacing().interact_size.y);
-    ScrollArea::vertical().id_salt("list").max_height(130.0).auto_shrink([false, true]).show_rows(ui, height, count, |ui, rows| {
-        for index in rows {
-            let level = &editor.document.project.levels[index];
-            let drifted = editor.readings.latest(&level.id).map_or(0, |reading| reading.drifted_waves().len());
-            let mark = if drifted > 0 { RichText::new(format!("⚠ {drifted}")).color(palette(ui).bad) } else { RichText::new("") };
-            let button = Button::selectable(editor.level == index, level.title()).right_text(mark).truncate();
-            let mut response = ui.add(button.min_size([ui.available_width(), 0.0].into()));
-            if drifted > 0 {
-                response = response.on_hover_text(format!("{drifted} of its waves have drifted from their targets."));
+    ScrollArea::vertical().id_salt("list").max_height(130.0).auto_shrink([false, true]).show_rows(
+        ui,
+        height,
+        count,
+        |ui, rows| {
+            for index in rows {
+                let level = &editor.document.project.levels[index];
+                let drifted = editor.readings.latest(&level.id).map_or(0, |reading| reading.drifted_waves().len());
+                let mark = if drifted > 0 {
+                    RichText::new(format!("⚠ {drifted}")).color(palette(ui).bad)
+                } else {
+                    RichText::new("")
+                };
+                let button = Button::selectable(editor.level == index, level.title()).right_text(mark).truncate();
+                let mut response = ui.add(button.min_size([ui.available_width(), 0.0].into()));
+                if drifted > 0 {
+                    response =
+                        response.on_hover_text(format!("{drifted} of its waves have drifted from their targets."));
+                }
+                if response.clicked() {
+                    editor.level = index;
+                }
             }
-            if response.clicked() {
-                editor.level = index;
-            }
-        }
-    });
+        },
+    );
 }
 
 fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy]) {
     if let Some(name) = form.text(("name", "Level name", "What the level is called."), &level.name) {
         level.name = name;
     }
-    if let Some(id) = form.text(("id", "Level id", "The name by which the export and the command line know it."), &level.id.0) {
+    if let Some(id) =
+        form.text(("id", "Level id", "The name by which the export and the command line know it."), &level.id.0)
+    {
         level.id.0 = id;
     }
-    let (mut metric, options) = (level.metric, [Metric::Leaks, Metric::Lives, Metric::Load].map(|own| (own, own.name())));
+    let (mut metric, options) =
+        (level.metric, [Metric::Leaks, Metric::Lives, Metric::Load].map(|own| (own, own.name())));
     let help = "What the curve measures.\nLeaks: enemies that get through.\nLives: what those cost.\n\
                 Load: how near the wave is to leaking; 0.5 is comfortable and 1 is the edge.";
     form.choice(("metric", "Metric", help), &mut metric, options);
@@ -68,7 +87,12 @@ fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy]) {
     form.optional(("tolerance", "Tolerance", help), &mut level.tolerance, metric.default_tolerance(), Bounds::AMOUNT);
     form.fields(level, &Level::FIELDS[..1]);
     form.number(("lives", "Lives", "The level is lost when no life is left."), &mut level.lives, Bounds(1.0, 1e9), "");
-    form.optional(("max_towers", "Tower limit", "The most towers that may stand at once."), &mut level.max_towers, 10, Bounds(0.0, 1e3));
+    form.optional(
+        ("max_towers", "Tower limit", "The most towers that may stand at once."),
+        &mut level.max_towers,
+        10,
+        Bounds(0.0, 1e3),
+    );
     form.row(("enemy_pool", "Enemy pool", "The enemies that the search may send."), |ui| {
         let ids = || enemies.iter().map(|enemy| &enemy.id);
         let before = level.enemy_pool.clone().unwrap_or_else(|| ids().cloned().collect());

@@ -22,7 +22,8 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
             "corners" => Player::Corners { order: bases.map(|tower| tower.id.clone()).collect() },
             "fixed" => Player::Fixed { builds: builds.unwrap_or_default() },
             _ => {
-                let layouts = builds.map(|builds| Layout { name: "My layout".to_owned(), builds }).into_iter().collect();
+                let layouts =
+                    builds.map(|builds| Layout { name: "My layout".to_owned(), builds }).into_iter().collect();
                 Player::Crowd(Crowd { layouts, ..Crowd::default() })
             }
         };
@@ -40,11 +41,26 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
 }
 
 fn crowd_ui(form: &mut Form, crowd: &mut Crowd) {
-    form.number(("skill", "Skill", "The median simulated player's skill, from 0 to 1."), &mut crowd.skill, Bounds::SHARE, "");
-    form.number(("spread", "Spread", "How far skill reaches to either side of the median."), &mut crowd.spread, Bounds::SHARE, "");
+    form.number(
+        ("skill", "Skill", "The median simulated player's skill, from 0 to 1."),
+        &mut crowd.skill,
+        Bounds::SHARE,
+        "",
+    );
+    form.number(
+        ("spread", "Spread", "How far skill reaches to either side of the median."),
+        &mut crowd.spread,
+        Bounds::SHARE,
+        "",
+    );
     let help = "Simulated players behind each figure. More give steadier figures, and take longer.";
     form.number(("size", "Crowd size", help), &mut crowd.size, Bounds(3.0, limits::CROWD.into()), "players");
-    form.number(("seed", "Crowd seed", "Another seed draws other players."), &mut crowd.seed, Bounds(0.0, u32::MAX.into()), "");
+    form.number(
+        ("seed", "Crowd seed", "Another seed draws other players."),
+        &mut crowd.seed,
+        Bounds(0.0, u32::MAX.into()),
+        "",
+    );
     crowd.layouts.retain(|own| {
         let help = format!("A layout of yours with {} builds, which plays as one of the crowd.", own.builds.len());
         !form.row(("layouts", &own.name, &help), |ui| inputs::icon(ui, "🗑", &format!("Remove {}", own.name))).clicked()
@@ -54,9 +70,13 @@ fn crowd_ui(form: &mut Form, crowd: &mut Crowd) {
 fn order_ui(form: &mut Form, order: &mut Vec<TowerId>, towers: &[Tower]) {
     form.row(("order", "Buys in turn", "The towers that it buys, in a cycle. Click one to remove it."), |ui| {
         let menu = ui.menu_button("Add Tower", |ui| {
-            layout::short_list(ui, |ui| order.extend(towers.iter().filter(|own| ui.button(&own.id.0).clicked()).map(|own| own.id.clone())));
+            layout::short_list(ui, |ui| {
+                order.extend(towers.iter().filter(|own| ui.button(&own.id.0).clicked()).map(|own| own.id.clone()))
+            });
         });
         menu.response
     });
-    form.ui.horizontal_wrapped(|ui| order.retain(|id| !ui.small_button(&id.0).on_hover_text("Click to remove it.").clicked()));
+    form.ui.horizontal_wrapped(|ui| {
+        order.retain(|id| !ui.small_button(&id.0).on_hover_text("Click to remove it.").clicked())
+    });
 }

@@ -16,7 +16,10 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
         }
         let help = "The share of its HP at which the median player must hold each wave.";
         form.number(("fair_hp", "Fair HP", help), &mut rules.fair_hp, Bounds(0.05, 1.0), "share");
-        form.flag(("shape", "Shape rules", "Keep waves to the habits of hand-made ones, as set below."), &mut rules.shape);
+        form.flag(
+            ("shape", "Shape rules", "Keep waves to the habits of hand-made ones, as set below."),
+            &mut rules.shape,
+        );
         if rules.shape {
             shape_ui(form, rules);
         }
@@ -28,23 +31,43 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
 fn shape_ui(form: &mut Form, rules: &mut Rules) {
     form.span(("size", "Size", "Enemies in a wave."), &mut rules.size, Bounds(1.0, limits::WAVE_BODIES as f64));
     let help = "Seconds from a wave's first spawn to its last.";
-    form.optional_span(("duration", "Length", help), &mut rules.duration, Span(5.0, 40.0), Bounds(0.0, limits::WAVE_SECONDS));
-    form.number(("max_types", "Types", "The most enemy types in one wave."), &mut rules.max_types, Bounds(1.0, 1e3), "at most");
+    form.optional_span(
+        ("duration", "Length", help),
+        &mut rules.duration,
+        Span(5.0, 40.0),
+        Bounds(0.0, limits::WAVE_SECONDS),
+    );
+    form.number(
+        ("max_types", "Types", "The most enemy types in one wave."),
+        &mut rules.max_types,
+        Bounds(1.0, 1e3),
+        "at most",
+    );
     let help = "The most types that may first appear in one wave, after the first wave.";
     form.number(("max_new_types", "New types", help), &mut rules.max_new_types, Bounds(0.0, 1e3), "at most");
     let help = "The share of waves whose most numerous type may be that of the wave before.";
     form.number(("max_repeats", "Repeats", help), &mut rules.max_repeats, Bounds::SHARE, "share");
     form.flag(("whole_pool", "Whole pool", "Every enemy of the pool appears in the level."), &mut rules.whole_pool);
-    form.flag(("distinct_neighbours", "Groups differ", "No two adjacent groups are alike."), &mut rules.distinct_neighbours);
+    form.flag(
+        ("distinct_neighbours", "Groups differ", "No two adjacent groups are alike."),
+        &mut rules.distinct_neighbours,
+    );
 }
 
 fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy]) {
     rules.retain_mut(|rule| {
         let id = rule.enemy.to_string();
-        let remove = form.row(("enemies", &id, "The rules for this enemy."), |ui| inputs::icon(ui, "🗑", &format!("Remove the rules for {id}")));
+        let remove = form.row(("enemies", &id, "The rules for this enemy."), |ui| {
+            inputs::icon(ui, "🗑", &format!("Remove the rules for {id}"))
+        });
         form.ui.push_id(&id, |ui| {
             let mut form = Form::new(ui, Section::Project);
-            form.optional(("", "  First wave", "It is not sent before this wave."), &mut rule.first_wave, 3, Bounds(1.0, 1e3));
+            form.optional(
+                ("", "  First wave", "It is not sent before this wave."),
+                &mut rule.first_wave,
+                3,
+                Bounds(1.0, 1e3),
+            );
             form.optional(("", "  Cap", "The most of it in one wave."), &mut rule.cap, 5, Bounds(0.0, 1e4));
         });
         !remove.clicked()
@@ -64,9 +87,16 @@ fn genes_ui(form: &mut Form, rules: &mut Rules) {
     let help = "Let the search set each group's spacing, in seconds.";
     form.optional_span(("spacing", "Spacings", help), &mut rules.spacing, Span(0.3, 1.5), Bounds::SECONDS);
     let help = "Send enemies down the first path, down any path, or down every path at once.";
-    form.choice(("lanes", "Lanes", help), &mut rules.lanes, [(Lanes::First, "first"), (Lanes::Any, "any"), (Lanes::Mirrored, "mirrored")]);
+    form.choice(
+        ("lanes", "Lanes", help),
+        &mut rules.lanes,
+        [(Lanes::First, "first"), (Lanes::Any, "any"), (Lanes::Mirrored, "mirrored")],
+    );
     form.flag(("overlap", "Overlap", "Let a group start before the one ahead has finished."), &mut rules.overlap);
-    form.flag(("interleave", "Interleave", "Let types be woven together: medic, tank, tank, medic…"), &mut rules.interleave);
+    form.flag(
+        ("interleave", "Interleave", "Let types be woven together: medic, tank, tank, medic…"),
+        &mut rules.interleave,
+    );
     let help = "Let the search multiply each wave's HP by a factor in this range.";
     form.optional_span(("hp_scale", "HP scales", help), &mut rules.hp_scale, Span(0.8, 4.0), Bounds::HP_SCALE);
     let help = "The share by which the HP scale may differ from one wave to the next.";

@@ -5,13 +5,13 @@ use egui::{Color32, Key, PointerButton, Stroke, Ui};
 use super::{MapTab, Tool};
 use crate::editor::map_edit::{self, tile_at};
 use crate::editor::{Editor, Notice};
+use crate::formats::tile_file;
 use crate::gui::board::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
-use crate::formats::tile_file;
 use crate::mapgen::{self, Region};
-use crate::wfc::Rules;
 use crate::model::{Building, Map, Player, Spot, Terrain, Tower};
+use crate::wfc::Rules;
 
 /// A point is picked up from this many tiles away.
 const REACH: f64 = 0.45;
@@ -19,7 +19,13 @@ const REACH: f64 = 0.45;
 impl MapTab {
     pub(super) fn canvas_ui(&mut self, ui: &mut Ui, editor: &mut Editor, in_hand: &mut Option<Building>) {
         let project = &editor.document.project;
-        let board = Board::show(ui, "Map canvas", ui.available_size(), &project.levels[editor.level].map, Some(&mut self.camera));
+        let board = Board::show(
+            ui,
+            "Map canvas",
+            ui.available_size(),
+            &project.levels[editor.level].map,
+            Some(&mut self.camera),
+        );
         let tower = project.towers.get(self.tower).cloned();
         self.overlay.paint(&board, editor, tower.as_ref().map_or(0.0, |tower| tower.range));
         self.paint_towers(&board, editor);
@@ -27,22 +33,30 @@ impl MapTab {
         if self.tool == Tool::Roads {
             self.paint_handles(&board, &level.map);
         }
-        for &tile in level.map.pinned.iter().filter(|_| matches!(self.tool, Tool::Pins | Tool::Reroll | Tool::Terrain)) {
+        for &tile in level.map.pinned.iter().filter(|_| matches!(self.tool, Tool::Pins | Tool::Reroll | Tool::Terrain))
+        {
             board.painter.circle(board.screen(tile), board.tile * 0.12, Color32::WHITE, Stroke::new(1.0, OUTLINE));
         }
-        let Some(pointer) = board.pointer().filter(|_| !ui.input(|input| input.key_down(Key::Space))) else { return self.brush = None };
+        let Some(pointer) = board.pointer().filter(|_| !ui.input(|input| input.key_down(Key::Space))) else {
+            return self.brush = None;
+        };
         let tile = tile_at(pointer);
         if let Some(building) = in_hand {
             building.at = tile;
             board.building(building);
-            if let Some(building) = in_hand.take_if(|_| board.response.clicked() || board.response.secondary_clicked()).filter(|_| board.response.clicked()) {
+            if let Some(building) = in_hand
+                .take_if(|_| board.response.clicked() || board.response.secondary_clicked())
+                .filter(|_| board.response.clicked())
+            {
                 mapgen::place(&mut level.map, building);
             }
             return;
         }
         if level.map.contains(tile) {
             board.outline(tile, Color32::WHITE);
-            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots | Tool::Towers) && self.held_point.is_none() && level.map.is_buildable(tile);
+            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots | Tool::Towers)
+                && self.held_point.is_none()
+                && level.map.is_buildable(tile);
             tower.as_ref().filter(|_| is_site).inspect(|tower| board.range(tile, tower.range));
         }
         match self.tool {
@@ -77,13 +91,19 @@ impl MapTab {
 
     fn edit_roads(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
         let (response, fine) = (&board.response, |value: f64| (value * 20.0).round() / 20.0);
-        let aim = if ui.input(|input| input.modifiers.shift) { Spot { x: fine(pointer.x), y: fine(pointer.y) } } else { tile_at(pointer) };
+        let aim = if ui.input(|input| input.modifiers.shift) {
+            Spot { x: fine(pointer.x), y: fine(pointer.y) }
+        } else {
+            tile_at(pointer)
+        };
         let aim = Spot { x: aim.x.clamp(-1.0, map.width.into()), y: aim.y.clamp(-1.0, map.height.into()) };
         self.path = self.path.min(map.paths.len().saturating_sub(1));
         // The selected road is looked at first, since roads may share a point.
         let point_near = |spot: Spot| {
             let mut paths = [self.path].into_iter().chain(0..map.paths.len());
-            paths.find_map(|path| Some((path, map.paths.get(path)?.points.iter().position(|point| point.distance(spot) < REACH)?)))
+            paths.find_map(|path| {
+                Some((path, map.paths.get(path)?.points.iter().position(|point| point.distance(spot) < REACH)?))
+            })
         };
         if response.drag_started_by(PointerButton::Primary) {
             let held = ui.input(|input| input.pointer.press_origin()).and_then(|origin| point_near(board.spot(origin)));
@@ -108,7 +128,10 @@ impl MapTab {
 
     fn brush(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
         let response = &board.response;
-        let is_used = |button| response.clicked_by(button) || (response.is_pointer_button_down_on() && ui.input(|input| input.pointer.button_down(button)));
+        let is_used = |button| {
+            response.clicked_by(button)
+                || (response.is_pointer_button_down_on() && ui.input(|input| input.pointer.button_down(button)))
+        };
         let (paints, erases) = (is_used(PointerButton::Primary), is_used(PointerButton::Secondary));
         let from = std::mem::replace(&mut self.brush, (paints || erases).then_some(pointer)).unwrap_or(pointer);
         for tile in from.tiles_to(pointer).map(Spot::from).filter(|_| paints || erases) {
@@ -127,12 +150,20 @@ impl MapTab {
         }
         let Some(corner) = self.brush else { return };
         let rect = board.square(tile_at(corner), 1.0).union(board.square(tile_at(pointer), 1.0));
-        board.painter.rect(rect, 2, Color32::from_white_alpha(40), Stroke::new(2.0, Color32::WHITE), egui::StrokeKind::Inside);
+        board.painter.rect(
+            rect,
+            2,
+            Color32::from_white_alpha(40),
+            Stroke::new(2.0, Color32::WHITE),
+            egui::StrokeKind::Inside,
+        );
         if !board.response.dragged() {
             (self.brush, self.rerolls) = (None, self.rerolls + 1);
             let tiles = Rules::new(tile_file::terrain(&editor.document.project));
-            let (map, region) = (&mut editor.document.project.levels[editor.level].map, Region::between(corner, pointer));
-            let reroll = |tiles| mapgen::reroll(map, region, &tiles, self.rerolls, &false.into()).map_err(|own| own.to_string());
+            let (map, region) =
+                (&mut editor.document.project.levels[editor.level].map, Region::between(corner, pointer));
+            let reroll =
+                |tiles| mapgen::reroll(map, region, &tiles, self.rerolls, &false.into()).map_err(|own| own.to_string());
             editor.notice = tiles.and_then(reroll).err().map(Notice::error);
         }
     }
@@ -143,7 +174,12 @@ impl MapTab {
         if board.response.secondary_clicked() {
             builds.retain(|build| build.at.distance(pointer) > 0.6);
         } else if board.response.clicked() {
-            let slot = level.map.slots.iter().find(|slot| slot.distance(pointer) < 0.6).ok_or("Towers stand on slots; paint one there first.")?;
+            let slot = level
+                .map
+                .slots
+                .iter()
+                .find(|slot| slot.distance(pointer) < 0.6)
+                .ok_or("Towers stand on slots; paint one there first.")?;
             map_edit::place(builds, tower, *slot, self.waves_before_build + 1)?;
         }
         Ok(())

@@ -30,17 +30,33 @@ pub struct Gallery {
 impl Gallery {
     fn recipe(&mut self, map: &Map) -> &mut Recipe {
         let (width, height) = (map.width.clamp(8, 64), map.height.clamp(8, 64));
-        let (length, roads) = (Span(width * height / 6, width * height / 4), map.paths.len().clamp(1, mapgen::MOST_ROADS));
+        let (length, roads) =
+            (Span(width * height / 6, width * height / 4), map.paths.len().clamp(1, mapgen::MOST_ROADS));
         self.recipe.get_or_insert(Recipe { width, height, length, roads, slots: Recipe::USUAL_SLOTS })
     }
 
     pub fn settings_ui(&mut self, ui: &mut Ui, map: &Map) {
-        let (recipe, mut form, side) = (self.recipe(map), Form::new(ui, Section::Project), Bounds(3.0, mapgen::LARGEST_SIDE.into()));
+        let (recipe, mut form, side) =
+            (self.recipe(map), Form::new(ui, Section::Project), Bounds(3.0, mapgen::LARGEST_SIDE.into()));
         form.number(("", "New width", "Columns of the new map."), &mut recipe.width, side, "tiles");
         form.number(("", "New height", "Rows of the new map."), &mut recipe.height, side, "tiles");
-        form.span(("", "Road length", "Tiles from each spawn to the base."), &mut recipe.length, Bounds(1.0, mapgen::LONGEST_ROAD.into()));
-        form.number(("", "Spawns", "Roads that lead to the base."), &mut recipe.roads, Bounds(1.0, mapgen::MOST_ROADS as f64), "roads");
-        form.number(("", "Slot share", "The share of roadside tiles that get a slot."), &mut recipe.slots, Bounds::SHARE, "share");
+        form.span(
+            ("", "Road length", "Tiles from each spawn to the base."),
+            &mut recipe.length,
+            Bounds(1.0, mapgen::LONGEST_ROAD.into()),
+        );
+        form.number(
+            ("", "Spawns", "Roads that lead to the base."),
+            &mut recipe.roads,
+            Bounds(1.0, mapgen::MOST_ROADS as f64),
+            "roads",
+        );
+        form.number(
+            ("", "Slot share", "The share of roadside tiles that get a slot."),
+            &mut recipe.slots,
+            Bounds::SHARE,
+            "share",
+        );
         if ui.button("More Seeds").clicked() {
             self.first_seed = self.first_seed.wrapping_add(MAPS);
         }
@@ -51,14 +67,22 @@ impl Gallery {
         let project = &mut editor.document.project;
         let (set, level) = (tile_file::terrain(project).clone(), &mut project.levels[editor.level]);
         let (old, recipe, first) = (level.map.clone(), *self.recipe(&level.map), self.first_seed + 1);
-        let key = (recipe, first, old.pinned.iter().map(|&tile| (tile, old.terrain_under(tile))).collect(), set.clone());
+        let key =
+            (recipe, first, old.pinned.iter().map(|&tile| (tile, old.terrain_under(tile))).collect(), set.clone());
         let maps = self.maps.get(&editor.workers, key, move |progress| {
             let tiles = Rules::new(&set);
-            let make = |seed| mapgen::generate(&old, recipe, tiles.as_ref()?, seed, &progress.abandoned).map_err(|own| own.to_string());
-            let entry = |seed| (seed, make(seed).map(|map| (mapgen::coverage(&map), map)).map(|(coverage, map)| (map, coverage)));
+            let make = |seed| {
+                mapgen::generate(&old, recipe, tiles.as_ref()?, seed, &progress.abandoned)
+                    .map_err(|own| own.to_string())
+            };
+            let entry = |seed| {
+                (seed, make(seed).map(|map| (mapgen::coverage(&map), map)).map(|(coverage, map)| (map, coverage)))
+            };
             Ok((first..first + MAPS).into_par_iter().map(entry).collect())
         });
-        let (Some(Ok(maps)), height) = (maps, ui.available_height() / (MAPS as usize / COLUMNS) as f32 - 30.0) else { return false };
+        let (Some(Ok(maps)), height) = (maps, ui.available_height() / (MAPS as usize / COLUMNS) as f32 - 30.0) else {
+            return false;
+        };
         let mut picked = None;
         for row in maps.chunks(COLUMNS) {
             ui.columns(COLUMNS, |columns| {
@@ -66,15 +90,29 @@ impl Gallery {
                     match entry {
                         Err(cause) => layout::coloured(ui, palette(ui).bad, format_args!("Seed {seed}: {cause}")),
                         Ok((map, coverage)) => {
-                            let board = Board::show(ui, &format!("Map {seed}"), vec2(ui.available_width(), height), map, None);
-                            picked = picked.or(board.response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(map));
-                            let caption = format!("Seed {seed} · road {} · coverage {coverage:.1}", map.paths[0].length());
-                            ui.vertical_centered(|ui| ui.weak(caption).on_hover_text("Coverage is the tiles of road within 2.5 tiles of the mean slot."));
+                            let board =
+                                Board::show(ui, &format!("Map {seed}"), vec2(ui.available_width(), height), map, None);
+                            picked = picked.or(board
+                                .response
+                                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                                .clicked()
+                                .then_some(map));
+                            let caption =
+                                format!("Seed {seed} · road {} · coverage {coverage:.1}", map.paths[0].length());
+                            ui.vertical_centered(|ui| {
+                                ui.weak(caption)
+                                    .on_hover_text("Coverage is the tiles of road within 2.5 tiles of the mean slot.")
+                            });
                         }
                     }
                 }
             });
         }
-        picked.inspect(|&map| level.replace_map(map.clone())).inspect(|_| editor.notice = Some(Notice::info("This is now the level's map. Generate finds waves for it."))).is_some()
+        picked
+            .inspect(|&map| level.replace_map(map.clone()))
+            .inspect(|_| {
+                editor.notice = Some(Notice::info("This is now the level's map. Generate finds waves for it."))
+            })
+            .is_some()
     }
 }

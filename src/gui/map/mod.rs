@@ -26,16 +26,30 @@ enum Tool {
 }
 
 impl Tool {
-    const ALL: [(Self, &str); 7] = [(Self::Roads, "Roads"), (Self::Slots, "Slots"), (Self::Terrain, "Terrain"), (Self::Towers, "Place Towers"), (Self::Pins, "Pins"), (Self::Reroll, "Reroll"), (Self::Gallery, "Generate Map")];
+    const ALL: [(Self, &str); 7] = [
+        (Self::Roads, "Roads"),
+        (Self::Slots, "Slots"),
+        (Self::Terrain, "Terrain"),
+        (Self::Towers, "Place Towers"),
+        (Self::Pins, "Pins"),
+        (Self::Reroll, "Reroll"),
+        (Self::Gallery, "Generate Map"),
+    ];
 
     fn advice(self) -> &'static str {
         match self {
-            Self::Roads => "Drag a point to move it. Click a road to add a point, or the ground to extend the selected road. \
-                            Right-click a point to remove it. Hold Shift to leave the grid.",
+            Self::Roads => {
+                "Drag a point to move it. Click a road to add a point, or the ground to extend the selected road. \
+                            Right-click a point to remove it. Hold Shift to leave the grid."
+            }
             Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
             Self::Terrain => "Drag to paint. Towers stand only on grass and sand; the right button paints grass.",
-            Self::Towers => "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it.",
-            Self::Pins => "Drag to pin tiles: their terrain stays when a map is generated or rerolled. The right button unpins.",
+            Self::Towers => {
+                "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it."
+            }
+            Self::Pins => {
+                "Drag to pin tiles: their terrain stays when a map is generated or rerolled. The right button unpins."
+            }
             Self::Reroll => "Drag a rectangle to give it new terrain. Roads, slots and pinned tiles stay.",
             Self::Gallery => "Click a map to give it to this level. Pinned tiles are kept.",
         }
@@ -68,7 +82,11 @@ impl MapTab {
             ui.horizontal(|ui| {
                 inputs::segments(ui, &mut self.tool, Tool::ALL);
                 layout::to_the_right(ui, |ui| {
-                    if ui.button("Fit").on_hover_text("Show the whole map. The wheel zooms; the middle button or Space pans.").clicked() {
+                    if ui
+                        .button("Fit")
+                        .on_hover_text("Show the whole map. The wheel zooms; the middle button or Space pans.")
+                        .clicked()
+                    {
                         self.camera = Camera::default();
                     }
                 });

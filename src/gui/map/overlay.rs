@@ -28,11 +28,23 @@ pub struct Overlay {
 impl Overlay {
     pub fn settings_ui(&mut self, ui: &mut Ui) {
         layout::heading(ui, "Heat map");
-        ui.horizontal(|ui| inputs::segments(ui, &mut self.kind, [(Kind::Off, "Off"), (Kind::Coverage, "Coverage"), (Kind::Deaths, "Deaths")]));
+        ui.horizontal(|ui| {
+            inputs::segments(
+                ui,
+                &mut self.kind,
+                [(Kind::Off, "Off"), (Kind::Coverage, "Coverage"), (Kind::Deaths, "Deaths")],
+            )
+        });
         match self.kind {
             Kind::Off => {}
-            Kind::Coverage => layout::hint(ui, format!("Tiles of road that the chosen tower would reach from each tile: up to {:.1}.", self.peak)),
-            Kind::Deaths => layout::hint(ui, format!("Enemies that the median player kills on each tile, over the level: up to {:.0}.", self.peak)),
+            Kind::Coverage => layout::hint(
+                ui,
+                format!("Tiles of road that the chosen tower would reach from each tile: up to {:.1}.", self.peak),
+            ),
+            Kind::Deaths => layout::hint(
+                ui,
+                format!("Enemies that the median player kills on each tile, over the level: up to {:.0}.", self.peak),
+            ),
         }
     }
 
@@ -47,12 +59,23 @@ impl Overlay {
             board.painter.ctx().request_repaint();
         }
         for (&(column, row), &value) in &heat.0 {
-            let (share, rect) = ((value / self.peak) as f32, board.square(Spot { x: column.into(), y: row.into() }, 1.0));
+            let (share, rect) =
+                ((value / self.peak) as f32, board.square(Spot { x: column.into(), y: row.into() }, 1.0));
             if board.painter.clip_rect().intersects(rect) {
-                board.painter.rect_filled(rect, 0, rgb(0xffe066).lerp_to_gamma(rgb(0xd7192d), share).gamma_multiply(0.3 + 0.5 * share));
+                board.painter.rect_filled(
+                    rect,
+                    0,
+                    rgb(0xffe066).lerp_to_gamma(rgb(0xd7192d), share).gamma_multiply(0.3 + 0.5 * share),
+                );
                 if board.tile >= 24.0 {
                     let font = egui::FontId::proportional(11.0);
-                    board.painter.text(rect.center(), egui::Align2::CENTER_CENTER, format!("{value:.0}"), font, Color32::BLACK);
+                    board.painter.text(
+                        rect.center(),
+                        egui::Align2::CENTER_CENTER,
+                        format!("{value:.0}"),
+                        font,
+                        Color32::BLACK,
+                    );
                 }
             }
         }

@@ -22,7 +22,8 @@ impl MapTab {
         if (width, height) != (level.map.width, level.map.height) {
             map_edit::resize(&mut level.map, width, height);
         }
-        let help = "The tower whose range shows under the pointer and in the coverage map, and that Place Towers places.";
+        let help =
+            "The tower whose range shows under the pointer and in the coverage map, and that Place Towers places.";
         form.choice(("", "Tower", help), &mut self.tower, project.towers.iter().map(|tower| &tower.id).enumerate());
         if jump::is_heading_for(ui.ctx(), section) {
             self.tool = Tool::Roads;
@@ -34,7 +35,9 @@ impl MapTab {
             Tool::Slots => slots_ui(ui, level),
             Tool::Terrain => {
                 let terrain = self.terrain.get_or_insert(Terrain::Tree);
-                ui.horizontal_wrapped(|ui| inputs::segments(ui, terrain, Terrain::ALL.map(|own| (own, format!("{own:?}")))));
+                ui.horizontal_wrapped(|ui| {
+                    inputs::segments(ui, terrain, Terrain::ALL.map(|own| (own, format!("{own:?}"))))
+                });
             }
             Tool::Towers => self.builds_ui(ui, level),
             Tool::Pins if ui.button("Unpin All").clicked() => level.map.pinned.clear(),
@@ -42,7 +45,10 @@ impl MapTab {
         }
         level.map.buildings.retain(|building| {
             let name = format!("{} at {}", if building.is_base { "base" } else { "building" }, building.at);
-            !ui.horizontal(|ui| (inputs::icon(ui, "🗑", &format!("Remove the {name}")), ui.label(format!("The {name}")))).inner.0.clicked()
+            !ui.horizontal(|ui| (inputs::icon(ui, "🗑", &format!("Remove the {name}")), ui.label(format!("The {name}"))))
+                .inner
+                .0
+                .clicked()
         });
         ui.separator();
         self.overlay.settings_ui(ui);
@@ -55,7 +61,8 @@ impl MapTab {
             ui.horizontal(|ui| {
                 ui.radio_value(&mut self.path, index, "").accessible_name(format!("Select road {number}"));
                 layout::to_the_right(ui, |ui| {
-                    removed = removed.or(inputs::icon(ui, "🗑", &format!("Remove road {number}")).clicked().then_some(index));
+                    removed =
+                        removed.or(inputs::icon(ui, "🗑", &format!("Remove road {number}")).clicked().then_some(index));
                     if inputs::icon(ui, "🔃", &format!("Reverse road {number}")).clicked() {
                         level.map.paths[index].points.reverse();
                     }
@@ -84,15 +91,27 @@ impl MapTab {
             }
             return;
         };
-        let (mut wave, help) = (self.waves_before_build + 1, "New towers are built before this wave, or as soon after as gold allows.");
-        Form::new(ui, Section::Project).number(("", "Before wave", help), &mut wave, Bounds(1.0, limits::WAVES as f64), "");
+        let (mut wave, help) =
+            (self.waves_before_build + 1, "New towers are built before this wave, or as soon after as gold allows.");
+        Form::new(ui, Section::Project).number(
+            ("", "Before wave", help),
+            &mut wave,
+            Bounds(1.0, limits::WAVES as f64),
+            "",
+        );
         self.waves_before_build = wave - 1;
         let mut number = 0;
         builds.retain(|build| {
             number += 1;
             let row = ui.horizontal(|ui| {
                 let remove = inputs::icon(ui, "🗑", &format!("Remove build {number}"));
-                ui.add(egui::Label::new(format!("Wave {}: {:?} {} at {}", build.wave, build.action, build.tower, build.at)).truncate());
+                ui.add(
+                    egui::Label::new(format!(
+                        "Wave {}: {:?} {} at {}",
+                        build.wave, build.action, build.tower, build.at
+                    ))
+                    .truncate(),
+                );
                 remove
             });
             !row.inner.clicked()

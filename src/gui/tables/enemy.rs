@@ -10,10 +10,15 @@ use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Swarm, Topic};
 
 impl Shown for Enemy {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
-    const TOPICS: &[(Topic, &str)] = &[(Topic::Basics, "Basics"), (Topic::Protection, "Protection"), (Topic::Healing, "Healing")];
+    const TOPICS: &[(Topic, &str)] =
+        &[(Topic::Basics, "Basics"), (Topic::Protection, "Protection"), (Topic::Healing, "Healing")];
     const DERIVED: &[Derived<Self>] = &[
-        ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own| (own.hp + own.shield) / own.spacing),
-        ("Toughness\nHP/gold", "The HP and shield to get through for each gold of reward.", |own| (own.hp + own.shield) / own.reward),
+        ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own| {
+            (own.hp + own.shield) / own.spacing
+        }),
+        ("Toughness\nHP/gold", "The HP and shield to get through for each gold of reward.", |own| {
+            (own.hp + own.shield) / own.reward
+        }),
     ];
 
     fn section(index: usize) -> Section {
@@ -48,9 +53,17 @@ impl Shown for Enemy {
         let enemy = &mut project.enemies[index];
         match topic {
             Topic::Basics => {
-                form.number(("lives", "Costs", "Lives that the player loses when it leaks."), &mut enemy.lives, Bounds(0.0, 1e5), "lives");
+                form.number(
+                    ("lives", "Costs", "Lives that the player loses when it leaks."),
+                    &mut enemy.lives,
+                    Bounds(0.0, 1e5),
+                    "lives",
+                );
                 form.flag(("flying", "Flying", "Only towers that hit air can hit it."), &mut enemy.flying);
-                form.flag(("taunt", "Taunts", "Towers take it before any enemy that does not taunt."), &mut enemy.taunt);
+                form.flag(
+                    ("taunt", "Taunts", "Towers take it before any enemy that does not taunt."),
+                    &mut enemy.taunt,
+                );
                 swarm_ui(form, &mut enemy.swarm);
                 splits_ui(form, project, index);
             }
@@ -60,7 +73,12 @@ impl Shown for Enemy {
                 for kind in dealt.chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
                     let before = enemy.multipliers.get(&kind).copied().unwrap_or(1.0);
                     let (mut factor, help) = (before, format!("Multiplies {kind} damage; 0 is immunity."));
-                    form.number((&format!("multipliers.{kind}"), &format!("Takes {kind}"), &help), &mut factor, Bounds(0.0, 100.0), "×");
+                    form.number(
+                        (&format!("multipliers.{kind}"), &format!("Takes {kind}"), &help),
+                        &mut factor,
+                        Bounds(0.0, 100.0),
+                        "×",
+                    );
                     if factor != before {
                         enemy.multipliers.insert(kind, factor);
                         enemy.multipliers.retain(|_, factor| *factor != 1.0);
@@ -78,7 +96,12 @@ fn swarm_ui(form: &mut Form, swarm: &mut Option<Swarm>) {
     *swarm = flocks.then(|| swarm.unwrap_or_default());
     let Some(swarm) = swarm else { return };
     for field in Swarm::FIELDS {
-        form.number((&format!("swarm.{}", field.key), field.label, field.help), (field.get_mut)(swarm), field.bounds, field.unit.symbol());
+        form.number(
+            (&format!("swarm.{}", field.key), field.label, field.help),
+            (field.get_mut)(swarm),
+            field.bounds,
+            field.unit.symbol(),
+        );
     }
 }
 
@@ -86,7 +109,13 @@ fn splits_ui(form: &mut Form, project: &mut Project, index: usize) {
     let mut splits = std::mem::take(&mut project.enemies[index].splits);
     form.row(("splits", "Splits into", "Enemies that appear where it dies."), |ui| {
         let others = project.enemies.iter().filter(|other| other.id != project.enemies[index].id);
-        let add = |ui: &mut Ui| splits.extend(others.filter(|own| ui.button(&own.id.0).clicked()).map(|own| Split { enemy: own.id.clone(), count: 2 }));
+        let add = |ui: &mut Ui| {
+            splits.extend(
+                others
+                    .filter(|own| ui.button(&own.id.0).clicked())
+                    .map(|own| Split { enemy: own.id.clone(), count: 2 }),
+            )
+        };
         ui.menu_button("Add Split", |ui| layout::short_list(ui, add)).response
     });
     let mut number = 0;

@@ -39,14 +39,27 @@ pub struct TableTab {
 }
 
 impl TableTab {
-    pub fn ui<R: Shown>(&mut self, ui: &mut Ui, editor: &mut Editor, selection: &mut Selection, commands: &mut Vec<Command>) {
+    pub fn ui<R: Shown>(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        selection: &mut Selection,
+        commands: &mut Vec<Command>,
+    ) {
         let (count, add) = (R::table(&mut editor.document.project).len(), format!("Add {}", R::TITLE));
         if count == 0 {
-            let (title, advice) = (format!("No {} yet", R::PLURAL), "Add one, or paste rows from another project or a spreadsheet.");
-            return layout::work_area(ui, |ui| layout::empty_state(ui, &title, advice, |ui| Command::AddRow.respond(inputs::primary(ui, &add), commands)));
+            let (title, advice) =
+                (format!("No {} yet", R::PLURAL), "Add one, or paste rows from another project or a spreadsheet.");
+            return layout::work_area(ui, |ui| {
+                layout::empty_state(ui, &title, advice, |ui| {
+                    Command::AddRow.respond(inputs::primary(ui, &add), commands)
+                })
+            });
         }
         selection.keep_within(count);
-        layout::side_panel(ui, R::PLURAL, |ui| layout::scrolled(ui, |ui| inspector_ui::<R>(ui, &mut editor.document.project, selection.head)));
+        layout::side_panel(ui, R::PLURAL, |ui| {
+            layout::scrolled(ui, |ui| inspector_ui::<R>(ui, &mut editor.document.project, selection.head))
+        });
         layout::work_area(ui, |ui| {
             ui.horizontal(|ui| {
                 Command::AddRow.respond(ui.button(add), commands);
@@ -65,10 +78,16 @@ impl TableTab {
         let fields: Vec<_> = R::NUMBERS.iter().filter(|field| field.topic == R::TOPICS[self.topic].0).collect();
         let derived = if self.topic == 0 { R::DERIVED } else { &[] };
         let table = self.cursor.table(ui, (R::PLURAL, self.topic), count, selection).column(Column::exact(22.0));
-        let table = table.columns(Column::exact(112.0).clip(true), 2).columns(Column::exact(72.0).clip(true), fields.len() + derived.len());
+        let table = table
+            .columns(Column::exact(112.0).clip(true), 2)
+            .columns(Column::exact(72.0).clip(true), fields.len() + derived.len());
         let table = table.column(Column::remainder().clip(true)).header(34.0, |mut row| {
             table::header(&mut row, "", "");
-            table::header(&mut row, "Id", "The name that waves and the export use. What refers to it follows a change.");
+            table::header(
+                &mut row,
+                "Id",
+                "The name that waves and the export use. What refers to it follows a change.",
+            );
             table::header(&mut row, "Name", "A longer name, for people.");
             for field in &fields {
                 table::header(&mut row, &format!("{}\n{}", field.label, field.unit.symbol()), field.help);
@@ -76,10 +95,19 @@ impl TableTab {
             derived.iter().for_each(|(label, help, _)| table::header(&mut row, label, help));
             table::header(&mut row, "Traits", "The optional rules that it uses. Edit them on the right.");
         });
-        table.body(|body| body.rows(ROW_HEIGHT, count, |mut row| self.row_ui(&mut row, editor, selection, &fields, derived)));
+        table.body(|body| {
+            body.rows(ROW_HEIGHT, count, |mut row| self.row_ui(&mut row, editor, selection, &fields, derived))
+        });
     }
 
-    fn row_ui<R: Shown>(&mut self, row: &mut TableRow, editor: &mut Editor, selection: &mut Selection, fields: &[&Field<R>], derived: &[Derived<R>]) {
+    fn row_ui<R: Shown>(
+        &mut self,
+        row: &mut TableRow,
+        editor: &mut Editor,
+        selection: &mut Selection,
+        fields: &[&Field<R>],
+        derived: &[Derived<R>],
+    ) {
         let (index, mut new_id) = (row.index(), None);
         let own = &mut R::table(&mut editor.document.project)[index];
         let id = own.id().to_owned();
@@ -98,17 +126,22 @@ impl TableTab {
         });
         for field in fields {
             row.col(|ui| {
-                let response = inputs::number(ui, &format!("{} of {id}", field.label), (field.get_mut)(own), field.bounds);
+                let response =
+                    inputs::number(ui, &format!("{} of {id}", field.label), (field.get_mut)(own), field.bounds);
                 self.cursor.cell(&response, index, field.key, selection);
             });
         }
         for value in derived.iter().map(|column| column.2(own)) {
             let decimals = if value < 10.0 { 2 } else { usize::from(value < 100.0) };
-            row.col(|ui| drop(ui.weak(if value.is_finite() { format!("{value:.decimals$}") } else { "–".to_owned() })));
+            row.col(|ui| {
+                drop(ui.weak(if value.is_finite() { format!("{value:.decimals$}") } else { "–".to_owned() }))
+            });
         }
         row.col(|ui| drop(ui.add(egui::Label::new(egui::RichText::new(own.traits().join(", ")).weak()).truncate())));
         table::select_on_click(row, selection);
-        if let Some(Err(refusal)) = new_id.map(|id| crate::editor::rows::rename::<R>(&mut editor.document.project, index, &id)) {
+        if let Some(Err(refusal)) =
+            new_id.map(|id| crate::editor::rows::rename::<R>(&mut editor.document.project, index, &id))
+        {
             editor.notice = Some(Notice::error(refusal));
         }
     }

@@ -17,7 +17,12 @@ const TARGETING: [(Targeting, &str); 6] = [
 
 impl Shown for Tower {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
-    const TOPICS: &[(Topic, &str)] = &[(Topic::Basics, "Basics"), (Topic::Delivery, "Delivery"), (Topic::Effects, "Effects"), (Topic::Support, "Support")];
+    const TOPICS: &[(Topic, &str)] = &[
+        (Topic::Basics, "Basics"),
+        (Topic::Delivery, "Delivery"),
+        (Topic::Effects, "Effects"),
+        (Topic::Support, "Support"),
+    ];
     const DERIVED: &[Derived<Self>] = &[
         ("DPS\nHP/s", "Damage a second to one unprotected enemy, burning included.", Self::damage_per_second),
         ("Value\nDPS/gold", "Damage a second for each gold of its cost.", |own| own.damage_per_second() / own.cost),
@@ -55,20 +60,35 @@ impl Shown for Tower {
         let mut tower = project.towers[index].clone();
         match topic {
             Topic::Basics => {
-                let others = project.towers.iter().filter(|other| other.id != tower.id).map(|other| (Some(other.id.clone()), other.id.as_ref()));
+                let others = project
+                    .towers
+                    .iter()
+                    .filter(|other| other.id != tower.id)
+                    .map(|other| (Some(other.id.clone()), other.id.as_ref()));
                 let help = "An upgrade replaces a standing tower of that type. Several may branch from one.";
-                form.choice(("upgrades_from", "Upgrade of", help), &mut tower.upgrades_from, [(None, "nothing")].into_iter().chain(others));
+                form.choice(
+                    ("upgrades_from", "Upgrade of", help),
+                    &mut tower.upgrades_from,
+                    [(None, "nothing")].into_iter().chain(others),
+                );
                 let help = "Which enemy in range it shoots. Locked keeps its target while it can, and otherwise takes the first.";
                 form.choice(("targeting", "Targeting", help), &mut tower.targeting, TARGETING);
                 let options = [(Hits::Both, "ground and air"), (Hits::Ground, "ground"), (Hits::Air, "air")];
                 form.choice(("hits", "Hits", "The enemies that it can hit."), &mut tower.hits, options);
                 let help = "Any word, such as fire. Each enemy then has a multiplier for it.";
-                if let Some(kind) = form.text(("damage_type", "Damage type", help), tower.damage_type.as_ref().map_or("", AsRef::as_ref)) {
+                if let Some(kind) = form
+                    .text(("damage_type", "Damage type", help), tower.damage_type.as_ref().map_or("", AsRef::as_ref))
+                {
                     tower.damage_type = (!kind.is_empty()).then_some(DamageType(kind));
                 }
             }
             Topic::Delivery => {
-                form.number(("chain", "Jumps", "Further enemies that a hit jumps to."), &mut tower.chain, Bounds(0.0, 100.0), "enemies");
+                form.number(
+                    ("chain", "Jumps", "Further enemies that a hit jumps to."),
+                    &mut tower.chain,
+                    Bounds(0.0, 100.0),
+                    "enemies",
+                );
                 form.flag(("aura", "Aura", "Each shot hits every enemy in range."), &mut tower.aura);
             }
             _ => {}

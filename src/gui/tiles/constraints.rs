@@ -14,7 +14,9 @@ const LISTED_FITS: usize = 200;
 pub fn ui(ui: &mut Ui, set: &mut TileSet) {
     let named = set.tiles.iter().flat_map(|tile| &tile.sockets).chain(set.fits.iter().flatten());
     let sockets = Vec::from_iter(named.cloned().collect::<BTreeSet<_>>());
-    let (tiles, options) = (Vec::from_iter(set.tiles.iter().map(|tile| tile.name.clone())), || sockets.iter().map(|own| (own.clone(), own)));
+    let (tiles, options) = (Vec::from_iter(set.tiles.iter().map(|tile| tile.name.clone())), || {
+        sockets.iter().map(|own| (own.clone(), own))
+    });
     Form::fold(ui, Section::Project, "Sockets that fit", !set.is_3d(), |form| {
         let is_listed = set.fits.len() <= LISTED_FITS;
         if !is_listed {
@@ -24,14 +26,17 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet) {
         list_ui(form.ui, "Fit", &mut set.fits, [first.clone(), first], |ui, number, pair| {
             let half = ui.available_width() / 2.0 - 16.0;
             for (socket, side) in pair.iter_mut().zip(["First", "Second"]) {
-                ui.allocate_ui([half, 20.0].into(), |ui| inputs::choice(ui, &format!("{side} socket of fit {number}"), socket, options()));
+                ui.allocate_ui([half, 20.0].into(), |ui| {
+                    inputs::choice(ui, &format!("{side} socket of fit {number}"), socket, options())
+                });
             }
         });
     });
     Form::fold(ui, Section::Project, "Borders and network", false, |form| {
         for &face in &Face::ALL[..if set.is_3d() { 6 } else { 4 }] {
             let (mut outside, any) = (set.borders.remove(&face), [(None, "anything")].into_iter());
-            let words = ("", &*format!("{face:?} border"), "The socket that the outside shows on this side of the grid.");
+            let words =
+                ("", &*format!("{face:?} border"), "The socket that the outside shows on this side of the grid.");
             form.choice(words, &mut outside, any.chain(sockets.iter().map(|own| (Some(own.clone()), own.as_str()))));
             set.borders.extend(outside.map(|outside| (face, outside)));
         }
@@ -45,18 +50,32 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet) {
     };
     Form::fold(ui, Section::Project, "Counts, spacing and pins", false, |form| {
         let cells = Bounds(0.0, 1e6);
-        list_ui(form.ui, "Count", &mut set.counts, Count { tiles: starter.clone(), min: 1, max: None }, |ui, number, count| {
-            tiles_ui(ui, format!("Tiles of count {number}"), &mut count.tiles);
-            inputs::number(ui, &format!("Least of count {number}"), &mut count.min, cells).on_hover_text("The fewest cells that hold them.");
-            let mut most = count.max.map_or(-1, i64::from);
-            inputs::number(ui, &format!("Most of count {number}"), &mut most, Bounds(-1.0, 1e6)).on_hover_text("The most cells; -1 for no limit.");
-            count.max = most.try_into().ok();
-        });
-        list_ui(form.ui, "Spacing", &mut set.spacing, Spacing { tiles: starter.clone(), distance: 2 }, |ui, number, spacing| {
-            tiles_ui(ui, format!("Tiles of spacing {number}"), &mut spacing.tiles);
-            inputs::number(ui, &format!("Distance of spacing {number}"), &mut spacing.distance, Bounds(1.0, 64.0));
-            ui.weak("cells apart");
-        });
+        list_ui(
+            form.ui,
+            "Count",
+            &mut set.counts,
+            Count { tiles: starter.clone(), min: 1, max: None },
+            |ui, number, count| {
+                tiles_ui(ui, format!("Tiles of count {number}"), &mut count.tiles);
+                inputs::number(ui, &format!("Least of count {number}"), &mut count.min, cells)
+                    .on_hover_text("The fewest cells that hold them.");
+                let mut most = count.max.map_or(-1, i64::from);
+                inputs::number(ui, &format!("Most of count {number}"), &mut most, Bounds(-1.0, 1e6))
+                    .on_hover_text("The most cells; -1 for no limit.");
+                count.max = most.try_into().ok();
+            },
+        );
+        list_ui(
+            form.ui,
+            "Spacing",
+            &mut set.spacing,
+            Spacing { tiles: starter.clone(), distance: 2 },
+            |ui, number, spacing| {
+                tiles_ui(ui, format!("Tiles of spacing {number}"), &mut spacing.tiles);
+                inputs::number(ui, &format!("Distance of spacing {number}"), &mut spacing.distance, Bounds(1.0, 64.0));
+                ui.weak("cells apart");
+            },
+        );
         layout::hint(form.ui, "Click a flat grid to pin the selected tile there.");
         if !set.pins.is_empty() && form.ui.button(format!("Clear {} Pins", set.pins.len())).clicked() {
             set.pins.clear();
@@ -64,7 +83,13 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet) {
     });
 }
 
-fn list_ui<Row>(ui: &mut Ui, noun: &str, rows: &mut Vec<Row>, starter: Row, mut row_ui: impl FnMut(&mut Ui, usize, &mut Row)) {
+fn list_ui<Row>(
+    ui: &mut Ui,
+    noun: &str,
+    rows: &mut Vec<Row>,
+    starter: Row,
+    mut row_ui: impl FnMut(&mut Ui, usize, &mut Row),
+) {
     let mut number = 0;
     rows.retain_mut(|row| {
         number += 1;

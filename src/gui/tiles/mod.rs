@@ -31,7 +31,8 @@ fn sets(project: &Project) -> impl Iterator<Item = &TileSet> {
 impl TilesTab {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         let project = &mut editor.document.project;
-        let before = sets(project).find(|set| set.name == view.tile_set).or(sets(project).next()).cloned().unwrap_or_default();
+        let before =
+            sets(project).find(|set| set.name == view.tile_set).or(sets(project).next()).cloned().unwrap_or_default();
         let (mut set, mut is_removed) = (before.clone(), false);
         view.tile_set.clone_from(&set.name);
         Panel::left("tiles").frame(theme::side(ui)).resizable(false).exact_size(270.0).show(ui, |ui| {
@@ -41,8 +42,11 @@ impl TilesTab {
             ui.horizontal(|ui| {
                 Command::OpenTiles.button_ui(ui, &mut view.commands);
                 Command::SaveTiles(Box::new(before.clone())).button_ui(ui, &mut view.commands);
-                let remove = ui.add_enabled(project.tile_sets.iter().any(|own| own.name == set.name), egui::Button::new("Remove"));
-                is_removed = remove.on_hover_text("Take this set out of the project. A built-in one returns to how it was.").clicked();
+                let remove = ui
+                    .add_enabled(project.tile_sets.iter().any(|own| own.name == set.name), egui::Button::new("Remove"));
+                is_removed = remove
+                    .on_hover_text("Take this set out of the project. A built-in one returns to how it was.")
+                    .clicked();
             });
             ui.separator();
             layout::scrolled(ui, |ui| tile_list::ui(ui, &mut set, &mut self.tile));
@@ -70,11 +74,16 @@ impl TilesTab {
         let (building, mut notice) = (|| mapgen::footprint(&solved.rules, &solved.solution, solved.seed), None);
         ui.horizontal(|ui| {
             let base = level.map.paths.first().and_then(|path| path.points.last().copied());
-            if let Some(at) = base.filter(|_| ui.button("Use as Base").on_hover_text("Put it at the end of this level's first road.").clicked()) {
+            if let Some(at) = base.filter(|_| {
+                ui.button("Use as Base").on_hover_text("Put it at the end of this level's first road.").clicked()
+            }) {
                 mapgen::place(&mut level.map, crate::model::Building { at, is_base: true, ..building() });
                 view.tab = Tab::Map;
             }
-            if inputs::primary(ui, "Place as Scenery").on_hover_text("Then click where it goes on this level's map.").clicked() {
+            if inputs::primary(ui, "Place as Scenery")
+                .on_hover_text("Then click where it goes on this level's map.")
+                .clicked()
+            {
                 (view.building_in_hand, view.tab) = (Some(building()), Tab::Map);
                 notice = Some(Notice::info("Click the map to place the building, or right-click to put it away."));
             }

@@ -33,7 +33,15 @@ impl Default for Stage {
     fn default() -> Self {
         let (sizes, mut clock) = ([Size::flat(48, 36), Size { width: 7, height: 7, layers: 5 }], Clock::new(1));
         clock.seconds = SHOW.seconds();
-        Self { sizes, seed: 1, hidden_layers: 0, viewpoint: Viewpoint::default(), clock, solving: Derived::default(), shown: None }
+        Self {
+            sizes,
+            seed: 1,
+            hidden_layers: 0,
+            viewpoint: Viewpoint::default(),
+            clock,
+            solving: Derived::default(),
+            shown: None,
+        }
     }
 }
 
@@ -50,10 +58,20 @@ impl Stage {
         if set.is_3d() {
             form.number(("", "Layers", "Blocks upwards, the roof included."), &mut size.layers, side, "cells");
             let mut ruin = set.ruin.unwrap_or(0.0);
-            form.number(("", "Ruin", "From 0 to 1: how much the broken tiles are used."), &mut ruin, Bounds::SHARE, "share");
+            form.number(
+                ("", "Ruin", "From 0 to 1: how much the broken tiles are used."),
+                &mut ruin,
+                Bounds::SHARE,
+                "share",
+            );
             set.ruin = Some(ruin).filter(|&ruin| ruin != 0.0 || set.ruin == Some(0.0));
             let most = Bounds(0.0, (size.layers - 1).into());
-            form.number(("", "Lift off", "Hide this many layers from the top, to look inside."), &mut self.hidden_layers, most, "layers");
+            form.number(
+                ("", "Lift off", "Hide this many layers from the top, to look inside."),
+                &mut self.hidden_layers,
+                most,
+                "layers",
+            );
         } else {
             let help = "The width, in cells, of the hills and hollows that tiles with a height follow.";
             form.optional(("", "Patches", help), &mut set.patches, 8.0, Bounds(1.0, 1_000.0));
@@ -93,29 +111,56 @@ impl Stage {
     }
 
     fn picture_ui(&mut self, ui: &mut Ui, solved: &Arc<Solved>, step: u32, set: &mut TileSet, selected: usize) -> Rect {
-        let (room, response) = ui.allocate_exact_size((ui.available_size() - vec2(0.0, 30.0)).max(Vec2::splat(16.0)), Sense::CLICK | Sense::DRAG);
+        let (room, response) = ui.allocate_exact_size(
+            (ui.available_size() - vec2(0.0, 30.0)).max(Vec2::splat(16.0)),
+            Sense::CLICK | Sense::DRAG,
+        );
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Grid"));
         let (Solved { rules, solution, .. }, size) = (&**solved, solved.solution.size);
         let (is_3d, cells) = (rules.set.is_3d(), vec2(size.width as f32, size.height as f32));
-        let rect = if is_3d { room } else { Rect::from_center_size(room.center(), cells * (room.size() / cells).min_elem()) };
+        let rect =
+            if is_3d { room } else { Rect::from_center_size(room.center(), cells * (room.size() / cells).min_elem()) };
         let turn = response.drag_delta() * 0.01;
-        self.viewpoint = Viewpoint { turn: self.viewpoint.turn - turn.x, tilt: (self.viewpoint.tilt + turn.y).clamp(0.05, 1.5) };
+        self.viewpoint =
+            Viewpoint { turn: self.viewpoint.turn - turn.x, tilt: (self.viewpoint.tilt + turn.y).clamp(0.05, 1.5) };
         // At rest it is drawn at twice the size, which smooths its edges.
         let pixels = rect.size() * if response.dragged() || self.clock.is_playing { 1.0 } else { 2.0 };
-        let framing = (step, size.layers.saturating_sub(self.hidden_layers), self.viewpoint, [pixels.x as usize, pixels.y as usize]);
+        let framing = (
+            step,
+            size.layers.saturating_sub(self.hidden_layers),
+            self.viewpoint,
+            [pixels.x as usize, pixels.y as usize],
+        );
         if self.shown.as_ref().is_none_or(|own| !Arc::ptr_eq(&own.0, solved) || own.1 != framing) {
             let is_shown = |cell: usize| solution.settled_at[cell] <= step && size.place(cell)[2] < framing.1;
             let (picture, filter) = match is_3d {
-                true => (Picture::of_blocks(&quads(rules, solution, is_shown), size, self.viewpoint, framing.3.map(|side| side.clamp(1, 2_048))), TextureOptions::LINEAR),
-                false => (Picture::of_tiles(rules, solution, (768 / size.width.max(size.height) as usize).clamp(1, 16), is_shown), TextureOptions::NEAREST),
+                true => (
+                    Picture::of_blocks(
+                        &quads(rules, solution, is_shown),
+                        size,
+                        self.viewpoint,
+                        framing.3.map(|side| side.clamp(1, 2_048)),
+                    ),
+                    TextureOptions::LINEAR,
+                ),
+                false => (
+                    Picture::of_tiles(
+                        rules,
+                        solution,
+                        (768 / size.width.max(size.height) as usize).clamp(1, 16),
+                        is_shown,
+                    ),
+                    TextureOptions::NEAREST,
+                ),
             };
-            let image = ColorImage::from_rgba_premultiplied([picture.width, picture.height], picture.pixels.as_flattened());
+            let image =
+                ColorImage::from_rgba_premultiplied([picture.width, picture.height], picture.pixels.as_flattened());
             self.shown = Some((solved.clone(), framing, ui.ctx().load_texture("grid", image, filter)));
         }
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         if let Some((.., texture)) = &self.shown {
- ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
-}
+            ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
+        }
         if is_3d {
             response.on_hover_cursor(egui::CursorIcon::Grab);
             return room;
@@ -125,10 +170,18 @@ impl Stage {
             let centre = rect.min + vec2(pin.at[0] as f32 + 0.5, pin.at[1] as f32 + 0.5) * side;
             ui.painter().circle(centre, (side * 0.2).max(2.0), Color32::WHITE, (1.0, Color32::BLACK));
         }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|&own| rect.contains(own) && (response.clicked() || response.secondary_clicked())) {
+        if let Some(pointer) = response
+            .interact_pointer_pos()
+            .filter(|&own| rect.contains(own) && (response.clicked() || response.secondary_clicked()))
+        {
             let at = [((pointer.x - rect.left()) / side) as u32, ((pointer.y - rect.top()) / side) as u32, 0];
             set.pins.retain(|pin| pin.at != at);
-            set.pins.extend(set.tiles.get(selected).filter(|_| response.clicked()).map(|tile| Pin { at, tiles: vec![tile.name.clone()] }));
+            set.pins.extend(
+                set.tiles
+                    .get(selected)
+                    .filter(|_| response.clicked())
+                    .map(|tile| Pin { at, tiles: vec![tile.name.clone()] }),
+            );
         }
         room
     }

@@ -12,7 +12,8 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize) {
     list.show_rows(ui, ui.spacing().interact_size.y, set.tiles.len(), |ui, rows| {
         for (index, tile) in rows.clone().zip(&set.tiles[rows]) {
             ui.horizontal(|ui| {
-                let Colour([red, green, blue]) = tile.colour.or(tile.solids.last().map(|solid| solid.colour)).unwrap_or(0x50565f.into());
+                let Colour([red, green, blue]) =
+                    tile.colour.or(tile.solids.last().map(|solid| solid.colour)).unwrap_or(0x50565f.into());
                 let (swatch, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
                 ui.painter().rect_filled(swatch, 3, Color32::from_rgb(red, green, blue));
                 let button = Button::selectable(*selected == index, &tile.name).right_text(tile.weight.to_string());
@@ -24,7 +25,11 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize) {
     });
     ui.horizontal(|ui| {
         if ui.button("Add Tile").on_hover_text("Add a copy of the selected tile.").clicked() {
-            let tile = set.tiles.get(*selected).cloned().unwrap_or_else(|| Tile::new("tile".to_owned(), vec!["edge".to_owned(); 4]));
+            let tile = set
+                .tiles
+                .get(*selected)
+                .cloned()
+                .unwrap_or_else(|| Tile::new("tile".to_owned(), vec!["edge".to_owned(); 4]));
             *selected = set.tiles.len();
             set.tiles.push(Tile { name: unused_id(&tile.name, set.tiles.iter().map(|own| own.name.as_str())), ..tile });
         }
@@ -42,21 +47,40 @@ fn tile_ui(form: &mut Form, tile: &mut Tile) {
     if let Some(name) = form.text(("", "Tile name", "Its name in the output, and in the constraints."), &tile.name) {
         tile.name = name;
     }
-    form.number(("", "Weight", "How often it is chosen, against the others. 0 leaves it out."), &mut tile.weight, Bounds::AMOUNT, "");
-    form.choice(("", "Turns", "The quarter turns in which it can be placed."), &mut tile.turns, [(1, "as drawn"), (2, "two"), (4, "all four")]);
+    form.number(
+        ("", "Weight", "How often it is chosen, against the others. 0 leaves it out."),
+        &mut tile.weight,
+        Bounds::AMOUNT,
+        "",
+    );
+    form.choice(
+        ("", "Turns", "The quarter turns in which it can be placed."),
+        &mut tile.turns,
+        [(1, "as drawn"), (2, "two"), (4, "all four")],
+    );
     if tile.solids.is_empty() {
-        form.row(("", "Colour", "Its colour in pictures. Without one, a flat tile shows its sockets and a block is empty."), |ui| {
-            let mut colour = tile.colour.unwrap_or(0x50565f.into());
-            let response = ui.color_edit_button_srgb(&mut colour.0).accessible_name("Colour");
-            tile.colour = response.changed().then_some(colour).or(tile.colour);
-            response
-        });
+        form.row(
+            ("", "Colour", "Its colour in pictures. Without one, a flat tile shows its sockets and a block is empty."),
+            |ui| {
+                let mut colour = tile.colour.unwrap_or(0x50565f.into());
+                let response = ui.color_edit_button_srgb(&mut colour.0).accessible_name("Colour");
+                tile.colour = response.changed().then_some(colour).or(tile.colour);
+                response
+            },
+        );
     }
-    form.optional(("", "Height", "From 0 to 1: where in the landscape of patches it is likeliest."), &mut tile.level, 0.5, Bounds::SHARE);
+    form.optional(
+        ("", "Height", "From 0 to 1: where in the landscape of patches it is likeliest."),
+        &mut tile.level,
+        0.5,
+        Bounds::SHARE,
+    );
     form.flag(("", "Broken", "It appears only in a ruin."), &mut tile.broken);
     layout::heading(form.ui, "Sockets");
     for (face, socket) in Face::ALL.into_iter().zip(&mut tile.sockets) {
-        if let Some(name) = form.text(("", &format!("{face:?}"), "Any word. The table of fits says which sockets may face it."), socket) {
+        if let Some(name) =
+            form.text(("", &format!("{face:?}"), "Any word. The table of fits says which sockets may face it."), socket)
+        {
             *socket = name;
         }
     }

@@ -17,9 +17,27 @@ struct Measure {
 }
 
 const MEASURES: [Measure; 4] = [
-    Measure { label: "Seed", help: "Searching with this seed gives this candidate again.", width: 46.0, decimals: 0, of: |own| own.seed.into() },
-    Measure { label: "Variance", help: "The mean squared difference between target and measured.", width: 62.0, decimals: 3, of: |own| own.variance },
-    Measure { label: "Shape", help: "From 0 to 100: how much it looks like hand-made waves.", width: 40.0, decimals: 0, of: |own| own.shape },
+    Measure {
+        label: "Seed",
+        help: "Searching with this seed gives this candidate again.",
+        width: 46.0,
+        decimals: 0,
+        of: |own| own.seed.into(),
+    },
+    Measure {
+        label: "Variance",
+        help: "The mean squared difference between target and measured.",
+        width: 62.0,
+        decimals: 3,
+        of: |own| own.variance,
+    },
+    Measure {
+        label: "Shape",
+        help: "From 0 to 100: how much it looks like hand-made waves.",
+        width: 40.0,
+        decimals: 0,
+        of: |own| own.shape,
+    },
     Measure {
         label: "Size",
         help: "Enemies in the whole level.",
@@ -51,7 +69,14 @@ impl Browser {
         let found = running.map(|progress| progress.finished());
         let candidates = found.as_ref().unwrap_or(&level.candidates);
         if candidates.is_empty() {
-            return layout::hint(ui, if found.is_some() { "Searching…" } else { "Generate finds several answers to the curve, and lists them here." });
+            return layout::hint(
+                ui,
+                if found.is_some() {
+                    "Searching…"
+                } else {
+                    "Generate finds several answers to the curve, and lists them here."
+                },
+            );
         }
         if found.is_none() && candidates.iter().any(|own| basis.is_some_and(|basis| basis != own.basis)) {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
@@ -68,22 +93,33 @@ impl Browser {
         sorted.sort_by(|a, b| if self.is_reversed { of(b).total_cmp(&of(a)) } else { of(a).total_cmp(&of(b)) });
         let targets: Vec<_> = level.waves.iter().map(|wave| wave.target).collect();
         ui.spacing_mut().item_spacing.x = 4.0;
-        let mut table = TableBuilder::new(ui).id_salt("candidates").sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
+        let mut table =
+            TableBuilder::new(ui).id_salt("candidates").sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
         for measure in &MEASURES {
             table = table.column(Column::exact(measure.width).clip(true));
         }
-        let table = table.column(Column::remainder().clip(true)).cell_layout(Layout::left_to_right(Align::Center)).header(20.0, |mut row| {
-            for (index, measure) in MEASURES.iter().enumerate() {
-                row.col(|ui| {
-                    let is_sorted = self.sorted_by == index;
-                    let arrow = [["", ""], ["⏶", "⏷"]][usize::from(is_sorted)][usize::from(self.is_reversed)];
-                    let button = ui.add(Button::new(RichText::new(format!("{}{arrow}", measure.label)).weak().size(12.0)).frame(false));
-                    if button.accessible_name(format!("Sort by {}", measure.label)).on_hover_text(measure.help).clicked() {
-                        (self.sorted_by, self.is_reversed) = (index, is_sorted && !self.is_reversed);
-                    }
-                });
-            }
-        });
+        let table = table
+            .column(Column::remainder().clip(true))
+            .cell_layout(Layout::left_to_right(Align::Center))
+            .header(20.0, |mut row| {
+                for (index, measure) in MEASURES.iter().enumerate() {
+                    row.col(|ui| {
+                        let is_sorted = self.sorted_by == index;
+                        let arrow = [["", ""], ["⏶", "⏷"]][usize::from(is_sorted)][usize::from(self.is_reversed)];
+                        let button = ui.add(
+                            Button::new(RichText::new(format!("{}{arrow}", measure.label)).weak().size(12.0))
+                                .frame(false),
+                        );
+                        if button
+                            .accessible_name(format!("Sort by {}", measure.label))
+                            .on_hover_text(measure.help)
+                            .clicked()
+                        {
+                            (self.sorted_by, self.is_reversed) = (index, is_sorted && !self.is_reversed);
+                        }
+                    });
+                }
+            });
         let mut chosen = None;
         table.body(|body| {
             body.rows(32.0, sorted.len(), |mut row| {
@@ -95,7 +131,13 @@ impl Browser {
                 let measured: Vec<_> = candidate.waves.iter().map(|wave| wave.measured).collect();
                 row.col(|ui| plot::sparkline_ui(ui, vec2(ui.available_width(), 28.0), &targets, &measured));
                 let response = row.response();
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Candidate {}", candidate.seed)));
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(
+                        egui::accesskit::Role::Button,
+                        true,
+                        format!("Candidate {}", candidate.seed),
+                    )
+                });
                 chosen = chosen.or(response.clicked().then_some(candidate));
             });
         });

@@ -25,7 +25,12 @@ pub fn ui(ctx: &Context, editor: &mut Editor, compared: &mut [usize; 2]) -> bool
                 for ((ui, index), side) in columns.iter_mut().zip(compared).zip(["Left", "Right"]) {
                     *index = (*index).min(level.candidates.len() - 1);
                     ui.horizontal(|ui| {
-                        inputs::choice(ui, side, index, level.candidates.iter().map(|own| format!("Seed {}", own.seed)).enumerate());
+                        inputs::choice(
+                            ui,
+                            side,
+                            index,
+                            level.candidates.iter().map(|own| format!("Seed {}", own.seed)).enumerate(),
+                        );
                         let candidate = &level.candidates[*index];
                         ui.weak(format!("variance {:.3} · shape {:.0}", candidate.variance, candidate.shape));
                         if level.uses(candidate) {

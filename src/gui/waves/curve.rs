@@ -23,8 +23,10 @@ pub struct Pen {
 impl Pen {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         let (reading, colours) = (editor.reading(), palette(ui));
+        let in_game = editor.current().and_then(|level| editor.searches.measured_in_game(level)).map(<[f64]>::to_vec);
         let Some(level) = editor.current_mut() else { return };
-        let reading = reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
+        let reading =
+            reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
         if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
             self.top = top(level, reading.as_deref());
         }
@@ -33,14 +35,20 @@ impl Pen {
             plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
             plot.set_plot_bounds_y(-0.05 * self.top..=self.top);
             draw(plot, level, reading.as_deref(), played, colours);
+            if let Some(values) = &in_game {
+                let points = Points::new("In your game", by_wave(values.iter().copied())).shape(MarkerShape::Square);
+                plot.points(points.radius(11.0).filled(false).color(colours.good));
+            }
         });
-        plot.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
+        plot.response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
         let has_band = reading.as_ref().is_some_and(|reading| reading.assessment.report.crowd.is_some());
         let entries = [
             (true, ("— Target", colours.accent)),
             (reading.is_some(), ("- - Measured", colours.measured)),
             (has_band, ("Band: 10–90% of simulated players", colours.measured.gamma_multiply(0.7))),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
+            (in_game.is_some(), ("Squares: in your game", colours.good)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
         self.sweep(&plot.response, &plot.transform, level, view);
@@ -74,13 +82,16 @@ impl Pen {
 fn top(level: &Level, reading: Option<&Reading>) -> f64 {
     let least = if level.metric == Metric::Load { 1.0 } else { 6.0 };
     let targets = level.waves.iter().map(|wave| wave.target).fold(least, f64::max);
-    let measured = reading.iter().flat_map(|own| &own.assessment.report.waves).map(|wave| wave.band[1]).fold(targets, f64::max);
+    let measured =
+        reading.iter().flat_map(|own| &own.assessment.report.waves).map(|wave| wave.band[1]).fold(targets, f64::max);
     (targets * 1.3).max(measured.min(targets * 2.0) * 1.05)
 }
 
 fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Option<&[f64]>, colours: &Palette) {
     if level.metric == Metric::Load {
-        plot.hline(egui_plot::HLine::new("", 1.0).color(colours.bad.gamma_multiply(0.5)).style(LineStyle::dashed_loose()));
+        plot.hline(
+            egui_plot::HLine::new("", 1.0).color(colours.bad.gamma_multiply(0.5)).style(LineStyle::dashed_loose()),
+        );
     }
     let report = reading.map(|reading| &reading.assessment.report);
     if let Some(report) = report.filter(|report| report.crowd.is_some()) {
@@ -89,7 +100,9 @@ fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Opt
         let band = FilledArea::new("10–90% of simulated players", &numbers, &low, &high);
         plot.add(band.fill_color(colours.measured.gamma_multiply(0.16)));
     }
-    plot.line(Line::new("Target", by_wave(level.waves.iter().map(|wave| wave.target))).color(colours.accent).width(3.0));
+    plot.line(
+        Line::new("Target", by_wave(level.waves.iter().map(|wave| wave.target))).color(colours.accent).width(3.0),
+    );
     if let Some(report) = report {
         let measured = by_wave(report.waves.iter().map(|wave| wave.measured));
         let misses = measured.iter().zip(&report.waves).filter(|own| own.1.misses).map(|own| *own.0);
@@ -112,7 +125,9 @@ fn handles_ui(ui: &mut Ui, transform: &PlotTransform, level: &mut Level, reading
         let centre = transform.position_from_point(&PlotPoint::new(index as f64 + 1.0, wave.target));
         let rect = Rect::from_center_size(centre, Vec2::splat(room.min(18.0)));
         let handle = ui.interact(rect, ui.scope_id().with(("handle", index)), Sense::CLICK | Sense::DRAG);
-        handle.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Point {}", index + 1)));
+        handle.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Point {}", index + 1))
+        });
         if handle.clicked() {
             view.waves = Selection::one(index);
         }
@@ -122,14 +137,23 @@ fn handles_ui(ui: &mut Ui, transform: &PlotTransform, level: &mut Level, reading
         let radius = (room * 0.3).min(5.0) + if handle.hovered() || handle.dragged() { 2.0 } else { 0.0 };
         let rim = Stroke::new(1.5, ui.visuals().extreme_bg_color);
         if wave.locked {
-            painter.rect(Rect::from_center_size(centre, Vec2::splat(radius * 2.0)), 1, Color32::GRAY, rim, egui::StrokeKind::Outside);
+            painter.rect(
+                Rect::from_center_size(centre, Vec2::splat(radius * 2.0)),
+                1,
+                Color32::GRAY,
+                rim,
+                egui::StrokeKind::Outside,
+            );
         } else {
             painter.circle(centre, radius, colours.accent, rim);
         }
-        handle.on_hover_cursor(if wave.locked { CursorIcon::NotAllowed } else { CursorIcon::ResizeVertical }).on_hover_ui(|ui| {
-            let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
-            let measured = result.map(|result| format!(", measured {}", metric.format(result.measured))).unwrap_or_default();
-            ui.label(format!("Wave {}: target {}{measured}", index + 1, metric.format(wave.target)));
-        });
+        handle
+            .on_hover_cursor(if wave.locked { CursorIcon::NotAllowed } else { CursorIcon::ResizeVertical })
+            .on_hover_ui(|ui| {
+                let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
+                let measured =
+                    result.map(|result| format!(", measured {}", metric.format(result.measured))).unwrap_or_default();
+                ui.label(format!("Wave {}: target {}{measured}", index + 1, metric.format(wave.target)));
+            });
     }
 }

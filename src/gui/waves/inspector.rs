@@ -20,12 +20,22 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
                 let number = at + 1;
                 ui.spacing_mut().item_spacing.x = 3.0;
                 layout::to_the_right(ui, |ui| {
-                    removed = removed.or(inputs::icon(ui, "🗑", &format!("Remove group {number}")).clicked().then_some(at));
-                    raised = raised.or(inputs::icon(ui, "⏶", &format!("Send group {number} earlier")).clicked().then_some(at));
-                    inputs::number(ui, &format!("Count of group {number}"), &mut group.count, Bounds(1.0, limits::WAVE_BODIES as f64))
-                        .on_hover_text("How many enemies the group has.");
+                    removed =
+                        removed.or(inputs::icon(ui, "🗑", &format!("Remove group {number}")).clicked().then_some(at));
+                    raised = raised
+                        .or(inputs::icon(ui, "⏶", &format!("Send group {number} earlier")).clicked().then_some(at));
+                    inputs::number(
+                        ui,
+                        &format!("Count of group {number}"),
+                        &mut group.count,
+                        Bounds(1.0, limits::WAVE_BODIES as f64),
+                    )
+                    .on_hover_text("How many enemies the group has.");
                     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                        enemies.iter().position(|enemy| enemy.id == group.enemy).inspect(|&row| glyph::enemy_ui(ui, row));
+                        enemies
+                            .iter()
+                            .position(|enemy| enemy.id == group.enemy)
+                            .inspect(|&row| glyph::enemy_ui(ui, row));
                         let options = enemies.iter().map(|enemy| (enemy.id.clone(), &enemy.id));
                         inputs::choice(ui, &format!("Enemy of group {number}"), &mut group.enemy, options);
                     });
@@ -48,19 +58,45 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
         form.row(("require", "Require", "Enemies that the search must send, as in a boss or air wave."), |ui| {
             inputs::subset(ui, "Require", &mut wave.require, ids())
         });
-        form.row(("ban", "Ban", "Enemies that the search may not send."), |ui| inputs::subset(ui, "Ban", &mut wave.ban, ids()));
+        form.row(("ban", "Ban", "Enemies that the search may not send."), |ui| {
+            inputs::subset(ui, "Ban", &mut wave.ban, ids())
+        });
         let help = "Enemies in this wave, in place of the level's rule.";
-        form.optional_span(("size", "Wave size", help), &mut wave.size, level.rules.size, Bounds(1.0, limits::WAVE_BODIES as f64));
+        form.optional_span(
+            ("size", "Wave size", help),
+            &mut wave.size,
+            level.rules.size,
+            Bounds(1.0, limits::WAVE_BODIES as f64),
+        );
         let help = "Seconds from this wave's first spawn to its last, in place of the level's rule.";
-        form.optional_span(("duration", "Wave length", help), &mut wave.duration, Span(5.0, 40.0), Bounds(0.0, limits::WAVE_SECONDS));
+        form.optional_span(
+            ("duration", "Wave length", help),
+            &mut wave.duration,
+            Span(5.0, 40.0),
+            Bounds(0.0, limits::WAVE_SECONDS),
+        );
     });
 }
 
 fn group_ui(form: &mut Form, group: &mut Group, enemies: &[Enemy], paths: &[Path]) {
     let options = paths.iter().map(|path| (Some(path.id.clone()), path.id.as_ref()));
-    form.choice(("", "Path", "The road that this group walks."), &mut group.path, [(None, "the first")].into_iter().chain(options));
+    form.choice(
+        ("", "Path", "The road that this group walks."),
+        &mut group.path,
+        [(None, "the first")].into_iter().chain(options),
+    );
     let usual = enemies.iter().find(|enemy| enemy.id == group.enemy).map_or(1.0, |enemy| enemy.spacing);
-    form.optional(("", "Spacing", "Seconds between its enemies, in place of the enemy's own."), &mut group.spacing, usual, Bounds::SECONDS);
-    form.optional(("", "Start", "Seconds into the wave at which it starts, so that groups overlap."), &mut group.start, 0.0, Bounds::SECONDS);
+    form.optional(
+        ("", "Spacing", "Seconds between its enemies, in place of the enemy's own."),
+        &mut group.spacing,
+        usual,
+        Bounds::SECONDS,
+    );
+    form.optional(
+        ("", "Start", "Seconds into the wave at which it starts, so that groups overlap."),
+        &mut group.start,
+        0.0,
+        Bounds::SECONDS,
+    );
     form.flag(("", "Woven", "Spread it evenly through the group before it."), &mut group.mix);
 }

@@ -47,13 +47,18 @@ impl WavesTab {
     fn side_ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         let height = ui.available_width() * 0.63 + 36.0;
-        Panel::bottom("preview").frame(frame).resizable(false).exact_size(height).show(ui, |ui| theatre.preview_ui(ui, editor, view));
+        Panel::bottom("preview")
+            .frame(frame)
+            .resizable(false)
+            .exact_size(height)
+            .show(ui, |ui| theatre.preview_ui(ui, editor, view));
         ui.horizontal(|ui| {
             let wave = format!("Edit Wave {}", view.waves.head + 1);
             inputs::segments(ui, &mut view.inspects_wave, [(false, "Candidates"), (true, wave.as_str())]);
             if !view.inspects_wave && editor.current().is_some_and(|level| level.candidates.len() > 1) {
                 layout::to_the_right(ui, |ui| {
-                    self.browser.is_comparing |= ui.button("Compare").on_hover_text("See two candidates side by side.").clicked();
+                    self.browser.is_comparing |=
+                        ui.button("Compare").on_hover_text("See two candidates side by side.").clicked();
                 });
             }
         });
@@ -62,7 +67,11 @@ impl WavesTab {
         }
         if let Some(progress) = editor.current().and_then(|level| editor.searches.last_progress(&level.id)) {
             let height = (ui.available_height() * 0.34).min(220.0);
-            Panel::bottom("fitness").frame(frame).resizable(false).exact_size(height).show(ui, |ui| plots::fitness_ui(ui, progress));
+            Panel::bottom("fitness")
+                .frame(frame)
+                .resizable(false)
+                .exact_size(height)
+                .show(ui, |ui| plots::fitness_ui(ui, progress));
         }
         self.browser.ui(ui, editor);
     }

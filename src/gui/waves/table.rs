@@ -39,7 +39,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
         });
     }
     let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &COLUMNS);
-    table.body(|body| body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), view, cursor)));
+    table
+        .body(|body| body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), view, cursor)));
 }
 
 fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, view: &mut View, cursor: &mut Cursor) {
@@ -61,11 +62,14 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
     let wave = &project.levels[level].waves[index];
     row.col(|ui| {
         let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
-        let notes: Vec<_> = reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
+        let notes: Vec<_> =
+            reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
         let value = metric.format(result.measured);
         match (result.misses, notes.is_empty()) {
             (true, _) => ui.colored_label(palette(ui).bad, format!("{value} ⚠")).on_hover_text(notes.join("\n")),
-            (false, false) => ui.colored_label(palette(ui).warning, format!("{value} ℹ")).on_hover_text(notes.join("\n")),
+            (false, false) => {
+                ui.colored_label(palette(ui).warning, format!("{value} ℹ")).on_hover_text(notes.join("\n"))
+            }
             (false, true) => ui.label(value),
         };
     });
@@ -82,7 +86,11 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 5.0;
         let locked = &mut editor.document.project.levels[level].waves[index].locked;
-        let symbol = if *locked { egui::RichText::new("🔒").color(palette(ui).warning) } else { egui::RichText::new("🔓").weak() };
+        let symbol = if *locked {
+            egui::RichText::new("🔒").color(palette(ui).warning)
+        } else {
+            egui::RichText::new("🔓").weak()
+        };
         let lock = ui.add(Button::selectable(*locked, symbol).small()).accessible_name(format!("Lock wave {number}"));
         *locked ^= lock.on_hover_text("The search and the pen leave a locked wave alone.").clicked();
         if !*locked && inputs::icon(ui, "🎲", &format!("Reroll wave {number}")).clicked() {

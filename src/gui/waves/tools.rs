@@ -17,9 +17,15 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
     let reading = editor.reading().filter(|reading| editor.readings.is_current(&reading.stage.level.id));
     let Some(level) = editor.current_mut() else { return };
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    MenuButton::new("Shape").config(stays_open).ui(ui, |ui| shapes_ui(ui, level, shapes)).0.on_hover_text("Start from a ready curve.");
+    MenuButton::new("Shape")
+        .config(stays_open)
+        .ui(ui, |ui| shapes_ui(ui, level, shapes))
+        .0
+        .on_hover_text("Start from a ready curve.");
     let adopt = ui.add_enabled(reading.is_some() && level.has_groups(), Button::new("Adopt Measured"));
-    if let Some(reading) = reading.filter(|_| adopt.on_hover_text("Make what the waves measure their target.").clicked()) {
+    if let Some(reading) =
+        reading.filter(|_| adopt.on_hover_text("Make what the waves measure their target.").clicked())
+    {
         curve::adopt(level, &reading.assessment.report);
     }
     let drifted = editor.current().map_or(0, |level| editor.waves_to_refit(level).len());
@@ -28,7 +34,9 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
         editor.refit([editor.level]);
     }
     ui.checkbox(&mut editor.preferences.live, "Live").on_hover_text("Refit the waves while you draw.");
-    layout::to_the_right(ui, |ui| drop(ui.add(egui::Label::new(egui::RichText::new("Sweep to draw, or drag a point").weak()).truncate())));
+    layout::to_the_right(ui, |ui| {
+        drop(ui.add(egui::Label::new(egui::RichText::new("Sweep to draw, or drag a point").weak()).truncate()))
+    });
 }
 
 fn shapes_ui(ui: &mut Ui, level: &mut Level, shapes: &mut Shapes) {
@@ -37,9 +45,16 @@ fn shapes_ui(ui: &mut Ui, level: &mut Level, shapes: &mut Shapes) {
     let (metric, span, period) = shapes.0.get_or_insert((level.metric, Span(low, high), 5));
     let mut form = Form::new(ui, Section::Project);
     form.span(("", "Height", &format!("The lowest and highest target, in {}.", metric.name())), span, Bounds(0.0, 1e6));
-    form.number(("", "Every", "The length of a tooth, or the waves from one boss to the next."), period, Bounds(2.0, 100.0), "waves");
+    form.number(
+        ("", "Every", "The length of a tooth, or the waves from one boss to the next."),
+        period,
+        Bounds(2.0, 100.0),
+        "waves",
+    );
     ui.separator();
-    for (shape, label) in [(Shape::Ramp, "Ramp"), (Shape::Sawtooth, "Sawtooth"), (Shape::Boss, &format!("Boss Every {period}"))] {
+    for (shape, label) in
+        [(Shape::Ramp, "Ramp"), (Shape::Sawtooth, "Sawtooth"), (Shape::Boss, &format!("Boss Every {period}"))]
+    {
         if ui.button(label).clicked() {
             curve::apply_shape(level, shape, [span.0, span.1], *period);
             ui.close();
@@ -52,7 +67,11 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
     ui.horizontal(|ui| {
         let Some(reading) = editor.reading().filter(|reading| reading.stage.level.has_groups()) else {
             let is_blocked = editor.readings.is_current(&level.id) && editor.reading().is_none();
-            ui.weak(if is_blocked { "Not measured: see the problems below." } else { "Draw the curve, then press Generate." });
+            ui.weak(if is_blocked {
+                "Not measured: see the problems below."
+            } else {
+                "Draw the curve, then press Generate."
+            });
             return;
         };
         let report = &reading.assessment.report;
@@ -60,10 +79,15 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             0 => ui.colored_label(colours.good, "✔ Every wave on target"),
             misses => ui.colored_label(colours.bad, format!("⚠ {misses} of {} waves off target", report.waves.len())),
         };
-        ui.weak(format!("variance {:.3}", report.variance())).on_hover_text("The mean squared difference between target and measured.");
-        if let Some([weak, median, strong]) = report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0)) {
-            ui.weak(format!("·  cleared by {weak:.0}% of weak, {median:.0}% of median, {strong:.0}% of strong players"))
-                .on_hover_text("Thirds of the simulated players, by skill. The search never met them.");
+        ui.weak(format!("variance {:.3}", report.variance()))
+            .on_hover_text("The mean squared difference between target and measured.");
+        if let Some([weak, median, strong]) =
+            report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0))
+        {
+            ui.weak(format!(
+                "·  cleared by {weak:.0}% of weak, {median:.0}% of median, {strong:.0}% of strong players"
+            ))
+            .on_hover_text("Thirds of the simulated players, by skill. The search never met them.");
         } else {
             ui.weak(format!("·  {} of {} lives lost", report.lives_lost, level.lives));
         }

@@ -74,7 +74,12 @@ impl<'a> Form<'a> {
         finished
     }
 
-    pub fn choice<T: PartialEq>(&mut self, words: Words, value: &mut T, options: impl IntoIterator<Item = (T, impl AsRef<str>)>) {
+    pub fn choice<T: PartialEq>(
+        &mut self,
+        words: Words,
+        value: &mut T,
+        options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
+    ) {
         self.row(words, |ui| inputs::choice(ui, words.1, value, options));
     }
 
@@ -87,12 +92,24 @@ impl<'a> Form<'a> {
         self.row(words, |ui| span_ui(ui, words.1, value, bounds));
     }
 
-    pub fn optional_span<N: Numeric>(&mut self, words: Words, value: &mut Option<Span<N>>, usual: Span<N>, bounds: Bounds) {
+    pub fn optional_span<N: Numeric>(
+        &mut self,
+        words: Words,
+        value: &mut Option<Span<N>>,
+        usual: Span<N>,
+        bounds: Bounds,
+    ) {
         self.row(words, |ui| switch(ui, words.1, value, usual, |ui, value| span_ui(ui, words.1, value, bounds)));
     }
 }
 
-fn switch<T>(ui: &mut Ui, name: &str, value: &mut Option<T>, usual: T, add: impl FnOnce(&mut Ui, &mut T) -> Response) -> Response {
+fn switch<T>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut Option<T>,
+    usual: T,
+    add: impl FnOnce(&mut Ui, &mut T) -> Response,
+) -> Response {
     let mut is_set = value.is_some();
     ui.spacing_mut().interact_size.x = 0.0;
     ui.spacing_mut().item_spacing.x = 3.0;

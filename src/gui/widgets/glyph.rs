@@ -20,10 +20,21 @@ pub fn tower_colour(row: usize) -> Color32 {
 
 /// Seven shapes against ten colours, so that the first seventy enemies all differ.
 pub fn enemy(painter: &Painter, row: usize, centre: Pos2, radius: f32) {
-    let (corners, turn, stretch) =
-        [(16, 0.0, 1.0), (3, 0.75, 1.25), (4, 0.125, 1.15), (4, 0.0, 1.2), (6, 0.0, 1.05), (3, 0.25, 1.25), (5, 0.75, 1.1)][row % 7];
+    let (corners, turn, stretch) = [
+        (16, 0.0, 1.0),
+        (3, 0.75, 1.25),
+        (4, 0.125, 1.15),
+        (4, 0.0, 1.2),
+        (6, 0.0, 1.05),
+        (3, 0.25, 1.25),
+        (5, 0.75, 1.1),
+    ][row % 7];
     let corner = |index| centre + Vec2::angled((index as f32 / corners as f32 + turn) * TAU) * radius * stretch;
-    painter.add(Shape::convex_polygon((0..corners).map(corner).collect(), enemy_colour(row), Stroke::new(1.0, OUTLINE)));
+    painter.add(Shape::convex_polygon(
+        (0..corners).map(corner).collect(),
+        enemy_colour(row),
+        Stroke::new(1.0, OUTLINE),
+    ));
 }
 
 pub fn tower(painter: &Painter, row: usize, id: &str, centre: Pos2, side: f32) {

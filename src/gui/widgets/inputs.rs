@@ -9,6 +9,7 @@ use crate::model::Bounds;
 pub fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, Bounds(least, most): Bounds) -> Response {
     let finest = if N::INTEGRAL { 0.1 } else { 0.005 };
     let speed = (value.to_f64().abs() * 0.01).max(finest);
+    let before = value.to_f64();
     let input = DragValue::new(value)
         .speed(speed)
         .range(least..=most)
@@ -16,16 +17,14 @@ pub fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, Bounds(least, 
         .update_while_editing(false)
         // Every digit, so that passing through a field does not round it.
         .custom_formatter(|value, _| value.to_string())
-        .custom_parser(|text| crate::formats::number::parse(text).ok());
+        .custom_parser(move |text| crate::formats::number::parse(text).ok().filter(|&typed| typed != before));
     ui.add(input).accessible_name(name)
 }
 
 /// Gives the new text once the designer has finished it.
 pub fn text(ui: &mut Ui, name: &str, value: &str, hint: &str) -> (Response, Option<String>) {
     let id = ui.make_persistent_id(name);
-    let is_editing = ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
-    let draft = ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|_| is_editing);
-    let mut draft = draft.unwrap_or_else(|| value.to_owned());
+    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
     let input = TextEdit::singleline(&mut draft).id(id).hint_text(hint).desired_width(ui.available_width());
     let response = ui.add(input).accessible_name(name);
     let is_done = response.lost_focus() && draft.trim() != value && !ui.input(|input| input.key_pressed(Key::Escape));
@@ -45,7 +44,8 @@ pub fn choice<T: PartialEq, Label: AsRef<str>>(
 ) -> Response {
     let options: Vec<_> = options.into_iter().collect();
     let current = options.iter().find(|own| own.0 == *value).map_or("?", |own| own.1.as_ref()).to_owned();
-    let list = ComboBox::from_id_salt(name).selected_text(current).truncate().width((ui.available_width() - 4.0).min(150.0));
+    let list =
+        ComboBox::from_id_salt(name).selected_text(current).truncate().width((ui.available_width() - 4.0).min(150.0));
     let shown = list.height(320.0).show_ui(ui, |ui| {
         for (option, label) in options {
             if ui.selectable_label(option == *value, label.as_ref()).clicked() {
@@ -73,7 +73,8 @@ where
         [one] => one.as_ref().to_owned(),
         many => format!("{} types", many.len()),
     };
-    let list = ComboBox::from_id_salt(name).selected_text(summary).truncate().width((ui.available_width() - 4.0).min(150.0));
+    let list =
+        ComboBox::from_id_salt(name).selected_text(summary).truncate().width((ui.available_width() - 4.0).min(150.0));
     let shown = list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let mut all: Vec<Id> = all.cloned().collect();
         all.extend(chosen.iter().filter(|id| !all.contains(id)).cloned().collect::<Vec<_>>());

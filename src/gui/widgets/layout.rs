@@ -1,6 +1,8 @@
 //! Arrangements that recur.
 
-use egui::{Align, Align2, CentralPanel, Color32, Label, Layout, Panel, RichText, ScrollArea, Sense, TextStyle, Ui, vec2};
+use egui::{
+    Align, Align2, CentralPanel, Color32, Label, Layout, Panel, RichText, ScrollArea, Sense, TextStyle, Ui, vec2,
+};
 
 use crate::gui::theme;
 
@@ -52,7 +54,11 @@ pub fn meter(ui: &mut Ui, share: f64, colour: Color32, left: &str, right: &str) 
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{left} {right}")));
     let (painter, font, ink) = (ui.painter_at(rect), TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
     painter.rect_filled(rect, 3, ui.visuals().widgets.inactive.bg_fill.gamma_multiply(0.6));
-    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0) as f32), 3, colour.gamma_multiply(0.4));
+    painter.rect_filled(
+        rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0) as f32),
+        3,
+        colour.gamma_multiply(0.4),
+    );
     painter.text(rect.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, left, font.clone(), ink);
     painter.text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, right, font, ink);
 }

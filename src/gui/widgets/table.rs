@@ -25,7 +25,13 @@ pub struct Cursor {
 
 impl Cursor {
     /// Acts on the keys, and starts a table that keeps the selection in view.
-    pub fn table<'a>(&mut self, ui: &'a mut Ui, id: impl egui::AsIdSalt, rows: usize, selection: &mut Selection) -> TableBuilder<'a> {
+    pub fn table<'a>(
+        &mut self,
+        ui: &'a mut Ui,
+        id: impl egui::AsIdSalt,
+        rows: usize,
+        selection: &mut Selection,
+    ) -> TableBuilder<'a> {
         selection.keep_within(rows);
         let focused = self.focused.take();
         let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
@@ -44,7 +50,8 @@ impl Cursor {
         visuals.widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
         visuals.text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
         let table = TableBuilder::new(ui).id_salt(id).striped(true).sense(Sense::CLICK).auto_shrink(false);
-        let table = table.min_scrolled_height(0.0).animate_scrolling(false).cell_layout(Layout::left_to_right(Align::Center));
+        let table =
+            table.min_scrolled_height(0.0).animate_scrolling(false).cell_layout(Layout::left_to_right(Align::Center));
         let has_moved = std::mem::replace(&mut self.shown, selection.head) != selection.head;
         if has_moved { table.scroll_to_row(selection.head, None) } else { table }
     }

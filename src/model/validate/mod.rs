@@ -95,6 +95,7 @@ impl Project {
 
     fn problems_in(&self, levels: impl IntoIterator<Item = usize>) -> Vec<Problem> {
         let mut checker = Checker::new(self);
+        settings::check_units(&mut checker);
         if tables::check_sizes(&mut checker) {
             let bodies = tables::check(&mut checker);
             for index in levels {

@@ -1,4 +1,4 @@
-//! Checks a level's rules and search settings.
+//! Checks the project's units, and a level's rules and search settings.
 
 use std::collections::HashSet;
 
@@ -37,4 +37,13 @@ pub fn check_search(checker: &mut Checker, search: &SearchSettings) {
     checker.number("paper.block_size", paper.block_size, Bounds(1.0, 500.0));
     checker.number("paper.blocks", paper.blocks, Bounds(1.0, 40.0));
     checker.number("paper.mask_bias", paper.mask_bias, Bounds::SHARE);
+}
+
+pub fn check_units(checker: &mut Checker) {
+    let units = checker.project.units;
+    checker.number("units.tile_size", units.tile_size.unwrap_or(1.0), Bounds(1.0, 1e5));
+    checker.number("units.tick_rate", units.tick_rate(), Bounds(1.0, 1e5));
+    if units.length == crate::model::LengthUnit::Pixels && units.tile_size.is_none() {
+        checker.error("units.tile_size", "is not set, but an export in pixels needs it");
+    }
 }

@@ -34,7 +34,9 @@ fn check_enemies(checker: &mut Checker) -> Vec<u64> {
         checker.enter(Section::Enemy(index));
         checker.id("id", &enemy.id.0, &mut ids);
         checker.fields(enemy, Enemy::FIELDS);
-        for (swarm, field) in enemy.swarm.iter().flat_map(|swarm| crate::model::Swarm::FIELDS.iter().map(move |field| (swarm, field))) {
+        for (swarm, field) in
+            enemy.swarm.iter().flat_map(|swarm| crate::model::Swarm::FIELDS.iter().map(move |field| (swarm, field)))
+        {
             checker.number(format_args!("swarm.{}", field.key), (field.get)(swarm), field.bounds);
         }
         checker.number("lives", enemy.lives, Bounds(0.0, 100_000.0));

@@ -191,7 +191,8 @@ impl<O: Observer> Engine for Lazy<'_, O> {
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
         let by_census = setup.arena.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
-        let is_near = |id: BodyId| battle.bodies[id].alive && centre.is_within(radius, self.position(setup, battle, id));
+        let is_near =
+            |id: BodyId| battle.bodies[id].alive && centre.is_within(radius, self.position(setup, battle, id));
         if !by_census {
             return found.extend(battle.field.iter().copied().filter(|&id| is_near(id)));
         }

@@ -48,7 +48,15 @@ struct View {
 
 impl View {
     #[inline(always)]
-    fn consider(&mut self, setup: &Setup, battle: &Battle, engine: &impl Engine, gun: &Gun, stretches: &[Stretch], id: BodyId) {
+    fn consider(
+        &mut self,
+        setup: &Setup,
+        battle: &Battle,
+        engine: &impl Engine,
+        gun: &Gun,
+        stretches: &[Stretch],
+        id: BodyId,
+    ) {
         let body = &battle.bodies[id];
         if !setup.arena[gun.kind].can_hit(body) {
             return;

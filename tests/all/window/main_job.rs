@@ -20,9 +20,14 @@ fn draw_generate_choose_export() {
     window.give_path("waves");
 
     let export = window.folder.json("waves.json");
-    for ((wave, found), target) in export["levels"][0]["waves"].as_array().unwrap().iter().zip(&candidates[1].waves).zip(drawn) {
+    for ((wave, found), target) in
+        export["levels"][0]["waves"].as_array().unwrap().iter().zip(&candidates[1].waves).zip(drawn)
+    {
         assert_eq!((wave["target"].as_f64(), wave["measured"].as_f64()), (Some(target), Some(target)));
-        assert_eq!(wave["spawns"].as_array().unwrap().len() as u32, found.groups.iter().map(|group| group.count).sum::<u32>());
+        assert_eq!(
+            wave["spawns"].as_array().unwrap().len() as u32,
+            found.groups.iter().map(|group| group.count).sum::<u32>()
+        );
     }
     window.fill("Target of wave 1", "9");
     window.ctrl(Key::E);
@@ -32,7 +37,8 @@ fn draw_generate_choose_export() {
 #[test]
 fn a_dragged_point_moves_alone_and_is_one_undo_step() {
     let mut window = Window::on("preset:classic");
-    let (before, [second, fifth, sixth]) = (window.targets(), ["Point 2", "Point 5", "Point 6"].map(|name| window.rect(name).center()));
+    let (before, [second, fifth, sixth]) =
+        (window.targets(), ["Point 2", "Point 5", "Point 6"].map(|name| window.rect(name).center()));
     window.stroke(Primary, &[second, fifth, sixth]);
     assert_eq!(window.targets()[..5], [1.0, 4.0, 1.0, 2.0, 3.0]);
     window.ctrl(Key::Z);
@@ -116,7 +122,7 @@ fn an_empty_project_leads_to_waves() {
 fn no_tab_repaints_when_idle() {
     let mut window = Window::on("preset:classic");
     window.click(&["Generate"]);
-    for tab in ["Replay", "Playtest", "Map", "Enemies", "Towers", "Campaign", "Waves"] {
+    for tab in ["Replay", "Playtest", "Map", "Enemies", "Towers", "Campaign", "Tiles", "Flock", "Waves"] {
         window.tab(tab);
         assert!(window.harness.try_run().is_ok(), "{tab} keeps repainting");
     }

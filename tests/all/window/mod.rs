@@ -1,10 +1,12 @@
 //! The editor, driven through its widgets with no display.
 
 mod editing;
+mod exchange;
 mod history;
 mod main_job;
 mod playing;
 mod safety;
+mod workshops;
 
 use std::path::Path;
 use std::time::Duration;
@@ -40,7 +42,8 @@ impl Window {
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             app.get_or_insert_with(|| App::new(ui.ctx(), home.clone(), document.take())).ui(ui);
         };
-        let mut window = Self { harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None), folder };
+        let mut window =
+            Self { harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None), folder };
         window.editor().preferences.typed_paths = true;
         window.settle();
         window
@@ -159,7 +162,9 @@ impl Window {
     pub fn stroke_tiles(&mut self, board: &str, button: PointerButton, tiles: &[[f32; 2]]) {
         let size = egui::vec2(self.level().map.width as f32, self.level().map.height as f32);
         let rect = self.rect(board);
-        let on_screen = |&[x, y]: &[f32; 2]| rect.center() + (egui::vec2(x + 0.5, y + 0.5) - size / 2.0) * (rect.size() / size).min_elem();
+        let on_screen = |&[x, y]: &[f32; 2]| {
+            rect.center() + (egui::vec2(x + 0.5, y + 0.5) - size / 2.0) * (rect.size() / size).min_elem()
+        };
         self.stroke(button, &Vec::from_iter(tiles.iter().map(on_screen)));
     }
 

@@ -8,7 +8,14 @@ fn closing_with_unsaved_work_asks_first() {
     let mut window = Window::on_a_file();
     window.fill("Target of wave 1", "3");
     let close = |window: &mut Window| {
-        window.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().events.push(egui::ViewportEvent::Close);
+        window
+            .harness
+            .input_mut()
+            .viewports
+            .entry(egui::ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(egui::ViewportEvent::Close);
         window.settle();
     };
     close(&mut window);
@@ -81,7 +88,11 @@ fn a_failed_save_keeps_the_file_and_the_work() {
 #[test]
 fn files_open_by_path_by_drop_and_from_the_recent_list() {
     let mut window = Window::on_a_file();
-    std::fs::write(window.folder.path("other.json"), include_str!("../../../presets/classic.json").replace("Three enemies", "Other")).unwrap();
+    std::fs::write(
+        window.folder.path("other.json"),
+        include_str!("../../../presets/classic.json").replace("Three enemies", "Other"),
+    )
+    .unwrap();
     std::fs::write(window.folder.path("broken.json"), "{\"format\": ").unwrap();
     window.drop_file("other.json");
     assert_eq!(window.level().name, "Other");

@@ -1,0 +1,171 @@
+//! Curves and hand-made waves from a table: a row a group, a row a wave, or a column an enemy.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::Kind;
+use super::columns::COUNT_OF;
+use super::values::{Reader, Record};
+use crate::model::{Enemy, EnemyId, Group, Level, Project, Wave, limits};
+
+const OF_A_WAVE: [&str; 5] = ["target", "hp_scale", "delay", "bonus", "locked"];
+
+pub fn update(
+    reader: &Reader,
+    project: &mut Project,
+    level: Option<usize>,
+    notes: &mut Vec<String>,
+) -> Result<(), String> {
+    let has_groups = reader.has("enemy") || reader.has("groups") || reader.has(COUNT_OF);
+    match reader.table.kind {
+        Kind::Curve if !reader.has("target") => {
+            return Err("there is no column of targets; call it target or difficulty".to_owned());
+        }
+        Kind::Waves if !has_groups => {
+            return Err("there is no column of enemies; call it enemy, groups, or by an enemy's id".to_owned());
+        }
+        _ => {}
+    }
+    let mut new_without_target = 0;
+    let waves = by_wave(reader, project, level)?;
+    for (&(index, number), records) in &waves {
+        let (level, row) = (&mut project.levels[index], records[0].row);
+        if number > level.waves.len() + 1 || number > limits::WAVES {
+            return Err(reader.fault(
+                row,
+                "wave",
+                format_args!("wave {number} follows no wave {}, or is past the limit of {}", number - 1, limits::WAVES),
+            ));
+        }
+        if number > level.waves.len() {
+            level.waves.push(Wave::new(0.0));
+            new_without_target += usize::from(records.iter().all(|record| record.get("target").is_none()));
+        }
+        let mut wave = json!(level.waves[number - 1]);
+        for key in OF_A_WAVE {
+            let mut given = records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
+            let Some((first, value)) = given.next() else { continue };
+            if let Some((row, _)) = given.find(|other| other.1 != value) {
+                return Err(reader.fault(row, key, format_args!("wave {number} has another {key} in row {first}")));
+            }
+            wave[key] = value.clone();
+        }
+        if has_groups {
+            let groups = records.iter().map(|record| groups(reader, record, &project.enemies, level));
+            wave["groups"] = json!(groups.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        level.waves[number - 1] = serde_json::from_value(wave).map_err(|error| reader.fault(row, "", error))?;
+    }
+    let levels = BTreeSet::from_iter(waves.keys().map(|own| own.0))
+        .into_iter()
+        .map(|index| format!("\"{}\"", project.levels[index].id));
+    notes.push(format!("Set {} waves of level {}.", waves.len(), Vec::from_iter(levels).join(", ")));
+    notes.extend(
+        (new_without_target > 0)
+            .then(|| format!("{new_without_target} new waves have no target yet; Adopt Measured gives them one.")),
+    );
+    Ok(())
+}
+
+/// By level and wave number. An empty level or wave is that of the row above, as under a merged cell.
+fn by_wave<'a>(
+    reader: &Reader<'a>,
+    project: &Project,
+    chosen: Option<usize>,
+) -> Result<BTreeMap<(usize, usize), Vec<Record<'a>>>, String> {
+    let records = reader.records().collect::<Result<Vec<_>, _>>()?;
+    let is_one_level = BTreeSet::from_iter(records.iter().filter_map(|record| record.text("level"))).len() <= 1;
+    let (mut waves, mut level, mut number) =
+        (BTreeMap::<_, Vec<_>>::new(), chosen.or((project.levels.len() == 1).then_some(0)), 0);
+    let ids = || Vec::from_iter(project.levels.iter().map(|level| level.id.as_ref())).join(", ");
+    for record in records {
+        if let Some(id) = record.text("level").filter(|_| chosen.is_none() || !is_one_level) {
+            let found = find(&project.levels, id, |level| [&level.id.0, &level.name]);
+            let found = found.ok_or_else(|| {
+                reader.fault(record.row, "level", format_args!("there is no level \"{id}\"; the levels are: {}", ids()))
+            })?;
+            number = if level.replace(found) == Some(found) { number } else { 0 };
+        }
+        let level = level.ok_or_else(|| {
+            format!("say which level this is for, with --level or a level column; the levels are: {}", ids())
+        })?;
+        number = match record.get("wave").and_then(Value::as_u64) {
+            Some(own) => own as usize,
+            None if !reader.has("wave") => number + 1,
+            None if number > 0 => number,
+            None => return Err(reader.fault(record.row, "wave", "has no wave number")),
+        };
+        if chosen.is_none_or(|chosen| chosen == level) {
+            waves.entry((level, number)).or_default().push(record);
+        }
+    }
+    if waves.is_empty() { Err("no row is for this level".to_owned()) } else { Ok(waves) }
+}
+
+/// By id as it is written, or else by id or name in any case.
+fn find<Row>(rows: &[Row], wanted: &str, names: impl Fn(&Row) -> [&String; 2]) -> Option<usize> {
+    let loosely = |at: usize| rows.iter().position(|row| names(row)[at].eq_ignore_ascii_case(wanted));
+    rows.iter().position(|row| names(row)[0] == wanted).or_else(|| loosely(0)).or_else(|| loosely(1))
+}
+
+fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) -> Result<Vec<Group>, String> {
+    let fault = |key, cause: String| reader.fault(record.row, key, cause);
+    let enemy = |key, name: &str| -> Result<EnemyId, String> {
+        let index = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
+        index.map(|index| enemies[index].id.clone()).ok_or_else(|| fault(key, format!("there is no enemy \"{name}\"")))
+    };
+    let (mut found, count) = (Vec::new(), |value: &Value| value.as_u64().unwrap_or(0) as u32);
+    match (record.text("enemy"), record.get("count")) {
+        (Some(name), Some(own)) => found.push((enemy("enemy", name)?, count(own))),
+        (Some(name), None) => return Err(fault("count", format!("\"{name}\" has no count"))),
+        (None, Some(_)) if reader.has("enemy") => return Err(fault("enemy", "has a count but no enemy".to_owned())),
+        _ => {}
+    }
+    if let Some(text) = record.text("groups") {
+        let listed = listed(text).ok_or_else(|| {
+            fault("groups", format!("\"{text}\" is not a list such as \"orc(12) bat(3)\" or \"orc x12, bat x3\""))
+        })?;
+        listed.into_iter().try_for_each(|(name, count)| enemy("groups", &name).map(|id| found.push((id, count))))?;
+    }
+    found.extend(
+        record
+            .values
+            .iter()
+            .filter_map(|(key, value)| Some((key.strip_prefix(COUNT_OF)?.into(), count(value))))
+            .filter(|own| own.1 > 0),
+    );
+
+    let path = record.text("path").map(|name| {
+        find(&level.map.paths, name, |path| [&path.id.0; 2])
+            .ok_or_else(|| fault("path", format!("the map has no path \"{name}\"")))
+    });
+    let path = path.transpose()?.map(|index| level.map.paths[index].id.clone());
+    let ([spacing, start], mix) = (
+        ["spacing", "start"].map(|key| record.get(key).and_then(Value::as_f64)),
+        record.get("mix") == Some(&json!(true)),
+    );
+    let group = |(at, (enemy, count))| Group {
+        enemy,
+        count,
+        path: path.clone(),
+        spacing,
+        start: start.filter(|_| at == 0),
+        mix,
+    };
+    Ok(found.into_iter().enumerate().map(group).collect())
+}
+
+/// Names, each with a count before or after it: `S2(12) N(2)`, `orc x12, bat x3`, `12 orc + 3 bat`.
+fn listed(text: &str) -> Option<Vec<(String, u32)>> {
+    let spaced = text.replace(['(', ')', '×', '*', ':', ',', ';', '+'], " ");
+    let count = |word: &str| word.trim_matches(['x', 'X']).parse::<u32>().ok();
+    let words = Vec::from_iter(spaced.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("x")));
+    let runs = Vec::from_iter(words.chunk_by(|a, b| count(a).is_none() && count(b).is_none()));
+    let pair = |two: &[&[&str]]| match (count(two[0][0]), count(two.get(1)?[0])) {
+        (Some(number), None) => Some((two[1].join(" "), number)),
+        (None, Some(number)) => Some((two[0].join(" "), number)),
+        _ => None,
+    };
+    runs.chunks(2).map(pair).collect()
+}

@@ -1,0 +1,70 @@
+//! Tables as CSV that imports again unchanged.
+
+use serde_json::{Value, json};
+
+use super::Kind;
+use super::columns::Holds;
+use crate::model::{Level, Project, Unit};
+
+/// Whether a spreadsheet would take this text for a formula, or strip an apostrophe from it.
+pub(super) fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\'', '\t', '\r', '\n'])
+}
+
+/// It starts with a byte-order mark, without which Excel misreads names in other scripts.
+pub fn to_csv(kind: Kind, project: &Project, levels: &[usize]) -> Vec<u8> {
+    let rows: Vec<Value> = match kind {
+        Kind::Enemies => project.enemies.iter().map(|enemy| json!(enemy)).collect(),
+        Kind::Towers => project.towers.iter().map(|tower| json!(tower)).collect(),
+        Kind::Waves | Kind::Curve => levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind)).collect(),
+    };
+    let mut fields = kind.fields();
+    let always = [
+        "id", "name", "hp", "speed", "reward", "damage", "interval", "range", "cost", "wave", "target", "enemy",
+        "count",
+    ];
+    fields.retain(|(key, _)| always.contains(key) || rows.iter().any(|row| !row[key].is_null()));
+    let header = fields.iter().map(|&(key, holds)| match holds {
+        Holds::Number(unit @ (Unit::Tiles | Unit::TilesPerSecond | Unit::Seconds | Unit::HpPerSecond), _) => {
+            format!("{key} ({})", unit.symbol())
+        }
+        _ => key.to_owned(),
+    });
+    let lines = rows.iter().map(|row| Vec::from_iter(fields.iter().map(|field| cell(&row[field.0]))));
+    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
+    [header.collect()]
+        .into_iter()
+        .chain(lines)
+        .try_for_each(|line| writer.write_record(line))
+        .expect("memory takes every write");
+    writer.into_inner().expect("memory takes every write")
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if needs_guard(text) => format!("'{text}"),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
+}
+
+/// A row for each group, or one for a wave that has none.
+fn wave_rows(level: &Level, kind: Kind) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for (wave, number) in level.waves.iter().zip(1..) {
+        let groups = Vec::from_iter(wave.groups.iter().filter(|_| kind == Kind::Waves).map(|group| json!(group)));
+        for mut row in if groups.is_empty() { vec![json!({})] } else { groups } {
+            json!(wave)
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|own| own.0 != "groups")
+                .for_each(|(key, value)| row[key] = value.clone());
+            (row["level"], row["wave"]) = (json!(level.id), json!(number));
+            rows.push(row);
+        }
+    }
+    rows
+}

@@ -1,0 +1,185 @@
+//! Turns a Tiled map into ours: polylines into paths, and objects or a layer into slots.
+
+use std::collections::HashSet;
+
+use super::document::{Document, Layer, Object, Point};
+use super::{EXTENSIONS, TILE_SET, tmx};
+use crate::formats::{FileError, files, project_file};
+use crate::model::{Map, Path, Project, Spot, Terrain, limits, unused_id};
+
+const MOST_BYTES: u64 = 8 << 20;
+/// A layer or an object with one of these in its name or class marks slots.
+const SLOT_WORDS: [&str; 4] = ["slot", "tower", "build", "spot"];
+/// Where nothing is so marked, every object is a slot unless it has one of these.
+const OTHER_WORDS: [&str; 8] = ["spawn", "start", "base", "goal", "exit", "end", "waypoint", "deco"];
+
+pub struct Imported {
+    pub map: Map,
+    pub tile_size: f64,
+    pub notes: Vec<String>,
+}
+
+impl Imported {
+    /// The map's tile size becomes the project's, unless that has one.
+    pub fn apply(self, project: &mut Project, level: usize) -> Vec<String> {
+        project.units.tile_size.get_or_insert(self.tile_size);
+        project.levels[level].replace_map(self.map);
+        self.notes
+    }
+}
+
+pub fn load(path: &std::path::Path) -> Result<Imported, FileError> {
+    let is_xml = files::expect_extension(path, EXTENSIONS)? == "tmx";
+    parse(&files::read_text_within(path, MOST_BYTES)?, is_xml)
+        .map_err(|cause| FileError::Content { path: path.to_owned(), cause })
+}
+
+pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
+    let document: Document = if is_xml { tmx::parse(text)? } else { project_file::from_json(text)? };
+    let Document { width, height, tilewidth, tileheight, .. } = document;
+    let faults = [
+        (
+            !["", "orthogonal"].contains(&document.orientation.as_str()),
+            format!("it is {}, but only orthogonal maps can be read", document.orientation),
+        ),
+        (document.infinite, "it is infinite; untick Infinite in Tiled's map properties".to_owned()),
+        (
+            width.min(height) == 0 || width.max(height) > limits::MAP_SIDE,
+            format!("it is {width}x{height}, but a side runs from 1 to the limit of {}", limits::MAP_SIDE),
+        ),
+        (
+            tilewidth != tileheight || !(1.0..=1e5).contains(&tilewidth),
+            format!("its tiles are {tilewidth}x{tileheight} pixels, but ranges need square ones"),
+        ),
+    ];
+    if let Some((_, cause)) = faults.into_iter().find(|fault| fault.0) {
+        return Err(cause);
+    }
+    let mut reading = Reading { document: &document, map: Map::bare(width, height), unmarked: Vec::new(), left_out: 0 };
+    document.layers.iter().try_for_each(|layer| reading.layer(layer, Point { x: 0.0, y: 0.0 }, false))?;
+
+    let Reading { mut map, mut unmarked, left_out, .. } = reading;
+    if map.paths.is_empty() {
+        return Err("it has no polyline; draw one from the spawn to the base, on an object layer".to_owned());
+    }
+    if map.slots.is_empty() {
+        std::mem::swap(&mut map.slots, &mut unmarked);
+    }
+    let mut seen = HashSet::new();
+    map.slots.retain(|slot| seen.insert(slot.key()));
+    let mut notes =
+        vec![format!("Read a {width}x{height} map with {} paths and {} slots.", map.paths.len(), map.slots.len())];
+    let left_out = left_out + unmarked.len();
+    notes.extend(
+        (left_out > 0).then(|| format!("Left out {left_out} objects that are neither polylines nor named as slots.")),
+    );
+    notes.extend(
+        map.slots
+            .is_empty()
+            .then(|| "For slots, put \"slot\" in the name of a layer or in the class of objects.".to_owned()),
+    );
+    Ok(Imported { map, tile_size: tilewidth, notes })
+}
+
+struct Reading<'a> {
+    document: &'a Document,
+    map: Map,
+    unmarked: Vec<Spot>,
+    left_out: usize,
+}
+
+fn mentions(words: &[&str], names: [&String; 2]) -> bool {
+    // "Buildings" is scenery, though "Buildable" is not.
+    names.iter().any(|name| words.iter().any(|word| name.to_lowercase().replace("building", "").contains(word)))
+}
+
+impl Reading<'_> {
+    fn spot(&self, x: f64, y: f64) -> Spot {
+        [x, y].map(|pixels| ((pixels / self.document.tilewidth - 0.5) * 1e4).round() / 1e4 + 0.0).into()
+    }
+
+    fn layer(&mut self, layer: &Layer, offset: Point, in_slots: bool) -> Result<(), String> {
+        let offset = Point { x: offset.x + layer.offsetx, y: offset.y + layer.offsety };
+        let holds_slots = in_slots || mentions(&SLOT_WORDS, [&layer.name, &layer.class]);
+        let (width, side) = (self.map.width as usize, self.document.tilewidth);
+        let ours = self
+            .document
+            .tilesets
+            .iter()
+            .find(|set| set.name == TILE_SET)
+            .filter(|_| layer.name == "terrain" && self.map.terrain.is_empty());
+        if layer.data.is_some() && (holds_slots || ours.is_some()) {
+            for (at, id) in
+                layer.tiles(width * self.map.height as usize)?.into_iter().enumerate().filter(|own| own.1 != 0)
+            {
+                let (column, row) = ((at % width) as f64, (at / width) as f64);
+                match ours {
+                    Some(set) => self.map.set_terrain(
+                        [column, row].into(),
+                        Terrain::ALL.get(id.wrapping_sub(set.firstgid) as usize).copied().unwrap_or_default(),
+                    ),
+                    None => {
+                        self.map.slots.push(self.spot((column + 0.5) * side + offset.x, (row + 0.5) * side + offset.y))
+                    }
+                }
+            }
+        }
+        self.check_limits()?;
+        for object in &layer.objects {
+            self.object(object, layer, offset, holds_slots)?;
+            self.check_limits()?;
+        }
+        layer.layers.iter().try_for_each(|inner| self.layer(inner, offset, holds_slots))
+    }
+
+    fn check_limits(&self) -> Result<(), String> {
+        let is_past = self.map.slots.len() > limits::SLOTS || self.map.paths.len() > limits::PATHS;
+        if is_past {
+            Err(format!("it is past the limit of {} slots or {} paths", limits::SLOTS, limits::PATHS))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn object(&mut self, object: &Object, layer: &Layer, offset: Point, in_slots: bool) -> Result<(), String> {
+        let (sin, cos) = libm::sincos(object.rotation.to_radians());
+        let place = |x: f64, y: f64| {
+            self.spot(offset.x + object.x + x * cos - y * sin, offset.y + object.y + x * sin + y * cos)
+        };
+        let names = [&object.name, &object.kind];
+        let is_slot = in_slots || mentions(&SLOT_WORDS, names);
+        let top = if object.gid.is_some() { -object.height } else { 0.0 };
+        if let Some(points) = &object.polyline {
+            let wanted = Some(object.name.trim()).filter(|name| !name.is_empty()).unwrap_or("road");
+            let id = unused_id(wanted, self.map.paths.iter().map(|path| path.id.as_ref()));
+            self.map.paths.push(Path {
+                id: id.as_str().into(),
+                points: points.iter().map(|point| place(point.x, point.y)).collect(),
+            });
+        } else if let Some(template) =
+            object.template.as_ref().filter(|own| is_slot || mentions(&SLOT_WORDS, [own, own]))
+        {
+            return Err(format!(
+                "a slot comes from the template \"{template}\", whose size is not in the map; detach it in Tiled"
+            ));
+        } else if object.polygon.is_some() || object.text.is_some() || object.template.is_some() {
+            self.left_out += 1;
+        } else if is_slot {
+            // A rectangle more than two tiles long is an area, with a slot on each tile.
+            let counts = [object.width, object.height]
+                .map(|pixels| (pixels / self.document.tilewidth).round().clamp(1.0, limits::MAP_SIDE.into()) as u32);
+            let [across, down] =
+                if object.gid.is_none() && counts.iter().any(|&count| count > 2) { counts } else { [1, 1] };
+            let middle = |index: u32, count: u32, length: f64| (f64::from(index) + 0.5) * length / f64::from(count);
+            let slots = Vec::from_iter((0..across * down).map(|at| {
+                place(middle(at % across, across, object.width), top + middle(at / across, down, object.height))
+            }));
+            self.map.slots.extend(slots);
+        } else if mentions(&OTHER_WORDS, names) || mentions(&OTHER_WORDS, [&layer.name, &layer.class]) {
+            self.left_out += 1;
+        } else {
+            self.unmarked.push(place(object.width / 2.0, top + object.height / 2.0));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! Our simulator standing in for a slow game, with enemies made as much tougher as they proved to be there.
+
+use crate::sim::{Defence, FightError, Fighter, Outcome, Schedule};
+
+/// The HP multiplier is looked for in steps of 3%, up to this many from the last.
+const STEPS: usize = 48;
+
+#[derive(Clone, Copy)]
+pub struct Understudy<'a> {
+    pub fighter: &'a dyn Fighter,
+    pub bias: f64,
+}
+
+impl Understudy<'_> {
+    /// The least change of bias after which `measure` gives what the game gave, or passes it.
+    pub fn matching<E>(self, in_game: f64, measure: impl Fn(&Self) -> Result<f64, E>) -> Result<Self, E> {
+        let (mut own, first) = (self, measure(&self)?);
+        let (step, mut value) = (if first < in_game { 1.03 } else { 1.0 / 1.03 }, first);
+        for _ in 0..STEPS {
+            if (value - in_game) * (first - in_game) <= 0.0 {
+                break;
+            }
+            own.bias = (own.bias * step).clamp(1.0 / 16.0, 16.0);
+            value = measure(&own)?;
+        }
+        Ok(own)
+    }
+}
+
+impl Fighter for Understudy<'_> {
+    fn fight(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, seed: u64) -> Result<Outcome, FightError> {
+        self.fighter.fight(wave, defence, (hp_multiplier * self.bias).min(16.0), seed)
+    }
+}
