@@ -72,7 +72,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         map.slots.len(),
         mapgen::coverage(map)
     );
-    opened.levels(Some(&arguments.level))?;
+    // A map may come before the tables do.
+    if !opened.project.enemies.is_empty() && !opened.project.towers.is_empty() {
+        opened.levels(Some(&arguments.level))?;
+    }
     write_atomically(&arguments.out, project_file::to_text(&opened.project))?;
     output::warnings(&opened, &[index]);
     output::print(&summary)?;

@@ -41,7 +41,10 @@ impl<'a> Outputs<'a> {
 /// Refuses a file that cannot be written, or that is one of the `inputs`.
 pub fn check_output(path: &Path, inputs: &[&Path]) -> Result<(), Failure> {
     if inputs.iter().any(|input| is_same_file(input, path)) {
-        return Err(Failure::Request(format!("{}: this would replace an input; choose another file", path.display())));
+        return Err(Failure::Request(format!(
+            "{}: this would replace the project or another input; choose another file",
+            path.display()
+        )));
     }
     Ok(StagedFile::new(path, "").map(drop)?)
 }

@@ -7,6 +7,8 @@ const FIXED: f32 = 4_096.0;
 /// Adding this leaves a small number's nearest integer in the low bits, with no conversion instruction.
 const ROUNDER: f32 = 12_582_912.0;
 const LANES: usize = 4;
+/// Pads a list to whole lanes with agents that nobody can see.
+const FAR: f32 = 1e15;
 /// Up to this many agents, a grid costs more than it saves.
 const FEW: usize = 12;
 
@@ -37,12 +39,22 @@ impl Zones {
         Self((steering.avoidance * steering.avoidance) as f32, (steering.interaction * steering.interaction) as f32)
     }
 
+    /// One plain loop over equal lists, which the compiler turns into vector instructions.
+    fn sum(self, own: Vector, [xs, ys, heading_xs, heading_ys]: &[Vec<f32>; 4]) -> Sensed {
+        let mut sums = [0_i32; 6];
+        for (((&x, &y), &heading_x), &heading_y) in xs.iter().zip(ys).zip(heading_xs).zip(heading_ys) {
+            let terms = self.terms(Vector { x, y } - own, Vector { x: heading_x, y: heading_y });
+            sums = std::array::from_fn(|part| sums[part].wrapping_add(terms[part]));
+        }
+        Sensed(sums)
+    }
+
     /// One neighbour's terms. It has no branch, so that four can be done at once. An agent at the very same place,
     /// as an agent is to itself, is in no direction and counts for nothing.
     #[inline(always)]
-    fn terms(self, offset: Vector, heading: Vector, counts: bool) -> [i32; 6] {
+    fn terms(self, offset: Vector, heading: Vector) -> [i32; 6] {
         let squared = offset.dot(offset);
-        let (unit, counts) = (offset * (FIXED / (squared + 1e-20).sqrt()), counts & (squared > 0.0));
+        let (unit, counts) = (offset * (FIXED / (squared + 1e-20).sqrt()), squared > 0.0);
         let fixed = |value: f32| ((value + ROUNDER).to_bits() as i32).wrapping_sub(ROUNDER.to_bits() as i32);
         let [near, seen] = [self.0, self.1].map(|zone| -i32::from(counts & (squared <= zone)));
         let social = unit + heading * FIXED;
@@ -55,7 +67,7 @@ pub fn sense_all_pairs(agents: &[Agent], steering: &Steering, sensed: &mut Vec<S
     sensed.clear();
     sensed.extend(agents.iter().map(|own| {
         let near = agents.iter().filter(|other| (other.at - own.at).dot(other.at - own.at) <= zones.0.max(zones.1));
-        let terms = near.map(|other| zones.terms(other.at - own.at, other.heading, true));
+        let terms = near.map(|other| zones.terms(other.at - own.at, other.heading));
         Sensed(terms.fold([0; 6], |sum, terms| std::array::from_fn(|part| sum[part] + terms[part])))
     }));
 }
@@ -69,6 +81,8 @@ pub struct Grid {
     /// In sorted order: each agent's index, and its x, y and heading.
     order: Vec<u32>,
     parts: [Vec<f32>; 4],
+    /// The same four for the agents in and around one cell.
+    near: [Vec<f32>; 4],
 }
 
 impl Grid {
@@ -79,28 +93,19 @@ impl Grid {
         let (zones, columns) =
             (Zones::of(steering), self.sort(agents, steering.avoidance.max(steering.interaction) as f32));
         sensed.resize(agents.len(), Sensed::default());
-        let [xs, ys, heading_xs, heading_ys] = &self.parts;
-        for (sorted, &index) in self.order.iter().enumerate() {
-            let (own, cell, mut sums) =
-                (Vector { x: xs[sorted], y: ys[sorted] }, self.cells[index as usize] as usize, [[0; LANES]; 6]);
+        for cell in (0..self.ends.len()).skip(1).filter(|&cell| self.ends[cell] > self.ends[cell - 1]) {
             // The three cells of a row lie side by side in the sorted lists.
-            for middle in [cell - columns, cell, cell + columns] {
-                let (mut first, end) = (self.ends[middle - 2] as usize, self.ends[middle + 1] as usize);
-                while first < end {
-                    let four =
-                        |list: &[f32]| -> [f32; LANES] { list[first..first + LANES].try_into().unwrap_or_default() };
-                    let (x, y, heading_x, heading_y, left) =
-                        (four(xs), four(ys), four(heading_xs), four(heading_ys), (end - first) as i32);
-                    for lane in 0..LANES {
-                        let (at, heading) =
-                            (Vector { x: x[lane], y: y[lane] }, Vector { x: heading_x[lane], y: heading_y[lane] });
-                        let terms = zones.terms(at - own, heading, (lane as i32) < left);
-                        sums.iter_mut().zip(terms).for_each(|(sum, term)| sum[lane] += term);
-                    }
-                    first += LANES;
-                }
+            let rows = [cell - columns, cell, cell + columns]
+                .map(|middle| self.ends[middle - 2] as usize..self.ends[middle + 1] as usize);
+            for (near, part) in self.near.iter_mut().zip(&self.parts) {
+                near.clear();
+                rows.iter().for_each(|row| near.extend_from_slice(&part[row.clone()]));
+                near.resize(near.len().next_multiple_of(LANES), FAR);
             }
-            sensed[index as usize] = Sensed(sums.map(|lanes| lanes.iter().sum()));
+            for sorted in self.ends[cell - 1] as usize..self.ends[cell] as usize {
+                let own = Vector { x: self.parts[0][sorted], y: self.parts[1][sorted] };
+                sensed[self.order[sorted] as usize] = zones.sum(own, &self.near);
+            }
         }
     }
 
@@ -129,7 +134,7 @@ impl Grid {
         self.cells.iter().for_each(|&cell| self.ends[cell as usize + 1] += 1);
         (1..self.ends.len()).for_each(|cell| self.ends[cell] += self.ends[cell - 1]);
         self.order.resize(agents.len(), 0);
-        self.parts.iter_mut().for_each(|part| part.resize(agents.len() + LANES, 0.0));
+        self.parts.iter_mut().for_each(|part| part.resize(agents.len(), 0.0));
         for (index, (agent, &cell)) in agents.iter().zip(&self.cells).enumerate() {
             let sorted = self.ends[cell as usize] as usize;
             self.ends[cell as usize] += 1;

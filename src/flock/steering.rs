@@ -119,7 +119,9 @@ impl Turner {
     pub fn turn(&self, heading: Vector, wish: Vector, dice: u64) -> Vector {
         // The sum of four uniform numbers is close to normal.
         let sum: u64 = (0..4).map(|part| mix(dice) >> (16 * part) & 0xffff).sum();
-        let wish = wish.turned(Vector::at_angle((sum as f32 / 65_535.0 - 2.0) * 1.732_050_8 * self.noise));
+        let half = (sum as f32 / 65_535.0 - 2.0) * 0.866_025_4 * self.noise;
+        // A turn by twice the arctangent of half the error, which needs no trigonometry.
+        let wish = wish.turned(Vector { x: 1.0 - half * half, y: 2.0 * half } * (1.0 / (1.0 + half * half)));
         let is_left = heading.x * wish.y - heading.y * wish.x < 0.0;
         let sharpest = Vector { x: self.sharpest.x, y: if is_left { -self.sharpest.y } else { self.sharpest.y } };
         let turned = if heading.dot(wish) >= self.sharpest.x { wish } else { heading.turned(sharpest) };

@@ -94,7 +94,7 @@ fn unused_rules_are_left_out_of_a_saved_file() {
 fn presets_have_no_problems_and_survive_a_round_trip() {
     for preset in presets::ALL {
         let project = project_file::load(format!("preset:{}", preset.name).as_ref()).unwrap();
-        assert_eq!(project.problems(), []);
+        assert_eq!(project.problems().is_empty(), preset.name != "blank");
         assert_eq!(project_file::parse(&project_file::to_text(&project)).unwrap(), project);
     }
 }

@@ -256,13 +256,12 @@ impl<'a> Reader<'a> {
         for &(index, _, holds) in &self.mapped {
             let (written, header) = (&self.table.columns[index].unit, &self.table.columns[index].header);
             if let Holds::Number(wanted, _) = holds
-                && let Some(two) = convert(2.0, written, wanted, self.units).ok().filter(|&two| two != 2.0)
+                && convert(2.0, written, wanted, self.units).is_ok_and(|two| two != 2.0)
             {
-                notes.push(format!(
-                    "Converted \"{header}\": 2 {written} is {} {}.",
-                    (two * 1e4).round() / 1e4,
-                    wanted.symbol()
-                ));
+                let by_ticks = written.contains("tick") || written.contains("frame");
+                let rate =
+                    if by_ticks { format!(", at {} ticks a second", self.units.tick_rate()) } else { String::new() };
+                notes.push(format!("Converted \"{header}\" from {written} to {}{rate}.", wanted.symbol()));
             }
         }
         notes

@@ -68,7 +68,7 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
     let mut seen = HashSet::new();
     map.slots.retain(|slot| seen.insert(slot.key()));
     let mut notes =
-        vec![format!("Read a {width}x{height} map with {} paths and {} slots.", map.paths.len(), map.slots.len())];
+        vec![format!("Read a {width}x{height} map. Paths: {}. Slots: {}.", map.paths.len(), map.slots.len())];
     let left_out = left_out + unmarked.len();
     notes.extend(
         (left_out > 0).then(|| format!("Left out {left_out} objects that are neither polylines nor named as slots.")),

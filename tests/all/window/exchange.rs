@@ -34,9 +34,9 @@ fn dropped_maps_and_workbooks_are_imported_and_other_formats_exported() {
             && window.level().map.slots.len() == 14
     );
     for (item, name, text) in [
-        ("Towers as CSV…", "out.csv", "ballista"),
-        ("Map for Tiled…", "out.tmx", "<polyline"),
-        ("Report as HTML…", "out.html", "<svg"),
+        ("Towers as CSV*", "out.csv", "ballista"),
+        ("Map for Tiled*", "out.tmx", "<polyline"),
+        ("Report as HTML*", "out.html", "<svg"),
     ] {
         window.click(&["File", "Export Other*", item]);
         window.give_path(name);

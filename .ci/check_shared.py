@@ -1,0 +1,37 @@
+"""Checks against reference material that cannot be kept in this repository. Usage: check_shared.py FOLDER"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+PROGRAM = os.environ["WAVEWRIGHT"]
+
+
+def mean_error(project: Path) -> float:
+    levels = json.loads(subprocess.check_output([PROGRAM, "simulate", project, "--json"]))["levels"]
+    return statistics.mean(abs(wave["measured"] - wave["target"]) for level in levels for wave in level["waves"])
+
+
+def solved(tile_set: Path, out: Path) -> int:
+    command = [PROGRAM, "wfc", str(tile_set), "--size", "64x64", "--out", str(out), "--seed"]
+    return sum(subprocess.run([*command, str(seed)], capture_output=True).returncode == 0 for seed in range(1, 21))
+
+
+def main(shared: Path) -> None:
+    for project in ["examples/published.json", "real-game/measured.json"]:
+        error = mean_error(shared / project)
+        print(f"{project}: mean error {error:.2f} leaks")
+        assert error <= 1.5
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in ["Summer.xml", "Castle.xml"]:
+            count = solved(shared / "tilesets" / name, Path(scratch, "grid.json"))
+            print(f"{name}: {count} of 20 seeds solved at 64x64")
+            assert count >= 19
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
