@@ -44,7 +44,7 @@ impl Project {
 
     /// Replaces the file in one step, or leaves it as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_atomically(path.as_ref(), &project_file::to_text(&self.0.project)).map_err(plain)
+        write_atomically(path.as_ref(), project_file::to_text(&self.0.project)).map_err(plain)
     }
 
     pub fn level_ids(&self) -> Vec<String> {

@@ -28,8 +28,8 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn write(&self, project: impl FnOnce() -> String, export: impl FnOnce() -> String) -> Result<(), Failure> {
-        let project = self.project.map(|path| StagedFile::new(path, &project())).transpose()?;
-        let export = self.export.map(|path| StagedFile::new(path, &export())).transpose()?;
+        let project = self.project.map(|path| StagedFile::new(path, project())).transpose()?;
+        let export = self.export.map(|path| StagedFile::new(path, export())).transpose()?;
         project.into_iter().chain(export).try_for_each(StagedFile::commit)?;
         for path in self.project.into_iter().chain(self.export) {
             output::wrote(path);

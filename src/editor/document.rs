@@ -117,7 +117,7 @@ impl Document {
     /// A failure leaves the file, the work and the modified mark as they were.
     pub fn save_to(&mut self, path: &Path) -> Result<(), FileError> {
         self.settle();
-        write_atomically(path, &project_file::to_text(&self.project))?;
+        write_atomically(path, project_file::to_text(&self.project))?;
         (self.saved, self.path, self.stamp) = (Some(self.snapshot.clone()), Some(absolute(path)), stamp(path));
         Ok(())
     }

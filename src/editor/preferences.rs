@@ -44,7 +44,7 @@ impl Preferences {
     }
 
     pub fn save(&self, home: &Path) -> Result<(), FileError> {
-        write_atomically(&home.join("preferences.json"), &serde_json::json!(self).to_string())
+        write_atomically(&home.join("preferences.json"), serde_json::json!(self).to_string())
     }
 
     /// JSON cannot hold a path that is not Unicode, so such a file is not remembered.

@@ -124,7 +124,7 @@ fn write(file: &Path, lock: &mut Option<File>, contents: &Contents) -> Result<()
         let taken = fs::create_dir_all(file.parent().unwrap_or(file)).and_then(|()| take_lock(file));
         *lock = Some(taken.map_err(|cause| FileError::Write { path: file.to_owned(), cause })?);
     }
-    write_atomically(file, &serde_json::json!(contents).to_string())
+    write_atomically(file, serde_json::json!(contents).to_string())
 }
 
 fn take_lock(file: &Path) -> std::io::Result<File> {

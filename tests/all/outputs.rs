@@ -62,7 +62,8 @@ fn the_export_can_be_in_pixels_and_ticks() {
 fn the_export_has_nothing_that_unity_cannot_read() {
     fn check(value: &Value) {
         assert!(!value.is_null());
-        value.as_array().into_iter().flatten().inspect(|item| assert!(!item.is_array())).for_each(check);
+        assert!(!value.as_array().into_iter().flatten().any(Value::is_array));
+        value.as_array().into_iter().flatten().for_each(check);
         value.as_object().into_iter().flat_map(|fields| fields.values()).for_each(check);
     }
     let folder = Folder::with("in.json", fixture_json("every-rule.json").to_string());

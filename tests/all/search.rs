@@ -202,7 +202,8 @@ fn a_rule_that_the_pool_cannot_satisfy_is_waived() {
 
 #[test]
 fn each_kind_of_unreachable_target_gets_its_own_reason() {
-    let cases: [(fn(&mut Level), &str); 7] = [
+    type Change = fn(&mut Level);
+    let cases: [(Change, &str); 7] = [
         (|level| level.waves[1].target = 90.0, "wave 2: the most that can leak is 60, since a wave may hold only 60"),
         (|level| (level.waves[1].target, level.waves[1].locked) = (9.0, true), "wave 2: it is locked"),
         (|level| (level.waves[1].target, level.tolerance) = (1.5, Some(0.1)), "wave 2: results are whole numbers"),
