@@ -82,7 +82,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     }
     for (kind, path) in tables {
         let level = arguments.level.as_ref().map(|_| levels[0]);
-        let said = Table::find(&sheets::load(path)?, kind, project).and_then(|table| table.apply(project, level));
+        let said =
+            Table::find(&sheets::load(path)?, kind, project, level).and_then(|table| table.apply(project, level));
         let said = said.map_err(|cause| FileError::Content { path: path.to_owned(), cause })?;
         finish(path, project, said)?;
     }

@@ -42,8 +42,10 @@ impl Document {
         Ok(Self { path, stamp, ..Self::new(project_file::load(source)?) })
     }
 
-    pub fn recovered(project: Project, path: Option<PathBuf>) -> Self {
-        Self { saved: None, stamp: path.as_deref().and_then(stamp), path, ..Self::new(project) }
+    /// A file that is newer than the work counts as changed on disk.
+    pub fn recovered(project: Project, path: Option<PathBuf>, written: SystemTime) -> Self {
+        let stamp = path.as_deref().and_then(stamp).filter(|own| own.0 <= written);
+        Self { saved: None, stamp, path, ..Self::new(project) }
     }
 
     pub fn path(&self) -> Option<&Path> {

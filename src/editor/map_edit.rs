@@ -34,9 +34,10 @@ pub fn paint(map: &mut Map, tile: Spot, terrain: Terrain) {
     }
 }
 
-/// Removes the slots that a road or the terrain has covered, and those off the map.
-pub fn remove_blocked_slots(map: &mut Map) {
-    map.slots = map.slots.iter().copied().filter(|&slot| map.is_buildable(slot)).collect();
+/// Removes the slots that a road has covered since `before`.
+pub fn remove_covered_slots(map: &mut Map, before: &Map) {
+    let is_clear = |map: &Map, slot: Spot| map.distance_to_road(slot) > 0.6;
+    map.slots = map.slots.iter().copied().filter(|&slot| is_clear(map, slot) || !is_clear(before, slot)).collect();
 }
 
 /// Slots and terrain outside the new size go, and path points that were on the map are pulled in.

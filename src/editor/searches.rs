@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::readings::Source;
 use super::{Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
-use crate::model::{Candidate, Level, LevelId, Project};
+use crate::model::{Candidate, LevelId, Project};
 use crate::player::{Halt, Stage};
 use crate::search::{self, Progress};
 use crate::sim::{Fast, Lineup};
@@ -46,7 +46,7 @@ pub struct Searches {
     /// The last search for candidates, for its fitness plot.
     last: Option<(LevelId, Arc<Progress>)>,
     /// A level as the game last met it, and what each wave measured there.
-    verdict: Option<(Level, Vec<f64>)>,
+    verdict: Option<(Source, Vec<f64>)>,
 }
 
 impl Searches {
@@ -76,12 +76,9 @@ impl Searches {
         Some((verb, &job.progress))
     }
 
-    /// What the game measured, while the level still has the waves that it met.
-    pub fn measured_in_game(&self, level: &Level) -> Option<&[f64]> {
-        let (met, values) = self.verdict.as_ref()?;
-        let waves =
-            |level: &'_ Level| Vec::from_iter(level.waves.iter().map(|wave| (wave.groups.clone(), wave.hp_scale)));
-        (met.id == level.id && waves(met) == waves(level)).then_some(values)
+    /// What the game measured, while the level is still as the game met it.
+    pub fn measured_in_game(&self, project: &Project, level: usize) -> Option<&[f64]> {
+        self.verdict.as_ref().filter(|own| own.0.find_unchanged(project) == Some(level)).map(|own| own.1.as_slice())
     }
 
     pub fn last_progress(&self, level: &LevelId) -> Option<&Progress> {
@@ -124,14 +121,17 @@ impl Searches {
     }
 
     fn keep_trial(&mut self, source: &Source, stage: &Stage, trial: Trial, project: &mut Project) -> Notice {
-        let Some(level) = source.find_unchanged(project).map(|level| &mut project.levels[level]) else {
+        let Some(level) = source.find_unchanged(project) else {
             return Notice::info("The level changed meanwhile, so what the game found was dropped.");
         };
-        let changed = stage.store(&trial.lineups, level);
+        let changed = stage.store(&trial.lineups, &mut project.levels[level]);
         let kept = if changed > 0 { format!(" {changed} waves were changed to fit it.") } else { String::new() };
         match trial.report {
             Ok(report) => {
-                self.verdict = Some((level.clone(), report.waves.iter().map(|wave| wave.measured).collect()));
+                self.verdict = Some((
+                    Source { project: Arc::new(project.clone()), level },
+                    report.waves.iter().map(|wave| wave.measured).collect(),
+                ));
                 let (waves, fights) = (report.waves.len(), trial.fights_in_game);
                 Notice::info(format_args!(
                     "In your game, {} of {waves} waves are on target, after {fights} fights.{kept}",

@@ -154,9 +154,10 @@ impl Editor {
 
     pub fn recover(&mut self, orphan: Orphan) {
         self.autosave.clear();
+        let written = orphan.written;
         let (autosave, project, path) = Autosave::adopt(orphan);
         self.autosave = autosave;
-        self.replace(Document::recovered(project, path));
+        self.replace(Document::recovered(project, path, written));
     }
 
     /// The designer has chosen to leave, so there is nothing to recover.

@@ -9,16 +9,33 @@ const MOST_NODES: u32 = 1_200_000;
 const DEEPEST: isize = 64;
 
 pub fn parse(text: &str) -> Result<Document<'_>, String> {
-    let mut depths = text.split('<').skip(1).scan(0, |depth, tag| {
-        let is_empty = tag.starts_with(['!', '?']) || tag.contains("/>");
-        *depth += if tag.starts_with('/') { -1 } else { isize::from(!is_empty) };
-        Some(*depth)
-    });
-    if depths.any(|depth| depth > DEEPEST) {
+    if is_too_deep(text) {
         return Err(format!("broken XML: elements are nested deeper than the limit of {DEEPEST}"));
     }
     let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).map_err(|error| format!("broken XML: {error}"))
+}
+
+fn is_too_deep(mut text: &str) -> bool {
+    let mut depth = 0;
+    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= DEEPEST) {
+        let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter().find(|own| tag.starts_with(own.0));
+        let mut quote = None;
+        let ends_the_tag = |own: char| {
+            quote = if quote.is_none() {
+                Some(own).filter(|own| ['"', '\''].contains(own))
+            } else {
+                quote.filter(|&open| open != own)
+            };
+            quote.is_none() && own == '>'
+        };
+        let Some(end) = skipped.map_or_else(|| tag.find(ends_the_tag), |own| tag.find(own.1)) else { break };
+        if skipped.is_none() && !tag[..end].ends_with('/') {
+            depth += if tag.starts_with('/') { -1 } else { 1 };
+        }
+        text = &tag[end..];
+    }
+    depth > DEEPEST
 }
 
 pub fn children<'a>(node: Node<'a, 'a>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {

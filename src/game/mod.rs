@@ -41,7 +41,8 @@ impl Default for GameSettings {
 
 #[derive(Deserialize)]
 struct Answer {
-    id: u64,
+    /// Not an integer, since some engines read every number as a float and echo it so.
+    id: f64,
     leaks: f64,
     gold: f64,
     lives: Option<f64>,
@@ -94,7 +95,7 @@ impl<'a> Game<'a> {
             |cause: &dyn std::fmt::Display| format!("the game answered {line:.200}, which makes no sense: {cause}");
         let answer: Answer = serde_json::from_str(&line).map_err(|error| nonsense(&error))?;
         let amounts = [answer.gold, answer.lives.unwrap_or(0.0), answer.duration.unwrap_or(0.0)];
-        if answer.id != id {
+        if answer.id != id as f64 {
             return Err(nonsense(&format_args!("the fight's id was {id}")));
         }
         if !(0.0..=limits::WAVE_BODIES as f64).contains(&answer.leaks)

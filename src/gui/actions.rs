@@ -86,15 +86,14 @@ impl Desk {
             Command::ExportMap => self.ask_to_export(ctx, "map", &["tmx", "tmj"], Kind::Waves),
             Command::ExportReport => self.ask_to_export(ctx, "report", &["html"], Kind::Waves),
             Command::PasteText(text) if !text.trim_start().starts_with(['[', '{']) => {
-                let import = sheets::from_text(&text)
-                    .and_then(|sheets| Import::new(sheets, &editor.document.project, self.view.tab));
+                let import = sheets::from_text(&text).and_then(|sheets| Import::new(sheets, editor, self.view.tab));
                 self.dialog = Some(import.map_or_else(
                     |cause| Dialog::Failed(format!("The clipboard: {cause}")),
                     |own| Dialog::Import(Box::new(own)),
                 ));
             }
             Command::ExportAgain => match editor.last_export.clone() {
-                Some(order) => editor.export_to(order),
+                Some(order) => self.use_file_or_say_why(ctx, &Purpose::Export(order.clone(), &[]), &order.path),
                 None => self.run(ctx, Command::Export),
             },
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
@@ -173,11 +172,8 @@ impl Desk {
                 return Ok(());
             }
             Purpose::Import => {
-                self.dialog = Some(Dialog::Import(Box::new(Import::new(
-                    sheets::load(path)?,
-                    &self.editor.document.project,
-                    self.view.tab,
-                )?)));
+                self.dialog =
+                    Some(Dialog::Import(Box::new(Import::new(sheets::load(path)?, &self.editor, self.view.tab)?)));
                 return Ok(());
             }
             Purpose::OpenTiles => {

@@ -1,5 +1,7 @@
 //! The preview of a spreadsheet: what each column will be taken for, and what importing it will do.
 
+use std::sync::Arc;
+
 use egui::{ScrollArea, Ui};
 
 use super::theme::palette;
@@ -14,16 +16,19 @@ pub struct Import {
     table: Table,
     units: Units,
     /// What the mapping and units in it would make of the project.
-    preview: Option<(Vec<Column>, Units, Outcome)>,
+    preview: Option<(Vec<Column>, Units, Arc<Project>, Outcome)>,
 }
 
 type Outcome = Result<(Project, Vec<String>), String>;
 
 impl Import {
     /// Takes it for the kind of table whose headers it has most of; on a tie, for that of the tab in view.
-    pub fn new(sheets: Vec<Sheet>, project: &Project, tab: Tab) -> Result<Self, String> {
-        let tables =
-            Kind::ALL.into_iter().map(|kind| Table::find(&sheets, kind, project)).collect::<Result<Vec<_>, _>>()?;
+    pub fn new(sheets: Vec<Sheet>, editor: &Editor, tab: Tab) -> Result<Self, String> {
+        let project = &editor.document.project;
+        let tables = Kind::ALL
+            .into_iter()
+            .map(|kind| Table::find(&sheets, kind, project, Some(editor.level)))
+            .collect::<Result<Vec<_>, _>>()?;
         let score = |table: &Table| {
             let is_in_view = Self::tab_of(table.kind) == tab;
             (is_in_view && tab != Tab::Waves && table.known_columns() > 2, table.known_columns(), is_in_view)
@@ -46,18 +51,26 @@ impl Import {
             inputs::segments(ui, &mut kind, Kind::ALL.map(|kind| (kind, format!("As {}", kind.name()))))
         });
         if kind != self.table.kind
-            && let Ok(table) = Table::find(&self.sheets, kind, project)
+            && let Ok(table) = Table::find(&self.sheets, kind, project, Some(editor.level))
         {
             (self.table, self.preview) = (table, None);
         }
         ScrollArea::vertical().max_height(270.0).min_scrolled_height(270.0).show(ui, |ui| self.columns_ui(ui, project));
         units_ui(&mut Form::new(ui, Section::Project), &mut self.units);
 
-        self.preview.take_if(|own| own.0 != self.table.columns || own.1 != self.units);
+        self.preview.take_if(|own| {
+            own.0 != self.table.columns || own.1 != self.units || !Arc::ptr_eq(&own.2, editor.document.snapshot())
+        });
         let (.., outcome) = self.preview.get_or_insert_with(|| {
-            let (mut copy, level) = (project.clone(), editor.current().map(|_| editor.level));
+            let (mut copy, level) =
+                (project.clone(), editor.current().filter(|_| !self.table.has("level")).map(|_| editor.level));
             copy.units = self.units;
-            (self.table.columns.clone(), self.units, self.table.apply(&mut copy, level).map(|notes| (copy, notes)))
+            (
+                self.table.columns.clone(),
+                self.units,
+                editor.document.snapshot().clone(),
+                self.table.apply(&mut copy, level).map(|notes| (copy, notes)),
+            )
         });
         match outcome {
             Ok((_, notes)) => layout::hint(ui, notes.join("\n")),

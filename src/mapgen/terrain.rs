@@ -26,7 +26,10 @@ impl Region {
 
 /// New terrain for the region. Pinned tiles stay, and the ground under roads, slots and buildings stays buildable.
 pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &AtomicBool) -> Result<(), Unsolved> {
-    let kinds = terrain_of_variants(tiles)?;
+    // The tile set's own pins are for its own grid; a map has its own.
+    let mut unpinned = tiles.clone();
+    unpinned.set.pins.clear();
+    let (tiles, kinds) = (&unpinned, terrain_of_variants(tiles)?);
     let those =
         |test: &dyn Fn(Terrain) -> bool| Vec::from_iter((0..kinds.len()).filter(|&variant| test(kinds[variant])));
     // With a rim of the tiles around it, so that the new terrain meets the old.

@@ -77,7 +77,9 @@ fn read(folder: &Folder, name: &str, project: &wavewright::unstable::model::Proj
         (_, "tmx" | "tmj") => tiled::load(&path).is_ok(),
         _ => sheets::load(&path).is_ok_and(|sheets| {
             let apply = |kind| {
-                Table::find(&sheets, kind, project).and_then(|table| table.apply(&mut project.clone(), Some(0))).is_ok()
+                Table::find(&sheets, kind, project, None)
+                    .and_then(|table| table.apply(&mut project.clone(), Some(0)))
+                    .is_ok()
             };
             Kind::ALL.map(apply).contains(&true)
         }),
@@ -146,7 +148,7 @@ fn input_past_a_limit_is_refused() {
             ),
         ),
         ("map", "huge.tmx", folder.text("forest.tmx").replace("width=\"16\"", "width=\"99999\"").into()),
-        ("map", "deep.tmx", "<group>".repeat(100_000).into()),
+        ("map", "deep.tmx", "<group name='/>'><!-- </group> -->".repeat(100_000).into()),
     ] {
         folder.put(name, contents);
         let ran = folder.run(&format!("import preset:blank --{flag} {name} --out out.json"));

@@ -9,7 +9,7 @@ use wavewright::unstable::model::{Project, Spot, describe_groups};
 use crate::support::{Folder, fixture};
 
 fn import(text: &str, kind: Kind, project: &mut Project) -> Result<Vec<String>, String> {
-    Table::find(&sheets::from_text(text)?, kind, project)?.apply(project, Some(0))
+    Table::find(&sheets::from_text(text)?, kind, project, Some(0))?.apply(project, Some(0))
 }
 
 fn rows(text: &str, kind: Kind) -> Result<Value, String> {
@@ -72,6 +72,9 @@ fn what_cannot_be_read_is_named_by_row_and_column() {
         ("id,hp,speed\norc,5,1\norc,6,1", "\"orc\" is already in row 2"),
         ("id,hp,speed\norc,,1", "the new \"orc\" has no hp"),
         ("id,health,life,speed\norc,5,5,1", "both give hp"),
+        ("id,hp,speed,notes\norc,1,500,2,\nbat,3,1,", "row 2: has more cells than the header"),
+        ("id,hp,speed,name\norc,5,1,\"Big orc\nbat,2,2,Bat\n", "row 2: a quote is never closed"),
+        ("id,hp,speed,lives\norc,5,1,1.000", "could have decimals or thousands"),
         ("orc,5,1\nbat,2,2", "found no header"),
     ] {
         let message = rows(text, Kind::Enemies).unwrap_err();
@@ -91,11 +94,11 @@ fn what_cannot_be_read_is_named_by_row_and_column() {
 fn importing_again_updates_by_id_and_removes_nothing() {
     let mut project = fixture("published.json");
     let mut expected = project.clone();
-    let notes = import("Id,HP,Notes\nn,111,buffed", Kind::Enemies, &mut project).unwrap();
+    let notes = import("Name,HP,Type\nn,111,Ground", Kind::Enemies, &mut project).unwrap();
     let normal = project.enemy_index(&"N".into()).unwrap();
     expected.enemies[normal].hp = 111.0;
     assert_eq!(project, expected);
-    assert_eq!(notes, ["Added 0 and updated 1 enemies.", "Left out these columns: \"Notes\"."]);
+    assert_eq!(notes, ["Added 0 and updated 1 enemies.", "Left out these columns: \"Type\"."]);
 }
 
 #[test]
@@ -179,4 +182,43 @@ fn tiled_offsets_turns_anchors_and_packed_layers_are_honoured() {
     ] {
         assert!(tiled::parse(&tmx.replace(from, to), true).err().unwrap().contains(expected));
     }
+}
+
+#[test]
+fn a_count_column_goes_to_its_own_enemy_and_an_empty_cell_keeps_the_groups() {
+    let mut project = fixture("published.json");
+    import("id,name,hp,speed\nN+,Orc (elite),1,1", Kind::Enemies, &mut project).unwrap();
+    let second = project.levels[0].waves[1].groups.clone();
+    for header in ["N+", "orc (Elite)"] {
+        import(&format!("wave,{header}\n1,4\n2,"), Kind::Waves, &mut project).unwrap();
+        assert_eq!(
+            (describe_groups(&project.levels[0].waves[0].groups).as_str(), &project.levels[0].waves[1].groups),
+            ("N+×4", &second)
+        );
+    }
+}
+
+#[test]
+fn workbooks_give_percentages_once_and_each_level_its_own_sheet() {
+    for name in ["percent.xlsx", "percent.ods"] {
+        let (sheets, mut project) =
+            (sheets::load(&crate::support::fixture_path(name)).unwrap(), fixture("published.json"));
+        Table::find(&sheets, Kind::Towers, &project, None).unwrap().apply(&mut project, None).unwrap();
+        assert_eq!([project.towers[0].slow, project.towers[1].slow], [0.3, 0.45]);
+        let notes = Table::find(&sheets, Kind::Curve, &project, Some(1)).unwrap().apply(&mut project, Some(1)).unwrap();
+        assert!(project.levels[1].waves[0].target == 5.0 && notes[1].contains("and not \"three\""), "{notes:?}");
+    }
+}
+
+#[test]
+fn a_hidden_polyline_comes_last_and_a_tile_sets_alignment_counts() {
+    let line = |name| format!(r#"<object name="{name}"><polyline points="0,0 9,9"/></object>"#);
+    let tmx = format!(
+        r#"<map width="3" height="3" tilewidth="10" tileheight="10"><tileset firstgid="1" objectalignment="center"/>
+        <objectgroup visible="0">{}</objectgroup><objectgroup>{}<object gid="1" x="25" y="25" width="10" height="10"/></objectgroup></map>"#,
+        line("old"),
+        line("new")
+    );
+    let map = tiled::parse(&tmx, true).unwrap().map;
+    assert_eq!((map.paths[0].id.as_ref(), map.slots), ("new", vec![Spot::from([2.0, 2.0])]));
 }

@@ -8,7 +8,7 @@ pub const BY_WEIGHT: &str = r#"echo "Engine 1.0 starting"; read -r level
 while read -r line; do
   printf '%s\n' "$line" | awk -F'"hp":' '{ hp = 0; for (i = 2; i <= NF; i++) hp += $i
     split($0, id, /"id":/); split($0, seed, /"seed":/)
-    printf "{\"id\": %d, \"leaks\": %d, \"gold\": 100}\n", id[2], int(hp / 400) + ((seed[2] + 0) % 3 == 0) }'
+    printf "{\"id\": %d.0, \"leaks\": %d, \"gold\": 100}\n", id[2], int(hp / 400) + ((seed[2] + 0) % 3 == 0) }'
 done"#;
 
 fn with_game(script: &str, arguments: &str) -> (Folder, Ran) {

@@ -1,5 +1,6 @@
 //! Files and pasted text as grids of cells.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::workbook;
@@ -17,6 +18,8 @@ pub enum Cell {
     Empty,
     Text(String),
     Number(f64),
+    /// Shown as a percentage and stored as a share.
+    Share(f64),
     Date,
 }
 
@@ -32,7 +35,7 @@ impl Cell {
             Self::Text(text) => {
                 text.strip_prefix('\'').filter(|rest| super::write::needs_guard(rest)).unwrap_or(text).to_owned()
             }
-            Self::Number(value) => value.to_string(),
+            Self::Number(value) | Self::Share(value) => value.to_string(),
             Self::Date => "a date".to_owned(),
         }
     }
@@ -46,7 +49,12 @@ pub struct Sheet {
     pub rows: Vec<(usize, Vec<Cell>)>,
     /// Semicolons come with decimal commas.
     pub has_semicolons: bool,
+    /// For text: each row's number of cells, the empty ones included.
+    pub widths: HashMap<usize, usize>,
+    /// For text: the row in which a quote is never closed.
+    pub open_quote: Option<usize>,
     cells: usize,
+    text_bytes: usize,
 }
 
 impl Sheet {
@@ -70,6 +78,10 @@ impl Sheet {
                 row + 1
             ));
         }
+        self.text_bytes += if let Cell::Text(text) = &cell { text.len() } else { 0 };
+        if self.text_bytes as u64 > MOST_BYTES {
+            return Err(format!("row {}: past the limit of {} MB of text", row + 1, MOST_BYTES >> 20));
+        }
         cells.resize(cells.len().max(column + 1), Cell::Empty);
         cells[column] = cell;
         Ok(())
@@ -77,7 +89,7 @@ impl Sheet {
 
     /// An empty sheet that goes on counting towards this one's limit.
     pub fn followed_by(&self, name: &str) -> Self {
-        Self { cells: self.cells, ..Self::named(name) }
+        Self { cells: self.cells, text_bytes: self.text_bytes, ..Self::named(name) }
     }
 }
 
@@ -109,6 +121,9 @@ pub fn from_text(text: &str) -> Result<Vec<Sheet>, String> {
             row += before.saturating_sub(usize::from(text[..start].ends_with('\r')));
             record.iter().enumerate().try_for_each(|(column, cell)| sheet.put(row, column, Cell::of_text(cell)))?;
             row += 1;
+            sheet.widths.extend(sheet.rows.last().filter(|last| last.0 == row).map(|_| (row, record.len())));
+            let runs_on = record.iter().next_back().is_some_and(|last| last.contains('\n'));
+            sheet.open_quote = (runs_on && !text.trim_end().ends_with('"')).then_some(row);
         }
         Ok(sheet)
     };

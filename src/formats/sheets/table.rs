@@ -1,7 +1,10 @@
 //! A sheet's header, and what each of its columns means.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use super::Kind;
-use super::columns::squash;
+use super::columns::{COUNT_OF, squash};
 use super::read::{Cell, Sheet};
 use super::values::is_unit;
 use crate::model::Project;
@@ -24,48 +27,89 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// Only the rows below the header.
     pub(super) sheet: Sheet,
+    /// Those with more cells than the header.
+    pub(super) overlong_rows: HashSet<usize>,
+    /// Which of several fitting sheets was read, in words.
+    pub(super) choice: Option<String>,
+}
+
+/// A sheet's likeliest header.
+struct Header<'a> {
+    sheet: &'a Sheet,
+    /// An index into its rows.
+    at: usize,
+    columns: Vec<Column>,
+    /// The columns that are known, and what breaks a tie.
+    score: (usize, usize),
+}
+
+impl<'a> Header<'a> {
+    fn find(sheet: &'a Sheet, names: &[(String, String, &str)]) -> Option<Self> {
+        let rows = sheet.rows.iter().enumerate().take(HEADER_DEPTH).map(|(at, (_, cells))| {
+            let columns: Vec<_> = cells.iter().map(|cell| column(&cell.text(), names)).collect();
+            let score = match (columns.iter().filter(|column| column.key.is_some()).count(), cells.len()) {
+                (0, width) => (0, width),
+                // A title can look like a header of one column, and then the real one is below it.
+                (1, 1) => (1, at),
+                (1, _) => (1, HEADER_DEPTH),
+                (known, _) => (known, 0),
+            };
+            Self { sheet, at, columns, score }
+        });
+        rows.min_by_key(|header| Reverse(header.score))
+    }
+}
+
+/// A column called by the key itself beats one with another name for it. Beside a name, a bare `type` is a category.
+fn drop_weaker_claims(columns: &mut [Column]) {
+    let is_exact = |own: &Column| own.key.as_deref().is_some_and(|key| squash(&own.header).starts_with(&squash(key)));
+    let exact: HashSet<_> = columns.iter().filter(|own| is_exact(own)).map(|own| own.key.clone()).collect();
+    let has_names = columns.iter().any(|own| own.key.as_deref() == Some("name"));
+    for column in columns {
+        if (exact.contains(&column.key) && !is_exact(column)) || (has_names && squash(&column.header) == "type") {
+            column.key = None;
+        }
+    }
 }
 
 impl Table {
-    /// The sheet and row with the most headers that this kind of table knows.
-    pub fn find(sheets: &[Sheet], kind: Kind, project: &Project) -> Result<Self, String> {
-        let names = kind.names(project);
-        let mut best: Option<(_, &Sheet, usize, Vec<Column>)> = None;
-        for sheet in sheets {
-            for (at, (_, cells)) in sheet.rows.iter().enumerate().take(HEADER_DEPTH) {
-                let columns: Vec<_> = cells.iter().map(|cell| column(&cell.text(), &names)).collect();
-                let known = columns.iter().filter(|column| column.key.is_some()).count();
-                let is_named = squash(&sheet.name).contains(&kind.name()[..4]);
-                // A title can look like a header of one column, and then the real one is below it.
-                let score = (
-                    known,
-                    is_named && known > 0,
-                    if known == 0 { cells.len() } else { 0 },
-                    if known == 1 && cells.len() == 1 { at } else { 0 },
-                );
-                if best.as_ref().is_none_or(|(most, ..)| score > *most) {
-                    best = Some((score, sheet, at, columns));
-                }
+    /// The sheet and row with the most headers that this kind of table knows. Of several such sheets, the one named
+    /// after the level, or else after the kind, is taken.
+    pub fn find(sheets: &[Sheet], kind: Kind, project: &Project, level: Option<usize>) -> Result<Self, String> {
+        let (names, level) = (kind.names(project), level.and_then(|level| project.levels.get(level)));
+        let mut headers = Vec::from_iter(sheets.iter().filter_map(|sheet| Header::find(sheet, &names)));
+        headers.sort_by_key(|header| {
+            let name = squash(&header.sheet.name);
+            let is_the_levels = level.is_some_and(|level| {
+                !name.is_empty() && [&level.id.0, &level.name].iter().any(|own| squash(own) == name)
+            });
+            Reverse((header.score.0, is_the_levels, name.contains(&kind.name()[..4]), header.score))
+        });
+        let rivals = headers.iter().filter(|own| own.score.0 == headers[0].score.0 && !own.sheet.name.is_empty());
+        let choice = match &Vec::from_iter(rivals.map(|own| format!("\"{}\"", own.sheet.name)))[..] {
+            [first, rest @ ..] if !rest.is_empty() => {
+                Some(format!("Read the sheet {first}, and not {}, which would also fit.", rest.join(", ")))
             }
+            _ => None,
+        };
+        let Header { sheet, at, mut columns, .. } = headers.into_iter().next().ok_or("there is nothing in it")?;
+        if let Some(row) = sheet.open_quote {
+            return Err(format!("row {row}: a quote is never closed"));
         }
-        let (_, sheet, at, mut columns) = best.ok_or("there is nothing in it")?;
-        // Of `id` and `type`, say, the one that is the key itself wins.
-        for exact in columns
-            .clone()
-            .into_iter()
-            .filter(|own| own.key.as_deref().is_some_and(|key| squash(&own.header).starts_with(&squash(key))))
-        {
-            let is_rival = |own: &&mut Column| {
-                own.key == exact.key
-                    && !own.key.as_deref().is_some_and(|key| squash(&own.header).starts_with(&squash(key)))
-            };
-            columns.iter_mut().filter(is_rival).for_each(|rival| rival.key = None);
-        }
-        let mut body = sheet.clone();
+        drop_weaker_claims(&mut columns);
+        let (mut body, (header_row, header)) = (sheet.clone(), &sheet.rows[at]);
         body.rows.drain(..=at);
-        let is_comment = |cells: &[Cell]| cells.len() == 1 && cells[0].text().starts_with('#');
-        body.rows.retain(|(_, cells)| *cells != sheet.rows[at].1 && !is_comment(cells));
-        Ok(Self { kind, columns, sheet: body })
+        body.rows.retain(|(_, cells)| cells != header && !(cells.len() == 1 && cells[0].text().starts_with('#')));
+        // A separator at the end of every row is a habit. At the end of only some, it means that cells have shifted.
+        let is_wider = |row: &usize| sheet.widths.get(row) > sheet.widths.get(header_row);
+        let is_habit = body.rows.len() > 1 && body.rows.iter().all(|own| is_wider(&own.0));
+        let overlong =
+            body.rows.iter().filter(|(row, cells)| is_wider(row) && (!is_habit || cells.len() > columns.len()));
+        Ok(Self { kind, overlong_rows: overlong.map(|own| own.0).collect(), columns, sheet: body, choice })
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.columns.iter().any(|column| column.key.as_deref() == Some(key))
     }
 
     pub fn known_columns(&self) -> usize {
@@ -98,11 +142,26 @@ impl Table {
 
 /// A unit is in brackets, as in `Speed (px/s)`, or at the end, as in `cooldown_ms`.
 fn column(header: &str, names: &[(String, String, &str)]) -> Column {
+    // An enemy's column is its whole name, brackets and all, and of two that squash alike the exact one.
+    let whole = squash(header);
+    let counts =
+        Vec::from_iter(names.iter().filter(|own| own.1.starts_with(COUNT_OF) && own.0 == whole).map(|own| &own.1));
+    let is_field = names.iter().any(|own| own.0 == whole && !own.1.starts_with(COUNT_OF));
+    let count = counts
+        .iter()
+        .find(|key| key[COUNT_OF.len()..] == *header)
+        .or(counts.first().filter(|first| counts.iter().all(|key| key == *first)));
+    if let Some(&key) = count.filter(|_| !is_field) {
+        return Column { header: header.to_owned(), key: Some(key.clone()), unit: String::new() };
+    }
     let (name, bracketed) = header
         .split_once(['(', '[', '（'])
         .map_or((header, ""), |(name, rest)| (name, rest.trim_end_matches([')', ']', '）', ' '])));
     let name = squash(name);
-    let matches = names.iter().filter_map(|own| Some((own, name.strip_prefix(&own.0)?)));
+    let matches = names
+        .iter()
+        .filter(|own| !own.1.starts_with(COUNT_OF))
+        .filter_map(|own| Some((own, name.strip_prefix(&own.0)?)));
     // One letter after a name is a plural as often as it is seconds, unless it stands apart.
     let stands_apart = |rest: &str| {
         rest.chars().count() > 1

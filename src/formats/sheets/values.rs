@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
     /// Rows of totals, and rows with nothing in a mapped column, are passed over.
     pub fn records(&self) -> impl Iterator<Item = Result<Record<'a>, String>> {
         let records = self.table.sheet.rows.iter().filter(|own| !is_total(&own.1)).map(|&(row, ref cells)| {
-            if cells.len() > self.table.columns.len() && self.table.sheet.name.is_empty() {
+            if self.table.overlong_rows.contains(&row) {
                 return Err(self.fault(row, "", "has more cells than the header; put a number with a comma in quotes"));
             }
             let filled = self
@@ -204,11 +204,11 @@ impl<'a> Reader<'a> {
                 "false" | "no" | "n" | "0" | "off" => false.into(),
                 _ => return Err(format!("\"{text}\" is neither yes nor no")),
             },
-            Holds::Number(wanted, bounds) => json!(within(self.number(cell, &text, unit, wanted)?, bounds)?),
+            Holds::Number(wanted, bounds) => json!(within(self.number(cell, &text, unit, wanted, false)?, bounds)?),
             Holds::Whole(bounds) => {
                 let bare =
                     text.to_lowercase().trim_start_matches("wave").trim_start_matches(['#', 'x', '×', ' ']).to_owned();
-                let value = within(self.number(cell, &bare, "", Unit::Factor)?, bounds)?;
+                let value = within(self.number(cell, &bare, "", Unit::Factor, true)?, bounds)?;
                 json!(
                     Some(value as u32)
                         .filter(|_| value.fract() == 0.0)
@@ -219,13 +219,15 @@ impl<'a> Reader<'a> {
     }
 
     /// A range gives its mean. A unit in the cell comes before the column's.
-    fn number(&self, cell: &Cell, text: &str, unit: &str, wanted: Unit) -> Result<f64, String> {
-        if let Cell::Number(value) = cell {
-            return convert(*value, unit, wanted, self.units);
+    fn number(&self, cell: &Cell, text: &str, unit: &str, wanted: Unit, is_whole: bool) -> Result<f64, String> {
+        match *cell {
+            Cell::Number(value) => return convert(value, unit, wanted, self.units),
+            Cell::Share(value) => return convert(value, "share", wanted, self.units),
+            _ => {}
         }
         let (ends, own_unit) = parts(text);
         let parse = |text: &&str| {
-            if self.mark.is_some() || self.table.sheet.has_semicolons {
+            if self.mark.is_some() || self.table.sheet.has_semicolons || is_whole {
                 number::parse_with(text, self.mark)
             } else {
                 number::parse(text)
@@ -245,6 +247,7 @@ impl<'a> Reader<'a> {
         );
         let mut notes =
             Vec::from_iter((!left_out.is_empty()).then(|| format!("Left out these columns: {}.", left_out.join(", "))));
+        notes.extend(self.table.choice.clone());
         notes.extend(
             self.table
                 .sheet

@@ -51,9 +51,13 @@ pub fn update(
             }
             wave[key] = value.clone();
         }
-        if has_groups {
-            let groups = records.iter().map(|record| groups(reader, record, &project.enemies, level));
-            wave["groups"] = json!(groups.collect::<Result<Vec<_>, _>>()?.concat());
+        let groups = records
+            .iter()
+            .map(|record| groups(reader, record, &project.enemies, level))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        if !groups.is_empty() {
+            wave["groups"] = json!(groups);
         }
         level.waves[number - 1] = serde_json::from_value(wave).map_err(|error| reader.fault(row, "", error))?;
     }

@@ -1,5 +1,6 @@
 //! xlsx and ods files, read cell by cell, so that one far cell or one huge repeat costs no memory.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx};
@@ -23,8 +24,25 @@ fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, String> {
     if room == 0 { Err(format!("unpacks to more than the limit of {} MB", MOST_BYTES >> 20)) } else { Ok(archive) }
 }
 
+fn member(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<String, String> {
+    std::io::read_to_string(archive.by_name(name).map_err(unreadable)?).map_err(unreadable)
+}
+
+/// By cell style: whether it shows a percentage. Formats 9 and 10 are the built-in ones that do.
+fn percentage_styles(styles: &str) -> Result<Vec<bool>, String> {
+    let document = xml::parse(styles)?;
+    let list =
+        |outer, inner| xml::children(document.root_element(), outer).flat_map(move |own| xml::children(own, inner));
+    // A sign in quotes or after a backslash is only a label.
+    let scales = |code: &str| code.replace("\\%", "").split('"').step_by(2).any(|part| part.contains('%'));
+    let custom = list("numFmts", "numFmt").filter(|own| own.attribute("formatCode").is_some_and(scales));
+    let formats: HashSet<_> = custom.filter_map(|own| own.attribute("numFmtId")).chain(["9", "10"]).collect();
+    Ok(list("cellXfs", "xf").map(|style| style.attribute("numFmtId").is_some_and(|id| formats.contains(id))).collect())
+}
+
 pub fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
-    open(bytes)?;
+    let percentages =
+        percentage_styles(&member(&mut open(bytes)?, "xl/styles.xml").unwrap_or_else(|_| "<none/>".to_owned()))?;
     let (mut workbook, mut sheets) = (Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?, vec![Sheet::default()]);
     let tabs = workbook.sheets_metadata().to_vec();
     for tab in tabs.iter().filter(|tab| tab.typ == calamine::SheetType::WorkSheet) {
@@ -32,9 +50,10 @@ pub fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
             sheets[sheets.len() - 1].followed_by(&tab.name),
             workbook.worksheet_cells_reader(&tab.name).map_err(unreadable)?,
         );
-        while let Some(found) = cells.next_cell().map_err(unreadable)? {
+        while let Some((found, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
             let cell = match found.get_value() {
                 DataRef::Empty => Cell::Empty,
+                DataRef::Float(value) if percentages.get(style) == Some(&true) => Cell::Share(*value),
                 DataRef::Int(value) => Cell::Number(*value as f64),
                 DataRef::Float(value) => Cell::Number(*value),
                 DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => Cell::Date,
@@ -48,8 +67,7 @@ pub fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
 }
 
 pub fn ods(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
-    let mut text = String::new();
-    open(bytes)?.by_name("content.xml").map_err(unreadable)?.read_to_string(&mut text).map_err(unreadable)?;
+    let text = member(&mut open(bytes)?, "content.xml")?;
     let (document, mut sheets) = (xml::parse(&text)?, vec![Sheet::default()]);
     let is = |node: &Node, tag: &str| node.tag_name().name() == tag;
     let repeats =
@@ -96,7 +114,8 @@ fn ods_cell(node: Node) -> Cell {
     match (attribute(node, "value-type"), attribute(node, "value").and_then(|value| value.parse().ok())) {
         (Some("date" | "time"), _) => Cell::Date,
         (Some("boolean"), _) => Cell::of_text(attribute(node, "boolean-value").unwrap_or_default()),
-        (Some("float" | "percentage" | "currency"), Some(value)) => Cell::Number(value),
+        (Some("percentage"), Some(value)) => Cell::Share(value),
+        (Some("float" | "currency"), Some(value)) => Cell::Number(value),
         _ => Cell::of_text(&text()),
     }
 }

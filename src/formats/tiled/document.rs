@@ -25,6 +25,8 @@ pub struct Document {
 pub struct TileSet {
     pub name: String,
     pub firstgid: u32,
+    /// Which point of a tile object its position gives; the bottom left unless set.
+    pub objectalignment: String,
 }
 
 /// Of tiles, of objects, or of other layers.
@@ -33,6 +35,7 @@ pub struct TileSet {
 pub struct Layer {
     pub name: String,
     pub class: String,
+    pub visible: Option<bool>,
     pub offsetx: f64,
     pub offsety: f64,
     pub data: Option<Data>,
@@ -66,6 +69,7 @@ pub struct Object {
     /// Tiled 1.9 calls it `class`.
     #[serde(rename = "type", alias = "class")]
     pub kind: String,
+    pub visible: Option<bool>,
     pub x: f64,
     pub y: f64,
     pub width: f64,

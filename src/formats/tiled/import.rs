@@ -55,10 +55,18 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
     if let Some((_, cause)) = faults.into_iter().find(|fault| fault.0) {
         return Err(cause);
     }
-    let mut reading = Reading { document: &document, map: Map::bare(width, height), unmarked: Vec::new(), left_out: 0 };
+    let mut reading = Reading {
+        document: &document,
+        map: Map::bare(width, height),
+        hidden_paths: Vec::new(),
+        unmarked: Vec::new(),
+        left_out: 0,
+    };
     document.layers.iter().try_for_each(|layer| reading.layer(layer, Point { x: 0.0, y: 0.0 }, false))?;
 
-    let Reading { mut map, mut unmarked, left_out, .. } = reading;
+    let Reading { mut map, hidden_paths, mut unmarked, left_out, .. } = reading;
+    let hidden = Vec::from_iter(hidden_paths.into_iter().rev().map(|index| map.paths.remove(index)));
+    map.paths.extend(hidden.into_iter().rev());
     if map.paths.is_empty() {
         return Err("it has no polyline; draw one from the spawn to the base, on an object layer".to_owned());
     }
@@ -84,6 +92,8 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
 struct Reading<'a> {
     document: &'a Document,
     map: Map,
+    /// They go last, since the first path is the one that groups take by default.
+    hidden_paths: Vec<usize>,
     unmarked: Vec<Spot>,
     left_out: usize,
 }
@@ -125,11 +135,38 @@ impl Reading<'_> {
             }
         }
         self.check_limits()?;
+        let first_path = self.map.paths.len();
         for object in &layer.objects {
             self.object(object, layer, offset, holds_slots)?;
             self.check_limits()?;
         }
-        layer.layers.iter().try_for_each(|inner| self.layer(inner, offset, holds_slots))
+        layer.layers.iter().try_for_each(|inner| self.layer(inner, offset, holds_slots))?;
+        if layer.visible == Some(false) {
+            self.hidden_paths.retain(|&index| index < first_path);
+            self.hidden_paths.extend(first_path..self.map.paths.len());
+        }
+        Ok(())
+    }
+
+    /// An object's top left corner, from its position.
+    fn corner(&self, object: &Object) -> [f64; 2] {
+        let Some(id) = object.gid else { return [0.0; 2] };
+        let set =
+            self.document.tilesets.iter().filter(|set| set.firstgid <= id & 0x0fff_ffff).max_by_key(|set| set.firstgid);
+        let anchor = set
+            .map(|set| set.objectalignment.as_str())
+            .filter(|own| !["", "unspecified"].contains(own))
+            .unwrap_or("bottomleft");
+        let share = |near, far| {
+            if anchor.contains(near) {
+                0.0
+            } else if anchor.contains(far) {
+                1.0
+            } else {
+                0.5
+            }
+        };
+        [-share("left", "right") * object.width, -share("top", "bottom") * object.height]
     }
 
     fn check_limits(&self) -> Result<(), String> {
@@ -148,7 +185,7 @@ impl Reading<'_> {
         };
         let names = [&object.name, &object.kind];
         let is_slot = in_slots || mentions(&SLOT_WORDS, names);
-        let top = if object.gid.is_some() { -object.height } else { 0.0 };
+        let [left, top] = self.corner(object);
         if let Some(points) = &object.polyline {
             let wanted = Some(object.name.trim()).filter(|name| !name.is_empty()).unwrap_or("road");
             let id = unused_id(wanted, self.map.paths.iter().map(|path| path.id.as_ref()));
@@ -156,6 +193,7 @@ impl Reading<'_> {
                 id: id.as_str().into(),
                 points: points.iter().map(|point| place(point.x, point.y)).collect(),
             });
+            self.hidden_paths.extend((object.visible == Some(false)).then_some(self.map.paths.len() - 1));
         } else if let Some(template) =
             object.template.as_ref().filter(|own| is_slot || mentions(&SLOT_WORDS, [own, own]))
         {
@@ -172,13 +210,13 @@ impl Reading<'_> {
                 if object.gid.is_none() && counts.iter().any(|&count| count > 2) { counts } else { [1, 1] };
             let middle = |index: u32, count: u32, length: f64| (f64::from(index) + 0.5) * length / f64::from(count);
             let slots = Vec::from_iter((0..across * down).map(|at| {
-                place(middle(at % across, across, object.width), top + middle(at / across, down, object.height))
+                place(left + middle(at % across, across, object.width), top + middle(at / across, down, object.height))
             }));
             self.map.slots.extend(slots);
         } else if mentions(&OTHER_WORDS, names) || mentions(&OTHER_WORDS, [&layer.name, &layer.class]) {
             self.left_out += 1;
         } else {
-            self.unmarked.push(place(object.width / 2.0, top + object.height / 2.0));
+            self.unmarked.push(place(left + object.width / 2.0, top + object.height / 2.0));
         }
         Ok(())
     }

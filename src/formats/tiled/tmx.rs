@@ -11,7 +11,13 @@ pub fn parse(text: &str) -> Result<Document, String> {
     let document = xml::parse(text)?;
     let map = document.root_element();
     xml::required(map, "tilewidth")?;
-    let tile_set = |node| Ok(TileSet { name: get(node, "name")?, firstgid: get(node, "firstgid")? });
+    let tile_set = |node| {
+        Ok(TileSet {
+            name: get(node, "name")?,
+            firstgid: get(node, "firstgid")?,
+            objectalignment: get(node, "objectalignment")?,
+        })
+    };
     Ok(Document {
         width: get(map, "width")?,
         height: get(map, "height")?,
@@ -41,6 +47,7 @@ fn layers(parent: Node) -> Result<Vec<Layer>, String> {
         Ok(Layer {
             name: get(node, "name")?,
             class: get(node, "class")?,
+            visible: node.attribute("visible").map(|own| own != "0"),
             offsetx: get(node, "offsetx")?,
             offsety: get(node, "offsety")?,
             data: data.map(tiles).transpose()?,
@@ -89,6 +96,7 @@ fn object(node: Node) -> Result<Object, String> {
     Ok(Object {
         name: get(node, "name")?,
         kind: get(node, if node.has_attribute("class") { "class" } else { "type" })?,
+        visible: node.attribute("visible").map(|own| own != "0"),
         x: get(node, "x")?,
         y: get(node, "y")?,
         width: get(node, "width")?,

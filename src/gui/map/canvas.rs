@@ -98,6 +98,9 @@ impl MapTab {
         };
         let aim = Spot { x: aim.x.clamp(-1.0, map.width.into()), y: aim.y.clamp(-1.0, map.height.into()) };
         self.path = self.path.min(map.paths.len().saturating_sub(1));
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.before = Some(map.clone());
+        }
         // The selected road is looked at first, since roads may share a point.
         let point_near = |spot: Spot| {
             let mut paths = [self.path].into_iter().chain(0..map.paths.len());
@@ -110,19 +113,19 @@ impl MapTab {
             (self.path, self.held_point) = held.map_or((self.path, None), |(path, point)| (path, Some(point)));
         } else if let Some((path, point)) = point_near(pointer).filter(|_| response.secondary_clicked()) {
             map.paths[path].points.remove(point);
-            map_edit::remove_blocked_slots(map);
+            self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
         } else if response.clicked() && point_near(pointer).is_none_or(|(path, _)| path != self.path) {
             if map.paths.is_empty() {
                 map_edit::add_path(map);
             }
             map_edit::add_point(&mut map.paths[self.path], pointer, aim);
-            map_edit::remove_blocked_slots(map);
+            self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
         }
         if let Some(point) = self.held_point.and_then(|point| map.paths.get_mut(self.path)?.points.get_mut(point)) {
             *point = aim;
         }
         if !response.dragged() && self.held_point.take().is_some() {
-            map_edit::remove_blocked_slots(map);
+            self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
         }
     }
 

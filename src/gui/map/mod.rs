@@ -11,7 +11,7 @@ use super::board::Camera;
 use super::view::View;
 use super::widgets::{inputs, layout};
 use crate::editor::Editor;
-use crate::model::{Spot, Terrain};
+use crate::model::{Map, Spot, Terrain};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tool {
@@ -71,6 +71,9 @@ pub struct MapTab {
     held_point: Option<usize>,
     /// Where the brush was in the last frame.
     brush: Option<Spot>,
+    /// The map when a road was taken hold of, and when a drag of its size began.
+    before: Option<Map>,
+    before_resizing: Option<Map>,
     rerolls: u32,
     gallery: gallery::Gallery,
 }

@@ -20,8 +20,11 @@ impl MapTab {
         form.number(("width", "Width", "Columns of tiles."), &mut width, side, "tiles");
         form.number(("height", "Height", "Rows of tiles."), &mut height, side, "tiles");
         if (width, height) != (level.map.width, level.map.height) {
+            // From the map as it was, so that overshooting and coming back crops nothing.
+            level.map = self.before_resizing.get_or_insert_with(|| level.map.clone()).clone();
             map_edit::resize(&mut level.map, width, height);
         }
+        self.before_resizing.take_if(|_| form.ui.ctx().dragged_id().is_none());
         let help =
             "The tower whose range shows under the pointer and in the coverage map, and that Place Towers places.";
         form.choice(("", "Tower", help), &mut self.tower, project.towers.iter().map(|tower| &tower.id).enumerate());

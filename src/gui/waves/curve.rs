@@ -23,7 +23,7 @@ pub struct Pen {
 impl Pen {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         let (reading, colours) = (editor.reading(), palette(ui));
-        let in_game = editor.current().and_then(|level| editor.searches.measured_in_game(level)).map(<[f64]>::to_vec);
+        let in_game = editor.searches.measured_in_game(&editor.document.project, editor.level).map(<[f64]>::to_vec);
         let Some(level) = editor.current_mut() else { return };
         let reading =
             reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);

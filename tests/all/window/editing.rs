@@ -129,3 +129,21 @@ fn the_theme_is_remembered() {
     let window = Window::in_folder(window.folder, None);
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
 }
+
+#[test]
+fn a_size_dragged_down_and_back_and_a_road_edit_keep_what_they_did_not_touch() {
+    let mut window = Window::on("preset:classic");
+    let on_the_road = window.level().map.paths[0].points[1];
+    window.level().map.slots.push(on_the_road);
+    let before = window.level().map.clone();
+    window.tab("Map");
+    let start = window.rect("Width").center();
+    window.stroke(Primary, &[0.0, -10.0, -70.0, 30.0].map(|by| start + egui::vec2(by, 0.0)));
+    assert!(
+        window.level().map.width > 16
+            && window.level().map.slots == before.slots
+            && window.level().map.paths == before.paths
+    );
+    window.stroke_tiles("Map canvas", Primary, &[[15.0, 9.0]]);
+    assert!(window.level().map.paths != before.paths && window.level().map.slots.contains(&on_the_road));
+}

@@ -111,3 +111,24 @@ fn a_panic_in_a_job_becomes_an_error() {
     let result = std::iter::repeat_with(|| job.poll()).flatten().next();
     assert_eq!(result, Some(Err(JobError::Panicked("on purpose".to_owned()))));
 }
+
+#[test]
+fn export_again_never_replaces_the_project() {
+    let mut window = Window::on("preset:classic");
+    window.ctrl(Key::E);
+    window.give_path("same.json");
+    window.ctrl(Key::S);
+    window.give_path("same.json");
+    window.ctrl(Key::E);
+    assert!(
+        window.shows("the project's own file") && window.folder.json("same.json")["format"] == "wavewright-project"
+    );
+}
+
+#[test]
+fn recovered_work_notices_a_file_that_is_newer() {
+    use wavewright::unstable::editor::Document;
+    let (path, now) = (crate::support::fixture_path("traps.json"), std::time::SystemTime::now());
+    let is_changed = |written| Document::recovered(Default::default(), Some(path.clone()), written).changed_on_disk();
+    assert!(is_changed(std::time::UNIX_EPOCH) && !is_changed(now));
+}
