@@ -26,6 +26,7 @@ fn a_table_as_people_save_it_reads_like_a_clean_one() {
         "\u{feff}ID;Health;Move Speed;BOUNTY;Spawn_Interval\r\norc;1.200;1,5;10;0,5\r\nbat;30;3;2;1\r\n",
         "Enemies, draft 3\n\nsep=\t\n id \tHP\tspeed\treward\tspacing\tSprite\n\t\t\norc\t1 200\t1.5\t$10\t.5\ta.png\n\nbat\t30\t3\t2\t1\nTotal\t1230\n",
         "Type,MaxHP,speed_px_per_s,Gold,Gap (ms)\norc,\"1,200\",48,10,500\n# flyers\nbat,20-40,96.0,2,1000\n",
+        "id,hp,speed,reward,spacing\n,HP,px/s,$,(ms)\norc,１２００,48,10,500\nbat,30,96,2,1000\n",
         "id|hp|speed [px/tick]|reward|spacing ticks\norc|1.2e3|0.8|10|30\nbat|30|3 tiles/s|2|1 s\n",
     ] {
         assert_eq!(rows(text, Kind::Enemies), Ok(clean.clone()), "{text}");

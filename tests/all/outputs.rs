@@ -27,7 +27,7 @@ fn csv_tables_import_again_unchanged_and_formulas_stay_text() {
 #[test]
 fn a_tiled_map_imports_again_with_its_terrain() {
     let folder = Folder::new();
-    folder.run("map preset:blank --level level --size 14x9 --road 20..30 --roads 2 --out made.json");
+    folder.run("map preset:outpost --level outpost --size 14x9 --road 20..30 --roads 2 --out made.json");
     let mut project = folder.json("made.json");
     project["levels"][0]["map"]["paths"][1]["id"] = json!("a <\"b\"> & c");
     folder.put("made.json", project.to_string());

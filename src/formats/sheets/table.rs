@@ -60,6 +60,14 @@ impl<'a> Header<'a> {
     }
 }
 
+/// Some sheets have their units in a row of their own, below the header.
+fn is_row_of_units(cells: &[Cell]) -> bool {
+    let is_one = |text: String| !text.contains(|own: char| own.is_ascii_digit()) && is_unit(&text);
+    cells.len() > 1
+        && cells.iter().all(|cell| is_one(cell.text()))
+        && (cells[0] == Cell::Empty || cells[0].text().starts_with(['(', '[']))
+}
+
 /// A column called by the key itself beats one with another name for it. Beside a name, a bare `type` is a category.
 fn drop_weaker_claims(columns: &mut [Column]) {
     let is_exact = |own: &Column| own.key.as_deref().is_some_and(|key| squash(&own.header).starts_with(&squash(key)));
@@ -100,6 +108,11 @@ impl Table {
         let (mut body, (header_row, header)) = (sheet.clone(), &sheet.rows[at]);
         body.rows.drain(..=at);
         body.rows.retain(|(_, cells)| cells != header && !(cells.len() == 1 && cells[0].text().starts_with('#')));
+        if let Some(units) = body.rows.first().map(|own| &own.1).filter(|cells| is_row_of_units(cells)) {
+            let unlabelled = columns.iter_mut().zip(units).filter(|own| own.0.unit.is_empty() || own.0.unit == "?");
+            unlabelled.filter(|own| *own.1 != Cell::Empty).for_each(|(column, unit)| column.unit = unit.text());
+            body.rows.remove(0);
+        }
         // A separator at the end of every row is a habit. At the end of only some, it means that cells have shifted.
         let is_wider = |row: &usize| sheet.widths.get(row) > sheet.widths.get(header_row);
         let is_habit = body.rows.len() > 1 && body.rows.iter().all(|own| is_wider(&own.0));

@@ -225,7 +225,11 @@ impl<'a> Reader<'a> {
             Cell::Share(value) => return convert(value, "share", wanted, self.units),
             _ => {}
         }
-        let (ends, own_unit) = parts(text);
+        // Korean and Japanese keyboards can type full-width digits.
+        let narrow =
+            |own: char| char::from_u32((own as u32).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic).unwrap_or(own);
+        let text = String::from_iter(text.chars().map(narrow));
+        let (ends, own_unit) = parts(&text);
         let parse = |text: &&str| {
             if self.mark.is_some() || self.table.sheet.has_semicolons || is_whole {
                 number::parse_with(text, self.mark)

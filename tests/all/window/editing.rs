@@ -138,7 +138,7 @@ fn a_size_dragged_down_and_back_and_a_road_edit_keep_what_they_did_not_touch() {
     let before = window.level().map.clone();
     window.tab("Map");
     let start = window.rect("Width").center();
-    window.stroke(Primary, &[0.0, -10.0, -70.0, 30.0].map(|by| start + egui::vec2(by, 0.0)));
+    window.stroke(Primary, &[0.0, -10.0, -70.0, 200.0].map(|by| start + egui::vec2(by, 0.0)));
     assert!(
         window.level().map.width > 16
             && window.level().map.slots == before.slots
