@@ -65,6 +65,6 @@ drag() {
 
 press() { xdotool key "$1" sleep 0.7; }
 
-enter() { xdotool type -- "$1" && sleep 0.4 && press Return; }
+enter() { sleep 1.5 && xdotool type -- "$1" && sleep 0.4 && press Return; }
 
 shoot() { import -window root "$1"; }

@@ -94,6 +94,7 @@ impl Opened {
     /// Writes these levels as the kind of file that the path's ending asks for; `table` is what a CSV holds.
     pub fn export(&self, path: &Path, levels: &[usize], table: Kind) -> Result<Exported, Failure> {
         let (project, ending) = (&self.project, extension(path));
+        keep_projects_safe(path)?;
         let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
         let measured =
             levels.iter().filter(|_| is_measured).map(|&level| self.measure(level)).collect::<Result<Vec<_>, _>>()?;
@@ -126,6 +127,17 @@ impl Opened {
     fn refuse(&self, invalid: Invalid) -> Failure {
         Failure::Invalid { source_path: self.source.clone(), invalid }
     }
+}
+
+/// Projects and exports both end in `.json`, so one is easily named for the other.
+pub fn keep_projects_safe(export: &Path) -> Result<(), Failure> {
+    if export.is_file() && crate::formats::project_file::load(export).is_ok() {
+        return Err(Failure::Request(format!(
+            "{}: the export would replace the project there; choose another file",
+            export.display()
+        )));
+    }
+    Ok(())
 }
 
 pub struct Exported {

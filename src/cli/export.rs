@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     output::warnings(&opened, &levels);
     opened.export(&arguments.out, &levels, arguments.table)?.paths.iter().for_each(|path| output::wrote(path));
     for level in levels.iter().map(|&level| &opened.project.levels[level]).filter(|level| !level.has_groups()) {
-        output::message(format_args!("warning: level \"{}\" has no enemies yet; `generate` finds some", level.id));
+        output::message(format_args!("warning: level \"{}\" has only empty waves; `generate` fills them", level.id));
     }
     Ok(Verdict::Done)
 }

@@ -21,6 +21,7 @@ impl<'a> Outputs<'a> {
                 export.display()
             )));
         }
+        export.into_iter().try_for_each(crate::workflow::keep_projects_safe)?;
         for path in project.into_iter().chain(export) {
             StagedFile::new(path, "")?;
         }

@@ -52,7 +52,11 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         let cause = in_plain_words(error.inner());
-        if error.path().iter().len() == 0 { cause } else { format!("{}: {cause}", error.path()) }
+        if error.path().iter().len() == 0 || error.path().to_string() == "?" {
+            cause
+        } else {
+            format!("{}: {cause}", error.path())
+        }
     })?;
     reader.end().map_err(|error| in_plain_words(&error))?;
     Ok(value)

@@ -73,7 +73,7 @@ impl Import {
             )
         });
         match outcome {
-            Ok((_, notes)) => layout::hint(ui, notes.join("\n")),
+            Ok((_, notes)) => layout::hint(ui, format!("If you import this:\n{}", notes.join("\n"))),
             Err(cause) => layout::coloured(ui, palette(ui).bad, cause),
         }
         let buttons = ui.horizontal(|ui| {
@@ -101,10 +101,10 @@ impl Import {
                 let options =
                     [(None, "(left out)")].into_iter().chain(keys.iter().map(|key| (Some(key.clone()), key.as_str())));
                 inputs::choice(ui, &format!("Meaning of column {}", index + 1), &mut column.key, options);
-                let unit = egui::TextEdit::singleline(&mut column.unit).hint_text("ours");
+                let unit = egui::TextEdit::singleline(&mut column.unit);
                 ui.add(unit)
                     .accessible_name(format!("Unit of column {}", index + 1))
-                    .on_hover_text("Such as px, px/s, ticks, ms, shots/s or %.");
+                    .on_hover_text("Empty means tiles and seconds. Or write px, px/s, ticks, ms, shots/s or %.");
                 ui.end_row();
             }
         });

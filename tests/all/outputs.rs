@@ -115,3 +115,11 @@ fn every_command_has_an_example_and_completions() {
         );
     }
 }
+
+#[test]
+fn an_export_never_replaces_another_project() {
+    let folder = Folder::with("other.json", fixture_json("traps.json").to_string());
+    for command in ["export preset:classic --out other.json", "generate preset:classic --export other.json"] {
+        assert_eq!((folder.run(command).status, folder.json("other.json")), (2, fixture_json("traps.json")));
+    }
+}

@@ -47,6 +47,7 @@ impl Pen {
             (true, ("— Target", colours.accent)),
             (reading.is_some(), ("- - Measured", colours.measured)),
             (has_band, ("Band: 10–90% of simulated players", colours.measured.gamma_multiply(0.7))),
+            (level.metric == Metric::Load, ("- - Leaking starts", colours.bad)),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
             (in_game.is_some(), ("Squares: in your game", colours.good)),
         ];
