@@ -1,11 +1,13 @@
 //! The level's rules worked out for each wave, with those that the pool cannot satisfy waived.
 
-use crate::model::{EnemyId, Lanes, Rules, Span, limits};
+use crate::model::{EnemyId, Lanes, Metric, Rules, Span, limits};
 use crate::player::Stage;
 use crate::sim::{Arena, EnemyKind, Lineup};
 
 /// With shape rules off, waves are still kept to this many enemies, unless their target calls for more.
 const UNRULED_SIZE: f64 = 200.0;
+/// A fair wave of a few tough enemies leaks nothing or is unfair, and the search cannot climb out of that.
+const LEAST_FAIR_SIZE: u32 = 8;
 
 /// One enemy with all that it splits into.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +88,9 @@ impl<'a> Briefs<'a> {
         let allowed = self.weakest_first(self.stage.pool.iter().filter(is_free).chain(&required).copied().collect());
 
         let max_types = if rules.shape { (rules.max_types as usize).max(required.len()) } else { usize::MAX };
-        let unruled = Span(1, (wave.target * 4.0).clamp(UNRULED_SIZE, limits::WAVE_BODIES as f64) as u32);
+        let must_leak_fairly = self.stage.level.fair_hp().is_some() && self.stage.level.metric != Metric::Load;
+        let fewest = if must_leak_fairly { LEAST_FAIR_SIZE } else { 1 };
+        let unruled = Span(fewest, (wave.target * 4.0).clamp(UNRULED_SIZE, limits::WAVE_BODIES as f64) as u32);
         let Span(least, most) = wave.size.unwrap_or(if rules.shape { rules.size } else { unruled });
         let mut caps: Vec<u32> = allowed.iter().map(|kind| self.caps[kind.0]).collect();
         caps.sort_unstable_by(|a, b| b.cmp(a));

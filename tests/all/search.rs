@@ -276,3 +276,10 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
     let found = generate(&stage, &Impatient(Fast(&stage.arena), &progress), &progress).unwrap().found;
     assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses) && found[0].lineups[4].squads.is_empty());
 }
+
+#[test]
+fn a_crowd_follows_the_curve_with_shape_rules_off() {
+    let found = generated("traps.json", "crowd", |level| (level.rules.shape, level.search.candidates) = (false, 1));
+    let error = assessed(&found).report.mean_error();
+    assert!(error <= 0.5, "{error}");
+}
