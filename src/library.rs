@@ -65,7 +65,7 @@ impl Project {
 
     /// The JSON that a game loads, for every level.
     pub fn export_json(&self) -> Result<String, Error> {
-        let levels = self.0.levels(None).map_err(plain)?.into_iter().map(|level| self.0.measure(level));
+        let levels = self.0.levels(None).map_err(plain)?.into_iter().map(|level| self.0.best_measure(level));
         Ok(self.0.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?))
     }
 

@@ -14,6 +14,9 @@ pub enum Purpose {
     Candidate = 4,
     Evolve = 5,
     Paper = 6,
+    ReportedRolls = 7,
+    TrainingRolls = 8,
+    MemberRolls = 9,
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {

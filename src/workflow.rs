@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 
 use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, StagedFile, export, extension, report, tiled};
-use crate::model::{Invalid, Project};
-use crate::player::{Builder, Draw, Halt, Stage};
+use crate::game::GameError;
+use crate::model::{Invalid, LevelId, Project};
+use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage};
 use crate::search::{self, Assessment, Progress};
-use crate::sim::Fast;
 
 /// Problems past this many are counted and not listed.
 const LISTED_PROBLEMS: usize = 20;
@@ -21,6 +21,8 @@ pub enum Failure {
     Invalid { source_path: PathBuf, invalid: Invalid },
     #[error("{0}")]
     Request(String),
+    #[error(transparent)]
+    Game(#[from] GameError),
     #[error(transparent)]
     Halted(#[from] Halt),
 }
@@ -41,6 +43,13 @@ pub struct Opened {
 pub struct Measured {
     pub stage: Stage,
     pub assessment: Assessment,
+}
+
+impl Measured {
+    /// In our simulator.
+    pub fn of(stage: Stage) -> Result<Self, Failure> {
+        Ok(Self { assessment: search::assess(&stage, &AtomicBool::new(false))?, stage })
+    }
 }
 
 impl Opened {
@@ -71,23 +80,28 @@ impl Opened {
     }
 
     pub fn measure(&self, level: usize) -> Result<Measured, Failure> {
-        let stage = self.stage(level)?;
-        let assessment = search::assess(&stage, &Fast(&stage.arena), &AtomicBool::new(false))?;
-        Ok(Measured { stage, assessment })
+        Measured::of(self.stage(level)?)
+    }
+
+    /// What the designer's game measured, if it has judged the level as it stands; otherwise what our simulator does.
+    pub fn best_measure(&self, level: usize) -> Result<Measured, Failure> {
+        let Measured { stage, assessment } = self.measure(level)?;
+        Ok(Measured { assessment: assessment.or_judgement(&self.project, &stage.level), stage })
     }
 
     /// Searches, keeps the candidates in the level, and applies the best.
     pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
         let stage = self.stage(level)?;
-        let harvest = search::generate(&stage, &Fast(&stage.arena), progress)?;
+        let harvest = search::generate(&stage, &Simulator, progress)?;
         let best = harvest.found.first().ok_or(Halt::Cancelled)?;
         self.project.levels[level].apply(&best.candidate);
         self.project.levels[level].candidates = harvest.found.iter().map(|found| found.candidate.clone()).collect();
+        self.project.levels[level].judgement = None;
 
         let stage = self.stage(level)?;
         let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
         let report = crate::player::LevelReport { fights: harvest.fights, ..best.report.clone() };
-        let assessment = Assessment::of(&stage, &Fast(&stage.arena), &players, report)?;
+        let assessment = Assessment::of(&stage, &players, report)?;
         Ok(Measured { stage, assessment })
     }
 
@@ -97,7 +111,7 @@ impl Opened {
         keep_projects_safe(path)?;
         let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
         let measured =
-            levels.iter().filter(|_| is_measured).map(|&level| self.measure(level)).collect::<Result<Vec<_>, _>>()?;
+            levels.iter().filter(|_| is_measured).map(|&level| self.best_measure(level)).collect::<Result<Vec<_>, _>>()?;
         let only = |bytes: Vec<u8>| vec![(path.to_owned(), bytes)];
         let files = match (ending.as_str(), levels) {
             ("csv", _) => only(sheets::write::to_csv(table, project, levels)),
@@ -113,7 +127,9 @@ impl Opened {
         let staged = files.iter().map(|(path, bytes)| StagedFile::new(path, bytes)).collect::<Result<Vec<_>, _>>()?;
         staged.into_iter().try_for_each(StagedFile::commit)?;
         let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
-        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses })
+        let judged = measured.iter().filter(|level| level.assessment.report.source != Source::Simulator);
+        let judged = judged.map(|level| level.stage.level.id.clone()).collect();
+        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses, judged })
     }
 
     pub fn export_text(&self, levels: &[Measured]) -> String {
@@ -144,4 +160,6 @@ pub struct Exported {
     pub paths: Vec<PathBuf>,
     /// Of the waves that were measured for it.
     pub misses: usize,
+    /// The levels whose figures are those of the designer's game.
+    pub judged: Vec<LevelId>,
 }

@@ -22,9 +22,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
     output::warnings(&opened, &levels);
-    let results: Vec<_> = match arguments.game.settings() {
+    let results: Vec<_> = match arguments.game.settings(&opened, &levels)? {
         Some(settings) => game::measure(&mut opened, &levels, &settings)?.into_iter().map(|own| own.measured).collect(),
-        None => levels.iter().map(|&level| opened.measure(level)).collect::<Result<_, _>>()?,
+        None => {
+game::mention_judgements(&opened, &levels);
+levels.iter().map(|&level| opened.measure(level)).collect::<Result<_, _>>()?
+}
     };
     output::print(&results.iter().map(|level| output::summary(level) + "\n").collect::<String>())?;
     Ok(output::verdict(&opened, &results))

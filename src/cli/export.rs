@@ -43,7 +43,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let levels = opened.levels(arguments.level.as_deref())?;
     check_output(&arguments.out, &[&arguments.project])?;
     output::warnings(&opened, &levels);
-    opened.export(&arguments.out, &levels, arguments.table)?.paths.iter().for_each(|path| output::wrote(path));
+    let exported = opened.export(&arguments.out, &levels, arguments.table)?;
+    exported.paths.iter().for_each(|path| output::wrote(path));
+    for level in &exported.judged {
+        output::message(format_args!("note: level \"{level}\" has the figures that your game measured"));
+    }
     for level in levels.iter().map(|&level| &opened.project.levels[level]).filter(|level| !level.has_groups()) {
         output::message(format_args!("warning: level \"{}\" has only empty waves; `generate` fills them", level.id));
     }

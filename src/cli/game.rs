@@ -1,20 +1,26 @@
 //! `--game`: the flags, and what the commands say about a trial.
 
 use super::output;
-use crate::game::{GameSettings, trial};
-use crate::search::{Assessment, Note, Progress};
+use crate::game::{GameSettings, MOST_SEEDS, Protocol, trial};
+use crate::search::{Assessment, Progress};
 use crate::workflow::{Failure, Measured, Opened};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own game")]
 pub struct GameArguments {
-    /// Let this program judge the fights, over JSON Lines on its standard input and output
+    /// Let this program be the judge, over JSON Lines on its standard input and output
     #[arg(long, value_name = "COMMAND")]
     game: Option<String>,
-    /// Average each fight over this many seeds; 1 for a game without chance
-    #[arg(long, value_name = "N", requires = "game", default_value_t = GameSettings::default().seeds, value_parser = clap::value_parser!(u32).range(1..=1_000))]
+    /// What the game is asked
+    #[arg(long, value_name = "N", requires = "game", default_value = "1")]
+    game_protocol: Protocol,
+    /// Talk over a loopback socket instead; the game is given WAVEWRIGHT_PORT and WAVEWRIGHT_TOKEN
+    #[arg(long, requires = "game")]
+    game_socket: bool,
+    /// Average each figure over this many seeds; 1 for a game without chance
+    #[arg(long, value_name = "N", requires = "game", default_value_t = GameSettings::default().seeds, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SEEDS)))]
     game_seeds: u32,
-    /// Give up on a fight after this long
+    /// Give up on an answer after this long
     #[arg(long, value_name = "SECONDS", requires = "game", default_value_t = GameSettings::default().patience, value_parser = clap::value_parser!(u32).range(1..))]
     game_timeout: u32,
     /// Cut a crowd to this many simulated players
@@ -23,13 +29,19 @@ pub struct GameArguments {
 }
 
 impl GameArguments {
-    pub fn settings(&self) -> Option<GameSettings> {
-        Some(GameSettings {
-            command: self.game.clone()?,
+    /// Refuses levels that the protocol cannot show, before any work is done on them.
+    pub fn settings(&self, opened: &Opened, levels: &[usize]) -> Result<Option<GameSettings>, Failure> {
+        let Some(command) = self.game.clone() else { return Ok(None) };
+        let settings = GameSettings {
+            command,
+            protocol: self.game_protocol,
+            socket: self.game_socket,
             seeds: self.game_seeds,
             patience: self.game_timeout,
             players: self.game_players,
-        })
+        };
+        levels.iter().try_for_each(|&level| settings.suit(&opened.project.levels[level]))?;
+        Ok(Some(settings))
     }
 }
 
@@ -49,27 +61,14 @@ pub fn judge(
     progress: &Progress,
 ) -> Result<Judged, Failure> {
     let stage = opened.stage(level)?;
-    let trial = trial(settings, &opened.project, &stage, corrects, progress)
-        .map_err(|error| Failure::Request(error.to_string()))?;
-    stage.store(&trial.lineups, &mut opened.project.levels[level]);
+    let trial = trial(settings, &opened.project, &stage, corrects, progress)?;
+    trial.keep(&stage, &mut opened.project, level);
     let mut measured = opened.measure(level)?;
     let ours: Vec<_> = measured.assessment.report.waves.iter().map(|wave| wave.measured).collect();
     output::message(format_args!("{}: {} fights in the game", stage.level.id, trial.fights_in_game));
     let failure = trial.report.as_ref().err().map(|halt| format!("level \"{}\": {halt}", stage.level.id));
     if let Ok(report) = trial.report {
-        let misses = report.waves.iter().enumerate().filter(|own| own.1.misses).map(|(wave, own)| {
-            let [target, game, ours] =
-                [own.target, own.measured, ours[wave]].map(|value| stage.level.metric.format(value));
-            Note {
-                wave,
-                is_miss: true,
-                text: format!("the game measures {game} for a target of {target}, where our simulator has {ours}"),
-            }
-        });
-        measured.assessment = Assessment {
-            notes: misses.collect(),
-            report: crate::player::LevelReport { fights: trial.fights_in_game, ..report },
-        };
+        measured.assessment = Assessment { report, ..measured.assessment.or_judgement(&opened.project, &measured.stage.level) };
     }
     Ok(Judged { measured, failure, ours })
 }
@@ -104,4 +103,15 @@ pub fn measure(opened: &mut Opened, levels: &[usize], settings: &GameSettings) -
         judged.failure.clone().map_or(Ok(judged), |failure| Err(Failure::Request(failure)))
     };
     levels.iter().map(one).collect()
+}
+
+/// For a command that measures in our simulator.
+pub fn mention_judgements(opened: &Opened, levels: &[usize]) {
+    let levels = levels.iter().map(|&level| &opened.project.levels[level]);
+    for level in levels.filter(|level| opened.project.judgement(level).is_some()) {
+        output::message(format_args!(
+            "note: level \"{}\" was last judged by your game, but these figures are our simulator's; add --game",
+            level.id
+        ));
+    }
 }

@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref())?;
     output::warnings(&opened, &levels);
 
-    let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(), None);
+    let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(&opened, &levels)?, None);
     for &level in &levels {
         let search = &mut opened.project.levels[level].search;
         search.seed = arguments.seed.map_or(search.seed, crate::seed::fold);

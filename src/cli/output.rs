@@ -6,8 +6,8 @@ use comfy_table::{CellAlignment, Table, presets};
 use serde_json::json;
 
 use super::Verdict;
-use crate::model::{Level, Severity, describe_groups};
-use crate::player::CrowdReport;
+use crate::model::{CrowdReport, Level, Severity, describe_groups};
+use crate::player::Source;
 use crate::wfc::Unsolved;
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -68,8 +68,13 @@ pub fn summary(Measured { stage, assessment }: &Measured) -> String {
     let (level, report) = (&stage.level, &assessment.report);
     let (waves, metric) = (report.waves.len(), level.metric.name());
     let (hits, variance, error) = (waves - report.misses(), report.variance(), report.mean_error());
+    let source = match report.source {
+        Source::Simulator if report.crowd.is_none() && report.plays > 1 => format!("; means of {} plays", report.plays),
+        Source::Simulator => String::new(),
+        game => format!("; measured {game}"),
+    };
     format!(
-        "{}: {hits} of {waves} waves on target, variance {variance:.4}, mean error {error:.2} {metric}, {} fights",
+        "{}: {hits} of {waves} waves on target, variance {variance:.4}, mean error {error:.2} {metric}, {} fights{source}",
         level.id, report.fights
     )
 }
@@ -88,11 +93,11 @@ fn waves_table(Measured { stage, assessment }: &Measured) -> String {
             format!("{}{measured}", if result.misses { "miss " } else { "" }),
             format!("{low}-{high}"),
             format!("{:.0}", result.gold),
-            format!("{}", result.towers),
+            format!("{:.0}", result.towers),
             format!("{}{scale}{}", describe_groups(&wave.groups), if wave.locked { " (locked)" } else { "" }),
         ]);
     }
-    if report.crowd.is_none() {
+    if report.plays == 1 {
         rows.iter_mut().for_each(|row| drop(row.remove(3)));
     }
     table(rows, 1)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::game::{self, GameArguments};
 use super::{Verdict, output};
 use crate::model::Player;
-use crate::workflow::{Failure, Opened};
+use crate::workflow::{Failure, Measured, Opened};
 
 #[derive(clap::Args)]
 #[command(
@@ -17,7 +17,7 @@ pub struct Arguments {
     /// Only this level
     #[arg(long, value_name = "ID")]
     level: Option<String>,
-    /// Measure on another draw of the crowd
+    /// Measure on another draw of the crowd, or of the dice
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Print the result as JSON
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             crowd.seed = crate::seed::fold(seed);
         }
     }
-    if let Some(settings) = arguments.game.settings() {
+    if let Some(settings) = arguments.game.settings(&opened, &levels)? {
         let judged = game::measure(&mut opened, &levels, &settings)?;
         match arguments.json {
             true => output::results(&Vec::from_iter(judged.into_iter().map(|own| own.measured)), true, false)?,
@@ -44,7 +44,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         }
         return Ok(Verdict::Done);
     }
-    let results = levels.iter().map(|&level| opened.measure(level)).collect::<Result<Vec<_>, _>>()?;
+    game::mention_judgements(&opened, &levels);
+    let results = levels.iter().map(|&level| {
+        let mut stage = opened.stage(level)?;
+        stage.rolls_seed = arguments.seed.map_or(0, crate::seed::fold);
+        Measured::of(stage)
+    });
+    let results = results.collect::<Result<Vec<_>, _>>()?;
     output::results(&results, arguments.json, false)?;
     Ok(Verdict::Done)
 }

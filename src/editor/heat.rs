@@ -7,7 +7,7 @@ use super::map_edit::tile_at;
 use crate::model::Spot;
 use crate::player::{Builder, Draw, Halt, Run, Stage, Standing};
 use crate::search::Progress;
-use crate::sim::{Distance, Event, Fast, Observer, Schedule, Ticks, road_in_range};
+use crate::sim::{Distance, Event, Observer, Ticks, road_in_range};
 
 /// By column and row.
 #[derive(Default)]
@@ -41,16 +41,8 @@ pub fn deaths(reading: &Reading, progress: &Progress) -> Result<Heat, Halt> {
     let medians: Vec<usize> = waves.iter().map(|wave| wave.witnesses[Standing::Median as usize]).collect();
     let typical = medians.iter().max_by_key(|&player| medians.iter().filter(|&other| other == player).count());
     let player = Builder::draw(stage, &stage.level.player, Draw::Reported).swap_remove(*typical.unwrap_or(&0));
-    let (mut run, mut heat) = (Run::new(stage), Heat::default());
-    for lineup in stage.lineups() {
-        if progress.is_stopped() {
-            return Err(Halt::Cancelled);
-        }
-        player.build(stage, &mut run, &lineup);
-        let outcome =
-            Fast(&stage.arena).observe(&Schedule::new(&stage.arena, &lineup), run.defence(stage), 1.0, &mut heat);
-        run.finish_wave(stage, &outcome);
-    }
+    let mut heat = Heat::default();
+    Run::new(stage, player.dice).finish(stage, &player, &stage.script(), &mut heat, &progress.abandoned)?;
     Ok(heat)
 }
 

@@ -81,16 +81,16 @@ pub fn standing(builds: &[Build], wave: u32) -> Vec<&Build> {
     towers
 }
 
-/// Adds a build or an upgrade after the others of its wave, or says why it cannot go there.
-pub fn place(builds: &mut Vec<Build>, tower: &Tower, at: Spot, wave: u32) -> Result<(), String> {
-    let base = standing(builds, wave).into_iter().find(|own| own.at.key() == at.key()).map(|own| &own.tower);
+/// Adds a build or an upgrade after the others that are due by then, or says why it cannot go there.
+pub fn place(builds: &mut Vec<Build>, tower: &Tower, at: Spot, wave: u32, time: f64) -> Result<(), String> {
+    let index = builds.iter().take_while(|build| (build.wave, build.time) <= (wave, time)).count();
+    let base = standing(&builds[..index], wave).into_iter().find(|own| own.at.key() == at.key()).map(|own| &own.tower);
     let action = match (&tower.upgrades_from, base) {
         (None, None) => Action::Build,
         (Some(needed), Some(base)) if needed == base => Action::Upgrade,
         (Some(needed), _) => return Err(format!("{} goes on a standing {needed}.", tower.title())),
         (None, Some(base)) => return Err(format!("A {base} stands there; right-click to remove it.")),
     };
-    let index = builds.iter().take_while(|build| build.wave <= wave).count();
-    builds.insert(index, Build { tower: tower.id.clone(), at, wave, action });
+    builds.insert(index, Build { tower: tower.id.clone(), at, wave, time, action });
     Ok(())
 }

@@ -1,10 +1,11 @@
-//! The designer plays the level: builds in each break, then sends the wave.
+//! The designer plays the level, in the same world as the simulated players.
 
 use std::sync::Arc;
 
-use crate::model::{Action, Build, Spot};
-use crate::player::{Refusal, Run, Stage, grade};
-use crate::sim::{Fast, FightError, Replay, Schedule, TowerKind};
+use crate::model::{BuildTime, Layout, Metric};
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, measure, orders_of};
+use crate::search::Progress;
+use crate::sim::{Command, Deed, Recent, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -12,59 +13,175 @@ pub enum Ending {
     Lost,
 }
 
+/// How far a game has got.
+#[derive(Clone)]
+struct State {
+    world: World,
+    /// How many of the deeds and of the ended waves it has behind it.
+    deeds: usize,
+    ended: usize,
+}
+
 pub struct Playtest {
     pub stage: Arc<Stage>,
-    pub run: Run,
-    /// A `fixed` player with these does just what the designer did.
-    pub builds: Vec<Build>,
-    /// For each wave played, in the level's metric.
-    pub results: Vec<f64>,
-    /// The wave under way, and the result that it will have.
-    pub fight: Option<(Replay, f64)>,
+    script: Script,
+    world: World,
+    deeds: Vec<Deed>,
+    /// In the order they ended.
+    ended: Vec<Tally>,
+    /// By wave: the game as it started, before anything was bought for it.
+    starts: Vec<State>,
+    recent: Recent,
+    /// The wave that is starting waits until it is sent.
+    is_waiting: bool,
+    /// Seconds that have passed and are less than a tick.
+    spare: f64,
 }
 
 impl Playtest {
     pub fn new(stage: Arc<Stage>) -> Self {
-        Self { run: Run::new(&stage), stage, builds: Vec::new(), results: Vec::new(), fight: None }
+        let mut game = Self {
+            script: stage.script(),
+            world: World::new(&stage.arena, PLAYTEST_DICE),
+            stage,
+            deeds: Vec::new(),
+            ended: Vec::new(),
+            starts: Vec::new(),
+            recent: Recent::default(),
+            is_waiting: false,
+            spare: 0.0,
+        };
+        game.run_until(Ticks::NEVER, |_| false);
+        game
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        Scene::of(&self.stage.arena, &self.world, &self.recent)
+    }
+
+    pub fn lives(&self) -> u64 {
+        u64::from(self.stage.level.lives).saturating_sub(self.world.lives_lost())
     }
 
     pub fn ending(&self) -> Option<Ending> {
-        if self.run.is_lost(&self.stage) {
-            Some(Ending::Lost)
-        } else {
-            (self.run.wave == self.stage.level.waves.len()).then_some(Ending::Won)
+        if self.lives() == 0 { Some(Ending::Lost) } else { self.world.is_over().then_some(Ending::Won) }
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.deeds.is_empty() && self.starts.len() == 1 && self.is_waiting
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting && self.ending().is_none()
+    }
+
+    pub fn may_build(&self) -> bool {
+        self.ending().is_none() && self.world.may_build(&self.stage.arena)
+    }
+
+    /// The wave to get ready for: the one that waits to be sent, or else the next.
+    pub fn coming_wave(&self) -> Option<usize> {
+        let wave = if self.is_waiting { self.world.wave() } else { self.world.waves_started() };
+        Some(wave).filter(|&wave| wave < self.stage.level.waves.len() && self.ending().is_none())
+    }
+
+    /// The waves that have ended, in the order they did.
+    pub fn ended(&self) -> &[Tally] {
+        &self.ended
+    }
+
+    pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
+        self.deeds.push(self.world.apply(&self.stage.arena, command)?);
+        if command == Command::CallWave {
+            self.run_until(self.world.now(), |stop| stop == Stop::WaveStarted);
+        }
+        Ok(())
+    }
+
+    pub fn send_wave(&mut self) {
+        self.is_waiting = false;
+    }
+
+    /// Lets this much of the game's time go by. A break in which there is nothing to do takes none.
+    pub fn pass(&mut self, seconds: f64) {
+        self.spare += seconds;
+        let ticks = Ticks((self.spare / Ticks::ONE.seconds()) as i64);
+        self.spare -= ticks.seconds();
+        if ticks > Ticks::ZERO {
+            self.run_until(self.world.now() + ticks, |_| false);
+        }
+        let level = &self.stage.level;
+        let is_idle = level.building == BuildTime::Breaks && level.early_bonus.is_none();
+        if is_idle && self.world.under_way().next().is_none() {
+            self.skip();
         }
     }
 
-    pub fn is_in_break(&self) -> bool {
-        self.fight.is_none() && self.ending().is_none()
+    /// Runs on to the start of the next wave, or the end.
+    pub fn skip(&mut self) {
+        self.run_until(Ticks::NEVER, |stop| stop == Stop::WaveStarted);
     }
 
-    /// Only in a break.
-    pub fn act(&mut self, action: Action, kind: TowerKind, at: Spot) -> Result<(), Refusal> {
-        self.run.act(&self.stage, action, kind, at.into())?;
-        self.builds.push(Build {
-            tower: self.stage.arena[kind].id.clone(),
-            at,
-            wave: self.run.wave as u32 + 1,
-            action,
-        });
-        Ok(())
+    /// Goes back to the start of the latest wave or, if that has not been sent, of the one before it.
+    pub fn retry_wave(&mut self) {
+        let is_unsent = self.world.is_wave_starting() && self.starts.last().is_some_and(|own| own.deeds == self.deeds.len());
+        if is_unsent && self.starts.len() > 1 {
+            self.starts.pop();
+        }
+        let State { world, deeds, ended } = self.starts[self.starts.len() - 1].clone();
+        self.world = world;
+        self.deeds.truncate(deeds);
+        self.ended.truncate(ended);
+        self.recent = Recent::default();
+        self.is_waiting = true;
     }
 
-    /// Only in a break.
-    pub fn send_wave(&mut self) -> Result<(), FightError> {
-        let (stage, defence) = (&self.stage, self.run.defence(&self.stage));
-        let schedule = Schedule::of(&stage.arena, &stage.level.waves[self.run.wave]);
-        let (_, value) = grade(&Fast(&stage.arena), stage.level.metric, &schedule, defence)?;
-        self.fight = Some((Replay::record(stage.arena.clone(), schedule, defence.clone()), value));
-        Ok(())
+    fn run_until(&mut self, tick: Ticks, is_enough: impl Fn(Stop) -> bool) {
+        while !self.is_waiting && self.ending() != Some(Ending::Lost) {
+            let wake = Wake { leaks: self.world.leaks() + 1, ..Wake::at(tick) };
+            let stop = self.world.advance(&self.stage.arena, &self.script, wake, &mut self.recent);
+            match stop {
+                Stop::WaveStarted => {
+                    let (deeds, ended) = (self.deeds.len(), self.ended.len());
+                    self.starts.push(State { world: self.world.clone(), deeds, ended });
+                    // Where this is the only moment to build, the game waits.
+                    self.is_waiting = self.world.wave() == 0 || self.stage.level.building == BuildTime::Breaks;
+                }
+                Stop::WaveEnded(tally) => self.ended.push(tally),
+                Stop::Woken if self.world.now() < tick => {}
+                Stop::Woken | Stop::Over => return,
+            }
+            if is_enough(stop) {
+                return;
+            }
+        }
     }
 
-    pub fn finish_wave(&mut self) {
-        if let Some((replay, value)) = self.fight.take() {
-            self.run.finish_wave(&self.stage, &replay.outcome);
-            self.results.push(value);
+    /// A fixed player with this layout does just what the designer did.
+    pub fn layout(&self) -> Layout {
+        let (builds, calls) = orders_of(&self.stage.arena, &self.deeds);
+        Layout { name: String::new(), builds, calls }
+    }
+
+    /// Work that gives the result, in the level's metric, of each wave up to the first that has not ended.
+    pub fn results(&self) -> impl FnOnce(&Progress) -> Result<Vec<f64>, Halt> + use<> {
+        let (stage, layout, mut ended) = (self.stage.clone(), self.layout(), self.ended.clone());
+        move |progress| {
+            ended.sort_by_key(|tally| tally.wave);
+            let ended = ended.iter().enumerate().take_while(|(wave, tally)| *wave == tally.wave).map(|own| own.1);
+            Ok(match stage.level.metric {
+                Metric::Leaks => ended.map(|tally| tally.leaks.into()).collect(),
+                Metric::Lives => ended.map(|tally| tally.lives.into()).collect(),
+                Metric::Load => {
+                    let player = [Builder::fixed(&stage, &layout.builds, &layout.calls)];
+                    let report = measure(&stage, &Simulator, &player, &stage.lineups(), &progress.abandoned)?;
+                    report.waves.iter().zip(ended).map(|(wave, _)| wave.measured).collect()
+                }
+            })
         }
     }
 }

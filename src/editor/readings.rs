@@ -8,14 +8,16 @@ use super::{Job, JobError, Lane, Workers};
 use crate::model::{LevelId, Project};
 use crate::player::Stage;
 use crate::search::{Assessment, assess};
-use crate::sim::Fast;
 
 /// An outdated measurement younger than this is left to finish, so that figures keep coming during a drag.
 const NEARLY_DONE: Duration = Duration::from_millis(250);
 
 pub struct Reading {
     pub stage: Arc<Stage>,
+    /// That of the designer's game, if it has judged the level as it stands.
     pub assessment: Assessment,
+    /// By wave: what our simulator measures.
+    pub simulated: Vec<f64>,
     /// No other reading has the same.
     pub serial: u64,
 }
@@ -116,8 +118,10 @@ impl Readings {
         let (Source { project, level }, serial) = (source.clone(), self.serial);
         let job = workers.spawn(Lane::Quick, move |progress| {
             let Ok(stage) = Stage::new(&project, level) else { return Ok(None) };
-            let assessment = assess(&stage, &Fast(&stage.arena), &progress.abandoned)?;
-            Ok(Some(Reading { stage: Arc::new(stage), assessment, serial }))
+            let ours = assess(&stage, &progress.abandoned)?;
+            let simulated = ours.report.waves.iter().map(|wave| wave.measured).collect();
+            let assessment = ours.or_judgement(&project, &stage.level);
+            Ok(Some(Reading { stage: Arc::new(stage), assessment, simulated, serial }))
         });
         self.running = Some((source, Instant::now(), job));
     }

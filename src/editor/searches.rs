@@ -7,9 +7,9 @@ use super::readings::Source;
 use super::{Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
 use crate::model::{Candidate, LevelId, Project};
-use crate::player::{Halt, Stage};
+use crate::player::{Halt, Simulator, Stage};
 use crate::search::{self, Progress};
-use crate::sim::{Fast, Lineup};
+use crate::sim::Lineup;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
@@ -45,8 +45,6 @@ pub struct Searches {
     running: Option<Running>,
     /// The last search for candidates, for its fitness plot.
     last: Option<(LevelId, Arc<Progress>)>,
-    /// A level as the game last met it, and what each wave measured there.
-    verdict: Option<(Source, Vec<f64>)>,
 }
 
 impl Searches {
@@ -74,11 +72,6 @@ impl Searches {
             Request::InGame { .. } => "Playing in your game",
         };
         Some((verb, &job.progress))
-    }
-
-    /// What the game measured, while the level is still as the game met it.
-    pub fn measured_in_game(&self, project: &Project, level: usize) -> Option<&[f64]> {
-        self.verdict.as_ref().filter(|own| own.0.find_unchanged(project) == Some(level)).map(|own| own.1.as_slice())
     }
 
     pub fn last_progress(&self, level: &LevelId) -> Option<&Progress> {
@@ -114,32 +107,10 @@ impl Searches {
         Some(match result {
             Ok(Product::Candidates(found)) => Some(keep_candidates(&source, found, project)),
             Ok(Product::Waves(stage, lineups)) => keep_waves(&source, &request, &stage, &lineups, project),
-            Ok(Product::Trial(stage, trial)) => Some(self.keep_trial(&source, &stage, trial, project)),
+            Ok(Product::Trial(stage, trial)) => Some(keep_trial(&source, &stage, trial, project)),
             Err(JobError::Halted(Halt::Cancelled)) => None,
             Err(error) => Some(Notice::error(error)),
         })
-    }
-
-    fn keep_trial(&mut self, source: &Source, stage: &Stage, trial: Trial, project: &mut Project) -> Notice {
-        let Some(level) = source.find_unchanged(project) else {
-            return Notice::info("The level changed meanwhile, so what the game found was dropped.");
-        };
-        let changed = stage.store(&trial.lineups, &mut project.levels[level]);
-        let kept = if changed > 0 { format!(" {changed} waves were changed to fit it.") } else { String::new() };
-        match trial.report {
-            Ok(report) => {
-                self.verdict = Some((
-                    Source { project: Arc::new(project.clone()), level },
-                    report.waves.iter().map(|wave| wave.measured).collect(),
-                ));
-                let (waves, fights) = (report.waves.len(), trial.fights_in_game);
-                Notice::info(format_args!(
-                    "In your game, {} of {waves} waves are on target, after {fights} fights.{kept}",
-                    waves - report.misses()
-                ))
-            }
-            Err(halt) => Notice::error(format_args!("Stopped: {halt}.{kept}")),
-        }
     }
 
     pub(super) fn start_next(&mut self, workers: &Workers, project: &Arc<Project>) -> Option<Notice> {
@@ -163,10 +134,9 @@ impl Searches {
 }
 
 fn run(project: &Project, stage: Box<Stage>, request: &Request, progress: &Progress) -> Result<Product, Halt> {
-    let engine = Fast(&stage.arena);
     let lineups = match request {
         Request::Generate => {
-            let found = search::generate(&stage, &engine, progress)?.found;
+            let found = search::generate(&stage, &Simulator, progress)?.found;
             return Ok(Product::Candidates(found.into_iter().map(|found| found.candidate).collect()));
         }
         Request::InGame { settings, corrects } => {
@@ -174,11 +144,29 @@ fn run(project: &Project, stage: Box<Stage>, request: &Request, progress: &Progr
             return Ok(Product::Trial(stage, trial));
         }
         Request::Refit(waves) | Request::Follow(waves) => {
-            search::refit(&stage, &engine, &Vec::from_iter(waves.iter().copied()), progress)?
+            search::refit(&stage, &Vec::from_iter(waves.iter().copied()), progress)?
         }
-        Request::Reroll { wave, seed } => search::reroll(&stage, &engine, *wave, *seed, progress)?,
+        Request::Reroll { wave, seed } => search::reroll(&stage, *wave, *seed, progress)?,
     };
     Ok(Product::Waves(stage, lineups))
+}
+
+fn keep_trial(source: &Source, stage: &Stage, trial: Trial, project: &mut Project) -> Notice {
+    let Some(level) = source.find_unchanged(project) else {
+        return Notice::info("The level changed meanwhile, so what the game found was dropped.");
+    };
+    let changed = trial.keep(stage, project, level);
+    let kept = if changed > 0 { format!(" {changed} waves were changed to fit it.") } else { String::new() };
+    match trial.report {
+        Ok(report) => {
+            let (waves, fights) = (report.waves.len(), trial.fights_in_game);
+            Notice::info(format_args!(
+                "In your game, {} of {waves} waves are on target, after {fights} fights.{kept}",
+                waves - report.misses()
+            ))
+        }
+        Err(halt) => Notice::error(format_args!("Stopped: {halt}.{kept}")),
+    }
 }
 
 fn keep_candidates(source: &Source, found: Vec<Candidate>, project: &mut Project) -> Notice {

@@ -11,7 +11,8 @@ use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searche
 use crate::formats::sheets::Kind;
 use crate::formats::{FileError, presets};
 use crate::model::{Level, Problem, Project};
-use crate::workflow::{Failure, Opened};
+use crate::player::Source;
+use crate::workflow::{Exported, Failure, Opened};
 
 /// The outcome of the last action, for the status bar.
 #[derive(Clone, Debug, PartialEq)]
@@ -216,9 +217,10 @@ impl Editor {
         self.request(Request::Reroll { wave, seed: self.rerolls });
     }
 
-    /// The level's unlocked waves that have drifted from their targets.
+    /// The level's unlocked waves that have drifted from their targets. A refit cannot mend what a game finds.
     pub fn waves_to_refit(&self, level: &Level) -> BTreeSet<usize> {
         let reading = self.readings.latest(&level.id).filter(|_| self.readings.is_current(&level.id));
+        let reading = reading.filter(|reading| reading.assessment.report.source == Source::Simulator);
         let drifted = reading.into_iter().flat_map(|reading| reading.drifted_waves());
         drifted.filter(|&wave| level.waves.get(wave).is_some_and(|wave| !wave.locked)).collect()
     }
@@ -296,7 +298,9 @@ impl Editor {
 }
 
 fn export(opened: &Opened, ExportOrder { path, level, table }: &ExportOrder) -> Result<String, Failure> {
-    let misses = opened.export(path, &opened.levels(level.as_deref())?, *table)?.misses;
+    let Exported { misses, judged, .. } = opened.export(path, &opened.levels(level.as_deref())?, *table)?;
     let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
-    Ok(format!("Exported {}{caveat}", path.display()))
+    let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");
+    let source = if judged.is_empty() { judged } else { format!("; the figures for {judged} are your game's") };
+    Ok(format!("Exported {}{caveat}{source}", path.display()))
 }

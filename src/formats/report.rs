@@ -16,7 +16,7 @@ pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Leve
     let sections: String = levels.into_iter().map(|(level, assessment)| section(project, level, assessment)).collect();
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
-         <title>{title}</title><style>{STYLE}</style></head>\n<body><h1>{title}</h1>\n{sections}<p class=\"weak\">Measured by Wavewright's simulator.</p></body></html>\n"
+         <title>{title}</title><style>{STYLE}</style></head>\n<body><h1>{title}</h1>\n{sections}</body></html>\n"
     )
 }
 
@@ -25,6 +25,7 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
     let crowd = report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0)).map(|[weak, median, strong]| {
         format!(" Cleared by {weak:.0}% of weak, {median:.0}% of median and {strong:.0}% of strong simulated players; the band holds 10–90% of them.")
     });
+    let plays = report.band_of().map(|plays| format!(" Each figure is the mean of {plays}; the band holds 10–90% of them."));
     let rows = level.waves.iter().zip(&report.waves).zip(1..).map(|((wave, result), number)| {
         let groups = wave.groups.iter().map(|group| {
             let colour = colours::enemy(project.enemy_index(&group.enemy).unwrap_or(0));
@@ -41,20 +42,21 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
             if result.misses { " <span class=\"miss\">miss</span>" } else { "" },
         );
         format!(
-            "<tr><td>{number}<td>{target}<td>{measured}{miss}<td>{}{scale}<td>{:.0}<td>{}\n",
+            "<tr><td>{number}<td>{target}<td>{measured}{miss}<td>{}{scale}<td>{:.0}<td>{:.0}\n",
             String::from_iter(groups),
             result.gold,
             result.towers
         )
     });
     format!(
-        "<h2>{}</h2>\n<p>{} of {waves} waves on target, in {}; variance {:.3}.{}</p>\n{}\n\
+        "<h2>{}</h2>\n<p>{} of {waves} waves on target, in {}; variance {:.3}.{} Measured {}.</p>\n{}\n\
          <table><tr><th>Wave<th>Target<th>Measured<th>Groups<th>Gold<th>Towers\n{}</table>\n<ul>{}</ul>\n{}\n",
         escape(level.title()),
         waves - report.misses(),
         metric.name(),
         report.variance(),
-        crowd.unwrap_or_default(),
+        crowd.or(plays).unwrap_or_default(),
+        report.source,
         curve(level, report),
         String::from_iter(rows),
         String::from_iter(notes.iter().map(|note| format!("<li>{}", escape(&note.to_string())))),

@@ -29,11 +29,17 @@ pub struct Enemy {
     pub resist: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub shield: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dodge: f64,
     /// Damage of each type is multiplied by this; 0 is immunity.
     #[serde(default, skip_serializing_if = "is_default")]
     pub multipliers: BTreeMap<DamageType, f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub slow_immune: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stun_immune: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub knockback_immune: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub flying: bool,
     /// Towers that choose a target take this one before any that does not taunt.
@@ -74,6 +80,7 @@ impl Enemy {
         resist, "Resist", Share, Protection, Bounds::SHARE,
             "Percentage armour: the share of a hit that is ignored, after flat armour.";
         shield, "Shield", Hp, Protection, Bounds::AMOUNT, "Absorbs hits before HP does, and does not come back.";
+        dodge, "Dodge", Share, Protection, Bounds::SHARE, "The chance that a hit does nothing to it, effects included.";
         regen, "Regen", HpPerSecond, Healing, Bounds::AMOUNT, "HP that it regains by itself.";
         heal, "Heal", Hp, Healing, Bounds::AMOUNT, "HP that it gives to every other enemy in its heal range.";
         heal_range, "Heal range", Tiles, Healing, Bounds::RADIUS, "How far its healing reaches.";
@@ -93,8 +100,11 @@ impl Enemy {
             armour: 0.0,
             resist: 0.0,
             shield: 0.0,
+            dodge: 0.0,
             multipliers: BTreeMap::new(),
             slow_immune: false,
+            stun_immune: false,
+            knockback_immune: false,
             flying: false,
             taunt: false,
             regen: 0.0,

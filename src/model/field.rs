@@ -42,7 +42,9 @@ pub enum Topic {
     Basics,
     Protection,
     Healing,
+    Aim,
     Delivery,
+    Chance,
     Effects,
     Support,
 }

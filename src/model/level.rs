@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, Candidate, EnemyId, Field, LevelId, Map, Player, Rules, SearchSettings, Wave, limits};
+use super::{Bounds, BuildTime, Candidate, DelayFrom, EnemyId, Field, Judgement, LevelId, Map, Player, Rules};
+use super::{SearchSettings, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +27,21 @@ pub struct Level {
     pub refund: f64,
     #[serde(default = "omit::time_limit", skip_serializing_if = "omit::is_time_limit")]
     pub time_limit: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay_from: DelayFrom,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub building: BuildTime,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interest: f64,
+    /// Gold for each second by which a wave is called early. If unset, waves cannot be called.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub early_bonus: Option<f64>,
+    /// The towers that can be bought, upgrades included; all of them if unset.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tower_pool: Option<Vec<TowerId>>,
+    /// Where anything is left to chance, a fixed or corners player's figure is the mean of this many plays.
+    #[serde(default = "omit::rolls", skip_serializing_if = "omit::is_rolls")]
+    pub rolls: u32,
     pub metric: Metric,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerance: Option<f64>,
@@ -41,6 +57,9 @@ pub struct Level {
     /// The results of the last search, best first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidates: Vec<Candidate>,
+    /// What the designer's game last measured.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub judgement: Option<Judgement>,
 }
 
 /// What a wave's target is measured in.
@@ -80,6 +99,7 @@ impl Level {
         gold, "Start gold", Gold, Basics, Bounds::AMOUNT, "What the player has before the first wave.";
         wave_bonus, "Wave bonus", Gold, Basics, Bounds::AMOUNT, "Paid at the end of every wave.";
         income, "Income", GoldPerSecond, Basics, Bounds(0.0, 1e6), "Paid for every second of every wave and break.";
+        interest, "Interest", Share, Basics, Bounds::SHARE, "The share of the gold in hand that is paid as each wave starts.";
         refund, "Refund", Share, Basics, Bounds::SHARE, "The share of all that a tower cost that selling it returns.";
         time_limit, "Time limit", Seconds, Basics, Bounds(1.0, 3_600.0),
             "A wave ends this long after its last spawn, and survivors count as leaks.";
@@ -98,6 +118,12 @@ impl Level {
             income: 0.0,
             refund: omit::refund(),
             time_limit: omit::time_limit(),
+            delay_from: DelayFrom::Clear,
+            building: BuildTime::Breaks,
+            interest: 0.0,
+            early_bonus: None,
+            tower_pool: None,
+            rolls: omit::rolls(),
             metric: Metric::Load,
             tolerance: None,
             enemy_pool: None,
@@ -106,6 +132,7 @@ impl Level {
             search: SearchSettings::default(),
             waves: [0.5, 0.55, 0.6, 0.7, 0.6, 0.7, 0.8, 0.9].map(Wave::new).into(),
             candidates: Vec::new(),
+            judgement: None,
         }
     }
 
@@ -141,6 +168,7 @@ impl Level {
                 income,
                 refund,
                 time_limit,
+ delay_from, building, interest, early_bonus, tower_pool, rolls,
                 metric,
                 tolerance,
                 enemy_pool,
@@ -149,9 +177,11 @@ impl Level {
                 search,
                 waves,
                 candidates: _,
+ judgement,
             } = level;
-            let economy = (gold, lives, max_towers, wave_bonus, income, refund);
-            (id, map, economy, time_limit, metric, tolerance, enemy_pool, player, rules, search.method, waves)
+            let economy = (gold, lives, max_towers, wave_bonus, income, interest, refund, tower_pool);
+            let clock = (time_limit, delay_from, building, early_bonus, rolls);
+            (id, map, economy, clock, metric, tolerance, enemy_pool, player, rules, search.method, waves, judgement)
         }
         essence(self) == essence(other)
     }

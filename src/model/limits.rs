@@ -8,6 +8,8 @@ pub const WAVES: usize = 1_000;
 pub const GROUPS: usize = 1_000;
 /// Enemies in one wave, those that come from splits included.
 pub const WAVE_BODIES: u64 = 20_000;
+/// Enemies in all the waves that may be on the field at once.
+pub const FIELD_BODIES: u64 = 40_000;
 /// Seconds from a wave's first spawn to its last.
 pub const WAVE_SECONDS: f64 = 14_400.0;
 pub const MAP_SIDE: u32 = 1_024;
@@ -24,5 +26,6 @@ pub const SLOTS: usize = 20_000;
 pub const STANDING_TOWERS: usize = 1_000;
 pub const BUILDS: usize = 10_000;
 pub const CROWD: u32 = 2_001;
+pub const ROLLS: u32 = 1_000;
 pub const CANDIDATES: u32 = 64;
 pub const HP_SCALE: f64 = 1_000.0;

@@ -1,9 +1,11 @@
 //! All that a project file holds, in the designer's units: tiles, seconds and gold.
 
 mod building;
+mod clock;
 mod enemy;
 mod field;
 mod ids;
+mod judgement;
 mod level;
 pub mod limits;
 mod map;
@@ -20,12 +22,14 @@ mod validate;
 mod wave;
 
 pub use building::Building;
+pub use clock::{BuildTime, DelayFrom};
 pub use enemy::{Enemy, Split};
 pub use field::{Bounds, Field, Topic, Unit};
 pub use ids::{DamageType, EnemyId, LevelId, PathId, TowerId, unused_id};
+pub use judgement::{CrowdReport, JudgedWave, Judgement};
 pub use level::{Level, Metric};
 pub use map::{Map, Path, Spot, Terrain};
-pub use player::{Action, Build, Crowd, Layout, Player};
+pub use player::{Action, Build, Call, Crowd, Layout, Player};
 pub use project::{FORMAT, Project, VERSION};
 pub use rules::{EnemyRule, Lanes, Rules, Span};
 pub use search::{Candidate, CandidateWave, Method, PaperSettings, SearchSettings};

@@ -15,6 +15,7 @@ pub enum Player {
     },
     Fixed {
         builds: Vec<Build>,
+        calls: Vec<Call>,
     },
     Crowd(Crowd),
 }
@@ -25,10 +26,23 @@ pub struct Build {
     /// The tower to build, to upgrade into, or to sell.
     pub tower: TowerId,
     pub at: Spot,
-    /// The first wave, counted from 1, before which it may happen.
+    /// The wave, counted from 1, at whose start it is due.
     pub wave: u32,
+    /// It is due this many seconds after that, or when that wave ends, if that is sooner.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub time: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub action: Action,
+}
+
+/// A wave that the player calls before it is due.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    /// Counted from 1.
+    pub wave: u32,
+    /// Seconds. No more than the wave's delay is ever skipped.
+    pub early: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,14 +81,21 @@ pub struct Layout {
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
     pub builds: Vec<Build>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub calls: Vec<Call>,
 }
 
 impl Player {
+    /// One who calls no wave early.
+    pub fn fixed(builds: Vec<Build>) -> Self {
+        Self::Fixed { builds, calls: Vec::new() }
+    }
+
     /// Every list of builds that this player holds.
     pub fn layouts(&self) -> Vec<&Vec<Build>> {
         match self {
             Self::Corners { .. } => Vec::new(),
-            Self::Fixed { builds } => vec![builds],
+            Self::Fixed { builds, .. } => vec![builds],
             Self::Crowd(crowd) => crowd.layouts.iter().map(|layout| &layout.builds).collect(),
         }
     }
@@ -82,7 +103,7 @@ impl Player {
     pub fn layouts_mut(&mut self) -> Vec<&mut Vec<Build>> {
         match self {
             Self::Corners { .. } => Vec::new(),
-            Self::Fixed { builds } => vec![builds],
+            Self::Fixed { builds, .. } => vec![builds],
             Self::Crowd(crowd) => crowd.layouts.iter_mut().map(|layout| &mut layout.builds).collect(),
         }
     }
@@ -97,6 +118,8 @@ struct PlayerFields {
     order: Option<Vec<TowerId>>,
     #[serde(default, skip_serializing_if = "is_default")]
     builds: Option<Vec<Build>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    calls: Option<Vec<Call>>,
     #[serde(default, skip_serializing_if = "is_default")]
     seed: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -125,6 +148,7 @@ impl TryFrom<PlayerFields> for Player {
         let given = [
             ("order", Kind::Corners, fields.order.is_some()),
             ("builds", Kind::Fixed, fields.builds.is_some()),
+            ("calls", Kind::Fixed, fields.calls.is_some()),
             ("seed", Kind::Crowd, fields.seed.is_some()),
             ("size", Kind::Crowd, fields.size.is_some()),
             ("skill", Kind::Crowd, fields.skill.is_some()),
@@ -137,7 +161,7 @@ impl TryFrom<PlayerFields> for Player {
         let usual = Crowd::default();
         Ok(match fields.kind {
             Kind::Corners => Self::Corners { order: fields.order.ok_or("missing field `order`")? },
-            Kind::Fixed => Self::Fixed { builds: fields.builds.ok_or("missing field `builds`")? },
+            Kind::Fixed => Self::Fixed { builds: fields.builds.ok_or("missing field `builds`")?, calls: fields.calls.unwrap_or_default() },
             Kind::Crowd => Self::Crowd(Crowd {
                 seed: fields.seed.unwrap_or(usual.seed),
                 size: fields.size.unwrap_or(usual.size),
@@ -157,7 +181,7 @@ impl From<Player> for PlayerFields {
         let usual = Crowd::default();
         match player {
             Player::Corners { order } => Self { kind: Kind::Corners, order: Some(order), ..Self::default() },
-            Player::Fixed { builds } => Self { kind: Kind::Fixed, builds: Some(builds), ..Self::default() },
+            Player::Fixed { builds, calls } => Self { kind: Kind::Fixed, builds: Some(builds), calls: unless(calls, Vec::new()), ..Self::default() },
             Player::Crowd(crowd) => Self {
                 seed: unless(crowd.seed, usual.seed),
                 size: unless(crowd.size, usual.size),

@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::omit::is_default;
-use super::{Enemy, EnemyId, Level, Tower, TowerId};
+use super::omit::{self, is_default};
+use super::{Enemy, EnemyId, Judgement, Level, Tower, TowerId};
 
 pub const FORMAT: &str = "wavewright-project";
 pub const VERSION: u32 = 1;
@@ -58,12 +59,33 @@ impl Project {
 
     /// A digest of the tables and of all in the level that bears on a candidate's figures.
     pub fn basis(&self, level: &Level) -> u32 {
-        let tables = serde_json::json!([self.enemies, self.towers]);
         let curve: Vec<_> = level.waves.iter().map(|wave| [wave.target, wave.delay, wave.bonus]).collect();
-        let economy: Vec<_> = Level::FIELDS.iter().map(|field| (field.get)(level)).collect();
+        self.digest(level, json!(curve))
+    }
+
+    /// A digest of all that bears on how the level's waves play, and so not of its targets.
+    pub fn basis_of_play(&self, level: &Level) -> u32 {
+        let waves = level.waves.iter().map(|wave| json!([wave.groups, wave.hp_scale, wave.delay, wave.bonus]));
+        self.digest(level, waves.collect())
+    }
+
+    fn digest(&self, level: &Level, waves: Value) -> u32 {
+        let tables = json!([self.enemies, self.towers]);
+        let economy = [level.gold, level.wave_bonus, level.income, level.refund, level.time_limit];
         let ground = (&level.map.paths, &level.map.slots, level.max_towers);
-        let all = serde_json::json!([tables, curve, economy, ground, level.metric, level.enemy_pool, level.player]);
+        let mut all = json!([tables, waves, economy, ground, level.metric, level.enemy_pool, level.player]).to_string();
+        // Only where they are set, so that the digests in files without them still hold.
+        if level.uses_the_clock() || !omit::is_rolls(&level.rolls) {
+            let clock = (level.delay_from, level.building, level.interest, level.early_bonus);
+            all += &json!([clock, level.tower_pool, level.rolls]).to_string();
+        }
         // FNV-1a, because the digest is saved and must not change with a dependency.
-        all.to_string().bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        all.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    }
+
+    /// What the designer's game measured, if the level still plays as it did then.
+    pub fn judgement<'a>(&self, level: &'a Level) -> Option<&'a Judgement> {
+        let is_current = |own: &&Judgement| own.waves.len() == level.waves.len() && own.basis == self.basis_of_play(level);
+        level.judgement.as_ref().filter(is_current)
     }
 }

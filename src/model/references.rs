@@ -87,6 +87,9 @@ impl Project {
         }
         for level in &mut self.levels {
             let title = level.title().to_owned();
+            if let Some(pool) = &mut level.tower_pool {
+                pool.retain_mut(|id| visit(id, &|| format!("{title}: the tower pool")));
+            }
             let mut keep = |id: &mut TowerId| visit(id, &|| format!("{title}: the player"));
             if let Player::Corners { order } = &mut level.player {
                 order.retain_mut(&mut keep);

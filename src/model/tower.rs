@@ -57,6 +57,42 @@ pub struct Tower {
     pub strip: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub strip_time: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub min_range: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wind_up: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ramp: f64,
+    #[serde(default = "omit::ramp_limit", skip_serializing_if = "omit::is_ramp_limit")]
+    pub ramp_limit: f64,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub splash_factor: f64,
+    /// If false, a shot bursts where its target was when it was fired.
+    #[serde(default = "omit::yes", skip_serializing_if = "omit::is_yes")]
+    pub homing: bool,
+    /// Further enemies that a shot goes through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pierce: u32,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub pierce_width: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damage_spread: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interval_spread: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub miss_chance: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crit_chance: f64,
+    #[serde(default = "omit::crit_factor", skip_serializing_if = "omit::is_crit_factor")]
+    pub crit_factor: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stun: f64,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub stun_chance: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub knockback: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earns: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -70,6 +106,9 @@ pub enum Targeting {
     Strongest,
     Weakest,
     Closest,
+    /// By present speed.
+    Fastest,
+    Random,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -93,20 +132,41 @@ impl Tower {
         interval, "Interval", Seconds, Basics, Bounds(0.0001, 3_600.0), "Time between two shots; at least one tick.";
         range, "Range", Tiles, Basics, Bounds::RADIUS, "From the tower's centre to the enemy's.";
         cost, "Cost", Gold, Basics, Bounds::AMOUNT, "Price to build it or, for an upgrade, the price of that step.";
-        splash, "Splash", Tiles, Delivery, Bounds::RADIUS, "Every enemy this near the target takes the full hit.";
+        min_range, "Least range", Tiles, Aim, Bounds::RADIUS, "It cannot target an enemy that is nearer than this.";
+        wind_up, "Wind-up", Seconds, Aim, Bounds::SECONDS,
+            "Time to turn or charge before its first shot at each new target.";
+        ramp, "Ramp", Factor, Aim, Bounds(0.0, 100.0),
+            "Damage added for each shot in a row at one enemy: 0.25 gives 1, 1.25, 1.5 times, and so on.";
+        ramp_limit, "Ramp limit", Factor, Aim, Bounds(1.0, 100.0), "The most that ramping up multiplies its damage by.";
+        splash, "Splash", Tiles, Delivery, Bounds::RADIUS, "Every enemy this near the target is hit too.";
+        splash_factor, "Splash share", Share, Delivery, Bounds::SHARE,
+            "The share of the damage that enemies other than the target take.";
         projectile_speed, "Shot speed", TilesPerSecond, Delivery, Bounds(0.0, 10_000.0),
             "0 hits at once. A shot whose target dies on the way is wasted.";
         chain_range, "Jump range", Tiles, Delivery, Bounds::RADIUS, "How far a chain hit can jump.";
         chain_factor, "Jump damage", Share, Delivery, Bounds::SHARE, "The share of its damage that each jump keeps.";
+        pierce_width, "Pierce width", Tiles, Delivery, Bounds::RADIUS,
+            "The width of the line, on from its target, in which a piercing shot hits.";
+        damage_spread, "Damage ±", Share, Chance, Bounds::SHARE,
+            "Each hit's damage is uniform within this share either side.";
+        interval_spread, "Interval ±", Share, Chance, Bounds::SHARE,
+            "Each cooldown is uniform within this share either side.";
+        miss_chance, "Miss", Share, Chance, Bounds::SHARE, "The chance that a shot hits nothing at all.";
+        crit_chance, "Critical", Share, Chance, Bounds::SHARE, "The chance that a hit is critical.";
+        crit_factor, "Crit damage", Factor, Chance, Bounds(0.0, 100.0), "Multiplies the damage of a critical hit.";
         slow, "Slow", Share, Effects, Bounds::SHARE, "The share of its speed that a hit enemy loses.";
         slow_time, "Slow time", Seconds, Effects, Bounds::SECONDS, "How long the slow lasts.";
         dot, "Burn", HpPerSecond, Effects, Bounds::AMOUNT, "Damage over time. It ignores shields and armour.";
         dot_time, "Burn time", Seconds, Effects, Bounds::SECONDS, "How long the damage over time lasts.";
+        stun, "Stun", Seconds, Effects, Bounds::SECONDS, "How long a hit enemy stands still. A slow runs on beneath it.";
+        stun_chance, "Stun chance", Share, Effects, Bounds::SHARE, "The chance that a hit stuns.";
+        knockback, "Knockback", Tiles, Effects, Bounds::RADIUS, "How far a hit pushes an enemy back along its path.";
         boost, "Boost", Factor, Support, Bounds(0.0, 10.0),
             "Other towers in range deal this much more: 0.25 adds a quarter. Boosts add up.";
         boost_flat, "Flat boost", Hp, Support, Bounds(0.0, 1e6), "Added to each hit of the other towers in range.";
         strip, "Strip", Hp, Support, Bounds::AMOUNT, "Flat armour that a hit enemy loses.";
         strip_time, "Strip time", Seconds, Support, Bounds::SECONDS, "How long the armour stays off; 0 is for good.";
+        earns, "Earns", Gold, Support, Bounds(0.0, 1e6), "Paid to the player whenever a wave ends.";
     };
 
     /// A plain gun, with none of the optional rules.
@@ -118,6 +178,12 @@ impl Tower {
             range: 2.0,
             cost: 50.0,
             chain_factor: 1.0,
+            ramp_limit: omit::ramp_limit(),
+            splash_factor: 1.0,
+            homing: true,
+            pierce_width: 1.0,
+            crit_factor: omit::crit_factor(),
+            stun_chance: 1.0,
             ..Self::default()
         }
     }
@@ -126,9 +192,17 @@ impl Tower {
         if self.name.is_empty() { &self.id.0 } else { &self.name }
     }
 
-    /// Against one unprotected enemy that stays in range.
+    pub fn has_chance(&self) -> bool {
+        let chances = [self.damage_spread, self.interval_spread, self.miss_chance, self.crit_chance];
+        chances.iter().any(|&chance| chance > 0.0)
+            || (self.stun > 0.0 && self.stun_chance < 1.0)
+            || self.targeting == Targeting::Random
+    }
+
+    /// The mean against one unprotected enemy that stays in range, before any ramping up.
     pub fn damage_per_second(&self) -> f64 {
         let interval = self.interval.max(1.0 / 60.0);
-        self.damage / interval + self.dot * (self.dot_time / interval).min(1.0)
+        let hit = self.damage * (1.0 + self.crit_chance * (self.crit_factor - 1.0));
+        (hit / interval + self.dot * (self.dot_time / interval).min(1.0)) * (1.0 - self.miss_chance)
     }
 }

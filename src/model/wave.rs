@@ -59,7 +59,7 @@ pub struct Group {
 impl Wave {
     pub const FIELDS: &[Field<Self>] = fields! {
         hp_scale, "HP scale", Factor, Basics, Bounds::HP_SCALE, "Multiplies the HP and shield of this wave's enemies.";
-        delay, "Delay", Seconds, Basics, Bounds::SECONDS, "The break before this wave, in which the player builds.";
+        delay, "Delay", Seconds, Basics, Bounds::SECONDS, "The wait before this wave, from the moment that the level's Delay from names.";
         bonus, "Bonus", Gold, Basics, Bounds::AMOUNT, "Paid when this wave ends, on top of the level's wave bonus.";
     };
 

@@ -1,24 +1,35 @@
-//! Whoever spends a run's gold. `corners` and `fixed` are crowds of one.
+//! Whoever spends a run's gold, with the dice that it plays by.
+
+use std::sync::Arc;
 
 use super::corners::Corners;
 use super::fixed::Fixed;
 use super::persona::Persona;
 use super::{Run, Stage, Taste};
-use crate::model::{Build, Crowd, Player};
+use crate::model::{Build, Call, Crowd, Player};
 use crate::seed::{self, Purpose};
-use crate::sim::Lineup;
+use crate::sim::{Script, Wake};
 
-/// The most simulated players in a training draw; the search's time grows with it.
+/// The most simulated players or plays in a training draw; the search's time grows with it.
 const TRAINING_SIZE: u32 = 121;
+/// One player's waves are fitted on this many times the plays that they are reported on, so that few then miss.
+const TRAINING_ROLLS: u32 = 3;
+/// A playtest rolls these dice. So do a crowd's layouts and the first of one player's plays, which therefore repeat it.
+pub const PLAYTEST_DICE: u64 = 0;
 
-/// Which draw of a crowd. Their seeds are derived apart, so the search never meets a reported player.
+/// Which draw of players and dice. Their seeds are derived apart, so the search never meets what is reported on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Draw {
     Training,
     Reported,
 }
 
-pub struct Builder(Style);
+#[derive(Clone)]
+pub struct Builder {
+    style: Arc<Style>,
+    /// The seed of its world.
+    pub dice: u64,
+}
 
 enum Style {
     Corners(Corners),
@@ -27,49 +38,77 @@ enum Style {
 }
 
 impl Builder {
-    /// Always an odd number, so that the median is one player's own result. A crowd's layouts come last.
+    /// A crowd, or one player once for each of its plays.
     pub fn draw(stage: &Stage, player: &Player, draw: Draw) -> Vec<Self> {
-        match player {
-            Player::Corners { order } => vec![Self(Style::Corners(Corners::new(stage, order)))],
-            Player::Fixed { builds } => vec![Self::fixed(stage, builds)],
-            Player::Crowd(crowd) => Self::crowd(stage, crowd, draw),
+        let first = match player {
+            Player::Corners { order } => Self::new(Style::Corners(Corners::new(stage, order)), PLAYTEST_DICE),
+            Player::Fixed { builds, calls } => Self::fixed(stage, builds, calls),
+            Player::Crowd(crowd) => return Self::crowd(stage, crowd, draw),
+        };
+        if !stage.has_chance {
+            return vec![first];
         }
+        let rolls = stage.level.rolls;
+        let (purpose, plays) = match draw {
+            Draw::Training => (Purpose::TrainingRolls, (rolls * TRAINING_ROLLS).min(TRAINING_SIZE)),
+            Draw::Reported => (Purpose::ReportedRolls, rolls),
+        };
+        let dice = |play: u32| match (draw, stage.rolls_seed, play) {
+            (Draw::Reported, 0, 0) => PLAYTEST_DICE,
+            _ => seed::derive(stage.rolls_seed.into(), purpose, &[play.into()]),
+        };
+        (0..plays).map(|play| Self { dice: dice(play), ..first.clone() }).collect()
     }
 
-    pub fn fixed(stage: &Stage, builds: &[Build]) -> Self {
-        Self(Style::Fixed(Fixed::new(stage, builds)))
+    pub fn fixed(stage: &Stage, builds: &[Build], calls: &[Call]) -> Self {
+        Self::new(Style::Fixed(Fixed::new(stage, builds, calls)), PLAYTEST_DICE)
     }
 
+    fn new(style: Style, dice: u64) -> Self {
+        Self { style: Arc::new(style), dice }
+    }
+
+    /// Always an odd number, so that the median is one player's own result. The layouts come last.
     fn crowd(stage: &Stage, crowd: &Crowd, draw: Draw) -> Vec<Self> {
         let (purpose, size) = match draw {
             Draw::Training => (Purpose::TrainingCrowd, crowd.size.min(TRAINING_SIZE)),
             Draw::Reported => (Purpose::ReportedCrowd, crowd.size),
         };
         let size = ((size as usize + crowd.layouts.len()) | 1) - crowd.layouts.len();
-        let personas = Persona::draw(stage, crowd, size, seed::derive(crowd.seed.into(), purpose, &[]));
-        let layouts = crowd.layouts.iter().map(|layout| Self::fixed(stage, &layout.builds));
-        personas.into_iter().map(|persona| Self(Style::Simulated(persona))).chain(layouts).collect()
+        let seed = seed::derive(crowd.seed.into(), purpose, &[]);
+        let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..))
+            .map(|(persona, index)| Self::new(Style::Simulated(persona), seed::derive(seed, Purpose::MemberRolls, &[index])));
+        members.chain(crowd.layouts.iter().map(|layout| Self::fixed(stage, &layout.builds, &layout.calls))).collect()
     }
 
-    /// Spends the break before `next`.
-    pub fn build(&self, stage: &Stage, run: &mut Run, next: &Lineup) {
-        match &self.0 {
-            Style::Corners(corners) => corners.build(stage, run),
-            Style::Fixed(fixed) => fixed.build(stage, run),
-            Style::Simulated(persona) => persona.build(stage, run, next),
+    /// Takes its turn, and says when it wants the next. It gets one anyway as each wave starts and, where it could do
+    /// anything then, as each ends.
+    pub(super) fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
+        match &*self.style {
+            Style::Corners(corners) => corners.act(stage, run),
+            Style::Fixed(fixed) => fixed.act(stage, run),
+            Style::Simulated(persona) => persona.act(stage, run, &script[run.world.wave()].squads),
         }
     }
 
-    /// Whether what it builds depends on the wave that comes next.
+    /// Whether what it builds depends on what the starting wave sends.
     pub fn looks_ahead(&self) -> bool {
         self.character().is_some_and(|(_, taste)| taste == Taste::Counter)
     }
 
     /// A simulated crowd member's skill, from 0 to 1, and taste.
     pub fn character(&self) -> Option<(f64, Taste)> {
-        match &self.0 {
+        match &*self.style {
             Style::Simulated(persona) => Some((persona.skill, persona.taste)),
             Style::Corners(_) | Style::Fixed(_) => None,
+        }
+    }
+
+    /// The list that it follows, if it is a fixed player.
+    pub fn orders(&self) -> Option<&(Vec<Build>, Vec<Call>)> {
+        match &*self.style {
+            Style::Fixed(fixed) => Some(&fixed.written),
+            Style::Corners(_) | Style::Simulated(_) => None,
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::{Refusal, Run, Stage};
+use super::{Run, Stage};
 use crate::model::{Action, Path, TowerId};
-use crate::sim::{Distance, Point, TowerKind, road_in_range};
+use crate::sim::{Distance, Point, Refusal, TowerKind, Wake, road_in_range};
 
 pub struct Corners {
     order: Vec<TowerKind>,
@@ -25,32 +25,42 @@ impl Corners {
         Self { order: order.iter().map(|id| stage.arena.tower_kind(id)).collect(), slots }
     }
 
+    pub fn act(&self, stage: &Stage, run: &mut Run) -> Wake {
+        if !run.world.may_build(&stage.arena) {
+            return Wake::NEVER;
+        }
+        stage.if_building_goes_on(self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost)))
+    }
+
     /// An upgrade in the list goes on the oldest tower that takes it. An entry with nowhere to go is skipped.
-    pub fn build(&self, stage: &Stage, run: &mut Run) {
+    /// Gives the tower that it is saving for.
+    fn build(&self, stage: &Stage, run: &mut Run) -> Option<TowerKind> {
         let mut skipped = 0;
         while skipped < self.order.len() {
-            let kind = self.order[run.cursor];
+            let (kind, towers) = (self.order[run.cursor], run.world.towers());
             let (action, site) = match stage.arena[kind].upgrades_from {
-                Some(base) => (Action::Upgrade, run.towers().iter().find(|own| own.kind == base).map(|own| own.at)),
-                None => (Action::Build, self.slots.get(run.towers().len()).copied()),
+                Some(base) => (Action::Upgrade, towers.iter().find(|own| own.kind == base).map(|own| own.at)),
+                None => (Action::Build, self.slots.get(towers.len()).copied()),
             };
             match site.map(|at| run.act(stage, action, kind, at)) {
                 Some(Ok(())) => skipped = 0,
-                Some(Err(Refusal::TooDear)) => return,
+                Some(Err(Refusal::TooDear)) => return Some(kind),
                 _ => skipped += 1,
             }
             run.cursor = (run.cursor + 1) % self.order.len();
         }
-        buy_cheapest_upgrades(stage, run);
+        buy_cheapest_upgrades(stage, run)
     }
 }
 
-fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) {
+/// Gives the one that it cannot afford.
+fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<TowerKind> {
     loop {
-        let offers = run.towers().iter().flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
-        let Some((kind, at)) = offers.min_by_key(|&(kind, _)| stage.arena[kind].cost) else { return };
+        let towers = run.world.towers().iter();
+        let offers = towers.flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
+        let (kind, at) = offers.min_by_key(|&(kind, _)| stage.arena[kind].cost)?;
         if run.act(stage, Action::Upgrade, kind, at).is_err() {
-            return;
+            return Some(kind);
         }
     }
 }

@@ -1,20 +1,29 @@
 //! Simulated players, and a whole level played through.
+//!
+//! A `Builder` decides, a `Run` is its world with what it remembers, and a `Judge` says how each wave goes from there.
 
 mod builder;
 mod corners;
 mod fixed;
+mod judge;
 mod measure;
 mod outlook;
 mod persona;
+mod playthrough;
+mod report;
 mod run;
 mod stage;
 mod stats;
 mod survey;
+mod taste;
 
-pub use builder::{Builder, Draw};
-pub use measure::{CrowdReport, Halt, LevelReport, Standing, WaveReport, defence_before, grade, measure, variance};
-pub use persona::Taste;
-pub use run::{Refusal, Run};
+pub use builder::{Builder, Draw, PLAYTEST_DICE};
+pub use fixed::orders_of;
+pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
+pub use measure::{measure, run_before};
+pub use playthrough::{Playthrough, Simulator};
+pub use report::{LevelReport, Source, Standing, WaveReport, variance};
+pub use run::Run;
 pub use stage::Stage;
-pub use stats::Sample;
-pub use survey::victims;
+pub use stats::{Sample, Statistic};
+pub use taste::Taste;

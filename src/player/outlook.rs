@@ -20,16 +20,16 @@ impl<'a> Outlook<'a> {
     /// The more `skill`, the more the player minds its weakest point.
     pub fn new(stage: &'a Stage, run: &Run, threats: &[(EnemyKind, f64)], skill: f64) -> Self {
         let (arena, survey) = (&stage.arena, stage.survey());
-        let towers: Vec<_> = run.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
+        let towers: Vec<_> = run.world.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
         let roads = arena.roads.len();
         let mut need = vec![0.0; arena.towers.len() * roads];
         for &(enemy, weight) in threats {
-            let one_tower = arena.tower_kinds().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
+            let one_tower = arena.tower_pool().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
             for road in 0..roads {
                 let cover =
                     towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
                 let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);
-                arena.tower_kinds().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
+                arena.tower_pool().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
             }
         }
         let mut outlook =
@@ -48,7 +48,7 @@ impl<'a> Outlook<'a> {
 
     pub fn worth(&self, slot: usize, kind: TowerKind) -> f64 {
         let tower = &self.stage.arena[kind];
-        let supports = tower.slow > 0.0 || tower.boost > 0.0 || tower.boost_flat > Hp::ZERO || tower.strip > Hp::ZERO;
+        let supports = tower.strengths.hindrance > 0.0 || tower.strengths.strip > Hp::ZERO || tower.boosts();
         self.damage_worth(slot, kind) + if supports { self.support_worth(slot, kind) } else { 0.0 }
     }
 
@@ -66,8 +66,9 @@ impl<'a> Outlook<'a> {
                 boosted += worth * (tower.boost + of_a_hit(tower.boost_flat));
             }
             if at.is_within(Distance((tower.range + other.range).0 * 2 / 3), there) {
-                helped += worth * (0.25 * tower.slow + 0.15 * of_a_hit(tower.strip).min(1.0));
-                let does_the_same = other.slow * tower.slow > 0.0 || other.strip.min(tower.strip) > Hp::ZERO;
+                let (own, theirs) = (tower.strengths, other.strengths);
+                helped += worth * (0.25 * own.hindrance + 0.15 * of_a_hit(own.strip).min(1.0));
+                let does_the_same = theirs.hindrance * own.hindrance > 0.0 || theirs.strip.min(own.strip) > Hp::ZERO;
                 rivals += if does_the_same { 6.0 } else { 0.0 };
             }
         }

@@ -3,69 +3,21 @@
 use rand::{RngExt, SeedableRng};
 
 use super::outlook::Outlook;
-use super::{Run, Stage};
+use super::{Run, Stage, Taste};
 use crate::model::{Action, Crowd};
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{EnemyKind, Gold, Lineup, Point, TowerKind, TowerStats};
+use crate::sim::{Command, EnemyKind, Gold, Placed, Point, Squad, Ticks, TowerKind, Wake};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Taste {
-    Value,
-    Spam,
-    Upgrades,
-    Control,
-    Counter,
-    Careless,
-}
-
-impl Taste {
-    /// Each with its share of a crowd.
-    const SHARES: [(Self, f64); 6] = [
-        (Self::Value, 0.40),
-        (Self::Spam, 0.10),
-        (Self::Upgrades, 0.12),
-        (Self::Control, 0.14),
-        (Self::Counter, 0.14),
-        (Self::Careless, 0.10),
-    ];
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Value => "value for gold",
-            Self::Spam => "cheap spam",
-            Self::Upgrades => "few upgraded towers",
-            Self::Control => "splash and slow",
-            Self::Counter => "counters the next wave",
-            Self::Careless => "careless",
-        }
-    }
-
-    fn at(mut share: f64) -> Self {
-        let found = Self::SHARES.into_iter().find(|(_, own)| {
-            share -= own;
-            share < 0.0
-        });
-        found.map_or(Self::Value, |(taste, _)| taste)
-    }
-
-    /// The power of the price by which a gain is divided.
-    fn price_sensitivity(self) -> f64 {
-        match self {
-            Self::Spam => 2.2,
-            Self::Upgrades => 0.5,
-            _ => 1.0,
-        }
-    }
-
-    fn liking(self, tower: &TowerStats) -> f64 {
-        match self {
-            Self::Upgrades if tower.upgrades_from.is_some() => 2.5,
-            Self::Spam if tower.upgrades_from.is_some() => 0.4,
-            Self::Control if tower.slow > 0.0 || tower.hits_several() => 2.0,
-            _ => 1.0,
-        }
-    }
-}
+/// Seconds from noticing to acting while a wave is on, for a skill of 1 and of 0.
+const QUICKEST_REACTION: f64 = 0.5;
+const SLOWEST_REACTION: f64 = 8.0;
+/// A tower that earns gold is bought if it will return its price this many times, and this many others stand for each.
+const PAYBACK: f64 = 1.5;
+const GUNS_TO_AN_EARNER: usize = 4;
+/// Name the throws that are made once a wave. They are part of what a seed means.
+const DISTRACTION: u64 = u64::MAX;
+const CALLING: u64 = u64::MAX - 1;
+const INVESTING: u64 = u64::MAX - 2;
 
 pub struct Persona {
     pub skill: f64,
@@ -109,12 +61,39 @@ impl Persona {
         Self { skill, taste, appeal: appeal.collect(), slot_bias, seed: rng.random() }
     }
 
-    pub fn build(&self, stage: &Stage, run: &mut Run, next: &Lineup) {
-        let distracted = self.taste == Taste::Careless && self.dice(&[u64::MAX, run.wave as u64]).random_bool(0.25);
-        if distracted && run.wave > 0 {
-            return;
+    /// As a wave starts it acts at once. At other times it notices first, and acts when it gets round to it.
+    pub fn act(&self, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Wake {
+        if !run.world.is_wave_starting() {
+            let now = run.world.now();
+            let delay = QUICKEST_REACTION + (SLOWEST_REACTION - QUICKEST_REACTION) * (1.0 - self.skill);
+            let moment = *run.reacts_at.get_or_insert(now + Ticks::from_seconds(delay));
+            if moment > now {
+                return Wake::at(moment);
+            }
         }
-        let sent = if self.taste == Taste::Counter { next.squads.as_slice() } else { &[] };
+        run.reacts_at = None;
+        let is_field_clear = run.world.under_way().next().is_none();
+        let waits_to_see = is_field_clear && self.taste == Taste::Counter;
+        let saves_for = (run.world.may_build(&stage.arena) && !waits_to_see).then(|| self.build(stage, run, wave));
+        let calling_pays = stage.level.early_bonus.is_some_and(|bonus| bonus > stage.level.income);
+        if is_field_clear && calling_pays && self.is_inclined(CALLING, run, self.skill * self.skill) {
+            // It is refused only if no wave is left to call.
+            let _ = run.order(stage, Command::CallWave);
+        }
+        stage.if_building_goes_on(saves_for.flatten().map_or(Wake::NEVER, Wake::with_gold))
+    }
+
+    /// Gives the gold in hand at which it would look again.
+    fn build(&self, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Option<Gold> {
+        if self.taste == Taste::Careless && run.world.wave() > 0 && self.is_inclined(DISTRACTION, run, 0.25) {
+            return None;
+        }
+        if let Some((action, tower)) = self.investment(stage, run)
+            && run.order(stage, Command::Tower(action, tower)).is_err()
+        {
+            return Some(stage.arena[tower.kind].cost);
+        }
+        let sent = if self.taste == Taste::Counter { wave } else { &[] };
         let menace = |enemy: EnemyKind| (stage.arena[enemy].hp.points() * stage.arena[enemy].step.tiles()).sqrt();
         let all: f64 = stage.pool.iter().map(|&enemy| menace(enemy)).sum();
         let mut threats: Vec<_> = stage.pool.iter().map(|&enemy| (enemy, menace(enemy) / all)).collect();
@@ -122,11 +101,47 @@ impl Persona {
         let total: f64 = sent.iter().map(|squad| bulk(squad.enemy, squad.count)).sum();
         threats.extend(sent.iter().map(|squad| (squad.enemy, 3.0 * bulk(squad.enemy, squad.count) / total.max(1e-9))));
         while let Some(offer) = self.choose(stage, run, &threats) {
-            if run.act(stage, offer.action, offer.kind, offer.at).is_err() {
-                return;
-            }
+            run.act(stage, offer.action, offer.kind, offer.at).ok()?;
             run.cursor += 1;
         }
+        let purse = self.purse(stage, run);
+        let next_price = for_sale(stage, run).map(|kind| stage.arena[kind].cost).filter(|&cost| cost > purse).min()?;
+        Some(next_price + self.forgotten(stage, run))
+    }
+
+    /// A tower that earns gold, if the defence is holding and it would pay well before the level ends.
+    fn investment(&self, stage: &Stage, run: &Run) -> Option<(Action, Placed)> {
+        let (arena, world) = (&stage.arena, &run.world);
+        let gain = |kind: TowerKind| arena[kind].earns - arena[kind].upgrades_from.map_or(Gold::ZERO, |base| arena[base].earns);
+        let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
+        let pays = |&kind: &TowerKind| {
+            gain(kind).coins() * waves_left > PAYBACK * arena[kind].cost.coins()
+                && arena[kind].cost <= world.gold() + run.last_income
+        };
+        let kind = for_sale(stage, run).filter(pays).min_by_key(|&kind| arena[kind].cost)?;
+        let earners = world.towers().iter().filter(|own| arena[own.kind].earns > Gold::ZERO).count();
+        let has_room = arena[kind].upgrades_from.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
+        if !has_room || run.has_just_lost_a_life || !self.is_inclined(INVESTING, run, self.skill) {
+            return None;
+        }
+        Some(match arena[kind].upgrades_from {
+            Some(base) => (Action::Upgrade, Placed { kind, at: world.towers().iter().find(|own| own.kind == base)?.at }),
+            None => (Action::Build, Placed { kind, at: stage.survey().poorest_slot(|at| world.tower_at(at).is_none())? }),
+        })
+    }
+
+    /// One throw for each habit and wave.
+    fn is_inclined(&self, habit: u64, run: &Run, chance: f64) -> bool {
+        self.dice(&[habit, run.world.wave() as u64]).random_bool(chance)
+    }
+
+    /// Novices forget to spend part of what they earn.
+    fn forgotten(&self, stage: &Stage, run: &Run) -> Gold {
+        (run.world.earned() - stage.arena.terms.gold).max(Gold::ZERO).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill))
+    }
+
+    fn purse(&self, stage: &Stage, run: &Run) -> Gold {
+        (run.world.gold() - self.forgotten(stage, run)).max(Gold::ZERO)
     }
 
     /// Chance depends on which purchase this is and not on when it is made, so a little more gold changes little.
@@ -136,24 +151,17 @@ impl Persona {
 
     /// What a slot is worth in gold. A skilled player sees that slots will run out before gold does.
     fn slot_rent(&self, stage: &Stage, run: &Run) -> f64 {
-        let free = stage.level.tower_limit().min(stage.survey().slots.len()).saturating_sub(run.towers().len());
-        let to_come = run.gold.coins()
-            + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.wave) as f64).min(3.0);
+        let free = stage.level.tower_limit().min(stage.survey().slots.len()).saturating_sub(run.world.towers().len());
+        let to_come = run.world.gold().coins()
+            + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.world.wave()) as f64).min(3.0);
         if self.taste == Taste::Spam { 0.0 } else { self.skill * to_come / free.max(1) as f64 }
     }
 
     /// The best offer within its means, unless a much better one is worth saving for.
     fn choose(&self, stage: &Stage, run: &Run, threats: &[(EnemyKind, f64)]) -> Option<Offer> {
         let (arena, survey) = (&stage.arena, stage.survey());
-        let is_for_sale = |kind: &TowerKind| match arena[*kind].upgrades_from {
-            Some(base) => run.towers().iter().any(|own| own.kind == base),
-            None => run.has_room(stage),
-        };
-        let for_sale: Vec<_> = arena.tower_kinds().filter(is_for_sale).collect();
-        // Novices forget to spend part of what they earn.
-        let forgotten =
-            (run.earned - Gold::from_coins(stage.level.gold)).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill));
-        let purse = (run.gold - forgotten).max(Gold::ZERO);
+        let for_sale: Vec<_> = for_sale(stage, run).collect();
+        let purse = self.purse(stage, run);
         if !for_sale.iter().any(|&kind| arena[kind].cost <= purse) {
             return None;
         }
@@ -179,9 +187,17 @@ impl Persona {
                 }
             }
         }
-        let patience = if run.towers().is_empty() { 0.0 } else { 0.3 + 0.3 * self.skill };
+        let patience = if run.world.towers().is_empty() { 0.0 } else { 0.3 + 0.3 * self.skill };
         best_now.filter(|offer| offer.score >= patience * best_later)
     }
+}
+
+/// The towers of the pool that have somewhere to go.
+fn for_sale(stage: &Stage, run: &Run) -> impl Iterator<Item = TowerKind> {
+    stage.arena.tower_pool().filter(|&kind| match stage.arena[kind].upgrades_from {
+        Some(base) => run.world.towers().iter().any(|own| own.kind == base),
+        None => run.world.has_room(&stage.arena),
+    })
 }
 
 /// A factor near 1 whose logarithm is bell-shaped with this standard deviation.

@@ -1,122 +1,121 @@
-//! One player's way through a level: gold, lives and towers, stepped wave by wave.
+//! One player's way through a level: its world, and what it remembers between its turns.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Stage;
-use crate::model::Action;
-use crate::sim::{Defence, Gold, Outcome, Placed, Point, Ticks, TowerKind};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("not enough gold")]
-    TooDear,
-    #[error("the level allows no more towers")]
-    TowerLimit,
-    #[error("a tower already stands there")]
-    Occupied,
-    #[error("no tower stands there")]
-    Empty,
-    #[error("that tower does not go on what stands there")]
-    WrongBase,
-}
+use super::{Builder, Halt, Outcome, Stage};
+use crate::model::{Action, BuildTime};
+use crate::sim::{Command, Deed, Gold, Observer, Placed, Point, Refusal, Script, Stop, Ticks, TowerKind, Wake, World};
 
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// The wave that comes next, counted from 0.
-    pub wave: usize,
-    pub gold: Gold,
-    /// The start gold and all income since.
-    pub earned: Gold,
-    /// The income from the last wave and the break after it.
+    pub world: World,
+    /// What it has done since these were last taken.
+    pub deeds: Vec<Deed>,
+    /// What was earned, and whether a life was lost, between the starts of the last two waves.
     pub last_income: Gold,
-    pub lives_lost: u64,
+    pub(super) has_just_lost_a_life: bool,
     /// How far its builder has got: a place in a list, or a count of purchases.
     pub(super) cursor: usize,
-    towers: Vec<Placed>,
-    defence: OnceLock<Arc<Defence>>,
+    /// When a simulated player will get round to what it has noticed.
+    pub(super) reacts_at: Option<Ticks>,
+    earned_at_start: Gold,
+    lives_lost_at_start: u64,
+    wake: Wake,
+    has_the_turn: bool,
 }
 
 impl Run {
-    /// The break before the first wave.
-    pub fn new(stage: &Stage) -> Self {
-        let mut gold = Gold::from_coins(stage.level.gold);
-        gold.earn(income(stage, 0, Ticks::ZERO));
-        let (towers, defence) = (Vec::new(), OnceLock::new());
-        Self { wave: 0, gold, earned: gold, last_income: Gold::ZERO, lives_lost: 0, cursor: 0, towers, defence }
+    /// As the first wave starts, before the player has acted.
+    pub fn new(stage: &Stage, dice: u64) -> Self {
+        Self::in_world(stage, World::new(&stage.arena, dice))
     }
 
-    pub fn towers(&self) -> &[Placed] {
-        &self.towers
+    /// The same from a world that has yet to be advanced.
+    pub fn in_world(stage: &Stage, mut world: World) -> Self {
+        world.advance(&stage.arena, &Script::default(), Wake::NEVER, &mut ());
+        Self {
+            earned_at_start: world.earned(),
+            world,
+            deeds: Vec::new(),
+            last_income: Gold::ZERO,
+            has_just_lost_a_life: false,
+            cursor: 0,
+            reacts_at: None,
+            lives_lost_at_start: 0,
+            wake: Wake::NEVER,
+            has_the_turn: true,
+        }
     }
 
-    pub fn tower_at(&self, at: Point) -> Option<TowerKind> {
-        self.towers.iter().find(|tower| tower.at == at).map(|tower| tower.kind)
-    }
-
-    pub fn has_room(&self, stage: &Stage) -> bool {
-        self.towers.len() < stage.level.tower_limit()
-    }
-
-    pub fn is_lost(&self, stage: &Stage) -> bool {
-        self.lives_lost >= stage.level.lives.into()
-    }
-
-    pub fn defence(&self, stage: &Stage) -> &Arc<Defence> {
-        self.defence.get_or_init(|| Arc::new(Defence::new(&stage.arena, self.towers.clone())))
-    }
-
-    /// An upgraded tower keeps its place in the firing order. Selling ignores `kind`.
     pub fn act(&mut self, stage: &Stage, action: Action, kind: TowerKind, at: Point) -> Result<(), Refusal> {
-        let standing = self.towers.iter().position(|tower| tower.at == at);
-        match (action, standing) {
-            (Action::Build, Some(_)) => return Err(Refusal::Occupied),
-            (Action::Build, None) if !self.has_room(stage) => return Err(Refusal::TowerLimit),
-            (Action::Build, None) => {
-                self.pay(stage, kind, None)?;
-                self.towers.push(Placed { kind, at });
-            }
-            (_, None) => return Err(Refusal::Empty),
-            (Action::Upgrade, Some(index)) => {
-                self.pay(stage, kind, Some(self.towers[index].kind))?;
-                self.towers[index].kind = kind;
-            }
-            (Action::Sell, Some(index)) => self.gold.earn(Self::refund(stage, self.towers.remove(index).kind)),
-        }
-        self.defence.take();
+        self.order(stage, Command::Tower(action, Placed { kind, at }))
+    }
+
+    pub fn order(&mut self, stage: &Stage, command: Command) -> Result<(), Refusal> {
+        self.deeds.push(self.world.apply(&stage.arena, command)?);
         Ok(())
     }
 
-    /// What selling a tower of this kind returns.
-    pub fn refund(stage: &Stage, kind: TowerKind) -> Gold {
-        let steps = std::iter::successors(Some(kind), |&step| stage.arena[step].upgrades_from);
-        steps.fold(Gold::ZERO, |sum, step| sum + stage.arena[step].cost).scaled(stage.level.refund)
-    }
-
-    fn pay(&mut self, stage: &Stage, kind: TowerKind, base: Option<TowerKind>) -> Result<(), Refusal> {
-        let tower = &stage.arena[kind];
-        if tower.upgrades_from != base {
-            return Err(Refusal::WrongBase);
+    /// Lets the player act, if it is its turn and it has not.
+    pub fn take_turn(&mut self, stage: &Stage, player: &Builder, script: &Script) {
+        if std::mem::take(&mut self.has_the_turn) {
+            self.wake = player.act(stage, self, script);
         }
-        if tower.cost > self.gold {
-            return Err(Refusal::TooDear);
+    }
+
+    /// The player's turn, and then the world up to its next stop, or `until`.
+    pub fn step(
+        &mut self,
+        stage: &Stage,
+        player: &Builder,
+        script: &Script,
+        until: Ticks,
+        observer: &mut impl Observer,
+    ) -> Stop {
+        self.take_turn(stage, player, script);
+        let stop = self.world.advance(&stage.arena, script, self.wake.or(Wake::at(until)), observer);
+        match stop {
+            Stop::WaveStarted => {
+                let (earned, lives_lost) = (self.world.earned(), self.world.lives_lost());
+                self.last_income = earned - std::mem::replace(&mut self.earned_at_start, earned);
+                self.has_just_lost_a_life = lives_lost > std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
+                self.has_the_turn = true;
+            }
+            Stop::Woken => self.has_the_turn = self.wake.is_reached(&self.world),
+            Stop::WaveEnded(_) if stage.level.building == BuildTime::AnyTime || stage.level.early_bonus.is_some() => {
+                self.wake.tick = self.world.now();
+            }
+            Stop::WaveEnded(_) | Stop::Over => {}
         }
-        self.gold -= tower.cost;
-        Ok(())
+        stop
     }
 
-    /// Moves on to the end of the next break.
-    pub fn finish_wave(&mut self, stage: &Stage, outcome: &Outcome) {
-        let bonus = Gold::from_coins(stage.level.wave_bonus + stage.level.waves[self.wave].bonus);
-        self.wave += 1;
-        self.last_income = outcome.gold + bonus + income(stage, self.wave, outcome.duration);
-        self.gold.earn(self.last_income);
-        self.earned.earn(self.last_income);
-        self.lives_lost += u64::from(outcome.lives);
+    /// Plays on until the next wave starts, before the player has acted, or the level is over.
+    ///
+    /// Where waves are separate fights, the `known` outcome of this one is taken instead of fighting it.
+    pub fn go_to_next_wave(&mut self, stage: &Stage, player: &Builder, script: &Script, known: Option<Outcome>) {
+        if let Some(Outcome { leaks, lives, gold, duration }) = known.filter(|_| stage.level.has_separate_fights()) {
+            self.take_turn(stage, player, script);
+            self.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
+        }
+        while !matches!(self.step(stage, player, script, Ticks::NEVER, &mut ()), Stop::WaveStarted | Stop::Over) {}
+        self.deeds.clear();
     }
-}
 
-/// The steady income over a fight and the break before `next_wave`.
-fn income(stage: &Stage, next_wave: usize, fight: Ticks) -> Gold {
-    let delay = stage.level.waves.get(next_wave).map_or(Ticks::ZERO, |wave| Ticks::from_seconds(wave.delay));
-    Gold::from_coins(stage.level.income * (fight + delay).seconds())
+    /// Plays to the end of the level.
+    pub fn finish(
+        mut self,
+        stage: &Stage,
+        player: &Builder,
+        script: &Script,
+        observer: &mut impl Observer,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Halt> {
+        while self.step(stage, player, script, Ticks::NEVER, observer) != Stop::Over {
+            if cancel.load(Ordering::Relaxed) {
+                return Err(Halt::Cancelled);
+            }
+        }
+        Ok(self)
+    }
 }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::survey::Survey;
-use crate::model::{Invalid, Level, Project};
-use crate::sim::{Arena, EnemyKind, Lineup};
+use crate::model::{BuildTime, Invalid, Level, Player, Project};
+use crate::sim::{Arena, EnemyKind, Lineup, Script, Wake};
 
 pub struct Stage {
     pub level: Level,
@@ -13,6 +13,10 @@ pub struct Stage {
     pub pool: Vec<EnemyKind>,
     /// [`Project::basis`] of the level.
     pub basis: u32,
+    /// Whether anything that this level can build or send is left to chance.
+    pub has_chance: bool,
+    /// Chooses the dice of one player's plays, as a crowd's seed does for a crowd.
+    pub rolls_seed: u32,
     survey: OnceLock<Survey>,
 }
 
@@ -26,12 +30,22 @@ impl Stage {
         };
         pool.sort();
         pool.dedup();
-        Ok(Self { basis: project.basis(&level), level, arena, pool, survey: OnceLock::new() })
+        let has_chance = has_chance(&level, &arena, &pool);
+        Ok(Self { basis: project.basis(&level), level, arena, pool, has_chance, rolls_seed: 0, survey: OnceLock::new() })
     }
 
     /// The level's waves as they stand.
     pub fn lineups(&self) -> Vec<Lineup> {
         self.level.waves.iter().map(|wave| Lineup::of(&self.arena, wave)).collect()
+    }
+
+    pub fn script(&self) -> Script {
+        Script::new(&self.arena, &self.lineups())
+    }
+
+    /// `wake`, if the level lets a player build when it comes.
+    pub(super) fn if_building_goes_on(&self, wake: Wake) -> Wake {
+        if self.level.building == BuildTime::AnyTime { wake } else { Wake::NEVER }
     }
 
     /// Gives `level` those of the lineups that differ from this stage's, and counts them.
@@ -46,4 +60,14 @@ impl Stage {
     pub(super) fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| Survey::new(self))
     }
+}
+
+fn has_chance(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> bool {
+    let of_towers = match &level.player {
+        Player::Fixed { builds, .. } => builds.iter().any(|build| arena[arena.tower_kind(&build.tower)].has_chance),
+        Player::Corners { .. } | Player::Crowd(_) => arena.tower_pool().any(|kind| arena[kind].has_chance),
+    };
+    let groups = level.waves.iter().flat_map(|wave| &wave.groups).filter(|group| group.count > 0);
+    let named = groups.map(|group| &group.enemy).chain(level.waves.iter().flat_map(|wave| &wave.require));
+    of_towers || named.map(|id| arena.enemy_kind(id)).chain(pool.iter().copied()).any(|kind| arena[kind].brings_dodging)
 }

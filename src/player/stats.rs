@@ -1,4 +1,24 @@
-//! Order statistics over the players' results.
+//! Statistics over the players' results.
+
+use super::Builder;
+
+/// Standard errors to either side in a 95% interval.
+const REACH: f64 = 1.96;
+
+/// How many results become one figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    /// For a crowd.
+    Median,
+    /// For the plays of one player.
+    Mean,
+}
+
+impl Statistic {
+    pub fn of(players: &[Builder]) -> Self {
+        if players[0].character().is_some() { Self::Median } else { Self::Mean }
+    }
+}
 
 /// Never empty.
 #[derive(Clone, Debug)]
@@ -34,9 +54,36 @@ impl Sample {
         values.iter().map(|value| (value - target).abs()).sum::<f64>() / values.len() as f64
     }
 
-    /// How far the median's distribution-free 95% interval reaches in the direction of `target`.
-    pub fn median_error_towards(&self, target: f64) -> f64 {
-        let reach = 0.98 / (self.sorted.len() as f64).sqrt();
-        (self.quantile(if target > self.median() { 0.5 + reach } else { 0.5 - reach }) - self.median()).abs()
+    /// Exactly their value, if all are the same.
+    pub fn mean(&self) -> f64 {
+        let least = self.sorted[0];
+        least + self.sorted.iter().map(|value| value - least).sum::<f64>() / self.sorted.len() as f64
+    }
+
+    pub fn figure(&self, statistic: Statistic) -> f64 {
+        match statistic {
+            Statistic::Median => self.median(),
+            Statistic::Mean => self.mean(),
+        }
+    }
+
+    /// The figure's 95% interval: distribution-free for the median, and by the standard error for the mean.
+    pub fn interval(&self, statistic: Statistic) -> [f64; 2] {
+        let count = self.sorted.len() as f64;
+        match statistic {
+            Statistic::Median => [-1.0, 1.0].map(|side| self.quantile(0.5 + side * (REACH / 2.0 / count.sqrt()))),
+            Statistic::Mean => {
+                let mean = self.mean();
+                let squares: f64 = self.sorted.iter().map(|value| (value - mean) * (value - mean)).sum();
+                let reach = REACH * (squares / (count - 1.0).max(1.0) / count).sqrt();
+                [(mean - reach).max(0.0), mean + reach]
+            }
+        }
+    }
+
+    /// How far that interval reaches in the direction of `target`.
+    pub fn error_towards(&self, statistic: Statistic, target: f64) -> f64 {
+        let figure = self.figure(statistic);
+        (self.interval(statistic)[usize::from(target > figure)] - figure).abs()
     }
 }

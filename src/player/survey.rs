@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Stage;
-use crate::sim::{Distance, EnemyKind, EnemyStats, Hp, Point, TowerKind, TowerStats, road_in_range};
+use crate::sim::damage::{MeanShot, victims};
+use crate::sim::{Distance, EnemyKind, EnemyStats, Hp, Point, TowerKind, TowerStats, road_covered, road_in_range};
 
 /// Slots that a player considers for each road, beyond one for each tower that it may build.
 const SHORTLIST: usize = 120;
@@ -29,7 +30,7 @@ impl Survey {
             arena
                 .towers
                 .iter()
-                .flat_map(move |tower| road_in_range(arena, slot, tower.range + Distance::from_tiles(BY_EYE)))
+                .flat_map(move |tower| road_covered(arena, slot, tower, Distance::from_tiles(BY_EYE)))
         });
         Self {
             // More road is worth less than its length, since a busy tower cannot fire any faster.
@@ -51,6 +52,13 @@ impl Survey {
         &self.reach[(slot * self.kinds + kind.0) * self.roads..][..self.roads]
     }
 
+    /// Of the slots that are free, the one from which towers would cover least.
+    pub fn poorest_slot(&self, is_free: impl Fn(Point) -> bool) -> Option<Point> {
+        let by_slot = self.slots.iter().zip(self.reach.chunks(self.kinds * self.roads));
+        let free = by_slot.filter(|own| is_free(*own.0)).map(|(&at, reach)| (at, reach.iter().sum::<f64>()));
+        free.min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
+    }
+
     /// Useful damage a second against a stream of this enemy.
     pub fn bite(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         self.bite[kind.0][enemy.0]
@@ -61,7 +69,7 @@ fn shortlist(stage: &Stage) -> Vec<Point> {
     let sites: BTreeSet<_> =
         stage.level.map.slots.iter().map(|&slot| Point::from(slot)).map(|at| (at.x, at.y)).collect();
     let sites: Vec<Point> = sites.into_iter().map(|(x, y)| Point { x, y }).collect();
-    let mut ranges: Vec<_> = stage.arena.towers.iter().map(|tower| tower.range).collect();
+    let mut ranges: Vec<_> = stage.arena.tower_pool().map(|kind| stage.arena[kind].range).collect();
     ranges.sort();
     let usual_range = ranges.get(ranges.len() / 2).copied().unwrap_or_default() + Distance::from_tiles(BY_EYE);
     let cover: Vec<_> = sites.iter().map(|&site| road_in_range(&stage.arena, site, usual_range)).collect();
@@ -76,22 +84,7 @@ fn shortlist(stage: &Stage) -> Vec<Point> {
 }
 
 fn bite(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
-    if !tower.hits.reaches(enemy.flying) {
-        return 0.0;
-    }
-    let multiplier = enemy.multiplier(tower);
-    let wound = enemy.after_armour(tower.damage.scaled(multiplier), tower.strip).min(enemy.hp.max(Hp(1)).scaled(2.0));
-    let burn = tower.dot.points() * multiplier * tower.dot_time.min(tower.interval).0 as f64;
-    (wound.points() + burn) / tower.interval.seconds() * victims(tower, enemy)
-}
-
-/// A guess at how many enemies one shot hurts, when they come in single file.
-pub fn victims(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
-    let gap = (enemy.step * enemy.spacing).tiles().max(0.25);
-    let within = |radius: Distance| (radius.tiles() / gap).min(4.0);
-    if tower.aura {
-        return 1.0 + 0.7 * within(tower.range);
-    }
-    let jumps = (1..=tower.chain.min(6)).map(|jump| libm::pow(tower.chain_factor, jump.into()));
-    1.0 + 0.7 * within(tower.splash) + 0.7 * within(tower.chain_range).min(1.0) * jumps.sum::<f64>()
+    let shot = MeanShot::of(tower, enemy, tower.strengths.strip);
+    let without_overkill = shot.hit.min(enemy.hp.max(Hp(1)).scaled(2.0).points());
+    (without_overkill + shot.burn) / tower.interval.seconds() * victims(tower, enemy) * shot.lands
 }

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Note, explain};
-use crate::player::{Builder, Draw, Halt, LevelReport, Stage, measure};
-use crate::sim::{Counted, Fighter};
+use crate::model::{Level, Project};
+use crate::player::{Builder, Counted, Draw, Halt, LevelReport, Simulator, Stage, measure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assessment {
@@ -13,23 +13,36 @@ pub struct Assessment {
     pub notes: Vec<Note>,
 }
 
-pub fn assess(stage: &Stage, fighter: &dyn Fighter, cancel: &AtomicBool) -> Result<Assessment, Halt> {
+pub fn assess(stage: &Stage, cancel: &AtomicBool) -> Result<Assessment, Halt> {
     let players = Builder::draw(stage, &stage.level.player, Draw::Reported);
-    let report = measure(stage, fighter, &players, &stage.lineups(), cancel)?;
-    Assessment::of(stage, fighter, &players, report)
+    let report = measure(stage, &Simulator, &players, &stage.lineups(), cancel)?;
+    Assessment::of(stage, &players, report)
 }
 
 impl Assessment {
     /// `report` is what the reported `players` measured on the stage's waves.
     pub fn of(
         stage: &Stage,
-        fighter: &dyn Fighter,
         players: &[Builder],
         mut report: LevelReport,
     ) -> Result<Self, Halt> {
-        let fighter = Counted::new(fighter);
-        let notes = explain(stage, &fighter, players, &stage.lineups(), &report)?;
-        report.fights += fighter.fights();
+        let judge = Counted::new(&Simulator);
+        let notes = explain(stage, &judge, players, &stage.lineups(), &report)?;
+        report.fights += judge.fights();
         Ok(Self { report, notes })
+    }
+
+    /// With the figures and verdicts of the designer's game in place of our simulator's, if it has judged the level
+    /// as it stands.
+    pub fn or_judgement(self, project: &Project, level: &Level) -> Self {
+        let Some(judgement) = project.judgement(level) else { return self };
+        let report = self.report.overruled_by(level, judgement);
+        let waves = report.waves.iter().zip(&self.report.waves).enumerate();
+        let misses = waves.filter(|(_, (game, _))| game.misses).map(|(wave, (game, ours))| {
+            let [target, game, ours] = [game.target, game.measured, ours.measured].map(|value| level.metric.format(value));
+            let text = format!("the game measures {game} for a target of {target}, where our simulator has {ours}");
+            Note { wave, is_miss: true, text }
+        });
+        Self { notes: misses.collect(), report }
     }
 }

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::rehearsal::Rehearsal;
 use super::{Progress, evolve, paper, review};
 use crate::model::{Candidate, CandidateWave, Method};
-use crate::player::{Builder, Draw, Halt, LevelReport, Stage, measure};
+use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, measure};
 use crate::seed::{self, Purpose};
-use crate::sim::{Counted, Fighter, Lineup};
+use crate::sim::Lineup;
 
 pub struct Found {
     pub candidate: Candidate,
@@ -23,15 +23,15 @@ pub struct Harvest {
 }
 
 /// Searches with the level's own settings.
-pub fn generate(stage: &Stage, fighter: &dyn Fighter, progress: &Progress) -> Result<Harvest, Halt> {
-    let (settings, fighter) = (&stage.level.search, Counted::new(fighter));
+pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result<Harvest, Halt> {
+    let (settings, judge) = (&stage.level.search, Counted::new(judge));
     let [training, reported] =
         [Draw::Training, Draw::Reported].map(|draw| Builder::draw(stage, &stage.level.player, draw));
     progress.begin(settings.candidates as usize);
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {
         let derived = seed::derive(settings.seed.into(), Purpose::Candidate, &[slot as u64]) % 1_000_000;
         let rehearsal =
-            Rehearsal { stage, players: &training, fighter: Counted::new(&fighter), understudy: None, progress, slot };
+            Rehearsal { slot, ..Rehearsal::new(stage, &training, &judge, progress) };
         find(&rehearsal, &reported, if slot == 0 { settings.seed } else { derived as u32 })
     });
     let mut all: Vec<Found> = searches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
@@ -45,7 +45,7 @@ pub fn generate(stage: &Stage, fighter: &dyn Fighter, progress: &Progress) -> Re
             found.push(next);
         }
     }
-    Ok(Harvest { found, fights: fighter.fights() })
+    Ok(Harvest { found, fights: judge.fights() })
 }
 
 fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option<Found>, Halt> {
@@ -62,7 +62,7 @@ fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option
     // The waves that a stopped search did not get to stay as they are.
     lineups.extend(stage.lineups().drain(lineups.len()..));
 
-    let report = measure(stage, &rehearsal.fighter, reported, &lineups, &progress.abandoned)?;
+    let report = measure(stage, &rehearsal.judge, reported, &lineups, &progress.abandoned)?;
     let waves = lineups.iter().zip(&report.waves).map(|(lineup, wave)| CandidateWave {
         measured: wave.measured,
         groups: lineup.groups(&stage.arena),
@@ -78,7 +78,7 @@ fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option
         method,
         variance: report.variance(),
         shape: review(stage, &lineups).score,
-        simulations: rehearsal.fighter.fights(),
+        simulations: rehearsal.judge.fights(),
         basis: stage.basis,
         waves,
     };

@@ -1,10 +1,10 @@
 //! How one wave is judged. From heaviest to lightest: the designer's rules, fairness, the curve, variety, and polish.
 
 use super::estimate::{NEAR_MEDIAN, Yardstick};
-use super::rehearsal::Turn;
+use super::rehearsal::{Rehearsal, Turn};
 use super::shape::Breach;
-use crate::model::{Level, Metric};
-use crate::player::Sample;
+use crate::model::Metric;
+use crate::player::{Sample, Statistic};
 use crate::sim::Schedule;
 
 const RULE: f64 = 1_000.0;
@@ -18,6 +18,10 @@ const HELD_AT_LEAST: f64 = 0.65;
 const HELD_AIM: f64 = 0.7;
 /// How hard a wave that should leak nothing is made, so that it is not a walkover.
 const QUIET_LOAD: f64 = 0.7;
+/// The share of the tolerance that a wave is fitted to in a game, which then reports on other seeds.
+const GAME_TOLERANCE: f64 = 0.7;
+/// The share of the tolerance within which a wave is confirmed, once the waves that overlap it are known.
+const CONFIRMED_TOLERANCE: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
@@ -75,25 +79,40 @@ pub struct Aim {
     metric: Metric,
     tolerance: f64,
     pub fair_hp: Option<f64>,
-    is_crowd: bool,
+    statistic: Statistic,
+    /// Whether its figure can be any number, rather than a whole one.
+    is_continuous: bool,
 }
 
 impl Aim {
-    pub fn new(level: &Level, wave: usize, is_crowd: bool) -> Self {
-        let (target, tolerance) = (level.waves[wave].target, level.tolerance() + 1e-9);
-        Self { target, metric: level.metric, tolerance, fair_hp: level.fair_hp(), is_crowd }
+    pub fn new(rehearsal: &Rehearsal, wave: usize) -> Self {
+        let level = &rehearsal.stage.level;
+        let statistic = Statistic::of(rehearsal.players);
+        let is_mean = statistic == Statistic::Mean && rehearsal.has_many_plays();
+        Self {
+            target: level.waves[wave].target,
+            metric: level.metric,
+            tolerance: level.tolerance() * if rehearsal.is_judge_slow { GAME_TOLERANCE } else { 1.0 } + 1e-9,
+            fair_hp: level.fair_hp(),
+            statistic,
+            is_continuous: level.metric == Metric::Load || is_mean || rehearsal.is_judge_slow,
+        }
+    }
+
+    fn is_crowd(&self) -> bool {
+        self.statistic == Statistic::Median
     }
 
     /// Adds what fights showed. `turns` are the whole party's, or those of the scouts, who are its middle.
     pub fn judge(&self, cost: &mut Cost, turns: &[Turn], are_scouts: bool) -> f64 {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
-        let (median, reach) = (values.median(), if are_scouts { 0.5 } else { 0.2 });
-        let leeway = if are_scouts { 0.0 } else { 0.5 * values.median_error_towards(self.target) };
-        self.charge_error(cost, median, leeway);
-        let precision = if self.metric == Metric::Load { 0.3 } else { 0.5 } * self.metric.step();
-        cost.is_centred = (median - self.target).abs() <= precision.max(leeway * 0.5);
+        let (figure, reach) = (values.figure(self.statistic), if are_scouts { 0.5 } else { 0.2 });
+        let leeway = if are_scouts { 0.0 } else { 0.5 * values.error_towards(self.statistic, self.target) };
+        self.charge_error(cost, figure, leeway);
+        let precision = if self.is_continuous { 0.3 } else { 0.5 } * self.metric.step();
+        cost.is_centred = (figure - self.target).abs() <= precision.max(leeway * 0.5);
 
-        if self.is_crowd && self.metric != Metric::Load {
+        if self.is_crowd() && self.metric != Metric::Load {
             let middle = values.mean_distance(self.target, 0.5 - reach, 0.5 + reach);
             cost.polish += 2.5 * self.steps(middle);
             cost.is_centred &= middle <= (0.1 * self.target).max(0.25);
@@ -101,7 +120,7 @@ impl Aim {
                 cost.polish += 2.5 * self.steps(values.mean_distance(self.target, 0.12, 0.3));
                 cost.polish += self.crowd_polish(values.quantile(0.05), values.quantile(0.9));
             }
-        } else if self.is_crowd && !are_scouts {
+        } else if self.is_crowd() && !are_scouts {
             cost.polish += 1.5 * libm::log((values.quantile(0.9) + 0.05) / (values.quantile(0.1) + 0.05));
         }
 
@@ -113,7 +132,7 @@ impl Aim {
         }
         cost.polish += 6.0 * (HELD_AIM - held).max(0.0);
         cost.is_centred &= held >= HELD_AIM;
-        median
+        figure
     }
 
     /// Whether a wave that already stands can stay, with the same allowance for sampling that a report makes.
@@ -121,7 +140,12 @@ impl Aim {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
         let is_fair = turns.iter().filter(|turn| turn.held).count() * 2 > turns.len();
         is_fair
-            && (values.median() - self.target).abs() <= self.tolerance + 0.6 * values.median_error_towards(self.target)
+            && (values.figure(self.statistic) - self.target).abs() <= self.tolerance + 0.6 * values.error_towards(self.statistic, self.target)
+    }
+
+    /// Whether a wave that was fitted before its neighbours were known is still well within the tolerance.
+    pub fn confirms(&self, cost: &Cost, figure: f64) -> bool {
+        cost.unfair == 0.0 && (figure - self.target).abs() <= CONFIRMED_TOLERANCE * self.tolerance
     }
 
     /// Adds what the yardstick guesses, and returns the gold that it expects the wave to pay.
@@ -147,7 +171,7 @@ impl Aim {
             let lost = at(hp * calibration.caution).lost;
             cost.unfair = if lost > 0.0 { UNFAIR + self.steps(lost) } else { 0.0 };
         }
-        if self.is_crowd {
+        if self.is_crowd() {
             cost.polish += 2.5 * self.steps((at(0.8).lost - self.target).abs())
                 + 0.7 * self.steps((at(1.4).lost - self.target).max(0.0));
         }

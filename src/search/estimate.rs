@@ -2,10 +2,12 @@
 //!
 //! Each road is one queue: the defence serves enemies in turn, and one that is not served in time leaks.
 
+use std::convert::Infallible;
+
 use super::brief::{Briefs, over_families};
 use crate::model::{Metric, limits};
-use crate::player::victims;
-use crate::sim::{Defence, Hp, Schedule, load_near, road_in_range};
+use crate::sim::damage::{MeanShot, victims};
+use crate::sim::{Distance, Hp, Placed, Schedule, load_near, road_covered};
 
 /// Seconds, for one enemy kind on one road.
 #[derive(Clone, Copy)]
@@ -30,10 +32,10 @@ pub struct Guess {
 
 impl<'a> Yardstick<'a> {
     /// `hp_scale` should be near that of the waves to be guessed, since overkill depends on it.
-    pub fn new(briefs: &'a Briefs<'a>, defence: &Defence, hp_scale: f64) -> Self {
+    pub fn new(briefs: &'a Briefs<'a>, towers: &[Placed], hp_scale: f64) -> Self {
         let arena = &briefs.stage.arena;
-        let towers: Vec<_> = (defence.towers().iter())
-            .map(|placed| (&arena[placed.kind], road_in_range(arena, placed.at, arena[placed.kind].range)))
+        let towers: Vec<_> = (towers.iter())
+            .map(|placed| (&arena[placed.kind], road_covered(arena, placed.at, &arena[placed.kind], Distance::ZERO)))
             .collect();
         let services = over_families(arena, |kind, children: &[(Vec<Service>, f64)]| {
             let enemy = &arena[kind];
@@ -42,10 +44,9 @@ impl<'a> Yardstick<'a> {
                 let (mut kills, mut tiles) = (0.0, 0.0);
                 for (tower, cover) in towers.iter().filter(|own| own.1[road] > 0.0 && own.0.hits.reaches(enemy.flying))
                 {
-                    let hit = enemy.after_armour(tower.damage.scaled(enemy.multiplier(tower)), Hp::ZERO);
-                    let burn = tower.dot.scaled(enemy.multiplier(tower)) * tower.dot_time.min(tower.interval);
-                    let rate =
-                        ((hit + burn).points() / hp).min(1.0) * victims(tower, enemy).sqrt() / tower.interval.seconds();
+                    let shot = MeanShot::of(tower, enemy, Hp::ZERO);
+                    let share = ((shot.hit + shot.burn) / hp).min(1.0) * shot.lands;
+                    let rate = share * victims(tower, enemy).sqrt() / tower.interval.seconds();
                     kills += rate;
                     tiles += rate * cover[road];
                 }
@@ -80,7 +81,8 @@ impl<'a> Yardstick<'a> {
 
     /// `near` only saves time.
     pub fn load(&self, wave: &Schedule, toughness: f64, near: f64) -> f64 {
-        load_near(near, |multiplier| Ok(self.guess(wave, toughness * multiplier).lost == 0.0)).unwrap_or(near)
+        let Ok(load) = load_near::<Infallible>(near, |multiplier| Ok(self.guess(wave, toughness * multiplier).lost == 0.0));
+        load
     }
 
     /// The toughness, nearest to the one given, at which the guess for this wave is what a fight showed.

@@ -5,17 +5,19 @@ use rand::RngExt;
 use super::brief::Briefs;
 use super::cost::{Aim, Calibration};
 use super::fit::{Fitted, Kinship, Task};
-use super::rehearsal::{Party, Rehearsal};
+use super::rehearsal::{LaterWaves, Party, Rehearsal};
 use super::shape::{History, Outlook};
 use super::{Progress, closeness};
-use crate::player::{Builder, Draw, Halt, Stage};
+use crate::player::{Builder, Draw, Halt, Judge, Simulator, Stage};
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Counted, FightError, Fighter, Lineup};
+use crate::sim::Lineup;
 
 const POPULATION: usize = 4;
 const GENERATIONS: usize = 24;
 /// Generations without a better level after which the search ends.
 const PATIENCE: usize = 5;
+/// Where waves overlap: the most times that a level is played through again to mend what later waves did to earlier ones.
+const SWEEPS: usize = 4;
 const USUAL_THRIFT: f64 = 0.6;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_THRIFT: f64 = 5.5;
@@ -27,6 +29,8 @@ enum Order<'a> {
     Pin(&'a Lineup),
     /// Leave it if it is still on target; otherwise change it as little as possible.
     Keep(&'a Lineup),
+    /// The same, but to a closer fit.
+    Confirm(&'a Lineup),
     Fit(Kinship<'a>),
 }
 
@@ -66,20 +70,20 @@ struct Breeder<'a> {
 }
 
 /// If the search is stopped before its first level is whole, the result is only that level's first waves.
-pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, FightError> {
+pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, Halt> {
     let current = rehearsal.stage.lineups();
     let mut breeder = Breeder::new(rehearsal, seed);
     let mut population = vec![Genome { steps: Vec::new(), thrift: USUAL_THRIFT }];
     match breeder.evolve(&mut population, &current) {
         Ok(()) | Err(Halt::Cancelled) => Ok(population[0].lineups()),
-        Err(Halt::Fight(error)) => Err(error),
+        Err(failure) => Err(failure),
     }
 }
 
 /// The level's waves with those in `moved` fitted to their targets again, and as little else changed as possible.
-pub fn refit(stage: &Stage, fighter: &dyn Fighter, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+pub fn refit(stage: &Stage, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
     let first = moved.iter().copied().min().unwrap_or(0);
-    rework(stage, fighter, stage.level.search.seed, progress, |index, lineup| match index {
+    rework(stage, stage.level.search.seed, progress, Some(|lineup| Order::Keep(lineup)), |index, lineup| match index {
         _ if lineup.squads.is_empty() => Order::Fit(Kinship::None),
         _ if moved.contains(&index) => Order::Fit(Kinship::Near(lineup)),
         _ if index < first => Order::Pin(lineup),
@@ -88,52 +92,43 @@ pub fn refit(stage: &Stage, fighter: &dyn Fighter, moved: &[usize], progress: &P
 }
 
 /// The level's waves with one of them replaced by a different wave for the same target.
-pub fn reroll(
-    stage: &Stage,
-    fighter: &dyn Fighter,
-    wave: usize,
-    seed: u32,
-    progress: &Progress,
-) -> Result<Vec<Lineup>, Halt> {
-    rework(stage, fighter, seed, progress, |index, lineup| {
+pub fn reroll(stage: &Stage, wave: usize, seed: u32, progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+    rework(stage, seed, progress, None, |index, lineup| {
         if index == wave { Order::Fit(Kinship::Unlike(lineup)) } else { Order::Pin(lineup) }
     })
 }
 
-/// The level's waves, each changed until it meets its target in a slow `judge`. The `understudy` proposes.
+/// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
 /// If something halts that, the waves that it did not get to stay as they are.
-pub fn correct(
-    stage: &Stage,
-    players: &[Builder],
-    judge: &dyn Fighter,
-    understudy: &dyn Fighter,
-    progress: &Progress,
-) -> (Vec<Lineup>, Option<Halt>) {
+pub fn correct(stage: &Stage, players: &[Builder], judge: &dyn Judge, progress: &Progress) -> (Vec<Lineup>, Option<Halt>) {
     progress.begin(1);
-    let rehearsal =
-        Rehearsal { stage, players, fighter: Counted::new(judge), understudy: Some(understudy), progress, slot: 0 };
+    let rehearsal = Rehearsal { is_judge_slow: true, ..Rehearsal::new(stage, players, judge, progress) };
     let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, stage.level.search.seed));
     let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
     let order = |lineup| Order::Fit(if Lineup::size(lineup) == 0 { Kinship::None } else { Kinship::Seed(lineup) });
-    let halt = breeder.play(&mut genome, &breeder.orders(&current, |index| order(&current[index]))).err();
+    let played = breeder.play(&mut genome, &breeder.orders(&current, |index| order(&current[index])));
+    let halt = played.and_then(|()| breeder.sweep(&mut genome, |lineup| Order::Keep(lineup))).err();
     (genome.lineups().into_iter().chain(current.iter().skip(genome.steps.len()).cloned()).collect(), halt)
 }
 
+/// What a sweep does with each wave.
+type Mending = for<'a> fn(&'a Lineup) -> Order<'a>;
+
 fn rework(
     stage: &Stage,
-    fighter: &dyn Fighter,
     seed: u32,
     progress: &Progress,
+    mending: Option<Mending>,
     order: impl Fn(usize, &Lineup) -> Order<'_>,
 ) -> Result<Vec<Lineup>, Halt> {
     progress.begin(1);
     let players = Builder::draw(stage, &stage.level.player, Draw::Training);
-    let rehearsal =
-        Rehearsal { stage, players: &players, fighter: Counted::new(fighter), understudy: None, progress, slot: 0 };
+    let rehearsal = Rehearsal::new(stage, &players, &Simulator, progress);
     let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, seed));
     let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
     let orders = breeder.orders(&current, |index| order(index, &current[index]));
     breeder.play(&mut genome, &orders)?;
+    mending.map_or(Ok(()), |mending| breeder.sweep(&mut genome, mending))?;
     Ok(genome.lineups())
 }
 
@@ -146,6 +141,7 @@ impl<'a> Breeder<'a> {
     /// Keeps `population` sorted, best first.
     fn evolve(&mut self, population: &mut Vec<Genome>, current: &[Lineup]) -> Result<(), Halt> {
         self.play(&mut population[0], &self.orders(current, |_| Order::Fit(Kinship::None)))?;
+        self.sweep(&mut population[0], |lineup| Order::Confirm(lineup))?;
         let mut stalled = 0;
         for generation in 0..GENERATIONS {
             if self.troubles(&population[0]).is_empty()
@@ -185,6 +181,7 @@ impl<'a> Breeder<'a> {
         });
         let mut child = Genome { steps: parent.steps[..cut].to_vec(), thrift };
         self.play(&mut child, &orders)?;
+        self.sweep(&mut child, |lineup| Order::Confirm(lineup))?;
         Ok(child)
     }
 
@@ -208,6 +205,26 @@ impl<'a> Breeder<'a> {
         steps.iter().zip(&self.briefs.waves).map(|(step, brief)| closeness(metric, brief.target, step.wave.value)).sum()
     }
 
+    /// Where waves overlap, each was fitted before those after it were known. So the whole level is played again,
+    /// and mended, until a play changes nothing: that one confirms every figure.
+    fn sweep(&mut self, genome: &mut Genome, mending: Mending) -> Result<(), Halt> {
+        if !self.rehearsal.stage.level.waves_overlap() {
+ return Ok(());
+ }
+ for sweep in 0..=SWEEPS {
+            let lineups = genome.lineups();
+            let is_last = sweep == SWEEPS || self.rehearsal.is_over_budget(lineups.len() - 1);
+            let order = |index: usize| if is_last { Order::Pin(&lineups[index]) } else { mending(&lineups[index]) };
+            let mut again = Genome { steps: Vec::new(), ..*genome };
+            self.play(&mut again, &self.orders(&lineups, order))?;
+            *genome = again;
+            if genome.lineups() == lineups {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Plays on from the genome's last step to the end of the level.
     fn play(&mut self, genome: &mut Genome, orders: &[Order]) -> Result<(), Halt> {
         let (rehearsal, briefs, opening) = (self.rehearsal, &self.briefs, History::new(&self.briefs));
@@ -215,17 +232,19 @@ impl<'a> Breeder<'a> {
             let last = genome.steps.last();
             let (party, history) = last.map_or((&self.start, &opening), |step| (&step.party, &step.history));
             let calibration = last.map_or(Calibration::default(), |step| step.wave.calibration);
+            let later = LaterWaves::new(rehearsal.stage, orders[index + 1..].iter().map(Order::incumbent));
             let task = Task {
                 rehearsal,
                 briefs,
                 brief: &briefs.waves[index],
                 party,
+                later: &later,
                 history,
                 outlook: Outlook::new(briefs, orders[index + 1..].iter().map(Order::settled)),
                 next: orders.get(index + 1).and_then(Order::settled),
                 kinship: orders[index].kinship(),
                 thrift: genome.thrift,
-                aim: Aim::new(&rehearsal.stage.level, index, rehearsal.is_crowd()),
+                aim: Aim::new(rehearsal, index),
             };
             let (reached, done) = (self.reach(&genome.steps), 0.8 * (index + 1) as f64 / orders.len() as f64);
             let report = |best, mean| rehearsal.record(done, reached + best, reached + mean);
@@ -235,7 +254,7 @@ impl<'a> Breeder<'a> {
                 other => task.fit(other, calibration, &mut self.rng, report)?,
             };
             // Where no small change will do, a new wave may.
-            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Fit(Kinship::Near(_)))
+            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Confirm(_) | Order::Fit(Kinship::Near(_)))
                 && wave.cost.miss + wave.cost.unfair > 0.0;
             let wave = match is_stuck && !task.aim.accepts(&wave.turns) {
                 true => {
@@ -245,7 +264,8 @@ impl<'a> Breeder<'a> {
                 }
                 false => wave,
             };
-            let (party, history) = (party.after(rehearsal, &wave.lineup, &wave.turns)?, history.after(&wave.lineup));
+            let script = party.script(rehearsal.stage, &wave.lineup, &later);
+            let (party, history) = (party.after(rehearsal, &script, &wave.turns)?, history.after(&wave.lineup));
             genome.steps.push(Step { wave, party, history });
         }
         Ok(())
@@ -255,7 +275,7 @@ impl<'a> Breeder<'a> {
 impl<'a> Order<'a> {
     fn settled(&self) -> Option<&'a Lineup> {
         match *self {
-            Self::Pin(lineup) | Self::Keep(lineup) => Some(lineup),
+            Self::Pin(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Some(lineup),
             Self::Fit(_) => None,
         }
     }
@@ -269,7 +289,7 @@ impl<'a> Order<'a> {
 
     fn kinship(&self) -> Kinship<'a> {
         match *self {
-            Self::Pin(lineup) | Self::Keep(lineup) => Kinship::Near(lineup),
+            Self::Pin(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Kinship::Near(lineup),
             Self::Fit(kinship) => kinship,
         }
     }
@@ -278,6 +298,7 @@ impl<'a> Order<'a> {
         match self {
             Self::Pin(_) => true,
             Self::Keep(_) => aim.accepts(&wave.turns),
+            Self::Confirm(_) => aim.confirms(&wave.cost, wave.value),
             Self::Fit(Kinship::Seed(_)) => wave.cost.faults() == 0.0,
             Self::Fit(_) => wave.cost.is_ideal(),
         }

@@ -8,13 +8,13 @@ use super::brief::{Brief, Briefs};
 use super::closeness;
 use super::cost::{Aim, Calibration, Cost};
 use super::estimate::Yardstick;
-use super::rehearsal::{Party, Rehearsal, Turn};
+use super::rehearsal::{LaterWaves, Party, Rehearsal, Turn};
 use super::shape::{History, Outlook};
 use super::understudy::Understudy;
 use super::variation::{Genes, Variation, difference};
-use crate::player::Halt;
+use crate::player::{Halt, Judge};
 use crate::seed::Rng;
-use crate::sim::{Fighter, Lineup, Schedule, Squad};
+use crate::sim::{Lineup, Schedule, Script, Squad};
 
 const POPULATION: usize = 5;
 /// Fights without a better wave after which an island starts from a random one.
@@ -52,6 +52,7 @@ pub struct Task<'a> {
     pub briefs: &'a Briefs<'a>,
     pub brief: &'a Brief,
     pub party: &'a Party,
+    pub later: &'a LaterWaves,
     pub history: &'a History,
     pub outlook: Outlook,
     /// The next wave, if it is settled: this one must not make it break a rule.
@@ -75,8 +76,9 @@ pub struct Fitted {
 impl Task<'_> {
     /// Shows one wave to the whole party.
     pub fn try_out(&self, lineup: Lineup, calibration: Calibration, known: &[(usize, Turn)]) -> Result<Fitted, Halt> {
-        let turns = self.party.turns(self.rehearsal, &lineup, self.aim.fair_hp, known)?;
-        let (cost, value) = self.judge(&lineup, &self.schedule(&lineup), &turns, false);
+        let script = self.script(&lineup);
+        let turns = self.party.turns(self.rehearsal, &script, self.aim.fair_hp, known)?;
+        let (cost, value) = self.judge(&lineup, &script[self.brief.index], &turns, false);
         Ok(Fitted { lineup, turns, value, cost, calibration })
     }
 
@@ -91,10 +93,10 @@ impl Task<'_> {
         if self.brief.allowed.is_empty() {
             return self.try_out(Lineup::EMPTY, calibration, &[]);
         }
-        let effort = match (self.rehearsal.understudy, self.rehearsal.is_crowd()) {
-            (Some(_), _) => FOR_A_GAME,
-            (None, true) => FOR_A_CROWD,
-            (None, false) => FOR_ONE_PLAYER,
+        let effort = match (self.rehearsal.is_judge_slow, self.rehearsal.has_many_plays()) {
+            (true, _) => FOR_A_GAME,
+            (false, true) => FOR_A_CROWD,
+            (false, false) => FOR_ONE_PLAYER,
         };
         let variation = Variation::new(self.briefs, self.brief, self.history.previous());
         let mut islands: Vec<_> = (0..effort.islands)
@@ -122,13 +124,17 @@ impl Task<'_> {
             if will_do || round == effort.rounds || self.rehearsal.is_over_budget(self.brief.index) {
                 return Ok(leader);
             }
-            if self.rehearsal.understudy.is_none() {
+            if !self.rehearsal.is_judge_slow {
                 islands[0].follow(&leader);
             }
             islands[1..].iter_mut().for_each(Island::start_over);
             best = Some(leader);
         }
         unreachable!("the last round returns")
+    }
+
+    pub fn script(&self, lineup: &Lineup) -> Script {
+        self.party.script(self.rehearsal.stage, lineup, self.later)
     }
 
     fn schedule(&self, lineup: &Lineup) -> Schedule {
@@ -159,7 +165,7 @@ impl Task<'_> {
 
     fn judge(&self, lineup: &Lineup, schedule: &Schedule, turns: &[Turn], are_scouts: bool) -> (Cost, f64) {
         let mut cost = self.on_paper(lineup, schedule);
-        let value = self.aim.judge(&mut cost, turns, are_scouts && self.rehearsal.is_crowd());
+        let value = self.aim.judge(&mut cost, turns, are_scouts && self.rehearsal.has_many_plays());
         let bounty = self.briefs.total(lineup, |family| family.reward);
         let gold = turns.iter().map(|turn| turn.outcome.map_or(bounty, |outcome| outcome.gold.coins())).sum::<f64>();
         cost.economy = self.charge_for(gold / turns.len() as f64);
@@ -200,7 +206,7 @@ struct Island<'a> {
     calibration: Calibration,
     tried: FxHashSet<(Vec<Squad>, u64)>,
     stalled: usize,
-    understudy: Option<Understudy<'a>>,
+    understudy: Option<Understudy>,
 }
 
 impl<'a> Island<'a> {
@@ -212,10 +218,10 @@ impl<'a> Island<'a> {
         rng: Rng,
     ) -> Self {
         let scouts = task.party.scouts(incumbent.map(|fitted| fitted.turns.as_slice()));
-        let defence = task.party.defence(task.rehearsal, scouts[scouts.len() / 2], &Lineup::EMPTY);
-        let yardstick = Yardstick::new(task.briefs, &defence, variation.hp_scale.1);
+        let towers = task.party.towers(task.rehearsal, scouts[scouts.len() / 2]);
+        let yardstick = Yardstick::new(task.briefs, &towers, variation.hp_scale.1);
         let (population, tried) = (Vec::new(), FxHashSet::default());
-        let understudy = task.rehearsal.understudy.map(|fighter| Understudy { fighter, bias: 1.0 });
+        let understudy = task.rehearsal.is_judge_slow.then_some(Understudy { bias: 1.0 });
         let mut island = Self {
             task,
             variation,
@@ -236,7 +242,7 @@ impl<'a> Island<'a> {
     /// Breeds on from a wave that the whole party has met, against the players who were in the middle for it.
     fn follow(&mut self, leader: &Fitted) {
         let genes = self.variation.genes_of(&leader.lineup);
-        if self.task.rehearsal.is_crowd() {
+        if self.task.rehearsal.has_many_plays() {
             self.population.clear();
         }
         self.scouts = self.task.party.scouts(Some(&leader.turns));
@@ -283,11 +289,12 @@ impl<'a> Island<'a> {
         let Some(understudy) = self.understudy else { return Ok(()) };
         self.follow(judged);
         self.population.clear();
-        let (Task { rehearsal, party, .. }, wave) = (self.task, (&judged.lineup, &self.task.schedule(&judged.lineup)));
+        let Task { rehearsal, party, .. } = self.task;
+        let script = self.task.script(&judged.lineup);
         let total = |own: &Understudy| {
             self.scouts
                 .iter()
-                .map(|&scout| Ok(party.turn(rehearsal, own, scout, wave, None)?.value))
+                .map(|&scout| Ok(party.turn(rehearsal, own, scout, &script, None)?.value))
                 .sum::<Result<f64, Halt>>()
         };
         self.understudy =
@@ -341,13 +348,13 @@ impl<'a> Island<'a> {
     fn scout(&mut self, genes: Genes, calibration: Calibration) -> Result<Cost, Halt> {
         let Task { rehearsal, party, aim, .. } = self.task;
         let lineup = self.variation.express(&genes);
-        let schedule = self.task.schedule(&lineup);
-        let fighter = self.understudy.as_ref().map_or(&rehearsal.fighter as &dyn Fighter, |own| own);
-        let turns =
-            self.scouts.iter().map(|&scout| party.turn(rehearsal, fighter, scout, (&lineup, &schedule), aim.fair_hp));
+        let script = self.task.script(&lineup);
+        let schedule = &script[self.task.brief.index];
+        let judge = self.understudy.as_ref().map_or(&rehearsal.judge as &dyn Judge, |own| own);
+        let turns = self.scouts.iter().map(|&scout| party.turn(rehearsal, judge, scout, &script, aim.fair_hp));
         let turns = turns.collect::<Result<Vec<_>, _>>()?;
-        let (cost, value) = self.task.judge(&lineup, &schedule, &turns, true);
-        self.calibration = self.learn(&schedule, calibration, &turns, &cost);
+        let (cost, value) = self.task.judge(&lineup, schedule, &turns, true);
+        self.calibration = self.learn(schedule, calibration, &turns, &cost);
         self.tried.insert(genes.key());
         self.latest = Some(genes.clone());
 

@@ -5,67 +5,88 @@ use rustc_hash::FxHashMap;
 
 use super::brief::Briefs;
 use super::closeness;
-use super::rehearsal::{Party, Rehearsal, Turn};
+use super::rehearsal::{LaterWaves, Party, Rehearsal, Turn};
 use crate::model::PaperSettings;
-use crate::player::{Halt, Sample};
+use crate::player::Halt;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Arena, EnemyKind, FightError, Lineup, Squad};
+use crate::sim::{Arena, EnemyKind, Lineup, Squad};
 
 /// Each block is a run of one enemy type.
 type Chromosome = Vec<Squad>;
 
+/// Where waves overlap: the most passes after the first, each with the later waves that the one before it found.
+const SWEEPS: u64 = 3;
+
 /// If the search is stopped, the result is only the waves that were finished.
-pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, FightError> {
+pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, Halt> {
     let mut lineups = Vec::new();
-    match search_waves(rehearsal, seed, &mut lineups) {
-        Ok(()) | Err(Halt::Cancelled) => Ok(lineups),
-        Err(Halt::Fight(error)) => Err(error),
+    for pass in 0..=if rehearsal.stage.level.waves_overlap() { SWEEPS } else { 0 } {
+        let before = lineups.clone();
+        match search_waves(rehearsal, u64::from(seed) | pass << 32, &mut lineups) {
+            Ok(()) if lineups != before => {}
+            Ok(()) | Err(Halt::Cancelled) => break,
+            Err(failure) => return Err(failure),
+        }
     }
+    Ok(lineups)
 }
 
-fn search_waves(rehearsal: &Rehearsal, seed: u32, lineups: &mut Vec<Lineup>) -> Result<(), Halt> {
+/// A wave that `lineups` already has is kept unless a better one is needed and found.
+fn search_waves(rehearsal: &Rehearsal, seed: u64, lineups: &mut Vec<Lineup>) -> Result<(), Halt> {
     let (stage, briefs) = (rehearsal.stage, Briefs::new(rehearsal.stage));
     let (mut party, mut reached) = (Party::new(rehearsal), 0.0);
     for (index, (wave, brief)) in stage.level.waves.iter().zip(&briefs.waves).enumerate() {
-        let (lineup, turns) = if wave.locked || brief.allowed.is_empty() {
-            let lineup = if wave.locked { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
-            let turns = party.turns(rehearsal, &lineup, None, &[])?;
-            (lineup, turns)
-        } else {
-            let rng = seed::rng(seed.into(), Purpose::Paper, &[index as u64]);
-            let genetics =
-                Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &brief.allowed, rng };
-            fit_wave(rehearsal, &party, index, genetics, reached)?
+        let later = LaterWaves::new(stage, (index + 1..briefs.waves.len()).map(|later| lineups.get(later)));
+        let try_out = |lineup: Lineup| {
+            let turns = party.turns(rehearsal, &party.script(stage, &lineup, &later), None, &[])?;
+            Ok(Tried { error: (rehearsal.figure(&turns) - wave.target).abs(), lineup, turns })
         };
-        reached += closeness(stage.level.metric, wave.target, median(&turns));
-        party = party.after(rehearsal, &lineup, &turns)?;
-        lineups.push(lineup);
+        let is_fixed = wave.locked || brief.allowed.is_empty();
+        let given = if wave.locked { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
+        let incumbent = is_fixed.then_some(given).or(lineups.get(index).cloned()).map(try_out).transpose()?;
+        let Tried { lineup, turns, .. } = match incumbent {
+            Some(own) if is_fixed || own.error <= stage.level.tolerance() + 1e-9 => own,
+            _ => {
+                let rng = seed::rng(seed, Purpose::Paper, &[index as u64]);
+                let genetics =
+                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &brief.allowed, rng };
+                fit_wave(rehearsal, index, genetics, reached, incumbent, try_out)?
+            }
+        };
+        reached += closeness(stage.level.metric, wave.target, rehearsal.figure(&turns));
+        party = party.after(rehearsal, &party.script(stage, &lineup, &later), &turns)?;
+        lineups.splice(index..lineups.len().min(index + 1), [lineup]);
     }
     Ok(())
 }
 
+struct Tried {
+    /// The distance from the target.
+    error: f64,
+    lineup: Lineup,
+    turns: Vec<Turn>,
+}
+
 fn fit_wave(
     rehearsal: &Rehearsal,
-    party: &Party,
     index: usize,
     mut genetics: Genetics,
     reached: f64,
-) -> Result<(Lineup, Vec<Turn>), Halt> {
+    mut best: Option<Tried>,
+    try_out: impl Fn(Lineup) -> Result<Tried, Halt>,
+) -> Result<Tried, Halt> {
     let (level, settings) = (&rehearsal.stage.level, genetics.settings);
     let wave = &level.waves[index];
-    let lineup = |chromosome: &Chromosome| Lineup { squads: chromosome.clone(), hp_scale: wave.hp_scale };
     // A chromosome that comes up again is not fought again.
     let mut values: FxHashMap<Chromosome, f64> = FxHashMap::default();
-    let mut best: Option<(f64, Lineup, Vec<Turn>)> = None;
     let mut population: Vec<_> = (0..settings.population).map(|_| genetics.chromosome()).collect();
     for _ in 0..settings.generations {
         for chromosome in &population {
             if !values.contains_key(chromosome) {
-                let turns = party.turns(rehearsal, &lineup(chromosome), None, &[])?;
-                values.insert(chromosome.clone(), median(&turns));
-                let error = (median(&turns) - wave.target).abs();
-                if best.as_ref().is_none_or(|(least, ..)| error < *least) {
-                    best = Some((error, lineup(chromosome), turns));
+                let tried = try_out(Lineup { squads: chromosome.clone(), hp_scale: wave.hp_scale })?;
+                values.insert(chromosome.clone(), rehearsal.figure(&tried.turns));
+                if best.as_ref().is_none_or(|best| tried.error < best.error) {
+                    best = Some(tried);
                 }
             }
         }
@@ -84,11 +105,7 @@ fn fit_wave(
         let children: Vec<_> = (settings.parents..settings.population).map(|_| genetics.child(&population)).collect();
         population.extend(children);
     }
-    best.map(|(_, lineup, turns)| (lineup, turns)).ok_or(Halt::Cancelled)
-}
-
-fn median(turns: &[Turn]) -> f64 {
-    turns.iter().map(|turn| turn.value).collect::<Sample>().median()
+    best.ok_or(Halt::Cancelled)
 }
 
 struct Genetics<'a> {

@@ -1,10 +1,13 @@
 //! Says why a wave misses its target or breaks a rule, and what the designer can do about it.
 
+use std::sync::Arc;
+
 use super::brief::{Brief, Briefs};
 use super::shape::{Breach, review};
 use crate::model::{Method, Metric};
-use crate::player::{Builder, LevelReport, Run, Stage, Standing, WaveReport, defence_before, grade};
-use crate::sim::{Defence, EnemyKind, FightError, Fighter, Hp, Lineup, RoadIndex, Schedule, Squad};
+use crate::player::{Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, WaveReport, grade, run_before};
+use crate::sim::damage::MeanShot;
+use crate::sim::{EnemyKind, Hp, Lineup, RoadIndex, Schedule, Script, Squad};
 
 /// Misses past this many are listed without a cause, since finding one replays the level.
 const EXPLAINED: usize = 12;
@@ -29,19 +32,21 @@ impl std::fmt::Display for Note {
 /// `report` is what `players` measured on `lineups`. The notes are in the order of the waves.
 pub fn explain(
     stage: &Stage,
-    fighter: &dyn Fighter,
+    judge: &dyn Judge,
     players: &[Builder],
     lineups: &[Lineup],
     report: &LevelReport,
-) -> Result<Vec<Note>, FightError> {
+) -> Result<Vec<Note>, Halt> {
     let (briefs, level, mut notes) = (Briefs::new(stage), &stage.level, Vec::new());
+    let script = Script::new(&stage.arena, lineups);
+    let is_whole = level.metric != Metric::Load && (players.len() == 1 || Statistic::of(players) == Statistic::Median);
     for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses).enumerate() {
         let figures = [result.measured, result.target].map(|value| level.metric.format(value));
         let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
         if rank < EXPLAINED {
             let player = &players[result.witnesses[Standing::Median as usize]];
-            let inquiry = Inquiry { briefs: &briefs, brief: &briefs.waves[wave], fighter, player, result };
-            text = format!("{} (it {text})", inquiry.cause(&lineups[..=wave])?);
+            let inquiry = Inquiry { briefs: &briefs, brief: &briefs.waves[wave], judge, player, script: &script, result, is_whole };
+            text = format!("{} (it {text})", inquiry.cause(&lineups[wave])?);
         }
         notes.push(Note { wave, is_miss: true, text });
     }
@@ -85,29 +90,32 @@ fn describe(briefs: &Briefs, brief: &Brief, breach: Breach) -> String {
 struct Inquiry<'a> {
     briefs: &'a Briefs<'a>,
     brief: &'a Brief,
-    fighter: &'a dyn Fighter,
+    judge: &'a dyn Judge,
     player: &'a Builder,
+    script: &'a Script,
     result: &'a WaveReport,
+    /// Whether its figure can only be a whole number.
+    is_whole: bool,
 }
 
 impl Inquiry<'_> {
-    fn cause(&self, so_far: &[Lineup]) -> Result<String, FightError> {
+    fn cause(&self, lineup: &Lineup) -> Result<String, Halt> {
         let (stage, target) = (self.briefs.stage, self.result.target);
-        let (level, lineup) = (&stage.level, &so_far[self.brief.index]);
+        let level = &stage.level;
         let plain = if level.waves[self.brief.index].locked {
             "it is locked, so edit its groups or unlock it"
         } else if self.brief.allowed.is_empty() {
             "no enemy is allowed in it, so widen the pool or lift a ban, a cap or a first wave"
         } else if lineup.squads.is_empty() {
             "it has no enemies yet, so generate or add groups"
-        } else if level.metric != Metric::Load && (target - target.round()).abs() > level.tolerance() {
+        } else if self.is_whole && (target - target.round()).abs() > level.tolerance() {
             "results are whole numbers, so round the target or widen the tolerance"
         } else {
-            let defence = defence_before(stage, self.fighter, self.player, so_far)?;
+            let run = run_before(stage, self.judge, self.player, self.script, self.brief.index)?;
             let found = if self.result.measured < target {
-                self.too_easy(&defence, lineup)
+                self.too_easy(&run, lineup)
             } else {
-                self.too_hard(&defence, lineup)
+                self.too_hard(&run, lineup)
             };
             let reachable = "other waves may reach the target, so search again, or let the search vary spacing or HP";
             return Ok(found?.unwrap_or_else(|| reachable.to_owned()));
@@ -115,24 +123,23 @@ impl Inquiry<'_> {
         Ok(plain.to_owned())
     }
 
-    fn too_easy(&self, defence: &Defence, lineup: &Lineup) -> Result<Option<String>, FightError> {
+    fn too_easy(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
         let (stage, size) = (self.briefs.stage, self.brief.size.1);
         let (level, needed) = (&stage.level, self.result.target - stage.level.tolerance());
         let probes: Vec<_> =
             self.brief.allowed.iter().rev().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
-        let most = self.values(&probes, defence)?.into_iter().fold(self.result.measured, f64::max);
+        let most = self.values(&probes, run)?.into_iter().fold(self.result.measured, f64::max);
         if most >= needed {
-            return self.unfairness(&probes, defence);
+            return self.unfairness(&probes, run);
         }
 
-        let mut opening = Run::new(stage);
-        self.player.build(stage, &mut opening, lineup);
-        let since = if self.all_die_to_one_shot(defence, lineup) {
+        let opening = run_before(stage, self.judge, self.player, &Script(self.script.0[self.brief.index..].to_vec()), 0)?;
+        let since = if self.all_die_to_one_shot(run, lineup) {
             "every allowed enemy dies to one shot; allow a tougher enemy or raise the HP scale".to_owned()
         } else if level.metric != Metric::Load && most >= f64::from(size) {
             format!("a wave may hold only {size} enemies; the curve gave way to the size rule")
-        } else if self.values(&probes, opening.defence(stage))?.iter().any(|&value| value >= needed) {
-            let (gold, towers) = (self.result.gold, defence.towers().len());
+        } else if self.values(&probes, &opening)?.iter().any(|&value| value >= needed) {
+            let (gold, towers) = (self.result.gold, run.world.towers().len());
             format!(
                 "{gold:.0} gold has bought {towers} towers by now; cap the towers, lower the rewards or allow a tougher enemy"
             )
@@ -150,12 +157,12 @@ impl Inquiry<'_> {
     }
 
     /// Whether every probe that is hard enough is also unfair.
-    fn unfairness(&self, probes: &[Schedule], defence: &Defence) -> Result<Option<String>, FightError> {
+    fn unfairness(&self, probes: &[Arc<Schedule>], run: &Run) -> Result<Option<String>, Halt> {
         let level = &self.briefs.stage.level;
         let Some(hp) = level.fair_hp() else { return Ok(None) };
         let beyond_fair = level.metric == Metric::Load && self.result.target * hp >= 1.0;
-        for (probe, value) in probes.iter().zip(self.values(probes, defence)?) {
-            if !beyond_fair && value >= self.result.target && self.fighter.holds(probe, defence, hp, 0)? {
+        for (probe, value) in probes.iter().zip(self.values(probes, run)?) {
+            if !beyond_fair && value >= self.result.target && self.judge.play(self.briefs.stage, self.player, run, &self.script_with(probe, run))?.holds(hp)? {
                 return Ok(None);
             }
         }
@@ -166,38 +173,37 @@ impl Inquiry<'_> {
         )))
     }
 
-    fn too_hard(&self, defence: &Defence, lineup: &Lineup) -> Result<Option<String>, FightError> {
+    fn too_hard(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
         let (level, size) = (&self.briefs.stage.level, self.brief.size.0);
-        if defence.towers().is_empty() {
+        if run.world.towers().is_empty() {
             return Ok(Some("the player has no tower yet; add slots or start gold".to_owned()));
         }
         let too_hard = |value: &f64| *value > self.result.target + level.tolerance();
         for &kind in &self.brief.required {
-            if self.values(&[self.probe(kind, 1, lineup)], defence)?.iter().all(too_hard) {
+            if self.values(&[self.probe(kind, 1, lineup)], run)?.iter().all(too_hard) {
                 let id = &self.briefs.stage.arena[kind].id;
                 return Ok(Some(format!("the curve gave way to the required {id}, which is too hard even alone")));
             }
         }
         let probes: Vec<_> =
             self.brief.allowed.iter().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
-        Ok(self.values(&probes, defence)?.iter().all(too_hard).then(|| {
+        Ok(self.values(&probes, run)?.iter().all(too_hard).then(|| {
             format!("even {size} of any allowed enemy are too hard; allow a weaker enemy or smaller waves, or give more gold")
         }))
     }
 
-    fn all_die_to_one_shot(&self, defence: &Defence, lineup: &Lineup) -> bool {
+    fn all_die_to_one_shot(&self, run: &Run, lineup: &Lineup) -> bool {
         let arena = &self.briefs.stage.arena;
         let guns: Vec<_> =
-            defence.towers().iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO).collect();
+            run.world.towers().iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO).collect();
         self.brief.allowed.iter().all(|&kind| {
             let (enemy, hp) = (&arena[kind], self.briefs.families[kind.0].hp * lineup.hp_scale);
-            let wound = |damage| enemy.after_armour(damage, Hp::ZERO).points();
-            !guns.is_empty() && guns.iter().all(|gun| wound(gun.damage.scaled(enemy.multiplier(gun))) >= hp)
+            !guns.is_empty() && guns.iter().all(|gun| MeanShot::of(gun, enemy, Hp::ZERO).hit >= hp)
         })
     }
 
     /// A wave of one type, like `like` in all else.
-    fn probe(&self, enemy: EnemyKind, size: u32, like: &Lineup) -> Schedule {
+    fn probe(&self, enemy: EnemyKind, size: u32, like: &Lineup) -> Arc<Schedule> {
         let count = size.min(self.briefs.caps[enemy.0]).div_ceil(self.briefs.copies);
         let squads = (0..self.briefs.copies as usize).map(|road| Squad {
             enemy,
@@ -206,11 +212,19 @@ impl Inquiry<'_> {
             start: Some(Default::default()),
             ..Squad::default()
         });
-        Schedule::new(&self.briefs.stage.arena, &Lineup { squads: squads.collect(), hp_scale: like.hp_scale })
+        Arc::new(Schedule::new(&self.briefs.stage.arena, &Lineup { squads: squads.collect(), hp_scale: like.hp_scale }))
     }
 
-    fn values(&self, probes: &[Schedule], defence: &Defence) -> Result<Vec<f64>, FightError> {
-        let metric = self.briefs.stage.level.metric;
-        probes.iter().map(|probe| Ok(grade(self.fighter, metric, probe, defence)?.1)).collect()
+    /// The level with the probe as the wave that is starting in `run`.
+    fn script_with(&self, probe: &Arc<Schedule>, run: &Run) -> Script {
+        let mut script = self.script.clone();
+        script.0[run.world.wave()] = probe.clone();
+        script
+    }
+
+    fn values(&self, probes: &[Arc<Schedule>], run: &Run) -> Result<Vec<f64>, Halt> {
+        let stage = self.briefs.stage;
+        let value = |script: Script| Ok(grade(&mut *self.judge.play(stage, self.player, run, &script)?, stage.level.metric)?.1);
+        probes.iter().map(|probe| value(self.script_with(probe, run))).collect()
     }
 }

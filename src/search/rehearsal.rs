@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::{Progress, TracePoint};
 use crate::model::Metric;
-use crate::player::{Builder, Halt, Run, Stage, grade};
-use crate::sim::{Counted, Defence, Fighter, Lineup, Outcome, Schedule, load_near};
+use crate::player::{Builder, Counted, Halt, Judge, Outcome, Run, Sample, Stage, Statistic, grade};
+use crate::sim::{Lineup, Placed, Schedule, Script, load_near};
 
 /// Where in the crowd the scouts stand: the few players that a wave meets before it meets them all.
 const SCOUTS: [f64; 5] = [0.3, 0.4, 0.5, 0.6, 0.7];
@@ -16,30 +16,39 @@ const SCOUTS: [f64; 5] = [0.3, 0.4, 0.5, 0.6, 0.7];
 pub struct Rehearsal<'a> {
     pub stage: &'a Stage,
     pub players: &'a [Builder],
-    pub fighter: Counted<'a>,
-    /// A cheap stand-in for a slow `fighter`. The scouts fight in it, and the whole party in `fighter`.
-    pub understudy: Option<&'a dyn Fighter>,
+    pub judge: Counted<'a>,
+    /// Then the scouts fight in our simulator, and only the whole party before the judge.
+    pub is_judge_slow: bool,
     pub progress: &'a Progress,
     /// Which of the progress's candidates this is.
     pub slot: usize,
 }
 
-impl Rehearsal<'_> {
-    pub fn is_crowd(&self) -> bool {
+impl<'a> Rehearsal<'a> {
+    pub fn new(stage: &'a Stage, players: &'a [Builder], judge: &'a dyn Judge, progress: &'a Progress) -> Self {
+        Self { stage, players, judge: Counted::new(judge), is_judge_slow: false, progress, slot: 0 }
+    }
+
+    /// A crowd, or one player with several throws of the dice.
+    pub fn has_many_plays(&self) -> bool {
         self.players.len() > 1
+    }
+
+    pub fn figure(&self, turns: &[Turn]) -> f64 {
+        turns.iter().map(|turn| turn.value).collect::<Sample>().figure(Statistic::of(self.players))
     }
 
     /// The budget is shared evenly among the waves, and what one leaves passes to the next.
     pub fn is_over_budget(&self, wave: usize) -> bool {
         let level = &self.stage.level;
         let allowance = |budget| u64::from(budget) * (wave as u64 + 1) / level.waves.len() as u64;
-        level.search.budget.is_some_and(|budget| self.fighter.fights() >= allowance(budget))
+        level.search.budget.is_some_and(|budget| self.judge.fights() >= allowance(budget))
     }
 
     /// `best` and `mean` are sums of closeness over the waves.
     pub fn record(&self, done: f64, best: f64, mean: f64) {
         let waves = self.stage.level.waves.len() as f64;
-        let point = TracePoint { fights: self.fighter.fights(), best: best / waves, mean: mean / waves };
+        let point = TracePoint { fights: self.judge.fights(), best: best / waves, mean: mean / waves };
         self.progress.record(self.slot, done, point);
     }
 }
@@ -50,37 +59,56 @@ pub struct Turn {
     pub value: f64,
     /// Whether the player holds it at the fair HP.
     pub held: bool,
-    /// A crowd's load is found without it.
+    /// The load of many plays is found without it.
     pub outcome: Option<Outcome>,
 }
 
-/// The training players at the end of one break.
+/// The waves after the one that is being tried, as far as they can bear on it: only where waves overlap.
+pub struct LaterWaves(Vec<Option<Arc<Schedule>>>);
+
+impl LaterWaves {
+    /// A wave that is not known yet is taken to be like the one being tried.
+    pub fn new<'a>(stage: &Stage, lineups: impl Iterator<Item = Option<&'a Lineup>>) -> Self {
+        let schedules = lineups.map(|lineup| lineup.map(|lineup| Arc::new(Schedule::new(&stage.arena, lineup))));
+        Self(if stage.level.waves_overlap() { schedules.collect() } else { Vec::new() })
+    }
+}
+
+/// The training players as one wave starts.
 #[derive(Clone)]
 pub struct Party {
-    /// Those that look ahead have yet to build.
+    /// Those that look ahead have yet to act.
     runs: Vec<Run>,
+    /// The waves before this one.
+    sent: Script,
     /// By player: how badly it has done lately, as a rank.
     weakness: Vec<f64>,
 }
 
 impl Party {
     pub fn new(rehearsal: &Rehearsal) -> Self {
-        let players = rehearsal.players;
-        let runs = players.par_iter().map(|player| ready(rehearsal.stage, player, Run::new(rehearsal.stage))).collect();
+        let (stage, players) = (rehearsal.stage, rehearsal.players);
+        let runs = players.par_iter().map(|player| ready(stage, player, Run::new(stage, player.dice))).collect();
         let weakness = players.iter().map(|player| player.character().map_or(0.5, |(skill, _)| 1.0 - skill)).collect();
-        Self { runs, weakness }
+        Self { runs, sent: Script::default(), weakness }
     }
 
     pub fn gold_earned(&self, player: usize) -> f64 {
-        self.runs[player].earned.coins()
+        self.runs[player].world.earned().coins()
     }
 
-    pub fn defence(&self, rehearsal: &Rehearsal, player: usize, wave: &Lineup) -> Arc<Defence> {
-        if rehearsal.players[player].looks_ahead() {
-            self.facing(rehearsal, player, wave).defence(rehearsal.stage).clone()
-        } else {
-            self.runs[player].defence(rehearsal.stage).clone()
-        }
+    /// What this player would face the wave with, if it knew nothing of it.
+    pub fn towers(&self, rehearsal: &Rehearsal, player: usize) -> Vec<Placed> {
+        let mut run = self.runs[player].clone();
+        run.take_turn(rehearsal.stage, &rehearsal.players[player], &self.sent);
+        run.world.towers().to_vec()
+    }
+
+    /// The level with `lineup` as this wave.
+    pub fn script(&self, stage: &Stage, lineup: &Lineup, later: &LaterWaves) -> Script {
+        let own = Arc::new(Schedule::new(&stage.arena, lineup));
+        let later = later.0.iter().map(|known| known.as_ref().unwrap_or(&own));
+        Script(self.sent.0.iter().chain([&own]).chain(later).cloned().collect())
     }
 
     /// The players around the median: on the wave that `turns` came from, or else on the waves so far.
@@ -95,22 +123,22 @@ impl Party {
     pub fn turn(
         &self,
         rehearsal: &Rehearsal,
-        fighter: &dyn Fighter,
+        judge: &dyn Judge,
         player: usize,
-        (lineup, schedule): (&Lineup, &Schedule),
+        script: &Script,
         fair_hp: Option<f64>,
     ) -> Result<Turn, Halt> {
         if rehearsal.progress.is_stopped() {
             return Err(Halt::Cancelled);
         }
-        let (level, defence) = (&rehearsal.stage.level, self.defence(rehearsal, player, lineup));
-        let holds = |multiplier| fighter.holds(schedule, &defence, multiplier, 0);
-        if level.metric == Metric::Load && rehearsal.is_crowd() {
-            let value = load_near(level.waves[self.runs[player].wave].target, holds)?;
+        let level = &rehearsal.stage.level;
+        let mut play = judge.play(rehearsal.stage, &rehearsal.players[player], &self.runs[player], script)?;
+        if level.metric == Metric::Load && rehearsal.has_many_plays() {
+            let value = load_near(level.waves[self.sent.0.len()].target, |multiplier| play.holds(multiplier))?;
             return Ok(Turn { value, held: fair_hp.is_none_or(|hp| value * hp < 1.0), outcome: None });
         }
-        let (outcome, value) = grade(fighter, level.metric, schedule, &defence)?;
-        let held = fair_hp.filter(|_| outcome.leaks > 0).map_or(Ok(true), holds)?;
+        let (outcome, value) = grade(&mut *play, level.metric)?;
+        let held = fair_hp.filter(|_| !outcome.is_held()).map_or(Ok(true), |hp| play.holds(hp))?;
         Ok(Turn { value, held, outcome: Some(outcome) })
     }
 
@@ -118,40 +146,29 @@ impl Party {
     pub fn turns(
         &self,
         rehearsal: &Rehearsal,
-        lineup: &Lineup,
+        script: &Script,
         fair_hp: Option<f64>,
         known: &[(usize, Turn)],
     ) -> Result<Vec<Turn>, Halt> {
-        let wave = (lineup, &Schedule::new(&rehearsal.stage.arena, lineup));
         let turn = |player| match known.iter().find(|(scout, _)| *scout == player) {
             Some(&(_, turn)) => Ok(turn),
-            None => self.turn(rehearsal, &rehearsal.fighter, player, wave, fair_hp),
+            None => self.turn(rehearsal, &rehearsal.judge, player, script, fair_hp),
         };
         (0..self.runs.len()).into_par_iter().map(turn).collect()
     }
 
-    /// The party at the end of the next break.
-    pub fn after(&self, rehearsal: &Rehearsal, lineup: &Lineup, turns: &[Turn]) -> Result<Self, Halt> {
-        let (stage, schedule) = (rehearsal.stage, Schedule::new(&rehearsal.stage.arena, lineup));
-        let runs = turns.par_iter().enumerate().map(|(player, turn)| {
-            let mut run = self.facing(rehearsal, player, lineup);
-            let fight = || rehearsal.fighter.fight(&schedule, run.defence(stage), 1.0, 0);
-            run.finish_wave(stage, &turn.outcome.map_or_else(fight, Ok)?);
-            Ok(ready(stage, &rehearsal.players[player], run))
+    /// The party as the next wave starts.
+    pub fn after(&self, rehearsal: &Rehearsal, script: &Script, turns: &[Turn]) -> Result<Self, Halt> {
+        let stage = rehearsal.stage;
+        let runs = (self.runs.par_iter().zip(rehearsal.players).zip(turns)).map(|((run, player), turn)| {
+            Ok(ready(stage, player, rehearsal.judge.run_after(stage, player, run, script, turn.outcome)?))
         });
         let mut weakness = self.weakness.clone();
         for (rank, player) in self.ranked(Some(turns)).into_iter().enumerate() {
             weakness[player] = (weakness[player] + rank as f64 / turns.len() as f64) / 2.0;
         }
-        Ok(Self { runs: runs.collect::<Result<_, Halt>>()?, weakness })
-    }
-
-    fn facing(&self, rehearsal: &Rehearsal, player: usize, wave: &Lineup) -> Run {
-        let mut run = self.runs[player].clone();
-        if rehearsal.players[player].looks_ahead() {
-            rehearsal.players[player].build(rehearsal.stage, &mut run, wave);
-        }
-        run
+        let sent = Script(script.0[..=self.sent.0.len()].to_vec());
+        Ok(Self { runs: runs.collect::<Result<_, Halt>>()?, sent, weakness })
     }
 
     /// Strongest first.
@@ -163,10 +180,11 @@ impl Party {
     }
 }
 
-/// A player that does not look ahead builds once, whichever wave is then tried on it.
+/// A player that does not look ahead acts once, whichever wave is then tried on it.
 fn ready(stage: &Stage, player: &Builder, mut run: Run) -> Run {
     if !player.looks_ahead() {
-        player.build(stage, &mut run, &Lineup::EMPTY);
+        run.take_turn(stage, player, &Script::default());
+        run.deeds = Vec::new();
     }
     run
 }

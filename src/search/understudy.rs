@@ -1,17 +1,17 @@
 //! Our simulator standing in for a slow game, with enemies made as much tougher as they proved to be there.
 
-use crate::sim::{Defence, FightError, Fighter, Outcome, Schedule};
+use crate::player::{Builder, Halt, Judge, Play, Playthrough, Run, Stage};
+use crate::sim::Script;
 
 /// The HP multiplier is looked for in steps of 3%, up to this many from the last.
 const STEPS: usize = 48;
 
 #[derive(Clone, Copy)]
-pub struct Understudy<'a> {
-    pub fighter: &'a dyn Fighter,
+pub struct Understudy {
     pub bias: f64,
 }
 
-impl Understudy<'_> {
+impl Understudy {
     /// The least change of bias after which `measure` gives what the game gave, or passes it.
     pub fn matching<E>(self, in_game: f64, measure: impl Fn(&Self) -> Result<f64, E>) -> Result<Self, E> {
         let (mut own, first) = (self, measure(&self)?);
@@ -27,8 +27,14 @@ impl Understudy<'_> {
     }
 }
 
-impl Fighter for Understudy<'_> {
-    fn fight(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, seed: u64) -> Result<Outcome, FightError> {
-        self.fighter.fight(wave, defence, (hp_multiplier * self.bias).min(16.0), seed)
+impl Judge for Understudy {
+    fn play<'a>(
+        &'a self,
+        stage: &'a Stage,
+        player: &'a Builder,
+        from: &Run,
+        script: &'a Script,
+    ) -> Result<Box<dyn Play + 'a>, Halt> {
+        Ok(Box::new(Playthrough::new(stage, player, from.clone(), script).biased(self.bias)))
     }
 }

@@ -1,50 +1,28 @@
-//! The state of a fight, and the rules for entering, healing, leaking and dying. Both engines call these.
+//! The state of the field, and the rules for entering, healing, leaking and dying. Both engines call these.
 
-use std::cell::Cell;
+use super::body::{Body, BodyId, Lasting, SegmentHint};
+use super::defence::Defence;
+use super::dice::Dice;
+use super::swarm::Member;
+use super::waves::{Active, Waves};
+use super::weapons::{Shot, Turret};
+use super::{Arena, Distance, EnemyKind, Event, Gold, Hp, Observer, Point, RoadIndex, Script, Tag, Tally, Ticks};
 
-use super::body::{Body, BodyId, Effect};
-use super::weapons::Shot;
-use super::{Arena, Defence, Distance, EnemyKind, Hp, Outcome, Point, RoadIndex, Schedule, Ticks};
-
-/// What stays the same through a fight.
+/// What stays the same while an engine runs.
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub arena: &'a Arena,
-    pub wave: &'a Schedule,
+    pub script: &'a Script,
     pub defence: &'a Defence,
-    pub hp_multiplier: f64,
 }
 
-impl Setup<'_> {
-    pub fn deadline(&self) -> Ticks {
-        self.wave.last_spawn() + self.arena.time_limit
-    }
-}
-
-/// Towers are indices into [`Defence::towers`], and bodies count spawns from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    Fired { tower: usize, target: BodyId, lands: Ticks },
-    Hit { tower: usize, body: BodyId, damage: Hp },
-    Healed { body: BodyId, hp: Hp },
-    Died { body: BodyId, enemy: EnemyKind, at: Point },
-    Leaked { body: BodyId, enemy: EnemyKind },
-}
-
-pub trait Observer {
-    /// `event` is a closure so that nobody pays for what nobody watches.
-    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event);
-}
-
-impl Observer for () {
-    #[inline]
-    fn see(&mut self, _: Ticks, _: impl FnOnce() -> Event) {}
-}
-
-impl Observer for Vec<(Ticks, Event)> {
-    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
-        self.push((now, event()));
-    }
+/// An engine runs until a wave ends or one of these is reached.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    /// The first tick that is not run.
+    pub before: Ticks,
+    pub rewards: Gold,
+    pub leaks: u64,
 }
 
 /// What the rules need from the engine that drives them.
@@ -56,37 +34,51 @@ pub trait Engine {
     /// Where a body is at `battle.now`, or where it was when it died or leaked.
     fn position(&self, setup: &Setup, battle: &Battle, body: BodyId) -> Point;
 
-    /// The same, if the engine has it at hand.
-    fn kept_position(&self, _: BodyId) -> Option<Point> {
-        None
-    }
-
     /// Adds the living bodies within `radius` of `centre` to the empty `found`, in the order they entered.
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>);
 
-    fn entered(&mut self, setup: &Setup, id: BodyId, body: &Body);
+    fn entered(&mut self, setup: &Setup, id: BodyId, body: &mut Body);
 
     /// A living body was hit.
     fn hurt(&mut self, id: BodyId, body: &Body);
+
+    fn pushed_back(&mut self, setup: &Setup, id: BodyId, body: &mut Body);
+}
+
+/// Where a new body stands, and whose it is.
+#[derive(Clone, Copy)]
+struct Origin {
+    /// A place among the active waves.
+    wave: usize,
+    along: Distance,
+    segment: u32,
+    dice_key: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Battle {
+    /// The tick that is being run or, between two, the next.
     pub now: Ticks,
+    /// When the field was last reset. Swarms count their steps from it.
+    pub epoch: Ticks,
+    pub dice: Dice,
+    pub waves: Waves,
     pub bodies: Vec<Body>,
     /// The bodies on the field in the order they entered, with those that fell in this tick.
     pub field: Vec<BodyId>,
     /// Those that died or leaked in this tick.
     pub fallen: Vec<BodyId>,
-    pub spawned: usize,
     /// In flight, in the order they were fired.
     pub shots: Vec<Shot>,
     pub next_landing: Ticks,
-    /// By gun.
-    pub ready_at: Vec<Ticks>,
-    /// By gun.
-    pub locks: Vec<Option<BodyId>>,
-    pub outcome: Outcome,
+    /// By tower.
+    pub turrets: Vec<Turret>,
+    /// The rewards and the ended waves that the world has yet to take.
+    pub rewards: Gold,
+    pub ended: Vec<Tally>,
+    /// Over the whole level.
+    pub leaks: u64,
+    pub lives_lost: u64,
     /// Spare room for the victims of one shot.
     pub victims: Vec<BodyId>,
     /// Spare room for the neighbours of one body.
@@ -94,17 +86,44 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// Starts over, and keeps the memory.
-    pub fn reset(&mut self, setup: &Setup) {
-        (self.now, self.spawned, self.next_landing, self.outcome) = (Ticks::ZERO, 0, Ticks::NEVER, Outcome::default());
-        self.bodies.clear();
-        self.field.clear();
-        self.fallen.clear();
+    /// For a wave that has the field to itself: no shot is in the air, and every tower is ready.
+    pub fn reset(&mut self) {
+        self.epoch = self.now;
         self.shots.clear();
-        self.ready_at.clear();
-        self.ready_at.resize(setup.defence.guns.len(), Ticks::ZERO);
-        self.locks.clear();
-        self.locks.resize(setup.defence.guns.len(), None);
+        self.turrets.fill(Turret::default());
+    }
+
+    /// Drops the fallen that no shot is flying at, so that a world late in a level is as small as one early in it.
+    pub fn forget_the_fallen(&mut self) {
+        if self.field.is_empty() && self.shots.is_empty() {
+            self.bodies.clear();
+            return self.turrets.iter_mut().for_each(|turret| turret.lock = None);
+        }
+        let mut kept = self.field.clone();
+        kept.extend(self.shots.iter().map(|shot| shot.target));
+        kept.sort_unstable();
+        kept.dedup();
+        self.bodies = kept.iter().map(|&id| self.bodies[id].clone()).collect();
+        for id in self.field.iter_mut().chain(self.shots.iter_mut().map(|shot| &mut shot.target)) {
+            *id = kept.partition_point(|other| other < id);
+        }
+        for turret in &mut self.turrets {
+            turret.lock = turret.lock.and_then(|id| kept.binary_search(&id).ok());
+        }
+    }
+
+    /// Call before an engine runs.
+    pub fn resume(&mut self, setup: &Setup) {
+        self.waves.look_ahead(setup.arena, setup.script);
+        let to_come = self.waves.active.iter().map(|own| setup.script[own.tally.wave].spawns.len() - own.spawned).sum();
+        self.bodies.reserve(to_come);
+        self.field.reserve(to_come);
+    }
+
+    /// Call after a tick. Says whether the engine should hand back to the world.
+    #[inline]
+    pub fn has_reached(&self, limit: &Limit) -> bool {
+        !self.ended.is_empty() || self.rewards >= limit.rewards || self.leaks >= limit.leaks
     }
 
     /// Time passes for one body. It may reach the end of its road, or else burn to death.
@@ -119,46 +138,59 @@ impl Battle {
     }
 
     #[inline]
-    pub fn next_spawn(&self, setup: &Setup) -> Ticks {
-        setup.wave.spawns.get(self.spawned).map_or(Ticks::NEVER, |spawn| spawn.tick)
-    }
-
-    #[inline]
     pub fn admit_due(&mut self, setup: &Setup, engine: &mut impl Engine) {
-        while self.next_spawn(setup) <= self.now {
-            let spawn = setup.wave.spawns[self.spawned];
-            let road = &setup.arena[spawn.road];
-            self.spawned += 1;
-            self.enter(setup, engine, spawn.enemy, road.start, road.first_segment);
+        if self.waves.next_spawn > self.now {
+            return;
+        }
+        self.waves.next_spawn = Ticks::NEVER;
+        for wave in 0..self.waves.active.len() {
+            while self.waves.active[wave].next_spawn(setup.script) <= self.now {
+                let own = &mut self.waves.active[wave];
+                let spawn = setup.script[own.tally.wave].spawns[own.spawned];
+                let road = &setup.arena[spawn.road];
+                let dice_key = (own.tally.wave as u64) << 32 | own.spawned as u64;
+                own.spawned += 1;
+                self.enter(setup, engine, spawn.enemy, Origin { wave, along: road.start, segment: road.first_segment, dice_key });
+            }
+            self.waves.next_spawn = self.waves.next_spawn.min(self.waves.active[wave].next_spawn(setup.script));
         }
     }
 
-    fn enter(&mut self, setup: &Setup, engine: &mut impl Engine, kind: EnemyKind, along: Distance, segment: u32) {
-        let (stats, id) = (&setup.arena[kind], self.bodies.len());
-        let hp = setup.wave.hp(setup.arena, kind, setup.hp_multiplier);
+    fn enter(&mut self, setup: &Setup, engine: &mut impl Engine, kind: EnemyKind, origin: Origin) {
+        let stats = &setup.arena[kind];
+        let wave = &mut self.waves.active[origin.wave];
+        let schedule = &setup.script[wave.tally.wave];
+        let hp = schedule.hp(setup.arena, kind, wave.hp_multiplier);
+        let tag = Tag { wave: wave.tally.wave as u32, number: wave.tally.entered };
+        wave.tally.entered += 1;
+        let id = self.bodies.len();
         self.bodies.push(Body {
             as_of: self.now,
-            along,
+            along: origin.along,
             step: stats.step,
-            slow: Effect::default(),
-            road_end: setup.arena[RoadIndex::of(along)].end,
+            slow: Lasting::default(),
+            stunned_until: Ticks::ZERO,
+            road_end: setup.arena[RoadIndex::of(origin.along)].end,
             alive: true,
             flying: stats.flying,
             taunt: stats.taunt,
-            segment: Cell::new(segment),
+            segment: SegmentHint::new(origin.segment),
             pace: stats.pace,
+            at: Point::default(),
             kind,
             hp,
             max_hp: hp,
-            shield: stats.shield.scaled(setup.wave.hp_scale * setup.hp_multiplier),
+            shield: stats.shield.scaled(schedule.hp_scale * wave.hp_multiplier),
             regen: stats.regen,
-            burn: Effect::default(),
-            burned_by: 0,
-            strip: Effect::default(),
+            burn: Lasting::default(),
+            strip: Lasting::default(),
             next_heal: if stats.heal > Hp::ZERO { self.now + stats.heal_interval } else { Ticks::NEVER },
+            tag,
+            dice_key: origin.dice_key,
+            member: stats.swarm.as_ref().map(|swarm| Member::new(tag, swarm)),
         });
         self.field.push(id);
-        engine.entered(setup, id, &self.bodies[id]);
+        engine.entered(setup, id, &mut self.bodies[id]);
     }
 
     /// If this body is a healer and its time has come, it heals the others around it.
@@ -177,7 +209,7 @@ impl Battle {
             if id != healer && !setup.arena[body.kind].heal_immune {
                 body.catch_up(self.now);
                 body.hp = (body.hp + stats.heal).min(body.max_hp);
-                engine.observer().see(self.now, || Event::Healed { body: id, hp: body.hp });
+                engine.observer().see(self.now, || Event::Healed { body: body.tag, hp: body.hp });
             }
         }
         self.nearby = patients;
@@ -194,39 +226,73 @@ impl Battle {
         for index in 0..self.fallen.len() {
             let id = self.fallen[index];
             let body = &self.bodies[id];
-            let (enemy, along, segment) = (body.kind, body.along, body.segment.get());
-            if along >= body.road_end {
-                self.leak(setup, engine, id);
-                continue;
+            let wave = self.waves.find(body.tag.wave as usize).expect("a wave outlasts its enemies");
+            if body.along >= body.road_end {
+                self.leak(setup, engine, id, wave);
+            } else {
+                self.die(setup, engine, id, wave);
             }
-            let kept = engine.kept_position(id);
-            let at = || kept.unwrap_or_else(|| body.point_at(&setup.arena.segments, along));
-            engine.observer().see(self.now, || Event::Died { body: id, enemy, at: at() });
-            self.outcome.gold += setup.arena[enemy].reward;
-            for &(child, count) in &setup.arena[enemy].splits {
-                (0..count).for_each(|_| self.enter(setup, engine, child, along, segment));
+            if self.waves.active[wave].is_cleared() {
+                self.waves.next_end = self.waves.next_end.min(self.waves.active[wave].latest_end(setup.arena, setup.script));
             }
         }
         self.fallen.clear();
     }
 
-    fn leak(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId) {
-        let enemy = self.bodies[id].kind;
-        self.outcome.leaks += 1;
-        self.outcome.lives += setup.arena[enemy].lives;
-        engine.observer().see(self.now, || Event::Leaked { body: id, enemy });
+    fn die(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId, wave: usize) {
+        let body = &self.bodies[id];
+        let stats = &setup.arena[body.kind];
+        let at = || body.position(&setup.arena.segments, self.now);
+        engine.observer().see(self.now, || Event::Died { body: body.tag, enemy: body.kind, at: at() });
+        let mut origin = Origin { wave, along: body.along, segment: body.segment.get(), dice_key: body.dice_key };
+        let tally = &mut self.waves.active[wave].tally;
+        tally.killed += 1;
+        tally.gold += stats.reward;
+        self.rewards.earn(stats.reward);
+        for &(child, count) in &stats.splits {
+            for _ in 0..count {
+                origin.dice_key = crate::seed::mix(origin.dice_key);
+                self.enter(setup, engine, child, Origin { dice_key: !origin.dice_key, ..origin });
+            }
+        }
     }
 
-    /// Ends the wave if the field is empty for good, or if time is up, when survivors count as leaks.
+    fn leak(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId, wave: usize) {
+        let body = &self.bodies[id];
+        let lives = setup.arena[body.kind].lives;
+        let tally = &mut self.waves.active[wave].tally;
+        tally.leaks += 1;
+        tally.lives += lives;
+        self.leaks += 1;
+        self.lives_lost += u64::from(lives);
+        let at = || body.position(&setup.arena.segments, self.now);
+        engine.observer().see(self.now, || Event::Leaked { body: body.tag, enemy: body.kind, at: at() });
+    }
+
+    /// Ends the waves that have nothing left, and those whose time is up, when survivors count as leaks.
     #[inline]
-    pub fn try_to_end(&mut self, setup: &Setup, engine: &mut impl Engine) -> Option<Outcome> {
-        if self.spawned < setup.wave.spawns.len() || !(self.field.is_empty() || self.now >= setup.deadline()) {
-            return None;
+    pub fn end_due_waves(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        if self.waves.next_end > self.now {
+            return;
         }
-        while let Some(survivor) = self.field.pop() {
-            self.leak(setup, engine, survivor);
+        let is_due = |own: &Active, now| own.latest_end(setup.arena, setup.script) <= now;
+        while let Some(wave) = self.waves.active.iter().position(|own| is_due(own, self.now)) {
+            if !self.waves.active[wave].is_cleared() {
+                self.leak_survivors(setup, engine, wave);
+            }
+            self.ended.push(Tally { end: self.now, ..self.waves.active.remove(wave).tally });
         }
-        self.outcome.duration = self.now;
-        Some(self.outcome)
+    }
+
+    fn leak_survivors(&mut self, setup: &Setup, engine: &mut impl Engine, wave: usize) {
+        for id in self.field.clone() {
+            let body = &mut self.bodies[id];
+            if body.tag.wave as usize == self.waves.active[wave].tally.wave {
+                body.catch_up(self.now);
+                body.alive = false;
+                self.leak(setup, engine, id, wave);
+            }
+        }
+        self.field.retain(|&id| self.bodies[id].alive);
     }
 }

@@ -1,80 +1,113 @@
 //! One enemy on the field, and what time does to it.
 //!
-//! Its state is true as of tick `as_of`. The rules of time are closed forms over any number of ticks, so the reference
-//! engine applies them one tick at a time and the fast engine only when something touches the body.
+//! Its state is true as of tick `as_of`. The rules of time are closed forms over any number of ticks, so they can be
+//! applied one tick at a time, or only when something touches the body.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::road::Segment;
-use super::{Distance, EnemyKind, Hp, Point, Ticks};
+use super::swarm::Member;
+use super::{Arena, Distance, EnemyKind, Hp, Point, RoadIndex, Tag, Ticks};
 
-/// Counts spawns from 0, so the lower id is the earlier spawn.
+/// A place in the battle's list of bodies, so the lower id is the earlier spawn. It holds until the next wave starts.
 pub type BodyId = usize;
 
 /// A slow, a burn or stripped armour. It covers the ticks up to and including `until`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Effect<Strength> {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lasting<Strength> {
     pub strength: Strength,
     pub until: Ticks,
 }
 
-impl<Strength: Copy + Ord> Effect<Strength> {
-    /// Effects do not stack: an equal one refreshes, a stronger one takes over, a weaker one waits its turn in vain.
+impl<Strength: Copy + Ord> Lasting<Strength> {
+    /// Effects do not stack: an equal one refreshes, a stronger one takes over, and a weaker one is ignored.
     #[inline]
-    pub fn apply(&mut self, strength: Strength, now: Ticks, duration: Ticks) -> bool {
-        let applies = self.until <= now || strength >= self.strength;
-        if applies {
+    pub fn apply(&mut self, strength: Strength, now: Ticks, duration: Ticks) {
+        if self.until <= now || strength >= self.strength {
             let kept = if strength == self.strength { self.until } else { now };
             *self = Self { strength, until: kept.max(now + duration) };
         }
-        applies
-    }
-
-    /// How many of the `elapsed` ticks after `from` it covers.
-    #[inline]
-    fn ticks(&self, from: Ticks, elapsed: Ticks) -> Ticks {
-        (self.until - from).min(elapsed).max(Ticks::ZERO)
     }
 }
 
+/// How many of the `elapsed` ticks after `from` come no later than `until`.
+#[inline]
+fn ticks_until(until: Ticks, from: Ticks, elapsed: Ticks) -> Ticks {
+    (until - from).min(elapsed).max(Ticks::ZERO)
+}
+
+/// The segment that a body was last seen on, from which to look for its position. Atomic only so that threads can
+/// share a world that they clone.
+#[derive(Debug)]
+pub struct SegmentHint(AtomicU32);
+
+impl SegmentHint {
+    pub fn new(segment: u32) -> Self {
+        Self(segment.into())
+    }
+
+    #[inline]
+    pub fn get(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Clone for SegmentHint {
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
+
+/// In the order of use, so that what a searching tower reads lies together.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Body {
     pub as_of: Ticks,
     /// Its place on the roads' axis.
     pub along: Distance,
     pub step: Distance,
     /// The strength is the part of `step` that is lost.
-    pub slow: Effect<Distance>,
+    pub slow: Lasting<Distance>,
+    pub stunned_until: Ticks,
     pub road_end: Distance,
     /// False once it has died or leaked.
     pub alive: bool,
     pub flying: bool,
     pub taunt: bool,
-    /// The segment that it was last seen on, from which to look for its position.
-    pub segment: Cell<u32>,
+    pub segment: SegmentHint,
     pub pace: f64,
+    /// Kept only while every tick is run, and so always for a swarm's member.
+    pub at: Point,
     pub kind: EnemyKind,
     pub hp: Hp,
     pub max_hp: Hp,
     pub shield: Hp,
     pub regen: Hp,
-    pub burn: Effect<Hp>,
-    /// The tower whose burn it is.
-    pub burned_by: usize,
-    pub strip: Effect<Hp>,
+    pub burn: Lasting<Hp>,
+    pub strip: Lasting<Hp>,
     pub next_heal: Ticks,
+    pub tag: Tag,
+    /// What its rolls depend on: its wave and spawn, and its place in each split since.
+    pub dice_key: u64,
+    pub member: Option<Member>,
 }
 
 impl Body {
+    /// A slow runs on under a stun.
     #[inline]
     fn along_after(&self, elapsed: Ticks) -> Distance {
-        self.along + self.step * elapsed - self.slow.strength * self.slow.ticks(self.as_of, elapsed)
+        let slowed = ticks_until(self.slow.until, self.as_of, elapsed);
+        if self.stunned_until <= self.as_of {
+            return self.along + self.step * elapsed - self.slow.strength * slowed;
+        }
+        let stunned = ticks_until(self.stunned_until, self.as_of, elapsed);
+        self.along + self.step * (elapsed - stunned) - self.slow.strength * (slowed - stunned).max(Ticks::ZERO)
     }
 
     /// `elapsed` may not reach past its death by burning.
     #[inline]
     fn hp_after(&self, elapsed: Ticks) -> Hp {
-        let burning = self.burn.ticks(self.as_of, elapsed);
+        let burning = ticks_until(self.burn.until, self.as_of, elapsed);
         let burnt = (self.hp + (self.regen - self.burn.strength) * burning).min(self.max_hp);
         (burnt + self.regen * (elapsed - burning)).min(self.max_hp)
     }
@@ -89,6 +122,11 @@ impl Body {
         self.hp_after(now - self.as_of)
     }
 
+    /// How far it will walk in the tick after `now`.
+    pub fn step_after(&self, now: Ticks) -> Distance {
+        self.along_at(now + Ticks::ONE) - self.along_at(now)
+    }
+
     #[inline]
     pub fn pass(&mut self, elapsed: Ticks) {
         (self.along, self.hp) = (self.along_after(elapsed), self.hp_after(elapsed));
@@ -98,6 +136,13 @@ impl Body {
     #[inline]
     pub fn catch_up(&mut self, now: Ticks) {
         self.pass(now - self.as_of);
+    }
+
+    /// Along its road, and no further than the start. It must be caught up.
+    pub fn push_back(&mut self, arena: &Arena, distance: Distance) {
+        let road = &arena[RoadIndex::of(self.along)];
+        self.along = (self.along - distance).max(road.start);
+        self.segment = SegmentHint::new(arena.segments.partition_point(|segment| segment.end <= self.along) as u32);
     }
 
     /// No later than the next tick at which it leaks, burns to death or heals, if nothing touches it.
@@ -113,14 +158,23 @@ impl Body {
         (self.as_of + wait).min(self.next_heal)
     }
 
-    /// Where `along` is, which may not be behind any place asked for before.
+    /// Where it is at `now`, or where it was when it died or leaked.
+    #[inline]
+    pub fn position(&self, segments: &[Segment], now: Ticks) -> Point {
+        if self.member.is_some() {
+            return self.at;
+        }
+        self.point_at(segments, if self.alive { self.along_at(now) } else { self.along })
+    }
+
+    /// Where `along` is, which may not be behind any place asked for since the body was last pushed back.
     #[inline]
     pub fn point_at(&self, segments: &[Segment], along: Distance) -> Point {
         let along = along.min(self.road_end - Distance(1));
         let mut index = self.segment.get() as usize;
         while along >= segments[index].end {
             index += 1;
-            self.segment.set(index as u32);
+            self.segment.0.store(index as u32, Ordering::Relaxed);
         }
         segments[index].point_at(along)
     }

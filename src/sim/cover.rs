@@ -1,7 +1,7 @@
 //! The stretches of road that lie within a circle.
 
 use super::road::Segment;
-use super::{Arena, Distance, Point, RoadIndex};
+use super::{Arena, Distance, Point, RoadIndex, TowerStats};
 
 /// More than a position's rounding can move it.
 const MARGIN: f64 = 3.0;
@@ -20,6 +20,11 @@ impl Stretch {
     /// What lies ahead of an enemy that has passed the last stretch.
     pub const BEYOND: Self =
         Self { first: Distance(1 << 60), last: Distance(1 << 60), sure_first: Distance(1), sure_last: Distance(0) };
+
+    /// Leaves all of it to the exact test.
+    pub fn doubt(&mut self) {
+        self.sure_first = self.last + Distance(1);
+    }
 }
 
 /// Appends the stretches in the order of the axis.
@@ -64,6 +69,16 @@ pub fn road_in_range(arena: &Arena, centre: Point, radius: Distance) -> Vec<f64>
     let mut tiles = vec![0.0; arena.roads.len()];
     for (first, last) in arena.segments.iter().filter_map(|segment| chord(segment, centre, radius.0 as f64)) {
         tiles[RoadIndex::of(first).0] += (last - first).tiles();
+    }
+    tiles
+}
+
+/// Tiles of each road that this tower could shoot at from there, with its range longer by `margin`.
+pub fn road_covered(arena: &Arena, at: Point, tower: &TowerStats, margin: Distance) -> Vec<f64> {
+    let mut tiles = road_in_range(arena, at, tower.range + margin);
+    if tower.min_range > Distance::ZERO {
+        let too_near = road_in_range(arena, at, tower.min_range);
+        tiles.iter_mut().zip(too_near).for_each(|(tiles, too_near)| *tiles = (*tiles - too_near).max(0.0));
     }
     tiles
 }

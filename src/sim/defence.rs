@@ -1,8 +1,9 @@
-//! The towers that stand during a wave.
+//! The towers that stand, with what each one covers.
 
 use std::ops::Range;
 
 use super::cover::{Stretch, add_stretches};
+use super::dice::Dice;
 use super::{Arena, Distance, Hp, Point, RoadIndex, TowerKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,53 +12,101 @@ pub struct Placed {
     pub at: Point,
 }
 
-/// A tower that has a reason to fire.
+/// What the engines know of one tower.
 #[derive(Clone, Debug)]
 pub(super) struct Gun {
-    /// Its index in [`Defence::towers`].
-    pub tower: usize,
     pub kind: TowerKind,
     pub at: Point,
     pub range: Distance,
+    pub min_range: Distance,
+    pub fires: bool,
     /// With its neighbours' boosts.
     pub damage: Hp,
     /// The least that an enemy walks, on any road, before it is in range.
     pub lead: Distance,
+    /// What its rolls depend on: its site, which other purchases leave alone.
+    pub dice_key: u64,
     stretches: Range<usize>,
 }
 
+impl Gun {
+    #[inline]
+    pub fn placed(&self) -> Placed {
+        Placed { kind: self.kind, at: self.at }
+    }
+
+    /// Both boundaries are included.
+    #[inline]
+    pub fn reaches(&self, point: Point) -> bool {
+        let squared = self.at.squared_distance(point);
+        squared <= self.range.0 * self.range.0 && squared >= self.min_range.0 * self.min_range.0
+    }
+}
+
+/// In the order they were built, which is the order they fire in.
 #[derive(Clone, Debug, Default)]
-pub struct Defence {
-    towers: Vec<Placed>,
-    pub(super) guns: Vec<Gun>,
+pub(super) struct Defence {
+    pub towers: Vec<Placed>,
+    /// By tower.
+    pub guns: Vec<Gun>,
+    /// Those of towers that have gone stay, unused.
     stretches: Vec<Stretch>,
 }
 
 impl Defence {
-    /// `towers` is in the order they were built, which is the order they fire in.
-    pub fn new(arena: &Arena, towers: Vec<Placed>) -> Self {
-        let (mut guns, mut stretches) = (Vec::with_capacity(towers.len()), Vec::new());
-        for (tower, &Placed { kind, at }) in towers.iter().enumerate() {
-            let stats = &arena[kind];
-            if stats.damage > Hp::ZERO || stats.has_effect() {
-                let first = stretches.len();
-                add_stretches(arena, at, stats.range, &mut stretches);
-                let walks = stretches[first..].iter().map(|own| own.first - arena[RoadIndex::of(own.first)].start);
-                let lead = walks.min().unwrap_or(Stretch::BEYOND.first);
-                let damage = boosted_damage(arena, &towers, tower);
-                guns.push(Gun { tower, kind, at, range: stats.range, damage, lead, stretches: first..stretches.len() });
-            }
+    /// Puts a tower in the place of another, or after the last.
+    pub fn put(&mut self, arena: &Arena, index: usize, tower: Placed) {
+        let replaced = index..self.towers.len().min(index + 1);
+        let was_booster = self.towers.splice(replaced.clone(), [tower]).any(|old| arena[old.kind].boosts());
+        let gun = self.survey(arena, index);
+        self.guns.splice(replaced, [gun]);
+        if was_booster || arena[tower.kind].boosts() {
+            self.boost_around(arena, tower.at);
         }
-        Self { towers, guns, stretches }
     }
 
-    pub fn towers(&self) -> &[Placed] {
-        &self.towers
+    pub fn remove(&mut self, arena: &Arena, index: usize) -> Placed {
+        let tower = self.towers.remove(index);
+        self.guns.remove(index);
+        if arena[tower.kind].boosts() {
+            self.boost_around(arena, tower.at);
+        }
+        tower
     }
 
     #[inline]
-    pub(super) fn stretches(&self, gun: &Gun) -> &[Stretch] {
+    pub fn stretches(&self, gun: &Gun) -> &[Stretch] {
         &self.stretches[gun.stretches.clone()]
+    }
+
+    fn survey(&mut self, arena: &Arena, index: usize) -> Gun {
+        let Placed { kind, at } = self.towers[index];
+        let stats = &arena[kind];
+        let first = self.stretches.len();
+        add_stretches(arena, at, stats.range, &mut self.stretches);
+        if stats.min_range > Distance::ZERO {
+            self.stretches[first..].iter_mut().for_each(Stretch::doubt);
+        }
+        let walks = self.stretches[first..].iter().map(|own| own.first - arena[RoadIndex::of(own.first)].start);
+        Gun {
+            kind,
+            at,
+            range: stats.range,
+            min_range: stats.min_range,
+            fires: stats.fires(),
+            damage: boosted_damage(arena, &self.towers, index),
+            lead: walks.min().unwrap_or(Stretch::BEYOND.first),
+            dice_key: Dice(at.x.0 as u64).with(at.y.0 as u64).0,
+            stretches: first..self.stretches.len(),
+        }
+    }
+
+    /// A booster has come or gone there.
+    fn boost_around(&mut self, arena: &Arena, site: Point) {
+        let furthest = arena.towers.iter().filter(|own| own.boosts()).map(|own| own.range).max().unwrap_or_default();
+        for (index, gun) in self.guns.iter_mut().enumerate().filter(|(_, gun)| site.is_within(furthest, gun.at)) {
+            gun.damage = boosted_damage(arena, &self.towers, index);
+        }
     }
 }
 

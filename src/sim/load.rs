@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::FightError;
-
 /// Rungs on each side of 1. `1.01^279` is just past 16.
 const SIDE: usize = 279;
 const TOP: usize = 2 * SIDE;
@@ -19,7 +17,7 @@ static LADDER: LazyLock<[f64; TOP + 1]> = LazyLock::new(|| {
 });
 
 /// The metric's definition. `holds` says whether nothing leaks at a multiplier, and is first asked about 1.
-pub fn load(mut holds: impl FnMut(f64) -> Result<bool, FightError>) -> Result<f64, FightError> {
+pub fn load<E>(mut holds: impl FnMut(f64) -> Result<bool, E>) -> Result<f64, E> {
     let (held, leaked) = bisect(&mut holds, 0, TOP, 1)?;
     // The ends are only assumed until the bisection runs into one.
     Ok(if leaked == TOP && holds(LADDER[TOP])? {
@@ -32,7 +30,7 @@ pub fn load(mut holds: impl FnMut(f64) -> Result<bool, FightError>) -> Result<f6
 }
 
 /// The load to within about 2%, in half the fights when it is near `guess`. For guiding a search, never for a report.
-pub fn load_near(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, FightError>) -> Result<f64, FightError> {
+pub fn load_near<E>(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, E>) -> Result<f64, E> {
     let mut rung = LADDER.partition_point(|multiplier| multiplier * guess < 1.0).min(TOP);
     let climbing = holds(LADDER[rung])?;
     let mut stride = 8;
@@ -49,12 +47,12 @@ pub fn load_near(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, FightErr
     }
 }
 
-fn bisect(
-    holds: &mut impl FnMut(f64) -> Result<bool, FightError>,
+fn bisect<E>(
+    holds: &mut impl FnMut(f64) -> Result<bool, E>,
     mut held: usize,
     mut leaked: usize,
     width: usize,
-) -> Result<(usize, usize), FightError> {
+) -> Result<(usize, usize), E> {
     while leaked - held > width {
         let middle = (held + leaked) / 2;
         if holds(LADDER[middle])? {

@@ -1,124 +1,168 @@
-//! A fight that can be watched, paused and scrubbed.
+//! A level that was played, to be watched, paused and scrubbed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::battle::{Event, Setup};
-use super::reference::Stepper;
-use super::{Arena, Defence, EnemyKind, Hp, Outcome, Schedule, Ticks};
-use crate::model::Spot;
+use rustc_hash::FxHashMap;
 
-/// The most saved states kept, however long the fight.
-const CHECKPOINTS: usize = 64;
+use super::{Arena, Deed, EnemyKind, Event, Hp, Observer, Placed, Point, Recent, Rerun, Scene, Script, Stop, Tag};
+use super::{Tally, Ticks, Wake, World};
+
+/// The most saved states kept, however long the level, and the least time between two.
+const CHECKPOINTS: usize = 256;
+const LEAST_GAP: Ticks = Ticks(300);
+
+/// What one wave did, and what was done to it.
+#[derive(Clone, Debug, Default)]
+pub struct WaveRecord {
+    pub tally: Tally,
+    pub leaked: BTreeMap<EnemyKind, u32>,
+    /// By site: the tower that hit the wave last from there, and the HP that the site took off it, burns included.
+    pub damage: FxHashMap<Point, (Placed, f64)>,
+}
 
 pub struct Replay {
     pub arena: Arc<Arena>,
-    pub defence: Arc<Defence>,
-    wave: Schedule,
-    pub outcome: Outcome,
-    /// Everything but hits and heals, in order.
-    events: Vec<(Ticks, Event)>,
-    /// By tower: the damage that it dealt, burns included.
-    pub damage: Vec<f64>,
-    checkpoints: Vec<Stepper>,
-    current: Stepper,
-}
-
-/// The field at the end of one tick.
-pub struct Scene<'a> {
-    pub now: Ticks,
-    pub enemies: Vec<SceneEnemy>,
-    /// Shots, deaths and leaks up to now.
-    pub events: &'a [(Ticks, Event)],
-    pub so_far: Outcome,
-    stepper: &'a Stepper,
-}
-
-pub struct SceneEnemy {
-    pub kind: EnemyKind,
-    pub at: Spot,
-    /// Shares of its full HP.
-    pub hp: f64,
-    pub shield: f64,
-    pub slowed: bool,
-    pub burning: bool,
-}
-
-impl Scene<'_> {
-    /// Where a body that has entered is, or where it fell.
-    pub fn position(&self, body: usize) -> Spot {
-        self.stepper.positions[body].into()
-    }
+    script: Script,
+    deeds: Vec<Deed>,
+    /// The wave whose HP is multiplied, and by what.
+    toughened: Option<(usize, f64)>,
+    /// Those that were played to their end, by wave.
+    pub waves: BTreeMap<usize, WaveRecord>,
+    pub leak_times: Vec<Ticks>,
+    /// The tick after the last.
+    pub end: Ticks,
+    checkpoints: Vec<Rerun>,
+    current: Rerun,
+    recent: Recent,
 }
 
 impl Replay {
-    pub fn record(arena: Arc<Arena>, wave: Schedule, defence: Arc<Defence>) -> Self {
-        let setup = Setup { arena: &arena, wave: &wave, defence: &defence, hp_multiplier: 1.0 };
-        let mut stepper = Stepper::new(&setup);
-        let (mut checkpoints, mut checkpoint_gap) = (Vec::new(), 120);
-        let (mut events, mut this_tick) = (Vec::new(), Vec::new());
-        let mut damage = vec![0.0; defence.towers().len()];
-        let outcome = loop {
-            if (stepper.battle.now.0 + 1) % checkpoint_gap == 0 {
-                checkpoints.push(stepper.clone());
-            }
-            if checkpoints.len() > CHECKPOINTS {
-                checkpoints = checkpoints.into_iter().step_by(2).collect();
-                checkpoint_gap *= 2;
-            }
-            for body in stepper.battle.field.iter().map(|&id| &stepper.battle.bodies[id]) {
-                if body.burn.until > stepper.battle.now {
-                    damage[body.burned_by] += body.burn.strength.min(body.hp).points();
-                }
-            }
-            let ending = stepper.tick(&setup, &mut this_tick);
-            for (now, event) in this_tick.drain(..) {
-                match event {
-                    Event::Hit { tower, damage: dealt, .. } => damage[tower] += dealt.points(),
-                    Event::Healed { .. } => {}
-                    _ => events.push((now, event)),
-                }
-            }
-            if let Some(outcome) = ending {
-                break outcome;
-            }
+    /// Plays `deeds` again from `start`. With a `toughened` wave it ends when that wave does, since what a player
+    /// would do after it is not known. `None` if `is_cancelled` said so.
+    pub fn record(
+        arena: Arc<Arena>,
+        script: Script,
+        start: World,
+        deeds: Vec<Deed>,
+        toughened: Option<(usize, f64)>,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Option<Self> {
+        let current = Rerun { world: start, done: 0 };
+        let mut replay = Self {
+            arena,
+            script,
+            deeds,
+            toughened,
+            waves: BTreeMap::new(),
+            leak_times: Vec::new(),
+            end: Ticks::ZERO,
+            checkpoints: vec![current.clone()],
+            current,
+            recent: Recent::default(),
         };
-        Self { arena, defence, wave, outcome, events, damage, checkpoints, current: stepper }
-    }
-
-    pub fn events(&self) -> &[(Ticks, Event)] {
-        &self.events
-    }
-
-    pub fn scene_at(&mut self, tick: Ticks) -> Scene<'_> {
-        let now = tick.clamp(Ticks::ZERO, self.outcome.duration);
-        let checkpoint = &self.checkpoints[self.checkpoints.partition_point(|saved| saved.battle.now <= now) - 1];
-        if !(checkpoint.battle.now..=now).contains(&self.current.battle.now) {
-            self.current.clone_from(checkpoint);
-        }
-        let setup = Setup { arena: &self.arena, wave: &self.wave, defence: &self.defence, hp_multiplier: 1.0 };
-        while self.current.battle.now < now {
-            self.current.tick(&setup, &mut ());
-        }
-
-        let Stepper { battle, positions, .. } = &self.current;
-        let enemies = battle.field.iter().map(|&id| {
-            let body = &battle.bodies[id];
-            let share = |amount: Hp| amount.points() / body.max_hp.points();
-            SceneEnemy {
-                kind: body.kind,
-                at: positions[id].into(),
-                hp: share(body.hp),
-                shield: share(body.shield),
-                slowed: body.slow.until > now,
-                burning: body.burn.until > now,
+        let mut recorder = Recorder::default();
+        let mut gap = LEAST_GAP;
+        loop {
+            let next_checkpoint = replay.checkpoints[replay.checkpoints.len() - 1].world.now() + gap;
+            match replay.step(next_checkpoint, &mut recorder) {
+                _ if is_cancelled() => return None,
+                Stop::WaveEnded(tally) => {
+                    replay.waves.insert(tally.wave, WaveRecord { tally, ..std::mem::take(recorder.of(tally.wave)) });
+                    if toughened.is_some_and(|(wave, _)| wave == tally.wave) {
+                        break;
+                    }
+                }
+                Stop::Over => break,
+                _ if replay.current.world.now() >= next_checkpoint => replay.checkpoints.push(replay.current.clone()),
+                _ => {}
             }
-        });
-        Scene {
-            now,
-            enemies: enemies.collect(),
-            events: &self.events[..self.events.partition_point(|(tick, _)| *tick <= now)],
-            so_far: battle.outcome,
-            stepper: &self.current,
+            if replay.checkpoints.len() > CHECKPOINTS {
+                replay.checkpoints = std::mem::take(&mut replay.checkpoints).into_iter().step_by(2).collect();
+                gap += gap;
+            }
+        }
+        replay.leak_times = recorder.leak_times;
+        replay.end = replay.current.world.now();
+        replay.current = replay.checkpoints[0].clone();
+        Some(replay)
+    }
+
+    fn step(&mut self, until: Ticks, observer: &mut impl Observer) -> Stop {
+        let stop = self.current.advance(&self.arena, &self.script, &self.deeds, Wake::at(until), observer);
+        let world = &mut self.current.world;
+        if let Some((_, factor)) = self.toughened.filter(|own| stop == Stop::WaveStarted && own.0 == world.wave()) {
+            world.multiply_hp(factor);
+        }
+        stop
+    }
+
+    /// The field before `tick` is run, with what the player did in that tick.
+    pub fn scene_at(&mut self, tick: Ticks) -> Scene<'_> {
+        let tick = tick.clamp(self.checkpoints[0].world.now(), self.end);
+        // From far enough back to see again all that is still drawn.
+        let earlier = self.checkpoints.partition_point(|saved| saved.world.now() + Recent::SPAN < tick);
+        let checkpoint = &self.checkpoints[earlier.saturating_sub(1)];
+        if !(checkpoint.world.now()..=tick).contains(&self.current.world.now()) {
+            self.current.clone_from(checkpoint);
+            self.recent = Recent::default();
+        }
+        let mut recent = std::mem::take(&mut self.recent);
+        while self.current.world.now() < tick {
+            self.step(tick, &mut recent);
+        }
+        self.current.catch_up(&self.arena, &self.deeds);
+        self.recent = recent;
+        Scene::of(&self.arena, &self.current.world, &self.recent)
+    }
+}
+
+struct Fire {
+    tower: Placed,
+    per_tick: Hp,
+    since: Ticks,
+    until: Ticks,
+}
+
+#[derive(Default)]
+struct Recorder {
+    waves: FxHashMap<usize, WaveRecord>,
+    leak_times: Vec<Ticks>,
+    fires: FxHashMap<Tag, Fire>,
+}
+
+impl Recorder {
+    fn of(&mut self, wave: usize) -> &mut WaveRecord {
+        self.waves.entry(wave).or_default()
+    }
+
+    fn credit(&mut self, body: Tag, tower: Placed, damage: Hp) {
+        let entry = self.of(body.wave as usize).damage.entry(tower.at).or_insert((tower, 0.0));
+        *entry = (tower, entry.1 + damage.points());
+    }
+
+    fn put_out(&mut self, body: Tag, now: Ticks) {
+        if let Some(fire) = self.fires.remove(&body) {
+            self.credit(body, fire.tower, fire.per_tick * (now.min(fire.until) - fire.since));
+        }
+    }
+}
+
+impl Observer for Recorder {
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        match event() {
+            Event::Hit { tower, body, damage, .. } => self.credit(body, tower, damage),
+            Event::Ignited { tower, body, per_tick, until } => {
+                self.put_out(body, now);
+                self.fires.insert(body, Fire { tower, per_tick, since: now, until });
+            }
+            Event::Died { body, .. } => self.put_out(body, now),
+            Event::Leaked { body, enemy, .. } => {
+                self.put_out(body, now);
+                self.leak_times.push(now);
+                *self.of(body.wave as usize).leaked.entry(enemy).or_default() += 1;
+            }
+            _ => {}
         }
     }
 }

@@ -1,5 +1,8 @@
 //! A wave's groups, and the one list of spawns that the engines and the export both read.
 
+use std::ops::Index;
+use std::sync::Arc;
+
 use super::{Arena, Distance, EnemyKind, Hp, RoadIndex, Ticks};
 use crate::model::{Group, Wave};
 
@@ -30,8 +33,9 @@ pub struct Lineup {
 impl Lineup {
     pub const EMPTY: Self = Self { squads: Vec::new(), hp_scale: 1.0 };
 
+    /// A group with a count of 0 is left out, so that it changes nothing.
     pub fn of(arena: &Arena, wave: &Wave) -> Self {
-        let squads = wave.groups.iter().map(|group| Squad {
+        let squads = wave.groups.iter().filter(|group| group.count > 0).map(|group| Squad {
             enemy: arena.enemy_kind(&group.enemy),
             count: group.count,
             road: arena.road_index(group.path.as_ref()),
@@ -92,6 +96,8 @@ pub struct Spawn {
 pub struct Schedule {
     /// Sorted by tick, then by group.
     pub spawns: Vec<Spawn>,
+    /// The groups that they come from, which is what a player is shown of the wave.
+    pub squads: Vec<Squad>,
     pub hp_scale: f64,
     /// The least `pace` of any spawn.
     pub(super) quickest_pace: f64,
@@ -111,9 +117,10 @@ impl Schedule {
             }
         }
         spawns.sort_by_key(|spawn| spawn.tick);
-        let fastest = lineup.squads.iter().map(|squad| arena[squad.enemy].step).max().unwrap_or(Distance(1));
-        let has_swarm = lineup.squads.iter().any(|squad| arena[squad.enemy].brings_swarm);
-        Self { spawns, hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64, has_swarm }
+        let sent = || lineup.squads.iter().map(|squad| &arena[squad.enemy]);
+        let fastest = sent().map(|enemy| enemy.step).max().unwrap_or(Distance(1));
+        let has_swarm = sent().any(|enemy| enemy.brings_swarm);
+        Self { spawns, squads: lineup.squads.clone(), hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64, has_swarm }
     }
 
     pub fn of(arena: &Arena, wave: &Wave) -> Self {
@@ -133,6 +140,27 @@ impl Schedule {
     #[inline]
     pub fn hp(&self, arena: &Arena, enemy: EnemyKind, multiplier: f64) -> Hp {
         arena[enemy].hp.scaled(self.hp_scale * multiplier).max(Hp(1))
+    }
+}
+
+/// What each wave of a level sends. Waves past its end send nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Script(pub Vec<Arc<Schedule>>);
+
+impl Script {
+    pub fn new(arena: &Arena, lineups: &[Lineup]) -> Self {
+        Self(lineups.iter().map(|lineup| Arc::new(Schedule::new(arena, lineup))).collect())
+    }
+}
+
+impl Index<usize> for Script {
+    type Output = Schedule;
+
+    #[inline]
+    fn index(&self, wave: usize) -> &Schedule {
+        static NOTHING: Schedule =
+            Schedule { spawns: Vec::new(), squads: Vec::new(), hp_scale: 1.0, quickest_pace: 1.0, has_swarm: false };
+        self.0.get(wave).map_or(&NOTHING, |schedule| schedule)
     }
 }
 

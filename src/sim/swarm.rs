@@ -4,7 +4,7 @@
 
 use super::battle::Battle;
 use super::body::{Body, BodyId};
-use super::{Arena, Distance, EnemyKind, Point, RoadIndex, Ticks};
+use super::{Arena, Distance, EnemyKind, Point, RoadIndex, Tag, Ticks};
 use crate::flock::{Agent, Grid, Sensed, Turner, Vector};
 use crate::model::{Spot, Swarm};
 use crate::seed::mix;
@@ -15,103 +15,94 @@ const STEER_EVERY: Ticks = Ticks(6);
 const HEADWAY: f32 = 0.35;
 const FORWARD: Vector = Vector { x: 1.0, y: 0.0 };
 
-#[derive(Clone, Copy)]
-struct Member {
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
     /// Tiles from the middle of the road.
     across: f32,
     heading: Vector,
 }
 
-#[derive(Clone, Default)]
-pub struct Swarms {
-    /// By body, up to the last that flocks.
-    members: Vec<Option<Member>>,
+impl Member {
+    /// Members enter spread over the middle half of the corridor.
+    pub fn new(tag: Tag, swarm: &Swarm) -> Self {
+        let share = (mix(tag.number.into()) % 1_001) as f32 / 1_000.0 - 0.5;
+        Self { across: share * swarm.corridor as f32 / 2.0, heading: FORWARD }
+    }
+}
+
+/// Spare room for steering.
+#[derive(Default)]
+pub struct Flocks {
     grid: Grid,
     roll: Vec<(EnemyKind, RoadIndex, BodyId)>,
     agents: Vec<Agent>,
     sensed: Vec<Sensed>,
 }
 
-impl Swarms {
-    pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
-    }
-
-    /// Members enter spread over the middle half of the corridor.
-    pub fn admit(&mut self, id: BodyId, swarm: &Swarm) {
-        let share = (mix(id as u64) % 1_001) as f32 / 1_000.0 - 0.5;
-        self.members.resize(id + 1, None);
-        self.members[id] = Some(Member { across: share * swarm.corridor as f32 / 2.0, heading: FORWARD });
-    }
-
+impl Flocks {
     /// Call before the bodies age: it takes back the part of the coming stride that does not go forward.
     pub fn fly(&mut self, arena: &Arena, battle: &mut Battle) {
-        if battle.now.0 % STEER_EVERY.0 == 0 {
+        if (battle.now - battle.epoch).0 % STEER_EVERY.0 == 0 {
             self.steer(arena, battle);
         }
         for &id in &battle.field {
             let body = &mut battle.bodies[id];
-            let (Some(Some(member)), Some(swarm)) = (self.members.get_mut(id), &arena[body.kind].swarm) else {
-                continue;
-            };
-            let (stride, edge) = (body.along_at(battle.now) - body.along, swarm.corridor as f32 / 2.0);
+            let stride = body.along_at(battle.now) - body.along;
+            let (Some(member), Some(swarm)) = (&mut body.member, &arena[body.kind].swarm) else { continue };
+            let edge = swarm.corridor as f32 / 2.0;
             body.along -= stride - stride.scaled(member.heading.x.into()).max(stride.min(Distance(1)));
             member.across = (member.across + member.heading.y * stride.tiles() as f32).clamp(-edge, edge);
         }
     }
 
     /// A member flocks with those of its own kind on its own road.
-    fn steer(&mut self, arena: &Arena, battle: &Battle) {
-        let Self { members, grid, roll, agents, sensed } = self;
+    fn steer(&mut self, arena: &Arena, battle: &mut Battle) {
+        let Self { grid, roll, agents, sensed } = self;
+        let bodies = &mut battle.bodies;
         roll.clear();
-        let flocking = battle.field.iter().filter(|&&id| matches!(members.get(id), Some(Some(_))));
-        roll.extend(flocking.map(|&id| (battle.bodies[id].kind, RoadIndex::of(battle.bodies[id].along), id)));
+        let flocking = battle.field.iter().filter(|&&id| bodies[id].member.is_some());
+        roll.extend(flocking.map(|&id| (bodies[id].kind, RoadIndex::of(bodies[id].along), id)));
         roll.sort_unstable();
         for flock in roll.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (kind, road, _) = flock[0];
             let Some(swarm) = &arena[kind].swarm else { continue };
-            let agent = |id: BodyId, Member { across, heading }| {
-                let walked = (battle.bodies[id].along - arena[road].start).tiles() as f32;
-                Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading }
+            let agent = |body: &Body| {
+                let Member { across, heading } = body.member?;
+                let walked = (body.along - arena[road].start).tiles() as f32;
+                Some(Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading })
             };
             agents.clear();
-            agents.extend(flock.iter().filter_map(|&(.., id)| Some(agent(id, members[id]?))));
+            agents.extend(flock.iter().filter_map(|&(.., id)| agent(&bodies[id])));
             grid.sense(agents, &swarm.steering(), sensed);
-            let (turner, edge) =
-                (Turner::new(&swarm.steering(), STEER_EVERY.seconds()), (swarm.corridor as f32 / 2.0).max(1e-3));
+            let turner = Turner::new(&swarm.steering(), STEER_EVERY.seconds());
+            let edge = (swarm.corridor as f32 / 2.0).max(1e-3);
             for (&(.., id), sensed) in flock.iter().zip(&*sensed) {
-                let Some(member) = &mut members[id] else { continue };
+                let noise = ((battle.now - battle.epoch).0 as u64) << 24 ^ u64::from(bodies[id].tag.number);
+                let Some(member) = &mut bodies[id].member else { continue };
                 let outward = member.across / edge;
                 let wish = turner.wish(member.heading, sensed, Some(FORWARD))
                     - Vector { x: 0.0, y: outward * outward * outward };
-                let heading = turner.turn(
-                    member.heading,
-                    wish.unit().unwrap_or(FORWARD),
-                    (battle.now.0 as u64) << 24 ^ id as u64,
-                );
+                let heading = turner.turn(member.heading, wish.unit().unwrap_or(FORWARD), noise);
                 let widest = Vector { x: HEADWAY, y: (1.0 - HEADWAY * HEADWAY).sqrt().copysign(heading.y) };
                 member.heading = if heading.x < HEADWAY { widest } else { heading };
             }
         }
     }
+}
 
-    /// Where a body really is, given the point of the road that it has reached.
-    #[inline]
-    pub fn position(&self, arena: &Arena, id: BodyId, body: &Body, on_road: Point) -> Point {
-        let Some(Some(member)) = self.members.get(id) else { return on_road };
-        let Some(swarm) = &arena[body.kind].swarm else { return on_road };
-        // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
-        let (road, reach) =
-            (&arena[RoadIndex::of(body.road_end - Distance(1))], Distance::from_tiles(swarm.corridor.max(0.1)));
-        let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
-            let along = along.clamp(road.start, road.end - Distance(1));
-            Spot::from(arena.segments[arena.segments.partition_point(|segment| segment.end <= along)].point_at(along))
-        });
-        let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
-            * member.across;
-        Point {
-            x: on_road.x - Distance::from_tiles(chord.y.into()),
-            y: on_road.y + Distance::from_tiles(chord.x.into()),
-        }
-    }
+/// Where a body really is, given the point of the road that it has reached.
+#[inline]
+pub fn position(arena: &Arena, body: &Body, on_road: Point) -> Point {
+    let Some(member) = &body.member else { return on_road };
+    let Some(swarm) = &arena[body.kind].swarm else { return on_road };
+    // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
+    let road = &arena[RoadIndex::of(body.road_end - Distance(1))];
+    let reach = Distance::from_tiles(swarm.corridor.max(0.1));
+    let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
+        let along = along.clamp(road.start, road.end - Distance(1));
+        Spot::from(arena.segments[arena.segments.partition_point(|segment| segment.end <= along)].point_at(along))
+    });
+    let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
+        * member.across;
+    Point { x: on_road.x - Distance::from_tiles(chord.y.into()), y: on_road.y + Distance::from_tiles(chord.x.into()) }
 }

@@ -1,16 +1,37 @@
-//! The rules for choosing a target, firing and hitting. Both engines call these.
+//! The rules for choosing a target and firing. Both engines call these.
 
-use super::battle::{Battle, Engine, Event, Observer, Setup};
+use super::battle::{Battle, Engine, Setup};
 use super::body::{Body, BodyId};
 use super::defence::Gun;
-use super::{Distance, Hp, Point, Ticks, TowerStats};
+use super::dice::{Dice, Roll};
+use super::{Distance, Event, Hp, Observer, Placed, Point, Ticks, TowerStats, damage};
 use crate::model::Targeting;
 
+/// What one tower is doing. An upgrade keeps it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Turret {
+    pub ready_at: Ticks,
+    pub lock: Option<BodyId>,
+    /// It has chosen `lock`, and has yet to fire at it.
+    pub is_winding_up: bool,
+    /// Shots in a row at `lock`.
+    pub streak: u32,
+    /// Shots since the latest wave started.
+    pub shots: u32,
+}
+
+/// It carries all that it needs, so that selling or upgrading its tower leaves it unchanged.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
-    pub gun: usize,
+    pub tower: Placed,
+    pub damage: Hp,
     pub target: BodyId,
+    /// Where it bursts, if it does not follow its target.
+    pub aimed_at: Option<Point>,
+    pub fired: Ticks,
     pub lands: Ticks,
+    pub streak: u32,
+    pub dice: Dice,
 }
 
 /// How much a tower wants an enemy. The least is chosen, and a tie goes to the earlier spawn.
@@ -24,14 +45,17 @@ impl TowerStats {
 }
 
 impl Battle {
-    /// The target that a locking tower keeps if it is still in range.
+    /// The target that a tower keeps if it is still in range: one that locks always, and any while it winds up.
     #[inline]
     pub fn locked_target(&self, stats: &TowerStats, gun: usize) -> Option<BodyId> {
-        self.locks[gun].filter(|&id| stats.targeting == Targeting::Locked && self.bodies[id].alive)
+        let turret = &self.turrets[gun];
+        let keeps = stats.targeting == Targeting::Locked || turret.is_winding_up;
+        turret.lock.filter(|&id| keeps && stats.can_hit(&self.bodies[id]))
     }
 
     #[inline]
-    pub fn rank(&self, setup: &Setup, engine: &impl Engine, gun: &Gun, id: BodyId, along: Distance) -> Rank {
+    pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: BodyId, along: Distance) -> Rank {
+        let gun = &setup.defence.guns[index];
         let body = &self.bodies[id];
         let health = || (body.hp_at(self.now) + body.shield).0;
         let score = match setup.arena[gun.kind].targeting {
@@ -40,28 +64,73 @@ impl Battle {
             Targeting::Strongest => -health(),
             Targeting::Weakest => health(),
             Targeting::Closest => gun.at.squared_distance(engine.position(setup, self, id)),
+            Targeting::Fastest => -body.step_after(self.now).0,
+            Targeting::Random => (self.dice_of_shot(gun, index).with(body.dice_key).with(Roll::Target as u64).0 >> 4) as i64,
         };
         // No score reaches 2^61 either way, so every taunter comes before every other enemy.
         (score - (i64::from(body.taunt) << 62), id)
     }
 
-    /// A ready gun fires at a target in its range.
+    /// For the shot that this tower fires next.
+    fn dice_of_shot(&self, gun: &Gun, index: usize) -> Dice {
+        self.dice.with(gun.dice_key).with((self.waves.started as u64) << 32 | u64::from(self.turrets[index].shots))
+    }
+
+    /// A ready tower takes on a target in its range: it fires, unless it must first wind up on a new one.
     #[inline]
-    pub fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, target: BodyId) {
+    pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, target: BodyId) {
+        let gun = &setup.defence.guns[index];
+        let wind_up = setup.arena[gun.kind].wind_up;
+        let turret = &mut self.turrets[index];
+        let is_new = turret.lock.replace(target) != Some(target);
+        turret.streak = if is_new { 0 } else { turret.streak };
+        turret.is_winding_up = is_new && wind_up > Ticks::ZERO;
+        if !turret.is_winding_up {
+            return self.fire(setup, engine, index, target);
+        }
+        let fires = self.now + wind_up;
+        turret.ready_at = fires;
+        engine.observer().see(self.now, || Event::WoundUp { tower: gun.placed(), target: self.bodies[target].tag, fires });
+    }
+
+    #[inline]
+    fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, target: BodyId) {
         let gun = &setup.defence.guns[index];
         let stats = &setup.arena[gun.kind];
-        self.ready_at[index] = self.now + stats.interval;
-        self.locks[index] = Some(target);
-        let mut lands = self.now;
-        if stats.projectile_step > Distance::ZERO && !stats.aura {
-            lands += Ticks::to_cover(gun.at.distance(engine.position(setup, self, target)).0, stats.projectile_step.0);
+        let mut shot = Shot {
+            tower: gun.placed(),
+            damage: gun.damage,
+            target,
+            aimed_at: None,
+            fired: self.now,
+            lands: self.now,
+            streak: self.turrets[index].streak,
+            dice: Dice::default(),
+        };
+        let mut cooldown = stats.interval;
+        if setup.arena.has_chance {
+            shot.dice = self.dice_of_shot(gun, index);
+            cooldown = cooldown.scaled(shot.dice.factor(Roll::Cooldown, stats.interval_spread)).max(Ticks::ONE);
         }
-        engine.observer().see(self.now, || Event::Fired { tower: gun.tower, target, lands });
-        if lands == self.now {
-            self.strike(setup, engine, gun, target);
+        if stats.ramp > 0.0 {
+            shot.damage = shot.damage.scaled(damage::ramp(stats, shot.streak.into()));
+        }
+        if stats.projectile_step > Distance::ZERO && !stats.aura {
+            let there = engine.position(setup, self, target);
+            shot.lands += Ticks::to_cover(gun.at.distance(there).0, stats.projectile_step.0);
+            shot.aimed_at = (!stats.homing).then_some(there);
+        }
+        let turret = &mut self.turrets[index];
+        turret.ready_at = self.now + cooldown;
+        turret.streak += 1;
+        turret.shots += 1;
+        let tag = self.bodies[target].tag;
+        engine.observer().see(self.now, || Event::Fired { tower: shot.tower, target: tag, lands: shot.lands });
+        if shot.lands == self.now {
+            self.strike(setup, engine, &shot);
         } else {
-            self.shots.push(Shot { gun: index, target, lands });
-            self.next_landing = self.next_landing.min(lands);
+            self.shots.push(shot);
+            self.next_landing = self.next_landing.min(shot.lands);
         }
     }
 
@@ -76,98 +145,10 @@ impl Battle {
             if shot.lands > self.now {
                 self.next_landing = self.next_landing.min(shot.lands);
             } else {
-                self.strike(setup, engine, &setup.defence.guns[shot.gun], shot.target);
+                self.strike(setup, engine, shot);
             }
             shot.lands > self.now
         });
         self.shots = shots;
-    }
-
-    #[inline]
-    fn strike(&mut self, setup: &Setup, engine: &mut impl Engine, gun: &Gun, target: BodyId) {
-        let stats = &setup.arena[gun.kind];
-        if stats.hits_several() {
-            self.strike_many(setup, engine, gun, target);
-        } else if self.bodies[target].alive {
-            self.hit(setup, engine, gun, target, gun.damage);
-        }
-    }
-
-    /// A shot whose target has gone still bursts where it went, but starts no chain.
-    fn strike_many(&mut self, setup: &Setup, engine: &mut impl Engine, gun: &Gun, target: BodyId) {
-        let stats = &setup.arena[gun.kind];
-        let starts_chain = self.bodies[target].alive && !stats.aura;
-        let mut centre = if stats.aura { gun.at } else { engine.position(setup, self, target) };
-        let radius = if stats.aura { gun.range } else { stats.splash };
-        let mut victims = std::mem::take(&mut self.victims);
-        victims.clear();
-        if stats.aura || radius > Distance::ZERO {
-            engine.find_near(setup, self, centre, radius, &mut victims);
-            victims.retain(|&id| stats.can_hit(&self.bodies[id]));
-        } else if starts_chain {
-            victims.push(target);
-        }
-        for &id in &victims {
-            self.hit(setup, engine, gun, id, gun.damage);
-        }
-        let mut damage = gun.damage;
-        for _ in 0..if starts_chain { stats.chain } else { 0 } {
-            let Some(next) = self.next_in_chain(setup, engine, stats, centre, &victims) else { break };
-            (centre, damage) = (engine.position(setup, self, next), damage.scaled(stats.chain_factor));
-            victims.push(next);
-            self.hit(setup, engine, gun, next, damage);
-        }
-        self.victims = victims;
-    }
-
-    fn next_in_chain(
-        &mut self,
-        setup: &Setup,
-        engine: &mut impl Engine,
-        stats: &TowerStats,
-        from: Point,
-        already_hit: &[BodyId],
-    ) -> Option<BodyId> {
-        let mut nearby = std::mem::take(&mut self.nearby);
-        nearby.clear();
-        engine.find_near(setup, self, from, stats.chain_range, &mut nearby);
-        let next = (nearby.iter().copied())
-            .filter(|id| stats.can_hit(&self.bodies[*id]) && !already_hit.contains(id))
-            .min_by_key(|&id| (from.squared_distance(engine.position(setup, self, id)), id));
-        self.nearby = nearby;
-        next
-    }
-
-    /// The type multiplier, then the shield, then flat and percentage armour, and last the hit's effects.
-    #[inline]
-    fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, gun: &Gun, id: BodyId, damage: Hp) {
-        let (now, body) = (self.now, &mut self.bodies[id]);
-        let (tower, enemy) = (&setup.arena[gun.kind], &setup.arena[body.kind]);
-        body.catch_up(now);
-        let multiplier = enemy.multiplier(tower);
-        let damage = if multiplier == 1.0 { damage } else { damage.scaled(multiplier) };
-        let absorbed = damage.min(body.shield);
-        let stripped = if body.strip.until >= now { body.strip.strength } else { Hp::ZERO };
-        let wound = enemy.after_armour(damage - absorbed, stripped).min(body.hp);
-        body.shield -= absorbed;
-        body.hp -= wound;
-        engine.observer().see(now, || Event::Hit { tower: gun.tower, body: id, damage: absorbed + wound });
-        if body.hp == Hp::ZERO {
-            body.alive = false;
-            self.fallen.push(id);
-            return;
-        }
-        if multiplier > 0.0 {
-            if tower.slow > 0.0 && !enemy.slow_immune {
-                body.slow.apply(body.step.scaled(tower.slow), now, tower.slow_time);
-            }
-            if tower.dot > Hp::ZERO && body.burn.apply(tower.dot.scaled(multiplier), now, tower.dot_time) {
-                body.burned_by = gun.tower;
-            }
-            if tower.strip > Hp::ZERO {
-                body.strip.apply(tower.strip, now, tower.strip_time);
-            }
-        }
-        engine.hurt(id, body);
     }
 }

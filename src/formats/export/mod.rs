@@ -1,5 +1,5 @@
 //! What a game loads. It has no maps keyed by id, no arrays of arrays and no nulls, which Unity's `JsonUtility`
-//! cannot read, and it leaves no field out.
+//! cannot read. It leaves no field out, but for whole families of rules that a project does not use.
 
 mod tables;
 
@@ -9,11 +9,12 @@ use serde::Serialize;
 pub use tables::Tables;
 
 use super::json;
-use crate::model::{self, EnemyId, LengthUnit, LevelId, Metric, PathId, Project, Spot, Unit, Units};
-use crate::player::{LevelReport, Stage};
+use crate::model::{self, BuildTime, DelayFrom, EnemyId, LengthUnit, LevelId, Metric, PathId, Project, Spot, TowerId};
+use crate::model::{Unit, Units};
+use crate::player::{LevelReport, Source, Stage};
 use crate::sim::{Arena, Schedule, Ticks};
 
-/// The waves of a Wavewright project. A game needs only each wave's `delay` and `spawns`.
+/// The waves of a Wavewright project. A game needs only each wave's `delay` and `spawns`, and a level's `delay_from`.
 #[derive(Serialize, JsonSchema)]
 pub struct Export<'a> {
     format: &'static str,
@@ -32,8 +33,30 @@ struct Level<'a> {
     lives: u32,
     /// Gold for each unit of time.
     income: f64,
+    /// Only if the level sets any of these.
+    #[serde(flatten)]
+    clock: Option<Clock<'a>>,
+    /// `game` if the waves' `measured` values are those of the designer's own game. Left out if they are our simulator's.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    measured_by: &'static str,
     map: Map,
     waves: Vec<Wave<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Clock<'a> {
+    delay_from: DelayFrom,
+    building: BuildTime,
+    /// The share of the gold in hand that is paid as each wave starts, after the player's purchases.
+    interest: f64,
+    can_call_early: bool,
+    /// Gold for each unit of time by which a wave is called early.
+    early_bonus: f64,
+    tower_pool: Vec<&'a TowerId>,
+    max_towers: usize,
+    refund: f64,
+    /// From a wave's last spawn until its survivors count as leaks.
+    time_limit: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -74,7 +97,7 @@ struct Building {
 #[derive(Serialize, JsonSchema)]
 struct Wave<'a> {
     number: usize,
-    /// The break before this wave, from the end of the last.
+    /// The wait before this wave: from the end of the last, unless the level's `delay_from` says otherwise.
     delay: f64,
     target: f64,
     measured: f64,
@@ -128,12 +151,14 @@ fn level<'a>(stage: &'a Stage, report: &LevelReport, units: &Units) -> Level<'a>
         gold: level.gold,
         lives: level.lives,
         income,
+        clock: level.uses_the_clock().then(|| Clock::of(stage, units)),
+        measured_by: if report.source == Source::Simulator { "" } else { "game" },
         map: Map::of(&level.map, units),
         waves: waves.collect(),
     }
 }
 
-fn time(ticks: Ticks, units: &Units) -> f64 {
+pub fn time(ticks: Ticks, units: &Units) -> f64 {
     (units.exported(ticks.seconds(), Unit::Seconds) * 1e6).round() / 1e6
 }
 
@@ -145,6 +170,23 @@ pub fn spawns<'a>(arena: &'a Arena, schedule: &Schedule, hp_multiplier: f64, uni
         hp: schedule.hp(arena, spawn.enemy, hp_multiplier).points(),
     });
     spawns.collect()
+}
+
+impl<'a> Clock<'a> {
+    pub fn of(stage: &'a Stage, units: &Units) -> Self {
+        let (level, arena) = (&stage.level, &stage.arena);
+        Self {
+            delay_from: level.delay_from,
+            building: level.building,
+            interest: level.interest,
+            can_call_early: level.early_bonus.is_some(),
+            early_bonus: units.exported(level.early_bonus.unwrap_or(0.0), Unit::GoldPerSecond),
+            tower_pool: arena.tower_pool().map(|kind| &arena[kind].id).collect(),
+            max_towers: level.tower_limit(),
+            refund: level.refund,
+            time_limit: time(arena.terms.time_limit, units),
+        }
+    }
 }
 
 impl Point {

@@ -37,6 +37,7 @@ const ENEMY_NAMES: &[&str] = &[
     "armour|armor|defence|defense|방어력",
     "resist|resistance",
     "regen|regeneration",
+    "dodge|dodge chance|evasion|evade|evade chance",
     "flying|air|flies|is flying",
 ];
 const TOWER_NAMES: &[&str] = &[
@@ -53,6 +54,21 @@ const TOWER_NAMES: &[&str] = &[
     "dot|burn|poison|damage over time",
     "dot_time|burn time|burn duration|dot duration",
     "projectile_speed|bullet speed|shot speed",
+    "min_range|minimum range|least range|dead zone",
+    "wind_up|wind up time|charge time|aim time",
+    "ramp|ramp up",
+    "ramp_limit|ramp max|max ramp|ramp cap",
+    "splash_factor|splash share",
+    "pierce|piercing|pierce count",
+    "damage_spread|damage variance|damage variation",
+    "interval_spread|cooldown spread|cooldown variance",
+    "miss_chance|miss|miss rate",
+    "crit_chance|crit|crit rate|critical chance|critical rate",
+    "crit_factor|crit multiplier|critical multiplier|crit mult",
+    "stun|stun time|stun duration",
+    "stun_chance|stun rate",
+    "knockback|pushback|knockback distance",
+    "earns|income|gold per wave|income per wave",
     "upgrades_from|upgrade of|upgrade from",
     "targeting|target|priority",
 ];
@@ -88,13 +104,14 @@ impl Kind {
             Self::Enemies => {
                 fields.extend(numbers(Enemy::FIELDS).chain([("lives", Holds::Whole(Bounds(0.0, 1e5)))]));
                 fields.extend(
-                    all(&["flying", "taunt", "slow_immune", "heal_immune"], Holds::Flag)
+                    all(&["flying", "taunt", "slow_immune", "stun_immune", "knockback_immune", "heal_immune"], Holds::Flag)
                         .chain(all(&["multipliers", "splits", "swarm"], Holds::Json)),
                 );
             }
             Self::Towers => {
                 fields.extend(
-                    numbers(Tower::FIELDS).chain([("chain", Holds::Whole(Bounds(0.0, 1e3))), ("aura", Holds::Flag)]),
+                    numbers(Tower::FIELDS).chain(all(&["chain", "pierce"], Holds::Whole(Bounds(0.0, 1e3))))
+.chain(all(&["aura", "homing"], Holds::Flag)),
                 );
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Checker, Section, player, settings};
-use crate::model::{Bounds, Level, Map, Terrain, Wave, limits};
+use crate::model::{Bounds, DelayFrom, Level, Map, Path, Terrain, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     let level = &checker.project.levels[index];
@@ -17,14 +17,19 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     if level.enemy_pool.as_ref().map_or(checker.project.enemies.is_empty(), Vec::is_empty) {
         checker.error("enemy_pool", "has no enemy to make waves from");
     }
+    checker.number("early_bonus", level.early_bonus.unwrap_or(0.0), Bounds(0.0, 1e6));
+    checker.number("rolls", level.rolls, Bounds(1.0, limits::ROLLS.into()));
+    check_tower_pool(checker, level);
     if level.waves.is_empty() {
         checker.error("waves", "is empty; a level needs at least one wave");
     }
     if checker.length("waves", level.waves.len(), limits::WAVES) {
+        let mut extents = Vec::new();
         for (number, wave) in level.waves.iter().enumerate() {
             checker.enter(Section::Wave { level: index, wave: number });
-            check_wave(checker, level, wave, bodies);
+            extents.push(check_wave(checker, level, wave, bodies));
         }
+        check_overlap(checker, index, &extents);
     }
     checker.enter(Section::Map(index));
     check_map(checker, &level.map);
@@ -34,6 +39,53 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     settings::check_rules(checker, level);
     checker.enter(Section::Search(index));
     settings::check_search(checker, &level.search);
+}
+
+fn check_tower_pool(checker: &mut Checker, level: &Level) {
+    let Some(pool) = &level.tower_pool else { return };
+    if pool.is_empty() {
+        checker.warning("tower_pool", "is empty, so nothing can be built");
+    }
+    let offered: HashSet<_> = pool.iter().collect();
+    for (at, id) in pool.iter().enumerate() {
+        let row = checker.tower(format_args!("tower_pool[{at}]"), id);
+        let base = row.and_then(|row| checker.project.towers[row].upgrades_from.as_ref());
+        if let Some(base) = base.filter(|base| !offered.contains(base)) {
+            checker.warning(format_args!("tower_pool[{at}]"), format_args!("upgrades \"{base}\", which is not in the pool"));
+        }
+    }
+}
+
+/// How much a wave sends, and for how long.
+#[derive(Default)]
+struct Extent {
+    bodies: u64,
+    /// Seconds into the wave.
+    last_spawn: f64,
+    /// Tiles a second.
+    slowest: f64,
+}
+
+/// Holds the waves that would share the field, if nothing stopped them, to a limit together.
+fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
+    let level = &checker.project.levels[index];
+    let longest = level.map.paths.iter().map(Path::length).fold(0.0, f64::max);
+    let mut on_field: Vec<(f64, u64)> = Vec::new();
+    let mut start = 0.0;
+    for (number, (wave, extent)) in level.waves.iter().zip(extents).enumerate().filter(|_| level.waves_overlap()) {
+        start += wave.delay;
+        on_field.retain(|&(gone, _)| gone > start);
+        on_field.push((start + extent.last_spawn + (longest / extent.slowest).min(level.time_limit), extent.bodies));
+        let total: u64 = on_field.iter().map(|own| own.1).sum();
+        if total > limits::FIELD_BODIES {
+            checker.enter(Section::Wave { level: index, wave: number });
+            let limit = limits::FIELD_BODIES;
+            return checker.error("delay", format_args!("lets {total} enemies share the field, but the limit is {limit}"));
+        }
+        if level.delay_from == DelayFrom::LastSpawn {
+            start += extent.last_spawn;
+        }
+    }
 }
 
 fn check_map(checker: &mut Checker, map: &Map) {
@@ -86,7 +138,7 @@ fn check_map(checker: &mut Checker, map: &Map) {
     }
 }
 
-fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64]) {
+fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64]) -> Extent {
     checker.number("target", wave.target, Bounds::AMOUNT);
     checker.fields(wave, Wave::FIELDS);
     checker.span("size", wave.size, settings::SIZE);
@@ -102,10 +154,11 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         }
     }
     if !checker.length("groups", wave.groups.len(), limits::GROUPS) {
-        return;
+        return Extent::default();
     }
 
     let (mut total, mut clock, mut last_spawn) = (0_u64, 0.0, 0.0_f64);
+    let mut slowest = f64::INFINITY;
     for (at, group) in wave.groups.iter().enumerate() {
         if let Some(spacing) = group.spacing {
             checker.number(format_args!("groups[{at}].spacing"), spacing, Bounds::SECONDS);
@@ -123,7 +176,8 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         if let Some(path) = group.path.as_ref().filter(|path| !paths.clone().any(|known| known == path.0)) {
             checker.unknown(format_args!("groups[{at}].path"), "path", &path.0, paths);
         }
-        if let Some(enemy) = checker.enemy(format_args!("groups[{at}].enemy"), &group.enemy) {
+        if let Some(enemy) = checker.enemy(format_args!("groups[{at}].enemy"), &group.enemy).filter(|_| group.count > 0) {
+            slowest = slowest.min(checker.project.enemies[enemy].speed);
             total = total.saturating_add(bodies[enemy].saturating_mul(group.count.into()));
             let spacing = group.spacing.unwrap_or(checker.project.enemies[enemy].spacing);
             clock = group.start.or((at == 0).then_some(0.0)).map_or(clock, |start| start - spacing);
@@ -137,4 +191,5 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         let limit = limits::WAVE_SECONDS;
         checker.error("groups", format_args!("take {last_spawn:.0} s to enter, but the limit is {limit} s"));
     }
+    Extent { bodies: total.min(limits::WAVE_BODIES), last_spawn, slowest }
 }

@@ -1,9 +1,10 @@
 //! Checks a level's player.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
 use super::Checker;
-use crate::model::{Action, Bounds, Build, Level, Player, limits};
+use crate::model::{Action, Bounds, Build, Call, Level, Player, TowerId, limits};
 
 pub fn check(checker: &mut Checker, level: &Level) {
     match &level.player {
@@ -14,9 +15,13 @@ pub fn check(checker: &mut Checker, level: &Level) {
             checker.length("order", order.len(), limits::BUILDS);
             for (at, id) in order.iter().enumerate() {
                 checker.tower(format_args!("order[{at}]"), id);
+                check_is_offered(checker, level, format_args!("order[{at}]"), id);
             }
         }
-        Player::Fixed { builds } => check_builds(checker, level, "builds", builds),
+        Player::Fixed { builds, calls } => {
+            check_builds(checker, level, "builds", builds);
+            check_calls(checker, level, "calls", calls);
+        }
         Player::Crowd(crowd) => {
             checker.number("size", crowd.size, Bounds(3.0, limits::CROWD.into()));
             checker.number("skill", crowd.skill, Bounds::SHARE);
@@ -27,12 +32,36 @@ pub fn check(checker: &mut Checker, level: &Level) {
             if checker.length("layouts", crowd.layouts.len(), limits::CROWD as usize) {
                 for (at, layout) in crowd.layouts.iter().enumerate() {
                     check_builds(checker, level, &format!("layouts[{at}].builds"), &layout.builds);
+                    check_calls(checker, level, &format!("layouts[{at}].calls"), &layout.calls);
                 }
             }
         }
     }
     if level.map.slots.is_empty() && !matches!(level.player, Player::Fixed { .. }) {
         checker.warning("kind", "builds on slots, but the map has none");
+    }
+}
+
+fn check_is_offered(checker: &mut Checker, level: &Level, field: impl Display, id: &TowerId) {
+    if level.tower_pool.as_ref().is_some_and(|pool| !pool.contains(id)) {
+        checker.warning(field, format_args!("is \"{id}\", which is not in the level's tower pool, so it is skipped"));
+    }
+}
+
+fn check_calls(checker: &mut Checker, level: &Level, list: &str, calls: &[Call]) {
+    if !checker.length(list, calls.len(), limits::WAVES) {
+        return;
+    }
+    if !calls.is_empty() && level.early_bonus.is_none() {
+        checker.warning(list, "are skipped, since the level has no early_bonus and so lets no wave be called");
+    }
+    let mut called = HashSet::new();
+    for (index, call) in calls.iter().enumerate() {
+        checker.number(format_args!("{list}[{index}].wave"), call.wave, Bounds(2.0, u32::MAX.into()));
+        checker.number(format_args!("{list}[{index}].early"), call.early, Bounds::SECONDS);
+        if !called.insert(call.wave) {
+            checker.error(format_args!("{list}[{index}].wave"), format_args!("is {}, which is already called", call.wave));
+        }
     }
 }
 
@@ -48,7 +77,11 @@ fn check_builds(checker: &mut Checker, level: &Level, list: &str, builds: &[Buil
         let Build { tower: id, at, .. } = build;
         let field = |name: &str| format!("{list}[{index}].{name}");
         checker.number(field("wave"), build.wave, Bounds(1.0, u32::MAX.into()));
+        checker.number(field("time"), build.time, Bounds(0.0, 2.0 * limits::WAVE_SECONDS));
         checker.spot(field("at"), *at);
+        if build.action != Action::Sell {
+            check_is_offered(checker, level, field("tower"), id);
+        }
         let Some(tower) = checker.tower(field("tower"), id) else { continue };
         let base = towers[tower].upgrades_from.as_ref();
         match (build.action, standing.get(&at.key()).copied()) {

@@ -94,6 +94,7 @@ fn check_towers(checker: &mut Checker) {
         checker.id("id", &tower.id.0, &mut ids);
         checker.fields(tower, Tower::FIELDS);
         checker.number("chain", tower.chain, Bounds(0.0, 100.0));
+        checker.number("pierce", tower.pierce, Bounds(0.0, 1_000.0));
         bases.push(tower.upgrades_from.as_ref().and_then(|base| checker.tower("upgrades_from", base)));
         let pairs = [
             ("slow", tower.slow, "slow_time", tower.slow_time),
@@ -105,8 +106,14 @@ fn check_towers(checker: &mut Checker) {
                 checker.warning(field, format_args!("is 0, so `{effect}` does nothing"));
             }
         }
-        if tower.aura && (tower.splash > 0.0 || tower.chain > 0 || tower.projectile_speed > 0.0) {
-            checker.warning("aura", "hits everything in range at once, so splash, chain and shot speed are ignored");
+        if tower.aura && (tower.splash > 0.0 || tower.chain > 0 || tower.pierce > 0 || tower.projectile_speed > 0.0) {
+            let cause = "hits everything in range at once, so splash, chain, pierce and shot speed are ignored";
+            checker.warning("aura", cause);
+        } else if !tower.homing && tower.projectile_speed > 0.0 && tower.splash == 0.0 && tower.pierce == 0 {
+            checker.warning("homing", "is off and there is no splash, so only an enemy that stands still is hit");
+        }
+        if tower.min_range > tower.range {
+            checker.warning("min_range", format_args!("is past the range of {}, so it never fires", tower.range));
         }
     }
     for index in 0..towers.len() {

@@ -21,9 +21,16 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, now: Ticks) {
+        self.forget();
+        self.taken_at = now;
+        self.longest_step = Distance(1);
+    }
+
+    /// Makes everyone a newcomer, as when someone has moved backwards.
+    pub fn forget(&mut self) {
         self.entries.clear();
-        (self.taken_at, self.first_newcomer, self.longest_step) = (Ticks::ZERO, 0, Distance(1));
+        self.first_newcomer = 0;
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The event-driven engine. It visits only the ticks at which something can happen, and allocates nothing once warm.
+//! The event-driven engine. It visits only the ticks at which something can happen.
 //!
 //! Every prediction here is a lower bound: waking early costs time and changes nothing, and nothing wakes late.
 
@@ -8,43 +8,19 @@ mod wheel;
 
 use std::cell::RefCell;
 
-use super::battle::{Battle, Engine, Observer, Setup};
+use super::battle::{Battle, Engine, Limit, Setup};
 use super::body::{Body, BodyId};
 use super::cover::around;
-use super::{Arena, Defence, Distance, FightError, Fighter, Outcome, Point, Schedule, Ticks};
+use super::{Distance, Observer, Point, Ticks};
 use census::Census;
 use sight::Sighting;
 use wheel::Wheel;
 
-pub struct Fast<'a>(pub &'a Arena);
-
 thread_local! {
-    static MEMORY: RefCell<(Battle, Agenda)> = RefCell::default();
+    static AGENDA: RefCell<Agenda> = RefCell::default();
 }
 
-impl Fast<'_> {
-    pub fn observe(
-        &self,
-        wave: &Schedule,
-        defence: &Defence,
-        hp_multiplier: f64,
-        observer: &mut impl Observer,
-    ) -> Outcome {
-        run(&Setup { arena: self.0, wave, defence, hp_multiplier }, observer, u32::MAX)
-    }
-}
-
-impl Fighter for Fast<'_> {
-    fn fight(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, _: u64) -> Result<Outcome, FightError> {
-        Ok(self.observe(wave, defence, hp_multiplier, &mut ()))
-    }
-
-    fn holds(&self, wave: &Schedule, defence: &Defence, hp_multiplier: f64, _: u64) -> Result<bool, FightError> {
-        Ok(run(&Setup { arena: self.0, wave, defence, hp_multiplier }, &mut (), 1).leaks == 0)
-    }
-}
-
-/// When to look at things again.
+/// When to look at things again. It follows from the battle, so it is no part of a world, and each run starts afresh.
 #[derive(Default)]
 struct Agenda {
     wheel: Wheel,
@@ -54,34 +30,31 @@ struct Agenda {
     next_due: Ticks,
     /// The bodies whose time came in this tick.
     called: Vec<BodyId>,
+    /// Those that have been knocked back since the guns were last told.
+    pushed: Vec<BodyId>,
 }
 
-fn run(setup: &Setup, observer: &mut impl Observer, enough_leaks: u32) -> Outcome {
-    // Where a swarm will be cannot be foreseen.
-    if setup.wave.has_swarm {
-        return super::reference::run(setup, observer, enough_leaks);
-    }
-    MEMORY.with_borrow_mut(|(battle, agenda)| {
-        battle.reset(setup);
-        agenda.wheel.reset(setup.defence.guns.len());
-        agenda.census.reset();
-        agenda.due.clear();
-        agenda.called.clear();
-        agenda.next_due = Ticks::NEVER;
-        let (engine, deadline) = (&mut Lazy { agenda, observer }, setup.deadline());
+pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
+    AGENDA.with_borrow_mut(|agenda| {
+        agenda.wake_everything(setup, battle);
+        let engine = &mut Lazy { agenda, observer };
         loop {
             tick(setup, battle, engine);
-            if battle.try_to_end(setup, engine).is_some() || battle.outcome.leaks >= enough_leaks {
-                return battle.outcome;
+            battle.now += Ticks::ONE;
+            if battle.has_reached(limit) {
+                return;
             }
-            let next_alarm = engine.agenda.wheel.next(battle.now + Ticks::ONE);
-            let next_on_field = engine.agenda.next_due.min(battle.next_landing).min(battle.next_spawn(setup));
-            battle.now = next_alarm.min(next_on_field).min(deadline);
+            let next_of_waves = battle.waves.next_spawn.min(battle.waves.next_end);
+            let next_on_field = engine.agenda.next_due.min(battle.next_landing).min(next_of_waves);
+            battle.now = engine.agenda.wheel.next(battle.now).min(next_on_field).min(limit.before);
+            if battle.now == limit.before {
+                return;
+            }
         }
     })
 }
 
-/// The reference's tick, for only those bodies and guns whose time has come.
+/// A whole tick, for only those bodies and guns whose time has come.
 #[inline]
 fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     let any_due = engine.agenda.next_due <= battle.now;
@@ -100,19 +73,24 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     }
 
     battle.land_due_shots(setup, engine);
-    for word in 0..engine.agenda.wheel.words {
-        let mut ringing = engine.agenda.wheel.take(battle.now, word);
-        while ringing != 0 {
-            wake_gun(setup, battle, engine, word * 64 + ringing.trailing_zeros() as usize);
-            ringing &= ringing - 1;
+    let mut first_to_fire = 0;
+    loop {
+        while let Some(id) = engine.agenda.pushed.pop() {
+            alert_guns(setup, battle, &mut engine.agenda.wheel, &battle.bodies[id], first_to_fire);
         }
+        let Some(gun) = engine.agenda.wheel.take(battle.now) else { break };
+        wake_gun(setup, battle, engine, gun);
+        first_to_fire = gun + 1;
     }
 
     let before_splits = battle.bodies.len();
     battle.remove_fallen(setup, engine);
     if battle.bodies.len() > before_splits {
-        alert_guns(setup, battle, &mut engine.agenda.wheel, before_splits);
+        for twins in battle.bodies[before_splits..].chunk_by(|a, b| (a.kind, a.along) == (b.kind, b.along)) {
+            alert_guns(setup, battle, &mut engine.agenda.wheel, &twins[0], usize::MAX);
+        }
     }
+    battle.end_due_waves(setup, engine);
 }
 
 fn age_due_bodies(battle: &mut Battle, agenda: &mut Agenda) {
@@ -132,15 +110,15 @@ fn age_due_bodies(battle: &mut Battle, agenda: &mut Agenda) {
 
 #[inline]
 fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>, gun: usize) {
-    let mut alarm = battle.ready_at[gun];
+    let mut alarm = battle.turrets[gun].ready_at;
     if alarm <= battle.now {
         alarm = match sight::look(setup, battle, engine, gun) {
             Sighting::Target(target) => {
-                battle.fire(setup, engine, gun, target);
-                battle.ready_at[gun]
+                battle.engage(setup, engine, gun, target);
+                battle.turrets[gun].ready_at
             }
             Sighting::NothingBefore(tick) => {
-                battle.locks[gun] = None;
+                battle.turrets[gun].lock = None;
                 tick
             }
         };
@@ -148,20 +126,35 @@ fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>
     engine.agenda.wheel.set(gun, battle.now, alarm);
 }
 
-/// Idle guns went to sleep knowing nothing of the bodies from `first_new` on, which came from splits.
-fn alert_guns(setup: &Setup, battle: &Battle, wheel: &mut Wheel, first_new: BodyId) {
-    for twins in battle.bodies[first_new..].chunk_by(|a, b| (a.kind, a.along) == (b.kind, b.along)) {
-        let body = &twins[0];
-        for (index, gun) in setup.defence.guns.iter().enumerate() {
-            if battle.ready_at[index] <= battle.now && setup.arena[gun.kind].can_hit(body) {
-                let wait = sight::wait_for(setup.defence.stretches(gun), body.along, body.pace);
-                wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks::ONE));
-            }
+/// Idle guns went to sleep not knowing that `body` would be where it is. Those from `first_to_fire` on have yet to
+/// have their turn in this tick.
+fn alert_guns(setup: &Setup, battle: &Battle, wheel: &mut Wheel, body: &Body, first_to_fire: usize) {
+    for (index, gun) in setup.defence.guns.iter().enumerate() {
+        if gun.fires && battle.turrets[index].ready_at <= battle.now && setup.arena[gun.kind].can_hit(body) {
+            let wait = sight::wait_for(setup.defence.stretches(gun), body.along, body.pace);
+            wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks((index < first_to_fire).into())));
         }
     }
 }
 
 impl Agenda {
+    fn wake_everything(&mut self, setup: &Setup, battle: &Battle) {
+        self.wheel.reset(setup.defence.guns.len());
+        for (index, _) in setup.defence.guns.iter().enumerate().filter(|(_, gun)| gun.fires) {
+            self.wheel.set(index, battle.now, battle.now);
+        }
+        self.census.reset(battle.now);
+        self.called.clear();
+        self.pushed.clear();
+        self.next_due = Ticks::NEVER;
+        self.due.clear();
+        self.due.resize(battle.bodies.len(), Ticks::NEVER);
+        for &id in &battle.field {
+            self.census.note(&battle.bodies[id]);
+            self.expect(id, &battle.bodies[id]);
+        }
+    }
+
     #[inline]
     fn expect(&mut self, id: BodyId, body: &Body) {
         self.due[id] = body.next_event();
@@ -185,8 +178,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
 
     #[inline]
     fn position(&self, setup: &Setup, battle: &Battle, id: BodyId) -> Point {
-        let body = &battle.bodies[id];
-        body.point_at(&setup.arena.segments, if body.alive { body.along_at(battle.now) } else { body.along })
+        battle.bodies[id].position(&setup.arena.segments, battle.now)
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
@@ -206,7 +198,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     #[inline]
-    fn entered(&mut self, _: &Setup, id: BodyId, body: &Body) {
+    fn entered(&mut self, _: &Setup, id: BodyId, body: &mut Body) {
         self.agenda.census.note(body);
         self.agenda.due.push(Ticks::NEVER);
         self.agenda.expect(id, body);
@@ -217,5 +209,10 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         if body.burn.until > body.as_of {
             self.agenda.expect(id, body);
         }
+    }
+
+    fn pushed_back(&mut self, _: &Setup, id: BodyId, _: &mut Body) {
+        self.agenda.census.forget();
+        self.agenda.pushed.push(id);
     }
 }

@@ -1,12 +1,12 @@
 //! What a ready gun can see: its target, or how long it may sleep.
 
 use super::Lazy;
-use crate::sim::battle::{Battle, Engine, Observer, Setup};
+use crate::sim::battle::{Battle, Engine, Setup};
 use crate::sim::body::{Body, BodyId};
 use crate::sim::cover::Stretch;
 use crate::sim::defence::Gun;
 use crate::sim::weapons::Rank;
-use crate::sim::{Distance, Ticks};
+use crate::sim::{Distance, Observer, Ticks};
 
 pub enum Sighting {
     Target(BodyId),
@@ -25,7 +25,7 @@ pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observ
         }
     }
 
-    let mut view = View { best: NO_TARGET, soonest: f64::MAX };
+    let mut view = View { gun: index, best: NO_TARGET, soonest: f64::MAX };
     if engine.agenda.census.prepare(battle) {
         view.scan_census(setup, battle, engine, gun);
     } else {
@@ -38,9 +38,14 @@ pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observ
     Sighting::NothingBefore(first_newcomer(setup, battle, gun, from_field))
 }
 
+/// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
+const SPAWNS_READ: usize = 32;
 const NO_TARGET: Rank = (i64::MAX, 0);
+/// More than the rounding of positions along a whole road can add to a distance.
+const ROUNDING: Distance = Distance(6_000);
 
 struct View {
+    gun: usize,
     best: Rank,
     /// Ticks until an enemy that is not in range could be.
     soonest: f64,
@@ -64,9 +69,13 @@ impl View {
         let along = body.along_at(battle.now);
         let stretch = next_stretch(stretches, along);
         if in_range(setup, gun, stretch, body, along) {
-            self.best = self.best.min(battle.rank(setup, engine, gun, id, along));
+            self.best = self.best.min(battle.rank(setup, engine, self.gun, id, along));
         } else {
-            let wait = (stretch.first - along).0 as f64 * body.pace;
+            let mut short = stretch.first - along;
+            if short <= Distance::ZERO && gun.min_range > Distance::ZERO {
+                short = gun.min_range - gun.at.distance(body.point_at(&setup.arena.segments, along)) - ROUNDING;
+            }
+            let wait = short.0 as f64 * body.pace;
             self.soonest = if wait < self.soonest { wait } else { self.soonest };
         }
     }
@@ -92,16 +101,19 @@ impl View {
 #[inline]
 fn first_newcomer(setup: &Setup, battle: &Battle, gun: &Gun, mut limit: Ticks) -> Ticks {
     let stretches = setup.defence.stretches(gun);
-    let least_wait = whole_ticks(gun.lead.0 as f64 * setup.wave.quickest_pace);
-    // A gun that sees only a later road or only flyers would otherwise read the whole schedule at every wake.
-    limit = limit.min(setup.wave.spawns.get(battle.spawned + 32).map_or(Ticks::NEVER, |spawn| spawn.tick + least_wait));
-    for spawn in &setup.wave.spawns[battle.spawned..] {
-        if spawn.tick + least_wait >= limit {
-            break;
-        }
-        let enemy = &setup.arena[spawn.enemy];
-        if setup.arena[gun.kind].hits.reaches(enemy.flying) {
-            limit = limit.min(spawn.tick + wait_for(stretches, setup.arena[spawn.road].start, enemy.pace));
+    for wave in &battle.waves.active {
+        let schedule = &setup.script[wave.tally.wave];
+        let earliest = wave.tally.start + whole_ticks(gun.lead.0 as f64 * schedule.quickest_pace);
+        limit = limit.min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
+        for spawn in &schedule.spawns[wave.spawned..] {
+            if earliest + spawn.tick >= limit {
+                break;
+            }
+            let enemy = &setup.arena[spawn.enemy];
+            if setup.arena[gun.kind].hits.reaches(enemy.flying) {
+                let wait = wait_for(stretches, setup.arena[spawn.road].start, enemy.pace);
+                limit = limit.min(wave.tally.start + spawn.tick + wait);
+            }
         }
     }
     limit
@@ -129,5 +141,5 @@ fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
 fn in_range(setup: &Setup, gun: &Gun, stretch: &Stretch, body: &Body, along: Distance) -> bool {
     along >= stretch.first
         && ((stretch.sure_first..=stretch.sure_last).contains(&along)
-            || gun.at.is_within(gun.range, body.point_at(&setup.arena.segments, along)))
+            || gun.reaches(body.point_at(&setup.arena.segments, along)))
 }

@@ -8,7 +8,7 @@ const SLOTS: usize = 1024;
 pub struct Wheel {
     /// For each slot, `words` words with a bit for each gun.
     guns: Vec<u64>,
-    pub words: usize,
+    words: usize,
     /// A bit for each slot that may hold a gun.
     occupied: [u64; SLOTS / 64],
     /// By gun.
@@ -20,7 +20,7 @@ fn slot_of(tick: Ticks) -> usize {
 }
 
 impl Wheel {
-    /// Sets every gun's alarm to tick 0.
+    /// Leaves no alarm set.
     pub fn reset(&mut self, guns: usize) {
         (0..self.alarms.len()).for_each(|gun| self.cancel(gun));
         self.occupied.fill(0);
@@ -29,7 +29,6 @@ impl Wheel {
             self.guns.resize(SLOTS * self.words, 0);
         }
         self.alarms.resize(guns, Ticks::ZERO);
-        (0..guns).for_each(|gun| self.set(gun, Ticks::ZERO, Ticks::ZERO));
     }
 
     /// For a gun with no alarm. One too far ahead for the wheel rings early.
@@ -53,12 +52,19 @@ impl Wheel {
         self.guns[slot_of(self.alarms[gun]) * self.words + gun / 64] &= !(1 << (gun % 64));
     }
 
-    /// Takes the alarms of guns `64 * word..` that ring now.
+    /// Takes the alarm of the first gun that rings now.
     #[inline]
-    pub fn take(&mut self, now: Ticks, word: usize) -> u64 {
+    pub fn take(&mut self, now: Ticks) -> Option<usize> {
         let slot = slot_of(now);
+        for (index, word) in self.guns[slot * self.words..][..self.words].iter_mut().enumerate() {
+            if *word != 0 {
+                let gun = index * 64 + word.trailing_zeros() as usize;
+                *word &= *word - 1;
+                return Some(gun);
+            }
+        }
         self.occupied[slot / 64] &= !(1 << (slot % 64));
-        std::mem::take(&mut self.guns[slot * self.words + word])
+        None
     }
 
     /// The first tick from `from` on at which an alarm may ring.

@@ -1,0 +1,162 @@
+//! Protocol 2: the game plays whole levels, and keeps its own clock and purse.
+//!
+//! A fixed player's list goes to the game as it is. Any other player decides in our simulator, and the game gets
+//! those purchases with their times.
+
+use serde_json::json;
+
+use super::line::{Answer, Line};
+use crate::formats::export::{Point, spawns, time};
+use crate::model::{Build, Call};
+use crate::player::{Builder, Draw, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, orders_of};
+use crate::sim::{Gold, Script, Tally, Ticks, World};
+
+/// If the game's kills have paid this share of a player's means more or less than ours, the player decides again.
+const GOLD_DRIFT: f64 = 0.05;
+
+pub struct LevelJudge<'a>(pub &'a Line<'a>, pub Draw);
+
+/// One player's level, up to the end of the script.
+struct Question<'a> {
+    judge: &'a LevelJudge<'a>,
+    stage: &'a Stage,
+    player: &'a Builder,
+    script: &'a Script,
+    /// By wave: what the game's kills paid, if that is far from what ours did.
+    payouts: Vec<Gold>,
+    /// The purchases and calls as they fell in our simulator.
+    deeds: (Vec<Build>, Vec<Call>),
+    outcomes: Vec<Outcome>,
+}
+
+impl<'a> Question<'a> {
+    fn answered(judge: &'a LevelJudge, stage: &'a Stage, player: &'a Builder, script: &'a Script) -> Result<Self, Halt> {
+        let mut own =
+            Self { judge, stage, player, script, payouts: Vec::new(), deeds: Default::default(), outcomes: Vec::new() };
+        let ours = own.decide_and_ask()?;
+        if player.orders().is_none() && own.has_drifted_from(&ours) {
+            own.payouts = own.outcomes.iter().map(|outcome| outcome.gold).collect();
+            own.decide_and_ask()?;
+        }
+        Ok(own)
+    }
+
+    fn playthrough(&self) -> Playthrough<'a> {
+        let start = Run::new(self.stage, self.player.dice);
+        Playthrough::new(self.stage, self.player, start, self.script).paying(self.payouts.clone())
+    }
+
+    /// Gives what each wave did in our simulator.
+    fn decide_and_ask(&mut self) -> Result<Vec<Tally>, Halt> {
+        let mut play = self.playthrough();
+        let tallies = self.script.0.iter().map(|_| {
+            let tally = play.tally();
+            play.next_wave().map(|()| tally)
+        });
+        let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
+        self.deeds = orders_of(&self.stage.arena, &play.run().deeds);
+        let answers = self.ask(self.player.orders().unwrap_or(&self.deeds), tallies.len(), None)?;
+        let outcome = |(answer, ours): (Answer, &Tally)| answer.outcome(&self.judge.0.units, || ours.end - ours.start);
+        self.outcomes = answers.into_iter().zip(&tallies).map(outcome).collect();
+        Ok(tallies)
+    }
+
+    fn has_drifted_from(&self, ours: &[Tally]) -> bool {
+        let (mut means, mut drift) = (self.stage.level.gold, 0.0);
+        ours.iter().zip(&self.outcomes).any(|(ours, theirs)| {
+            means += ours.gold.coins();
+            drift += (theirs.gold - ours.gold).coins();
+            drift.abs() > GOLD_DRIFT * means
+        })
+    }
+
+    /// The first `waves` of the script. With a `toughened` wave, the builds happen whatever the gold.
+    fn ask(
+        &self,
+        (builds, calls): &(Vec<Build>, Vec<Call>),
+        waves: usize,
+        toughened: Option<(usize, f64)>,
+    ) -> Result<Vec<Answer>, Halt> {
+        let LevelJudge(line, draw) = *self.judge;
+        let (arena, units) = (&self.stage.arena, &line.units);
+        let seconds = |seconds: f64| time(Ticks::from_seconds(seconds), units);
+        let sent = (0..waves).map(|wave| {
+            let multiplier = toughened.filter(|own| own.0 == wave).map_or(1.0, |own| own.1);
+            let call = calls.iter().find(|call| call.wave as usize == wave + 1 && arena.terms.early_bonus.is_some());
+            json!({
+                "number": wave + 1,
+                "delay": time(arena.terms.delays[wave], units),
+                "early": seconds(call.map_or(0.0, |call| call.early.min(arena.terms.delays[wave].seconds()))),
+                "bonus": arena.terms.bonuses[wave].coins(),
+                "hp_scale": self.script[wave].hp_scale * multiplier,
+                "spawns": spawns(arena, &self.script[wave], multiplier, units),
+            })
+        });
+        let builds = builds.iter().take_while(|build| build.wave as usize <= waves).map(|build| {
+            let at = Point::of(build.at, units);
+            json!({"wave": build.wave, "time": seconds(build.time), "action": build.action, "tower": build.tower, "at": at})
+        });
+        let request = json!({
+            "type": "play",
+            "free": toughened.is_some(),
+            "waves": Vec::from_iter(sent),
+            "builds": Vec::from_iter(builds),
+        });
+        Ok(line.ask(&request, waves, draw)?)
+    }
+}
+
+impl Judge for LevelJudge<'_> {
+    /// The game cannot resume, so only the number of the wave is taken from `from`.
+    fn play<'a>(
+        &'a self,
+        stage: &'a Stage,
+        player: &'a Builder,
+        from: &Run,
+        script: &'a Script,
+    ) -> Result<Box<dyn Play + 'a>, Halt> {
+        let question = Question::answered(self, stage, player, script)?;
+        let mut play = WholeLevel { ours: question.playthrough(), question, wave: 0 };
+        (0..from.world.wave()).try_for_each(|_| play.next_wave())?;
+        Ok(Box::new(play))
+    }
+
+    fn run_after(
+        &self,
+        stage: &Stage,
+        player: &Builder,
+        from: &Run,
+        script: &Script,
+        _: Option<Outcome>,
+    ) -> Result<Run, Halt> {
+        Ok(Question::answered(self, stage, player, script)?.playthrough().into_run_before(from.world.wave() + 1))
+    }
+}
+
+struct WholeLevel<'a> {
+    question: Question<'a>,
+    ours: Playthrough<'a>,
+    wave: usize,
+}
+
+impl Play for WholeLevel<'_> {
+    fn opening(&self) -> &World {
+        self.ours.opening()
+    }
+
+    fn outcome(&mut self) -> Result<Outcome, Halt> {
+        Ok(self.question.outcomes[self.wave])
+    }
+
+    fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
+        let question = &self.question;
+        let waves = if question.stage.level.waves_overlap() { question.outcomes.len() } else { self.wave + 1 };
+        let answer = question.ask(&question.deeds, waves, Some((self.wave, hp_multiplier)))?[self.wave];
+        Ok(answer.outcome(&question.judge.0.units, Default::default).is_held())
+    }
+
+    fn next_wave(&mut self) -> Result<(), Halt> {
+        self.wave += 1;
+        self.ours.next_wave()
+    }
+}

@@ -1,0 +1,147 @@
+//! Our simulator as the judge.
+
+use std::collections::VecDeque;
+
+use super::{Builder, Halt, Judge, Outcome, Play, Run, Stage};
+use crate::sim::{Gold, Rerun, Script, Stop, Tally, Ticks, Wake, World};
+
+/// How much further the real play is taken at a time, when a multiplied wave outlasts what is known of it.
+const STRIDE: Ticks = Ticks(240);
+const MOST_MULTIPLIER: f64 = 16.0;
+
+pub struct Simulator;
+
+impl Judge for Simulator {
+    fn play<'a>(
+        &'a self,
+        stage: &'a Stage,
+        player: &'a Builder,
+        from: &Run,
+        script: &'a Script,
+    ) -> Result<Box<dyn Play + 'a>, Halt> {
+        Ok(Box::new(Playthrough::new(stage, player, from.clone(), script)))
+    }
+}
+
+/// One run that goes ahead, and leaves a copy of its world at the start of each wave for multiplied plays to begin from.
+pub struct Playthrough<'a> {
+    stage: &'a Stage,
+    player: &'a Builder,
+    script: &'a Script,
+    ahead: Run,
+    /// The wave in question, and those after it that have started. Each has its tally once it has ended.
+    openings: VecDeque<(Rerun, Option<Tally>)>,
+    hp_bias: f64,
+    /// By wave: what its kills are to pay in all, if not what they pay by our rules.
+    payouts: Vec<Gold>,
+}
+
+impl<'a> Playthrough<'a> {
+    /// A wave must be starting in `from`.
+    pub fn new(stage: &'a Stage, player: &'a Builder, from: Run, script: &'a Script) -> Self {
+        let mut own =
+            Self { stage, player, script, ahead: from, openings: VecDeque::new(), hp_bias: 1.0, payouts: Vec::new() };
+        own.open_wave();
+        own
+    }
+
+    /// With the first wave this much tougher than the script says.
+    pub fn biased(mut self, hp_bias: f64) -> Self {
+        self.ahead.world.multiply_hp(hp_bias);
+        Self { hp_bias, ..self }
+    }
+
+    pub fn paying(self, payouts: Vec<Gold>) -> Self {
+        Self { payouts, ..self }
+    }
+
+    /// The run, as far as it has been played.
+    pub fn run(&self) -> &Run {
+        &self.ahead
+    }
+
+    /// The run as this wave starts, before the player has acted. It may not have got that far already.
+    pub fn into_run_before(mut self, wave: usize) -> Run {
+        while self.ahead.world.waves_started() <= wave && self.step(Ticks::NEVER) != Stop::Over {}
+        self.ahead.deeds.clear();
+        self.ahead
+    }
+
+    pub fn tally(&mut self) -> Tally {
+        loop {
+            match self.openings[0].1 {
+                Some(tally) => return tally,
+                None => self.play_on(Ticks::NEVER),
+            }
+        }
+    }
+
+    fn open_wave(&mut self) {
+        self.ahead.take_turn(self.stage, self.player, self.script);
+        self.openings.push_back((Rerun { world: self.ahead.world.clone(), done: self.ahead.deeds.len() }, None));
+    }
+
+    fn step(&mut self, until: Ticks) -> Stop {
+        let stop = self.ahead.step(self.stage, self.player, self.script, until, &mut ());
+        if let Stop::WaveEnded(tally) = stop {
+            if let Some(&payout) = self.payouts.get(tally.wave) {
+                self.ahead.world.correct_gold(payout - tally.gold);
+            }
+            let place = tally.wave.checked_sub(self.openings[0].0.world.wave());
+            if let Some(opening) = place.and_then(|place| self.openings.get_mut(place)) {
+                opening.1 = Some(tally);
+            }
+        }
+        stop
+    }
+
+    fn play_on(&mut self, until: Ticks) {
+        if self.step(until) == Stop::WaveStarted {
+            self.open_wave();
+        }
+    }
+
+    /// The first tick for which it is not yet known what the player does that could bear on this wave.
+    fn horizon(&self) -> Ticks {
+        let level = &self.stage.level;
+        let has_moved_on = self.openings.len() > 1 && !level.waves_overlap();
+        let knows_all = level.has_separate_fights() || has_moved_on || self.ahead.world.is_over();
+        if knows_all { Ticks::NEVER } else { self.ahead.world.now() }
+    }
+}
+
+impl Play for Playthrough<'_> {
+    fn opening(&self) -> &World {
+        self.openings.front().map_or(&self.ahead.world, |opening| &opening.0.world)
+    }
+
+    fn outcome(&mut self) -> Result<Outcome, Halt> {
+        Ok(self.tally().into())
+    }
+
+    fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
+        let mut probe = self.openings[0].0.clone();
+        let wave = probe.world.wave();
+        probe.world.multiply_hp((hp_multiplier * self.hp_bias).min(MOST_MULTIPLIER));
+        loop {
+            while self.horizon() <= probe.world.now() {
+                let has_ended = self.openings[0].1.is_some();
+                self.play_on(if has_ended { probe.world.now() + STRIDE } else { Ticks::NEVER });
+            }
+            let wake = Wake { leaks: probe.world.leaks() + 1, ..Wake::at(self.horizon()) };
+            match probe.advance(&self.stage.arena, self.script, &self.ahead.deeds, wake, &mut ()) {
+                Stop::WaveEnded(tally) if tally.wave == wave => return Ok(tally.leaks == 0),
+                _ if probe.world.tally(wave).is_some_and(|tally| tally.leaks > 0) => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+
+    fn next_wave(&mut self) -> Result<(), Halt> {
+        while self.openings.len() < 2 && !self.ahead.world.is_over() {
+            self.play_on(Ticks::NEVER);
+        }
+        self.openings.pop_front();
+        Ok(())
+    }
+}

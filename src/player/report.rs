@@ -1,0 +1,129 @@
+//! What a level's waves did to its players.
+
+use crate::model::{CrowdReport, JudgedWave, Judgement, Level};
+
+/// Where a player's result stands among the others'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Standing {
+    Weak,
+    Median,
+    Strong,
+}
+
+/// What the figures were measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Simulator,
+    Game { protocol: u32, seeds: u32 },
+}
+
+/// Reads on from "measured".
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self::Game { protocol, seeds } = *self else { return f.write_str("by Wavewright's simulator") };
+        let what = if protocol == 1 { "single fights" } else { "whole levels" };
+        write!(f, "in your game, on {what}, over {seeds} seed{}", if seeds == 1 { "" } else { "s" })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WaveReport {
+    pub target: f64,
+    /// The median over a crowd, or the mean over one player's plays.
+    pub measured: f64,
+    /// The 10th and 90th percentiles.
+    pub band: [f64; 2],
+    /// The 95% interval of `measured`, which is all there is to it for a single play.
+    pub interval: [f64; 2],
+    pub misses: bool,
+    /// The share of players that hold the wave at the fair HP, if fairness is on.
+    pub held: Option<f64>,
+    /// The gold earned before the wave starts, and from then until the next starts.
+    pub gold: f64,
+    pub income: f64,
+    /// The gold in hand and the towers that stand as it starts, once the player has acted.
+    pub unspent: f64,
+    pub towers: f64,
+    /// By [`Standing`]: the player whose result is the band's top, the median, and the band's bottom.
+    pub witnesses: [usize; 3],
+}
+
+impl WaveReport {
+    pub fn is_unfair(&self) -> bool {
+        self.held.is_some_and(|share| share < 0.5)
+    }
+}
+
+/// Whether the target is further than the tolerance from the measured value's interval.
+pub(super) fn misses(level: &Level, target: f64, measured: f64, [low, high]: [f64; 2]) -> bool {
+    let sampling_error = if target > measured { high - measured } else { measured - low };
+    // The last term forgives what floating point adds to a difference such as 0.65 - 0.6.
+    (measured - target).abs() > level.tolerance() + sampling_error + 1e-9
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LevelReport {
+    pub waves: Vec<WaveReport>,
+    pub lives_lost: f64,
+    pub crowd: Option<CrowdReport>,
+    /// The players of a crowd, or the plays of one player.
+    pub plays: usize,
+    pub source: Source,
+    pub fights: u64,
+}
+
+impl LevelReport {
+    pub fn variance(&self) -> f64 {
+        variance(self.waves.iter().map(|wave| (wave.target, wave.measured)))
+    }
+
+    pub fn mean_error(&self) -> f64 {
+        self.waves.iter().map(|wave| (wave.target - wave.measured).abs()).sum::<f64>() / self.waves.len() as f64
+    }
+
+    pub fn misses(&self) -> usize {
+        self.waves.iter().filter(|wave| wave.misses).count()
+    }
+
+    /// Whom the band holds, if there is one.
+    pub fn band_of(&self) -> Option<String> {
+        (self.plays > 1).then(|| if self.crowd.is_some() { "simulated players".to_owned() } else { format!("{} plays", self.plays) })
+    }
+
+    /// What a project keeps of it, if a game measured it.
+    pub fn judgement(&self, basis: u32) -> Option<Judgement> {
+        let Source::Game { protocol, seeds } = self.source else { return None };
+        let waves = self.waves.iter().map(|own| JudgedWave { measured: own.measured, band: own.band, interval: own.interval });
+        Some(Judgement {
+            basis,
+            protocol,
+            seeds,
+            players: self.plays as u32,
+            lives_lost: self.lives_lost,
+            crowd: self.crowd.clone(),
+            waves: waves.collect(),
+        })
+    }
+
+    /// With a game's figures and verdicts in place of its own. The economy and the witnesses stay.
+    pub fn overruled_by(&self, level: &Level, judgement: &Judgement) -> Self {
+        let waves = self.waves.iter().zip(&judgement.waves).map(|(ours, &JudgedWave { measured, band, interval })| {
+            let misses = misses(level, ours.target, measured, interval);
+            WaveReport { measured, band, interval, misses, held: None, ..ours.clone() }
+        });
+        Self {
+            waves: waves.collect(),
+            lives_lost: judgement.lives_lost,
+            crowd: judgement.crowd.clone(),
+            plays: judgement.players as usize,
+            source: Source::Game { protocol: judgement.protocol, seeds: judgement.seeds },
+            fights: self.fights,
+        }
+    }
+}
+
+/// The mean squared difference within the pairs.
+pub fn variance(pairs: impl ExactSizeIterator<Item = (f64, f64)>) -> f64 {
+    let count = pairs.len().max(1) as f64;
+    pairs.map(|(target, measured)| (target - measured) * (target - measured)).sum::<f64>() / count
+}

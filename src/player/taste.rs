@@ -1,0 +1,62 @@
+//! What a simulated player likes to buy.
+
+use crate::sim::TowerStats;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Taste {
+    Value,
+    Spam,
+    Upgrades,
+    Control,
+    Counter,
+    Careless,
+}
+
+impl Taste {
+    /// Each with its share of a crowd.
+    const SHARES: [(Self, f64); 6] = [
+        (Self::Value, 0.40),
+        (Self::Spam, 0.10),
+        (Self::Upgrades, 0.12),
+        (Self::Control, 0.14),
+        (Self::Counter, 0.14),
+        (Self::Careless, 0.10),
+    ];
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Value => "value for gold",
+            Self::Spam => "cheap spam",
+            Self::Upgrades => "few upgraded towers",
+            Self::Control => "splash and slow",
+            Self::Counter => "counters the next wave",
+            Self::Careless => "careless",
+        }
+    }
+
+    pub(super) fn at(mut share: f64) -> Self {
+        let found = Self::SHARES.into_iter().find(|(_, own)| {
+            share -= own;
+            share < 0.0
+        });
+        found.map_or(Self::Value, |(taste, _)| taste)
+    }
+
+    /// The power of the price by which a gain is divided.
+    pub(super) fn price_sensitivity(self) -> f64 {
+        match self {
+            Self::Spam => 2.2,
+            Self::Upgrades => 0.5,
+            _ => 1.0,
+        }
+    }
+
+    pub(super) fn liking(self, tower: &TowerStats) -> f64 {
+        match self {
+            Self::Upgrades if tower.upgrades_from.is_some() => 2.5,
+            Self::Spam if tower.upgrades_from.is_some() => 0.4,
+            Self::Control if tower.strengths.hindrance > 0.0 || tower.hits_several() => 2.0,
+            _ => 1.0,
+        }
+    }
+}

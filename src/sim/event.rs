@@ -1,0 +1,54 @@
+//! What happens on the field, for whoever watches.
+
+use super::{EnemyKind, Hp, Placed, Point, Ticks};
+
+/// Names one enemy for the whole level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tag {
+    /// The wave that sent it or its ancestor, counted from 0.
+    pub wave: u32,
+    /// Counts that wave's enemies from 0, in the order they entered.
+    pub number: u32,
+}
+
+/// How a hit came to its victim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    /// The target, or one caught in a splash or an aura.
+    Direct,
+    /// By a jump or a pierce from there.
+    Onward(Point),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    WoundUp { tower: Placed, target: Tag, fires: Ticks },
+    Fired { tower: Placed, target: Tag, lands: Ticks },
+    /// `streak` counts the tower's earlier shots in a row at the same enemy.
+    Landed { tower: Placed, at: Point, is_instant: bool, misses: bool, streak: u32 },
+    Hit { tower: Placed, body: Tag, at: Point, damage: Hp, stroke: Stroke, is_critical: bool },
+    Dodged { body: Tag, at: Point },
+    Ignited { tower: Placed, body: Tag, per_tick: Hp, until: Ticks },
+    KnockedBack { body: Tag, from: Point, to: Point },
+    Healed { body: Tag, hp: Hp },
+    Died { body: Tag, enemy: EnemyKind, at: Point },
+    Leaked { body: Tag, enemy: EnemyKind, at: Point },
+    /// A tower has paid what it earns in a wave.
+    Earned { tower: Placed },
+}
+
+pub trait Observer {
+    /// `event` is a closure so that nobody pays for what nobody watches.
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event);
+}
+
+impl Observer for () {
+    #[inline]
+    fn see(&mut self, _: Ticks, _: impl FnOnce() -> Event) {}
+}
+
+impl Observer for Vec<(Ticks, Event)> {
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        self.push((now, event()));
+    }
+}

@@ -1,0 +1,102 @@
+//! The engine that wakes every enemy and every tower at every tick, and looks at the whole field.
+//!
+//! Swarms need it, since where they will be cannot be foreseen. It is also what the fast engine must agree with.
+
+use super::battle::{Battle, Engine, Limit, Setup};
+use super::body::{Body, BodyId};
+use super::swarm::{self, Flocks};
+use super::{Distance, Observer, Point, Ticks};
+
+pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
+    for body in battle.bodies.iter_mut().filter(|body| body.member.is_none()) {
+        if body.alive {
+            body.catch_up(battle.now - Ticks::ONE);
+        }
+        locate(setup, body);
+    }
+    let mut flocks = battle.waves.have_swarms(setup.script).then(Flocks::default);
+    let engine = &mut Plain { observer };
+    loop {
+        if let Some(flocks) = &mut flocks {
+            flocks.fly(setup.arena, battle);
+        }
+        tick(setup, battle, engine);
+        battle.now += Ticks::ONE;
+        if battle.now >= limit.before || battle.has_reached(limit) {
+            return;
+        }
+    }
+}
+
+fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
+    for index in 0..battle.field.len() {
+        let id = battle.field[index];
+        battle.age(id, Ticks::ONE);
+        locate(setup, &mut battle.bodies[id]);
+    }
+
+    battle.admit_due(setup, engine);
+    for index in 0..battle.field.len() {
+        battle.heal_if_due(setup, engine, battle.field[index]);
+    }
+
+    battle.land_due_shots(setup, engine);
+    for (index, gun) in setup.defence.guns.iter().enumerate() {
+        if battle.turrets[index].ready_at <= battle.now && gun.fires {
+            match choose_target(setup, battle, engine, index) {
+                Some(target) => battle.engage(setup, engine, index, target),
+                None => battle.turrets[index].lock = None,
+            }
+        }
+    }
+
+    battle.remove_fallen(setup, engine);
+    battle.end_due_waves(setup, engine);
+}
+
+fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, index: usize) -> Option<BodyId> {
+    let gun = &setup.defence.guns[index];
+    let stats = &setup.arena[gun.kind];
+    let in_range = |id: &BodyId| gun.reaches(battle.bodies[*id].at);
+    battle.locked_target(stats, index).filter(in_range).or_else(|| {
+        (battle.field.iter().copied())
+            .filter(|id| in_range(id) && stats.can_hit(&battle.bodies[*id]))
+            .min_by_key(|&id| battle.rank(setup, engine, index, id, battle.bodies[id].along))
+    })
+}
+
+#[inline]
+fn locate(setup: &Setup, body: &mut Body) {
+    body.at = swarm::position(setup.arena, body, body.point_at(&setup.arena.segments, body.along));
+}
+
+struct Plain<'a, O> {
+    observer: &'a mut O,
+}
+
+impl<O: Observer> Engine for Plain<'_, O> {
+    type Observer = O;
+
+    fn observer(&mut self) -> &mut O {
+        self.observer
+    }
+
+    fn position(&self, _: &Setup, battle: &Battle, body: BodyId) -> Point {
+        battle.bodies[body].at
+    }
+
+    fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
+        let is_near = |body: &Body| centre.is_within(radius, body.at) && body.alive;
+        found.extend(battle.field.iter().filter(|&&id| is_near(&battle.bodies[id])));
+    }
+
+    fn entered(&mut self, setup: &Setup, _: BodyId, body: &mut Body) {
+        locate(setup, body);
+    }
+
+    fn hurt(&mut self, _: BodyId, _: &Body) {}
+
+    fn pushed_back(&mut self, setup: &Setup, _: BodyId, body: &mut Body) {
+        locate(setup, body);
+    }
+}

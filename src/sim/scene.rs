@@ -1,0 +1,90 @@
+//! A world as it is drawn.
+
+use std::collections::VecDeque;
+
+use super::{Arena, EnemyKind, Event, Hp, Observer, Placed, Ticks, World};
+use crate::model::Spot;
+
+/// The events that are young enough to be still drawn.
+#[derive(Clone, Debug, Default)]
+pub struct Recent(VecDeque<(Ticks, Event)>);
+
+impl Recent {
+    pub const SPAN: Ticks = Ticks(45);
+}
+
+impl Observer for Recent {
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        while self.0.front().is_some_and(|(tick, _)| now - *tick > Self::SPAN) {
+            self.0.pop_front();
+        }
+        self.0.push_back((now, event()));
+    }
+}
+
+/// The field at the end of the last tick that was run.
+pub struct Scene<'a> {
+    pub world: &'a World,
+    pub enemies: Vec<SceneEnemy>,
+    pub shots: Vec<SceneShot>,
+    /// The towers that are winding up, each with its target and how far it has got, from 0 to 1.
+    pub aims: Vec<(Placed, Spot, f64)>,
+    /// Each with its age.
+    pub events: Vec<(Ticks, Event)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneEnemy {
+    pub kind: EnemyKind,
+    pub wave: usize,
+    pub at: Spot,
+    /// Shares of its full HP.
+    pub hp: f64,
+    pub shield: f64,
+    pub slowed: bool,
+    pub stunned: bool,
+    pub burning: bool,
+}
+
+pub struct SceneShot {
+    pub tower: Placed,
+    pub to: Spot,
+    /// From 0 to 1.
+    pub flown: f64,
+    pub is_homing: bool,
+}
+
+impl<'a> Scene<'a> {
+    pub fn of(arena: &Arena, world: &'a World, recent: &Recent) -> Self {
+        let battle = &world.battle;
+        let now = world.now() - Ticks::ONE;
+        let position = |id: usize| Spot::from(battle.bodies[id].position(&arena.segments, now));
+        let enemies = battle.field.iter().map(|&id| {
+            let body = &battle.bodies[id];
+            let share = |amount: Hp| amount.points() / body.max_hp.points();
+            SceneEnemy {
+                kind: body.kind,
+                wave: body.tag.wave as usize,
+                at: position(id),
+                hp: share(body.hp_at(now)),
+                shield: share(body.shield),
+                slowed: body.slow.until > now,
+                stunned: body.stunned_until > now,
+                burning: body.burn.until > now,
+            }
+        });
+        let shots = battle.shots.iter().map(|shot| SceneShot {
+            tower: shot.tower,
+            to: shot.aimed_at.map_or_else(|| position(shot.target), Spot::from),
+            flown: (now - shot.fired).seconds() / (shot.lands - shot.fired).seconds(),
+            is_homing: shot.aimed_at.is_none(),
+        });
+        let aims = world.towers().iter().zip(&battle.turrets).filter_map(|(&tower, turret)| {
+            let target = turret.lock.filter(|&id| turret.is_winding_up && battle.bodies[id].alive)?;
+            let left = (turret.ready_at - now).seconds() / arena[tower.kind].wind_up.max(Ticks::ONE).seconds();
+            Some((tower, position(target), 1.0 - left.min(1.0)))
+        });
+        let events = recent.0.iter().map(|&(tick, event)| (now - tick, event)).filter(|own| own.0 <= Recent::SPAN);
+        Self { world, enemies: enemies.collect(), shots: shots.collect(), aims: aims.collect(), events: events.collect() }
+    }
+}
