@@ -11,9 +11,10 @@ from pathlib import Path
 PROGRAM = os.environ["WAVEWRIGHT"]
 
 
-def mean_error(project: Path) -> float:
+def errors_and_targets(project: Path) -> tuple[list[float], list[float]]:
     levels = json.loads(subprocess.check_output([PROGRAM, "simulate", project, "--json"]))["levels"]
-    return statistics.mean(abs(wave["measured"] - wave["target"]) for level in levels for wave in level["waves"])
+    waves = [wave for level in levels for wave in level["waves"]]
+    return [abs(wave["measured"] - wave["target"]) for wave in waves], [wave["target"] for wave in waves]
 
 
 def solved(tile_set: Path, out: Path) -> int:
@@ -23,9 +24,13 @@ def solved(tile_set: Path, out: Path) -> int:
 
 def main(shared: Path) -> None:
     for project in ["examples/published.json", "real-game/measured.json"]:
-        error = mean_error(shared / project)
+        error = statistics.mean(errors_and_targets(shared / project)[0])
         print(f"{project}: mean error {error:.2f} leaks")
         assert error <= 1.5
+    for project, most in [("examples/clock", 0.06), ("real-game/timed-waves", 0.2), ("real-game/timed-builds", 0.2)]:
+        errors, targets = errors_and_targets(shared / f"{project}.json")
+        print(f"{project}.json: off by {sum(errors) / sum(targets):.1%} of the targets")
+        assert sum(errors) <= most * sum(targets)
     with tempfile.TemporaryDirectory() as scratch:
         for name in ["Summer.xml", "Castle.xml"]:
             count = solved(shared / "tilesets" / name, Path(scratch, "grid.json"))

@@ -1,19 +1,21 @@
-//! The fast engine against the reference, in one run. `cargo bench --bench engines`
+//! The fast engine against the one that runs every tick, and long levels against short. `cargo bench --bench engines`
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Group, Map, Path, Project, Spot};
-use wavewright::unstable::sim::{Arena, Defence, Fast, Fighter, Placed, Reference, Schedule, TowerKind};
+use wavewright::unstable::model::{Action, Build, DelayFrom, Group, Map, Metric, Path, Player, Project, Spot};
+use wavewright::unstable::player::{Builder, Draw, Playthrough, Run, Simulator, Stage, measure};
+use wavewright::unstable::sim::{Script, Tally, World};
 
 /// Name, towers and enemies.
 const SIZES: [(&str, usize, u32); 3] = [("small", 8, 20), ("typical", 20, 45), ("large", 100, 1_000)];
 
+/// One wave against towers that already stand.
 struct Fight {
-    arena: Arena,
-    wave: Schedule,
-    defence: Defence,
+    stage: Stage,
+    player: Builder,
+    script: Script,
 }
 
 fn main() {
@@ -21,43 +23,82 @@ fn main() {
         ("paper's", include_str!("../tests/fixtures/published.json")),
         ("all", include_str!("../tests/fixtures/every-rule.json")),
     ];
-    println!("| Rules | Fight | Leaks | Reference | Fast | Ratio |\n|---|---|---|---|---|---|");
+    println!("| Rules | Fight | Leaks | Every tick | Fast | Ratio |\n|---|---|---|---|---|---|");
     let projects = tables.map(|(rules, text)| (rules, project_file::parse(text).unwrap()));
     for (rules, project) in &projects {
         for (size, towers, enemies) in SIZES {
             let fight = Fight::new(project, towers, enemies, 1);
-            let (reference, fast) = (Reference(&fight.arena), Fast(&fight.arena));
-            assert_eq!(fight.run(&reference), fight.run(&fast));
-            let [slow, quick] = microseconds([(&fight, &reference), (&fight, &fast)]);
-            println!(
-                "| {rules} | {size} | {} | {slow:.0} µs | {quick:.1} µs | {:.1} |",
-                fight.run(&fast).leaks,
-                slow / quick
-            );
+            let [plain, fast] = [fight.start(World::running_every_tick), fight.start(|world| world)];
+            assert_eq!(fight.run(&plain), fight.run(&fast));
+            let [slow, quick] = microseconds([&|| _ = fight.run(&plain), &|| _ = fight.run(&fast)]);
+            let leaks = fight.run(&fast).leaks;
+            println!("| {rules} | {size} | {leaks} | {slow:.0} µs | {quick:.1} µs | {:.1} |", slow / quick);
         }
     }
+    println!();
     for (rules, project) in &projects {
         let [short, long] = [10, 100].map(|repeats| Fight::new(project, 20, 45, repeats));
-        let [short, long] = microseconds([(&short, &Fast(&short.arena)), (&long, &Fast(&long.arena))]);
-        println!("\nWith {rules} rules, a wave ten times as long costs {:.1} times as much.", long / short);
+        let starts = [&short, &long].map(|fight| fight.start(|world| world));
+        let [short, long] = microseconds([&|| _ = short.run(&starts[0]), &|| _ = long.run(&starts[1])]);
+        println!("With {rules} rules, a wave ten times as long costs {:.1} times as much.", long / short);
+    }
+    for delay_from in [DelayFrom::Clear, DelayFrom::LastSpawn, DelayFrom::FirstSpawn] {
+        for metric in [Metric::Leaks, Metric::Load] {
+            let [short, long] = [100, 1_000].map(|waves| level(waves, delay_from, metric));
+            let [short, long] = microseconds([&|| measure_once(&short), &|| measure_once(&long)]);
+            println!("From {delay_from:?}, in {metric:?}: 1,000 waves cost {:.1} times as much as 100.", long / short);
+        }
     }
 }
 
 /// The least time of each, taken in turns so that a busy machine slows both alike.
-fn microseconds(pair: [(&Fight, &dyn Fighter); 2]) -> [f64; 2] {
+fn microseconds(pair: [&dyn Fn(); 2]) -> [f64; 2] {
     let (mut least, started) = ([f64::MAX; 2], Instant::now());
-    while started.elapsed() < Duration::from_secs(1) {
-        for (least, (fight, engine)) in least.iter_mut().zip(pair) {
+    while started.elapsed() < Duration::from_secs(2) {
+        for (least, work) in least.iter_mut().zip(pair) {
             let started = Instant::now();
-            (0..3).for_each(|_| _ = black_box(fight.run(engine)));
+            (0..3).for_each(|_| work());
             *least = least.min(started.elapsed().as_secs_f64() * 1e6 / 3.0);
         }
     }
     least
 }
 
+/// `preset:frontier` with its waves over and over, for one play by a player who has built all that it will.
+fn level(waves: usize, delay_from: DelayFrom, metric: Metric) -> Stage {
+    let mut project = project_file::load("preset:frontier".as_ref()).unwrap();
+    stand(&mut project, 12);
+    let level = &mut project.levels[0];
+    level.waves = level.waves[..10].iter().cycle().take(waves).cloned().collect();
+    level.delay_from = delay_from;
+    level.metric = metric;
+    level.rolls = 1;
+    Stage::new(&project, 0).unwrap()
+}
+
+fn measure_once(stage: &Stage) {
+    let players = Builder::draw(stage, &stage.level.player, Draw::Reported);
+    black_box(measure(stage, &Simulator, &players, &stage.lineups(), &false.into()).unwrap());
+}
+
+/// Has the first level's player build every tower type in turn, spread along the road, for nothing.
+fn stand(project: &mut Project, towers: usize) {
+    project.towers.iter_mut().for_each(|tower| (tower.upgrades_from, tower.cost) = (None, 0.0));
+    let level = &mut project.levels[0];
+    let slots = &level.map.slots;
+    let builds = (0..towers).map(|index| Build {
+        tower: project.towers[index % project.towers.len()].id.clone(),
+        at: slots[index * slots.len() / towers],
+        wave: 1,
+        time: 0.0,
+        action: Action::Build,
+    });
+    level.player = Player::fixed(builds.collect());
+    level.max_towers = None;
+}
+
 impl Fight {
-    /// Every tower type in turn, spread along the road, against every enemy type in equal groups, `repeats` times.
+    /// Every enemy type in equal groups, `repeats` times.
     fn new(project: &Project, towers: usize, enemies: u32, repeats: usize) -> Self {
         let mut project = project.clone();
         let is_large = towers > 50;
@@ -71,18 +112,21 @@ impl Fight {
         });
         let groups: Vec<_> = groups.collect();
         project.levels[0].waves[0].groups = groups.iter().cycle().take(groups.len() * repeats).cloned().collect();
-
-        let (arena, level) = (Arena::compile(&project, 0).unwrap(), &project.levels[0]);
-        let slots = &level.map.slots;
-        let placed = (0..towers).map(|index| Placed {
-            kind: TowerKind(index % arena.towers.len()),
-            at: slots[index * slots.len() / towers].into(),
-        });
-        Self { wave: Schedule::of(&arena, &level.waves[0]), defence: Defence::new(&arena, placed.collect()), arena }
+        stand(&mut project, towers);
+        let stage = Stage::new(&project, 0).unwrap();
+        let player = Builder::draw(&stage, &stage.level.player, Draw::Reported).swap_remove(0);
+        Self { script: stage.script(), player, stage }
     }
 
-    fn run(&self, engine: &dyn Fighter) -> wavewright::unstable::sim::Outcome {
-        engine.fight(&self.wave, &self.defence, 1.0, 0).unwrap()
+    fn start(&self, change: fn(World) -> World) -> Run {
+        let mut run = Run::in_world(&self.stage, change(World::new(&self.stage.arena, self.player.dice)));
+        run.take_turn(&self.stage, &self.player, &self.script);
+        run.deeds.clear();
+        run
+    }
+
+    fn run(&self, start: &Run) -> Tally {
+        black_box(Playthrough::new(&self.stage, &self.player, start.clone(), &self.script).tally())
     }
 }
 

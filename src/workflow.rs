@@ -110,8 +110,11 @@ impl Opened {
         let (project, ending) = (&self.project, extension(path));
         keep_projects_safe(path)?;
         let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
-        let measured =
-            levels.iter().filter(|_| is_measured).map(|&level| self.best_measure(level)).collect::<Result<Vec<_>, _>>()?;
+        let measured = levels
+            .iter()
+            .filter(|_| is_measured)
+            .map(|&level| self.best_measure(level))
+            .collect::<Result<Vec<_>, _>>()?;
         let only = |bytes: Vec<u8>| vec![(path.to_owned(), bytes)];
         let files = match (ending.as_str(), levels) {
             ("csv", _) => only(sheets::write::to_csv(table, project, levels)),

@@ -1,4 +1,4 @@
-"""Validates the presets, the fixtures and an export. Usage: schemas.py CHECKOUT EXPORT"""
+"""Validates the presets, the fixtures and exports. Usage: schemas.py CHECKOUT EXPORT..."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ root = Path(sys.argv[1])
 samples = {
     "project": [*root.glob("presets/*.json"), *root.glob("tests/fixtures/*.json")],
     "tiles": [*root.glob("presets/tiles/*.json")],
-    "export": [Path(sys.argv[2])],
+    "export": [*map(Path, sys.argv[2:]), *root.glob("tests/fixtures/released/*.export.json")],
 }
 for name, paths in samples.items():
     validator = Draft202012Validator(json.loads((root / f"docs/schemas/{name}.schema.json").read_bytes()))

@@ -1,5 +1,6 @@
-//! How well and how fast the search does its job. `cargo bench --bench search [traps|methods|speed]`
+//! How well and how fast the search does its job. `cargo bench --bench search [traps|clock|methods|speed]`
 
+mod clock;
 mod methods;
 mod outsiders;
 mod speed;
@@ -9,15 +10,16 @@ use std::path::Path;
 
 use wavewright::unstable::formats::project_file;
 use wavewright::unstable::model::{Level, Project};
-use wavewright::unstable::player::Stage;
+use wavewright::unstable::player::{Simulator, Stage};
 use wavewright::unstable::search::{Found, Progress, generate};
-use wavewright::unstable::sim::Fast;
 
 const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, run) in [("traps", traps::run as fn()), ("methods", methods::run), ("speed", speed::run)] {
+    for (name, run) in
+        [("traps", traps::run as fn()), ("clock", clock::run), ("methods", methods::run), ("speed", speed::run)]
+    {
         if wanted.is_empty() || wanted.iter().any(|own| own == name) {
             println!("\n## {name}\n");
             run();
@@ -37,7 +39,7 @@ fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> Stage 
 }
 
 fn best(stage: &Stage, progress: &Progress) -> Found {
-    generate(stage, &Fast(&stage.arena), progress).unwrap().found.swap_remove(0)
+    generate(stage, &Simulator, progress).unwrap().found.swap_remove(0)
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicBool;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 use wavewright::unstable::model::{Method, Project};
-use wavewright::unstable::player::{Builder, Draw, Run, Sample, Stage, measure};
+use wavewright::unstable::player::{Builder, Counted, Draw, Judge, Run, Sample, Simulator, Stage, measure};
 use wavewright::unstable::search::{Progress, closeness};
-use wavewright::unstable::sim::{Counted, Fast, Fighter, Lineup, Schedule, Squad};
+use wavewright::unstable::sim::{Lineup, Script, Squad};
 
 use super::traps::on_fresh_crowd;
 use super::{SEEDS, best, fixture, mean, median, stage};
@@ -61,7 +61,7 @@ pub fn run() {
 /// On the players that it was searched against.
 fn own_error(Attempt { stage, lineups, .. }: &Attempt) -> f64 {
     let players = Builder::draw(stage, &stage.level.player, Draw::Training);
-    measure(stage, &Fast(&stage.arena), &players, lineups, &AtomicBool::new(false)).unwrap().mean_error()
+    measure(stage, &Simulator, &players, lineups, &AtomicBool::new(false)).unwrap().mean_error()
 }
 
 fn attempt(project: &Project, id: &str, method: Option<Method>, seed: u32, budget: Option<u32>) -> Attempt {
@@ -80,10 +80,10 @@ fn attempt(project: &Project, id: &str, method: Option<Method>, seed: u32, budge
 
 /// Draws the paper's chromosomes at random, wave by wave, and keeps the nearest.
 fn random_search(stage: Stage) -> Attempt {
-    let (level, engine) = (&stage.level, Fast(&stage.arena));
-    let (fighter, mut rng) = (Counted::new(&engine), Rng::seed_from_u64(level.search.seed.into()));
+    let level = &stage.level;
+    let (judge, mut rng) = (Counted::new(&Simulator), Rng::seed_from_u64(level.search.seed.into()));
     let players = Builder::draw(&stage, &level.player, Draw::Training);
-    let (mut runs, mut lineups) = (vec![Run::new(&stage); players.len()], Vec::new());
+    let (mut runs, mut lineups) = (Vec::from_iter(players.iter().map(|own| Run::new(&stage, own.dice))), Vec::new());
     let (mut reached, mut fights_to_95, count) = (0.0, f64::INFINITY, level.waves.len());
     for (index, wave) in level.waves.iter().enumerate() {
         let allowance =
@@ -96,21 +96,20 @@ fn random_search(stage: Stage) -> Attempt {
                 ..Squad::default()
             });
             let (lineup, mut after) = (Lineup { squads: squads.collect(), hp_scale: 1.0 }, runs.clone());
-            let schedule = Schedule::new(&stage.arena, &lineup);
+            let script = Script::new(&stage.arena, &[&lineups[..], std::slice::from_ref(&lineup)].concat());
             let leaks = after.iter_mut().zip(&players).map(|(run, player)| {
-                player.build(&stage, run, &lineup);
-                let outcome = fighter.fight(&schedule, run.defence(&stage), 1.0, 0).unwrap();
-                run.finish_wave(&stage, &outcome);
-                f64::from(outcome.leaks)
+                let outcome = judge.play(&stage, player, run, &script).unwrap().outcome().unwrap();
+                run.go_to_next_wave(&stage, player, &script, Some(outcome));
+                outcome.leaks
             });
             let value = leaks.collect::<Sample>().median();
             if (reached + closeness(level.metric, wave.target, value)) / count as f64 >= 0.95 {
-                fights_to_95 = fights_to_95.min(fighter.fights() as f64);
+                fights_to_95 = fights_to_95.min(judge.fights() as f64);
             }
             if nearest.as_ref().is_none_or(|(old, ..)| (value - wave.target).abs() < (old - wave.target).abs()) {
                 nearest = Some((value, lineup, after));
             }
-            if value == wave.target || fighter.fights() >= allowance {
+            if value == wave.target || judge.fights() >= allowance {
                 break;
             }
         }
@@ -118,6 +117,6 @@ fn random_search(stage: Stage) -> Attempt {
         (reached, runs) = (reached + closeness(level.metric, wave.target, value), after);
         lineups.push(lineup);
     }
-    let fights = fighter.fights();
+    let fights = judge.fights();
     Attempt { stage, lineups, fights, fights_to_95 }
 }

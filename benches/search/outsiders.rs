@@ -3,8 +3,8 @@
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 use wavewright::unstable::model::{Action, Spot};
-use wavewright::unstable::player::{Run, Stage, grade};
-use wavewright::unstable::sim::{Fast, Lineup, Schedule, TowerKind};
+use wavewright::unstable::player::{Builder, PLAYTEST_DICE, Playthrough, Run, Stage, grade};
+use wavewright::unstable::sim::{Lineup, Script, TowerKind};
 
 const PLAYERS: u64 = 61;
 
@@ -52,17 +52,19 @@ fn cover(stage: &Stage) -> Vec<Vec<f64>> {
 }
 
 fn play(stage: &Stage, lineups: &[Lineup], school: School, cover: &[Vec<f64>], seed: u64) -> Vec<f64> {
-    let (mut run, mut rng) = (Run::new(stage), Rng::seed_from_u64(seed));
+    let (mut run, mut rng) = (Run::new(stage, PLAYTEST_DICE), Rng::seed_from_u64(seed));
     let noise = 0.1 + 0.6 * rng.random::<f64>();
-    let turns = lineups.iter().map(|lineup| {
+    // It buys for itself, so the player that the run is given has no orders.
+    let (idle, script) = (Builder::fixed(stage, &[], &[]), Script::new(&stage.arena, lineups));
+    let turns = lineups.iter().map(|_| {
         while let Some((kind, slot)) = choose(stage, &run, school, cover, noise, &mut rng) {
             if run.act(stage, Action::Build, kind, slot.into()).is_err() {
                 break;
             }
         }
-        let schedule = Schedule::new(&stage.arena, lineup);
-        let (outcome, value) = grade(&Fast(&stage.arena), stage.level.metric, &schedule, run.defence(stage)).unwrap();
-        run.finish_wave(stage, &outcome);
+        let (outcome, value) =
+            grade(&mut Playthrough::new(stage, &idle, run.clone(), &script), stage.level.metric).unwrap();
+        run.go_to_next_wave(stage, &idle, &script, Some(outcome));
         value
     });
     turns.collect()
@@ -78,16 +80,16 @@ fn choose(
 ) -> Option<(TowerKind, Spot)> {
     let slots = &stage.level.map.slots;
     let means = match school {
-        School::Savers if run.towers().len() >= 3 => run.gold + run.last_income,
-        _ => run.gold,
+        School::Savers if run.world.towers().len() >= 3 => run.world.gold() + run.last_income,
+        _ => run.world.gold(),
     };
-    let offers = stage.arena.tower_kinds().filter(|&kind| stage.arena[kind].cost <= means).filter_map(|kind| {
+    let offers = stage.arena.tower_pool().filter(|&kind| stage.arena[kind].cost <= means).filter_map(|kind| {
         let tower = &stage.arena[kind];
-        let free = (0..slots.len()).filter(|&slot| run.tower_at(slots[slot].into()).is_none());
+        let free = (0..slots.len()).filter(|&slot| run.world.tower_at(slots[slot].into()).is_none());
         let looks = free.map(|slot| (slot, cover[kind.0][slot] * (1.0 - noise * rng.random::<f64>())));
         let (slot, _) = looks.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let power =
-            tower.damage.points() / tower.interval.seconds() * (1.0 + 0.5 * tower.splash.tiles()) + 10.0 * tower.slow;
+        let power = tower.damage.points() / tower.interval.seconds() * (1.0 + 0.5 * tower.splash.tiles())
+            + 10.0 * tower.strengths.hindrance;
         let (cost, road) = (tower.cost.coins(), cover[kind.0][slot]);
         let score = match school {
             School::Optimisers => power * road / cost * (1.0 - noise * rng.random::<f64>()),

@@ -5,9 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::player::{Builder, Draw, measure};
+use wavewright::unstable::player::{Builder, Draw, Simulator, measure};
 use wavewright::unstable::search::{Progress, refit};
-use wavewright::unstable::sim::Fast;
 
 use super::{best, fixture, median, stage};
 
@@ -40,16 +39,16 @@ pub fn run() {
                 level.apply(&found);
                 level.waves[wave].target += 1.0;
             });
-            let (engine, mut lineups) = (Fast(&stage.arena), Vec::new());
-            let fitting = seconds(|| lineups = refit(&stage, &engine, &[wave], &Progress::default()).unwrap());
+            let mut lineups = Vec::new();
+            let fitting = seconds(|| lineups = refit(&stage, &[wave], &Progress::default()).unwrap());
             let players = || Builder::draw(&stage, &stage.level.player, Draw::Reported);
-            [fitting, seconds(|| measure(&stage, &engine, &players(), &lineups, &AtomicBool::new(false)))]
+            [fitting, seconds(|| measure(&stage, &Simulator, &players(), &lineups, &AtomicBool::new(false)))]
         })
         .collect();
     let [fitting, measuring] = [0, 1].map(|at| median(refits.iter().map(|own| own[at])) * 1e3);
     println!("crowd, one point moved: {fitting:.0} ms to refit, and {measuring:.0} ms to measure on fresh players");
 
-    for name in ["outpost", "siege"] {
+    for name in ["outpost", "siege", "frontier"] {
         let project = project_file::load(Path::new(&format!("preset:{name}"))).unwrap();
         let stage = stage(&project, name, |_| ());
         let mut misses = 0;

@@ -4,9 +4,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use wavewright::unstable::model::{Player, Project};
-use wavewright::unstable::player::{Builder, Draw, LevelReport, Stage, measure};
+use wavewright::unstable::player::{Builder, Draw, LevelReport, Simulator, Stage, measure};
 use wavewright::unstable::search::{Found, Progress, review};
-use wavewright::unstable::sim::Fast;
 use wavewright::unstable::workflow::Opened;
 
 use super::{SEEDS, best, fixture, mean, outsiders, stage};
@@ -47,7 +46,7 @@ fn rules(results: &[(Stage, Found)]) -> String {
 pub fn on_fresh_crowd(stage: &Stage, found: &[wavewright::unstable::sim::Lineup], seed: u32) -> LevelReport {
     let crowd = Player::Crowd(wavewright::unstable::model::Crowd { seed: 1_000 + seed, ..Default::default() });
     let players = Builder::draw(stage, &crowd, Draw::Reported);
-    measure(stage, &Fast(&stage.arena), &players, found, &AtomicBool::new(false)).unwrap()
+    measure(stage, &Simulator, &players, found, &AtomicBool::new(false)).unwrap()
 }
 
 fn crowd(id: &str, results: &[(Stage, Found)]) {

@@ -1,17 +1,21 @@
-"""A small tower-defense game that Wavewright can use as its judge.
+"""A small tower-defense game that Wavewright can use as its judge, by either protocol, over a pipe or a socket.
 
     wavewright generate preset:classic --level three --game "python3 examples/game/game.py" --out fitted.json
+    wavewright check fitted.json --level three --game "python3 examples/game/game.py" --game-protocol 2 --game-socket
 
 Its rules differ from Wavewright's on purpose: it runs at 20 ticks a second, damage is rolled, hits lose a third of
-their force at the edge of a tower's range, and enemies run faster once they are below half health.
+their force at the edge of a tower's range, and enemies run faster once they are below half health. It reads only the
+basics, splash and slows from the tables, and needs the export's units to be tiles and seconds.
 """
 
 import json
 import math
+import os
 import random
+import socket
 import sys
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TextIO
 
 Json = dict[str, Any]
 Point = tuple[float, float]
@@ -19,8 +23,21 @@ TICK = 1 / 20
 
 
 @dataclass
+class Wave:
+    plan: Json
+    start: float
+    waiting: list[Json]
+    alive: int = 0
+    leaks: int = 0
+    lives: int = 0
+    gold: float = 0.0
+    has_ended: bool = False
+
+
+@dataclass
 class Enemy:
     kind: Json
+    wave: Wave
     road: list[Point]
     hp: float
     full_hp: float
@@ -44,48 +61,166 @@ class Enemy:
             self.at, self.next_point, stride = goal, self.next_point + 1, stride - gap
 
 
-def shoot(tower: Json, at: Point, field: list[Enemy], now: float, dice: random.Random) -> bool:
-    in_range = [enemy for enemy in field if enemy.hp > 0 and math.dist(at, enemy.at) <= tower["range"]]
-    if not in_range:
-        return False
-    target = max(in_range, key=lambda enemy: enemy.walked)
-    falloff = math.dist(at, target.at) / max(tower["range"], 0.01) / 3
-    damage = tower["damage"] * dice.uniform(0.9, 1.1) * (1 - falloff)
-    for enemy in field:
-        if enemy is target or math.dist(enemy.at, target.at) < tower["splash"]:
-            enemy.hp -= damage
-            if tower["slow"]:
-                enemy.slow, enemy.slow_until = min(tower["slow"], 0.9), now + tower["slow_time"]
-    return True
+@dataclass
+class Tower:
+    kind: Json
+    paid: float = 0.0
+    ready: float = 0.0
+
+
+@dataclass
+class Field:
+    """The fighting, which both protocols share."""
+
+    level: Json
+    dice: random.Random
+    now: float = 0.0
+    gold: float = 0.0
+    towers: dict[Point, Tower] = field(default_factory=dict)
+    enemies: list[Enemy] = field(default_factory=list)
+    waves: list[Wave] = field(default_factory=list)
+
+    def row(self, table: str, name: str) -> Json:
+        return next(row for row in self.level[table] if row["id"] == name)
+
+    def start_wave(self, plan: Json) -> None:
+        self.waves.append(Wave(plan, self.now, plan["spawns"][::-1]))
+
+    def tick(self) -> None:
+        for wave in self.waves:
+            while wave.waiting and wave.start + wave.waiting[-1]["time"] <= self.now:
+                self.spawn(wave, wave.waiting.pop())
+        for enemy in self.enemies:
+            enemy.walk(self.now)
+        for at, tower in self.towers.items():
+            if tower.ready <= self.now:
+                self.shoot(tower, at)
+        self.enemies = [enemy for enemy in self.enemies if not self.settle(enemy)]
+        for wave in self.waves:
+            if not (wave.has_ended or wave.waiting or wave.alive):
+                wave.has_ended = True
+                self.gold += wave.plan.get("bonus", 0) + sum(own.kind.get("earns", 0) for own in self.towers.values())
+        self.now += TICK
+
+    def spawn(self, wave: Wave, spawn: Json) -> None:
+        path = next(path for path in self.level["map"]["paths"] if path["id"] == spawn["path"])
+        road = [point_of(point) for point in path["points"]]
+        self.enemies.append(Enemy(self.row("enemies", spawn["enemy"]), wave, road, spawn["hp"], spawn["hp"], road[0]))
+        wave.alive += 1
+
+    def shoot(self, tower: Tower, at: Point) -> None:
+        kind = tower.kind
+        in_range = [enemy for enemy in self.enemies if enemy.hp > 0 and math.dist(at, enemy.at) <= kind["range"]]
+        if not in_range:
+            return
+        tower.ready = self.now + kind["interval"]
+        target = max(in_range, key=lambda enemy: enemy.walked)
+        falloff = math.dist(at, target.at) / max(kind["range"], 0.01) / 3
+        damage = kind["damage"] * self.dice.uniform(0.9, 1.1) * (1 - falloff)
+        for enemy in self.enemies:
+            if enemy is target or math.dist(enemy.at, target.at) < kind["splash"]:
+                enemy.hp -= damage
+                if kind["slow"]:
+                    enemy.slow, enemy.slow_until = min(kind["slow"], 0.9), self.now + kind["slow_time"]
+
+    def settle(self, enemy: Enemy) -> bool:
+        """Counts an enemy that has died or leaked for its wave, and says whether it has."""
+        if enemy.hp <= 0:
+            enemy.wave.gold += enemy.kind["reward"]
+            self.gold += enemy.kind["reward"]
+        elif enemy.next_point == len(enemy.road):
+            enemy.wave.leaks += 1
+            enemy.wave.lives += enemy.kind["lives"]
+        else:
+            return False
+        enemy.wave.alive -= 1
+        return True
+
+
+def point_of(point: Json) -> Point:
+    return (point["x"], point["y"])
+
+
+def result_of(wave: Wave) -> Json:
+    return {"leaks": wave.leaks, "lives": wave.lives, "gold": wave.gold}
 
 
 def fight(level: Json, request: Json) -> Json:
-    enemies = {row["id"]: row for row in level["enemies"]}
-    towers = {row["id"]: row for row in level["towers"]}
-    roads = {path["id"]: [(point["x"], point["y"]) for point in path["points"]] for path in level["map"]["paths"]}
-    waiting, ready = request["spawns"][::-1], [0.0] * len(request["towers"])
-    field: list[Enemy] = []
-    dice, now, leaks, gold = random.Random(request["seed"]), 0.0, 0, 0.0
-    while waiting or field:
-        while waiting and waiting[-1]["time"] <= now:
-            spawn = waiting.pop()
-            road = roads[spawn["path"]]
-            field.append(Enemy(enemies[spawn["enemy"]], road, spawn["hp"], spawn["hp"], road[0]))
-        for enemy in field:
-            enemy.walk(now)
-        for index, built in enumerate(request["towers"]):
-            tower = towers[built["tower"]]
-            if ready[index] <= now and shoot(tower, (built["at"]["x"], built["at"]["y"]), field, now, dice):
-                ready[index] = now + tower["interval"]
-        gold += sum(enemy.kind["reward"] for enemy in field if enemy.hp <= 0)
-        alive = [enemy for enemy in field if enemy.hp > 0]
-        field = [enemy for enemy in alive if enemy.next_point < len(enemy.road)]
-        leaks += len(alive) - len(field)
-        now += TICK
-    return {"id": request["id"], "leaks": leaks, "gold": gold}
+    """Protocol 1: one wave, against towers that already stand."""
+    game = Field(level, random.Random(request["seed"]))
+    game.towers = {point_of(built["at"]): Tower(game.row("towers", built["tower"])) for built in request["towers"]}
+    game.start_wave(request)
+    while not game.waves[0].has_ended:
+        game.tick()
+    return {"id": request["id"], **result_of(game.waves[0])}
+
+
+def is_due(game: Field, plan: Json, cleared_at: float) -> bool:
+    if not game.waves:
+        return game.now >= plan["delay"]
+    last = game.waves[-1]
+    counted_from = {
+        "clear": cleared_at if last.has_ended else math.inf,
+        "last_spawn": last.start + max((spawn["time"] for spawn in last.plan["spawns"][-1:]), default=0),
+        "first_spawn": last.start,
+    }[game.level["delay_from"]]
+    return game.now >= counted_from + plan["delay"] - plan["early"]
+
+
+def try_to_build(game: Field, build: Json, is_free: bool) -> bool:
+    """Says whether the list can move on: the build is done, or can never be."""
+    if build["wave"] > len(game.waves):
+        return False
+    wave = game.waves[build["wave"] - 1]
+    if game.now < wave.start + build["time"] and not wave.has_ended:
+        return False
+    at, kind = point_of(build["at"]), game.row("towers", build["tower"])
+    if build["action"] == "sell":
+        game.gold += game.level["refund"] * game.towers.pop(at, Tower(kind)).paid
+        return True
+    has_place = at in game.towers if build["action"] == "upgrade" else len(game.towers) < game.level["max_towers"]
+    if not has_place or kind["id"] not in game.level["tower_pool"]:
+        return True
+    if kind["cost"] > game.gold and not is_free:
+        return False
+    game.gold -= kind["cost"]
+    tower = game.towers.setdefault(at, Tower(kind))
+    tower.kind, tower.paid = kind, tower.paid + kind["cost"]
+    return True
+
+
+def play(level: Json, request: Json) -> Json:
+    """Protocol 2: a whole level, on the game's own clock and with its own gold."""
+    game = Field(level, random.Random(request["seed"]), gold=level["gold"])
+    plans, builds, cleared_at = request["waves"][::-1], request["builds"][::-1], 0.0
+    while plans or not all(wave.has_ended for wave in game.waves):
+        starts = bool(plans) and is_due(game, plans[-1], cleared_at)
+        if starts:
+            game.gold += level["early_bonus"] * plans[-1]["early"]
+            game.start_wave(plans.pop())
+        while (starts or level["building"] == "any_time") and builds and try_to_build(game, builds[-1], request["free"]):
+            builds.pop()
+        if starts:
+            game.gold += level["interest"] * max(game.gold, 0)
+        if game.waves and not game.waves[-1].has_ended:
+            cleared_at = game.now
+        game.gold += level["income"] * TICK
+        game.tick()
+    return {"id": request["id"], "waves": [result_of(wave) for wave in game.waves]}
+
+
+def serve(requests: TextIO, answers: TextIO) -> None:
+    level = json.loads(requests.readline())
+    for line in requests:
+        request = json.loads(line)
+        answer = play(level, request) if request["type"] == "play" else fight(level, request)
+        print(json.dumps(answer), file=answers, flush=True)
 
 
 if __name__ == "__main__":
-    first_line = json.loads(sys.stdin.readline())
-    for line in sys.stdin:
-        print(json.dumps(fight(first_line, json.loads(line))), flush=True)
+    if port := os.environ.get("WAVEWRIGHT_PORT"):
+        with socket.create_connection(("127.0.0.1", int(port))) as connection:
+            connection.sendall(f"{os.environ['WAVEWRIGHT_TOKEN']}\n".encode())
+            serve(connection.makefile("r", encoding="utf-8"), connection.makefile("w", encoding="utf-8"))
+    else:
+        serve(sys.stdin, sys.stdout)

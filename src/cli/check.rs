@@ -25,9 +25,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let results: Vec<_> = match arguments.game.settings(&opened, &levels)? {
         Some(settings) => game::measure(&mut opened, &levels, &settings)?.into_iter().map(|own| own.measured).collect(),
         None => {
-game::mention_judgements(&opened, &levels);
-levels.iter().map(|&level| opened.measure(level)).collect::<Result<_, _>>()?
-}
+            game::mention_judgements(&opened, &levels);
+            levels.iter().map(|&level| opened.measure(level)).collect::<Result<_, _>>()?
+        }
     };
     output::print(&results.iter().map(|level| output::summary(level) + "\n").collect::<String>())?;
     Ok(output::verdict(&opened, &results))

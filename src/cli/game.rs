@@ -68,7 +68,8 @@ pub fn judge(
     output::message(format_args!("{}: {} fights in the game", stage.level.id, trial.fights_in_game));
     let failure = trial.report.as_ref().err().map(|halt| format!("level \"{}\": {halt}", stage.level.id));
     if let Ok(report) = trial.report {
-        measured.assessment = Assessment { report, ..measured.assessment.or_judgement(&opened.project, &measured.stage.level) };
+        measured.assessment =
+            Assessment { report, ..measured.assessment.or_judgement(&opened.project, &measured.stage.level) };
     }
     Ok(Judged { measured, failure, ours })
 }

@@ -128,7 +128,8 @@ impl Playtest {
 
     /// Goes back to the start of the latest wave or, if that has not been sent, of the one before it.
     pub fn retry_wave(&mut self) {
-        let is_unsent = self.world.is_wave_starting() && self.starts.last().is_some_and(|own| own.deeds == self.deeds.len());
+        let is_unsent =
+            self.world.is_wave_starting() && self.starts.last().is_some_and(|own| own.deeds == self.deeds.len());
         if is_unsent && self.starts.len() > 1 {
             self.starts.pop();
         }

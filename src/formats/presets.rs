@@ -19,6 +19,7 @@ pub const ALL: &[Preset] = presets! {
     "outpost": "20 waves on build spots, with upgrades, armour and flyers, graded by load",
     "siege": "50 waves down two lanes, with hundreds of enemies in the late ones",
     "hive": "12 waves with two swarms that flock, one tight and one loose",
+    "frontier": "12 waves that overlap, with building at any time, interest, early calls and chance",
     "blank": "One level on a starter map, with no enemies or towers, to import into",
 };
 

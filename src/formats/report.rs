@@ -25,7 +25,8 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
     let crowd = report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0)).map(|[weak, median, strong]| {
         format!(" Cleared by {weak:.0}% of weak, {median:.0}% of median and {strong:.0}% of strong simulated players; the band holds 10–90% of them.")
     });
-    let plays = report.band_of().map(|plays| format!(" Each figure is the mean of {plays}; the band holds 10–90% of them."));
+    let plays =
+        report.band_of().map(|plays| format!(" Each figure is the mean of {plays}; the band holds 10–90% of them."));
     let rows = level.waves.iter().zip(&report.waves).zip(1..).map(|((wave, result), number)| {
         let groups = wave.groups.iter().map(|group| {
             let colour = colours::enemy(project.enemy_index(&group.enemy).unwrap_or(0));

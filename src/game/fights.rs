@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::line::{Answer, Line};
 use crate::formats::export::{Point, spawns};
-use crate::player::{Builder, Draw, Halt, Judge, Outcome, Play, Playthrough, Run, Stage};
+use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage};
 use crate::sim::{Script, World};
 
 /// Only for levels whose waves are separate fights.
-pub struct FightJudge<'a>(pub &'a Line<'a>, pub Draw);
+pub struct FightJudge<'a>(pub &'a Line<'a>);
 
 struct Fights<'a> {
     judge: &'a FightJudge<'a>,
@@ -53,18 +53,20 @@ impl Judge for FightJudge<'_> {
 
 impl Fights<'_> {
     fn ask(&self, hp_multiplier: f64) -> Result<Answer, Halt> {
-        let FightJudge(line, draw) = *self.judge;
+        let line = self.judge.0;
         let (arena, world) = (&self.stage.arena, &self.run.world);
         let wave = &self.script[world.wave()];
-        let towers =
-            world.towers().iter().map(|own| json!({"tower": arena[own.kind].id, "at": Point::of(own.at.into(), &line.units)}));
+        let towers = world
+            .towers()
+            .iter()
+            .map(|own| json!({"tower": arena[own.kind].id, "at": Point::of(own.at.into(), &line.units)}));
         let request = json!({
             "type": "fight",
             "hp_scale": wave.hp_scale * hp_multiplier,
             "spawns": spawns(arena, wave, hp_multiplier, &line.units),
             "towers": Vec::from_iter(towers),
         });
-        Ok(line.ask(&request, 1, draw)?[0])
+        Ok(line.ask(&request, 1, self.player)?[0])
     }
 
     fn finish_wave(&mut self) -> Result<(), Halt> {

@@ -8,13 +8,13 @@ use serde_json::json;
 use super::line::{Answer, Line};
 use crate::formats::export::{Point, spawns, time};
 use crate::model::{Build, Call};
-use crate::player::{Builder, Draw, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, orders_of};
+use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, orders_of};
 use crate::sim::{Gold, Script, Tally, Ticks, World};
 
 /// If the game's kills have paid this share of a player's means more or less than ours, the player decides again.
 const GOLD_DRIFT: f64 = 0.05;
 
-pub struct LevelJudge<'a>(pub &'a Line<'a>, pub Draw);
+pub struct LevelJudge<'a>(pub &'a Line<'a>);
 
 /// One player's level, up to the end of the script.
 struct Question<'a> {
@@ -30,7 +30,12 @@ struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    fn answered(judge: &'a LevelJudge, stage: &'a Stage, player: &'a Builder, script: &'a Script) -> Result<Self, Halt> {
+    fn answered(
+        judge: &'a LevelJudge,
+        stage: &'a Stage,
+        player: &'a Builder,
+        script: &'a Script,
+    ) -> Result<Self, Halt> {
         let mut own =
             Self { judge, stage, player, script, payouts: Vec::new(), deeds: Default::default(), outcomes: Vec::new() };
         let ours = own.decide_and_ask()?;
@@ -77,7 +82,7 @@ impl<'a> Question<'a> {
         waves: usize,
         toughened: Option<(usize, f64)>,
     ) -> Result<Vec<Answer>, Halt> {
-        let LevelJudge(line, draw) = *self.judge;
+        let line = self.judge.0;
         let (arena, units) = (&self.stage.arena, &line.units);
         let seconds = |seconds: f64| time(Ticks::from_seconds(seconds), units);
         let sent = (0..waves).map(|wave| {
@@ -102,7 +107,7 @@ impl<'a> Question<'a> {
             "waves": Vec::from_iter(sent),
             "builds": Vec::from_iter(builds),
         });
-        Ok(line.ask(&request, waves, draw)?)
+        Ok(line.ask(&request, waves, self.player)?)
     }
 }
 

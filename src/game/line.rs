@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use super::copy::Copy;
 use super::error::Nonsense;
-use super::{GameError, GameSettings, MOST_SEEDS, Protocol};
+use super::{GameError, GameSettings, Protocol};
 use crate::formats::export::{Clock, Map, Tables};
 use crate::model::{Project, Unit, Units, limits};
-use crate::player::{Draw, Outcome, Stage};
+use crate::player::{Builder, Outcome, Stage};
 use crate::sim::{Gold, Ticks};
 
 /// What a game says of one wave, or the mean of that.
@@ -42,6 +42,8 @@ struct LevelAnswer {
 pub struct Line<'a> {
     settings: &'a GameSettings,
     pub units: Units,
+    /// How many seeds each player's answers are averaged over, from its dice on.
+    seeds_each: u32,
     /// The first line that every copy is sent.
     greeting: String,
     /// There is never more than one copy for each thread.
@@ -58,7 +60,12 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a> Line<'a> {
     /// Starts one copy, so that a wrong command is known at once.
-    pub fn open(settings: &'a GameSettings, project: &Project, stage: &Stage) -> Result<Self, GameError> {
+    pub fn open(
+        settings: &'a GameSettings,
+        project: &Project,
+        stage: &Stage,
+        seeds_each: u32,
+    ) -> Result<Self, GameError> {
         let (level, units) = (&stage.level, project.units);
         let mut greeting = json!(Tables::of(project));
         greeting["type"] = json!("level");
@@ -74,7 +81,16 @@ impl<'a> Line<'a> {
         }
         let greeting = greeting.to_string();
         let idle = Mutex::new(vec![Copy::start(settings, &greeting)?]);
-        Ok(Self { settings, units, greeting, idle, known: Mutex::default(), requests: 0.into(), fights: 0.into() })
+        Ok(Self {
+            settings,
+            units,
+            seeds_each,
+            greeting,
+            idle,
+            known: Mutex::default(),
+            requests: 0.into(),
+            fights: 0.into(),
+        })
     }
 
     /// The waves that the game has played, each seed counted.
@@ -82,16 +98,16 @@ impl<'a> Line<'a> {
         self.fights.load(Ordering::Relaxed)
     }
 
-    /// The mean answer for each of the request's `waves`. Fitting and reporting share no seed.
-    pub fn ask(&self, request: &Value, waves: usize, draw: Draw) -> Result<Vec<Answer>, GameError> {
-        let before_first = if draw == Draw::Training { MOST_SEEDS } else { 0 };
+    /// The mean answer for each of the request's `waves`, over the seeds that this player plays with.
+    pub fn ask(&self, request: &Value, waves: usize, player: &Builder) -> Result<Vec<Answer>, GameError> {
+        let first = player.dice as u32;
+        let seeds = first..first + self.seeds_each;
         let mut hasher = DefaultHasher::new();
-        (request.to_string(), before_first).hash(&mut hasher);
+        (request.to_string(), &seeds).hash(&mut hasher);
         if let Some(known) = lock(&self.known).get(&hasher.finish()) {
             return Ok(known.clone());
         }
-        let seeds = (1..=self.settings.seeds.clamp(1, MOST_SEEDS)).into_par_iter();
-        let plays = seeds.map(|seed| self.play(request.clone(), before_first + seed, waves));
+        let plays = seeds.into_par_iter().map(|seed| self.play(request.clone(), seed, waves));
         let plays = plays.collect::<Result<Vec<_>, _>>()?;
         let means = (0..waves).map(|wave| {
             let mean = |part: fn(&Answer) -> Option<f64>| {
@@ -127,7 +143,8 @@ impl<'a> Line<'a> {
         };
         let is_sane = |own: &Answer| {
             let amounts = [own.gold, own.lives.unwrap_or(0.0), own.duration.unwrap_or(0.0)];
-            (0.0..=limits::WAVE_BODIES as f64).contains(&own.leaks) && amounts.iter().all(|own| (0.0..=1e9).contains(own))
+            (0.0..=limits::WAVE_BODIES as f64).contains(&own.leaks)
+                && amounts.iter().all(|own| (0.0..=1e9).contains(own))
         };
         if serde_json::from_str::<Envelope>(line)?.id != id as f64 {
             Err(Nonsense::WrongId { what, id })

@@ -56,6 +56,10 @@ impl Default for GameSettings {
 }
 
 impl GameSettings {
+    fn seeds(&self) -> u32 {
+        self.seeds.clamp(1, MOST_SEEDS)
+    }
+
     /// Refuses a level that the protocol cannot show.
     pub fn suit(&self, level: &Level) -> Result<(), GameError> {
         let is_too_simple = self.protocol == Protocol::Fights && !level.has_separate_fights();

@@ -3,7 +3,7 @@
 use super::fights::FightJudge;
 use super::levels::LevelJudge;
 use super::line::Line;
-use super::{GameError, GameSettings, Protocol};
+use super::{GameError, GameSettings, MOST_SEEDS, Protocol};
 use crate::model::{Player, Project};
 use crate::player::{Builder, Draw, Halt, Judge, LevelReport, Source, Stage, measure};
 use crate::search::{self, Progress};
@@ -37,31 +37,36 @@ pub fn trial(
     progress: &Progress,
 ) -> Result<Trial, GameError> {
     settings.suit(&stage.level)?;
-    let line = Line::open(settings, project, stage)?;
-    let judge = |draw| -> Box<dyn Judge> {
-        match settings.protocol {
-            Protocol::Fights => Box::new(FightJudge(&line, draw)),
-            Protocol::Levels => Box::new(LevelJudge(&line, draw)),
-        }
+    let is_crowd = matches!(stage.level.player, Player::Crowd(_));
+    let line = Line::open(settings, project, stage, if is_crowd { settings.seeds() } else { 1 })?;
+    let judge: &dyn Judge = match settings.protocol {
+        Protocol::Fights => &FightJudge(&line),
+        Protocol::Levels => &LevelJudge(&line),
     };
     let (lineups, halt) = match corrects {
-        true => search::correct(stage, &players(settings, stage, Draw::Training), &*judge(Draw::Training), progress),
+        true => search::correct(stage, &players(settings, stage, Draw::Training), judge, progress),
         false => (stage.lineups(), None),
     };
     let reported = players(settings, stage, Draw::Reported);
-    let report = halt.map_or_else(|| measure(stage, &*judge(Draw::Reported), &reported, &lineups, &progress.abandoned), Err);
-    let source = Source::Game { protocol: settings.protocol as u32, seeds: settings.seeds };
+    let report = halt.map_or_else(|| measure(stage, judge, &reported, &lineups, &progress.abandoned), Err);
+    let source = Source::Game { protocol: settings.protocol as u32, seeds: settings.seeds() };
     let report = report.map(|report| LevelReport { source, fights: line.fights(), ..report });
     Ok(Trial { lineups, report, fights_in_game: line.fights() })
 }
 
-/// A smaller crowd, or one player once, since the game rolls its own dice.
+/// Each one's dice are its first seed in the game, where fitting and reporting share none. A crowd is made smaller, and
+/// each member gets all the seeds. One player plays once with each, so that its figures show their spread.
 fn players(settings: &GameSettings, stage: &Stage, draw: Draw) -> Vec<Builder> {
+    let first = u64::from(if draw == Draw::Training { MOST_SEEDS + 1 } else { 1 });
     match stage.level.player.clone() {
         Player::Crowd(mut crowd) => {
             crowd.size = crowd.size.min(settings.players.max(3));
-            Builder::draw(stage, &Player::Crowd(crowd), draw)
+            Builder::draw(stage, &Player::Crowd(crowd), draw).iter().map(|member| member.with_dice(first)).collect()
         }
-        one => Builder::draw(stage, &one, Draw::Reported).into_iter().take(1).collect(),
+        one => {
+            let player = &Builder::draw(stage, &one, draw)[0];
+            let plays = if settings.seeds() == 1 { 1 } else { draw.plays(settings.seeds()) };
+            (0..plays).map(|play| player.with_dice(first + u64::from(play))).collect()
+        }
     }
 }

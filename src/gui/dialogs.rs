@@ -10,13 +10,17 @@ use crate::editor::Notice;
 
 const LISTED_USES: usize = 8;
 
-const GESTURES: [(&str, &str); 7] = [
+const GESTURES: [(&str, &str); 11] = [
     ("Copy and paste rows", "Ctrl+C, Ctrl+V"),
     ("Move in a table", "Arrow keys, Tab, Enter"),
     ("Select several rows", "Shift+click"),
     ("Change a number", "Drag it, or click and type"),
     ("Zoom a map", "Wheel"),
     ("Pan a map", "Middle button, or Space and drag"),
+    ("Playtest: choose a tower", "1 to 9"),
+    ("Playtest: upgrade, sell", "U or I, S"),
+    ("Playtest: pause, faster, skip", "P, F, K"),
+    ("Playtest: next wave, retry", "N, R"),
     ("Open a file", "Drop it on the window"),
 ];
 

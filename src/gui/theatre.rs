@@ -1,19 +1,17 @@
-//! Watching a wave: the Replay tab, and the small view beside the curve.
+//! Watching a level: the Replay tab, and the small view beside the curve.
 
-use std::collections::BTreeMap;
-
-use egui::{Panel, Stroke, Ui, vec2};
+use egui::{Align2, FontId, Panel, Rect, Stroke, Ui, vec2};
 
 use super::board::{Board, Camera};
-use super::clock::Clock;
+use super::clock::{Clock, Speed, Stretch};
 use super::theme::{self, palette};
 use super::view::{Selection, Tab, View};
-use super::widgets::{Form, glyph, inputs, layout};
+use super::widgets::{Form, glyph, inputs, layout, status};
 use crate::editor::viewing::{Choice, Opponent, Viewing, prepare};
 use crate::editor::{Derived, Editor};
 use crate::model::{Bounds, Metric, Player, Section};
-use crate::player::Standing;
-use crate::sim::{Event, Replay};
+use crate::player::{Stage, Standing};
+use crate::sim::Ticks;
 
 pub struct Theatre {
     viewing: Derived<(u64, Choice), Viewing>,
@@ -27,7 +25,7 @@ pub struct Theatre {
 
 impl Default for Theatre {
     fn default() -> Self {
-        let (opponent, clock) = (Opponent::Ranked(Standing::Median), Clock::new(2));
+        let (opponent, clock) = (Opponent::Ranked(Standing::Median), Clock::new(Speed(2)));
         Self { viewing: Derived::default(), opponent, at_the_edge: false, clock, camera: Camera::default(), cued: None }
     }
 }
@@ -40,14 +38,17 @@ impl Theatre {
         if level.waves.get(wave).is_none_or(|wave| wave.groups.is_empty()) {
             return Err("This wave has no enemies yet. Press Generate, or add a group by hand.".to_owned());
         }
-        let choice =
-            Choice { wave, opponent: self.opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
-        let viewing = self.viewing.get(&editor.workers, (reading.serial, choice), move |_| prepare(&reading, choice));
+        let is_offered = opponents(&reading.stage).iter().any(|own| own.0 == self.opponent);
+        let opponent = if is_offered { self.opponent } else { Opponent::Ranked(Standing::Median) };
+        let choice = Choice { wave, opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
+        let viewing = self
+            .viewing
+            .get(&editor.workers, (reading.serial, choice), move |progress| prepare(&reading, choice, progress));
         let viewing = viewing.ok_or("Preparing the fight…")?.as_mut().map_err(|error| error.to_string())?;
         match self.cued.replace((editor.level, viewing.choice)) {
             // The first fight waits in mid-action, so that a window that has just opened is still.
-            None => self.clock.seconds = viewing.replay.outcome.duration.seconds() * 0.5,
-            Some(before) if before != (editor.level, viewing.choice) => self.clock.restart(),
+            None => self.clock.seconds = wave_of(viewing).map(Ticks::seconds).iter().sum::<f64>() / 2.0,
+            Some(before) if before != (editor.level, viewing.choice) => self.clock.play(wave_of(viewing)),
             Some(_) => {}
         }
         Ok((viewing, &mut self.clock, &mut self.camera))
@@ -58,15 +59,18 @@ impl Theatre {
             Ok(cued) => cued,
             Err(reason) => return layout::hint(ui, reason),
         };
-        let end = viewing.replay.outcome.duration;
+        let (stretch, tally) = (wave_of(viewing), viewing.tally());
         let board = Board::show(ui, "Preview", ui.available_size() - vec2(0.0, 27.0), &viewing.stage.level.map, None);
-        let leaks = board.fight(&mut viewing.replay, clock.advance(ui, end));
+        let scene = viewing.replay.scene_at(clock.advance(ui, stretch));
+        board.fight(&viewing.stage, &scene);
+        let at_the_end = if scene.world.now() > tally.end { tally.leaks } else { 0 };
+        let leaks = scene.world.tally(tally.wave).map_or(at_the_end, |so_far| so_far.leaks);
         if board.response.on_hover_text("Click to watch it in the Replay tab.").clicked() {
             view.tab = Tab::Replay;
         }
         ui.horizontal(|ui| {
-            clock.play_button_ui(ui, end);
-            clock.scrubber_ui(ui, end, 128.0);
+            clock.play_button_ui(ui, stretch);
+            clock.scrubber_ui(ui, stretch, 128.0);
             ui.weak(format!("Wave {} · {leaks} leaked", viewing.choice.wave + 1));
         });
     }
@@ -83,13 +87,14 @@ impl Theatre {
         layout::work_area(ui, |ui| match self.cue(editor, view) {
             Err(reason) => layout::empty_state(ui, "Nothing to watch", &reason, |_| {}),
             Ok((viewing, clock, camera)) => {
-                let now = clock.advance(ui, viewing.replay.outcome.duration);
-                let leaks = viewing.replay.scene_at(now).so_far.leaks;
+                let now = clock.advance(ui, level_of(viewing));
                 Panel::bottom("transport")
                     .frame(theme::canvas(ui))
-                    .show(ui, |ui| transport_ui(ui, clock, &viewing.replay, leaks));
+                    .show(ui, |ui| transport_ui(ui, clock, viewing, now));
+                let scene = viewing.replay.scene_at(now);
+                status::ui(ui, &viewing.stage, scene.world);
                 Board::show(ui, "Fight", ui.available_size(), &viewing.stage.level.map, Some(camera))
-                    .fight(&mut viewing.replay, now);
+                    .fight(&viewing.stage, &scene);
             }
         });
     }
@@ -106,16 +111,10 @@ impl Theatre {
         if number != view.waves.head + 1 {
             view.waves = Selection::one(number.clamp(1, level.waves.len().max(1)) - 1);
         }
-        if let Player::Crowd(crowd) = &level.player {
-            let ranked = [(Standing::Weak, "Weak"), (Standing::Median, "Median"), (Standing::Strong, "Strong")];
-            let layouts =
-                crowd.layouts.iter().enumerate().map(|(index, layout)| (Opponent::Layout(index), layout.name.as_str()));
-            let help = "The simulated player at the top of this wave's band, at its median or at its bottom; or a layout of yours.";
-            form.choice(
-                ("", "Player", help),
-                &mut self.opponent,
-                ranked.map(|(own, name)| (Opponent::Ranked(own), name)).into_iter().chain(layouts),
-            );
+        let opponents = editor.reading().map(|reading| opponents(&reading.stage)).unwrap_or_default();
+        if !opponents.is_empty() {
+            let help = "The play at the top of this wave's band, at its median or at its bottom; or a run of yours.";
+            form.choice(("", "Player", help), &mut self.opponent, opponents);
         }
         if level.metric == Metric::Load {
             form.flag(
@@ -124,42 +123,86 @@ impl Theatre {
             );
         }
         if let Some(wave) = level.waves.get(view.waves.head) {
-            ui.horizontal(|ui| glyph::chips_ui(ui, &editor.document.project, &wave.groups));
+            glyph::all_chips_ui(ui, &editor.document.project, wave);
         }
     }
 }
 
-fn transport_ui(ui: &mut Ui, clock: &mut Clock, replay: &Replay, leaks: u32) {
-    let end = replay.outcome.duration;
-    ui.horizontal(|ui| {
-        clock.play_button_ui(ui, end);
-        clock.speed_ui(ui);
-        let track = clock.scrubber_ui(ui, end, 180.0).rect.shrink2(vec2(8.0, 0.0));
-        for (tick, _) in replay.events().iter().filter(|(_, event)| matches!(event, Event::Leaked { .. })) {
-            let x = track.left() + track.width() * tick.0 as f32 / end.0.max(1) as f32;
-            ui.painter().vline(x, track.top() - 3.0..=track.top() + 4.0, Stroke::new(2.0, palette(ui).bad));
+/// Those that there is a choice between.
+fn opponents(stage: &Stage) -> Vec<(Opponent, String)> {
+    let ranked = |names: [&str; 3]| {
+        let standings = [Standing::Weak, Standing::Median, Standing::Strong].into_iter().map(Opponent::Ranked);
+        Vec::from_iter(standings.zip(names.map(str::to_owned)))
+    };
+    match &stage.level.player {
+        Player::Crowd(crowd) => {
+            let layouts =
+                crowd.layouts.iter().enumerate().map(|(index, own)| (Opponent::Layout(index), own.name.clone()));
+            ranked(["Weak", "Median", "Strong"]).into_iter().chain(layouts).collect()
         }
-        ui.label(format!("{:.1} of {:.1} s · {leaks} leaked", clock.seconds, end.seconds()));
+        _ if stage.has_chance => {
+            [ranked(["Unlucky", "Median", "Lucky"]), vec![(Opponent::FirstPlay, "Playtest's dice".to_owned())]].concat()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn wave_of(viewing: &Viewing) -> Stretch {
+    [viewing.tally().start, viewing.tally().end + Ticks::ONE]
+}
+
+fn level_of(viewing: &Viewing) -> Stretch {
+    [viewing.stage.arena.terms.delays[0], viewing.replay.end]
+}
+
+/// The whole level. Each wave is a bar under the track, on two rows so that overlaps show, and each leak a mark on it.
+fn transport_ui(ui: &mut Ui, clock: &mut Clock, viewing: &Viewing, now: Ticks) {
+    let (replay, colours) = (&viewing.replay, palette(ui));
+    let [start, end] = level_of(viewing);
+    let mut track = Rect::NOTHING;
+    ui.horizontal(|ui| {
+        clock.play_button_ui(ui, [start, end]);
+        clock.speed.ui(ui);
+        track = clock.scrubber_ui(ui, [start, end], 150.0).rect.shrink2(vec2(8.0, 0.0));
+        let [gone, all] =
+            [now, end].map(|tick| (tick - start).seconds() as u64).map(|own| format!("{}:{:02}", own / 60, own % 60));
+        ui.label(format!("{gone} of {all} · {} leaked", replay.leak_times.partition_point(|&tick| tick < now)));
     });
+    let x = |tick: Ticks| track.left() + track.width() * ((tick - start).seconds() / (end - start).seconds()) as f32;
+    let mut marks: Vec<_> = replay.leak_times.iter().map(|&tick| x(tick).round()).collect();
+    marks.dedup();
+    for mark in marks {
+        ui.painter().vline(mark, track.top() - 3.0..=track.top() + 4.0, Stroke::new(2.0, colours.bad));
+    }
+    let rows = 1 + usize::from(viewing.stage.level.waves_overlap());
+    let top = ui.allocate_space(vec2(0.0, 14.0 * rows as f32 - 6.0)).1.top() - 4.0;
+    for (&wave, record) in &replay.waves {
+        let top = top + 14.0 * (wave % rows) as f32;
+        let bar = Rect::from_x_y_ranges(x(record.tally.start)..=x(record.tally.end), top..=top + 13.0);
+        let strength = if wave == viewing.choice.wave { 0.6 } else { 0.22 };
+        ui.painter().rect_filled(bar, 3, colours.accent.gamma_multiply(strength));
+        if bar.width() > 14.0 {
+            let ink = ui.visuals().text_color();
+            ui.painter().text(bar.center(), Align2::CENTER_CENTER, wave + 1, FontId::proportional(10.0), ink);
+        }
+    }
 }
 
 fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     let (replay, metric) = (&viewing.replay, viewing.stage.level.metric);
+    let record = &replay.waves[&viewing.choice.wave];
     ui.separator();
     ui.heading(format!("Result: {} {}", metric.format(viewing.value), metric.name()));
     layout::hint(ui, &viewing.player);
+    if viewing.stage.level.judgement.is_some() {
+        layout::hint(ui, "A replay is always our simulator's, not your game's.");
+    }
 
     layout::heading(ui, "Leaked");
-    let mut leaked = BTreeMap::new();
-    for (_, event) in replay.events() {
-        if let Event::Leaked { enemy, .. } = event {
-            *leaked.entry(*enemy).or_insert(0) += 1;
-        }
-    }
-    if leaked.is_empty() {
+    if record.leaked.is_empty() {
         layout::hint(ui, "Nothing.");
     }
-    for (enemy, count) in leaked {
+    for (&enemy, count) in &record.leaked {
         ui.horizontal(|ui| {
             glyph::enemy_ui(ui, enemy.0);
             ui.label(format!("{} ×{count}", replay.arena[enemy].id));
@@ -167,10 +210,10 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     }
 
     layout::heading(ui, "Share of the damage");
-    let mut towers: Vec<_> = replay.defence.towers().iter().zip(&replay.damage).collect();
-    towers.sort_by(|a, b| b.1.total_cmp(a.1));
+    let mut towers: Vec<_> = record.damage.values().collect();
+    towers.sort_by(|a, b| b.1.total_cmp(&a.1).then((a.0.at.x, a.0.at.y).cmp(&(b.0.at.x, b.0.at.y))));
     let (total, most) =
-        (replay.damage.iter().sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
+        (towers.iter().map(|own| own.1).sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
     for (tower, damage) in towers {
         let (id, at) = (&replay.arena[tower.kind].id, crate::model::Spot::from(tower.at));
         ui.horizontal(|ui| {

@@ -168,7 +168,12 @@ impl Level {
                 income,
                 refund,
                 time_limit,
- delay_from, building, interest, early_bonus, tower_pool, rolls,
+                delay_from,
+                building,
+                interest,
+                early_bonus,
+                tower_pool,
+                rolls,
                 metric,
                 tolerance,
                 enemy_pool,
@@ -177,7 +182,7 @@ impl Level {
                 search,
                 waves,
                 candidates: _,
- judgement,
+                judgement,
             } = level;
             let economy = (gold, lives, max_towers, wave_bonus, income, interest, refund, tower_pool);
             let clock = (time_limit, delay_from, building, early_bonus, rolls);

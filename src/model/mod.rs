@@ -17,6 +17,7 @@ mod rules;
 mod search;
 mod swarm;
 mod tower;
+mod traits;
 mod units;
 mod validate;
 mod wave;

@@ -91,6 +91,17 @@ impl Player {
         Self::Fixed { builds, calls: Vec::new() }
     }
 
+    /// A fixed player's own, or the last of a crowd's.
+    pub fn last_layout(&self) -> Option<Layout> {
+        match self {
+            Self::Corners { .. } => None,
+            Self::Fixed { builds, calls } => {
+                Some(Layout { name: String::new(), builds: builds.clone(), calls: calls.clone() })
+            }
+            Self::Crowd(crowd) => crowd.layouts.last().cloned(),
+        }
+    }
+
     /// Every list of builds that this player holds.
     pub fn layouts(&self) -> Vec<&Vec<Build>> {
         match self {
@@ -161,7 +172,10 @@ impl TryFrom<PlayerFields> for Player {
         let usual = Crowd::default();
         Ok(match fields.kind {
             Kind::Corners => Self::Corners { order: fields.order.ok_or("missing field `order`")? },
-            Kind::Fixed => Self::Fixed { builds: fields.builds.ok_or("missing field `builds`")?, calls: fields.calls.unwrap_or_default() },
+            Kind::Fixed => Self::Fixed {
+                builds: fields.builds.ok_or("missing field `builds`")?,
+                calls: fields.calls.unwrap_or_default(),
+            },
             Kind::Crowd => Self::Crowd(Crowd {
                 seed: fields.seed.unwrap_or(usual.seed),
                 size: fields.size.unwrap_or(usual.size),
@@ -181,7 +195,9 @@ impl From<Player> for PlayerFields {
         let usual = Crowd::default();
         match player {
             Player::Corners { order } => Self { kind: Kind::Corners, order: Some(order), ..Self::default() },
-            Player::Fixed { builds, calls } => Self { kind: Kind::Fixed, builds: Some(builds), calls: unless(calls, Vec::new()), ..Self::default() },
+            Player::Fixed { builds, calls } => {
+                Self { kind: Kind::Fixed, builds: Some(builds), calls: unless(calls, Vec::new()), ..Self::default() }
+            }
             Player::Crowd(crowd) => Self {
                 seed: unless(crowd.seed, usual.seed),
                 size: unless(crowd.size, usual.size),

@@ -85,7 +85,8 @@ impl Project {
 
     /// What the designer's game measured, if the level still plays as it did then.
     pub fn judgement<'a>(&self, level: &'a Level) -> Option<&'a Judgement> {
-        let is_current = |own: &&Judgement| own.waves.len() == level.waves.len() && own.basis == self.basis_of_play(level);
+        let is_current =
+            |own: &&Judgement| own.waves.len() == level.waves.len() && own.basis == self.basis_of_play(level);
         level.judgement.as_ref().filter(is_current)
     }
 }

@@ -24,6 +24,16 @@ pub enum Draw {
     Reported,
 }
 
+impl Draw {
+    /// How often one player plays, if its figures are means of `reported` plays.
+    pub fn plays(self, reported: u32) -> u32 {
+        match self {
+            Self::Training => (reported * TRAINING_ROLLS).min(TRAINING_SIZE),
+            Self::Reported => reported,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Builder {
     style: Arc<Style>,
@@ -48,16 +58,16 @@ impl Builder {
         if !stage.has_chance {
             return vec![first];
         }
-        let rolls = stage.level.rolls;
-        let (purpose, plays) = match draw {
-            Draw::Training => (Purpose::TrainingRolls, (rolls * TRAINING_ROLLS).min(TRAINING_SIZE)),
-            Draw::Reported => (Purpose::ReportedRolls, rolls),
-        };
+        let purpose = if draw == Draw::Training { Purpose::TrainingRolls } else { Purpose::ReportedRolls };
         let dice = |play: u32| match (draw, stage.rolls_seed, play) {
             (Draw::Reported, 0, 0) => PLAYTEST_DICE,
             _ => seed::derive(stage.rolls_seed.into(), purpose, &[play.into()]),
         };
-        (0..plays).map(|play| Self { dice: dice(play), ..first.clone() }).collect()
+        (0..draw.plays(stage.level.rolls)).map(|play| first.with_dice(dice(play))).collect()
+    }
+
+    pub fn with_dice(&self, dice: u64) -> Self {
+        Self { dice, ..self.clone() }
     }
 
     pub fn fixed(stage: &Stage, builds: &[Build], calls: &[Call]) -> Self {
@@ -76,8 +86,9 @@ impl Builder {
         };
         let size = ((size as usize + crowd.layouts.len()) | 1) - crowd.layouts.len();
         let seed = seed::derive(crowd.seed.into(), purpose, &[]);
-        let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..))
-            .map(|(persona, index)| Self::new(Style::Simulated(persona), seed::derive(seed, Purpose::MemberRolls, &[index])));
+        let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..)).map(|(persona, index)| {
+            Self::new(Style::Simulated(persona), seed::derive(seed, Purpose::MemberRolls, &[index]))
+        });
         members.chain(crowd.layouts.iter().map(|layout| Self::fixed(stage, &layout.builds, &layout.calls))).collect()
     }
 

@@ -29,7 +29,9 @@ impl Corners {
         if !run.world.may_build(&stage.arena) {
             return Wake::NEVER;
         }
-        stage.if_building_goes_on(self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost)))
+        stage.if_building_goes_on(
+            self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost)),
+        )
     }
 
     /// An upgrade in the list goes on the oldest tower that takes it. An entry with nowhere to go is skipped.

@@ -37,7 +37,12 @@ impl Outcome {
 
 impl From<Tally> for Outcome {
     fn from(tally: Tally) -> Self {
-        Self { leaks: tally.leaks.into(), lives: tally.lives.into(), gold: tally.gold, duration: tally.end - tally.start }
+        Self {
+            leaks: tally.leaks.into(),
+            lives: tally.lives.into(),
+            gold: tally.gold,
+            duration: tally.end - tally.start,
+        }
     }
 }
 
@@ -85,7 +90,9 @@ pub fn grade(play: &mut dyn Play, metric: Metric) -> Result<(Outcome, f64), Halt
     let value = match metric {
         Metric::Leaks => outcome.leaks,
         Metric::Lives => outcome.lives,
-        Metric::Load => load(|multiplier| if multiplier == 1.0 { Ok(outcome.is_held()) } else { play.holds(multiplier) })?,
+        Metric::Load => {
+            load(|multiplier| if multiplier == 1.0 { Ok(outcome.is_held()) } else { play.holds(multiplier) })?
+        }
     };
     Ok((outcome, value))
 }

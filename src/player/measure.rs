@@ -119,7 +119,13 @@ fn report_crowd(stage: &Stage, players: &[Builder], lives_lost: &[f64]) -> Optio
 }
 
 /// This player's run as a wave starts, once it has acted.
-pub fn run_before(stage: &Stage, judge: &dyn Judge, player: &Builder, script: &Script, wave: usize) -> Result<Run, Halt> {
+pub fn run_before(
+    stage: &Stage,
+    judge: &dyn Judge,
+    player: &Builder,
+    script: &Script,
+    wave: usize,
+) -> Result<Run, Halt> {
     let start = Run::new(stage, player.dice);
     let mut run = (0..wave).try_fold(start, |run, _| judge.run_after(stage, player, &run, script, None))?;
     run.take_turn(stage, player, script);

@@ -112,7 +112,9 @@ impl Persona {
     /// A tower that earns gold, if the defence is holding and it would pay well before the level ends.
     fn investment(&self, stage: &Stage, run: &Run) -> Option<(Action, Placed)> {
         let (arena, world) = (&stage.arena, &run.world);
-        let gain = |kind: TowerKind| arena[kind].earns - arena[kind].upgrades_from.map_or(Gold::ZERO, |base| arena[base].earns);
+        let gain = |kind: TowerKind| {
+            arena[kind].earns - arena[kind].upgrades_from.map_or(Gold::ZERO, |base| arena[base].earns)
+        };
         let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
         let pays = |&kind: &TowerKind| {
             gain(kind).coins() * waves_left > PAYBACK * arena[kind].cost.coins()
@@ -120,13 +122,18 @@ impl Persona {
         };
         let kind = for_sale(stage, run).filter(pays).min_by_key(|&kind| arena[kind].cost)?;
         let earners = world.towers().iter().filter(|own| arena[own.kind].earns > Gold::ZERO).count();
-        let has_room = arena[kind].upgrades_from.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
+        let has_room =
+            arena[kind].upgrades_from.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
         if !has_room || run.has_just_lost_a_life || !self.is_inclined(INVESTING, run, self.skill) {
             return None;
         }
         Some(match arena[kind].upgrades_from {
-            Some(base) => (Action::Upgrade, Placed { kind, at: world.towers().iter().find(|own| own.kind == base)?.at }),
-            None => (Action::Build, Placed { kind, at: stage.survey().poorest_slot(|at| world.tower_at(at).is_none())? }),
+            Some(base) => {
+                (Action::Upgrade, Placed { kind, at: world.towers().iter().find(|own| own.kind == base)?.at })
+            }
+            None => {
+                (Action::Build, Placed { kind, at: stage.survey().poorest_slot(|at| world.tower_at(at).is_none())? })
+            }
         })
     }
 
@@ -137,7 +144,9 @@ impl Persona {
 
     /// Novices forget to spend part of what they earn.
     fn forgotten(&self, stage: &Stage, run: &Run) -> Gold {
-        (run.world.earned() - stage.arena.terms.gold).max(Gold::ZERO).scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill))
+        (run.world.earned() - stage.arena.terms.gold)
+            .max(Gold::ZERO)
+            .scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill))
     }
 
     fn purse(&self, stage: &Stage, run: &Run) -> Gold {

@@ -87,13 +87,16 @@ impl LevelReport {
 
     /// Whom the band holds, if there is one.
     pub fn band_of(&self) -> Option<String> {
-        (self.plays > 1).then(|| if self.crowd.is_some() { "simulated players".to_owned() } else { format!("{} plays", self.plays) })
+        (self.plays > 1).then(|| {
+            if self.crowd.is_some() { "simulated players".to_owned() } else { format!("{} plays", self.plays) }
+        })
     }
 
     /// What a project keeps of it, if a game measured it.
     pub fn judgement(&self, basis: u32) -> Option<Judgement> {
         let Source::Game { protocol, seeds } = self.source else { return None };
-        let waves = self.waves.iter().map(|own| JudgedWave { measured: own.measured, band: own.band, interval: own.interval });
+        let waves =
+            self.waves.iter().map(|own| JudgedWave { measured: own.measured, band: own.band, interval: own.interval });
         Some(Judgement {
             basis,
             protocol,

@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use super::survey::Survey;
-use crate::model::{BuildTime, Invalid, Level, Player, Project};
+use crate::model::{BuildTime, Invalid, Level, Player, Project, Tower};
 use crate::sim::{Arena, EnemyKind, Lineup, Script, Wake};
 
 pub struct Stage {
     pub level: Level,
     pub arena: Arc<Arena>,
+    /// By tower kind, in the designer's units.
+    pub tower_rows: Vec<Tower>,
     /// The level's enemy pool, in the table's order.
     pub pool: Vec<EnemyKind>,
     /// [`Project::basis`] of the level.
@@ -31,7 +33,16 @@ impl Stage {
         pool.sort();
         pool.dedup();
         let has_chance = has_chance(&level, &arena, &pool);
-        Ok(Self { basis: project.basis(&level), level, arena, pool, has_chance, rolls_seed: 0, survey: OnceLock::new() })
+        Ok(Self {
+            basis: project.basis(&level),
+            level,
+            arena,
+            tower_rows: project.towers.clone(),
+            pool,
+            has_chance,
+            rolls_seed: 0,
+            survey: OnceLock::new(),
+        })
     }
 
     /// The level's waves as they stand.

@@ -27,10 +27,7 @@ impl Survey {
         let arena = &stage.arena;
         let slots = shortlist(stage);
         let reach = slots.iter().flat_map(|&slot| {
-            arena
-                .towers
-                .iter()
-                .flat_map(move |tower| road_covered(arena, slot, tower, Distance::from_tiles(BY_EYE)))
+            arena.towers.iter().flat_map(move |tower| road_covered(arena, slot, tower, Distance::from_tiles(BY_EYE)))
         });
         Self {
             // More road is worth less than its length, since a busy tower cannot fire any faster.

@@ -21,11 +21,7 @@ pub fn assess(stage: &Stage, cancel: &AtomicBool) -> Result<Assessment, Halt> {
 
 impl Assessment {
     /// `report` is what the reported `players` measured on the stage's waves.
-    pub fn of(
-        stage: &Stage,
-        players: &[Builder],
-        mut report: LevelReport,
-    ) -> Result<Self, Halt> {
+    pub fn of(stage: &Stage, players: &[Builder], mut report: LevelReport) -> Result<Self, Halt> {
         let judge = Counted::new(&Simulator);
         let notes = explain(stage, &judge, players, &stage.lineups(), &report)?;
         report.fights += judge.fights();
@@ -39,7 +35,8 @@ impl Assessment {
         let report = self.report.overruled_by(level, judgement);
         let waves = report.waves.iter().zip(&self.report.waves).enumerate();
         let misses = waves.filter(|(_, (game, _))| game.misses).map(|(wave, (game, ours))| {
-            let [target, game, ours] = [game.target, game.measured, ours.measured].map(|value| level.metric.format(value));
+            let [target, game, ours] =
+                [game.target, game.measured, ours.measured].map(|value| level.metric.format(value));
             let text = format!("the game measures {game} for a target of {target}, where our simulator has {ours}");
             Note { wave, is_miss: true, text }
         });

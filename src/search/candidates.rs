@@ -30,8 +30,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     progress.begin(settings.candidates as usize);
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {
         let derived = seed::derive(settings.seed.into(), Purpose::Candidate, &[slot as u64]) % 1_000_000;
-        let rehearsal =
-            Rehearsal { slot, ..Rehearsal::new(stage, &training, &judge, progress) };
+        let rehearsal = Rehearsal { slot, ..Rehearsal::new(stage, &training, &judge, progress) };
         find(&rehearsal, &reported, if slot == 0 { settings.seed } else { derived as u32 })
     });
     let mut all: Vec<Found> = searches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();

@@ -18,8 +18,8 @@ const HELD_AT_LEAST: f64 = 0.65;
 const HELD_AIM: f64 = 0.7;
 /// How hard a wave that should leak nothing is made, so that it is not a walkover.
 const QUIET_LOAD: f64 = 0.7;
-/// The share of the tolerance that a wave is fitted to in a game, which then reports on other seeds.
-const GAME_TOLERANCE: f64 = 0.7;
+/// The share of the tolerance that a mean is fitted to, since it is then reported on other dice.
+const MEAN_TOLERANCE: f64 = 0.7;
 /// The share of the tolerance within which a wave is confirmed, once the waves that overlap it are known.
 const CONFIRMED_TOLERANCE: f64 = 0.5;
 
@@ -88,14 +88,14 @@ impl Aim {
     pub fn new(rehearsal: &Rehearsal, wave: usize) -> Self {
         let level = &rehearsal.stage.level;
         let statistic = Statistic::of(rehearsal.players);
-        let is_mean = statistic == Statistic::Mean && rehearsal.has_many_plays();
+        let is_mean = rehearsal.is_judge_slow || (statistic == Statistic::Mean && rehearsal.has_many_plays());
         Self {
             target: level.waves[wave].target,
             metric: level.metric,
-            tolerance: level.tolerance() * if rehearsal.is_judge_slow { GAME_TOLERANCE } else { 1.0 } + 1e-9,
+            tolerance: level.tolerance() * if is_mean { MEAN_TOLERANCE } else { 1.0 } + 1e-9,
             fair_hp: level.fair_hp(),
             statistic,
-            is_continuous: level.metric == Metric::Load || is_mean || rehearsal.is_judge_slow,
+            is_continuous: level.metric == Metric::Load || is_mean,
         }
     }
 
@@ -140,7 +140,8 @@ impl Aim {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
         let is_fair = turns.iter().filter(|turn| turn.held).count() * 2 > turns.len();
         is_fair
-            && (values.figure(self.statistic) - self.target).abs() <= self.tolerance + 0.6 * values.error_towards(self.statistic, self.target)
+            && (values.figure(self.statistic) - self.target).abs()
+                <= self.tolerance + 0.6 * values.error_towards(self.statistic, self.target)
     }
 
     /// Whether a wave that was fitted before its neighbours were known is still well within the tolerance.

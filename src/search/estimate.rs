@@ -81,7 +81,8 @@ impl<'a> Yardstick<'a> {
 
     /// `near` only saves time.
     pub fn load(&self, wave: &Schedule, toughness: f64, near: f64) -> f64 {
-        let Ok(load) = load_near::<Infallible>(near, |multiplier| Ok(self.guess(wave, toughness * multiplier).lost == 0.0));
+        let Ok(load) =
+            load_near::<Infallible>(near, |multiplier| Ok(self.guess(wave, toughness * multiplier).lost == 0.0));
         load
     }
 

@@ -100,7 +100,12 @@ pub fn reroll(stage: &Stage, wave: usize, seed: u32, progress: &Progress) -> Res
 
 /// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
 /// If something halts that, the waves that it did not get to stay as they are.
-pub fn correct(stage: &Stage, players: &[Builder], judge: &dyn Judge, progress: &Progress) -> (Vec<Lineup>, Option<Halt>) {
+pub fn correct(
+    stage: &Stage,
+    players: &[Builder],
+    judge: &dyn Judge,
+    progress: &Progress,
+) -> (Vec<Lineup>, Option<Halt>) {
     progress.begin(1);
     let rehearsal = Rehearsal { is_judge_slow: true, ..Rehearsal::new(stage, players, judge, progress) };
     let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, stage.level.search.seed));
@@ -209,9 +214,9 @@ impl<'a> Breeder<'a> {
     /// and mended, until a play changes nothing: that one confirms every figure.
     fn sweep(&mut self, genome: &mut Genome, mending: Mending) -> Result<(), Halt> {
         if !self.rehearsal.stage.level.waves_overlap() {
- return Ok(());
- }
- for sweep in 0..=SWEEPS {
+            return Ok(());
+        }
+        for sweep in 0..=SWEEPS {
             let lineups = genome.lineups();
             let is_last = sweep == SWEEPS || self.rehearsal.is_over_budget(lineups.len() - 1);
             let order = |index: usize| if is_last { Order::Pin(&lineups[index]) } else { mending(&lineups[index]) };

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::brief::{Brief, Briefs};
 use super::shape::{Breach, review};
 use crate::model::{Method, Metric};
-use crate::player::{Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, WaveReport, grade, run_before};
+use crate::player::{
+    Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, WaveReport, grade, run_before,
+};
 use crate::sim::damage::MeanShot;
 use crate::sim::{EnemyKind, Hp, Lineup, RoadIndex, Schedule, Script, Squad};
 
@@ -45,7 +47,15 @@ pub fn explain(
         let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
         if rank < EXPLAINED {
             let player = &players[result.witnesses[Standing::Median as usize]];
-            let inquiry = Inquiry { briefs: &briefs, brief: &briefs.waves[wave], judge, player, script: &script, result, is_whole };
+            let inquiry = Inquiry {
+                briefs: &briefs,
+                brief: &briefs.waves[wave],
+                judge,
+                player,
+                script: &script,
+                result,
+                is_whole,
+            };
             text = format!("{} (it {text})", inquiry.cause(&lineups[wave])?);
         }
         notes.push(Note { wave, is_miss: true, text });
@@ -112,11 +122,8 @@ impl Inquiry<'_> {
             "results are whole numbers, so round the target or widen the tolerance"
         } else {
             let run = run_before(stage, self.judge, self.player, self.script, self.brief.index)?;
-            let found = if self.result.measured < target {
-                self.too_easy(&run, lineup)
-            } else {
-                self.too_hard(&run, lineup)
-            };
+            let found =
+                if self.result.measured < target { self.too_easy(&run, lineup) } else { self.too_hard(&run, lineup) };
             let reachable = "other waves may reach the target, so search again, or let the search vary spacing or HP";
             return Ok(found?.unwrap_or_else(|| reachable.to_owned()));
         };
@@ -133,7 +140,8 @@ impl Inquiry<'_> {
             return self.unfairness(&probes, run);
         }
 
-        let opening = run_before(stage, self.judge, self.player, &Script(self.script.0[self.brief.index..].to_vec()), 0)?;
+        let opening =
+            run_before(stage, self.judge, self.player, &Script(self.script.0[self.brief.index..].to_vec()), 0)?;
         let since = if self.all_die_to_one_shot(run, lineup) {
             "every allowed enemy dies to one shot; allow a tougher enemy or raise the HP scale".to_owned()
         } else if level.metric != Metric::Load && most >= f64::from(size) {
@@ -162,7 +170,10 @@ impl Inquiry<'_> {
         let Some(hp) = level.fair_hp() else { return Ok(None) };
         let beyond_fair = level.metric == Metric::Load && self.result.target * hp >= 1.0;
         for (probe, value) in probes.iter().zip(self.values(probes, run)?) {
-            if !beyond_fair && value >= self.result.target && self.judge.play(self.briefs.stage, self.player, run, &self.script_with(probe, run))?.holds(hp)? {
+            if !beyond_fair
+                && value >= self.result.target
+                && self.judge.play(self.briefs.stage, self.player, run, &self.script_with(probe, run))?.holds(hp)?
+            {
                 return Ok(None);
             }
         }
@@ -224,7 +235,8 @@ impl Inquiry<'_> {
 
     fn values(&self, probes: &[Arc<Schedule>], run: &Run) -> Result<Vec<f64>, Halt> {
         let stage = self.briefs.stage;
-        let value = |script: Script| Ok(grade(&mut *self.judge.play(stage, self.player, run, &script)?, stage.level.metric)?.1);
+        let value =
+            |script: Script| Ok(grade(&mut *self.judge.play(stage, self.player, run, &script)?, stage.level.metric)?.1);
         probes.iter().map(|probe| value(self.script_with(probe, run))).collect()
     }
 }

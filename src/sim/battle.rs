@@ -150,7 +150,12 @@ impl Battle {
                 let road = &setup.arena[spawn.road];
                 let dice_key = (own.tally.wave as u64) << 32 | own.spawned as u64;
                 own.spawned += 1;
-                self.enter(setup, engine, spawn.enemy, Origin { wave, along: road.start, segment: road.first_segment, dice_key });
+                self.enter(
+                    setup,
+                    engine,
+                    spawn.enemy,
+                    Origin { wave, along: road.start, segment: road.first_segment, dice_key },
+                );
             }
             self.waves.next_spawn = self.waves.next_spawn.min(self.waves.active[wave].next_spawn(setup.script));
         }
@@ -233,7 +238,8 @@ impl Battle {
                 self.die(setup, engine, id, wave);
             }
             if self.waves.active[wave].is_cleared() {
-                self.waves.next_end = self.waves.next_end.min(self.waves.active[wave].latest_end(setup.arena, setup.script));
+                self.waves.next_end =
+                    self.waves.next_end.min(self.waves.active[wave].latest_end(setup.arena, setup.script));
             }
         }
         self.fallen.clear();

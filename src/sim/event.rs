@@ -13,7 +13,7 @@ pub struct Tag {
 
 /// How a hit came to its victim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stroke {
+pub enum Via {
     /// The target, or one caught in a splash or an aura.
     Direct,
     /// By a jump or a pierce from there.
@@ -22,19 +22,65 @@ pub enum Stroke {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
-    WoundUp { tower: Placed, target: Tag, fires: Ticks },
-    Fired { tower: Placed, target: Tag, lands: Ticks },
+    WoundUp {
+        tower: Placed,
+        target: Tag,
+        fires: Ticks,
+    },
+    Fired {
+        tower: Placed,
+        target: Tag,
+        lands: Ticks,
+    },
     /// `streak` counts the tower's earlier shots in a row at the same enemy.
-    Landed { tower: Placed, at: Point, is_instant: bool, misses: bool, streak: u32 },
-    Hit { tower: Placed, body: Tag, at: Point, damage: Hp, stroke: Stroke, is_critical: bool },
-    Dodged { body: Tag, at: Point },
-    Ignited { tower: Placed, body: Tag, per_tick: Hp, until: Ticks },
-    KnockedBack { body: Tag, from: Point, to: Point },
-    Healed { body: Tag, hp: Hp },
-    Died { body: Tag, enemy: EnemyKind, at: Point },
-    Leaked { body: Tag, enemy: EnemyKind, at: Point },
+    Landed {
+        tower: Placed,
+        at: Point,
+        is_instant: bool,
+        misses: bool,
+        streak: u32,
+    },
+    Hit {
+        tower: Placed,
+        body: Tag,
+        at: Point,
+        damage: Hp,
+        via: Via,
+        is_critical: bool,
+    },
+    Dodged {
+        body: Tag,
+        at: Point,
+    },
+    Ignited {
+        tower: Placed,
+        body: Tag,
+        per_tick: Hp,
+        until: Ticks,
+    },
+    KnockedBack {
+        body: Tag,
+        from: Point,
+        to: Point,
+    },
+    Healed {
+        body: Tag,
+        hp: Hp,
+    },
+    Died {
+        body: Tag,
+        enemy: EnemyKind,
+        at: Point,
+    },
+    Leaked {
+        body: Tag,
+        enemy: EnemyKind,
+        at: Point,
+    },
     /// A tower has paid what it earns in a wave.
-    Earned { tower: Placed },
+    Earned {
+        tower: Placed,
+    },
 }
 
 pub trait Observer {

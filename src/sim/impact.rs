@@ -5,7 +5,7 @@ use super::body::BodyId;
 use super::dice::Roll;
 use super::effects::Contact;
 use super::weapons::Shot;
-use super::{Distance, Event, Hp, Observer, Point, Stroke, damage};
+use super::{Distance, Event, Hp, Observer, Point, Via, damage};
 
 impl Battle {
     #[inline]
@@ -25,7 +25,7 @@ impl Battle {
         if stats.hits_several() || shot.aimed_at.is_some() {
             self.strike_many(setup, engine, shot);
         } else if self.bodies[shot.target].alive {
-            self.hit(setup, engine, shot, shot.target, shot.damage, Stroke::Direct);
+            self.hit(setup, engine, shot, shot.target, shot.damage, Via::Direct);
         }
     }
 
@@ -41,7 +41,7 @@ impl Battle {
                     && shot.tower.at.squared_distance(engine.position(setup, self, id)) < stats.min_range.0.pow(2)
             };
             victims.retain(|&id| stats.can_hit(&self.bodies[id]) && !is_too_near(id));
-            victims.iter().for_each(|&id| self.hit(setup, engine, shot, id, shot.damage, Stroke::Direct));
+            victims.iter().for_each(|&id| self.hit(setup, engine, shot, id, shot.damage, Via::Direct));
         } else {
             let centre = shot.aimed_at.unwrap_or_else(|| engine.position(setup, self, shot.target));
             self.burst(setup, engine, shot, centre, &mut victims);
@@ -55,7 +55,14 @@ impl Battle {
         self.victims = victims;
     }
 
-    fn burst(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, centre: Point, victims: &mut Vec<BodyId>) {
+    fn burst(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        shot: &Shot,
+        centre: Point,
+        victims: &mut Vec<BodyId>,
+    ) {
         let stats = &setup.arena[shot.tower.kind];
         if stats.splash > Distance::ZERO {
             engine.find_near(setup, self, centre, stats.splash, victims);
@@ -65,11 +72,18 @@ impl Battle {
         }
         let splashed = if stats.splash_factor == 1.0 { shot.damage } else { shot.damage.scaled(stats.splash_factor) };
         for &id in &*victims {
-            self.hit(setup, engine, shot, id, if id == shot.target { shot.damage } else { splashed }, Stroke::Direct);
+            self.hit(setup, engine, shot, id, if id == shot.target { shot.damage } else { splashed }, Via::Direct);
         }
     }
 
-    fn chain(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, mut from: Point, victims: &mut Vec<BodyId>) {
+    fn chain(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        shot: &Shot,
+        mut from: Point,
+        victims: &mut Vec<BodyId>,
+    ) {
         let stats = &setup.arena[shot.tower.kind];
         let mut nearby = std::mem::take(&mut self.nearby);
         let mut damage = shot.damage;
@@ -80,10 +94,10 @@ impl Battle {
                 .filter(|id| stats.can_hit(&self.bodies[*id]) && !victims.contains(id))
                 .min_by_key(|&id| (from.squared_distance(engine.position(setup, self, id)), id));
             let Some(next) = next else { break };
-            let stroke = Stroke::Onward(std::mem::replace(&mut from, engine.position(setup, self, next)));
+            let via = Via::Onward(std::mem::replace(&mut from, engine.position(setup, self, next)));
             damage = damage.scaled(stats.chain_factor);
             victims.push(next);
-            self.hit(setup, engine, shot, next, damage, stroke);
+            self.hit(setup, engine, shot, next, damage, via);
         }
         self.nearby = nearby;
     }
@@ -106,14 +120,14 @@ impl Battle {
         let mut in_line: Vec<_> = in_line.collect();
         in_line.sort_unstable();
         for &(_, id) in in_line.iter().take(stats.pierce as usize) {
-            self.hit(setup, engine, shot, id, shot.damage, Stroke::Onward(through));
+            self.hit(setup, engine, shot, id, shot.damage, Via::Onward(through));
         }
         self.nearby = nearby;
     }
 
     /// The dodge, then the damage, and last the effects.
     #[inline]
-    fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, damage: Hp, stroke: Stroke) {
+    fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, damage: Hp, via: Via) {
         let (arena, now) = (setup.arena, self.now);
         let body = &mut self.bodies[id];
         let tower = &arena[shot.tower.kind];
@@ -141,7 +155,7 @@ impl Battle {
             body: body.tag,
             at: body.position(&arena.segments, now),
             damage: wound.to_shield + lost,
-            stroke,
+            via,
             is_critical,
         });
         if body.hp == Hp::ZERO {

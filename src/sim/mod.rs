@@ -35,7 +35,7 @@ pub use arena::Arena;
 pub use command::{Command, Deed, Refusal};
 pub use cover::{road_covered, road_in_range};
 pub use defence::Placed;
-pub use event::{Event, Observer, Stroke, Tag};
+pub use event::{Event, Observer, Tag, Via};
 pub use load::{load, load_near};
 pub use replay::{Replay, WaveRecord};
 pub use rerun::Rerun;

@@ -85,6 +85,12 @@ impl<'a> Scene<'a> {
             Some((tower, position(target), 1.0 - left.min(1.0)))
         });
         let events = recent.0.iter().map(|&(tick, event)| (now - tick, event)).filter(|own| own.0 <= Recent::SPAN);
-        Self { world, enemies: enemies.collect(), shots: shots.collect(), aims: aims.collect(), events: events.collect() }
+        Self {
+            world,
+            enemies: enemies.collect(),
+            shots: shots.collect(),
+            aims: aims.collect(),
+            events: events.collect(),
+        }
     }
 }

@@ -120,7 +120,13 @@ impl Schedule {
         let sent = || lineup.squads.iter().map(|squad| &arena[squad.enemy]);
         let fastest = sent().map(|enemy| enemy.step).max().unwrap_or(Distance(1));
         let has_swarm = sent().any(|enemy| enemy.brings_swarm);
-        Self { spawns, squads: lineup.squads.clone(), hp_scale: lineup.hp_scale, quickest_pace: 1.0 / fastest.0 as f64, has_swarm }
+        Self {
+            spawns,
+            squads: lineup.squads.clone(),
+            hp_scale: lineup.hp_scale,
+            quickest_pace: 1.0 / fastest.0 as f64,
+            has_swarm,
+        }
     }
 
     pub fn of(arena: &Arena, wave: &Wave) -> Self {

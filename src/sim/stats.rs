@@ -84,7 +84,7 @@ pub struct TowerStats {
     pub(super) damage_spread: f64,
     pub(super) crit_chance: f64,
     pub(super) crit_factor: f64,
-    pub(super) ramp: f64,
+    pub ramp: f64,
     pub(super) ramp_limit: f64,
     pub(super) effects: Vec<Effect>,
     pub strengths: Strengths,

@@ -65,7 +65,9 @@ impl Battle {
             Targeting::Weakest => health(),
             Targeting::Closest => gun.at.squared_distance(engine.position(setup, self, id)),
             Targeting::Fastest => -body.step_after(self.now).0,
-            Targeting::Random => (self.dice_of_shot(gun, index).with(body.dice_key).with(Roll::Target as u64).0 >> 4) as i64,
+            Targeting::Random => {
+                (self.dice_of_shot(gun, index).with(body.dice_key).with(Roll::Target as u64).0 >> 4) as i64
+            }
         };
         // No score reaches 2^61 either way, so every taunter comes before every other enemy.
         (score - (i64::from(body.taunt) << 62), id)
@@ -90,7 +92,11 @@ impl Battle {
         }
         let fires = self.now + wind_up;
         turret.ready_at = fires;
-        engine.observer().see(self.now, || Event::WoundUp { tower: gun.placed(), target: self.bodies[target].tag, fires });
+        engine.observer().see(self.now, || Event::WoundUp {
+            tower: gun.placed(),
+            target: self.bodies[target].tag,
+            fires,
+        });
     }
 
     #[inline]

@@ -291,7 +291,13 @@ impl World {
     pub fn skip_wave(&mut self, arena: &Arena, duration: Ticks, gold: Gold, leaks: u32, lives: u32) {
         self.finish_starting(arena, Ticks::ZERO);
         let battle = &mut self.battle;
-        let ended = battle.waves.active.drain(..).map(|own| Tally { end: own.tally.start + duration, leaks, lives, gold, ..own.tally });
+        let ended = battle.waves.active.drain(..).map(|own| Tally {
+            end: own.tally.start + duration,
+            leaks,
+            lives,
+            gold,
+            ..own.tally
+        });
         battle.ended.extend(ended);
         battle.rewards = gold;
         battle.leaks += u64::from(leaks);

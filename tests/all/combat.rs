@@ -1,57 +1,11 @@
-//! Fights worked out by hand. An unslowed `e` is at x = tick / 60, so a tower at [5, 0] sees it from tick 240 to 360.
+//! Fights worked out by hand. See `fights` for the set-up.
 
-use serde_json::{Value, json};
-use wavewright::unstable::model::Spot;
-use wavewright::unstable::sim::{
-    Arena, Defence, Event, Fast, Fighter, Outcome, Placed, Reference, Schedule, Ticks, load,
-};
+use serde_json::json;
+use wavewright::unstable::player::Stage;
+use wavewright::unstable::sim::{Arena, Schedule};
 
-use crate::support::straight;
-
-struct Fight {
-    outcome: Outcome,
-    events: Vec<(Ticks, Event)>,
-}
-
-impl Fight {
-    /// Tick, enemy and damage.
-    fn hits(&self) -> Vec<(i64, usize, f64)> {
-        let hits = self.events.iter().filter_map(|&(tick, event)| match event {
-            Event::Hit { body, damage, .. } => Some((tick.0, body, damage.points())),
-            _ => None,
-        });
-        hits.collect()
-    }
-
-    /// Leaks, gold, and the tick at which it ended.
-    fn end(&self) -> (u32, f64, i64) {
-        (self.outcome.leaks, self.outcome.gold.coins(), self.outcome.duration.0)
-    }
-}
-
-/// Builds each tower of the table once, at [x, 0]. Both engines must tell the same story.
-fn fight_in(enemies: Value, towers: Value, xs: &[f64], level: Value) -> Fight {
-    let project = straight(enemies, towers, level);
-    let arena = Arena::compile(&project, 0).unwrap();
-    let placed = arena.tower_kinds().zip(xs).map(|(kind, &x)| Placed { kind, at: Spot { x, y: 0.0 }.into() });
-    let (wave, defence) = (Schedule::of(&arena, &project.levels[0].waves[0]), Defence::new(&arena, placed.collect()));
-    let (mut events, mut fast_events) = (Vec::new(), Vec::new());
-    let outcome = Reference(&arena).observe(&wave, &defence, 1.0, &mut events);
-    assert_eq!((Fast(&arena).observe(&wave, &defence, 1.0, &mut fast_events), &fast_events), (outcome, &events));
-    Fight { outcome, events }
-}
-
-fn fight(enemies: Value, towers: Value, xs: &[f64], groups: Value) -> Fight {
-    fight_in(enemies, towers, xs, json!({"waves": [{"target": 0, "groups": groups}]}))
-}
-
-fn duel(enemy: Value, tower: Value) -> Fight {
-    fight(json!([enemy]), json!([tower]), &[5.0], json!([{"enemy": "e", "count": 1}]))
-}
-
-fn file(count: u32, spacing: f64) -> Value {
-    json!([{"enemy": "e", "count": count, "spacing": spacing}])
-}
+use crate::fights::{defended, duel, fight, fight_in, file};
+use crate::support::{assessed, straight};
 
 #[test]
 fn one_tower_fires_on_both_boundaries_of_its_range() {
@@ -106,8 +60,8 @@ fn a_slow_refreshes_and_does_not_stack() {
     // Two tiles at half speed take ticks 240 to 480. The hit at 480 slows it until 600, by when it is at x = 7.
     let slow = json!({"damage": 0, "slow": 0.5, "slow_time": 2});
     assert_eq!(duel(json!({}), slow.clone()).end(), (1, 0.0, 780));
-    let twin = crate::support::merged(slow.clone(), &json!({"id": "twin"}));
-    assert_eq!(fight(json!([{}]), json!([slow, twin]), &[5.0, 5.0], file(1, 1.0)).end(), (1, 0.0, 780));
+    let twin = crate::support::merged(slow.clone(), &json!({"id": "twin", "range": 0.5}));
+    assert_eq!(fight(json!([{}]), json!([slow, twin]), &[5.0, 4.5], file(1, 1.0)).end(), (1, 0.0, 780));
     assert_eq!(duel(json!({"slow_immune": true}), slow).end(), (1, 0.0, 600));
 }
 
@@ -183,7 +137,7 @@ fn damage_over_time_ignores_armour_and_kills_out_of_range() {
 fn projectiles_take_time_and_overkill_is_wasted() {
     // One tile at half a tile a second is 120 ticks. The shot at tick 270, from half a tile, lands at 330.
     let fight = fight(json!([{"hp": 10}]), json!([{"projectile_speed": 0.5, "interval": 0.5}]), &[5.0], file(2, 60.0));
-    let fired = fight.events.iter().filter(|(tick, event)| tick.0 < 600 && matches!(event, Event::Fired { .. }));
+    let fired = fight.shots().into_iter().filter(|&tick| tick < 600);
     assert_eq!((fired.count(), fight.hits()[0]), (3, (300, 0, 10.0)));
     assert_eq!(fight.hits().iter().filter(|hit| hit.1 == 0).count(), 1);
     assert_eq!(duel(json!({}), json!({"projectile_speed": 2, "interval": 60})).hits(), [(270, 0, 10.0)]);
@@ -213,9 +167,9 @@ fn a_boost_reaches_only_towers_in_range() {
 
 #[test]
 fn stripped_armour_comes_back() {
-    let towers = json!([{"id": "acid", "damage": 0, "interval": 60, "strip": 4, "strip_time": 1.5}, {}]);
-    let hits = fight(json!([{"armour": 6}]), towers, &[5.0, 5.0], file(1, 1.0)).hits();
-    assert_eq!(hits[1..], [(240, 0, 8.0), (300, 0, 8.0), (360, 0, 4.0)]);
+    let towers = json!([{"id": "acid", "damage": 0, "interval": 60, "strip": 4, "strip_time": 1.5}, {"range": 1.5}]);
+    let hits = fight(json!([{"armour": 6}]), towers, &[5.0, 5.5], file(1, 1.0)).hits();
+    assert_eq!(hits[1..], [(240, 0, 8.0), (300, 0, 8.0), (360, 0, 4.0), (420, 0, 4.0)]);
 }
 
 #[test]
@@ -256,11 +210,8 @@ fn hp_scale_multiplies_hp() {
 fn load_is_one_over_the_multiplier_that_leaks() {
     // The tower deals 30 in all, so 15 HP first leaks at the rung past 2, which is 1.01^70.
     for (hp, expected) in [(15.0, 1.01_f64.powi(-70)), (30.0, 1.0 / 1.01), (1.0, 0.0), (500.0, 16.0)] {
-        let project = straight(json!([{"hp": hp}]), json!([{}]), json!({}));
-        let arena = Arena::compile(&project, 0).unwrap();
-        let tower = Placed { kind: arena.tower_kind(&"t".into()), at: Spot { x: 5.0, y: 0.0 }.into() };
-        let (wave, defence) = (Schedule::of(&arena, &project.levels[0].waves[0]), Defence::new(&arena, vec![tower]));
-        let found = load(|multiplier| Fast(&arena).holds(&wave, &defence, multiplier, 0)).unwrap();
+        let project = defended(json!([{"hp": hp}]), json!([{}]), &[5.0], json!({"metric": "load"}));
+        let found = assessed(&Stage::new(&project, 0).unwrap()).report.waves[0].measured;
         assert!((found - expected).abs() < 1e-9, "{hp} HP: {found}");
     }
 }

@@ -1,154 +1,217 @@
-//! The fast engine and the replay against the reference, on random maps, tables and waves with every rule on.
+//! What holds of any level, tried on random ones with every rule.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use rand::rngs::Xoshiro256PlusPlus as Rng;
-use rand::{RngExt, SeedableRng};
-use wavewright::unstable::model::{Enemy, Group, Hits, Level, Path, Project, Split, Spot, Targeting, Tower};
-use wavewright::unstable::sim::{Arena, Defence, Fast, Fighter, Placed, Reference, Replay, Schedule, Ticks, TowerKind};
+use wavewright::unstable::editor::Playtest;
+use wavewright::unstable::model::{Action, Group, Project};
+use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, orders_of};
+use wavewright::unstable::sim::{Command, Event, Gold, Placed, Recent, Replay, Scene, Ticks, TowerKind, World};
 
-struct Dice(Rng);
+use crate::levels::{Dice, random_project};
+use crate::support::{Story, assessed, tell};
 
-impl Dice {
-    /// Often a round number, since ties and exact boundaries are where engines part.
-    fn number(&mut self, least: f64, most: f64) -> f64 {
-        let value = self.0.random_range(least..most);
-        if self.chance(0.6) { ((value * 2.0).round() / 2.0).clamp(least, most) } else { value }
+/// The level and one of its players.
+fn random_level(seed: u64) -> (Stage, Builder) {
+    let stage = Stage::new(&random_project(seed), 0).unwrap();
+    let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
+    let player = players[seed as usize % players.len()].clone();
+    (stage, player)
+}
+
+fn story(stage: &Stage, player: &Builder) -> Story {
+    tell(stage, player, Run::new(stage, player.dice), || Ticks::NEVER)
+}
+
+#[test]
+fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
+    let (mut mixed, mut overlapping, mut mid_wave, mut kinds) = (0, 0, 0, HashSet::new());
+    for seed in 0..2_500 {
+        let (stage, player) = random_level(seed);
+        let oracle = Run::in_world(&stage, World::new(&stage.arena, player.dice).running_every_tick());
+        let fast = story(&stage, &player);
+        fast.assert_is(&tell(&stage, &player, oracle, || Ticks::NEVER), seed);
+        mixed += u32::from(fast.waves.iter().any(|wave| wave.leaks > 0 && wave.killed > 0));
+        overlapping += u32::from(fast.waves.windows(2).any(|two| two[1].start < two[0].end));
+        mid_wave += u32::from(fast.run.deeds.iter().any(|deed| deed.offset > Ticks::ZERO));
+        kinds.extend(fast.events.iter().map(|own| discriminant(&own.1)));
     }
+    assert!(mixed > 800 && overlapping > 600 && mid_wave > 600, "{mixed}, {overlapping}, {mid_wave}");
+    assert_eq!(kinds.len(), 11, "some kind of event never happened");
+}
 
-    fn sometimes(&mut self, least: f64, most: f64) -> f64 {
-        if self.chance(0.3) { self.number(least, most) } else { 0.0 }
+#[test]
+fn a_clone_resumed_at_any_tick_equals_the_original() {
+    for seed in 0..500 {
+        let (stage, player) = random_level(seed);
+        let (mut dice, mut tick) = (Dice::new(seed), Ticks::ZERO);
+        let longest = [1, 7, 200][seed as usize % 3];
+        // At each of these ticks the run is dropped, and a clone of it goes on.
+        let pauses = || {
+            tick += Ticks(1 + dice.below(longest) as i64);
+            tick
+        };
+        tell(&stage, &player, Run::new(&stage, player.dice), pauses).assert_is(&story(&stage, &player), seed);
     }
+}
 
-    fn chance(&mut self, chance: f64) -> bool {
-        self.0.random_bool(chance)
-    }
+#[test]
+fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
+    for seed in 0..1_500 {
+        let (stage, player) = random_level(seed);
+        let (arena, level, script) = (&stage.arena, &stage.level, stage.script());
+        let Story { events, waves, run, interest, .. } = story(&stage, &player);
+        assert_eq!(waves.len(), level.waves.len(), "seed {seed}");
 
-    fn below(&mut self, limit: usize) -> usize {
-        self.0.random_range(0..limit)
-    }
-
-    fn spot(&mut self) -> Spot {
-        Spot { x: self.number(0.0, 9.0), y: self.number(0.0, 6.0) }
-    }
-
-    fn enemy(&mut self, index: usize) -> Enemy {
-        let split = (index > 0 && self.chance(0.25))
-            .then(|| Split { enemy: format!("{}", self.below(index)).as_str().into(), count: 2 });
-        Enemy {
-            hp: self.number(5.0, 250.0),
-            speed: self.number(0.5, 6.0),
-            spacing: self.number(0.0, 2.0),
-            lives: self.below(3) as u32,
-            armour: self.sometimes(1.0, 8.0),
-            resist: self.sometimes(0.1, 1.0),
-            shield: self.sometimes(5.0, 60.0),
-            multipliers: [("fire".into(), self.number(0.0, 2.0))].into(),
-            slow_immune: self.chance(0.2),
-            flying: self.chance(0.3),
-            taunt: self.chance(0.15),
-            regen: self.sometimes(1.0, 20.0),
-            heal: self.sometimes(1.0, 30.0),
-            heal_range: self.number(0.0, 3.0),
-            heal_interval: self.number(0.01, 2.0),
-            heal_immune: self.chance(0.2),
-            splits: split.into_iter().collect(),
-            ..Enemy::new(&index.to_string())
-        }
-    }
-
-    fn tower(&mut self, index: usize) -> Tower {
-        use Targeting::{Closest, First, Last, Locked, Strongest, Weakest};
-        Tower {
-            damage: self.number(0.0, 30.0),
-            interval: if self.chance(0.05) { 20.0 } else { self.number(0.01, 2.0) },
-            range: self.number(0.5, 4.0),
-            targeting: [Locked, Locked, First, Last, Strongest, Weakest, Closest][self.below(7)],
-            hits: [Hits::Both, Hits::Both, Hits::Ground, Hits::Air][self.below(4)],
-            damage_type: self.chance(0.3).then(|| "fire".into()),
-            splash: self.sometimes(0.5, 2.0),
-            slow: self.sometimes(0.1, 1.0),
-            slow_time: self.number(0.0, 3.0),
-            dot: self.sometimes(1.0, 30.0),
-            dot_time: self.number(0.0, 4.0),
-            projectile_speed: self.sometimes(0.5, 12.0),
-            aura: self.chance(0.15),
-            chain: self.sometimes(1.0, 4.0) as u32,
-            chain_range: self.number(0.5, 3.0),
-            chain_factor: self.number(0.3, 1.0),
-            boost: self.sometimes(0.1, 1.0),
-            boost_flat: self.sometimes(1.0, 5.0),
-            strip: self.sometimes(1.0, 6.0),
-            strip_time: self.number(0.0, 3.0),
-            ..Tower::new(&index.to_string())
-        }
-    }
-
-    fn fight(&mut self) -> (Arena, Schedule, Defence) {
-        let mut level = Level::new("random");
-        level.time_limit = self.number(5.0, 60.0);
-        level.map.paths = (0..=self.below(3))
-            .map(|index| {
-                let bends: Vec<_> = (0..=self.below(5)).map(|_| self.spot()).collect();
-                Path { id: index.to_string().as_str().into(), points: [vec![Spot { x: -1.0, y: 3.0 }], bends].concat() }
-            })
-            .collect();
-        level.waves[0].hp_scale = self.number(0.5, 2.0);
-        level.waves[0].groups = (0..=self.below(5))
-            .map(|_| {
-                let start = self.chance(0.3).then(|| self.number(0.0, 25.0));
-                Group {
-                    path: Some(level.map.paths[self.below(level.map.paths.len())].id.clone()),
-                    spacing: self.chance(0.3).then(|| self.number(0.0, 1.0)),
-                    mix: start.is_none() && self.chance(0.2),
-                    start,
-                    ..Group::new(&self.below(4).to_string(), self.0.random_range(0..14))
+        let (mut earned, mut gone) = (arena.terms.gold + interest, HashSet::new());
+        for (index, wave) in waves.iter().enumerate() {
+            assert!(wave.end <= wave.start + script[index].last_spawn() + arena.terms.time_limit, "seed {seed}");
+            let (mut sent, mut killed, mut leaks, mut lives) = (script[index].spawns.len() as u32, 0, 0, 0);
+            for (_, event) in &events {
+                match *event {
+                    Event::Died { body, enemy, .. } if body.wave as usize == index => {
+                        assert!(gone.insert(body), "seed {seed}");
+                        killed += 1;
+                        sent += arena[enemy].splits.iter().map(|split| split.1).sum::<u32>();
+                        earned += arena[enemy].reward;
+                    }
+                    Event::Leaked { body, enemy, .. } if body.wave as usize == index => {
+                        assert!(gone.insert(body), "seed {seed}");
+                        leaks += 1;
+                        lives += arena[enemy].lives;
+                    }
+                    _ => {}
                 }
-            })
-            .collect();
-        let (enemies, towers) = ((0..4).map(|at| self.enemy(at)).collect(), (0..5).map(|at| self.tower(at)).collect());
-        let project = Project::new(enemies, towers, vec![level]);
-        let arena = Arena::compile(&project, 0).unwrap();
-        let standing = if self.chance(0.05) { 70 } else { self.below(10) };
-        let placed = (0..standing).map(|_| Placed { kind: TowerKind(self.below(5)), at: self.spot().into() });
-        let (wave, defence) =
-            (Schedule::of(&arena, &project.levels[0].waves[0]), Defence::new(&arena, placed.collect()));
-        (arena, wave, defence)
+            }
+            assert_eq!(
+                (wave.killed, wave.leaks, wave.lives, sent),
+                (killed, leaks, lives, killed + leaks),
+                "seed {seed}"
+            );
+            earned += Gold::from_coins(level.wave_bonus + level.waves[index].bonus);
+        }
+        for (_, event) in &events {
+            if let Event::Earned { tower } = event {
+                earned += arena[tower.kind].earns;
+            }
+        }
+        let mut spent = Gold::ZERO;
+        for deed in &run.deeds {
+            match deed.command {
+                Command::CallWave => earned += Gold::from_coins(level.early_bonus.unwrap() * deed.offset.seconds()),
+                Command::Tower(Action::Sell, tower) => spent -= arena.refund(tower.kind),
+                Command::Tower(_, tower) => spent += arena[tower.kind].cost,
+            }
+        }
+        assert!(run.world.gold() == run.world.earned() - spent && run.world.gold() >= Gold::ZERO, "seed {seed}");
+        // Each wave may round its income, and lose a tick of it by having no delay.
+        let income = level.income * waves.iter().map(|wave| wave.end).max().unwrap().seconds();
+        let slack = waves.len() as f64 * (0.001 + level.income / 60.0);
+        assert!(((run.world.earned() - earned).coins() - income).abs() <= slack, "seed {seed}");
     }
-}
-
-fn random_fight(seed: u64) -> (Arena, Schedule, Defence) {
-    Dice(Rng::seed_from_u64(seed)).fight()
 }
 
 #[test]
-fn the_fast_engine_tells_the_same_story_as_the_reference() {
-    let mut mixed_results = 0;
-    for seed in 0..3_000 {
-        let (arena, wave, defence) = random_fight(seed);
-        let (multiplier, mut plain, mut fast) = ([1.0, 0.3, 2.0][seed as usize % 3], Vec::new(), Vec::new());
-        let outcome = Reference(&arena).observe(&wave, &defence, multiplier, &mut plain);
-        assert_eq!(Fast(&arena).observe(&wave, &defence, multiplier, &mut fast), outcome, "seed {seed}");
-        assert_eq!(plain.iter().zip(&fast).find(|(a, b)| a != b), None, "seed {seed}");
-        assert_eq!(plain.len(), fast.len(), "seed {seed}");
-        assert_eq!(Fast(&arena).holds(&wave, &defence, multiplier, 0), Ok(outcome.leaks == 0), "seed {seed}");
-        mixed_results += u32::from(outcome.leaks > 0 && outcome.gold.coins() > 0.0);
+fn a_multiplier_of_one_holds_just_the_waves_that_leak_nothing() {
+    for seed in 0..500 {
+        let (stage, player) = random_level(seed);
+        let script = stage.script();
+        let mut play = Playthrough::new(&stage, &player, Run::new(&stage, player.dice), &script);
+        for wave in story(&stage, &player).waves {
+            assert_eq!((play.holds(1.0).unwrap(), play.tally()), (wave.leaks == 0, wave), "seed {seed}");
+            play.next_wave().unwrap();
+        }
     }
-    assert!(mixed_results > 800, "only {mixed_results} fights had both deaths and leaks");
 }
 
 #[test]
-fn a_replay_ends_on_the_measured_figure_and_scrubs_both_ways() {
-    for seed in 0..60 {
-        let (arena, wave, defence) = random_fight(seed);
-        let outcome = Fast(&arena).fight(&wave, &defence, 1.0, 0).unwrap();
-        let mut replay = Replay::record(Arc::new(arena), wave, Arc::new(defence));
-        let mut field_at =
-            |tick| replay.scene_at(Ticks(tick)).enemies.iter().map(|own| (own.at, own.hp)).collect::<Vec<_>>();
-        let middle = outcome.duration.0 / 2;
-        let forwards = (0..=middle).map(&mut field_at).last().unwrap();
-        field_at(outcome.duration.0);
-        assert_eq!(field_at(middle), forwards, "seed {seed}");
-        assert_eq!(replay.scene_at(Ticks::NEVER).so_far, outcome, "seed {seed}");
+fn a_fixed_player_repeats_any_players_deeds() {
+    for seed in 0..500 {
+        let (stage, player) = random_level(seed);
+        let first = story(&stage, &player);
+        let (builds, calls) = orders_of(&stage.arena, &first.run.deeds);
+        let copy = Builder::fixed(&stage, &builds, &calls).with_dice(player.dice);
+        assert_eq!(story(&stage, &copy).waves, first.waves, "seed {seed}");
     }
+}
+
+#[test]
+fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
+    let mut deeds = 0;
+    for seed in 0..400 {
+        let mut project = random_project(seed);
+        project.levels[0].lives = 1_000_000;
+        let stage = Arc::new(Stage::new(&project, 0).unwrap());
+        let (mut game, mut dice, mut retries) = (Playtest::new(stage.clone()), Dice::new(seed), 0);
+        while game.ending().is_none() {
+            let at = stage.level.map.slots[dice.below(stage.level.map.slots.len())].into();
+            let tower = Placed { kind: TowerKind(dice.below(project.towers.len())), at };
+            match dice.below(20) {
+                0..8 => _ = game.act(Command::Tower(Action::Build, tower)),
+                8..12 => _ = game.act(Command::Tower(Action::Upgrade, tower)),
+                12 => _ = game.act(Command::Tower(Action::Sell, tower)),
+                13 => _ = game.act(Command::CallWave),
+                14 if retries < 2 => {
+                    retries += 1;
+                    game.retry_wave();
+                }
+                15 if dice.chance(0.2) => game.skip(),
+                16 => game.send_wave(),
+                _ => game.pass(dice.number(0.0, 2.0)),
+            }
+        }
+        let (layout, mut played) = (game.layout(), game.ended().to_vec());
+        played.sort_by_key(|wave| wave.wave);
+        assert_eq!(story(&stage, &Builder::fixed(&stage, &layout.builds, &layout.calls)).waves, played, "seed {seed}");
+        deeds += layout.builds.iter().filter(|build| build.time > 0.0).count() + layout.calls.len();
+    }
+    assert!(deeds > 400, "only {deeds} timed builds and calls");
+}
+
+#[test]
+fn a_replay_ends_on_the_measured_figures_and_scrubs_both_ways() {
+    for seed in 0..100 {
+        let (stage, player) = random_level(seed);
+        let script = stage.script();
+        let Story { waves, run, .. } = story(&stage, &player);
+        let start = World::new(&stage.arena, player.dice);
+        let mut replay = Replay::record(stage.arena.clone(), script.clone(), start, run.deeds, None, || false).unwrap();
+        assert_eq!(Vec::from_iter(replay.waves.values().map(|record| record.tally)), waves, "seed {seed}");
+
+        let middle = Ticks((waves[0].start + replay.end).0 / 2 + 1);
+        let (mut live, mut recent) = (Run::new(&stage, player.dice), Recent::default());
+        while live.world.now() < middle.min(replay.end) {
+            live.step(&stage, &player, &script, middle, &mut recent);
+        }
+        let expected = Scene::of(&stage.arena, &live.world, &recent);
+        for detour in [Ticks::ZERO, Ticks::NEVER, middle - Ticks(3)] {
+            replay.scene_at(detour);
+            let scene = replay.scene_at(middle);
+            assert_eq!((&scene.enemies, &scene.events), (&expected.enemies, &expected.events), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_group_with_a_count_of_0_changes_nothing() {
+    let report = |project: &Project| assessed(&Stage::new(project, 0).unwrap()).report.waves;
+    for seed in 0..40 {
+        let (mut project, mut dice) = (random_project(seed), Dice::new(seed));
+        project.levels[0].rolls = 2;
+        let before = report(&project);
+        for wave in &mut project.levels[0].waves {
+            let empty = Group { start: dice.chance(0.5).then_some(5.0), ..Group::new(&dice.below(4).to_string(), 0) };
+            wave.groups.insert(dice.below(wave.groups.len() + 1), empty);
+        }
+        assert_eq!(report(&project), before, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_cancelled_play_stops() {
+    let (stage, player) = random_level(1);
+    let finished = Run::new(&stage, 0).finish(&stage, &player, &stage.script(), &mut (), &AtomicBool::new(true));
+    assert_eq!(finished.err().unwrap().to_string(), "cancelled");
 }

@@ -5,7 +5,7 @@ use wavewright::unstable::flock::{
 };
 use wavewright::unstable::model::Project;
 use wavewright::unstable::player::Stage;
-use wavewright::unstable::sim::{Defence, Fast, Fighter, Placed, Replay, Schedule, Ticks, TowerKind};
+use wavewright::unstable::sim::{Replay, Ticks, World};
 
 use crate::support::{Folder, straight};
 
@@ -116,14 +116,15 @@ fn swarm_project(swarm: Value, tower: Value) -> Project {
 }
 
 fn replay(project: &Project, towers: &[[f64; 2]]) -> Replay {
-    let stage = Stage::new(project, 0).unwrap();
-    let placed =
-        towers.iter().map(|&at| Placed { kind: TowerKind(0), at: wavewright::unstable::model::Spot::from(at).into() });
-    let (wave, defence) =
-        (Schedule::of(&stage.arena, &stage.level.waves[0]), Defence::new(&stage.arena, placed.collect()));
-    let outcome = Fast(&stage.arena).fight(&wave, &defence, 1.0, 0).unwrap();
-    let replay = Replay::record(stage.arena.clone(), wave, defence.into());
-    assert_eq!(replay.outcome, outcome);
+    let mut project = project.clone();
+    let builds = towers.iter().map(|at| json!({"tower": "t", "at": at, "wave": 1}));
+    project.levels[0].player =
+        serde_json::from_value(json!({"kind": "fixed", "builds": Vec::from_iter(builds)})).unwrap();
+    let (stage, fight) = (Stage::new(&project, 0).unwrap(), crate::fights::Fight::of(&project));
+    let start = World::new(&stage.arena, 0);
+    let replay =
+        Replay::record(stage.arena.clone(), stage.script(), start, fight.story.run.deeds, None, || false).unwrap();
+    assert_eq!(replay.waves[&0].tally, fight.outcome);
     replay
 }
 
@@ -134,14 +135,16 @@ fn a_tight_swarm_loses_more_to_splash_than_a_loose_one() {
         json!({"avoidance": 0.8, "interaction": 10, "corridor": 3}),
         json!({"avoidance": 5, "interaction": 5, "corridor": 3}),
     ]
-    .map(|swarm| 40 - replay(&swarm_project(swarm, mortar.clone()), &[[15.0, 2.0]]).outcome.leaks);
+    .map(|swarm| 40 - replay(&swarm_project(swarm, mortar.clone()), &[[15.0, 2.0]]).waves[&0].tally.leaks);
     assert!(loose > 0 && tight >= 2 * loose, "{tight} tight, {loose} loose");
 }
 
 #[test]
 fn a_tower_that_cannot_reach_the_road_hits_those_that_stray() {
     let leaks = |swarm| {
-        replay(&swarm_project(swarm, json!({"damage": 30, "interval": 0.1, "range": 1})), &[[12.0, 1.4]]).outcome.leaks
+        replay(&swarm_project(swarm, json!({"damage": 30, "interval": 0.1, "range": 1})), &[[12.0, 1.4]]).waves[&0]
+            .tally
+            .leaks
     };
     assert_eq!(leaks(Value::Null), 40);
     assert!(leaks(json!({"avoidance": 5, "corridor": 3})) < 40);
@@ -154,8 +157,9 @@ fn members_stay_in_the_corridor_and_all_arrive_whatever_the_settings() {
     {
         let project = swarm_project(swarm, json!({}));
         let mut replay = replay(&project, &[]);
-        assert!(replay.outcome.leaks == 40 && replay.outcome.duration < Ticks::from_seconds(4.0 + 14.0 / 0.35));
-        for tick in (0..replay.outcome.duration.0).step_by(10) {
+        let wave = replay.waves[&0].tally;
+        assert!(wave.leaks == 40 && wave.end - wave.start < Ticks::from_seconds(4.0 + 14.0 / 0.35));
+        for tick in (wave.start.0..wave.end.0).step_by(10) {
             assert!(
                 replay
                     .scene_at(Ticks(tick))

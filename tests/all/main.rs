@@ -1,17 +1,23 @@
 //! Every test, in one binary so that it is linked once.
 
 mod bad_input;
+mod chance;
+mod clock;
 mod collapse;
 mod combat;
 mod commands;
 mod damage;
 mod engines;
+mod fights;
 mod flocking;
 mod imports;
+mod levels;
 mod outputs;
 mod own_game;
 mod players;
+mod released;
 mod search;
 mod support;
+mod weapons;
 #[cfg(feature = "gui")]
 mod window;

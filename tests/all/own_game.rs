@@ -1,7 +1,12 @@
 //! The games here are shell scripts, apart from the example, which needs Python and so runs in `.ci/run`.
 #![cfg(unix)]
 
-use crate::support::{Folder, Ran};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, fixture_json, straight};
 
 /// Leaks one enemy for every 400 HP sent, plus one with every third seed, and pays 100 gold.
 pub const BY_WEIGHT: &str = r#"echo "Engine 1.0 starting"; read -r level
@@ -26,7 +31,8 @@ fn the_curve_is_met_in_a_game_that_our_simulator_misjudges() {
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     for wave in folder.json("waves.json")["levels"][0]["waves"].as_array().unwrap() {
         let hp: f64 = wave["spawns"].as_array().unwrap().iter().map(|spawn| spawn["hp"].as_f64().unwrap()).sum();
-        assert!(wave["target"] == (hp / 400.0).floor() && wave["measured"] == wave["target"], "{wave}");
+        let measured = wave["measured"].as_f64().unwrap();
+        assert!(wave["target"] == (hp / 400.0).floor() && (measured - (hp / 400.0).floor() - 1.0 / 3.0).abs() < 1e-9);
     }
 }
 
@@ -67,4 +73,142 @@ fn a_crash_a_hang_or_nonsense_is_named_and_the_waves_are_kept() {
     let folder = Folder::new();
     let ran = folder.run("generate preset:classic --out never.json --game no-such-game");
     assert!(ran.status == 2 && ran.stderr.contains("cannot be started") && folder.file_count() == 0);
+}
+
+/// Protocol 2. A wave leaks one enemy for every 400 HP that it sends, and one for each wave before it that sent a `B`,
+/// which leaves a spawn point behind. It keeps what it is told in `heard`.
+const WITH_MEMORY: &str = r#"read -r level; printf '%s\n' "$level" >>heard
+while read -r line; do
+  printf '%s\n' "$line" | tee -a heard | awk -F'"number":' '{ split($0, id, /"id":/); left = 0
+    printf "{\"id\": %d, \"waves\": [", id[2]
+    for (w = 2; w <= NF; w++) { n = split($w, hps, /"hp":/); hp = 0; for (i = 2; i <= n; i++) hp += hps[i]
+      printf "%s{\"leaks\": %d, \"gold\": 100}", (w > 2 ? "," : ""), int(hp / 400) + left; left += ($w ~ /"enemy":"B"/) }
+    print "]}" }'
+done"#;
+
+fn heard(folder: &Folder) -> Vec<Value> {
+    folder.text("heard").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn in_whole_levels(project: &Value, arguments: &str) -> (Folder, Ran) {
+    let folder = Folder::with("game.sh", WITH_MEMORY);
+    folder.put("in.json", project.to_string());
+    let words = arguments.split(' ').chain(["--game", "sh game.sh", "--game-protocol", "2"]);
+    let ran = folder.run_words(&Vec::from_iter(words), 1);
+    (folder, ran)
+}
+
+fn measured(results: &Value) -> Vec<f64> {
+    results["levels"][0]["waves"].as_array().unwrap().iter().map(|wave| wave["measured"].as_f64().unwrap()).collect()
+}
+
+#[test]
+fn whole_levels_show_what_one_wave_leaves_for_the_next() {
+    let wave = |enemy: &str| json!({"target": 0, "delay": 2, "groups": [{"enemy": enemy, "count": 1}]});
+    let builds = json!([{"tower": "t", "at": [5, 0], "wave": 2, "time": 1.5}]);
+    let level = json!({
+        "delay_from": "last_spawn", "building": "any_time", "interest": 0.1, "early_bonus": 2,
+        "player": {"kind": "fixed", "builds": builds, "calls": [{"wave": 3, "early": 0.5}]},
+        "waves": [wave("e"), wave("B"), wave("e")],
+    });
+    let project = json!(straight(json!([{}, {"id": "B"}]), json!([{}]), level));
+    let (folder, ran) = in_whole_levels(&project, "simulate in.json --json --game-seeds 1");
+    assert_eq!(measured(&ran.json()), [0.0, 0.0, 1.0]);
+    let [greeting, play] = &heard(&folder)[..] else { panic!("a level is one request") };
+    let clock = ["protocol", "delay_from", "building", "interest", "early_bonus", "gold"].map(|key| &greeting[key]);
+    assert_eq!(json!(clock), json!([2, "last_spawn", "any_time", 0.1, 2.0, 1000.0]));
+    assert_eq!(
+        play["builds"],
+        json!([{"wave": 2, "time": 1.5, "action": "build", "tower": "t", "at": {"x": 5.0, "y": 0.0}}])
+    );
+    assert_eq!((&play["waves"][2]["early"], &play["waves"][2]["delay"]), (&json!(0.5), &json!(2.0)));
+
+    let ran = folder.run_words(&["generate", "in.json", "--out", "never.json", "--game", "sh game.sh"], 1);
+    assert!(ran.status == 2 && ran.stderr.contains("--game-protocol 2") && !folder.path("never.json").exists());
+}
+
+#[test]
+fn waves_fitted_to_whole_levels_are_reported_on_other_seeds_and_exported_with_the_games_figures() {
+    let mut project = fixture_json("published.json");
+    project["levels"].as_array_mut().unwrap().retain(|level| level["id"] == "seven");
+    let (folder, ran) = in_whole_levels(&project, "generate in.json --out out.json --game-seeds 2 --json");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    let seeds = Vec::from_iter(heard(&folder).iter().filter_map(|line| line["seed"].as_u64()));
+    let (fitted, reported) = seeds.split_at(seeds.iter().position(|&seed| seed <= 2).unwrap());
+    assert!(!fitted.is_empty() && reported.iter().all(|seed| !fitted.contains(seed)), "{seeds:?}");
+
+    assert!(folder.run("export out.json --out waves.json").stderr.contains("your game measured"));
+    assert_eq!(folder.json("waves.json")["levels"][0]["measured_by"], "game");
+    assert_eq!(measured(&folder.json("waves.json")), measured(&ran.json()));
+    let ours = folder.run("simulate out.json --json");
+    assert!(ours.stderr.contains("our simulator's") && measured(&ours.json()) != measured(&ran.json()));
+
+    let mut changed = folder.json("out.json");
+    changed["levels"][0]["waves"][0]["delay"] = json!(11);
+    folder.put("out.json", changed.to_string());
+    folder.run("export out.json --out waves.json");
+    assert!(folder.json("waves.json")["levels"][0].get("measured_by").is_none());
+}
+
+#[test]
+fn a_simulated_player_spends_what_the_game_pays() {
+    let wave = json!({"target": 0, "groups": [{"enemy": "e", "count": 1}]});
+    let mut project = straight(json!([{}]), json!([{"cost": 50}]), json!({"gold": 50, "waves": [wave, wave]}));
+    project.levels[0].map.slots = (0..10).map(|x| (x, 1).into()).collect();
+    project.levels[0].player = serde_json::from_value(json!({"kind": "corners", "order": ["t"]})).unwrap();
+    let (folder, _) = in_whole_levels(&json!(project), "simulate in.json --game-seeds 1");
+    let waves =
+        |play: &Value| Vec::from_iter(play["builds"].as_array().unwrap().iter().map(|build| build["wave"].clone()));
+    assert_eq!(waves(heard(&folder).last().unwrap()), [1, 2, 2]);
+}
+
+#[test]
+fn an_answer_with_too_few_waves_is_refused() {
+    let script = r#"read -r level; read -r play; echo '{"id": 1, "waves": [{"leaks": 0, "gold": 0}]}'; read -r play"#;
+    let (_, ran) = with_game(script, "check preset:classic --game-protocol 2 --game-seeds 1");
+    assert!(ran.status == 2 && ran.stderr.contains("it has 1 waves, and 10 were sent"), "{}", ran.stderr);
+}
+
+/// The test itself plays the game, and two strangers; the program that is started only passes on the port and token.
+#[test]
+fn the_socket_is_on_loopback_and_admits_only_the_game() {
+    let folder = Folder::with("game.sh", "echo $WAVEWRIGHT_PORT $WAVEWRIGHT_TOKEN >part; mv part told; exec sleep 60");
+    let words = "simulate preset:classic --level three --json --game-socket --game-seeds 1".split(' ');
+    let words = Vec::from_iter(words.chain(["--game", "sh game.sh"]));
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| folder.run_words(&words, 1));
+        while !folder.path("told").exists() && !run.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let told = folder.text("told");
+        let (port, token) = told.trim().split_once(' ').unwrap();
+        let connect = || TcpStream::connect(("127.0.0.1", port.parse().unwrap())).unwrap();
+        if cfg!(target_os = "linux") {
+            let bound = format!("0100007F:{:04X} 00000000:0000 0A", port.parse::<u16>().unwrap());
+            assert!(std::fs::read_to_string("/proc/net/tcp").unwrap().contains(&bound));
+        }
+        let (silent, mut wrong) = (connect(), connect());
+        wrong.write_all("0".repeat(token.len()).as_bytes()).unwrap();
+        assert!(BufReader::new(wrong).lines().map_while(Result::ok).next().is_none());
+
+        let mut game = connect();
+        writeln!(game, "{token}").unwrap();
+        for line in BufReader::new(game.try_clone().unwrap()).lines().map_while(Result::ok).skip(1) {
+            let id = &serde_json::from_str::<Value>(&line).unwrap()["id"];
+            writeln!(game, "{}", json!({"id": id, "leaks": 2.5, "gold": 0})).unwrap();
+        }
+        assert_eq!(measured(&run.join().unwrap().json()), [2.5; 10]);
+        assert!(BufReader::new(silent).lines().map_while(Result::ok).next().is_none());
+    });
+}
+
+#[test]
+fn a_game_that_never_connects_is_named() {
+    for (script, expected) in [
+        ("echo no server; exit 4", "(exit status: 4); it last printed: no server"),
+        ("exec sleep 60", "did not connect in 1 s"),
+    ] {
+        let (_, ran) = with_game(script, "check preset:classic --game-socket --game-timeout 1");
+        assert!(ran.status == 2 && ran.stderr.contains(expected), "{}", ran.stderr);
+    }
 }

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 use wavewright::unstable::model::{Player, Project, Spot};
-use wavewright::unstable::player::{Builder, Draw, Stage, defence_before};
-use wavewright::unstable::sim::Fast;
+use wavewright::unstable::player::{Builder, Draw, Simulator, Stage, run_before};
 
 use crate::support::{assessed, fixture, stage, straight};
 
@@ -13,8 +12,8 @@ fn waves(count: usize) -> Value {
 
 /// What stands when this wave, counted from 1, starts.
 fn standing(stage: &Stage, player: &Builder, wave: usize) -> Vec<String> {
-    let defence = defence_before(stage, &Fast(&stage.arena), player, &stage.lineups()[..wave]).unwrap();
-    defence.towers().iter().map(|own| format!("{} {}", stage.arena[own.kind].id, Spot::from(own.at))).collect()
+    let run = run_before(stage, &Simulator, player, &stage.script(), wave - 1).unwrap();
+    run.world.towers().iter().map(|own| format!("{} {}", stage.arena[own.kind].id, Spot::from(own.at))).collect()
 }
 
 fn built(project: &Project, wave: usize) -> Vec<String> {

@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 
-use wavewright::unstable::model::{Crowd, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave};
-use wavewright::unstable::player::Stage;
+use wavewright::unstable::model::{
+    BuildTime, Crowd, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
+};
+use wavewright::unstable::player::{Builder, Halt, Judge, Play, Run, Simulator, Stage};
 use wavewright::unstable::search::{Found, Progress, generate, refit, reroll};
-use wavewright::unstable::sim::{Defence, Fast, FightError, Fighter, Outcome, Schedule};
+use wavewright::unstable::sim::{Schedule, Script};
 
 use crate::support::{assessed, fixture, stage};
 
 fn search(stage: &Stage) -> Vec<Found> {
-    generate(stage, &Fast(&stage.arena), &Progress::default()).unwrap().found
+    generate(stage, &Simulator, &Progress::default()).unwrap().found
 }
 
 /// The level as `generate` would leave it.
@@ -238,7 +240,7 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
         *level = before.level.clone();
         level.waves[6].target += 1.0;
     });
-    let (old, new) = (before.lineups(), refit(&moved, &Fast(&moved.arena), &[6], &Progress::default()).unwrap());
+    let (old, new) = (before.lineups(), refit(&moved, &[6], &Progress::default()).unwrap());
     assert_eq!((&old[..6], &old[7..]), (&new[..6], &new[7..]));
     assert_eq!(old[6].kinds(), new[6].kinds());
     let after = stage(&fixture("published.json"), "seven", |level| {
@@ -251,19 +253,25 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
 #[test]
 fn a_reroll_changes_one_wave_only() {
     let stage = seven(|_| ());
-    let (old, new) = (stage.lineups(), reroll(&stage, &Fast(&stage.arena), 8, 5, &Progress::default()).unwrap());
+    let (old, new) = (stage.lineups(), reroll(&stage, 8, 5, &Progress::default()).unwrap());
     assert_eq!((0..10).filter(|&wave| old[wave] != new[wave]).collect::<Vec<_>>(), [8]);
 }
 
 /// Stops the search when a wave of some size is first fought.
-struct Impatient<'a>(Fast<'a>, &'a Progress);
+struct Impatient<'a>(&'a Progress);
 
-impl Fighter for Impatient<'_> {
-    fn fight(&self, wave: &Schedule, defence: &Defence, multiplier: f64, seed: u64) -> Result<Outcome, FightError> {
-        if wave.spawns.len() == 77 {
-            self.1.stop();
+impl Judge for Impatient<'_> {
+    fn play<'a>(
+        &'a self,
+        stage: &'a Stage,
+        player: &'a Builder,
+        from: &Run,
+        script: &'a Script,
+    ) -> Result<Box<dyn Play + 'a>, Halt> {
+        if script[from.world.wave()].spawns.len() == 77 {
+            self.0.stop();
         }
-        self.0.fight(wave, defence, multiplier, seed)
+        Simulator.play(stage, player, from, script)
     }
 }
 
@@ -273,7 +281,7 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
         (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77)))
     });
     let progress = Progress::default();
-    let found = generate(&stage, &Impatient(Fast(&stage.arena), &progress), &progress).unwrap().found;
+    let found = generate(&stage, &Impatient(&progress), &progress).unwrap().found;
     assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses) && found[0].lineups[4].squads.is_empty());
 }
 
@@ -282,4 +290,62 @@ fn a_crowd_follows_the_curve_with_shape_rules_off() {
     let found = generated("traps.json", "crowd", |level| (level.rules.shape, level.search.candidates) = (false, 1));
     let error = assessed(&found).report.mean_error();
     assert!(error <= 0.5, "{error}");
+}
+
+/// The paper's level, as real games play it.
+fn on_the_clock(level: &mut Level, from: DelayFrom) {
+    level.delay_from = from;
+    level.building = BuildTime::AnyTime;
+    level.interest = 0.05;
+    level.search.candidates = 1;
+    let delay = if from == DelayFrom::FirstSpawn { 20.0 } else { 2.0 };
+    level.waves.iter_mut().for_each(|wave| wave.delay = delay);
+}
+
+#[test]
+fn both_methods_follow_the_curve_when_waves_overlap_and_the_player_buys_during_them() {
+    for from in [DelayFrom::Clear, DelayFrom::LastSpawn, DelayFrom::FirstSpawn] {
+        for (method, most) in [(Method::Evolve, 0.0), (Method::Paper, 0.5)] {
+            let stage = seven(|level| {
+                on_the_clock(level, from);
+                level.search.method = method;
+            });
+            let error = assessed(&stage).report.mean_error();
+            assert!(error <= most, "{method:?} from {from:?}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_refit_where_waves_overlap_leaves_the_whole_level_on_target() {
+    let before = seven(|level| on_the_clock(level, DelayFrom::LastSpawn));
+    for wave in [2, 6] {
+        let mut level = before.level.clone();
+        level.waves[wave].target += 2.0;
+        let moved = stage(&fixture("published.json"), "seven", |own| *own = level.clone());
+        moved.store(&refit(&moved, &[wave], &Progress::default()).unwrap(), &mut level);
+        assert_eq!(assessed(&stage(&fixture("published.json"), "seven", |own| *own = level)).report.variance(), 0.0);
+    }
+}
+
+#[test]
+fn one_player_with_dice_is_fitted_by_its_mean_to_targets_between_whole_numbers() {
+    let mut project = fixture("published.json");
+    project.towers.iter_mut().for_each(|tower| (tower.damage_spread, tower.miss_chance) = (0.3, 0.1));
+    let mut level = stage(&project, "seven", |level| on_the_clock(level, DelayFrom::LastSpawn)).level;
+    level.waves.truncate(5);
+    level.waves.iter_mut().for_each(|wave| wave.target += 0.5);
+    level.apply(&search(&stage(&project, "seven", |own| *own = level.clone()))[0].candidate);
+    level.rolls = 200;
+    let report = assessed(&stage(&project, "seven", |own| *own = level)).report;
+    // No whole number is nearer than 0.5.
+    assert!(report.misses() == 0 && report.mean_error() < 0.4, "{}", report.mean_error());
+}
+
+#[test]
+fn the_preset_with_a_clock_follows_its_curve_for_a_fresh_crowd() {
+    let project = wavewright::unstable::formats::project_file::load("preset:frontier".as_ref()).unwrap();
+    let fresh =
+        stage(&project, "frontier", |level| level.player = Player::Crowd(Crowd { seed: 77, ..Crowd::default() }));
+    assert!(fresh.has_chance && fresh.level.waves_overlap() && assessed(&fresh).report.misses() == 0);
 }

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Value, json};
 use wavewright::unstable::formats::project_file;
 use wavewright::unstable::model::{Level, Project};
-use wavewright::unstable::player::Stage;
+use wavewright::unstable::player::{Builder, Run, Stage};
 use wavewright::unstable::search::{Assessment, assess};
-use wavewright::unstable::sim::Fast;
+use wavewright::unstable::sim::{Event, Gold, Stop, Tally, Ticks};
 
 pub fn fixture_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -31,7 +31,47 @@ pub fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> St
 }
 
 pub fn assessed(stage: &Stage) -> Assessment {
-    assess(stage, &Fast(&stage.arena), &AtomicBool::new(false)).unwrap()
+    assess(stage, &AtomicBool::new(false)).unwrap()
+}
+
+/// All that happened in one play of a level.
+pub struct Story {
+    pub events: Vec<(Ticks, Event)>,
+    pub waves: Vec<Tally>,
+    /// The share of the gold in hand after the player's turn at each wave's start, summed.
+    pub interest: Gold,
+    pub run: Run,
+}
+
+impl Story {
+    pub fn assert_is(&self, other: &Self, seed: u64) {
+        assert_eq!(self.events.iter().zip(&other.events).find(|(a, b)| a != b), None, "seed {seed}");
+        let end = |own: &Self| (own.events.len(), own.run.world.now(), own.run.world.gold(), own.run.world.earned());
+        assert_eq!(end(self), end(other), "seed {seed}");
+        assert_eq!((&self.waves, &self.run.deeds), (&other.waves, &other.run.deeds), "seed {seed}");
+    }
+}
+
+/// Plays to the end. At each tick that `next_pause` gives, a clone of the run takes over.
+pub fn tell(stage: &Stage, player: &Builder, mut run: Run, mut next_pause: impl FnMut() -> Ticks) -> Story {
+    let (script, mut pause) = (stage.script(), next_pause());
+    let (mut events, mut waves, mut interest) = (Vec::new(), Vec::new(), Gold::ZERO);
+    loop {
+        run.take_turn(stage, player, &script);
+        if run.world.is_wave_starting() {
+            interest += run.world.gold().scaled(stage.level.interest);
+        }
+        match run.step(stage, player, &script, pause, &mut events) {
+            Stop::WaveEnded(tally) => waves.push(tally),
+            Stop::Over => break,
+            Stop::WaveStarted | Stop::Woken => {}
+        }
+        while pause <= run.world.now() {
+            (run, pause) = (run.clone(), next_pause());
+        }
+    }
+    waves.sort_by_key(|wave| wave.wave);
+    Story { events, waves, interest, run }
 }
 
 pub fn merged(mut base: Value, changes: &Value) -> Value {

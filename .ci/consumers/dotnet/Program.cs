@@ -1,16 +1,33 @@
+// Plays an export with the spawner, as spawns.py describes. Arguments: EXPORT EARLY
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Text.Json;
 
+const int Lifetime = 300;
 var spawner = new WaveSpawner { exportFile = new UnityEngine.TextAsset { text = File.ReadAllText(args[0]) } };
-int wave = 0;
-spawner.WaveStarted += number => wave = number;
+var removals = new Queue<int>();
+int frame = 0;
+bool isRetry = false;
 spawner.SpawnRequested += spawn =>
 {
-    Console.WriteLine($"spawn {wave} {Math.Round(spawn.time * 60)} {spawn.enemy} {spawn.path} {(int)spawn.hp}");
-    spawner.EnemyRemoved();
+    if (isRetry) Console.WriteLine($"spawn {frame} {spawner.SpawningWave.number} {spawn.enemy} {spawn.path} {(int)spawn.hp}");
+    removals.Enqueue(frame + Lifetime);
 };
-for (var frames = spawner.Play(); frames.MoveNext();) { }
+spawner.LevelFinished += () => Console.WriteLine($"finished {frame}");
+
+var abandoned = spawner.Play();
+while (removals.Count < 3) abandoned.MoveNext();
+removals.Clear();
+isRetry = true;
+for (var frames = spawner.Play(); frames.MoveNext() && frame < 1_000_000;)
+{
+    abandoned.MoveNext();
+    if (frame++ == 0) spawner.EnemyRemoved();
+    for (; removals.Count > 0 && removals.Peek() <= frame; removals.Dequeue()) spawner.EnemyRemoved();
+    float bonus = args[1] == "early" ? spawner.CallNextWave() : 0;
+    if (bonus > 0) Console.WriteLine($"called {frame} {Math.Round(bonus)}");
+}
 
 // Stand-ins for the little of Unity that the spawner uses.
 namespace UnityEngine

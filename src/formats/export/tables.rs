@@ -114,8 +114,18 @@ impl Tables {
                 tile_size: own.tile_size.unwrap_or(0.0),
                 tick_rate: own.tick_rate(),
             },
-            enemies: rows(&project.enemies, &model::Enemy::new(""), |row| Enemy::of(row, own), |row| EnemyOptions::of(row, own)),
-            towers: rows(&project.towers, &model::Tower::new(""), |row| Tower::of(row, own), |row| TowerOptions::of(row, own)),
+            enemies: rows(
+                &project.enemies,
+                &model::Enemy::new(""),
+                |row| Enemy::of(row, own),
+                |row| EnemyOptions::of(row, own),
+            ),
+            towers: rows(
+                &project.towers,
+                &model::Tower::new(""),
+                |row| Tower::of(row, own),
+                |row| TowerOptions::of(row, own),
+            ),
         }
     }
 }

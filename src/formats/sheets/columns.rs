@@ -104,14 +104,18 @@ impl Kind {
             Self::Enemies => {
                 fields.extend(numbers(Enemy::FIELDS).chain([("lives", Holds::Whole(Bounds(0.0, 1e5)))]));
                 fields.extend(
-                    all(&["flying", "taunt", "slow_immune", "stun_immune", "knockback_immune", "heal_immune"], Holds::Flag)
-                        .chain(all(&["multipliers", "splits", "swarm"], Holds::Json)),
+                    all(
+                        &["flying", "taunt", "slow_immune", "stun_immune", "knockback_immune", "heal_immune"],
+                        Holds::Flag,
+                    )
+                    .chain(all(&["multipliers", "splits", "swarm"], Holds::Json)),
                 );
             }
             Self::Towers => {
                 fields.extend(
-                    numbers(Tower::FIELDS).chain(all(&["chain", "pierce"], Holds::Whole(Bounds(0.0, 1e3))))
-.chain(all(&["aura", "homing"], Holds::Flag)),
+                    numbers(Tower::FIELDS)
+                        .chain(all(&["chain", "pierce"], Holds::Whole(Bounds(0.0, 1e3))))
+                        .chain(all(&["aura", "homing"], Holds::Flag)),
                 );
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),

@@ -2,6 +2,7 @@
 
 mod fight;
 mod ground;
+mod gunfire;
 
 use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 

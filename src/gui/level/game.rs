@@ -1,6 +1,7 @@
 //! The designer's own game as the judge. Its command is this computer's setting, and runs only at a press of a button.
 
 use crate::editor::Editor;
+use crate::game::{MOST_SEEDS, Protocol};
 use crate::gui::widgets::{Form, layout};
 use crate::model::Bounds;
 
@@ -10,13 +11,19 @@ pub fn ui(form: &mut Form, editor: &mut Editor) {
     if let Some(command) = form.text(("", "Command", help), &game.command) {
         game.command = command;
     }
+    let help = "Protocol 1 asks your game for one answer at a time, from a clean start.\n\
+                Protocol 2 gives it whole levels, with timed builds.";
+    let options = [(Protocol::Fights, "1: single fights"), (Protocol::Levels, "2: whole levels")];
+    form.choice(("", "Protocol", help), &mut game.protocol, options);
+    let help = "Talk over a socket that only this computer can reach, not over standard input and output.";
+    form.flag(("", "Socket", help), &mut game.socket);
     form.number(
-        ("", "Game seeds", "Each fight is averaged over this many seeds."),
+        ("", "Game seeds", "Each figure is averaged over this many seeds."),
         &mut game.seeds,
-        Bounds(1.0, 1e3),
+        Bounds(1.0, MOST_SEEDS.into()),
         "",
     );
-    form.number(("", "Timeout", "How long to wait for one fight."), &mut game.patience, Bounds(1.0, 3_600.0), "s");
+    form.number(("", "Timeout", "How long to wait for one answer."), &mut game.patience, Bounds(1.0, 3_600.0), "s");
     form.number(
         ("", "Game crowd", "A crowd is cut to this many simulated players."),
         &mut game.players,
@@ -29,7 +36,7 @@ pub fn ui(form: &mut Form, editor: &mut Editor) {
     form.ui.add_enabled_ui(!editor.searches.is_busy(), |ui| {
         if ui
             .button("Measure in Game")
-            .on_hover_text("Draw what your game makes of these waves on the curve.")
+            .on_hover_text("Take the curve's figures and verdicts from your game, until the level changes.")
             .clicked()
         {
             editor.try_in_game(false);
@@ -37,6 +44,11 @@ pub fn ui(form: &mut Form, editor: &mut Editor) {
         if ui.button("Fit to Game").on_hover_text("Change the waves until they meet the curve in your game.").clicked()
         {
             editor.try_in_game(true);
+        }
+        if let Some(level) = editor.current_mut().filter(|level| level.judgement.is_some())
+            && ui.button("Forget Its Figures").on_hover_text("Go back to our simulator's figures.").clicked()
+        {
+            level.judgement = None;
         }
     });
 }

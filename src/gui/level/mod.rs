@@ -1,5 +1,6 @@
 //! The panel on the left: the list of levels, and the set-up of the one in view.
 
+mod clock;
 mod game;
 mod player;
 mod rules;
@@ -10,9 +11,9 @@ use egui::{Button, Panel, RichText, ScrollArea, Ui};
 use super::command::Command;
 use super::theme::{self, palette};
 use super::view::View;
-use super::widgets::{Form, inputs, layout};
+use super::widgets::{Form, layout};
 use crate::editor::{Editor, curve};
-use crate::model::{Bounds, Enemy, Level, Metric, Section};
+use crate::model::{Bounds, Enemy, Level, Metric, Player, Section, Tower};
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
     Panel::left("levels").frame(theme::side(ui)).resizable(false).exact_size(250.0).show(ui, |ui| {
@@ -23,12 +24,17 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         list_ui(ui, editor);
         ui.separator();
         layout::scrolled(ui, |ui| {
+            let has_chance = editor.reading().is_some_and(|reading| reading.stage.has_chance);
             let (index, project) = (editor.level, &mut editor.document.project);
             let Some(level) = project.levels.get_mut(index) else { return };
-            Form::fold(ui, Section::Level(index), "Level", true, |form| setup_ui(form, level, &project.enemies));
+            Form::fold(ui, Section::Level(index), "Level", true, |form| {
+                setup_ui(form, level, &project.enemies, &project.towers)
+            });
             Form::fold(ui, Section::Player(index), "Player", true, |form| {
                 player::ui(form, level, &project.towers, view)
             });
+            let is_averaged = has_chance && !matches!(level.player, Player::Crowd(_));
+            Form::fold(ui, Section::Level(index), "Clock", false, |form| clock::ui(form, level, is_averaged));
             Form::fold(ui, Section::Level(index), "Economy and time", false, |form| {
                 form.fields(level, &Level::FIELDS[1..])
             });
@@ -68,7 +74,7 @@ fn list_ui(ui: &mut Ui, editor: &mut Editor) {
     );
 }
 
-fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy]) {
+fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tower]) {
     if let Some(name) = form.text(("name", "Level name", "What the level is called."), &level.name) {
         level.name = name;
     }
@@ -93,14 +99,8 @@ fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy]) {
         10,
         Bounds(0.0, 1e3),
     );
-    form.row(("enemy_pool", "Enemy pool", "The enemies that the search may send."), |ui| {
-        let ids = || enemies.iter().map(|enemy| &enemy.id);
-        let before = level.enemy_pool.clone().unwrap_or_else(|| ids().cloned().collect());
-        let mut pool = before.clone();
-        let response = inputs::subset(ui, "Enemy pool", &mut pool, ids());
-        if pool != before {
-            level.enemy_pool = (pool.len() != enemies.len() || ids().any(|id| !pool.contains(id))).then_some(pool);
-        }
-        response
-    });
+    let help = "The enemies that the search may send.";
+    form.pool(("enemy_pool", "Enemy pool", help), &mut level.enemy_pool, enemies.iter().map(|enemy| &enemy.id));
+    let help = "The towers and upgrades that can be bought in this level.";
+    form.pool(("tower_pool", "Tower pool", help), &mut level.tower_pool, towers.iter().map(|tower| &tower.id));
 }

@@ -16,14 +16,15 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     form.choice(("kind", "Player kind", help), &mut kind, ["crowd", "corners", "fixed"].map(|kind| (kind, kind)));
     if kind != before {
         // A layout that took work to make moves with the player.
-        let builds = level.player.layouts().last().map(|&builds| builds.clone()).filter(|builds| !builds.is_empty());
+        let own = level.player.last_layout().filter(|own| !own.builds.is_empty());
         let bases = towers.iter().filter(|tower| tower.upgrades_from.is_none());
         level.player = match kind {
             "corners" => Player::Corners { order: bases.map(|tower| tower.id.clone()).collect() },
-            "fixed" => Player::Fixed { builds: builds.unwrap_or_default() },
+            "fixed" => {
+                own.map_or(Player::fixed(Vec::new()), |own| Player::Fixed { builds: own.builds, calls: own.calls })
+            }
             _ => {
-                let layouts =
-                    builds.map(|builds| Layout { name: "My layout".to_owned(), builds }).into_iter().collect();
+                let layouts = own.map(|own| Layout { name: "My layout".to_owned(), ..own }).into_iter().collect();
                 Player::Crowd(Crowd { layouts, ..Crowd::default() })
             }
         };
@@ -31,11 +32,18 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     match &mut level.player {
         Player::Crowd(crowd) => crowd_ui(form, crowd),
         Player::Corners { order } => order_ui(form, order, towers),
-        Player::Fixed { builds } => {
+        Player::Fixed { builds, calls } => {
             let help = "Place them with the Map tab's Towers tool, or keep a playtest.";
             if form.row(("builds", "Builds", help), |ui| ui.button(format!("{} on the map", builds.len()))).clicked() {
                 view.tab = Tab::Map;
             }
+            calls.retain(|call| {
+                let help = format!("It calls wave {} early, by {} s.", call.wave, call.early);
+                let remove = format!("Remove the call of wave {}", call.wave);
+                !form
+                    .row(("calls", &format!("Calls wave {}", call.wave), &help), |ui| inputs::icon(ui, "🗑", &remove))
+                    .clicked()
+            });
         }
     }
 }

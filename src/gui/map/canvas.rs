@@ -73,7 +73,7 @@ impl MapTab {
 
     fn paint_towers(&self, board: &Board, editor: &Editor) {
         let project = &editor.document.project;
-        let Player::Fixed { builds } = &project.levels[editor.level].player else { return };
+        let Player::Fixed { builds, .. } = &project.levels[editor.level].player else { return };
         let wave = if self.tool == Tool::Towers { self.waves_before_build + 1 } else { u32::MAX };
         for build in map_edit::standing(builds, wave) {
             board.tower(project.tower_index(&build.tower).unwrap_or(0), &build.tower.0, build.at);
@@ -173,7 +173,7 @@ impl MapTab {
 
     fn place(&self, board: &Board, editor: &mut Editor, tower: &Tower, pointer: Spot) -> Result<(), String> {
         let level = &mut editor.document.project.levels[editor.level];
-        let Player::Fixed { builds } = &mut level.player else { return Ok(()) };
+        let Player::Fixed { builds, .. } = &mut level.player else { return Ok(()) };
         if board.response.secondary_clicked() {
             builds.retain(|build| build.at.distance(pointer) > 0.6);
         } else if board.response.clicked() {
@@ -183,7 +183,7 @@ impl MapTab {
                 .iter()
                 .find(|slot| slot.distance(pointer) < 0.6)
                 .ok_or("Towers stand on slots; paint one there first.")?;
-            map_edit::place(builds, tower, *slot, self.waves_before_build + 1)?;
+            map_edit::place(builds, tower, *slot, self.waves_before_build + 1, self.build_time)?;
         }
         Ok(())
     }

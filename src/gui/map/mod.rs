@@ -67,6 +67,8 @@ pub struct MapTab {
     terrain: Option<Terrain>,
     /// Placed towers are built this many waves after the first.
     waves_before_build: u32,
+    /// And this many seconds into that wave.
+    build_time: f64,
     /// The point of the selected path that is being dragged.
     held_point: Option<usize>,
     /// Where the brush was in the last frame.

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{MapTab, Tool};
 use crate::editor::{Editor, map_edit};
 use crate::gui::widgets::{Form, inputs, jump, layout};
-use crate::model::{Bounds, Level, Player, Section, Terrain, limits};
+use crate::model::{Bounds, BuildTime, Level, Player, Section, Terrain, limits};
 
 impl MapTab {
     pub(super) fn panel_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
@@ -87,10 +87,10 @@ impl MapTab {
     }
 
     fn builds_ui(&mut self, ui: &mut Ui, level: &mut Level) {
-        let Player::Fixed { builds } = &mut level.player else {
+        let Player::Fixed { builds, .. } = &mut level.player else {
             layout::hint(ui, "This level's player builds for itself.");
             if ui.button("Switch to a Fixed Player").clicked() {
-                level.player = Player::Fixed { builds: Vec::new() };
+                level.player = Player::fixed(Vec::new());
             }
             return;
         };
@@ -103,14 +103,26 @@ impl MapTab {
             "",
         );
         self.waves_before_build = wave - 1;
+        if level.building == BuildTime::AnyTime {
+            let help = "Or this long after the wave starts, or when it ends if that is sooner.";
+            Form::new(ui, Section::Project).number(
+                ("", "Into the wave", help),
+                &mut self.build_time,
+                Bounds::SECONDS,
+                "s",
+            );
+        } else {
+            self.build_time = 0.0;
+        }
         let mut number = 0;
         builds.retain(|build| {
             number += 1;
+            let time = if build.time > 0.0 { format!(" + {:.1} s", build.time) } else { String::new() };
             let row = ui.horizontal(|ui| {
                 let remove = inputs::icon(ui, "🗑", &format!("Remove build {number}"));
                 ui.add(
                     egui::Label::new(format!(
-                        "Wave {}: {:?} {} at {}",
+                        "Wave {}{time}: {:?} {} at {}",
                         build.wave, build.action, build.tower, build.at
                     ))
                     .truncate(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 
-use super::{Derived, Shown, words_for};
+use super::{Derived, Shown};
 use crate::gui::widgets::{Form, glyph, inputs, layout};
 use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Swarm, Topic};
 
@@ -34,19 +34,7 @@ impl Shown for Enemy {
     }
 
     fn traits(&self) -> Vec<String> {
-        let words = words_for([
-            (self.flying, "flies"),
-            (self.swarm.is_some(), "swarm"),
-            (self.armour > 0.0 || self.resist > 0.0, "armour"),
-            (self.shield > 0.0, "shield"),
-            (self.regen > 0.0, "regenerates"),
-            (self.heal > 0.0, "heals"),
-            (self.slow_immune, "no slow"),
-            (self.taunt, "taunts"),
-            (!self.splits.is_empty(), "splits"),
-        ]);
-        let multipliers = self.multipliers.iter().map(|(kind, factor)| format!("{kind} ×{factor}"));
-        words.chain(multipliers).chain((self.lives != 1).then(|| format!("{} lives", self.lives))).collect()
+        self.traits()
     }
 
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
@@ -69,6 +57,11 @@ impl Shown for Enemy {
             }
             Topic::Protection => {
                 form.flag(("slow_immune", "Slow immune", "No tower can slow it."), &mut enemy.slow_immune);
+                form.flag(("stun_immune", "Stun immune", "No tower can stun it."), &mut enemy.stun_immune);
+                form.flag(
+                    ("knockback_immune", "Immovable", "No tower can knock it back."),
+                    &mut enemy.knockback_immune,
+                );
                 let dealt = project.towers.iter().filter_map(|tower| tower.damage_type.as_ref());
                 for kind in dealt.chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
                     let before = enemy.multipliers.get(&kind).copied().unwrap_or(1.0);

@@ -154,14 +154,11 @@ fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize) {
         ui.add(egui::Label::new(egui::RichText::new(own.id()).heading()).truncate());
     });
     for (place, &(topic, title)) in R::TOPICS.iter().enumerate() {
-        Form::fold(ui, R::section(index), title, place < 2, |form| {
+        let (own, plain) = (&R::table(project)[index], R::starter());
+        let is_used = R::NUMBERS.iter().any(|field| field.topic == topic && (field.get)(own) != (field.get)(&plain));
+        Form::fold(ui, R::section(index), title, place == 0 || is_used, |form| {
             form.fields(&mut R::table(project)[index], R::NUMBERS.iter().filter(|field| field.topic == topic));
             R::extras_ui(form, project, index, topic);
         });
     }
-}
-
-/// The words whose rule is on.
-fn words_for<const N: usize>(rules: [(bool, &str); N]) -> impl Iterator<Item = String> {
-    rules.into_iter().filter(|rule| rule.0).map(|rule| rule.1.to_owned())
 }

@@ -2,29 +2,33 @@
 
 use egui::Ui;
 
-use super::{Derived, Shown, words_for};
+use super::{Derived, Shown};
 use crate::gui::widgets::{Form, glyph};
 use crate::model::{Bounds, DamageType, Field, Hits, Project, Section, Targeting, Topic, Tower};
 
-const TARGETING: [(Targeting, &str); 6] = [
+const TARGETING: [(Targeting, &str); 8] = [
     (Targeting::Locked, "locked"),
     (Targeting::First, "first"),
     (Targeting::Last, "last"),
     (Targeting::Strongest, "strongest"),
     (Targeting::Weakest, "weakest"),
     (Targeting::Closest, "closest"),
+    (Targeting::Fastest, "fastest"),
+    (Targeting::Random, "random"),
 ];
 
 impl Shown for Tower {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
     const TOPICS: &[(Topic, &str)] = &[
         (Topic::Basics, "Basics"),
+        (Topic::Aim, "Aim"),
         (Topic::Delivery, "Delivery"),
+        (Topic::Chance, "Chance"),
         (Topic::Effects, "Effects"),
         (Topic::Support, "Support"),
     ];
     const DERIVED: &[Derived<Self>] = &[
-        ("DPS\nHP/s", "Damage a second to one unprotected enemy, burning included.", Self::damage_per_second),
+        ("DPS\nHP/s", "Mean damage a second to one unprotected enemy, burning included.", Self::damage_per_second),
         ("Value\nDPS/gold", "Damage a second for each gold of its cost.", |own| own.damage_per_second() / own.cost),
     ];
 
@@ -41,19 +45,7 @@ impl Shown for Tower {
     }
 
     fn traits(&self) -> Vec<String> {
-        let words = words_for([
-            (self.hits == Hits::Air, "air only"),
-            (self.hits == Hits::Ground, "ground only"),
-            (self.splash > 0.0, "splash"),
-            (self.aura, "aura"),
-            (self.chain > 0, "chain"),
-            (self.slow > 0.0, "slow"),
-            (self.dot > 0.0, "burn"),
-            (self.boost > 0.0 || self.boost_flat > 0.0, "boost"),
-            (self.strip > 0.0, "strips armour"),
-        ]);
-        let base = self.upgrades_from.iter().map(|base| format!("from {base}"));
-        base.chain(words).chain(self.damage_type.as_ref().map(DamageType::to_string)).collect()
+        self.traits()
     }
 
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
@@ -89,6 +81,10 @@ impl Shown for Tower {
                     Bounds(0.0, 100.0),
                     "enemies",
                 );
+                let help = "Further enemies that a shot goes through, in a line on from its target.";
+                form.number(("pierce", "Pierce", help), &mut tower.pierce, Bounds(0.0, 1e3), "enemies");
+                let help = "Its shots follow their target. If not, each bursts where the target was when it was fired.";
+                form.flag(("homing", "Homing", help), &mut tower.homing);
                 form.flag(("aura", "Aura", "Each shot hits every enemy in range."), &mut tower.aura);
             }
             _ => {}

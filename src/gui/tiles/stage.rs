@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 
 use crate::editor::{Derived, Workers};
-use crate::gui::clock::Clock;
+use crate::gui::clock::{Clock, Speed};
 use crate::gui::command::Solved;
 use crate::gui::widgets::{Form, inputs, layout};
 use crate::model::{Bounds, Section};
@@ -31,7 +31,7 @@ pub struct Stage {
 
 impl Default for Stage {
     fn default() -> Self {
-        let (sizes, mut clock) = ([Size::flat(48, 36), Size { width: 7, height: 7, layers: 5 }], Clock::new(1));
+        let (sizes, mut clock) = ([Size::flat(48, 36), Size { width: 7, height: 7, layers: 5 }], Clock::new(Speed(1)));
         clock.seconds = SHOW.seconds();
         Self {
             sizes,
@@ -100,12 +100,12 @@ impl Stage {
             None => return,
         };
         let steps = solved.solution.settled_at.iter().copied().max().unwrap_or(0);
-        let step = (self.clock.advance(ui, SHOW).0 * i64::from(steps) / SHOW.0) as u32;
+        let step = (self.clock.advance(ui, [Ticks::ZERO, SHOW]).0 * i64::from(steps) / SHOW.0) as u32;
         let rect = self.picture_ui(ui, &solved, step, set, selected);
         ui.advance_cursor_after_rect(rect);
         ui.horizontal(|ui| {
-            self.clock.play_button_ui(ui, SHOW);
-            self.clock.scrubber_ui(ui, SHOW, 240.0);
+            self.clock.play_button_ui(ui, [Ticks::ZERO, SHOW]);
+            self.clock.scrubber_ui(ui, [Ticks::ZERO, SHOW], 240.0);
             ui.label(format!("Decision {step} of {steps} · {} backtracks", solved.solution.backtracks));
         });
     }
@@ -124,7 +124,7 @@ impl Stage {
         self.viewpoint =
             Viewpoint { turn: self.viewpoint.turn - turn.x, tilt: (self.viewpoint.tilt + turn.y).clamp(0.05, 1.5) };
         // At rest it is drawn at twice the size, which smooths its edges.
-        let pixels = rect.size() * if response.dragged() || self.clock.is_playing { 1.0 } else { 2.0 };
+        let pixels = rect.size() * if response.dragged() || self.clock.is_playing() { 1.0 } else { 2.0 };
         let framing = (
             step,
             size.layers.saturating_sub(self.hidden_layers),

@@ -8,6 +8,7 @@ use crate::gui::theme::{Palette, palette};
 use crate::gui::view::{Selection, View};
 use crate::gui::widgets::plot::{by_wave, legend, wave_plot};
 use crate::model::{Level, Metric};
+use crate::player::Source;
 
 /// Points closer than this, in points, get no handles, and are drawn by sweeping.
 const HANDLE_ROOM: f32 = 9.0;
@@ -23,33 +24,34 @@ pub struct Pen {
 impl Pen {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         let (reading, colours) = (editor.reading(), palette(ui));
-        let in_game = editor.searches.measured_in_game(&editor.document.project, editor.level).map(<[f64]>::to_vec);
         let Some(level) = editor.current_mut() else { return };
         let reading =
             reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
         if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
             self.top = top(level, reading.as_deref());
         }
+        let judged = reading.as_ref().filter(|reading| reading.assessment.report.source != Source::Simulator);
         let played = view.playtest_results.as_ref().filter(|own| own.0 == level.id).map(|own| own.1.as_slice());
         let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
             plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
             plot.set_plot_bounds_y(-0.05 * self.top..=self.top);
             draw(plot, level, reading.as_deref(), played, colours);
-            if let Some(values) = &in_game {
-                let points = Points::new("In your game", by_wave(values.iter().copied())).shape(MarkerShape::Square);
-                plot.points(points.radius(11.0).filled(false).color(colours.good));
+            if let Some(reading) = judged {
+                let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
+                plot.line(line.color(Color32::GRAY).width(1.5).style(LineStyle::dotted_dense()));
             }
         });
         plot.response
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
-        let has_band = reading.as_ref().is_some_and(|reading| reading.assessment.report.crowd.is_some());
+        let band = reading.as_ref().and_then(|reading| reading.assessment.report.band_of());
+        let band_text = format!("Band: 10–90% of {}", band.as_deref().unwrap_or_default());
         let entries = [
             (true, ("— Target", colours.accent)),
-            (reading.is_some(), ("- - Measured", colours.measured)),
-            (has_band, ("Band: 10–90% of simulated players", colours.measured.gamma_multiply(0.7))),
+            (reading.is_some(), (if judged.is_some() { "- - In your game" } else { "- - Measured" }, colours.measured)),
+            (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
+            (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
             (level.metric == Metric::Load, ("- - Leaking starts", colours.bad)),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
-            (in_game.is_some(), ("Squares: in your game", colours.good)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
         self.sweep(&plot.response, &plot.transform, level, view);
@@ -95,10 +97,10 @@ fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Opt
         );
     }
     let report = reading.map(|reading| &reading.assessment.report);
-    if let Some(report) = report.filter(|report| report.crowd.is_some()) {
+    if let Some(report) = report.filter(|report| report.plays > 1) {
         let numbers: Vec<_> = (1..=report.waves.len()).map(|number| number as f64).collect();
         let [low, high] = [0, 1].map(|end| report.waves.iter().map(|wave| wave.band[end]).collect::<Vec<_>>());
-        let band = FilledArea::new("10–90% of simulated players", &numbers, &low, &high);
+        let band = FilledArea::new("10–90%", &numbers, &low, &high);
         plot.add(band.fill_color(colours.measured.gamma_multiply(0.16)));
     }
     plot.line(

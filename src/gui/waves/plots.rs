@@ -20,7 +20,7 @@ pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
     ui.columns_const(|[left, right]| {
         let gold = wave_plot("gold", "gold").include_y(0.0).show(left, |plot| {
             plot.bar_chart(
-                BarChart::new("Paid by the wave", bars(by_wave(waves.iter().map(|wave| wave.income))))
+                BarChart::new("Earned until the next wave", bars(by_wave(waves.iter().map(|wave| wave.income))))
                     .color(colours.measured),
             );
             plot.line(
@@ -28,11 +28,13 @@ pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
                     .color(colours.good)
                     .width(2.0),
             );
+            let unspent = by_wave(waves.iter().map(|wave| wave.unspent));
+            plot.line(Line::new("Unspent", unspent).color(colours.playtest).width(2.0));
         });
         legend(
             left,
             gold.transform.frame(),
-            &[("— Earned so far", colours.good), ("Bars: paid by the wave", colours.measured)],
+            &[("— Earned", colours.good), ("— Unspent", colours.playtest), ("Bars: until the next", colours.measured)],
         );
         wave_plot("towers", "towers").include_y(0.0).show(right, |plot| {
             plot.bar_chart(

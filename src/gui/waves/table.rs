@@ -9,15 +9,19 @@ use crate::gui::theme::palette;
 use crate::gui::view::View;
 use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
 use crate::gui::widgets::{glyph, inputs, jump, layout};
-use crate::model::{Bounds, Section};
+use crate::model::{Bounds, Metric, Section};
 
 const COLUMNS: [(&str, f32, &str); 7] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
-    ("Measured", 68.0, "What the wave does to the level's player; for a crowd, to its median."),
+    (
+        "Measured",
+        84.0,
+        "What the wave does to the level's player; for a crowd, to its median. With chance, a mean and its 95% interval.",
+    ),
     ("Groups", 0.0, "The enemies, in the order they enter."),
     ("Gold", 48.0, "The gold that the player has earned before this wave."),
-    ("Towers", 44.0, "The towers that face this wave."),
+    ("Towers", 44.0, "The towers that stand as this wave starts."),
     ("", 54.0, ""),
 ];
 
@@ -64,7 +68,12 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
         let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
         let notes: Vec<_> =
             reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
-        let value = metric.format(result.measured);
+        let report = &reading.assessment.report;
+        let mut value = metric.format(result.measured);
+        if report.crowd.is_none() && report.plays > 1 {
+            let decimals = if metric == Metric::Load { 2 } else { 1 };
+            value = format!("{:.decimals$} ±{:.decimals$}", result.measured, result.interval[1] - result.measured);
+        }
         match (result.misses, notes.is_empty()) {
             (true, _) => ui.colored_label(palette(ui).bad, format!("{value} ⚠")).on_hover_text(notes.join("\n")),
             (false, false) => {

@@ -8,6 +8,7 @@ use crate::editor::curve::{self, Shape};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{Form, layout};
 use crate::model::{Bounds, Level, Metric, Section, Span};
+use crate::player::Source;
 
 /// The settings of the starting shapes, for one metric.
 #[derive(Default)]
@@ -79,6 +80,10 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             0 => ui.colored_label(colours.good, "✔ Every wave on target"),
             misses => ui.colored_label(colours.bad, format!("⚠ {misses} of {} waves off target", report.waves.len())),
         };
+        if report.source != Source::Simulator {
+            let help = format!("Measured {}. It counts until the level changes.", report.source);
+            ui.colored_label(colours.measured, "in your game").on_hover_text(help);
+        }
         ui.weak(format!("variance {:.3}", report.variance()))
             .on_hover_text("The mean squared difference between target and measured.");
         if let Some([weak, median, strong]) =
@@ -89,7 +94,8 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             ))
             .on_hover_text("Thirds of the simulated players, by skill. The search never met them.");
         } else {
-            ui.weak(format!("·  {} of {} lives lost", report.lives_lost, level.lives));
+            let plays = report.band_of().map(|plays| format!("  ·  means of {plays}")).unwrap_or_default();
+            ui.weak(format!("·  {} of {} lives lost{plays}", Metric::Lives.format(report.lives_lost), level.lives));
         }
         if !editor.readings.is_current(&level.id) {
             ui.spinner();

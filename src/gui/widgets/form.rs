@@ -88,6 +88,23 @@ impl<'a> Form<'a> {
         self.row(words, |ui| switch(ui, words.1, value, usual, |ui, value| inputs::number(ui, words.1, value, bounds)));
     }
 
+    /// Some of `all`, where unset means every one, those added later included.
+    pub fn pool<'id, Id>(
+        &mut self,
+        words: Words,
+        value: &mut Option<Vec<Id>>,
+        all: impl Iterator<Item = &'id Id> + Clone,
+    ) where
+        Id: AsRef<str> + Clone + PartialEq + 'id,
+    {
+        let before = value.clone().unwrap_or_else(|| all.clone().cloned().collect());
+        let mut pool = before.clone();
+        self.row(words, |ui| inputs::subset(ui, words.1, &mut pool, all.clone()));
+        if pool != before {
+            *value = (pool.len() != all.clone().count() || all.clone().any(|id| !pool.contains(id))).then_some(pool);
+        }
+    }
+
     pub fn span<N: Numeric>(&mut self, words: Words, value: &mut Span<N>, bounds: Bounds) {
         self.row(words, |ui| span_ui(ui, words.1, value, bounds));
     }

@@ -1,12 +1,14 @@
 //! An enemy has one colour and one shape everywhere, and a tower one colour and its initials.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind};
+use egui::{TextStyle, Ui, Vec2, vec2};
 
 use crate::formats::colours;
 use crate::gui::theme::rgb;
-use crate::model::{Group, Project};
+use crate::model::{Group, Project, Wave};
 
 pub const OUTLINE: Color32 = rgb(0x1a1d23);
 
@@ -60,23 +62,59 @@ pub fn tower_ui(ui: &mut Ui, row: usize, id: &str) {
     tower(ui.painter(), row, id, rect.center(), 19.0);
 }
 
+/// Points that a chip takes besides its text, and that the count of chips left out takes.
+const CHIP_MARGIN: f32 = 26.0;
+
 /// A wave's groups on one line, as many as fit.
 pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group]) {
     ui.spacing_mut().item_spacing.x = 3.0;
-    let (font, ink) = (TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
     for (index, group) in groups.iter().enumerate() {
-        let (woven, path) = (if group.mix { "+" } else { "" }, group.path.as_ref().map(|path| format!(" @{path}")));
-        let text = format!("{woven}{} ×{}{}", group.enemy, group.count, path.unwrap_or_default());
-        let galley = ui.painter().layout_no_wrap(text, font.clone(), ink);
-        let (size, left) = (vec2(galley.size().x + 26.0, 19.0), groups.len() - index);
-        if size.x + if left > 1 { 26.0 } else { 0.0 } > ui.available_width() {
+        let (text, left) = (chip_text(ui, group), groups.len() - index);
+        if text.size().x + CHIP_MARGIN + if left > 1 { CHIP_MARGIN } else { 0.0 } > ui.available_width() {
             ui.weak(format!("+{left}")).on_hover_text(crate::model::describe_groups(groups));
             break;
         }
-        let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
-        let row = project.enemy_index(&group.enemy);
-        ui.painter().rect_filled(rect, 9, row.map_or(ui.visuals().error_fg_color, enemy_colour).gamma_multiply(0.22));
-        row.inspect(|&row| enemy(ui.painter(), row, rect.left_center() + vec2(11.0, 0.0), 4.5));
-        ui.painter().galley(rect.left_center() + vec2(20.0, -galley.size().y / 2.0), galley, ink);
+        chip_ui(ui, project, group, text);
     }
+}
+
+/// Every group of a wave, on as many lines as it takes, and its HP scale.
+pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for group in wave.groups.iter().filter(|group| group.count > 0) {
+            let text = chip_text(ui, group);
+            let name = text.text().to_owned();
+            let chip = chip_ui(ui, project, group, text);
+            chip.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, &name));
+            if let Some(enemy) = project.enemy_index(&group.enemy).map(|row| &project.enemies[row]) {
+                let numbers = [format!("{:.0} HP", enemy.hp * wave.hp_scale), format!("{} tiles/s", enemy.speed)];
+                chip.on_hover_text(format!(
+                    "{}: {}",
+                    enemy.title(),
+                    [&numbers[..], &enemy.traits()].concat().join(", ")
+                ));
+            }
+        }
+        if wave.hp_scale != 1.0 {
+            ui.add(egui::Label::new(egui::RichText::new(format!("HP ×{:.2}", wave.hp_scale)).weak()).extend());
+        }
+    });
+}
+
+fn chip_text(ui: &Ui, group: &Group) -> Arc<Galley> {
+    let (woven, path) = (if group.mix { "+" } else { "" }, group.path.as_ref().map(|path| format!(" @{path}")));
+    let text = format!("{woven}{} ×{}{}", group.enemy, group.count, path.unwrap_or_default());
+    ui.painter().layout_no_wrap(text, TextStyle::Body.resolve(ui.style()), ui.visuals().text_color())
+}
+
+fn chip_ui(ui: &mut Ui, project: &Project, group: &Group, text: Arc<Galley>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + CHIP_MARGIN, 19.0), Sense::hover());
+    let row = project.enemy_index(&group.enemy);
+    ui.painter().rect_filled(rect, 9, row.map_or(ui.visuals().error_fg_color, enemy_colour).gamma_multiply(0.22));
+    if let Some(row) = row {
+        enemy(ui.painter(), row, rect.left_center() + vec2(11.0, 0.0), 4.5);
+    }
+    ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, ui.visuals().text_color());
+    response
 }

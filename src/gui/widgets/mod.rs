@@ -1,11 +1,13 @@
 //! Parts that many panels use.
 
+pub mod card;
 mod form;
 pub mod glyph;
 pub mod inputs;
 pub mod jump;
 pub mod layout;
 pub mod plot;
+pub mod status;
 pub mod table;
 
 pub use form::Form;

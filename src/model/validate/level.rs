@@ -51,7 +51,10 @@ fn check_tower_pool(checker: &mut Checker, level: &Level) {
         let row = checker.tower(format_args!("tower_pool[{at}]"), id);
         let base = row.and_then(|row| checker.project.towers[row].upgrades_from.as_ref());
         if let Some(base) = base.filter(|base| !offered.contains(base)) {
-            checker.warning(format_args!("tower_pool[{at}]"), format_args!("upgrades \"{base}\", which is not in the pool"));
+            checker.warning(
+                format_args!("tower_pool[{at}]"),
+                format_args!("upgrades \"{base}\", which is not in the pool"),
+            );
         }
     }
 }
@@ -80,7 +83,8 @@ fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
         if total > limits::FIELD_BODIES {
             checker.enter(Section::Wave { level: index, wave: number });
             let limit = limits::FIELD_BODIES;
-            return checker.error("delay", format_args!("lets {total} enemies share the field, but the limit is {limit}"));
+            return checker
+                .error("delay", format_args!("lets {total} enemies share the field, but the limit is {limit}"));
         }
         if level.delay_from == DelayFrom::LastSpawn {
             start += extent.last_spawn;
@@ -176,7 +180,8 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         if let Some(path) = group.path.as_ref().filter(|path| !paths.clone().any(|known| known == path.0)) {
             checker.unknown(format_args!("groups[{at}].path"), "path", &path.0, paths);
         }
-        if let Some(enemy) = checker.enemy(format_args!("groups[{at}].enemy"), &group.enemy).filter(|_| group.count > 0) {
+        if let Some(enemy) = checker.enemy(format_args!("groups[{at}].enemy"), &group.enemy).filter(|_| group.count > 0)
+        {
             slowest = slowest.min(checker.project.enemies[enemy].speed);
             total = total.saturating_add(bodies[enemy].saturating_mul(group.count.into()));
             let spacing = group.spacing.unwrap_or(checker.project.enemies[enemy].spacing);

@@ -60,7 +60,8 @@ fn check_calls(checker: &mut Checker, level: &Level, list: &str, calls: &[Call])
         checker.number(format_args!("{list}[{index}].wave"), call.wave, Bounds(2.0, u32::MAX.into()));
         checker.number(format_args!("{list}[{index}].early"), call.early, Bounds::SECONDS);
         if !called.insert(call.wave) {
-            checker.error(format_args!("{list}[{index}].wave"), format_args!("is {}, which is already called", call.wave));
+            checker
+                .error(format_args!("{list}[{index}].wave"), format_args!("is {}, which is already called", call.wave));
         }
     }
 }

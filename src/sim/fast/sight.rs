@@ -104,7 +104,8 @@ fn first_newcomer(setup: &Setup, battle: &Battle, gun: &Gun, mut limit: Ticks) -
     for wave in &battle.waves.active {
         let schedule = &setup.script[wave.tally.wave];
         let earliest = wave.tally.start + whole_ticks(gun.lead.0 as f64 * schedule.quickest_pace);
-        limit = limit.min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
+        limit =
+            limit.min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
         for spawn in &schedule.spawns[wave.spawned..] {
             if earliest + spawn.tick >= limit {
                 break;

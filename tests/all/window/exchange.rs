@@ -49,13 +49,18 @@ fn dropped_maps_and_workbooks_are_imported_and_other_formats_exported() {
 fn waves_are_fitted_to_the_designers_game_whose_command_stays_out_of_the_project() {
     let mut window = Window::on_a_file();
     window.folder.put("game.sh", crate::own_game::BY_WEIGHT);
-    window.click(&["Level", "Your game"]);
+    window.click(&["Level", "Player", "Your game"]);
     window.fill("Command", &format!("sh '{}'", window.folder.path("game.sh").display()));
     window.click(&["Fit to Game"]);
-    assert!(window.shows("In your game, 10 of 10 waves are on target"));
+    assert!(window.shows("In your game, 10 of 10 waves are on target"), "{:?}", window.measured());
+    assert!(window.shows("Every wave on target") && window.shows("in your game"));
+    assert_ne!(window.measured(), window.editor().reading().unwrap().simulated);
     window.ctrl(Key::S);
     assert!(
         !window.folder.text("project.json").contains("game.sh")
             && window.folder.text("home/preferences.json").contains("game.sh")
     );
+    window.level().gold += 1.0;
+    window.settle();
+    assert_eq!(window.measured(), window.editor().reading().unwrap().simulated);
 }

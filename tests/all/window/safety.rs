@@ -109,7 +109,7 @@ fn files_open_by_path_by_drop_and_from_the_recent_list() {
 fn a_panic_in_a_job_becomes_an_error() {
     let job = Window::on("preset:classic").editor().workers.spawn::<()>(Lane::Search, |_| panic!("on purpose"));
     let result = std::iter::repeat_with(|| job.poll()).flatten().next();
-    assert_eq!(result, Some(Err(JobError::Panicked("on purpose".to_owned()))));
+    assert!(matches!(result, Some(Err(JobError::Panicked(text))) if text == "on purpose"));
 }
 
 #[test]

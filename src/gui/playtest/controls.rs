@@ -1,0 +1,69 @@
+//! The strip below the playtest's map, and its keys.
+
+use egui::{Button, Key, Modifiers, Response, Ui};
+
+use super::{PlaytestTab, act};
+use crate::editor::{Editor, Playtest};
+use crate::gui::widgets::{inputs, layout};
+use crate::sim::Command;
+
+/// Whether the key was pressed for the game, and not for a field or a dialog.
+pub fn is_pressed(ui: &Ui, key: Key) -> bool {
+    let is_free = !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+    is_free && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key))
+}
+
+/// Gives a button its key, and says whether either was used.
+pub fn is_used(ui: &Ui, button: Response, help: &str, key: Key) -> bool {
+    let is_keyed = button.enabled() && is_pressed(ui, key);
+    let help = format!("{help}  {}", key.name());
+    let is_used = button.on_hover_text(&help).on_disabled_hover_text(help).clicked() || is_keyed;
+    if is_used {
+        ui.ctx().request_repaint();
+    }
+    is_used
+}
+
+impl PlaytestTab {
+    pub(super) fn controls_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+        let is_running = !game.is_waiting() && game.ending().is_none();
+        ui.horizontal(|ui| {
+            let (symbol, name) = if self.is_paused || !is_running { ("⏵", "Resume") } else { ("⏸", "Pause") };
+            let pause = ui.add_enabled(is_running, Button::new(symbol)).accessible_name(name);
+            self.is_paused ^= is_used(ui, pause, "Stop or start the clock. You can build while it stands.", Key::P);
+            self.speed.ui(ui);
+            if is_pressed(ui, Key::F) {
+                self.speed.step_up();
+            }
+            layout::to_the_right(ui, |ui| {
+                self.next_wave_ui(ui, game, editor);
+                let skip = ui.add_enabled(is_running, Button::new("Skip"));
+                if is_used(ui, skip, "Let the clock run to the start of the next wave.", Key::K) {
+                    game.skip();
+                }
+                let retry = ui.add_enabled(!game.is_untouched(), Button::new("Retry Wave"));
+                if is_used(ui, retry, "Go back to the start of this wave. Press again for the one before.", Key::R) {
+                    game.retry_wave();
+                }
+            });
+        });
+    }
+
+    fn next_wave_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+        if game.is_waiting() {
+            let send = inputs::primary(ui, "Send Wave");
+            if is_used(ui, send, "Start the clock.", Key::N) {
+                game.send_wave();
+                self.is_paused = false;
+            }
+        } else if game.stage.level.early_bonus.is_some() {
+            let bonus = game.world().call_bonus(&game.stage.arena).filter(|_| game.ending().is_none());
+            let label =
+                bonus.map_or("Call Early".to_owned(), |bonus| format!("Call Early +{:.0}", bonus.coins().floor()));
+            let call = ui.add_enabled(bonus.is_some(), Button::new(label).min_size([104.0, 0.0].into()));
+            if is_used(ui, call, "Once its countdown runs, start the next wave now, for gold.", Key::N) {
+                act(game, editor, Command::CallWave);
+            }
+        }
+    }
+}

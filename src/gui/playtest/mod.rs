@@ -1,0 +1,192 @@
+//! The Playtest tab: the designer plays the level.
+
+mod controls;
+mod shop;
+
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontId, Panel, Ui};
+
+use super::board::{Board, Camera};
+use super::clock::Speed;
+use super::theme::{self, palette};
+use super::view::View;
+use super::widgets::{glyph, layout, status};
+use crate::editor::{Derived, Editor, Ending, Notice, Playtest};
+use crate::model::{Action, Layout, Player, Spot};
+use crate::sim::{Command, Placed, Tally, TowerKind};
+
+/// A click this near a slot's centre, in tiles, is on it.
+const SLOT_REACH: f64 = 0.6;
+
+pub struct PlaytestTab {
+    game: Option<Playtest>,
+    /// The tower that a click on a free slot builds, by its place in the shop.
+    in_hand: usize,
+    selected: Option<Spot>,
+    speed: Speed,
+    is_paused: bool,
+    camera: Camera,
+    /// By the waves that have ended.
+    results: Derived<Vec<Tally>, Vec<f64>>,
+}
+
+impl Default for PlaytestTab {
+    fn default() -> Self {
+        Self {
+            game: None,
+            in_hand: 0,
+            selected: None,
+            speed: Speed(1),
+            is_paused: false,
+            camera: Camera::default(),
+            results: Derived::default(),
+        }
+    }
+}
+
+impl PlaytestTab {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
+        let stage = editor.reading().map(|reading| reading.stage.clone()).filter(|stage| stage.level.has_groups());
+        // A game that has begun goes on with the level as it was then.
+        self.game.take_if(|game| {
+            let is_outdated = stage.as_ref().is_none_or(|stage| !Arc::ptr_eq(stage, &game.stage));
+            editor.current().is_none_or(|level| level.id != game.stage.level.id) || (game.is_untouched() && is_outdated)
+        });
+        let Some(mut game) = self.game.take().or_else(|| stage.map(Playtest::new)) else {
+            let advice = "A playtest needs waves, and a level with no errors. Press Generate first.";
+            return layout::work_area(ui, |ui| layout::empty_state(ui, "Nothing to play yet", advice, |_| {}));
+        };
+        if !self.is_paused && !game.is_waiting() && game.ending().is_none() {
+            game.pass(self.speed.frame_seconds(ui));
+        }
+        let results = self.results.get(&editor.workers, game.ended().to_vec(), game.results());
+        let results = results.and_then(|own| own.as_ref().ok()).filter(|_| !game.ended().is_empty()).cloned();
+
+        let mut restarts = false;
+        layout::side_panel(ui, "playtest", |ui| {
+            let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
+            Panel::bottom("keep").frame(frame).show(ui, |ui| {
+                last_result_ui(ui, &game, results.as_deref().unwrap_or_default());
+                ui.horizontal(|ui| {
+                    let help = "Play the level as it is now, from its first wave.";
+                    restarts = ui.button("Start Over").on_hover_text(help).clicked();
+                    ui.add_enabled_ui(!game.layout().builds.is_empty(), |ui| keep_ui(ui, &game, editor));
+                });
+            });
+            layout::scrolled(ui, |ui| {
+                coming_wave_ui(ui, &game, editor);
+                self.shop_ui(ui, &mut game, editor);
+            });
+        });
+        layout::work_area(ui, |ui| {
+            status::ui(ui, &game.stage, game.world());
+            Panel::bottom("controls").frame(theme::canvas(ui)).show(ui, |ui| self.controls_ui(ui, &mut game, editor));
+            self.board_ui(ui, &mut game, editor);
+        });
+        if let Some(results) = results.filter(|own| !own.is_empty()) {
+            view.playtest_results = Some((game.stage.level.id.clone(), results));
+        }
+        if restarts {
+            *self = Self { speed: self.speed, camera: self.camera, ..Self::default() };
+            ui.ctx().request_repaint();
+        } else {
+            self.game = Some(game);
+        }
+    }
+
+    fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+        let stage = game.stage.clone();
+        let board = Board::show(ui, "Playtest map", ui.available_size(), &stage.level.map, Some(&mut self.camera));
+        board.fight(&stage, &game.scene());
+        if let Some(at) = self.selected.filter(|&at| game.world().tower_at(at.into()).is_some()) {
+            board.outline(at, Color32::WHITE);
+        }
+        match game.ending() {
+            Some(Ending::Won) => return banner(&board, "Level cleared"),
+            Some(Ending::Lost) => return banner(&board, "No lives left"),
+            None if self.is_paused && !game.is_waiting() => banner(&board, "Paused"),
+            None => {}
+        }
+
+        let near = |slot: &&Spot| board.pointer().is_some_and(|pointer| pointer.distance(**slot) < SLOT_REACH);
+        let slot = stage.level.map.slots.iter().find(near).copied();
+        let free = slot.filter(|&slot| game.world().tower_at(slot.into()).is_none());
+        let placed = free.zip(shop::stock(&stage).nth(self.in_hand)).map(|(at, kind)| Placed { kind, at: at.into() });
+        if let Some(tower) = placed.filter(|_| game.may_build()) {
+            board.preview(&stage, tower, stage.arena[tower.kind].cost <= game.world().gold());
+        }
+        if board.response.clicked() {
+            self.selected = slot;
+            placed.into_iter().for_each(|tower| act(game, editor, Command::Tower(Action::Build, tower)));
+        }
+    }
+
+    /// The selected tower.
+    fn standing(&self, game: &Playtest) -> Option<(Spot, TowerKind)> {
+        self.selected.and_then(|at| Some((at, game.world().tower_at(at.into())?)))
+    }
+}
+
+fn banner(board: &Board, text: &str) {
+    let galley = board.painter.layout_no_wrap(text.to_owned(), FontId::proportional(20.0), Color32::WHITE);
+    let top = board.response.rect.center_top() + egui::vec2(0.0, 18.0);
+    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
+    board.painter.rect_filled(rect.expand2(egui::vec2(16.0, 7.0)), 8, Color32::from_black_alpha(190));
+    board.painter.galley(rect.min, galley, Color32::WHITE);
+}
+
+fn act(game: &mut Playtest, editor: &mut Editor, command: Command) {
+    editor.notice = game.act(command).err().map(|refusal| Notice::error(format_args!("Not done: {refusal}.")));
+}
+
+fn coming_wave_ui(ui: &mut Ui, game: &Playtest, editor: &Editor) {
+    let (level, world) = (&game.stage.level, game.world());
+    let Some(wave) = game.coming_wave() else {
+        ui.heading(match game.ending() {
+            Some(Ending::Won) => "You won".to_owned(),
+            Some(Ending::Lost) => format!("You lost at wave {}", world.wave() + 1),
+            None => "The last wave is on".to_owned(),
+        });
+        return;
+    };
+    ui.horizontal(|ui| {
+        ui.heading(format!("Next: wave {}", wave + 1));
+        let wait = world.next_start().map(|due| (due - world.now()).seconds().ceil());
+        layout::to_the_right(ui, |ui| match wait {
+            _ if game.is_waiting() => drop(ui.colored_label(palette(ui).good, "waits for you")),
+            Some(seconds) => drop(ui.colored_label(palette(ui).warning, format!("in {seconds} s"))),
+            None => drop(ui.weak("after this one")),
+        });
+    });
+    glyph::all_chips_ui(ui, &editor.document.project, &level.waves[wave]);
+}
+
+fn last_result_ui(ui: &mut Ui, game: &Playtest, results: &[f64]) {
+    let level = &game.stage.level;
+    if let Some((value, wave)) = results.iter().zip(&level.waves).next_back() {
+        let [value, target] = [*value, wave.target].map(|value| level.metric.format(value));
+        layout::hint(ui, format!("Wave {}: {value} {}, for a target of {target}.", results.len(), level.metric.name()));
+    }
+}
+
+fn keep_ui(ui: &mut Ui, game: &Playtest, editor: &mut Editor) {
+    ui.menu_button("Keep as Player", |ui| {
+        let Some(level) = editor.current_mut() else { return };
+        let layout = game.layout();
+        if let Player::Crowd(crowd) = &mut level.player
+            && ui.button("Add to the Crowd").on_hover_text("Your run becomes one more player in the crowd.").clicked()
+        {
+            crowd.layouts.push(Layout { name: format!("Playtest {}", crowd.layouts.len() + 1), ..layout });
+            editor.notice = Some(Notice::info("Your run has joined the crowd. Replay can show it."));
+        } else if ui
+            .button("Make It the Only Player")
+            .on_hover_text("Waves will be measured and generated against your run.")
+            .clicked()
+        {
+            level.player = Player::Fixed { builds: layout.builds, calls: layout.calls };
+            let dice = if game.stage.has_chance { " Its figures are means; the first play has your dice." } else { "" };
+            editor.notice = Some(Notice::info(format_args!("Your run is now this level's fixed player.{dice}")));
+        }
+    });
+}

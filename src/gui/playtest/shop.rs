@@ -1,0 +1,71 @@
+//! The towers that a playtest can build, upgrade and sell.
+
+use egui::{Button, Key, Response, RichText, Ui};
+
+use super::controls::{is_pressed, is_used};
+use super::{PlaytestTab, act};
+use crate::editor::{Editor, Playtest};
+use crate::gui::theme::palette;
+use crate::gui::widgets::{card, glyph, layout};
+use crate::model::Action;
+use crate::player::Stage;
+use crate::sim::{Command, Placed, TowerKind};
+
+const TOWER_KEYS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+/// For the first and the second branch.
+const UPGRADE_KEYS: [Key; 2] = [Key::U, Key::I];
+
+/// The towers that go on a free slot.
+pub fn stock(stage: &Stage) -> impl Iterator<Item = TowerKind> {
+    stage.arena.tower_pool().filter(|&kind| stage.arena[kind].upgrades_from.is_none())
+}
+
+impl PlaytestTab {
+    pub(super) fn shop_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+        let stage = game.stage.clone();
+        ui.separator();
+        layout::heading(ui, "Build");
+        for (place, kind) in stock(&stage).enumerate() {
+            let key = TOWER_KEYS.get(place).copied();
+            let offer = offer_ui(ui, game, kind, key, "", self.in_hand == place);
+            if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
+                self.in_hand = place;
+            }
+        }
+        ui.separator();
+        let Some((at, kind)) = self.standing(game) else {
+            let when = if stage.level.has_separate_fights() || !game.may_build() { " as a wave starts" } else { "" };
+            return layout::hint(ui, format!("Click a slot to build{when}, or a tower to upgrade or sell it."));
+        };
+        layout::heading(ui, &format!("{} at {at}", stage.tower_rows[kind.0].title()));
+        ui.add_enabled_ui(game.may_build(), |ui| {
+            for (place, kind) in stage.arena.upgrades_of(kind).enumerate() {
+                let key = UPGRADE_KEYS.get(place).copied();
+                let offer = offer_ui(ui, game, kind, key, "Upgrade to ", false);
+                if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
+                    return act(game, editor, Command::Tower(Action::Upgrade, Placed { kind, at: at.into() }));
+                }
+            }
+            let sell = ui.button(format!("Sell for {} gold", stage.arena.refund(kind).coins()));
+            if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
+                act(game, editor, Command::Tower(Action::Sell, Placed { kind, at: at.into() }));
+            }
+        });
+    }
+}
+
+fn offer_ui(ui: &mut Ui, game: &Playtest, kind: TowerKind, key: Option<Key>, verb: &str, is_held: bool) -> Response {
+    let row = &game.stage.tower_rows[kind.0];
+    let is_affordable = game.stage.arena[kind].cost <= game.world().gold();
+    let price = RichText::new(format!("{} gold", row.cost));
+    let price = if is_affordable { price.color(palette(ui).warning) } else { price.weak() };
+    let offer = ui.horizontal(|ui| {
+        let key = RichText::new(key.map_or("", Key::name)).weak();
+        ui.add_sized([10.0, 19.0], egui::Label::new(key));
+        glyph::tower_ui(ui, kind.0, &row.id.0);
+        let button = Button::selectable(is_held, format!("{verb}{}", row.title())).right_text(price).truncate();
+        ui.add(button.min_size([ui.available_width(), 0.0].into()))
+    });
+    offer.inner.on_hover_ui(|ui| card::tower_ui(ui, row)).on_disabled_hover_ui(|ui| card::tower_ui(ui, row))
+}

@@ -1,0 +1,44 @@
+//! The presets of the first release, with the figures and exports that it gave for them. None of these may change.
+
+use crate::support::{Folder, fixture_path};
+
+fn is_as_released(preset: &str) {
+    let released =
+        |ending: &str| std::fs::read_to_string(fixture_path(&format!("released/{preset}.{ending}"))).unwrap();
+    let folder = Folder::with("in.json", released("json"));
+    assert_eq!(folder.run("simulate in.json --json").stdout, released("simulate.json"));
+    folder.run("export in.json --out out.json");
+    assert!(folder.text("out.json") == released("export.json"), "the export of {preset} has changed");
+
+    let project = wavewright::unstable::formats::project_file::load(&folder.path("in.json")).unwrap();
+    for level in &project.levels {
+        assert!(level.candidates.iter().all(|candidate| candidate.basis == project.basis(level)));
+    }
+    assert_eq!(wavewright::unstable::formats::project_file::to_text(&project), released("json"));
+}
+
+#[test]
+fn classic_is_as_released() {
+    is_as_released("classic");
+}
+
+#[test]
+fn outpost_is_as_released() {
+    is_as_released("outpost");
+}
+
+#[test]
+fn siege_is_as_released() {
+    is_as_released("siege");
+}
+
+#[test]
+fn hive_is_as_released() {
+    is_as_released("hive");
+}
+
+#[test]
+fn blank_opens_as_released() {
+    let project = crate::support::fixture("released/blank.json");
+    assert!(project.enemies.is_empty() && project.levels[0].has_separate_fights());
+}
