@@ -20,6 +20,8 @@ from typing import Any, TextIO
 Json = dict[str, Any]
 Point = tuple[float, float]
 TICK = 1 / 20
+# Sums of ticks are not exact, and without this a shot or a slow would be a tick out now and then.
+SLACK = 1e-6
 
 
 @dataclass
@@ -49,7 +51,7 @@ class Enemy:
 
     def walk(self, now: float) -> None:
         stride = self.kind["speed"] * TICK * (1.3 if self.hp < self.full_hp / 2 else 1.0)
-        stride *= 1 - self.slow if now < self.slow_until else 1
+        stride *= 1 - self.slow if now <= self.slow_until + SLACK else 1
         self.walked += stride
         while self.next_point < len(self.road):
             goal = self.road[self.next_point]
@@ -88,12 +90,12 @@ class Field:
 
     def tick(self) -> None:
         for wave in self.waves:
-            while wave.waiting and wave.start + wave.waiting[-1]["time"] <= self.now:
+            while wave.waiting and wave.start + wave.waiting[-1]["time"] <= self.now + SLACK:
                 self.spawn(wave, wave.waiting.pop())
         for enemy in self.enemies:
             enemy.walk(self.now)
         for at, tower in self.towers.items():
-            if tower.ready <= self.now:
+            if tower.ready <= self.now + SLACK:
                 self.shoot(tower, at)
         self.enemies = [enemy for enemy in self.enemies if not self.settle(enemy)]
         for wave in self.waves:

@@ -17,7 +17,7 @@ pub struct Arguments {
     /// Only this level
     #[arg(long, value_name = "ID")]
     level: Option<String>,
-    /// Measure on another draw of the crowd, or of the dice
+    /// Measure on another draw of the crowd, or of our simulator's dice
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Print the result as JSON

@@ -38,8 +38,8 @@ pub enum Silence {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Nonsense {
-    #[error(transparent)]
-    Unreadable(#[from] serde_json::Error),
+    #[error("{cause}, for an answer in protocol {protocol}")]
+    Unreadable { protocol: u32, cause: serde_json::Error },
     #[error("the {what}'s id was {id}")]
     WrongId { what: &'static str, id: u64 },
     #[error("a number is negative or absurdly large")]

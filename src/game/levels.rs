@@ -11,7 +11,7 @@ use crate::model::{Build, Call};
 use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, orders_of};
 use crate::sim::{Gold, Script, Tally, Ticks, World};
 
-/// If the game's kills have paid this share of a player's means more or less than ours, the player decides again.
+/// If the game's kills have paid this share of a player's means more or less than it counted on, it decides again.
 const GOLD_DRIFT: f64 = 0.05;
 
 pub struct LevelJudge<'a>(pub &'a Line<'a>);
@@ -38,9 +38,14 @@ impl<'a> Question<'a> {
     ) -> Result<Self, Halt> {
         let mut own =
             Self { judge, stage, player, script, payouts: Vec::new(), deeds: Default::default(), outcomes: Vec::new() };
-        let ours = own.decide_and_ask()?;
-        if player.orders().is_none() && own.has_drifted_from(&ours) {
-            own.payouts = own.outcomes.iter().map(|outcome| outcome.gold).collect();
+        let mut expected: Vec<_> = own.decide_and_ask()?.iter().map(|ours| ours.gold).collect();
+        // Other purchases make other kills. Each round settles at least one more wave, unless waves overlap.
+        for _ in &script.0 {
+            let paid: Vec<_> = own.outcomes.iter().map(|outcome| outcome.gold).collect();
+            if !has_drifted(stage, &expected, &paid) {
+                break;
+            }
+            (own.payouts, expected) = (paid.clone(), paid);
             own.decide_and_ask()?;
         }
         Ok(own)
@@ -64,15 +69,6 @@ impl<'a> Question<'a> {
         let outcome = |(answer, ours): (Answer, &Tally)| answer.outcome(&self.judge.0.units, || ours.end - ours.start);
         self.outcomes = answers.into_iter().zip(&tallies).map(outcome).collect();
         Ok(tallies)
-    }
-
-    fn has_drifted_from(&self, ours: &[Tally]) -> bool {
-        let (mut means, mut drift) = (self.stage.level.gold, 0.0);
-        ours.iter().zip(&self.outcomes).any(|(ours, theirs)| {
-            means += ours.gold.coins();
-            drift += (theirs.gold - ours.gold).coins();
-            drift.abs() > GOLD_DRIFT * means
-        })
     }
 
     /// The first `waves` of the script. With a `toughened` wave, the builds happen whatever the gold.
@@ -109,6 +105,16 @@ impl<'a> Question<'a> {
         });
         Ok(line.ask(&request, waves, self.player)?)
     }
+}
+
+/// Both lists are by wave.
+fn has_drifted(stage: &Stage, expected: &[Gold], paid: &[Gold]) -> bool {
+    let (mut means, mut drift) = (stage.level.gold, 0.0);
+    expected.iter().zip(paid).any(|(&expected, &paid)| {
+        means += expected.coins();
+        drift += (paid - expected).coins();
+        drift.abs() > GOLD_DRIFT * means
+    })
 }
 
 impl Judge for LevelJudge<'_> {

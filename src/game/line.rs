@@ -137,16 +137,18 @@ impl<'a> Line<'a> {
     }
 
     fn read(&self, line: &str, id: u64, sent: usize) -> Result<Vec<Answer>, Nonsense> {
-        let (what, answers) = match self.settings.protocol {
-            Protocol::Fights => ("fight", vec![serde_json::from_str(line)?]),
-            Protocol::Levels => ("play", serde_json::from_str::<LevelAnswer>(line)?.waves),
+        let protocol = self.settings.protocol;
+        let unreadable = |cause| Nonsense::Unreadable { protocol: protocol as u32, cause };
+        let (what, answers) = match protocol {
+            Protocol::Fights => ("fight", vec![serde_json::from_str(line).map_err(unreadable)?]),
+            Protocol::Levels => ("play", serde_json::from_str::<LevelAnswer>(line).map_err(unreadable)?.waves),
         };
         let is_sane = |own: &Answer| {
             let amounts = [own.gold, own.lives.unwrap_or(0.0), own.duration.unwrap_or(0.0)];
             (0.0..=limits::WAVE_BODIES as f64).contains(&own.leaks)
                 && amounts.iter().all(|own| (0.0..=1e9).contains(own))
         };
-        if serde_json::from_str::<Envelope>(line)?.id != id as f64 {
+        if serde_json::from_str::<Envelope>(line).map_err(unreadable)?.id != id as f64 {
             Err(Nonsense::WrongId { what, id })
         } else if answers.len() != sent {
             Err(Nonsense::WrongLength { given: answers.len(), sent })

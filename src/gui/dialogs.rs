@@ -115,6 +115,16 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
 
 fn help_ui(ui: &mut Ui) -> bool {
     ui.heading(concat!("Wavewright ", env!("CARGO_PKG_VERSION")));
+    let height = ui.ctx().content_rect().height() - 150.0;
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, keys_ui);
+    inputs::primary(ui, "Close").clicked()
+}
+
+fn keys_ui(ui: &mut Ui) {
     egui::Grid::new("keys").striped(true).spacing([40.0, 0.0]).show(ui, |ui| {
         let ctx = ui.ctx().clone();
         let keys = SHORTCUTS.iter().rev().map(|(keys, command)| (command.words().0, ctx.format_shortcut(keys)));
@@ -124,7 +134,6 @@ fn help_ui(ui: &mut Ui) -> bool {
             ui.end_row();
         }
     });
-    inputs::primary(ui, "Close").clicked()
 }
 
 fn recovery_ui(ctx: &Context, desk: &mut Desk) {

@@ -66,7 +66,7 @@ impl Project {
     /// A digest of all that bears on how the level's waves play, and so not of its targets.
     pub fn basis_of_play(&self, level: &Level) -> u32 {
         let waves = level.waves.iter().map(|wave| json!([wave.groups, wave.hp_scale, wave.delay, wave.bonus]));
-        self.digest(level, waves.collect())
+        self.digest(level, json!([Value::from_iter(waves), level.lives]))
     }
 
     fn digest(&self, level: &Level, waves: Value) -> u32 {

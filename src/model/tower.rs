@@ -132,7 +132,7 @@ impl Tower {
         interval, "Interval", Seconds, Basics, Bounds(0.0001, 3_600.0), "Time between two shots; at least one tick.";
         range, "Range", Tiles, Basics, Bounds::RADIUS, "From the tower's centre to the enemy's.";
         cost, "Cost", Gold, Basics, Bounds::AMOUNT, "Price to build it or, for an upgrade, the price of that step.";
-        min_range, "Least range", Tiles, Aim, Bounds::RADIUS, "It cannot target an enemy that is nearer than this.";
+        min_range, "Min range", Tiles, Aim, Bounds::RADIUS, "It cannot target an enemy that is nearer than this.";
         wind_up, "Wind-up", Seconds, Aim, Bounds::SECONDS,
             "Time to turn or charge before its first shot at each new target.";
         ramp, "Ramp", Factor, Aim, Bounds(0.0, 100.0),
@@ -190,6 +190,11 @@ impl Tower {
 
     pub fn title(&self) -> &str {
         if self.name.is_empty() { &self.id.0 } else { &self.name }
+    }
+
+    /// How many times as long as usual it can make an enemy's walk, at the very most.
+    pub fn longest_delay(&self) -> f64 {
+        if self.stun > 0.0 || self.knockback > 0.0 { f64::INFINITY } else { 1.0 / (1.0 - self.slow) }
     }
 
     pub fn has_chance(&self) -> bool {

@@ -33,7 +33,7 @@ impl Tower {
             (self.chain > 0, "chain"),
             (self.pierce > 0, "pierce"),
             (!self.homing, "no homing"),
-            (self.min_range > 0.0, "least range"),
+            (self.min_range > 0.0, "min range"),
             (self.wind_up > 0.0, "winds up"),
             (self.ramp > 0.0, "ramps up"),
             (self.has_chance(), "chance"),

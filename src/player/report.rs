@@ -1,6 +1,6 @@
 //! What a level's waves did to its players.
 
-use crate::model::{CrowdReport, JudgedWave, Judgement, Level};
+use crate::model::{CrowdReport, JudgedWave, Judgement, Level, Player};
 
 /// Where a player's result stands among the others'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,11 +54,14 @@ impl WaveReport {
     }
 }
 
-/// Whether the target is further than the tolerance from the measured value's interval.
+/// Whether the target is further from the measured value than the tolerance and what is forgiven for sampling.
 pub(super) fn misses(level: &Level, target: f64, measured: f64, [low, high]: [f64; 2]) -> bool {
     let sampling_error = if target > measured { high - measured } else { measured - low };
+    // A few wild plays have so wide an interval that it would excuse anything.
+    let is_mean = !matches!(level.player, Player::Crowd(_));
+    let forgiven = if is_mean { sampling_error.min(level.tolerance()) } else { sampling_error };
     // The last term forgives what floating point adds to a difference such as 0.65 - 0.6.
-    (measured - target).abs() > level.tolerance() + sampling_error + 1e-9
+    (measured - target).abs() > level.tolerance() + forgiven + 1e-9
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,6 +10,8 @@ use crate::sim::Schedule;
 const RULE: f64 = 1_000.0;
 const UNFAIR: f64 = 40.0;
 const MISS: f64 = 6.0;
+/// A mean that is within the tolerance, but so narrowly that other dice may put it outside.
+const NEAR_MISS: f64 = 2.0;
 const VARIETY: f64 = 4.0;
 
 /// The share of training players that must hold a wave at the fair HP, and the share aimed for. Both are above a
@@ -78,10 +80,12 @@ pub struct Aim {
     pub target: f64,
     metric: Metric,
     tolerance: f64,
+    /// The level's own, which may be wider.
+    reported_tolerance: f64,
     pub fair_hp: Option<f64>,
     statistic: Statistic,
-    /// Whether its figure can be any number, rather than a whole one.
-    is_continuous: bool,
+    /// So near the target that searching on would gain little.
+    precision: f64,
 }
 
 impl Aim {
@@ -93,13 +97,19 @@ impl Aim {
             target: level.waves[wave].target,
             metric: level.metric,
             tolerance: level.tolerance() * if is_mean { MEAN_TOLERANCE } else { 1.0 } + 1e-9,
+            reported_tolerance: level.tolerance() + 1e-9,
             fair_hp: level.fair_hp(),
             statistic,
-            is_continuous: level.metric == Metric::Load || is_mean,
+            precision: level.metric.step()
+                * match (level.metric, is_mean) {
+                    (Metric::Load, _) => 0.3,
+                    (_, true) => 0.15,
+                    (_, false) => 0.5,
+                },
         }
     }
 
-    fn is_crowd(&self) -> bool {
+    pub fn is_crowd(&self) -> bool {
         self.statistic == Statistic::Median
     }
 
@@ -107,10 +117,10 @@ impl Aim {
     pub fn judge(&self, cost: &mut Cost, turns: &[Turn], are_scouts: bool) -> f64 {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
         let (figure, reach) = (values.figure(self.statistic), if are_scouts { 0.5 } else { 0.2 });
-        let leeway = if are_scouts { 0.0 } else { 0.5 * values.error_towards(self.statistic, self.target) };
+        let leeway =
+            if are_scouts || !self.is_crowd() { 0.0 } else { 0.5 * values.error_towards(self.statistic, self.target) };
         self.charge_error(cost, figure, leeway);
-        let precision = if self.is_continuous { 0.3 } else { 0.5 } * self.metric.step();
-        cost.is_centred = (figure - self.target).abs() <= precision.max(leeway * 0.5);
+        cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway * 0.5);
 
         if self.is_crowd() && self.metric != Metric::Load {
             let middle = values.mean_distance(self.target, 0.5 - reach, 0.5 + reach);
@@ -120,6 +130,11 @@ impl Aim {
                 cost.polish += 2.5 * self.steps(values.mean_distance(self.target, 0.12, 0.3));
                 cost.polish += self.crowd_polish(values.quantile(0.05), values.quantile(0.9));
             }
+        } else if turns.len() > 1 && self.metric != Metric::Load {
+            // A mean that is right because the plays agree holds for other dice too.
+            let distance = values.mean_distance(self.target, 0.0, 1.0);
+            cost.polish += 5.0 * self.steps(distance);
+            cost.is_centred &= distance <= (0.05 * self.target).max(0.15);
         } else if self.is_crowd() && !are_scouts {
             cost.polish += 1.5 * libm::log((values.quantile(0.9) + 0.05) / (values.quantile(0.1) + 0.05));
         }
@@ -182,7 +197,7 @@ impl Aim {
     fn charge_error(&self, cost: &mut Cost, value: f64, leeway: f64) {
         let error = (value - self.target).abs();
         if error > self.tolerance + leeway {
-            cost.miss = MISS;
+            cost.miss = if error > self.reported_tolerance + leeway { MISS } else { NEAR_MISS };
         }
         // Logarithmic, so that one hopeless wave does not outweigh all the rest.
         *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.polish } += 3.0 * self.steps(error);

@@ -34,7 +34,9 @@ struct Effort {
 const FOR_ONE_PLAYER: Effort = Effort { rounds: 5, enough_rounds: 1, islands: 1, children: 24 };
 const FOR_A_CROWD: Effort = Effort { rounds: 7, enough_rounds: 3, islands: 2, children: 12 };
 
-const FOR_A_GAME: Effort = Effort { rounds: 24, enough_rounds: 1, islands: 1, children: 16 };
+/// One player's few seeds are cheap, and agree with other seeds only on a wave that sits squarely on its target.
+const FOR_ONE_PLAYER_IN_A_GAME: Effort = Effort { rounds: 24, enough_rounds: 12, islands: 1, children: 16 };
+const FOR_A_CROWD_IN_A_GAME: Effort = Effort { enough_rounds: 1, ..FOR_ONE_PLAYER_IN_A_GAME };
 
 /// How a new wave should relate to the one that it replaces.
 #[derive(Clone, Copy)]
@@ -94,7 +96,8 @@ impl Task<'_> {
             return self.try_out(Lineup::EMPTY, calibration, &[]);
         }
         let effort = match (self.rehearsal.is_judge_slow, self.rehearsal.has_many_plays()) {
-            (true, _) => FOR_A_GAME,
+            (true, _) if self.aim.is_crowd() => FOR_A_CROWD_IN_A_GAME,
+            (true, _) => FOR_ONE_PLAYER_IN_A_GAME,
             (false, true) => FOR_A_CROWD,
             (false, false) => FOR_ONE_PLAYER,
         };
@@ -289,13 +292,9 @@ impl<'a> Island<'a> {
         let Some(understudy) = self.understudy else { return Ok(()) };
         self.follow(judged);
         self.population.clear();
-        let Task { rehearsal, party, .. } = self.task;
         let script = self.task.script(&judged.lineup);
         let total = |own: &Understudy| {
-            self.scouts
-                .iter()
-                .map(|&scout| Ok(party.turn(rehearsal, own, scout, &script, None)?.value))
-                .sum::<Result<f64, Halt>>()
+            self.scouts_turns(Some(*own), &script, None).map(|turns| turns.iter().map(|turn| turn.value).sum())
         };
         self.understudy =
             Some(understudy.matching(self.scouts.iter().map(|&scout| judged.turns[scout].value).sum(), total)?);
@@ -346,13 +345,10 @@ impl<'a> Island<'a> {
     }
 
     fn scout(&mut self, genes: Genes, calibration: Calibration) -> Result<Cost, Halt> {
-        let Task { rehearsal, party, aim, .. } = self.task;
         let lineup = self.variation.express(&genes);
         let script = self.task.script(&lineup);
         let schedule = &script[self.task.brief.index];
-        let judge = self.understudy.as_ref().map_or(&rehearsal.judge as &dyn Judge, |own| own);
-        let turns = self.scouts.iter().map(|&scout| party.turn(rehearsal, judge, scout, &script, aim.fair_hp));
-        let turns = turns.collect::<Result<Vec<_>, _>>()?;
+        let turns = self.scouts_turns(self.understudy, &script, self.task.aim.fair_hp)?;
         let (cost, value) = self.task.judge(&lineup, schedule, &turns, true);
         self.calibration = self.learn(schedule, calibration, &turns, &cost);
         self.tried.insert(genes.key());
@@ -365,6 +361,21 @@ impl<'a> Island<'a> {
         self.population.insert(place, Individual { genes, turns, value, cost, calibration: self.calibration });
         self.population.truncate(POPULATION);
         Ok(cost)
+    }
+
+    fn scouts_turns(
+        &self,
+        understudy: Option<Understudy>,
+        script: &Script,
+        fair_hp: Option<f64>,
+    ) -> Result<Vec<Turn>, Halt> {
+        let Task { rehearsal, party, .. } = self.task;
+        let turns = self.scouts.iter().enumerate().map(|(place, &scout)| {
+            let understudy = understudy.map(|own| own.for_scout(place, self.scouts.len()));
+            let judge = understudy.as_ref().map_or(&rehearsal.judge as &dyn Judge, |own| own);
+            party.turn(rehearsal, judge, scout, script, fair_hp)
+        });
+        turns.collect()
     }
 
     fn learn(&self, schedule: &Schedule, before: Calibration, turns: &[Turn], cost: &Cost) -> Calibration {

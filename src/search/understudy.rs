@@ -5,6 +5,8 @@ use crate::sim::Script;
 
 /// The HP multiplier is looked for in steps of 3%, up to this many from the last.
 const STEPS: usize = 48;
+/// How far apart the biases of neighbouring scouts are.
+const DOUBT: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Understudy {
@@ -12,6 +14,12 @@ pub struct Understudy {
 }
 
 impl Understudy {
+    /// For one of several scouts. They meet it at biases on both sides of its own, since it is only roughly the game,
+    /// and a wave that is on target at one exact bias is seldom on target there.
+    pub fn for_scout(self, place: usize, scouts: usize) -> Self {
+        Self { bias: self.bias * (1.0 + DOUBT * (place as f64 - (scouts - 1) as f64 / 2.0)) }
+    }
+
     /// The least change of bias after which `measure` gives what the game gave, or passes it.
     pub fn matching<E>(self, in_game: f64, measure: impl Fn(&Self) -> Result<f64, E>) -> Result<Self, E> {
         let (mut own, first) = (self, measure(&self)?);

@@ -237,6 +237,27 @@ fn a_mistake_in_the_clock_is_named() {
 }
 
 #[test]
+fn enemies_that_towers_can_hold_up_count_as_sharing_the_field() {
+    let waves = json!(vec![json!({"target": 0, "delay": 11, "groups": file(20_000, 0.0)}); 3]);
+    let is_refused = |tower: Value| {
+        let project = straight(json!([{}]), json!([tower]), json!({"delay_from": "first_spawn", "waves": waves}));
+        Stage::new(&project, 0).is_err()
+    };
+    let towers = [json!({}), json!({"stun": 1}), json!({"knockback": 1}), json!({"slow": 0.9, "slow_time": 1})];
+    assert_eq!(towers.map(is_refused), [false, true, true, true]);
+}
+
+#[test]
+fn a_build_outside_the_pool_is_skipped_with_those_that_follow_from_it() {
+    let build = |tower: &str, x: u32, action: &str| json!({"tower": tower, "at": [x, 1], "wave": 1, "action": action});
+    let builds = [build("x", 3, "build"), build("x", 3, "sell"), build("x", 5, "build"), build("t", 5, "build")];
+    let project = with_builds(json!([{}, {"id": "x"}]), json!(builds), json!({"tower_pool": ["t"], "max_towers": 1}));
+    let ran = Folder::with("in.json", json!(project).to_string()).run("simulate in.json");
+    assert!(ran.status == 0 && ran.stderr.contains("tower pool") && !ran.stderr.contains("limit"), "{}", ran.stderr);
+    assert_eq!(deeds(&project).len(), 1);
+}
+
+#[test]
 fn levels_read_from_the_contract_by_another_program_give_its_leaks() {
     let results =
         Folder::new().run_words(&["simulate", fixture_path("clock.json").to_str().unwrap(), "--json"], 2).json();

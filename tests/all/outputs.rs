@@ -1,10 +1,38 @@
 use serde_json::{Value, json};
 
-use crate::support::{Folder, fixture_json};
+use crate::support::{Folder, fixture_json, merged};
+
+fn weapon() -> Value {
+    json!({
+        "min_range": 0.5, "wind_up": 0.25, "ramp": 0.2, "ramp_limit": 4.0, "splash_factor": 0.6, "homing": false, "pierce": 2,
+        "pierce_width": 0.75, "damage_spread": 0.3, "interval_spread": 0.1, "miss_chance": 0.15, "crit_chance": 0.05,
+        "crit_factor": 3.0, "stun": 1.5, "stun_chance": 0.4, "knockback": 1.25, "earns": 12.0,
+    })
+}
+
+fn every_rule() -> Value {
+    let mut project = fixture_json("every-rule.json");
+    project["towers"][0] = merged(project["towers"][0].clone(), &weapon());
+    project["enemies"][0]["dodge"] = json!(0.35);
+    project
+}
+
+#[test]
+fn the_export_has_weapons_and_chance_in_its_units() {
+    let folder = Folder::with("in.json", every_rule().to_string());
+    folder.run("export in.json --out out.json --length pixels --time ticks --tile-size 32");
+    let export = folder.json("out.json");
+    let converted = json!({"min_range": 16.0, "wind_up": 15.0, "pierce_width": 24.0, "stun": 90.0, "knockback": 40.0});
+    for (field, value) in merged(weapon(), &converted).as_object().unwrap() {
+        let own = &export["towers"][0][field];
+        assert!(own == value || (value.is_number() && own.as_f64() == value.as_f64()), "{field} is {own}");
+    }
+    assert_eq!(export["enemies"][0]["dodge"], 0.35);
+}
 
 #[test]
 fn csv_tables_import_again_unchanged_and_formulas_stay_text() {
-    let mut project = fixture_json("every-rule.json");
+    let mut project = every_rule();
     (project["enemies"][0]["name"], project["towers"][0]["name"]) = (json!("=SUM(A1)"), json!("'-@, \"탑\""));
     let (enemy, path) = (project["enemies"][0]["id"].clone(), project["levels"][0]["map"]["paths"][0]["id"].clone());
     let groups = json!([{"enemy": enemy, "count": 3, "path": path, "spacing": 0.125, "start": 2}, {"enemy": enemy, "count": 1, "mix": true}]);
@@ -66,7 +94,7 @@ fn the_export_has_nothing_that_unity_cannot_read() {
         value.as_array().into_iter().flatten().for_each(check);
         value.as_object().into_iter().flat_map(|fields| fields.values()).for_each(check);
     }
-    let folder = Folder::with("in.json", fixture_json("every-rule.json").to_string());
+    let folder = Folder::with("in.json", every_rule().to_string());
     folder.run("export in.json --out out.json");
     let export = folder.json("out.json");
     check(&export);

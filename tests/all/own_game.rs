@@ -143,11 +143,13 @@ fn waves_fitted_to_whole_levels_are_reported_on_other_seeds_and_exported_with_th
     let ours = folder.run("simulate out.json --json");
     assert!(ours.stderr.contains("our simulator's") && measured(&ours.json()) != measured(&ran.json()));
 
-    let mut changed = folder.json("out.json");
-    changed["levels"][0]["waves"][0]["delay"] = json!(11);
-    folder.put("out.json", changed.to_string());
-    folder.run("export out.json --out waves.json");
-    assert!(folder.json("waves.json")["levels"][0].get("measured_by").is_none());
+    for (pointer, field) in [("/levels/0/waves/0", "delay"), ("/levels/0", "lives")] {
+        let mut changed = folder.json("out.json");
+        changed.pointer_mut(pointer).unwrap()[field] = json!(11);
+        folder.put("changed.json", changed.to_string());
+        folder.run("export changed.json --out waves.json");
+        assert!(folder.json("waves.json")["levels"][0].get("measured_by").is_none(), "{field}");
+    }
 }
 
 #[test]
@@ -160,6 +162,46 @@ fn a_simulated_player_spends_what_the_game_pays() {
     let waves =
         |play: &Value| Vec::from_iter(play["builds"].as_array().unwrap().iter().map(|build| build["wave"].clone()));
     assert_eq!(waves(heard(&folder).last().unwrap()), [1, 2, 2]);
+}
+
+#[test]
+fn a_simulated_player_decides_until_its_gold_agrees_with_the_games() {
+    // Each wave pays 50 for every tower that stands.
+    let script = r#"read -r level
+while read -r line; do
+  printf '%s\n' "$line" | tee -a heard | awk '{ split($0, id, /"id":/); printf "{\"id\": %d, \"waves\": [", id[2]
+    for (w = 1; w <= 4; w++) { towers += gsub("\"wave\":" w, ""); printf "%s{\"leaks\": 0, \"gold\": %d}", (w > 1 ? "," : ""), 50 * towers }
+    towers = 0; print "]}" }'
+done"#;
+    let waves = vec![json!({"target": 0, "groups": [{"enemy": "e", "count": 1}]}); 4];
+    let mut project = straight(json!([{}]), json!([{"cost": 50}]), json!({"gold": 50, "waves": waves}));
+    project.levels[0].map.slots = (0..10).map(|x| (x, 1).into()).collect();
+    project.levels[0].player = serde_json::from_value(json!({"kind": "corners", "order": ["t"]})).unwrap();
+    let folder = Folder::with("game.sh", script);
+    folder.put("in.json", json!(project).to_string());
+    folder.run_words(&["simulate", "in.json", "--game", "sh game.sh", "--game-protocol", "2", "--game-seeds", "1"], 1);
+    let last = heard(&folder).pop().unwrap();
+    let waves = Vec::from_iter(last["builds"].as_array().unwrap().iter().map(|build| &build["wave"]));
+    assert_eq!(json!(waves), json!([1, 2, 3, 3, 4, 4, 4, 4]));
+}
+
+#[test]
+fn load_is_asked_with_the_towers_that_the_games_gold_bought() {
+    let wave = json!({"target": 0, "groups": [{"enemy": "e", "count": 1}]});
+    let builds = json!([{"tower": "t", "at": [5, 0], "wave": 2}]);
+    let level =
+        json!({"gold": 0, "metric": "load", "player": {"kind": "fixed", "builds": builds}, "waves": [wave, wave]});
+    let project = straight(json!([{}]), json!([{"cost": 100}]), level);
+    let (folder, _) = in_whole_levels(&json!(project), "simulate in.json --game-seeds 1");
+    let probe = heard(&folder).pop().unwrap();
+    assert!(probe["free"] == true && probe["builds"][0]["wave"] == 2, "{probe}");
+}
+
+#[test]
+fn wild_seeds_excuse_no_miss() {
+    let script = BY_WEIGHT.replace("int(hp / 400) + ((seed[2] + 0) % 3 == 0)", "((seed[2] + 0) == 3) * 60");
+    let ran = with_game(&script, "check preset:classic").1;
+    assert!(ran.status == 1 && ran.stdout.contains("0 of 10 waves on target"), "{}", ran.stdout);
 }
 
 #[test]

@@ -54,7 +54,7 @@ const TOWER_NAMES: &[&str] = &[
     "dot|burn|poison|damage over time",
     "dot_time|burn time|burn duration|dot duration",
     "projectile_speed|bullet speed|shot speed",
-    "min_range|minimum range|least range|dead zone",
+    "min_range|minimum range|dead zone",
     "wind_up|wind up time|charge time|aim time",
     "ramp|ramp up",
     "ramp_limit|ramp max|max ramp|ramp cap",

@@ -34,7 +34,11 @@ pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
         legend(
             left,
             gold.transform.frame(),
-            &[("— Earned", colours.good), ("— Unspent", colours.playtest), ("Bars: until the next", colours.measured)],
+            &[
+                ("— Earned", colours.good),
+                ("— Unspent", colours.playtest),
+                ("Bars: each wave's income", colours.measured),
+            ],
         );
         wave_plot("towers", "towers").include_y(0.0).show(right, |plot| {
             plot.bar_chart(

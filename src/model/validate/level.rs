@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Checker, Section, player, settings};
-use crate::model::{Bounds, DelayFrom, Level, Map, Path, Terrain, Wave, limits};
+use crate::model::{Bounds, DelayFrom, Level, Map, Path, Terrain, Tower, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     let level = &checker.project.levels[index];
@@ -69,16 +69,20 @@ struct Extent {
     slowest: f64,
 }
 
-/// Holds the waves that would share the field, if nothing stopped them, to a limit together.
+/// Holds the waves that would share the field, if nothing killed them, to a limit together.
 fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
     let level = &checker.project.levels[index];
     let longest = level.map.paths.iter().map(Path::length).fold(0.0, f64::max);
+    let delay = checker.project.towers.iter().map(Tower::longest_delay).fold(1.0, f64::max);
     let mut on_field: Vec<(f64, u64)> = Vec::new();
     let mut start = 0.0;
     for (number, (wave, extent)) in level.waves.iter().zip(extents).enumerate().filter(|_| level.waves_overlap()) {
         start += wave.delay;
         on_field.retain(|&(gone, _)| gone > start);
-        on_field.push((start + extent.last_spawn + (longest / extent.slowest).min(level.time_limit), extent.bodies));
+        on_field.push((
+            start + extent.last_spawn + (delay * longest / extent.slowest).min(level.time_limit),
+            extent.bodies,
+        ));
         let total: u64 = on_field.iter().map(|own| own.1).sum();
         if total > limits::FIELD_BODIES {
             checker.enter(Section::Wave { level: index, wave: number });

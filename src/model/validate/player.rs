@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use super::Checker;
-use crate::model::{Action, Bounds, Build, Call, Level, Player, TowerId, limits};
+use crate::model::{Action, Bounds, Build, BuildTime, Call, Level, Player, TowerId, limits};
 
 pub fn check(checker: &mut Checker, level: &Level) {
     match &level.player {
@@ -42,10 +42,12 @@ pub fn check(checker: &mut Checker, level: &Level) {
     }
 }
 
-fn check_is_offered(checker: &mut Checker, level: &Level, field: impl Display, id: &TowerId) {
-    if level.tower_pool.as_ref().is_some_and(|pool| !pool.contains(id)) {
+fn check_is_offered(checker: &mut Checker, level: &Level, field: impl Display, id: &TowerId) -> bool {
+    let is_offered = level.tower_pool.as_ref().is_none_or(|pool| pool.contains(id));
+    if !is_offered {
         checker.warning(field, format_args!("is \"{id}\", which is not in the level's tower pool, so it is skipped"));
     }
+    is_offered
 }
 
 fn check_calls(checker: &mut Checker, level: &Level, list: &str, calls: &[Call]) {
@@ -73,17 +75,24 @@ fn check_builds(checker: &mut Checker, level: &Level, list: &str, builds: &[Buil
     }
     let towers = &checker.project.towers;
     let slots: HashSet<_> = level.map.slots.iter().map(|slot| slot.key()).collect();
-    let mut standing = HashMap::new();
+    let (mut standing, mut skipped) = (HashMap::new(), HashSet::new());
     for (index, build) in builds.iter().enumerate() {
         let Build { tower: id, at, .. } = build;
         let field = |name: &str| format!("{list}[{index}].{name}");
         checker.number(field("wave"), build.wave, Bounds(1.0, u32::MAX.into()));
         checker.number(field("time"), build.time, Bounds(0.0, 2.0 * limits::WAVE_SECONDS));
         checker.spot(field("at"), *at);
-        if build.action != Action::Sell {
-            check_is_offered(checker, level, field("tower"), id);
-        }
         let Some(tower) = checker.tower(field("tower"), id) else { continue };
+        if build.action != Action::Sell && !check_is_offered(checker, level, field("tower"), id) {
+            skipped.insert(at.key());
+            continue;
+        }
+        if build.time > 0.0 && level.building == BuildTime::Breaks {
+            checker.warning(
+                field("time"),
+                "falls in a wave, but the level allows building only in breaks, so it waits for the next",
+            );
+        }
         let base = towers[tower].upgrades_from.as_ref();
         match (build.action, standing.get(&at.key()).copied()) {
             (Action::Build, Some(there)) => {
@@ -99,9 +108,11 @@ fn check_builds(checker: &mut Checker, level: &Level, list: &str, builds: &[Buil
                 }
                 standing.insert(at.key(), id);
             }
+            // It goes the way of the build that it follows.
+            (_, None) if skipped.contains(&at.key()) => {}
             (_, None) => checker.error(field("at"), format_args!("is {at}, where no tower stands yet")),
             (Action::Upgrade, Some(there)) => {
-                if base != Some(there) {
+                if base != Some(there) && !skipped.contains(&at.key()) {
                     checker.error(field("tower"), format_args!("is \"{id}\", which is not an upgrade of \"{there}\""));
                 }
                 standing.insert(at.key(), id);
