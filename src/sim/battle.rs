@@ -96,7 +96,8 @@ impl Battle {
     /// Drops the fallen that no shot is flying at, so that a world late in a level is as small as one early in it.
     pub fn forget_the_fallen(&mut self) {
         if self.field.is_empty() && self.shots.is_empty() {
-            self.bodies.clear();
+            // Their room goes too, since a search keeps a world for every player and wave.
+            (self.bodies, self.field) = Default::default();
             return self.turrets.iter_mut().for_each(|turret| turret.lock = None);
         }
         let mut kept = self.field.clone();
