@@ -20,7 +20,13 @@ pub enum Purpose {
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {
-    [purpose as u64].iter().chain(path).fold(mix(seed), |state, &step| mix(state ^ mix(step)))
+    [purpose as u64].iter().chain(path).fold(mix(seed), |seed, &part| branch(seed, part))
+}
+
+/// The seed for one part of what `seed` is for.
+#[inline]
+pub fn branch(seed: u64, part: u64) -> u64 {
+    mix(seed ^ mix(part))
 }
 
 pub fn rng(seed: u64, purpose: Purpose, path: &[u64]) -> Rng {

@@ -63,12 +63,9 @@ impl Playtest {
         Scene::of(&self.stage.arena, &self.world, &self.recent)
     }
 
-    pub fn lives(&self) -> u64 {
-        u64::from(self.stage.level.lives).saturating_sub(self.world.lives_lost())
-    }
-
     pub fn ending(&self) -> Option<Ending> {
-        if self.lives() == 0 { Some(Ending::Lost) } else { self.world.is_over().then_some(Ending::Won) }
+        let is_lost = self.stage.lives_left(&self.world) == 0;
+        if is_lost { Some(Ending::Lost) } else { self.world.is_over().then_some(Ending::Won) }
     }
 
     pub fn is_untouched(&self) -> bool {

@@ -43,10 +43,10 @@ impl Judge for FightJudge<'_> {
         player: &Builder,
         from: &Run,
         script: &Script,
-        _: Option<Outcome>,
+        known: Option<Outcome>,
     ) -> Result<Run, Halt> {
         let mut fights = self.fights(stage, player, from, script);
-        fights.finish_wave()?;
+        fights.finish_wave(known)?;
         Ok(fights.run)
     }
 }
@@ -69,8 +69,8 @@ impl Fights<'_> {
         Ok(line.ask(&request, 1, self.player)?[0])
     }
 
-    fn finish_wave(&mut self) -> Result<(), Halt> {
-        let outcome = self.outcome()?;
+    fn finish_wave(&mut self, known: Option<Outcome>) -> Result<(), Halt> {
+        let outcome = known.map_or_else(|| self.outcome(), Ok)?;
         self.run.go_to_next_wave(self.stage, self.player, self.script, Some(outcome));
         Ok(())
     }
@@ -91,7 +91,7 @@ impl Play for Fights<'_> {
     }
 
     fn next_wave(&mut self) -> Result<(), Halt> {
-        self.finish_wave()?;
+        self.finish_wave(None)?;
         self.run.take_turn(self.stage, self.player, self.script);
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::survey::Survey;
 use crate::model::{BuildTime, Invalid, Level, Player, Project, Tower};
-use crate::sim::{Arena, EnemyKind, Lineup, Script, Wake};
+use crate::sim::{Arena, EnemyKind, Lineup, Script, Wake, World};
 
 pub struct Stage {
     pub level: Level,
@@ -48,6 +48,10 @@ impl Stage {
     /// The level's waves as they stand.
     pub fn lineups(&self) -> Vec<Lineup> {
         self.level.waves.iter().map(|wave| Lineup::of(&self.arena, wave)).collect()
+    }
+
+    pub fn lives_left(&self, world: &World) -> u64 {
+        u64::from(self.level.lives).saturating_sub(world.lives_lost())
     }
 
     pub fn script(&self) -> Script {

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::road::Segment;
+use super::road::{Segment, segment_at};
 use super::swarm::Member;
 use super::{Arena, Distance, EnemyKind, Hp, Point, RoadIndex, Tag, Ticks};
 
@@ -142,7 +142,7 @@ impl Body {
     pub fn push_back(&mut self, arena: &Arena, distance: Distance) {
         let road = &arena[RoadIndex::of(self.along)];
         self.along = (self.along - distance).max(road.start);
-        self.segment = SegmentHint::new(arena.segments.partition_point(|segment| segment.end <= self.along) as u32);
+        self.segment = SegmentHint::new(segment_at(&arena.segments, self.along) as u32);
     }
 
     /// No later than the next tick at which it leaks, burns to death or heals, if nothing touches it.

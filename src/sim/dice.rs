@@ -1,6 +1,6 @@
 //! Chance, as a hash of what is being rolled for. There is no stream, so one more shot changes no other tower's luck.
 
-use crate::seed::mix;
+use crate::seed::branch;
 
 /// The numbers are part of what a seed means, and never change.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Dice {
     /// The dice for one part of what these are for: a wave's tower, a tower's shot, a shot's victim.
     #[inline]
     pub fn with(self, part: u64) -> Self {
-        Self(mix(self.0 ^ mix(part)))
+        Self(branch(self.0, part))
     }
 
     /// From 0 up to but not including 1.

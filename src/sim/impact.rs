@@ -4,6 +4,7 @@ use super::battle::{Battle, Engine, Setup};
 use super::body::BodyId;
 use super::dice::Roll;
 use super::effects::Contact;
+use super::road::segment_at;
 use super::weapons::Shot;
 use super::{Distance, Event, Hp, Observer, Point, Via, damage};
 
@@ -181,7 +182,7 @@ impl Battle {
             engine.pushed_back(setup, id, body);
             engine.observer().see(now, || Event::KnockedBack {
                 body: body.tag,
-                from: segments[segments.partition_point(|segment| segment.end <= along)].point_at(along),
+                from: segments[segment_at(segments, along)].point_at(along),
                 to: body.position(segments, now),
             });
         }

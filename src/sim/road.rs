@@ -65,3 +65,8 @@ pub fn compile(paths: &[Path]) -> (Vec<Road>, Vec<Segment>) {
     }
     (roads, segments)
 }
+
+/// The index of the segment that `along` is on.
+pub(super) fn segment_at(segments: &[Segment], along: Distance) -> usize {
+    segments.partition_point(|segment| segment.end <= along)
+}

@@ -36,7 +36,6 @@ pub struct Scene<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneEnemy {
     pub kind: EnemyKind,
-    pub wave: usize,
     pub at: Spot,
     /// Shares of its full HP.
     pub hp: f64,
@@ -64,7 +63,6 @@ impl<'a> Scene<'a> {
             let share = |amount: Hp| amount.points() / body.max_hp.points();
             SceneEnemy {
                 kind: body.kind,
-                wave: body.tag.wave as usize,
                 at: position(id),
                 hp: share(body.hp_at(now)),
                 shield: share(body.shield),

@@ -4,6 +4,7 @@
 
 use super::battle::Battle;
 use super::body::{Body, BodyId};
+use super::road::segment_at;
 use super::{Arena, Distance, EnemyKind, Point, RoadIndex, Tag, Ticks};
 use crate::flock::{Agent, Grid, Sensed, Turner, Vector};
 use crate::model::{Spot, Swarm};
@@ -100,7 +101,7 @@ pub fn position(arena: &Arena, body: &Body, on_road: Point) -> Point {
     let reach = Distance::from_tiles(swarm.corridor.max(0.1));
     let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
         let along = along.clamp(road.start, road.end - Distance(1));
-        Spot::from(arena.segments[arena.segments.partition_point(|segment| segment.end <= along)].point_at(along))
+        Spot::from(arena.segments[segment_at(&arena.segments, along)].point_at(along))
     });
     let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
         * member.across;

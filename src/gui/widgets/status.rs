@@ -9,14 +9,13 @@ use crate::sim::World;
 
 pub fn ui(ui: &mut Ui, stage: &Stage, world: &World) {
     let (level, colours) = (&stage.level, palette(ui));
-    let lives = u64::from(level.lives).saturating_sub(world.lives_lost());
     let gold = world.gold().coins().max(0.0);
     let towers = world.towers().len();
     let most = level.tower_limit().min(level.map.slots.len()).max(towers);
     let of = |part: f64, whole: f64| (part / whole.max(1.0), format!("{part} of {whole}"));
     let meters = [
         ("Wave", colours.accent, of(world.waves_started() as f64, level.waves.len() as f64)),
-        ("Lives", colours.good, of(lives as f64, level.lives.into())),
+        ("Lives", colours.good, of(stage.lives_left(world) as f64, level.lives.into())),
         ("Gold", colours.warning, (gold / world.earned().coins().max(1.0), gold.floor().to_string())),
         ("Towers", colours.playtest, of(towers as f64, most as f64)),
     ];
