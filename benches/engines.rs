@@ -92,6 +92,7 @@ fn stand(project: &mut Project, towers: usize) {
         wave: 1,
         time: 0.0,
         action: Action::Build,
+        rally: None,
     });
     level.player = Player::fixed(builds.collect());
     level.max_towers = None;
@@ -135,7 +136,7 @@ fn large_map() -> Map {
         let (x, ends) = (f64::from(2 + 4 * leg), if leg % 2 == 0 { [1.0, 14.0] } else { [14.0, 1.0] });
         ends.map(|y| Spot { x, y })
     });
-    let paths = vec![Path { id: "road".into(), points: points.collect() }];
+    let paths = vec![Path::new("road", points.collect())];
     let mut map = Map { width: 30, height: 16, paths, slots: Vec::new(), ..Map::bare(0, 0) };
     map.slots = map.roadside_tiles();
     map

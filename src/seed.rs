@@ -17,6 +17,9 @@ pub enum Purpose {
     ReportedRolls = 7,
     TrainingRolls = 8,
     MemberRolls = 9,
+    Tactics = 10,
+    Rally = 11,
+    Site = 12,
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {

@@ -55,7 +55,7 @@ fn play(stage: &Stage, lineups: &[Lineup], school: School, cover: &[Vec<f64>], s
     let (mut run, mut rng) = (Run::new(stage, PLAYTEST_DICE), Rng::seed_from_u64(seed));
     let noise = 0.1 + 0.6 * rng.random::<f64>();
     // It buys for itself, so the player that the run is given has no orders.
-    let (idle, script) = (Builder::fixed(stage, &[], &[]), Script::new(&stage.arena, lineups));
+    let (idle, script) = (Builder::fixed(stage, &Default::default()), Script::new(&stage.arena, lineups));
     let turns = lineups.iter().map(|_| {
         while let Some((kind, slot)) = choose(stage, &run, school, cover, noise, &mut rng) {
             if run.act(stage, Action::Build, kind, slot.into()).is_err() {

@@ -213,6 +213,9 @@ def play(level: Json, request: Json) -> Json:
 
 def serve(requests: TextIO, answers: TextIO) -> None:
     level = json.loads(requests.readline())
+    has_soldiers = "heroes" in level or any(tower.get("has_soldiers") for tower in level["towers"])
+    if has_soldiers or any(path.get("maze") for path in level["map"]["paths"]):
+        sys.exit("this example game has no mazes, soldiers, heroes or spells")
     for line in requests:
         request = json.loads(line)
         answer = play(level, request) if request["type"] == "play" else fight(level, request)

@@ -40,7 +40,9 @@ impl GameArguments {
             patience: self.game_timeout,
             players: self.game_players,
         };
-        levels.iter().try_for_each(|&level| settings.suit(&opened.project.levels[level]))?;
+        for &level in levels {
+            settings.suit(&opened.stage(level)?)?;
+        }
         Ok(Some(settings))
     }
 }

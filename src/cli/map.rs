@@ -13,7 +13,8 @@ use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  wavewright map preset:outpost --level outpost --size 24x14 --road 50..70 --out new.json"
+    after_help = "Examples:\n  wavewright map preset:outpost --level outpost --size 24x14 --road 50..70 --out new.json\n  \
+                  wavewright map preset:labyrinth --level labyrinth --size 24x14 --maze --out new.json"
 )]
 pub struct Arguments {
     /// A project file, or preset:NAME
@@ -28,8 +29,14 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH")]
     size: Size,
     /// The length of each road, in tiles
-    #[arg(long, value_name = "MIN..MAX", value_parser = span)]
-    road: Span<u32>,
+    #[arg(long, value_name = "MIN..MAX", value_parser = span, required_unless_present = "maze")]
+    road: Option<Span<u32>>,
+    /// Make an open field with obstacles, where the towers make the road
+    #[arg(long, conflicts_with_all = ["road", "slots"])]
+    maze: bool,
+    /// With --maze, the share of the field that is walls
+    #[arg(long, value_name = "SHARE", default_value_t = Recipe::USUAL_WALLS, conflicts_with = "road")]
+    walls: f64,
     /// How many roads lead to the base [default: as many as the level has]
     #[arg(long, value_name = "N")]
     roads: Option<usize>,
@@ -58,20 +65,19 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         .map_err(|cause| Failure::Request(format!("{}: tile set \"terrain\": {cause}", arguments.project.display())))?;
     let level = &mut opened.project.levels[index];
     let roads = arguments.roads.unwrap_or(level.map.paths.len().clamp(1, mapgen::MOST_ROADS));
-    let recipe =
-        Recipe { width: size.width, height: size.height, length: arguments.road, roads, slots: arguments.slots };
+    let recipe = Recipe {
+        width: size.width,
+        height: size.height,
+        length: arguments.road.unwrap_or(Span(1, 1)),
+        roads,
+        slots: arguments.slots,
+        walls: arguments.maze.then_some(arguments.walls),
+    };
     match mapgen::generate(&level.map, recipe, &tiles, crate::seed::fold(arguments.seed), &AtomicBool::new(false)) {
         Ok(map) => level.replace_map(map),
         Err(unsolved) => return output::unsolved(&arguments.project, &unsolved),
     }
-    let (map, lengths) =
-        (&level.map, level.map.paths.iter().map(|path| format!("{} is {} tiles long", path.id, path.length())));
-    let summary = format!(
-        "{}; {} slots, each covering {:.1} tiles of road\n",
-        Vec::from_iter(lengths).join(", "),
-        map.slots.len(),
-        mapgen::coverage(map)
-    );
+    let summary = mapgen::summary(&level.map) + "\n";
     // A map may come before the tables do.
     if !opened.project.enemies.is_empty() && !opened.project.towers.is_empty() {
         opened.levels(Some(&arguments.level))?;

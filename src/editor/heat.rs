@@ -27,7 +27,9 @@ pub fn coverage(stage: &Stage, range: f64, progress: &Progress) -> Result<Heat, 
             return Err(Halt::Cancelled);
         }
         let tile = Spot { x: column.into(), y: row.into() };
-        let road: f64 = road_in_range(&stage.arena, tile.into(), Distance::from_tiles(range)).iter().sum();
+        let road: f64 = road_in_range(&stage.arena.routes, tile.into(), Distance::from_tiles(range))[..map.paths.len()]
+            .iter()
+            .sum();
         if road > 0.0 && map.is_buildable(tile) {
             heat.0.insert((column as i32, row as i32), road);
         }

@@ -1,6 +1,6 @@
 //! The map editor's tools.
 
-use crate::model::{Action, Build, Map, Path, Spot, Terrain, Tower, unused_id};
+use crate::model::{Map, Path, Spot, Terrain, unused_id};
 
 pub fn tile_at(spot: Spot) -> Spot {
     spot.tile().into()
@@ -14,6 +14,33 @@ pub fn add_slot(map: &mut Map, tile: Spot) {
 
 pub fn remove_slots(map: &mut Map, tile: Spot) {
     map.slots.retain(|&slot| tile_at(slot) != tile);
+}
+
+/// A wall takes the tile's slot with it. None goes on a maze's own points.
+pub fn wall(map: &mut Map, tile: Spot, is_wall: bool) {
+    let is_a_stop = map.paths.iter().any(|path| path.maze && path.points.contains(&tile));
+    if !is_wall {
+        map.walls.retain(|&other| other != tile);
+    } else if map.contains(tile) && !is_a_stop && !map.walls.contains(&tile) {
+        map.walls.push(tile);
+        remove_slots(map, tile);
+    }
+}
+
+/// A road that becomes a maze keeps only its ends, on the nearest cells.
+pub fn set_maze(map: &mut Map, index: usize, is_maze: bool) {
+    let ends = map.paths[index].points.first().into_iter().chain(map.paths[index].points.iter().skip(1).next_back());
+    let ends = ends.map(|&end| nearest_cell(map, end)).collect();
+    let path = &mut map.paths[index];
+    path.maze = is_maze;
+    if is_maze {
+        path.points = ends;
+    }
+}
+
+pub fn nearest_cell(map: &Map, spot: Spot) -> Spot {
+    let (x, y) = spot.tile();
+    (x.min(map.width as i32 - 1).max(0), y.min(map.height as i32 - 1).max(0)).into()
 }
 
 pub fn pin(map: &mut Map, tile: Spot, is_pinned: bool) {
@@ -40,7 +67,7 @@ pub fn remove_covered_slots(map: &mut Map, before: &Map) {
     map.slots = map.slots.iter().copied().filter(|&slot| is_clear(map, slot) || !is_clear(before, slot)).collect();
 }
 
-/// Slots and terrain outside the new size go, and path points that were on the map are pulled in.
+/// Slots, walls and terrain outside the new size go, and path points that were on the map are pulled in.
 pub fn resize(map: &mut Map, width: u32, height: u32) {
     let old = map.clone();
     (map.width, map.height) = (width, height);
@@ -48,6 +75,7 @@ pub fn resize(map: &mut Map, width: u32, height: u32) {
     map.terrain =
         old.terrain.iter().take(height as usize).map(|row| row.chars().take(width as usize).collect()).collect();
     let bounds = Map::bare(width, height);
+    map.walls.retain(|&tile| bounds.contains(tile));
     map.pinned.retain(|&tile| bounds.contains(tile));
     for path in &mut map.paths {
         for point in path.points.iter_mut().filter(|point| old.contains(**point) && !bounds.contains(**point)) {
@@ -60,7 +88,7 @@ pub fn resize(map: &mut Map, width: u32, height: u32) {
 /// An empty path, for the next clicks to draw.
 pub fn add_path(map: &mut Map) {
     let id = unused_id("road", map.paths.iter().map(|path| path.id.as_ref()));
-    map.paths.push(Path { id: id.as_str().into(), points: Vec::new() });
+    map.paths.push(Path { maze: map.has_maze(), ..Path::new(&id, Vec::new()) });
 }
 
 /// Puts a point into the leg that `near` is on, or else at the end, and gives its index.
@@ -69,28 +97,4 @@ pub fn add_point(path: &mut Path, near: Spot, point: Spot) -> usize {
     let index = leg.map_or(path.points.len(), |leg| leg + 1);
     path.points.insert(index, point);
     index
-}
-
-/// What a list of builds leaves standing, if gold never runs short, before this wave, counted from 1.
-pub fn standing(builds: &[Build], wave: u32) -> Vec<&Build> {
-    let mut towers: Vec<&Build> = Vec::new();
-    for build in builds.iter().take_while(|build| build.wave <= wave) {
-        towers.retain(|tower| tower.at.key() != build.at.key());
-        towers.extend((build.action != Action::Sell).then_some(build));
-    }
-    towers
-}
-
-/// Adds a build or an upgrade after the others that are due by then, or says why it cannot go there.
-pub fn place(builds: &mut Vec<Build>, tower: &Tower, at: Spot, wave: u32, time: f64) -> Result<(), String> {
-    let index = builds.iter().take_while(|build| (build.wave, build.time) <= (wave, time)).count();
-    let base = standing(&builds[..index], wave).into_iter().find(|own| own.at.key() == at.key()).map(|own| &own.tower);
-    let action = match (&tower.upgrades_from, base) {
-        (None, None) => Action::Build,
-        (Some(needed), Some(base)) if needed == base => Action::Upgrade,
-        (Some(needed), _) => return Err(format!("{} goes on a standing {needed}.", tower.title())),
-        (None, Some(base)) => return Err(format!("A {base} stands there; right-click to remove it.")),
-    };
-    builds.insert(index, Build { tower: tower.id.clone(), at, wave, time, action });
-    Ok(())
 }

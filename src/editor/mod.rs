@@ -3,9 +3,12 @@
 pub mod clipboard;
 pub mod curve;
 mod document;
+pub mod forces;
+mod hand;
 pub mod heat;
 mod job;
 pub mod map_edit;
+pub mod placing;
 mod playtest;
 mod preferences;
 mod readings;
@@ -16,6 +19,7 @@ mod session;
 pub mod viewing;
 
 pub use document::Document;
+pub use hand::{Hand, Intent};
 pub use job::{Derived, Job, JobError, Lane, Workers};
 pub use playtest::{Ending, Playtest};
 pub use preferences::{Appearance, Preferences, home};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{BuildTime, Layout, Metric};
-use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, measure, orders_of};
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, layout_of, measure};
 use crate::search::Progress;
 use crate::sim::{Command, Deed, Recent, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
 
@@ -70,6 +70,10 @@ impl Playtest {
 
     pub fn is_untouched(&self) -> bool {
         self.deeds.is_empty() && self.starts.len() == 1 && self.is_waiting
+    }
+
+    pub fn has_deeds(&self) -> bool {
+        !self.deeds.is_empty()
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -161,8 +165,7 @@ impl Playtest {
 
     /// A fixed player with this layout does just what the designer did.
     pub fn layout(&self) -> Layout {
-        let (builds, calls) = orders_of(&self.stage.arena, &self.deeds);
-        Layout { name: String::new(), builds, calls }
+        layout_of(&self.stage, &self.deeds)
     }
 
     /// Work that gives the result, in the level's metric, of each wave up to the first that has not ended.
@@ -175,7 +178,7 @@ impl Playtest {
                 Metric::Leaks => ended.map(|tally| tally.leaks.into()).collect(),
                 Metric::Lives => ended.map(|tally| tally.lives.into()).collect(),
                 Metric::Load => {
-                    let player = [Builder::fixed(&stage, &layout.builds, &layout.calls)];
+                    let player = [Builder::fixed(&stage, &layout)];
                     let report = measure(&stage, &Simulator, &player, &stage.lineups(), &progress.abandoned)?;
                     report.waves.iter().zip(ended).map(|(wave, _)| wave.measured).collect()
                 }

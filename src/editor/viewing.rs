@@ -57,9 +57,11 @@ pub fn prepare(reading: &Reading, choice: Choice, progress: &Progress) -> Result
     let mut play = Playthrough::new(stage, player, Run::new(stage, player.dice), &script);
     (0..choice.wave).try_for_each(|_| play.next_wave())?;
     let (_, value) = grade(&mut play, stage.level.metric)?;
-    let deeds = play.run().clone().finish(stage, player, &script, &mut (), &progress.abandoned)?.deeds;
-
     let toughened = (choice.at_the_edge && value > 0.0).then(|| (choice.wave, 1.0 / value));
+    let deeds = match toughened {
+        Some((_, multiplier)) => play.deeds_when_multiplied(multiplier),
+        None => play.run().clone().finish(stage, player, &script, &mut (), &progress.abandoned)?.deeds,
+    };
     let start = World::new(&stage.arena, player.dice);
     let replay = Replay::record(stage.arena.clone(), script.clone(), start, deeds, toughened, || progress.is_stopped());
     let mut name = match (player.character(), &stage.level.player) {

@@ -20,6 +20,8 @@ pub const ALL: &[Preset] = presets! {
     "siege": "50 waves down two lanes, with hundreds of enemies in the late ones",
     "hive": "12 waves with two swarms that flock, one tight and one loose",
     "frontier": "12 waves that overlap, with building at any time, interest, early calls and chance",
+    "labyrinth": "10 waves over an open courtyard, where the towers make the maze",
+    "garrison": "10 waves with barracks, a hero, spells, and enemies that fight back",
     "blank": "One level on a starter map, with no enemies or towers, to import into",
 };
 

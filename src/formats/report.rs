@@ -123,10 +123,12 @@ fn map(map: &Map) -> String {
         )
     };
     shapes += "<g transform=\"translate(.5 .5)\">";
-    for path in &map.paths {
-        let points = String::from_iter(path.points.iter().map(|point| format!("{},{} ", point.x, point.y)));
+    shapes.extend(map.walls.iter().map(|&wall| square(wall, 1.0, &format!("#{:06x}", colours::WALL))));
+    for (path, walk) in map.paths.iter().zip(map.walks([])) {
+        let width = if path.maze { 0.25 } else { 0.8 * map.road_width };
+        let points = String::from_iter(walk.iter().flatten().map(|point| format!("{},{} ", point.x, point.y)));
         shapes += &format!(
-            "<polyline points=\"{points}\" fill=\"none\" stroke=\"#{:06x}\" stroke-width=\".8\" stroke-linejoin=\"round\"/>",
+            "<polyline points=\"{points}\" fill=\"none\" stroke=\"#{:06x}\" stroke-width=\"{width}\" stroke-linejoin=\"round\"/>",
             colours::ROAD
         );
     }
@@ -138,10 +140,12 @@ fn map(map: &Map) -> String {
             square(*base, 0.86, "#e8edf5")
         );
     }
-    shapes.extend(map.slots.iter().map(|&slot| square(slot, 0.7, "#ffffff44")));
+    shapes.extend(map.slots.iter().filter(|_| !map.is_open()).map(|&slot| square(slot, 0.7, "#ffffff44")));
     shapes.extend(
         map.buildings.iter().flat_map(|building| building.blocks()).map(|(block, _)| square(block, 0.5, "#a8604c")),
     );
-    let key = "<p class=\"weak\">Enemies walk from the dark circles to the white squares. Pale squares are slots.</p>";
+    let sites = if map.is_open() { "Towers stand on any clear ground." } else { "Pale squares are slots." };
+    let maze = if map.has_maze() { " A thin line is a maze's route before any tower is built." } else { "" };
+    let key = format!("<p class=\"weak\">Enemies walk from the dark circles to the white squares. {sites}{maze}</p>");
     format!("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"Map\">{shapes}</g></svg>{key}", map.width, map.height)
 }

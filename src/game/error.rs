@@ -14,8 +14,8 @@ pub enum GameError {
     #[error("no loopback socket can be opened for the game: {0}")]
     NoSocket(std::io::Error),
     #[error(
-        "level \"{0}\" has waves that overlap or building during waves, which single fights cannot show; use protocol 2 \
-         (--game-protocol 2)"
+        "level \"{0}\" has waves that overlap, building during waves, soldiers, spells or attacks on towers, which \
+         single fights cannot show; use protocol 2 (--game-protocol 2)"
     )]
     NeedsWholeLevels(crate::model::LevelId),
     #[error("the game {how}{}", .last_words.as_ref().map(|line| format!("; it last printed: {line:.200}")).unwrap_or_default())]

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::line::{Answer, Line};
 use crate::formats::export::{Point, spawns, time};
-use crate::model::{Build, Call};
-use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, orders_of};
+use crate::model::Layout;
+use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, layout_of};
 use crate::sim::{Gold, Script, Tally, Ticks, World};
 
 /// If the game's kills have paid this share of a player's means more or less than it counted on, it decides again.
@@ -24,8 +24,8 @@ struct Question<'a> {
     script: &'a Script,
     /// By wave: what the game's kills paid, if that is far from what ours did.
     payouts: Vec<Gold>,
-    /// The purchases and calls as they fell in our simulator.
-    deeds: (Vec<Build>, Vec<Call>),
+    /// What the player did, as it fell in our simulator.
+    deeds: Layout,
     outcomes: Vec<Outcome>,
 }
 
@@ -64,8 +64,8 @@ impl<'a> Question<'a> {
             play.next_wave().map(|()| tally)
         });
         let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
-        self.deeds = orders_of(&self.stage.arena, &play.run().deeds);
-        let answers = self.ask(self.player.orders().unwrap_or(&self.deeds), tallies.len(), None)?;
+        self.deeds = layout_of(self.stage, &play.run().deeds);
+        let answers = self.ask(self.player.layout().unwrap_or(&self.deeds), tallies.len(), None)?;
         let outcome = |(answer, ours): (Answer, &Tally)| answer.outcome(&self.judge.0.units, || ours.end - ours.start);
         self.outcomes = answers.into_iter().zip(&tallies).map(outcome).collect();
         Ok(tallies)
@@ -74,7 +74,7 @@ impl<'a> Question<'a> {
     /// The first `waves` of the script. With a `toughened` wave, the builds happen whatever the gold.
     fn ask(
         &self,
-        (builds, calls): &(Vec<Build>, Vec<Call>),
+        Layout { builds, calls, orders, .. }: &Layout,
         waves: usize,
         toughened: Option<(usize, f64)>,
     ) -> Result<Vec<Answer>, Halt> {
@@ -95,14 +95,25 @@ impl<'a> Question<'a> {
         });
         let builds = builds.iter().take_while(|build| build.wave as usize <= waves).map(|build| {
             let at = Point::of(build.at, units);
-            json!({"wave": build.wave, "time": seconds(build.time), "action": build.action, "tower": build.tower, "at": at})
+            let mut line = json!({"wave": build.wave, "time": seconds(build.time), "action": build.action, "tower": build.tower, "at": at});
+            if let Some(rally) = build.rally {
+                line["rally"] = json!(Point::of(rally, units));
+            }
+            line
         });
-        let request = json!({
+        let mut request = json!({
             "type": "play",
             "free": toughened.is_some(),
             "waves": Vec::from_iter(sent),
             "builds": Vec::from_iter(builds),
         });
+        if self.stage.level.has_orders() {
+            let orders = orders.iter().take_while(|order| order.wave as usize <= waves).map(|order| {
+                let at = Point::of(order.at.unwrap_or_default(), units);
+                json!({"wave": order.wave, "time": seconds(order.time), "action": order.action, "id": order.id, "at": at})
+            });
+            request["orders"] = orders.collect();
+        }
         Ok(line.ask(&request, waves, self.player)?)
     }
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::copy::Copy;
 use super::error::Nonsense;
 use super::{GameError, GameSettings, Protocol};
-use crate::formats::export::{Clock, Map, Tables};
+use crate::formats::export::{Clock, Forces, Map, Tables};
 use crate::model::{Project, Unit, Units, limits};
 use crate::player::{Builder, Outcome, Stage};
 use crate::sim::{Gold, Ticks};
@@ -75,7 +75,8 @@ impl<'a> Line<'a> {
         if settings.protocol == Protocol::Levels {
             greeting["gold"] = json!(level.gold);
             greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
-            for (key, value) in json!(Clock::of(stage, &units)).as_object().into_iter().flatten() {
+            let parts = [json!(Clock::of(stage, &units)), json!(Forces::of(level, &units))];
+            for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
                 greeting[key] = value.clone();
             }
         }

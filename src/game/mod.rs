@@ -13,7 +13,7 @@ mod trial;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Level;
+use crate::player::Stage;
 pub use error::GameError;
 pub use trial::{Trial, trial};
 
@@ -61,8 +61,8 @@ impl GameSettings {
     }
 
     /// Refuses a level that the protocol cannot show.
-    pub fn suit(&self, level: &Level) -> Result<(), GameError> {
-        let is_too_simple = self.protocol == Protocol::Fights && !level.has_separate_fights();
-        if is_too_simple { Err(GameError::NeedsWholeLevels(level.id.clone())) } else { Ok(()) }
+    pub fn suit(&self, stage: &Stage) -> Result<(), GameError> {
+        let is_too_simple = self.protocol == Protocol::Fights && !stage.has_separate_fights;
+        if is_too_simple { Err(GameError::NeedsWholeLevels(stage.level.id.clone())) } else { Ok(()) }
     }
 }

@@ -36,7 +36,7 @@ pub fn trial(
     corrects: bool,
     progress: &Progress,
 ) -> Result<Trial, GameError> {
-    settings.suit(&stage.level)?;
+    settings.suit(stage)?;
     let is_crowd = matches!(stage.level.player, Player::Crowd(_));
     let line = Line::open(settings, project, stage, if is_crowd { settings.seeds() } else { 1 })?;
     let judge: &dyn Judge = match settings.protocol {

@@ -215,11 +215,13 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     let (total, most) =
         (towers.iter().map(|own| own.1).sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
     for (tower, damage) in towers {
-        let (id, at) = (&replay.arena[tower.kind].id, crate::model::Spot::from(tower.at));
+        let (row, at) = (&replay.arena.tower_rows[tower.kind.0], crate::model::Spot::from(tower.at));
+        let (id, is_tower) = (&row.id, tower.kind.0 < replay.arena.table_length);
+        let name = if is_tower { format!("{id} at {at}") } else { row.title().to_owned() };
         ui.horizontal(|ui| {
             glyph::tower_ui(ui, tower.kind.0, &id.0);
             let share = format!("{:.0}%", 100.0 * damage / total);
-            layout::meter(ui, damage / most, glyph::tower_colour(tower.kind.0), &format!("{id} at {at}"), &share);
+            layout::meter(ui, damage / most, glyph::tower_colour(tower.kind.0), &name, &share);
         });
     }
 }

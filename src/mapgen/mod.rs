@@ -1,6 +1,8 @@
 //! Makes a level's map: roads first, then slots beside them, then terrain around both by Wave Function Collapse.
+//! A maze has walls in the place of the first two.
 
 mod building;
+mod field;
 mod road;
 mod terrain;
 
@@ -12,7 +14,7 @@ use rand::{RngExt, SeedableRng};
 pub use building::{footprint, place};
 pub use terrain::{Region, reroll};
 
-use crate::model::{Map, Path, Span, Spot, limits, unused_id};
+use crate::model::{Bounds, Map, Path, Span, Spot, length_of, limits, unused_id};
 use crate::wfc::{Rules, Unsolved};
 
 pub const LARGEST_SIDE: u32 = 256;
@@ -32,10 +34,14 @@ pub struct Recipe {
     pub roads: usize,
     /// The share of roadside tiles that get a slot.
     pub slots: f64,
+    /// For an open field with maze paths, which has no use for `length` and `slots`: the share of it that is walls.
+    pub walls: Option<f64>,
 }
 
 impl Recipe {
     pub const USUAL_SLOTS: f64 = 0.45;
+    pub const USUAL_WALLS: f64 = 0.1;
+    pub const WALLS: Bounds = Bounds(0.0, 0.5);
 
     fn check(&self) -> Result<(), String> {
         let Span(least, most) = self.length;
@@ -48,12 +54,16 @@ impl Recipe {
             (least > LONGEST_ROAD, format!("a generated road is at most {LONGEST_ROAD} tiles long")),
             (!(1..=MOST_ROADS).contains(&self.roads), format!("a generated map has 1 to {MOST_ROADS} roads")),
             (!(0.0..=1.0).contains(&self.slots), "the share of slots runs from 0 to 1".to_owned()),
+            (
+                self.walls.is_some_and(|share| Self::WALLS.refuses(share).is_some()),
+                format!("the share of walls runs from 0 to {}", Self::WALLS.1),
+            ),
         ];
         faults.into_iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(fault.1))
     }
 }
 
-/// A new map that keeps `old`'s pinned tiles and its paths' ids.
+/// A new map that keeps `old`'s pinned tiles, its paths' ids and its free placement.
 pub fn generate(old: &Map, recipe: Recipe, tiles: &Rules, seed: u32, cancel: &AtomicBool) -> Result<Map, Unsolved> {
     recipe.check().map_err(Unsolved::Refused)?;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.into());
@@ -74,6 +84,38 @@ fn attempt(
     for tile in map.pinned.clone() {
         map.set_terrain(tile, old.terrain_under(tile));
     }
+    match recipe.walls {
+        Some(share) => lay_field(&mut map, old, recipe.roads, share, random)?,
+        None => lay_roads(&mut map, old, recipe, random)?,
+    }
+    let whole = Region::between(Spot::default(), Spot { x: map.width.into(), y: map.height.into() });
+    reroll(&mut map, whole, tiles, random.random(), cancel)?;
+    Ok(map)
+}
+
+fn add_paths(map: &mut Map, old: &Map, walks: Vec<Vec<Spot>>, maze: bool) {
+    for (index, points) in walks.into_iter().enumerate() {
+        let wanted = old.paths.get(index).map_or("road", |path| path.id.as_ref());
+        let id = unused_id(wanted, map.paths.iter().map(|path| path.id.as_ref()));
+        map.paths.push(Path { maze, ..Path::new(&id, points) });
+    }
+}
+
+fn lay_field(
+    map: &mut Map,
+    old: &Map,
+    spawns: usize,
+    share: f64,
+    random: &mut Xoshiro256PlusPlus,
+) -> Result<(), Unsolved> {
+    add_paths(map, old, field::ends(map, spawns, random), true);
+    let cut_off = || Unsolved::Impossible("the pinned tiles cut a spawn off from the base".to_owned());
+    map.walls = field::walls(map, share, random).ok_or_else(cut_off)?;
+    Ok(())
+}
+
+fn lay_roads(map: &mut Map, old: &Map, recipe: Recipe, random: &mut Xoshiro256PlusPlus) -> Result<(), Unsolved> {
+    (map.free_placement, map.road_width) = (old.free_placement, old.road_width);
     let Span(least, most) = recipe.length;
     let no_room = || {
         format!(
@@ -81,15 +123,9 @@ fn attempt(
             if recipe.roads == 1 { "a road" } else { "so many roads" }
         )
     };
-    let roads = road::lay(&map, recipe, random)
-        .filter(|roads| roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS);
-    for (index, points) in roads.ok_or_else(|| Unsolved::Impossible(no_room()))?.into_iter().enumerate() {
-        let wanted = old.paths.get(index).map_or("road", |path| path.id.as_ref());
-        map.paths.push(Path {
-            id: unused_id(wanted, map.paths.iter().map(|path| path.id.as_ref())).as_str().into(),
-            points,
-        });
-    }
+    let roads =
+        road::lay(map, recipe, random).filter(|roads| roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS);
+    add_paths(map, old, roads.ok_or_else(|| Unsolved::Impossible(no_room()))?, false);
     // Every so many along the roadside, so that no stretch is left bare.
     let mut due = random.random::<f64>();
     for tile in map.roadside_tiles() {
@@ -99,9 +135,7 @@ fn attempt(
             map.slots.push(tile);
         }
     }
-    let whole = Region::between(Spot::default(), Spot { x: map.width.into(), y: map.height.into() });
-    reroll(&mut map, whole, tiles, random.random(), cancel)?;
-    Ok(map)
+    Ok(())
 }
 
 /// The tiles of road that a tower of typical range reaches from the mean slot.
@@ -114,4 +148,18 @@ pub fn coverage(map: &Map) -> f64 {
             .filter(move |&tile| slot.distance(tile.into()) <= TYPICAL_RANGE)
     };
     map.slots.iter().flat_map(around).filter(|tile| road.contains(tile)).count() as f64 / map.slots.len().max(1) as f64
+}
+
+/// The paths' lengths and what can be built on, in a line.
+pub fn summary(map: &Map) -> String {
+    let lengths = map
+        .paths
+        .iter()
+        .zip(map.walks([]))
+        .map(|(path, walk)| format!("{} is {} tiles long", path.id, length_of(&walk.unwrap_or_default())));
+    let lengths = Vec::from_iter(lengths).join(", ");
+    if map.has_maze() {
+        return format!("{lengths} with no towers; {} walls", map.walls.len());
+    }
+    format!("{lengths}; {} slots, each covering {:.1} tiles of road", map.slots.len(), coverage(map))
 }

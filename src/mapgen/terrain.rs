@@ -24,7 +24,8 @@ impl Region {
     }
 }
 
-/// New terrain for the region. Pinned tiles stay, and the ground under roads, slots and buildings stays buildable.
+/// New terrain for the region. Pinned tiles stay, and the ground stays buildable under roads, slots and buildings,
+/// and all over a maze but for its walls.
 pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &AtomicBool) -> Result<(), Unsolved> {
     // The tile set's own pins are for its own grid; a map has its own.
     let mut unpinned = tiles.clone();
@@ -46,6 +47,10 @@ pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &
     in_use.extend(
         map.slots.iter().map(|slot| slot.tile()).chain(map.buildings.iter().flat_map(|building| building.tiles())),
     );
+    if map.has_maze() {
+        let walls: HashSet<_> = map.walls.iter().map(|wall| wall.tile()).collect();
+        in_use.extend((0..size.cells()).map(tile_of).filter(|tile| !walls.contains(tile)));
+    }
     let stays = |cell: usize| !region.contains(tile_of(cell)) || pinned.contains(&tile_of(cell));
     let present = |cell: usize| those(&|kind| kind == map.terrain_under(tile_of(cell).into()));
     // Terrain painted by hand may break the tile set's rules. Where it does, it stays but binds nothing.

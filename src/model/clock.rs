@@ -32,13 +32,13 @@ impl Level {
         self.delay_from != DelayFrom::Clear
     }
 
-    /// Whether each wave is one fight from a clean start, against towers that do not change.
-    pub fn has_separate_fights(&self) -> bool {
+    /// Whether waves come one at a time, and the player builds only between them.
+    pub fn is_turn_based(&self) -> bool {
         !self.waves_overlap() && self.building == BuildTime::Breaks
     }
 
     /// Whether it sets anything that a game must know besides each wave's delay and spawns.
     pub fn uses_the_clock(&self) -> bool {
-        !self.has_separate_fights() || self.interest > 0.0 || self.early_bonus.is_some() || self.tower_pool.is_some()
+        !self.is_turn_based() || self.interest > 0.0 || self.early_bonus.is_some() || self.tower_pool.is_some()
     }
 }

@@ -60,6 +60,41 @@ pub struct Enemy {
     /// Its members flock along the road instead of walking in file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub swarm: Option<Swarm>,
+    /// No soldier can hold it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unblockable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attack_targets: Prey,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attack_damage: f64,
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub attack_interval: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attack_range: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attack_pause: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disable_time: f64,
+}
+
+/// What an enemy attacks. Heroes count as soldiers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Prey {
+    #[default]
+    Soldiers,
+    Towers,
+    Both,
+}
+
+impl Prey {
+    pub fn takes_soldiers(self) -> bool {
+        self != Self::Towers
+    }
+
+    pub fn takes_towers(self) -> bool {
+        self != Self::Soldiers
+    }
 }
 
 /// Enemies that appear where another dies.
@@ -85,6 +120,13 @@ impl Enemy {
         heal, "Heal", Hp, Healing, Bounds::AMOUNT, "HP that it gives to every other enemy in its heal range.";
         heal_range, "Heal range", Tiles, Healing, Bounds::RADIUS, "How far its healing reaches.";
         heal_interval, "Heal every", Seconds, Healing, Bounds(0.001, 3_600.0), "Time between two heals.";
+        attack_damage, "Attack", Hp, Attack, Bounds::AMOUNT, "Damage of one attack on a soldier or a tower.";
+        attack_interval, "Attack every", Seconds, Attack, Bounds(0.001, 3_600.0), "Time between two attacks.";
+        attack_range, "Attack range", Tiles, Attack, Bounds::RADIUS,
+            "It attacks the nearest target this near. With 0, it attacks only the soldier that holds it.";
+        attack_pause, "Stops for", Seconds, Attack, Bounds::SECONDS,
+            "It stands still this long after each attack. As long as the time between two, it stays until the target is gone.";
+        disable_time, "Disables", Seconds, Attack, Bounds::SECONDS, "What it hits can do nothing for this long.";
     };
 
     /// A plain walker, with none of the optional rules.
@@ -114,7 +156,18 @@ impl Enemy {
             heal_immune: false,
             splits: Vec::new(),
             swarm: None,
+            unblockable: false,
+            attack_targets: Prey::Soldiers,
+            attack_damage: 0.0,
+            attack_interval: 1.0,
+            attack_range: 0.0,
+            attack_pause: 0.0,
+            disable_time: 0.0,
         }
+    }
+
+    pub fn is_armed(&self) -> bool {
+        self.attack_damage > 0.0 || self.disable_time > 0.0
     }
 
     pub fn title(&self) -> &str {

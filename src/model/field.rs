@@ -47,6 +47,9 @@ pub enum Topic {
     Chance,
     Effects,
     Support,
+    Attack,
+    Body,
+    Soldiers,
 }
 
 /// The values that a field accepts, both ends included.

@@ -30,7 +30,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(EnemyId, TowerId, PathId, LevelId, DamageType);
+ids!(EnemyId, TowerId, PathId, LevelId, HeroId, SpellId, DamageType);
 
 /// `wanted` if it is free, otherwise its stem with the first free number: `grunt-2`, `grunt-3`.
 pub fn unused_id<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {

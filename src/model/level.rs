@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, BuildTime, Candidate, DelayFrom, EnemyId, Field, Judgement, LevelId, Map, Player, Rules};
-use super::{SearchSettings, TowerId, Wave, limits};
+use super::{Bounds, BuildTime, Candidate, DelayFrom, EnemyId, Field, Hero, Judgement, LevelId, Map, Player, Rules};
+use super::{SearchSettings, Spell, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -42,6 +42,10 @@ pub struct Level {
     /// Where anything is left to chance, a fixed or corners player's figure is the mean of this many plays.
     #[serde(default = "omit::rolls", skip_serializing_if = "omit::is_rolls")]
     pub rolls: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heroes: Vec<Hero>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spells: Vec<Spell>,
     pub metric: Metric,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerance: Option<f64>,
@@ -124,6 +128,8 @@ impl Level {
             early_bonus: None,
             tower_pool: None,
             rolls: omit::rolls(),
+            heroes: Vec::new(),
+            spells: Vec::new(),
             metric: Metric::Load,
             tolerance: None,
             enemy_pool: None,
@@ -174,6 +180,8 @@ impl Level {
                 early_bonus,
                 tower_pool,
                 rolls,
+                heroes,
+                spells,
                 metric,
                 tolerance,
                 enemy_pool,
@@ -185,7 +193,7 @@ impl Level {
                 judgement,
             } = level;
             let economy = (gold, lives, max_towers, wave_bonus, income, interest, refund, tower_pool);
-            let clock = (time_limit, delay_from, building, early_bonus, rolls);
+            let clock = (time_limit, delay_from, building, early_bonus, rolls, heroes, spells);
             (id, map, economy, clock, metric, tolerance, enemy_pool, player, rules, search.method, waves, judgement)
         }
         essence(self) == essence(other)

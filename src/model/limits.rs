@@ -18,6 +18,11 @@ pub const MAP_MARGIN: f64 = 64.0;
 pub const PATHS: usize = 64;
 /// In all the paths of one map.
 pub const PATH_POINTS: usize = 2_000;
+/// In all the maze paths of one map.
+pub const MAZE_POINTS: usize = 128;
+/// A maze's cells, times the different points that its paths lead to.
+pub const MAZE_CELLS: u64 = 1 << 18;
+pub const WALLS: usize = 1 << 18;
 pub const BUILDINGS: usize = 500;
 /// Blocks along one side of a building.
 pub const BUILDING_SIDE: usize = 64;
@@ -25,6 +30,11 @@ pub const SLOTS: usize = 20_000;
 /// Towers standing at once, whatever `max_towers` says.
 pub const STANDING_TOWERS: usize = 1_000;
 pub const BUILDS: usize = 10_000;
+pub const ORDERS: usize = 100_000;
+pub const HEROES: usize = 12;
+pub const SPELLS: usize = 12;
+/// The soldiers that one spell can have on the field at once.
+pub const REINFORCEMENTS: f64 = 200.0;
 pub const CROWD: u32 = 2_001;
 pub const ROLLS: u32 = 1_000;
 pub const CANDIDATES: u32 = 64;

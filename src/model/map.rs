@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::omit::is_default;
-use super::{Building, PathId};
+use super::omit::{self, is_default};
+use super::{Bounds, Building, PathId};
 
 /// A position in tiles: `[3, 2]` is the centre of column 3, row 2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,9 +41,22 @@ impl std::fmt::Display for Spot {
 }
 
 impl Spot {
+    /// More tiles than rounding can move one. Things that miss or meet by less than this only touch.
+    pub const ROUNDING: f64 = 1e-4;
+
     /// The column and row that it is in.
     pub fn tile(self) -> (i32, i32) {
         ((self.x + 0.5).floor() as i32, (self.y + 0.5).floor() as i32)
+    }
+
+    /// Whether it is the centre of a tile.
+    pub fn is_whole(self) -> bool {
+        self.x.fract() == 0.0 && self.y.fract() == 0.0
+    }
+
+    /// To a twentieth of a tile, which is as fine as anyone places anything.
+    pub fn rounded(self) -> Self {
+        [self.x, self.y].map(|tiles| (tiles * 20.0).round() / 20.0 + 0.0).into()
     }
 
     pub fn distance(self, other: Self) -> f64 {
@@ -79,7 +92,17 @@ pub struct Map {
     pub width: u32,
     pub height: u32,
     pub paths: Vec<Path>,
+    #[serde(default)]
     pub slots: Vec<Spot>,
+    /// Cells that nothing is built on, and that a maze's routes go round.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walls: Vec<Spot>,
+    /// Towers stand at any point where their footprint is clear, and not on slots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub free_placement: bool,
+    /// In tiles. Freely placed towers keep off it.
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub road_width: f64,
     /// One string a row and one [`Terrain::symbol`] a tile. What is left out is grass.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terrain: Vec<String>,
@@ -96,19 +119,31 @@ pub struct Map {
 pub struct Path {
     pub id: PathId,
     pub points: Vec<Spot>,
+    /// Ground enemies go from each point to the next by a shortest route round walls and towers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub maze: bool,
+}
+
+pub fn length_of(points: &[Spot]) -> f64 {
+    points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 impl Path {
+    /// A fixed road.
+    pub fn new(id: &str, points: Vec<Spot>) -> Self {
+        Self { id: id.into(), points, maze: false }
+    }
+
     pub fn segments(&self) -> impl Iterator<Item = (Spot, Spot)> {
         self.points.windows(2).map(|pair| (pair[0], pair[1]))
     }
 
     pub fn length(&self) -> f64 {
-        self.segments().map(|(from, to)| from.distance(to)).sum()
+        length_of(&self.points)
     }
 }
 
-/// Scenery. It decides where the editor lets slots go, and has no effect on a fight.
+/// Scenery. It decides where slots and freely placed towers can go, and stops no enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Terrain {
     #[default]
@@ -148,6 +183,8 @@ impl Terrain {
 }
 
 impl Map {
+    pub const ROAD_WIDTH: Bounds = Bounds(0.1, 16.0);
+
     /// All grass.
     pub fn bare(width: u32, height: u32) -> Self {
         Self {
@@ -155,6 +192,9 @@ impl Map {
             height,
             paths: Vec::new(),
             slots: Vec::new(),
+            walls: Vec::new(),
+            free_placement: false,
+            road_width: 1.0,
             terrain: Vec::new(),
             pinned: Vec::new(),
             buildings: Vec::new(),
@@ -164,7 +204,7 @@ impl Map {
     /// One winding road with a slot on every tile beside it.
     pub fn starter() -> Self {
         let points = [[0.0, 2.0], [5.0, 2.0], [5.0, 7.0], [10.0, 7.0], [10.0, 3.0], [15.0, 3.0]];
-        let road = Path { id: "road".into(), points: points.map(Spot::from).into() };
+        let road = Path::new("road", points.map(Spot::from).into());
         let mut map = Self { paths: vec![road], ..Self::bare(16, 10) };
         map.slots = map.roadside_tiles();
         map
@@ -198,13 +238,23 @@ impl Map {
         line.replace_range(column..=column, terrain.symbol().encode_utf8(&mut [0; 4]));
     }
 
+    /// Whether a game must know more of it than its paths' points and its slots.
+    pub fn is_more_than_roads(&self) -> bool {
+        self.has_maze() || self.free_placement || !self.walls.is_empty()
+    }
+
+    /// Those that are no maze.
+    pub fn fixed_paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().filter(|path| !path.maze)
+    }
+
     /// The tiles that the middle of a road passes through.
     pub fn road_tiles(&self) -> HashSet<(i32, i32)> {
-        self.paths.iter().flat_map(Path::segments).flat_map(|(from, to)| from.tiles_to(to)).collect()
+        self.fixed_paths().flat_map(Path::segments).flat_map(|(from, to)| from.tiles_to(to)).collect()
     }
 
     pub fn distance_to_road(&self, spot: Spot) -> f64 {
-        let segments = self.paths.iter().flat_map(Path::segments);
+        let segments = self.fixed_paths().flat_map(Path::segments);
         segments.map(|(from, to)| spot.distance_to_segment(from, to)).fold(f64::INFINITY, f64::min)
     }
 
@@ -213,6 +263,7 @@ impl Map {
         self.contains(spot)
             && self.terrain_under(spot).is_buildable()
             && self.distance_to_road(spot) > 0.6
+            && !self.walls.contains(&spot.tile().into())
             && self.buildings.iter().all(|building| !building.tiles().contains(&spot.tile()))
     }
 

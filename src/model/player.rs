@@ -13,10 +13,8 @@ pub enum Player {
     Corners {
         order: Vec<TowerId>,
     },
-    Fixed {
-        builds: Vec<Build>,
-        calls: Vec<Call>,
-    },
+    /// Its layout has no name.
+    Fixed(Layout),
     Crowd(Crowd),
 }
 
@@ -33,6 +31,39 @@ pub struct Build {
     pub time: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub action: Action,
+    /// Where its soldiers stand from then on. If unset, a new tower's go to the nearest point of a road.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rally: Option<Spot>,
+}
+
+impl Build {
+    /// Due as a wave starts.
+    pub fn new(tower: TowerId, at: Spot, wave: u32) -> Self {
+        Self { tower, at, wave, time: 0.0, action: Action::Build, rally: None }
+    }
+}
+
+/// A hero is moved, or a spell or an ability is cast. One that cannot be done when it is due is skipped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Order {
+    pub action: OrderKind,
+    /// The hero's, or the spell's or ability's.
+    pub id: String,
+    /// An ability needs none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<Spot>,
+    /// It is due as a build is.
+    pub wave: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub time: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OrderKind {
+    Move,
+    Cast,
 }
 
 /// A wave that the player calls before it is due.
@@ -52,6 +83,8 @@ pub enum Action {
     Build,
     Upgrade,
     Sell,
+    /// Moves its soldiers: to the build's `rally`, or else back to the nearest point of a road.
+    Rally,
 }
 
 /// Simulated players of mixed skill and taste.
@@ -75,7 +108,7 @@ impl Default for Crowd {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -83,39 +116,30 @@ pub struct Layout {
     pub builds: Vec<Build>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub calls: Vec<Call>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub orders: Vec<Order>,
 }
 
 impl Player {
-    /// One who calls no wave early.
+    /// One who only builds.
     pub fn fixed(builds: Vec<Build>) -> Self {
-        Self::Fixed { builds, calls: Vec::new() }
+        Self::Fixed(Layout { builds, ..Layout::default() })
     }
 
-    /// A fixed player's own, or the last of a crowd's.
-    pub fn last_layout(&self) -> Option<Layout> {
+    /// A fixed player's own, or those of a crowd.
+    pub fn layouts(&self) -> &[Layout] {
         match self {
-            Self::Corners { .. } => None,
-            Self::Fixed { builds, calls } => {
-                Some(Layout { name: String::new(), builds: builds.clone(), calls: calls.clone() })
-            }
-            Self::Crowd(crowd) => crowd.layouts.last().cloned(),
+            Self::Corners { .. } => &[],
+            Self::Fixed(layout) => std::slice::from_ref(layout),
+            Self::Crowd(crowd) => &crowd.layouts,
         }
     }
 
-    /// Every list of builds that this player holds.
-    pub fn layouts(&self) -> Vec<&Vec<Build>> {
+    pub fn layouts_mut(&mut self) -> &mut [Layout] {
         match self {
-            Self::Corners { .. } => Vec::new(),
-            Self::Fixed { builds, .. } => vec![builds],
-            Self::Crowd(crowd) => crowd.layouts.iter().map(|layout| &layout.builds).collect(),
-        }
-    }
-
-    pub fn layouts_mut(&mut self) -> Vec<&mut Vec<Build>> {
-        match self {
-            Self::Corners { .. } => Vec::new(),
-            Self::Fixed { builds, .. } => vec![builds],
-            Self::Crowd(crowd) => crowd.layouts.iter_mut().map(|layout| &mut layout.builds).collect(),
+            Self::Corners { .. } => &mut [],
+            Self::Fixed(layout) => std::slice::from_mut(layout),
+            Self::Crowd(crowd) => &mut crowd.layouts,
         }
     }
 }
@@ -131,6 +155,8 @@ struct PlayerFields {
     builds: Option<Vec<Build>>,
     #[serde(default, skip_serializing_if = "is_default")]
     calls: Option<Vec<Call>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    orders: Option<Vec<Order>>,
     #[serde(default, skip_serializing_if = "is_default")]
     seed: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -160,6 +186,7 @@ impl TryFrom<PlayerFields> for Player {
             ("order", Kind::Corners, fields.order.is_some()),
             ("builds", Kind::Fixed, fields.builds.is_some()),
             ("calls", Kind::Fixed, fields.calls.is_some()),
+            ("orders", Kind::Fixed, fields.orders.is_some()),
             ("seed", Kind::Crowd, fields.seed.is_some()),
             ("size", Kind::Crowd, fields.size.is_some()),
             ("skill", Kind::Crowd, fields.skill.is_some()),
@@ -172,10 +199,12 @@ impl TryFrom<PlayerFields> for Player {
         let usual = Crowd::default();
         Ok(match fields.kind {
             Kind::Corners => Self::Corners { order: fields.order.ok_or("missing field `order`")? },
-            Kind::Fixed => Self::Fixed {
+            Kind::Fixed => Self::Fixed(Layout {
+                name: String::new(),
                 builds: fields.builds.ok_or("missing field `builds`")?,
                 calls: fields.calls.unwrap_or_default(),
-            },
+                orders: fields.orders.unwrap_or_default(),
+            }),
             Kind::Crowd => Self::Crowd(Crowd {
                 seed: fields.seed.unwrap_or(usual.seed),
                 size: fields.size.unwrap_or(usual.size),
@@ -195,9 +224,13 @@ impl From<Player> for PlayerFields {
         let usual = Crowd::default();
         match player {
             Player::Corners { order } => Self { kind: Kind::Corners, order: Some(order), ..Self::default() },
-            Player::Fixed { builds, calls } => {
-                Self { kind: Kind::Fixed, builds: Some(builds), calls: unless(calls, Vec::new()), ..Self::default() }
-            }
+            Player::Fixed(Layout { builds, calls, orders, .. }) => Self {
+                kind: Kind::Fixed,
+                builds: Some(builds),
+                calls: unless(calls, Vec::new()),
+                orders: unless(orders, Vec::new()),
+                ..Self::default()
+            },
             Player::Crowd(crowd) => Self {
                 seed: unless(crowd.seed, usual.seed),
                 size: unless(crowd.size, usual.size),

@@ -79,6 +79,14 @@ impl Project {
             let clock = (level.delay_from, level.building, level.interest, level.early_bonus);
             all += &json!([clock, level.tower_pool, level.rolls]).to_string();
         }
+        if level.map.is_more_than_roads() {
+            let map = &level.map;
+            all += &json!([map.width, map.height, map.walls, map.free_placement, map.road_width]).to_string();
+            all += &json!([map.terrain, map.buildings]).to_string();
+        }
+        if level.has_orders() {
+            all += &json!([level.heroes, level.spells]).to_string();
+        }
         // FNV-1a, because the digest is saved and must not change with a dependency.
         all.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }

@@ -1,6 +1,6 @@
 //! Renaming and deleting rows that other parts of the project refer to.
 
-use super::{Action, EnemyId, Group, Level, PathId, Player, Project, TowerId};
+use super::{Action, EnemyId, Group, Level, OrderKind, PathId, Player, Project, TowerId};
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
 type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
@@ -49,8 +49,8 @@ impl Project {
             .map(|tower| tower.id.clone())
             .collect();
         self.visit_tower_references(&mut |id, _| *id != gone);
-        for builds in self.levels.iter_mut().flat_map(|level| level.player.layouts_mut()) {
-            for build in builds.iter_mut().filter(|build| build.action == Action::Upgrade) {
+        for layout in self.levels.iter_mut().flat_map(|level| level.player.layouts_mut()) {
+            for build in layout.builds.iter_mut().filter(|build| build.action == Action::Upgrade) {
                 if freed.contains(&build.tower) {
                     build.action = Action::Build;
                 }
@@ -94,8 +94,8 @@ impl Project {
             if let Player::Corners { order } = &mut level.player {
                 order.retain_mut(&mut keep);
             }
-            for builds in level.player.layouts_mut() {
-                builds.retain_mut(|build| keep(&mut build.tower));
+            for layout in level.player.layouts_mut() {
+                layout.builds.retain_mut(|build| keep(&mut build.tower));
             }
         }
     }
@@ -117,10 +117,26 @@ impl Level {
         }
     }
 
-    /// Groups on a path that the new map lacks move to its first path.
+    /// Orders for the hero or the spell follow a `new` id, or go if there is none.
+    pub fn redirect_orders(&mut self, action: OrderKind, old: &str, new: Option<&str>) {
+        for layout in self.player.layouts_mut() {
+            layout.orders.retain_mut(|order| {
+                let is_affected = order.action == action && order.id == old;
+                if let Some(new) = new.filter(|_| is_affected) {
+                    new.clone_into(&mut order.id);
+                }
+                !is_affected || new.is_some()
+            });
+        }
+    }
+
+    /// Groups on a path that the new map lacks move to its first path, and heroes that are off it to its middle.
     pub fn replace_map(&mut self, map: super::Map) {
         for group in self.groups_mut() {
             group.path.take_if(|id| map.paths.iter().all(|path| path.id != *id));
+        }
+        for hero in self.heroes.iter_mut().filter(|hero| !map.contains(hero.at)) {
+            hero.at = ((map.width / 2) as i32, (map.height / 2) as i32).into();
         }
         self.map = map;
     }

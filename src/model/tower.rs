@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, DamageType, Field, TowerId};
+use super::{Bounds, DamageType, Field, Spot, TowerId, Troop};
 
 /// [`Tower::FIELDS`] gives the meaning and unit of each number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -93,6 +93,13 @@ pub struct Tower {
     pub knockback: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub earns: f64,
+    #[serde(default = "omit::half", skip_serializing_if = "omit::is_half")]
+    pub footprint: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub durability: f64,
+    /// They stand at a rally point within its range.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub soldiers: Option<Troop>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -127,6 +134,8 @@ impl Hits {
 }
 
 impl Tower {
+    /// In tiles.
+    pub const WIDEST_FOOTPRINT: f64 = 16.0;
     pub const FIELDS: &[Field<Self>] = fields! {
         damage, "Damage", Hp, Basics, Bounds::AMOUNT, "Damage of one hit.";
         interval, "Interval", Seconds, Basics, Bounds(0.0001, 3_600.0), "Time between two shots; at least one tick.";
@@ -167,6 +176,9 @@ impl Tower {
         strip, "Strip", Hp, Support, Bounds::AMOUNT, "Flat armour that a hit enemy loses.";
         strip_time, "Strip time", Seconds, Support, Bounds::SECONDS, "How long the armour stays off; 0 is for good.";
         earns, "Earns", Gold, Support, Bounds(0.0, 1e6), "Paid to the player whenever a wave ends.";
+        footprint, "Footprint", Tiles, Body, Bounds(0.05, Self::WIDEST_FOOTPRINT),
+            "The radius that it keeps clear of roads, obstacles and other towers, where towers stand anywhere.";
+        durability, "Durability", Hp, Body, Bounds::AMOUNT, "Damage that it takes to destroy it; with 0, nothing can.";
     };
 
     /// A plain gun, with none of the optional rules.
@@ -184,6 +196,7 @@ impl Tower {
             pierce_width: 1.0,
             crit_factor: omit::crit_factor(),
             stun_chance: 1.0,
+            footprint: omit::half(),
             ..Self::default()
         }
     }
@@ -194,7 +207,23 @@ impl Tower {
 
     /// How many times as long as usual it can make an enemy's walk, at the very most.
     pub fn longest_delay(&self) -> f64 {
-        if self.stun > 0.0 || self.knockback > 0.0 { f64::INFINITY } else { 1.0 / (1.0 - self.slow) }
+        if self.stun > 0.0 || self.knockback > 0.0 || self.soldiers.is_some() {
+            f64::INFINITY
+        } else {
+            1.0 / (1.0 - self.slow)
+        }
+    }
+
+    /// Whether it is good for nothing but standing in the way.
+    pub fn is_inert(&self) -> bool {
+        let uses =
+            [self.damage, self.slow, self.dot, self.stun, self.knockback, self.strip, self.boost, self.boost_flat];
+        self.soldiers.is_none() && self.earns == 0.0 && uses.iter().all(|&amount| amount == 0.0)
+    }
+
+    /// Whether, standing `at`, it can send its soldiers `to` there.
+    pub fn can_rally(&self, at: Spot, to: Spot) -> bool {
+        at.distance(to) <= self.range + Spot::ROUNDING
     }
 
     pub fn has_chance(&self) -> bool {
@@ -204,10 +233,11 @@ impl Tower {
             || self.targeting == Targeting::Random
     }
 
-    /// The mean against one unprotected enemy that stays in range, before any ramping up.
+    /// The mean against one unprotected enemy that stays in range, before any ramping up, with its soldiers.
     pub fn damage_per_second(&self) -> f64 {
         let interval = self.interval.max(1.0 / 60.0);
         let hit = self.damage * (1.0 + self.crit_chance * (self.crit_factor - 1.0));
-        (hit / interval + self.dot * (self.dot_time / interval).min(1.0)) * (1.0 - self.miss_chance)
+        let blows = self.soldiers.as_ref().map_or(0.0, |own| f64::from(own.count) * own.damage / own.interval);
+        (hit / interval + self.dot * (self.dot_time / interval).min(1.0)) * (1.0 - self.miss_chance) + blows
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::corners::Corners;
 use super::fixed::Fixed;
 use super::persona::Persona;
+use super::tactics::Tactician;
 use super::{Run, Stage, Taste};
-use crate::model::{Build, Call, Crowd, Player};
+use crate::model::{Crowd, Layout, Player};
 use crate::seed::{self, Purpose};
 use crate::sim::{Script, Wake};
 
@@ -52,7 +53,7 @@ impl Builder {
     pub fn draw(stage: &Stage, player: &Player, draw: Draw) -> Vec<Self> {
         let first = match player {
             Player::Corners { order } => Self::new(Style::Corners(Corners::new(stage, order)), PLAYTEST_DICE),
-            Player::Fixed { builds, calls } => Self::fixed(stage, builds, calls),
+            Player::Fixed(layout) => Self::fixed(stage, layout),
             Player::Crowd(crowd) => return Self::crowd(stage, crowd, draw),
         };
         if !stage.has_chance {
@@ -70,8 +71,8 @@ impl Builder {
         Self { dice, ..self.clone() }
     }
 
-    pub fn fixed(stage: &Stage, builds: &[Build], calls: &[Call]) -> Self {
-        Self::new(Style::Fixed(Fixed::new(stage, builds, calls)), PLAYTEST_DICE)
+    pub fn fixed(stage: &Stage, layout: &Layout) -> Self {
+        Self::new(Style::Fixed(Fixed::new(stage, layout)), PLAYTEST_DICE)
     }
 
     fn new(style: Style, dice: u64) -> Self {
@@ -89,7 +90,7 @@ impl Builder {
         let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..)).map(|(persona, index)| {
             Self::new(Style::Simulated(persona), seed::derive(seed, Purpose::MemberRolls, &[index]))
         });
-        members.chain(crowd.layouts.iter().map(|layout| Self::fixed(stage, &layout.builds, &layout.calls))).collect()
+        members.chain(crowd.layouts.iter().map(|layout| Self::fixed(stage, layout))).collect()
     }
 
     /// Takes its turn, and says when it wants the next. It gets one anyway as each wave starts and, where it could do
@@ -115,10 +116,18 @@ impl Builder {
         }
     }
 
-    /// The list that it follows, if it is a fixed player.
-    pub fn orders(&self) -> Option<&(Vec<Build>, Vec<Call>)> {
+    /// What gives its orders as the fight goes, if it is a simulated player in a level that has any to give.
+    pub(super) fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
         match &*self.style {
-            Style::Fixed(fixed) => Some(&fixed.written),
+            Style::Simulated(persona) if stage.level.has_orders() => Some(&persona.tactician),
+            _ => None,
+        }
+    }
+
+    /// What it follows, if it is a fixed player.
+    pub fn layout(&self) -> Option<&Layout> {
+        match &*self.style {
+            Style::Fixed(fixed) => Some(&fixed.layout),
             Style::Corners(_) | Style::Simulated(_) => None,
         }
     }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Run, Stage};
-use crate::model::{Action, Path, TowerId};
-use crate::sim::{Distance, Point, Refusal, TowerKind, Wake, road_in_range};
+use crate::model::{Action, Spot, TowerId};
+use crate::sim::{Distance, Placed, Point, Refusal, RoadIndex, TowerKind, Wake, road_in_range};
 
 pub struct Corners {
     order: Vec<TowerKind>,
@@ -13,15 +13,21 @@ pub struct Corners {
 
 impl Corners {
     pub fn new(stage: &Stage, order: &[TowerId]) -> Self {
-        let map = &stage.level.map;
-        let bends: Vec<Point> = map.paths.iter().flat_map(bends).collect();
-        let mut slots: Vec<Point> = map.slots.iter().map(|&slot| slot.into()).collect();
+        let routes = &stage.arena.routes;
+        let walks = stage
+            .level
+            .map
+            .paths
+            .iter()
+            .zip(0..)
+            .map(|(path, road)| if path.maze { routes.corners(RoadIndex(road)) } else { path.points.clone() });
+        let bends: Vec<Point> = walks.flat_map(|walk| bends(&walk)).collect();
+        let mut slots = stage.sites().to_vec();
         slots.sort_by_cached_key(|&slot| {
             let to_bend = bends.iter().map(|&bend| slot.squared_distance(bend)).min();
-            let road: f64 = road_in_range(&stage.arena, slot, Distance::from_tiles(1.5)).iter().sum();
+            let road: f64 = road_in_range(routes, slot, Distance::from_tiles(1.5)).iter().sum();
             (to_bend, Reverse((road * 1e3).round() as i64), slot.x, slot.y)
         });
-        slots.dedup();
         Self { order: order.iter().map(|id| stage.arena.tower_kind(id)).collect(), slots }
     }
 
@@ -29,9 +35,8 @@ impl Corners {
         if !run.world.may_build(&stage.arena) {
             return Wake::NEVER;
         }
-        stage.if_building_goes_on(
-            self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost)),
-        )
+        let for_gold = self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost));
+        stage.if_building_goes_on(for_gold.or(Wake::on_losing_a_tower(&run.world)))
     }
 
     /// An upgrade in the list goes on the oldest tower that takes it. An entry with nowhere to go is skipped.
@@ -42,7 +47,7 @@ impl Corners {
             let (kind, towers) = (self.order[run.cursor], run.world.towers());
             let (action, site) = match stage.arena[kind].upgrades_from {
                 Some(base) => (Action::Upgrade, towers.iter().find(|own| own.kind == base).map(|own| own.at)),
-                None => (Action::Build, self.slots.get(towers.len()).copied()),
+                None => (Action::Build, self.free_slot(stage, run, kind)),
             };
             match site.map(|at| run.act(stage, action, kind, at)) {
                 Some(Ok(())) => skipped = 0,
@@ -53,6 +58,14 @@ impl Corners {
         }
         buy_cheapest_upgrades(stage, run)
     }
+
+    /// As many as there are towers have been used, and the first of them come last, in case a tower has fallen.
+    fn free_slot(&self, stage: &Stage, run: &Run, kind: TowerKind) -> Option<Point> {
+        let (used, fresh) = self.slots.split_at(run.world.towers().len().min(self.slots.len()));
+        let is_worth_a_look = run.world.has_room(&stage.arena) && !fresh.is_empty() && stage.arena[kind].is_in_pool;
+        let mut slots = fresh.iter().chain(used).copied().take_while(|_| is_worth_a_look);
+        slots.find(|&at| run.world.preview(&stage.arena, Placed { kind, at }).is_ok())
+    }
 }
 
 /// Gives the one that it cannot afford.
@@ -60,6 +73,7 @@ fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<TowerKind> {
     loop {
         let towers = run.world.towers().iter();
         let offers = towers.flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
+        let offers = offers.filter(|&(kind, at)| run.world.check_ground(&stage.arena, Placed { kind, at }).is_ok());
         let (kind, at) = offers.min_by_key(|&(kind, _)| stage.arena[kind].cost)?;
         if run.act(stage, Action::Upgrade, kind, at).is_err() {
             return Some(kind);
@@ -67,9 +81,9 @@ fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<TowerKind> {
     }
 }
 
-/// The points at which the path changes direction.
-fn bends(path: &Path) -> Vec<Point> {
-    let mut points: Vec<Point> = path.points.iter().map(|&spot| spot.into()).collect();
+/// The points at which a walk changes direction.
+fn bends(walk: &[Spot]) -> Vec<Point> {
+    let mut points: Vec<Point> = walk.iter().map(|&spot| spot.into()).collect();
     points.dedup();
     let turns = points.windows(3).filter(|three| {
         let leg = |from: Point, to: Point| ((to.x - from.x).0, (to.y - from.y).0);

@@ -3,55 +3,72 @@
 use std::collections::HashMap;
 
 use super::{Run, Stage};
-use crate::model::{Action, Build, Call};
-use crate::sim::{Arena, Command, Deed, Placed, Refusal, Ticks, Wake, World};
+use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
+use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, SpellKind, Ticks, Wake, World};
 
-struct Order {
+struct Step {
     /// Counted from 0.
     wave: usize,
     after: Ticks,
-    action: Action,
-    tower: Placed,
+    command: Command,
 }
 
 pub struct Fixed {
-    orders: Vec<Order>,
+    builds: Vec<Step>,
+    orders: Vec<Step>,
     /// By wave, counted from 0: how early it is called.
     calls: HashMap<usize, Ticks>,
-    /// As the designer wrote them.
-    pub written: (Vec<Build>, Vec<Call>),
+    /// As the designer wrote it.
+    pub layout: Layout,
 }
 
 impl Fixed {
-    pub fn new(stage: &Stage, builds: &[Build], calls: &[Call]) -> Self {
-        let order = |build: &Build| Order {
-            wave: build.wave as usize - 1,
-            after: Ticks::from_seconds(build.time),
-            action: build.action,
-            tower: Placed { kind: stage.arena.tower_kind(&build.tower), at: build.at.into() },
-        };
-        Self {
-            orders: builds.iter().map(order).collect(),
-            calls: calls.iter().map(|call| (call.wave as usize - 1, Ticks::from_seconds(call.early))).collect(),
-            written: (builds.to_vec(), calls.to_vec()),
-        }
+    pub fn new(stage: &Stage, layout: &Layout) -> Self {
+        let builds = layout.builds.iter().flat_map(|build| {
+            let tower = Placed { kind: stage.arena.tower_kind(&build.tower), at: build.at.into() };
+            let rally = build.rally.map(|to| Command::Rally(tower, to.into()));
+            let action =
+                (build.action != Action::Rally || rally.is_none()).then_some(Command::Tower(build.action, tower));
+            action.into_iter().chain(rally).map(|command| Step::new(build.wave, build.time, command))
+        });
+        let order = |order: &Order| Some(Step::new(order.wave, order.time, command_of(stage, order)?));
+        let orders = layout.orders.iter().filter_map(order).collect();
+        let calls = layout.calls.iter().map(|call| (call.wave as usize - 1, Ticks::from_seconds(call.early)));
+        Self { builds: builds.collect(), orders, calls: calls.collect(), layout: layout.clone() }
     }
 
     pub fn act(&self, stage: &Stage, run: &mut Run) -> Wake {
         let for_builds = if run.world.may_build(&stage.arena) { self.build(stage, run) } else { Wake::NEVER };
-        stage.if_building_goes_on(for_builds).or(self.call(stage, run))
+        stage.if_building_goes_on(for_builds).or(self.give_orders(stage, run)).or(self.call(stage, run))
     }
 
-    /// An order that must wait for its time or for gold holds up the rest. One that can never happen is skipped.
+    /// A build that must wait for its time, for gold or for a maze to allow it holds up the rest. Any other that is
+    /// refused is skipped.
     fn build(&self, stage: &Stage, run: &mut Run) -> Wake {
-        while let Some(order) = self.orders.get(run.cursor) {
-            if order.due(&run.world) > run.world.now() {
-                return Wake::at(order.due(&run.world));
+        while let Some(step) = self.builds.get(run.cursor) {
+            if step.due(&run.world) > run.world.now() {
+                return Wake::at(step.due(&run.world));
             }
-            if run.order(stage, Command::Tower(order.action, order.tower)) == Err(Refusal::TooDear) {
-                return Wake::with_gold(stage.arena[order.tower.kind].cost);
+            match (run.order(stage, step.command), step.command) {
+                (Err(Refusal::TooDear), Command::Tower(_, tower)) => {
+                    return Wake::with_gold(stage.arena[tower.kind].cost);
+                }
+                (Err(Refusal::ClosesRoute), _) => return Wake::on_losing_a_tower(&run.world),
+                (Err(refusal), _) if refusal.is_passing() => return Wake::at(run.world.now() + Ticks::ONE),
+                _ => run.cursor += 1,
             }
-            run.cursor += 1;
+        }
+        Wake::NEVER
+    }
+
+    /// One that is refused is skipped.
+    fn give_orders(&self, stage: &Stage, run: &mut Run) -> Wake {
+        while let Some(step) = self.orders.get(run.orders_given) {
+            if step.due(&run.world) > run.world.now() {
+                return Wake::at(step.due(&run.world));
+            }
+            let _ = run.order(stage, step.command);
+            run.orders_given += 1;
         }
         Wake::NEVER
     }
@@ -74,25 +91,56 @@ impl Fixed {
     }
 }
 
-impl Order {
+impl Step {
+    /// `wave` is counted from 1, and `time` is in seconds.
+    fn new(wave: u32, time: f64, command: Command) -> Self {
+        Self { wave: wave as usize - 1, after: Ticks::from_seconds(time), command }
+    }
+
     fn due(&self, world: &World) -> Ticks {
         let has_ended = if self.wave < world.waves_started() { Ticks::ZERO } else { Ticks::NEVER };
         world.tally(self.wave).map_or(has_ended, |wave| wave.start + self.after)
     }
 }
 
-/// The builds and calls with which a fixed player does these deeds again.
-pub fn orders_of(arena: &Arena, deeds: &[Deed]) -> (Vec<Build>, Vec<Call>) {
-    let (mut builds, mut calls) = (Vec::new(), Vec::new());
+fn command_of(stage: &Stage, order: &Order) -> Option<Command> {
+    let (level, at) = (&stage.level, order.at.map(Into::into));
+    Some(match order.action {
+        OrderKind::Move => Command::Move(HeroKind(level.heroes.iter().position(|hero| hero.id.0 == order.id)?), at?),
+        OrderKind::Cast => Command::Cast(SpellKind(level.all_spells().position(|own| own.0.id.0 == order.id)?), at),
+    })
+}
+
+/// The layout with which a fixed player does these deeds again.
+pub fn layout_of(stage: &Stage, deeds: &[Deed]) -> Layout {
+    let (arena, mut layout) = (&stage.arena, Layout::default());
     for deed in deeds {
-        let wave = deed.wave as u32 + 1;
-        let seconds = deed.offset.short_seconds();
+        let (wave, time) = (deed.wave as u32 + 1, deed.offset.short_seconds());
+        let build = |action, tower: Placed| Build {
+            time,
+            action,
+            ..Build::new(arena[tower.kind].id.clone(), tower.at.into(), wave)
+        };
+        let order = |action, id: &str, at: Option<Point>| Order {
+            action,
+            id: id.to_owned(),
+            at: at.map(Into::into),
+            wave,
+            time,
+        };
         match deed.command {
-            Command::CallWave => calls.push(Call { wave, early: seconds }),
-            Command::Tower(action, Placed { kind, at }) => {
-                builds.push(Build { tower: arena[kind].id.clone(), at: at.into(), wave, time: seconds, action });
+            Command::CallWave => layout.calls.push(Call { wave, early: time }),
+            Command::Tower(action, tower) => layout.builds.push(build(action, tower)),
+            Command::Rally(tower, to) => {
+                layout.builds.push(Build { rally: Some(to.into()), ..build(Action::Rally, tower) })
+            }
+            Command::Move(hero, to) => {
+                layout.orders.push(order(OrderKind::Move, &stage.level.heroes[hero.0].id.0, Some(to)))
+            }
+            Command::Cast(spell, at) => {
+                layout.orders.push(order(OrderKind::Cast, &arena[arena[spell].weapon].id.0, at))
             }
         }
     }
-    (builds, calls)
+    layout
 }

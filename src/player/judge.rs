@@ -132,7 +132,7 @@ impl Judge for Counted<'_> {
         script: &Script,
         known: Option<Outcome>,
     ) -> Result<Run, Halt> {
-        self.fights.fetch_add((known.is_none() || !stage.level.has_separate_fights()).into(), Ordering::Relaxed);
+        self.fights.fetch_add((known.is_none() || !stage.has_separate_fights).into(), Ordering::Relaxed);
         self.inner.run_after(stage, player, from, script, known)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::survey::Survey;
 use super::{Run, Stage};
-use crate::sim::{Distance, EnemyKind, Hp, TowerKind};
+use crate::sim::{Distance, EnemyKind, Hp, RoadIndex, TowerKind};
 
 /// What one more tower would add, given those that stand. Enemies and roads that are poorly covered count for more.
 pub struct Outlook<'a> {
@@ -18,14 +18,14 @@ pub struct Outlook<'a> {
 
 impl<'a> Outlook<'a> {
     /// The more `skill`, the more the player minds its weakest point.
-    pub fn new(stage: &'a Stage, run: &Run, threats: &[(EnemyKind, f64)], skill: f64) -> Self {
-        let (arena, survey) = (&stage.arena, stage.survey());
+    pub fn new(stage: &'a Stage, survey: &'a Survey, run: &Run, threats: &[(EnemyKind, f64)], skill: f64) -> Self {
+        let (arena, routes) = (&stage.arena, run.world.routes());
         let towers: Vec<_> = run.world.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
-        let roads = arena.roads.len();
+        let roads = routes.lanes;
         let mut need = vec![0.0; arena.towers.len() * roads];
         for &(enemy, weight) in threats {
             let one_tower = arena.tower_pool().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
-            for road in 0..roads {
+            for road in (0..routes.paths).map(|path| routes.road_for(RoadIndex(path), arena[enemy].flying).0) {
                 let cover =
                     towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
                 let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);

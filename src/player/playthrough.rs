@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Builder, Halt, Judge, Outcome, Play, Run, Stage};
-use crate::sim::{Gold, Rerun, Script, Stop, Tally, Ticks, Wake, World};
+use crate::sim::{Deed, Gold, Rerun, Script, Stop, Tally, Ticks, Wake, World};
 
 /// How much further the real play is taken at a time, when a multiplied wave outlasts what is known of it.
 const STRIDE: Ticks = Ticks(240);
@@ -78,7 +78,7 @@ impl<'a> Playthrough<'a> {
 
     fn open_wave(&mut self) {
         self.ahead.take_turn(self.stage, self.player, self.script);
-        self.openings.push_back((Rerun { world: self.ahead.world.clone(), done: self.ahead.deeds.len() }, None));
+        self.openings.push_back((Rerun::new(self.ahead.world.clone(), self.ahead.deeds.len()), None));
     }
 
     fn step(&mut self, until: Ticks) -> Stop {
@@ -105,8 +105,51 @@ impl<'a> Playthrough<'a> {
     fn horizon(&self) -> Ticks {
         let level = &self.stage.level;
         let has_moved_on = self.openings.len() > 1 && !level.waves_overlap();
-        let knows_all = level.has_separate_fights() || has_moved_on || self.ahead.world.is_over();
+        let knows_all = self.stage.has_separate_fights || has_moved_on || self.ahead.world.is_over();
         if knows_all { Ticks::NEVER } else { self.ahead.world.now() }
+    }
+
+    /// Plays this wave with its HP multiplied, and says whether it is held. Purchases are made as they fell, but a
+    /// simulated player gives its `orders` for the fight that it sees.
+    fn probe(&mut self, hp_multiplier: f64, stops_at_a_leak: bool, orders: &mut Vec<Deed>) -> bool {
+        let (arena, tactician) = (&self.stage.arena, self.player.tactician(self.stage));
+        let mut probe = self.openings[0].0.clone();
+        let (wave, mut is_a_turn) = (probe.world.wave(), false);
+        probe.world.multiply_hp((hp_multiplier * self.hp_bias).min(MOST_MULTIPLIER));
+        loop {
+            while self.horizon() <= probe.world.now() {
+                let has_ended = self.openings[0].1.is_some();
+                self.play_on(if has_ended { probe.world.now() + STRIDE } else { Ticks::NEVER });
+            }
+            let mut wake = Wake { leaks: probe.world.leaks() + 1, ..Wake::at(self.horizon()) };
+            if let Some(tactician) = tactician {
+                probe.leave_out_orders();
+                if is_a_turn {
+                    probe.catch_up(arena, &self.ahead.deeds);
+                    tactician.look(arena, &mut probe.world, orders);
+                }
+                wake.tick = wake.tick.min(tactician.next_look(&probe.world, probe.world.next_turn()));
+            }
+            match probe.advance(arena, self.script, &self.ahead.deeds, wake, &mut ()) {
+                Stop::WaveEnded(tally) if tally.wave == wave => return tally.leaks == 0,
+                _ if stops_at_a_leak && probe.world.tally(wave).is_some_and(|tally| tally.leaks > 0) => return false,
+                stop => is_a_turn = stop.is_a_turn(),
+            }
+        }
+    }
+
+    /// The deeds from the level's start with which this wave goes as it does when its HP is multiplied.
+    pub fn deeds_when_multiplied(mut self, hp_multiplier: f64) -> Vec<Deed> {
+        let mut orders = Vec::new();
+        self.probe(hp_multiplier, false, &mut orders);
+        let opening = &self.openings[0].0.world;
+        let is_later = |deed: &Deed| (deed.tick, deed.started) > (opening.now(), opening.waves_started());
+        let is_replaced =
+            |deed: &Deed| self.player.tactician(self.stage).is_some() && deed.command.is_order() && is_later(deed);
+        let mut deeds =
+            Vec::from_iter(self.ahead.deeds.iter().copied().filter(|deed| !is_replaced(deed)).chain(orders));
+        deeds.sort_by_key(|deed| (deed.started, deed.tick));
+        deeds
     }
 }
 
@@ -120,21 +163,7 @@ impl Play for Playthrough<'_> {
     }
 
     fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
-        let mut probe = self.openings[0].0.clone();
-        let wave = probe.world.wave();
-        probe.world.multiply_hp((hp_multiplier * self.hp_bias).min(MOST_MULTIPLIER));
-        loop {
-            while self.horizon() <= probe.world.now() {
-                let has_ended = self.openings[0].1.is_some();
-                self.play_on(if has_ended { probe.world.now() + STRIDE } else { Ticks::NEVER });
-            }
-            let wake = Wake { leaks: probe.world.leaks() + 1, ..Wake::at(self.horizon()) };
-            match probe.advance(&self.stage.arena, self.script, &self.ahead.deeds, wake, &mut ()) {
-                Stop::WaveEnded(tally) if tally.wave == wave => return Ok(tally.leaks == 0),
-                _ if probe.world.tally(wave).is_some_and(|tally| tally.leaks > 0) => return Ok(false),
-                _ => {}
-            }
-        }
+        Ok(self.probe(hp_multiplier, true, &mut Vec::new()))
     }
 
     fn next_wave(&mut self) -> Result<(), Halt> {

@@ -16,12 +16,16 @@ pub struct Run {
     pub(super) has_just_lost_a_life: bool,
     /// How far its builder has got: a place in a list, or a count of purchases.
     pub(super) cursor: usize,
+    pub(super) orders_given: usize,
+    pub(super) spent_on_walls: Gold,
     /// When a simulated player will get round to what it has noticed.
     pub(super) reacts_at: Option<Ticks>,
     earned_at_start: Gold,
     lives_lost_at_start: u64,
     wake: Wake,
     has_the_turn: bool,
+    /// The world has stopped where a player can act, and the player has yet to look at the fight.
+    may_look: bool,
 }
 
 impl Run {
@@ -40,10 +44,13 @@ impl Run {
             last_income: Gold::ZERO,
             has_just_lost_a_life: false,
             cursor: 0,
+            orders_given: 0,
+            spent_on_walls: Gold::ZERO,
             reacts_at: None,
             lives_lost_at_start: 0,
             wake: Wake::NEVER,
             has_the_turn: true,
+            may_look: true,
         }
     }
 
@@ -61,6 +68,9 @@ impl Run {
         if std::mem::take(&mut self.has_the_turn) {
             self.wake = player.act(stage, self, script);
         }
+        if let (true, Some(tactician)) = (std::mem::take(&mut self.may_look), player.tactician(stage)) {
+            tactician.look(&stage.arena, &mut self.world, &mut self.deeds);
+        }
     }
 
     /// The player's turn, and then the world up to its next stop, or `until`.
@@ -73,7 +83,10 @@ impl Run {
         observer: &mut impl Observer,
     ) -> Stop {
         self.take_turn(stage, player, script);
-        let stop = self.world.advance(&stage.arena, script, self.wake.or(Wake::at(until)), observer);
+        let look =
+            player.tactician(stage).map_or(Ticks::NEVER, |own| own.next_look(&self.world, self.world.next_turn()));
+        let stop = self.world.advance(&stage.arena, script, self.wake.or(Wake::at(until.min(look))), observer);
+        self.may_look = stop.is_a_turn();
         match stop {
             Stop::WaveStarted => {
                 let (earned, lives_lost) = (self.world.earned(), self.world.lives_lost());
@@ -82,7 +95,11 @@ impl Run {
                 self.has_the_turn = true;
             }
             Stop::Woken => self.has_the_turn = self.wake.is_reached(&self.world),
-            Stop::WaveEnded(_) if stage.level.building == BuildTime::AnyTime || stage.level.early_bonus.is_some() => {
+            Stop::WaveEnded(_)
+                if stage.level.building == BuildTime::AnyTime
+                    || stage.level.early_bonus.is_some()
+                    || stage.level.has_orders() =>
+            {
                 self.wake.tick = self.world.now();
             }
             Stop::WaveEnded(_) | Stop::Over => {}
@@ -94,7 +111,7 @@ impl Run {
     ///
     /// Where waves are separate fights, the `known` outcome of this one is taken instead of fighting it.
     pub fn go_to_next_wave(&mut self, stage: &Stage, player: &Builder, script: &Script, known: Option<Outcome>) {
-        if let Some(Outcome { leaks, lives, gold, duration }) = known.filter(|_| stage.level.has_separate_fights()) {
+        if let Some(Outcome { leaks, lives, gold, duration }) = known.filter(|_| stage.has_separate_fights) {
             self.take_turn(stage, player, script);
             self.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
         }

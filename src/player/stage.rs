@@ -3,14 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::survey::Survey;
-use crate::model::{BuildTime, Invalid, Level, Player, Project, Tower};
-use crate::sim::{Arena, EnemyKind, Lineup, Script, Wake, World};
+use super::{mazing, sites};
+use crate::model::{BuildTime, Invalid, Level, Player, Project};
+use crate::sim::{Arena, Distance, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
 
 pub struct Stage {
     pub level: Level,
     pub arena: Arc<Arena>,
-    /// By tower kind, in the designer's units.
-    pub tower_rows: Vec<Tower>,
     /// The level's enemy pool, in the table's order.
     pub pool: Vec<EnemyKind>,
     /// [`Project::basis`] of the level.
@@ -19,6 +18,11 @@ pub struct Stage {
     pub has_chance: bool,
     /// Chooses the dice of one player's plays, as a crowd's seed does for a crowd.
     pub rolls_seed: u32,
+    /// Whether each wave is one fight from a clean start, against towers that do not change.
+    pub has_separate_fights: bool,
+    /// What simulated players make a maze's walls of.
+    pub(super) wall: Option<TowerKind>,
+    sites: OnceLock<Vec<Point>>,
     survey: OnceLock<Survey>,
 }
 
@@ -33,11 +37,15 @@ impl Stage {
         pool.sort();
         pool.dedup();
         let has_chance = has_chance(&level, &arena, &pool);
+        let has_soldiers = arena.tower_pool().any(|kind| arena[kind].troop.is_some());
+        let is_besieged = sendable(&level, &arena, &pool).any(|kind| arena[kind].brings_siege);
         Ok(Self {
+            has_separate_fights: level.is_turn_based() && !level.has_orders() && !has_soldiers && !is_besieged,
+            wall: mazing::wall_kind(&arena),
+            sites: OnceLock::new(),
             basis: project.basis(&level),
             level,
             arena,
-            tower_rows: project.towers.clone(),
             pool,
             has_chance,
             rolls_seed: 0,
@@ -72,6 +80,22 @@ impl Stage {
         })
     }
 
+    /// Where players think of building, sorted.
+    pub(super) fn sites(&self) -> &[Point] {
+        self.sites.get_or_init(|| sites::of(self))
+    }
+
+    pub(super) fn is_site(&self, at: Point) -> bool {
+        self.sites().binary_search_by_key(&(at.x, at.y), |site| (site.x, site.y)).is_ok()
+    }
+
+    /// The median over the tower pool.
+    pub(super) fn usual_range(&self) -> Distance {
+        let mut ranges: Vec<_> = self.arena.tower_pool().map(|kind| self.arena[kind].range).collect();
+        ranges.sort();
+        ranges.get(ranges.len() / 2).copied().unwrap_or_default()
+    }
+
     pub(super) fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| Survey::new(self))
     }
@@ -79,10 +103,15 @@ impl Stage {
 
 fn has_chance(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> bool {
     let of_towers = match &level.player {
-        Player::Fixed { builds, .. } => builds.iter().any(|build| arena[arena.tower_kind(&build.tower)].has_chance),
+        Player::Fixed(layout) => layout.builds.iter().any(|build| arena[arena.tower_kind(&build.tower)].has_chance),
         Player::Corners { .. } | Player::Crowd(_) => arena.tower_pool().any(|kind| arena[kind].has_chance),
     };
+    of_towers || sendable(level, arena, pool).any(|kind| arena[kind].brings_dodging)
+}
+
+/// The enemies that the level's waves send, or that a search could have them send.
+fn sendable(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> impl Iterator<Item = EnemyKind> {
     let groups = level.waves.iter().flat_map(|wave| &wave.groups).filter(|group| group.count > 0);
     let named = groups.map(|group| &group.enemy).chain(level.waves.iter().flat_map(|wave| &wave.require));
-    of_towers || named.map(|id| arena.enemy_kind(id)).chain(pool.iter().copied()).any(|kind| arena[kind].brings_dodging)
+    named.map(|id| arena.enemy_kind(id)).chain(pool.iter().copied())
 }

@@ -1,46 +1,66 @@
 //! What a player can tell from the map and the tables before any fight.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Stage;
+use crate::model::limits;
 use crate::sim::damage::{MeanShot, victims};
-use crate::sim::{Distance, EnemyKind, EnemyStats, Hp, Point, TowerKind, TowerStats, road_covered, road_in_range};
+use crate::sim::{
+    Arena, Distance, EnemyKind, EnemyStats, Hp, Point, Routes, TowerKind, TowerStats, road_covered, road_in_range,
+};
 
 /// Slots that a player considers for each road, beyond one for each tower that it may build.
 const SHORTLIST: usize = 120;
+/// On open ground, one tower is taken to use up this many sites.
+const OVERLAPPING: usize = 12;
 /// A road that only touches the circle still gets a shot.
 const BY_EYE: f64 = 0.02;
+/// The share of the time that soldiers are taken to be alive, and to have an enemy within reach.
+const SOLDIERS_UPTIME: f64 = 0.8;
 
+#[derive(Clone)]
 pub struct Survey {
     pub slots: Vec<Point>,
-    pub slot_index: HashMap<Point, usize>,
+    pub slot_index: FxHashMap<Point, usize>,
     /// By slot, tower kind and road.
     reach: Vec<f64>,
     /// By tower kind and enemy kind.
-    bite: Vec<Vec<f64>>,
+    bite: Arc<Vec<Vec<f64>>>,
     kinds: usize,
     roads: usize,
 }
 
 impl Survey {
+    /// A maze has no slots here, since what they are worth changes with its route.
     pub fn new(stage: &Stage) -> Self {
         let arena = &stage.arena;
-        let slots = shortlist(stage);
+        let bite =
+            arena.towers.iter().map(|tower| arena.enemies.iter().map(|enemy| bite(arena, tower, enemy)).collect());
+        let slots = if arena.maze.is_some() { Vec::new() } else { shortlist(stage) };
+        Self::of(arena, &arena.routes, slots, Arc::new(bite.collect()))
+    }
+
+    /// The same towers on other roads and slots.
+    pub fn over(&self, arena: &Arena, routes: &Routes, slots: Vec<Point>) -> Self {
+        Self::of(arena, routes, slots, self.bite.clone())
+    }
+
+    fn of(arena: &Arena, routes: &Routes, slots: Vec<Point>, bite: Arc<Vec<Vec<f64>>>) -> Self {
         let reach = slots.iter().flat_map(|&slot| {
-            arena.towers.iter().flat_map(move |tower| road_covered(arena, slot, tower, Distance::from_tiles(BY_EYE)))
+            let towers = arena.towers[..arena.table_length].iter();
+            towers.flat_map(move |tower| road_covered(routes, slot, tower, Distance::from_tiles(BY_EYE)))
         });
         Self {
             // More road is worth less than its length, since a busy tower cannot fire any faster.
             reach: reach.map(|tiles| libm::pow(tiles, 0.85)).collect(),
-            bite: arena
-                .towers
-                .iter()
-                .map(|tower| arena.enemies.iter().map(|enemy| bite(tower, enemy)).collect())
-                .collect(),
+            bite,
             slot_index: slots.iter().copied().zip(0..).collect(),
             slots,
-            kinds: arena.towers.len(),
-            roads: arena.roads.len(),
+            kinds: arena.table_length,
+            roads: routes.lanes,
         }
     }
 
@@ -63,25 +83,29 @@ impl Survey {
 }
 
 fn shortlist(stage: &Stage) -> Vec<Point> {
-    let sites: BTreeSet<_> =
-        stage.level.map.slots.iter().map(|&slot| Point::from(slot)).map(|at| (at.x, at.y)).collect();
-    let sites: Vec<Point> = sites.into_iter().map(|(x, y)| Point { x, y }).collect();
-    let mut ranges: Vec<_> = stage.arena.tower_pool().map(|kind| stage.arena[kind].range).collect();
-    ranges.sort();
-    let usual_range = ranges.get(ranges.len() / 2).copied().unwrap_or_default() + Distance::from_tiles(BY_EYE);
-    let cover: Vec<_> = sites.iter().map(|&site| road_in_range(&stage.arena, site, usual_range)).collect();
+    let (sites, routes) = (stage.sites(), &stage.arena.routes);
+    let usual_range = stage.usual_range() + Distance::from_tiles(BY_EYE);
+    let cover: Vec<_> = sites.iter().map(|&site| road_in_range(routes, site, usual_range)).collect();
+    let sites_to_a_tower = if stage.arena.ground.is_free() { OVERLAPPING } else { 1 };
     let mut kept = BTreeSet::new();
-    for road in 0..stage.arena.roads.len() {
+    for road in 0..routes.paths {
         let mut ranked: Vec<usize> = (0..sites.len()).collect();
         let score = |site: usize| cover[site][road] * cover[site].iter().sum::<f64>();
         ranked.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
-        kept.extend(ranked.into_iter().take(SHORTLIST + stage.level.tower_limit()));
+        kept.extend(
+            ranked
+                .into_iter()
+                .take(SHORTLIST + (sites_to_a_tower * stage.level.tower_limit()).min(limits::STANDING_TOWERS)),
+        );
     }
     kept.into_iter().map(|site| sites[site]).collect()
 }
 
-fn bite(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
+fn bite(arena: &Arena, tower: &TowerStats, enemy: &EnemyStats) -> f64 {
     let shot = MeanShot::of(tower, enemy, tower.strengths.strip);
     let without_overkill = shot.hit.min(enemy.hp.max(Hp(1)).scaled(2.0).points());
+    let soldiers = tower.troop.map(|troop| &arena[troop]);
+    let blows = soldiers.map_or(0.0, |own| f64::from(own.count) * bite(arena, &arena[own.weapon], enemy));
     (without_overkill + shot.burn) / tower.interval.seconds() * victims(tower, enemy) * shot.lands
+        + SOLDIERS_UPTIME * blows
 }

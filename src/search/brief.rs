@@ -59,7 +59,7 @@ impl<'a> Briefs<'a> {
             let kind = arena.enemy_kind(&rule.enemy);
             (caps[kind.0], first_waves[kind.0]) = (rule.cap.unwrap_or(u32::MAX), rule.first_wave.unwrap_or(1));
         }
-        let copies = if rules.lanes == Lanes::Mirrored { arena.roads.len() as u32 } else { 1 };
+        let copies = if rules.lanes == Lanes::Mirrored { arena.paths.len() as u32 } else { 1 };
         let mut briefs = Self { stage, waves: Vec::new(), families, caps, cast: Vec::new(), whole_pool: false, copies };
         briefs.waves = (0..stage.level.waves.len()).map(|index| briefs.brief(index, &first_waves)).collect();
         briefs.cast = briefs.weakest_first(briefs.waves.iter().flat_map(|wave| wave.allowed.clone()).collect());

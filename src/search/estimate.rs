@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use super::brief::{Briefs, over_families};
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
-use crate::sim::{Distance, Hp, Placed, Schedule, load_near, road_covered};
+use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, load_near, road_covered};
 
 /// Seconds, for one enemy kind on one road.
 #[derive(Clone, Copy)]
@@ -32,15 +32,18 @@ pub struct Guess {
 
 impl<'a> Yardstick<'a> {
     /// `hp_scale` should be near that of the waves to be guessed, since overkill depends on it.
-    pub fn new(briefs: &'a Briefs<'a>, towers: &[Placed], hp_scale: f64) -> Self {
-        let arena = &briefs.stage.arena;
-        let towers: Vec<_> = (towers.iter())
-            .map(|placed| (&arena[placed.kind], road_covered(arena, placed.at, &arena[placed.kind], Distance::ZERO)))
+    pub fn new(briefs: &'a Briefs<'a>, world: &World, hp_scale: f64) -> Self {
+        let (arena, routes) = (&briefs.stage.arena, world.routes());
+        let soldiers = world.soldiers().iter().filter(|own| own.leaves_at == Ticks::NEVER);
+        let guns = world.towers().iter().map(|own| (own.kind, own.at));
+        let towers: Vec<_> = (guns.chain(soldiers.map(|own| (arena[own.troop].weapon, own.post))))
+            .map(|(kind, at)| (&arena[kind], road_covered(routes, at, &arena[kind], Distance::ZERO)))
             .collect();
         let services = over_families(arena, |kind, children: &[(Vec<Service>, f64)]| {
             let enemy = &arena[kind];
             let hp = ((enemy.hp + enemy.shield).points() * hp_scale).max(1e-9);
-            let on_road = |road: usize| {
+            let on_road = |path: usize| {
+                let road = routes.road_for(RoadIndex(path), enemy.flying).0;
                 let (mut kills, mut tiles) = (0.0, 0.0);
                 for (tower, cover) in towers.iter().filter(|own| own.1[road] > 0.0 && own.0.hits.reaches(enemy.flying))
                 {
@@ -50,10 +53,10 @@ impl<'a> Yardstick<'a> {
                     kills += rate;
                     tiles += rate * cover[road];
                 }
-                let offspring: f64 = children.iter().map(|(child, count)| child[road].to_kill * count).sum();
+                let offspring: f64 = children.iter().map(|(child, count)| child[path].to_kill * count).sum();
                 Service { to_kill: 1.0 / kills + offspring, under_fire: tiles / kills / (enemy.step.tiles() * 60.0) }
             };
-            (0..arena.roads.len()).map(on_road).collect()
+            (0..routes.paths).map(on_road).collect()
         });
         Self { briefs, services, hp_scale }
     }

@@ -221,8 +221,8 @@ impl<'a> Island<'a> {
         rng: Rng,
     ) -> Self {
         let scouts = task.party.scouts(incumbent.map(|fitted| fitted.turns.as_slice()));
-        let towers = task.party.towers(task.rehearsal, scouts[scouts.len() / 2]);
-        let yardstick = Yardstick::new(task.briefs, &towers, variation.hp_scale.1);
+        let opening = task.party.opening(task.rehearsal, scouts[scouts.len() / 2]);
+        let yardstick = Yardstick::new(task.briefs, &opening, variation.hp_scale.1);
         let (population, tried) = (Vec::new(), FxHashSet::default());
         let understudy = task.rehearsal.is_judge_slow.then_some(Understudy { bias: 1.0 });
         let mut island = Self {

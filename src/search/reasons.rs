@@ -186,7 +186,7 @@ impl Inquiry<'_> {
 
     fn too_hard(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
         let (level, size) = (&self.briefs.stage.level, self.brief.size.0);
-        if run.world.towers().is_empty() {
+        if run.world.towers().is_empty() && !level.has_orders() {
             return Ok(Some("the player has no tower yet; add slots or start gold".to_owned()));
         }
         let too_hard = |value: &f64| *value > self.result.target + level.tolerance();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Progress, TracePoint};
 use crate::model::Metric;
 use crate::player::{Builder, Counted, Halt, Judge, Outcome, Run, Sample, Stage, Statistic, grade};
-use crate::sim::{Lineup, Placed, Schedule, Script, load_near};
+use crate::sim::{Lineup, Schedule, Script, World, load_near};
 
 /// Where in the crowd the scouts stand: the few players that a wave meets before it meets them all.
 const SCOUTS: [f64; 5] = [0.3, 0.4, 0.5, 0.6, 0.7];
@@ -98,10 +98,10 @@ impl Party {
     }
 
     /// What this player would face the wave with, if it knew nothing of it.
-    pub fn towers(&self, rehearsal: &Rehearsal, player: usize) -> Vec<Placed> {
+    pub fn opening(&self, rehearsal: &Rehearsal, player: usize) -> World {
         let mut run = self.runs[player].clone();
         run.take_turn(rehearsal.stage, &rehearsal.players[player], &self.sent);
-        run.world.towers().to_vec()
+        run.world
     }
 
     /// The level with `lineup` as this wave.

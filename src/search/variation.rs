@@ -133,7 +133,7 @@ impl<'a> Variation<'a> {
     }
 
     fn road(&self, rng: &mut Rng) -> RoadIndex {
-        let roads = if self.briefs.rules().lanes == Lanes::Any { self.briefs.stage.arena.roads.len() } else { 1 };
+        let roads = if self.briefs.rules().lanes == Lanes::Any { self.briefs.stage.arena.paths.len() } else { 1 };
         RoadIndex(rng.random_range(0..roads))
     }
 

@@ -2,17 +2,32 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
+use std::sync::Arc;
 
-use super::road::{self, Road, Segment};
-use super::{EnemyKind, EnemyStats, Gold, RoadIndex, Ticks, TowerKind, TowerStats};
-use crate::model::{BuildTime, DelayFrom, EnemyId, Invalid, Level, PathId, Project, TowerId};
+use super::stats::{HeroStats, SpellStats};
+use super::{EnemyKind, EnemyStats, Gold, HeroKind, Point, RoadIndex, Routes, SpellKind, Ticks, TowerKind, TowerStats};
+use super::{TroopKind, TroopStats};
+use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
+use crate::model::{TowerId, Troop};
 
 #[derive(Clone, Debug)]
 pub struct Arena {
     pub enemies: Vec<EnemyStats>,
     pub towers: Vec<TowerStats>,
-    pub roads: Vec<Road>,
-    pub(super) segments: Vec<Segment>,
+    /// By tower kind, in the designer's units.
+    pub tower_rows: Vec<Tower>,
+    /// How many of the tower kinds are rows of the table.
+    pub table_length: usize,
+    pub troops: Vec<TroopStats>,
+    pub heroes: Vec<HeroStats>,
+    pub spells: Vec<SpellStats>,
+    pub paths: Vec<Path>,
+    /// Before any tower stands.
+    pub routes: Arc<Routes>,
+    pub maze: Option<Maze>,
+    pub ground: Ground,
+    /// The map with nothing but its size.
+    bounds: Map,
     pub terms: Terms,
     /// Whether any row of the tables leaves anything to chance.
     pub(super) has_chance: bool,
@@ -62,12 +77,14 @@ impl Arena {
     pub fn compile(project: &Project, level: usize) -> Result<Self, Invalid> {
         project.validate([level])?;
         let level = &project.levels[level];
-        let (roads, segments) = road::compile(&level.map.paths);
+        let maze = Maze::of(&level.map);
+        let routes = Routes::new(&level.map.paths, maze.as_ref().map(Maze::router).as_mut());
+        let forces = Forces::of(project, level);
         let enemy_kinds: HashMap<_, _> =
             project.enemies.iter().zip(0..).map(|(row, at)| (row.id.clone(), EnemyKind(at))).collect();
         let tower_kinds: HashMap<_, _> =
             project.towers.iter().zip(0..).map(|(row, at)| (row.id.clone(), TowerKind(at))).collect();
-        let mut types: Vec<_> = project.towers.iter().map(|tower| tower.damage_type.as_ref()).chain([None]).collect();
+        let mut types: Vec<_> = forces.rows.iter().map(|tower| tower.damage_type.as_ref()).chain([None]).collect();
         types.sort();
         types.dedup();
 
@@ -75,14 +92,42 @@ impl Arena {
             project.enemies.iter().map(|enemy| EnemyStats::compile(enemy, &types, |id| enemy_kinds[id])).collect();
         pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_swarm);
         pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_dodging);
+        pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_siege);
         let pool: Option<HashSet<_>> = level.tower_pool.as_ref().map(|pool| pool.iter().collect());
-        let towers = project.towers.iter().map(|tower| {
+        let towers = forces.rows.iter().enumerate().map(|(row, tower)| {
             let base = tower.upgrades_from.as_ref().map(|base| tower_kinds[base]);
-            TowerStats::compile(tower, &types, base, pool.as_ref().is_none_or(|pool| pool.contains(&tower.id)))
+            let is_in_pool = row < project.towers.len() && pool.as_ref().is_none_or(|pool| pool.contains(&tower.id));
+            let troop = forces.of_towers.get(row).copied().flatten();
+            TowerStats::compile(tower, &types, base, is_in_pool, troop)
         });
         let towers: Vec<_> = towers.collect();
         let has_chance = towers.iter().any(|own| own.has_chance) || enemies.iter().any(|own| own.brings_dodging);
-        Ok(Self { enemies, towers, roads, segments, terms: Terms::of(level), has_chance, enemy_kinds, tower_kinds })
+        Ok(Self {
+            enemies,
+            towers,
+            tower_rows: forces.rows,
+            table_length: project.towers.len(),
+            troops: forces.troops,
+            heroes: forces.heroes,
+            spells: forces.spells,
+            paths: level.map.paths.clone(),
+            routes: routes.expect("a valid maze has its routes").into(),
+            maze,
+            ground: Ground::of(&level.map),
+            bounds: Map::bare(level.map.width, level.map.height),
+            terms: Terms::of(level),
+            has_chance,
+            enemy_kinds,
+            tower_kinds,
+        })
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.bounds.contains(point.into())
+    }
+
+    pub fn path_id(&self, path: RoadIndex) -> &PathId {
+        &self.paths[path.0].id
     }
 
     pub fn enemy_kind(&self, id: &EnemyId) -> EnemyKind {
@@ -94,7 +139,7 @@ impl Arena {
     }
 
     pub fn road_index(&self, id: Option<&PathId>) -> RoadIndex {
-        RoadIndex(self.roads.iter().position(|road| Some(&road.id) == id).unwrap_or(0))
+        RoadIndex(self.paths.iter().position(|path| Some(&path.id) == id).unwrap_or(0))
     }
 
     /// The towers that the level lets a player buy.
@@ -115,6 +160,54 @@ impl Arena {
 
     pub fn wave_count(&self) -> usize {
         self.terms.delays.len()
+    }
+}
+
+/// All that fights for the player. Each troop and spell strikes as a tower of its own would.
+#[derive(Default)]
+struct Forces {
+    rows: Vec<Tower>,
+    troops: Vec<TroopStats>,
+    /// By row of the table.
+    of_towers: Vec<Option<TroopKind>>,
+    heroes: Vec<HeroStats>,
+    spells: Vec<SpellStats>,
+}
+
+impl Forces {
+    fn of(project: &Project, level: &Level) -> Self {
+        let mut own = Self { rows: project.towers.clone(), ..Self::default() };
+        for tower in &project.towers {
+            let name = format!("{} soldiers", tower.title());
+            let troop = tower.soldiers.as_ref().map(|troop| own.add_troop(troop, &tower.id.0, &name));
+            own.of_towers.push(troop);
+        }
+        for hero in &level.heroes {
+            let troop = own.add_troop(&hero.unit, &hero.id.0, hero.title());
+            own.heroes.push(HeroStats { troop, start: hero.at.into() });
+        }
+        for (spell, hero) in level.all_spells() {
+            let stats = SpellStats {
+                weapon: own.add_weapon(spell.weapon()),
+                hero: hero.map(HeroKind),
+                delay: Ticks::from_seconds(spell.delay),
+                troop: spell.soldiers.as_ref().map(|troop| own.add_troop(troop, &spell.id.0, spell.title())),
+                lasts: Ticks::from_seconds(spell.lasts),
+            };
+            own.spells.push(stats);
+        }
+        own
+    }
+
+    fn add_weapon(&mut self, weapon: Tower) -> TowerKind {
+        self.rows.push(weapon);
+        TowerKind(self.rows.len() - 1)
+    }
+
+    fn add_troop(&mut self, troop: &Troop, id: &str, name: &str) -> TroopKind {
+        let weapon = self.add_weapon(troop.weapon(id, name));
+        self.troops.push(TroopStats::compile(troop, weapon));
+        TroopKind(self.troops.len() - 1)
     }
 }
 
@@ -142,4 +235,4 @@ macro_rules! index_by {
     )*};
 }
 
-index_by!(EnemyKind => enemies: EnemyStats, TowerKind => towers: TowerStats, RoadIndex => roads: Road);
+index_by!(EnemyKind => enemies: EnemyStats, TowerKind => towers: TowerStats, TroopKind => troops: TroopStats, HeroKind => heroes: HeroStats, SpellKind => spells: SpellStats);

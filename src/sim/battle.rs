@@ -1,22 +1,25 @@
 //! The state of the field, and the rules for entering, healing, leaking and dying. Both engines call these.
 
+use super::Ticks;
 use super::body::{Body, BodyId, Lasting, SegmentHint};
-use super::defence::Defence;
+use super::defence::Coverage;
 use super::dice::Dice;
+use super::soldier::Troops;
 use super::swarm::Member;
 use super::waves::{Active, Waves};
 use super::weapons::{Shot, Turret};
-use super::{Arena, Distance, EnemyKind, Event, Gold, Hp, Observer, Point, RoadIndex, Script, Tag, Tally, Ticks};
+use super::{Arena, Distance, EnemyKind, Event, Gold, Hp, Observer, Point, RoadIndex, Routes, Script, Tag, Tally};
 
 /// What stays the same while an engine runs.
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub arena: &'a Arena,
     pub script: &'a Script,
-    pub defence: &'a Defence,
+    pub routes: &'a Routes,
+    pub coverage: &'a Coverage,
 }
 
-/// An engine runs until a wave ends or one of these is reached.
+/// An engine runs until a wave ends, a tower is destroyed, or one of these is reached.
 #[derive(Clone, Copy)]
 pub struct Limit {
     /// The first tick that is not run.
@@ -43,6 +46,9 @@ pub trait Engine {
     fn hurt(&mut self, id: BodyId, body: &Body);
 
     fn pushed_back(&mut self, setup: &Setup, id: BodyId, body: &mut Body);
+
+    /// A soldier has taken hold of it.
+    fn held(&mut self, id: BodyId);
 }
 
 /// Where a new body stands, and whose it is.
@@ -53,6 +59,18 @@ struct Origin {
     along: Distance,
     segment: u32,
     dice_key: u64,
+}
+
+impl Origin {
+    /// In a maze, flyers and walkers have roads of their own. A child takes the nearest point of its own.
+    fn changing_to(self, routes: &Routes, flying: bool) -> Self {
+        let road = routes.road_for(routes.path_at(self.along), flying);
+        if road == RoadIndex::of(self.along) {
+            return self;
+        }
+        let along = routes.nearest(road.0..road.0 + 1, routes.point_at(self.along));
+        Self { along, segment: routes.segment_at(along) as u32, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,9 +91,11 @@ pub struct Battle {
     pub next_landing: Ticks,
     /// By tower.
     pub turrets: Vec<Turret>,
-    /// The rewards and the ended waves that the world has yet to take.
+    pub troops: Troops,
+    /// The rewards, the ended waves and the places of destroyed towers that the world has yet to take.
     pub rewards: Gold,
     pub ended: Vec<Tally>,
+    pub destroyed: Vec<usize>,
     /// Over the whole level.
     pub leaks: u64,
     pub lives_lost: u64,
@@ -90,7 +110,7 @@ impl Battle {
     pub fn reset(&mut self) {
         self.epoch = self.now;
         self.shots.clear();
-        self.turrets.fill(Turret::default());
+        self.turrets.iter_mut().for_each(Turret::reset);
     }
 
     /// Drops the fallen that no shot is flying at, so that a world late in a level is as small as one early in it.
@@ -124,7 +144,10 @@ impl Battle {
     /// Call after a tick. Says whether the engine should hand back to the world.
     #[inline]
     pub fn has_reached(&self, limit: &Limit) -> bool {
-        !self.ended.is_empty() || self.rewards >= limit.rewards || self.leaks >= limit.leaks
+        !self.ended.is_empty()
+            || !self.destroyed.is_empty()
+            || self.rewards >= limit.rewards
+            || self.leaks >= limit.leaks
     }
 
     /// Time passes for one body. It may reach the end of its road, or else burn to death.
@@ -148,7 +171,7 @@ impl Battle {
             while self.waves.active[wave].next_spawn(setup.script) <= self.now {
                 let own = &mut self.waves.active[wave];
                 let spawn = setup.script[own.tally.wave].spawns[own.spawned];
-                let road = &setup.arena[spawn.road];
+                let road = &setup.routes[setup.routes.road_for(spawn.road, setup.arena[spawn.enemy].flying)];
                 let dice_key = (own.tally.wave as u64) << 32 | own.spawned as u64;
                 own.spawned += 1;
                 self.enter(
@@ -175,11 +198,12 @@ impl Battle {
             along: origin.along,
             step: stats.step,
             slow: Lasting::default(),
-            stunned_until: Ticks::ZERO,
-            road_end: setup.arena[RoadIndex::of(origin.along)].end,
+            stopped_until: Ticks::ZERO,
+            road_end: setup.routes[RoadIndex::of(origin.along)].end,
             alive: true,
             flying: stats.flying,
             taunt: stats.taunt,
+            is_off_road: stats.swarm.is_some(),
             segment: SegmentHint::new(origin.segment),
             pace: stats.pace,
             at: Point::default(),
@@ -194,6 +218,10 @@ impl Battle {
             tag,
             dice_key: origin.dice_key,
             member: stats.swarm.as_ref().map(|swarm| Member::new(tag, swarm)),
+            stunned_until: Ticks::ZERO,
+            paused_until: Ticks::ZERO,
+            next_attack: if stats.attack.is_some() { self.now } else { Ticks::NEVER },
+            holder: None,
         });
         self.field.push(id);
         engine.entered(setup, id, &mut self.bodies[id]);
@@ -231,6 +259,7 @@ impl Battle {
         self.fallen.sort_unstable();
         for index in 0..self.fallen.len() {
             let id = self.fallen[index];
+            self.release(setup.arena, id);
             let body = &self.bodies[id];
             let wave = self.waves.find(body.tag.wave as usize).expect("a wave outlasts its enemies");
             if body.along >= body.road_end {
@@ -249,17 +278,20 @@ impl Battle {
     fn die(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId, wave: usize) {
         let body = &self.bodies[id];
         let stats = &setup.arena[body.kind];
-        let at = || body.position(&setup.arena.segments, self.now);
+        let at = || body.position(&setup.routes.segments, self.now);
         engine.observer().see(self.now, || Event::Died { body: body.tag, enemy: body.kind, at: at() });
-        let mut origin = Origin { wave, along: body.along, segment: body.segment.get(), dice_key: body.dice_key };
+        let parent = Origin { wave, along: body.along, segment: body.segment.get(), dice_key: body.dice_key };
+        let mut dice_key = parent.dice_key;
         let tally = &mut self.waves.active[wave].tally;
         tally.killed += 1;
         tally.gold += stats.reward;
         self.rewards.earn(stats.reward);
         for &(child, count) in &stats.splits {
+            let flying = setup.arena[child].flying;
+            let origin = if flying == stats.flying { parent } else { parent.changing_to(setup.routes, flying) };
             for _ in 0..count {
-                origin.dice_key = crate::seed::mix(origin.dice_key);
-                self.enter(setup, engine, child, Origin { dice_key: !origin.dice_key, ..origin });
+                dice_key = crate::seed::mix(dice_key);
+                self.enter(setup, engine, child, Origin { dice_key: !dice_key, ..origin });
             }
         }
     }
@@ -272,7 +304,7 @@ impl Battle {
         tally.lives += lives;
         self.leaks += 1;
         self.lives_lost += u64::from(lives);
-        let at = || body.position(&setup.arena.segments, self.now);
+        let at = || body.position(&setup.routes.segments, self.now);
         engine.observer().see(self.now, || Event::Leaked { body: body.tag, enemy: body.kind, at: at() });
     }
 
@@ -297,6 +329,7 @@ impl Battle {
             if body.tag.wave as usize == self.waves.active[wave].tally.wave {
                 body.catch_up(self.now);
                 body.alive = false;
+                self.release(setup.arena, id);
                 self.leak(setup, engine, id, wave);
             }
         }

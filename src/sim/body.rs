@@ -5,9 +5,10 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::road::{Segment, segment_at};
+use super::road::Segment;
+use super::soldier::SoldierId;
 use super::swarm::Member;
-use super::{Arena, Distance, EnemyKind, Hp, Point, RoadIndex, Tag, Ticks};
+use super::{Arena, Distance, EnemyKind, Hp, Point, RoadIndex, Routes, Tag, Ticks};
 
 /// A place in the battle's list of bodies, so the lower id is the earlier spawn. It holds until the next wave starts.
 pub type BodyId = usize;
@@ -68,12 +69,15 @@ pub struct Body {
     pub step: Distance,
     /// The strength is the part of `step` that is lost.
     pub slow: Lasting<Distance>,
-    pub stunned_until: Ticks,
+    /// It stands still up to this tick: stunned, held, or stopping to attack.
+    pub stopped_until: Ticks,
     pub road_end: Distance,
     /// False once it has died or leaked.
     pub alive: bool,
     pub flying: bool,
     pub taunt: bool,
+    /// Its position is `at`: it is a swarm's member, or it fell on a road that has since gone.
+    pub is_off_road: bool,
     pub segment: SegmentHint,
     pub pace: f64,
     /// Kept only while every tick is run, and so always for a swarm's member.
@@ -90,6 +94,10 @@ pub struct Body {
     /// What its rolls depend on: its wave and spawn, and its place in each split since.
     pub dice_key: u64,
     pub member: Option<Member>,
+    pub stunned_until: Ticks,
+    pub paused_until: Ticks,
+    pub next_attack: Ticks,
+    pub holder: Option<SoldierId>,
 }
 
 impl Body {
@@ -97,10 +105,10 @@ impl Body {
     #[inline]
     fn along_after(&self, elapsed: Ticks) -> Distance {
         let slowed = ticks_until(self.slow.until, self.as_of, elapsed);
-        if self.stunned_until <= self.as_of {
+        if self.stopped_until <= self.as_of {
             return self.along + self.step * elapsed - self.slow.strength * slowed;
         }
-        let stunned = ticks_until(self.stunned_until, self.as_of, elapsed);
+        let stunned = ticks_until(self.stopped_until, self.as_of, elapsed);
         self.along + self.step * (elapsed - stunned) - self.slow.strength * (slowed - stunned).max(Ticks::ZERO)
     }
 
@@ -139,10 +147,44 @@ impl Body {
     }
 
     /// Along its road, and no further than the start. It must be caught up.
-    pub fn push_back(&mut self, arena: &Arena, distance: Distance) {
-        let road = &arena[RoadIndex::of(self.along)];
-        self.along = (self.along - distance).max(road.start);
-        self.segment = SegmentHint::new(segment_at(&arena.segments, self.along) as u32);
+    pub fn push_back(&mut self, routes: &Routes, distance: Distance) {
+        self.put_at(routes, (self.along - distance).max(routes[RoadIndex::of(self.along)].start));
+    }
+
+    /// It must be caught up.
+    pub fn put_at(&mut self, routes: &Routes, along: Distance) {
+        self.along = along;
+        self.road_end = routes[RoadIndex::of(along)].end;
+        self.segment = SegmentHint::new(routes.segment_at(along) as u32);
+    }
+
+    /// It must be caught up.
+    pub fn stun(&mut self, until: Ticks) {
+        self.stunned_until = self.stunned_until.max(until);
+        self.stopped_until = self.stopped_until.max(until);
+    }
+
+    pub fn pause(&mut self, now: Ticks, duration: Ticks) {
+        self.catch_up(now);
+        self.paused_until = now + duration;
+        self.stopped_until = self.stopped_until.max(self.paused_until);
+    }
+
+    pub fn can_be_held(&self, arena: &Arena) -> bool {
+        self.holder.is_none() && arena[self.kind].can_be_held
+    }
+
+    pub fn set_holder(&mut self, now: Ticks, holder: Option<SoldierId>) {
+        if self.alive {
+            self.catch_up(now);
+        }
+        self.holder = holder;
+        self.stopped_until = if holder.is_some() { Ticks::NEVER } else { self.stunned_until.max(self.paused_until) };
+    }
+
+    /// A stunned enemy does not attack.
+    pub fn attacks_from(&self) -> Ticks {
+        self.next_attack.max(self.stunned_until)
     }
 
     /// No later than the next tick at which it leaks, burns to death or heals, if nothing touches it.
@@ -161,7 +203,7 @@ impl Body {
     /// Where it is at `now`, or where it was when it died or leaked.
     #[inline]
     pub fn position(&self, segments: &[Segment], now: Ticks) -> Point {
-        if self.member.is_some() {
+        if self.is_off_road {
             return self.at;
         }
         self.point_at(segments, if self.alive { self.along_at(now) } else { self.along })

@@ -1,14 +1,26 @@
 //! What a player can do, and the record of having done it.
 
-use super::{Placed, Ticks};
-use crate::model::Action;
+use super::{HeroKind, Placed, Point, SpellKind, Ticks};
+use crate::model::{Action, Obstacle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
-    /// Selling ignores the kind.
+    /// Selling and rallying ignore the kind.
     Tower(Action, Placed),
     /// Starts the next wave now.
     CallWave,
+    /// Sends a tower's soldiers there.
+    Rally(Placed, Point),
+    Move(HeroKind, Point),
+    /// An ability needs no place.
+    Cast(SpellKind, Option<Point>),
+}
+
+impl Command {
+    /// Whether it is for a hero or a spell. Those are given at any time, and no purchase holds them up.
+    pub fn is_order(self) -> bool {
+        matches!(self, Self::Move(..) | Self::Cast(..))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +41,33 @@ pub enum Refusal {
     NotInABreak,
     #[error("no wave can be called now")]
     NothingToCall,
+    #[error("it would stand {0}")]
+    Blocked(Obstacle),
+    #[error("it would close the route")]
+    ClosesRoute,
+    #[error("an enemy is on that cell")]
+    EnemyInTheWay,
+    #[error("it would shut an enemy in")]
+    TrapsEnemy,
+    #[error("that tower has no soldiers")]
+    NoSoldiers,
+    #[error("that is out of the tower's reach")]
+    OutOfReach,
+    #[error("that is off the map")]
+    OffTheMap,
+    #[error("no wave is on")]
+    NoWave,
+    #[error("it is not ready yet")]
+    NotReady,
+    #[error("the hero is out of the fight")]
+    HeroIsOut,
+}
+
+impl Refusal {
+    /// Whether it holds only until enemies have moved on.
+    pub fn is_passing(self) -> bool {
+        matches!(self, Self::EnemyInTheWay | Self::TrapsEnemy)
+    }
 }
 
 /// A command that was carried out.
@@ -38,8 +77,8 @@ pub struct Deed {
     pub tick: Ticks,
     /// How many waves had started, which orders the deeds of a tick in which one starts.
     pub started: usize,
-    /// When a fixed player would be told to do it. For a tower, `offset` after the start of `wave`; for a call, `offset`
-    /// before `wave` was due.
+    /// When a fixed player would be told to do it. For a call, `offset` before `wave` was due; for all else,
+    /// `offset` after the start of `wave`.
     pub wave: usize,
     pub offset: Ticks,
 }

@@ -1,7 +1,7 @@
 //! The stretches of road that lie within a circle.
 
 use super::road::Segment;
-use super::{Arena, Distance, Point, RoadIndex, TowerStats};
+use super::{Distance, Point, RoadIndex, Routes, TowerStats};
 
 /// More than a position's rounding can move it.
 const MARGIN: f64 = 3.0;
@@ -28,9 +28,9 @@ impl Stretch {
 }
 
 /// Appends the stretches in the order of the axis.
-pub fn add_stretches(arena: &Arena, centre: Point, radius: Distance, stretches: &mut Vec<Stretch>) {
+pub fn add_stretches(routes: &Routes, centre: Point, radius: Distance, stretches: &mut Vec<Stretch>) {
     let own = stretches.len();
-    for segment in &arena.segments {
+    for segment in &routes.segments {
         let Some((first, last)) = chord(segment, centre, radius.0 as f64 + MARGIN) else { continue };
         let (sure_first, sure_last) =
             chord(segment, centre, radius.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
@@ -45,8 +45,8 @@ pub fn add_stretches(arena: &Arena, centre: Point, radius: Distance, stretches: 
 
 /// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
 #[inline]
-pub fn around(arena: &Arena, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
-    arena.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
+pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+    routes.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
 }
 
 #[inline]
@@ -64,20 +64,27 @@ fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Dis
     (first <= last).then_some((first, last))
 }
 
-/// Tiles of each road that lie within `radius` of `centre`.
-pub fn road_in_range(arena: &Arena, centre: Point, radius: Distance) -> Vec<f64> {
-    let mut tiles = vec![0.0; arena.roads.len()];
-    for (first, last) in arena.segments.iter().filter_map(|segment| chord(segment, centre, radius.0 as f64)) {
+/// The pieces of the paths' own roads that lie within `radius` of `centre`.
+pub fn ground_in_range(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+    routes.segments_of(0..routes.paths).iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64))
+}
+
+/// Tiles of each road, detours aside, that lie within `radius` of `centre`.
+pub fn road_in_range(routes: &Routes, centre: Point, radius: Distance) -> Vec<f64> {
+    let mut tiles = vec![0.0; routes.lanes];
+    for (first, last) in
+        routes.segments_of(0..routes.lanes).iter().filter_map(|segment| chord(segment, centre, radius.0 as f64))
+    {
         tiles[RoadIndex::of(first).0] += (last - first).tiles();
     }
     tiles
 }
 
 /// Tiles of each road that this tower could shoot at from there, with its range longer by `margin`.
-pub fn road_covered(arena: &Arena, at: Point, tower: &TowerStats, margin: Distance) -> Vec<f64> {
-    let mut tiles = road_in_range(arena, at, tower.range + margin);
+pub fn road_covered(routes: &Routes, at: Point, tower: &TowerStats, margin: Distance) -> Vec<f64> {
+    let mut tiles = road_in_range(routes, at, tower.range + margin);
     if tower.min_range > Distance::ZERO {
-        let too_near = road_in_range(arena, at, tower.min_range);
+        let too_near = road_in_range(routes, at, tower.min_range);
         tiles.iter_mut().zip(too_near).for_each(|(tiles, too_near)| *tiles = (*tiles - too_near).max(0.0));
     }
     tiles

@@ -2,15 +2,17 @@
 
 use super::body::Body;
 use super::dice::{Dice, Roll};
-use super::{Arena, Distance, EnemyStats, Hp, Ticks};
-use crate::model::Tower;
+use super::{Distance, EnemyStats, Hp, Routes, Ticks};
+use crate::model::{Tower, Troop};
 
 /// Tiles a second that an enemy is taken to walk, when a knockback is compared with a slow.
 const USUAL_SPEED: f64 = 2.0;
+/// Enemies that are taken to be under fire at once, when holding some of them is compared with a slow.
+const USUAL_CROWD: f64 = 3.0;
 
 /// A hit that its victim has survived.
 pub struct Contact<'a> {
-    pub arena: &'a Arena,
+    pub routes: &'a Routes,
     pub enemy: &'a EnemyStats,
     pub now: Ticks,
     /// The enemy's multiplier for the tower's type of damage.
@@ -30,8 +32,9 @@ pub struct Strengths {
 }
 
 impl Strengths {
-    pub(super) fn of(effects: &[Effect], interval: Ticks) -> Self {
-        let mut strengths = Self::default();
+    pub(super) fn of(effects: &[Effect], interval: Ticks, soldiers: Option<&Troop>) -> Self {
+        let held = soldiers.map_or(0, |troop| troop.count * troop.holds);
+        let mut strengths = Self { hindrance: f64::from(held) / USUAL_CROWD, ..Self::default() };
         effects.iter().for_each(|effect| effect.add_to(&mut strengths, interval));
         strengths.hindrance = strengths.hindrance.min(1.0);
         strengths
@@ -155,7 +158,7 @@ impl Rule for Stun {
 
     fn apply(&self, contact: &Contact, body: &mut Body) {
         if !contact.enemy.stun_immune && contact.dice.happens(Roll::Stun, self.chance) {
-            body.stunned_until = body.stunned_until.max(contact.now + self.time);
+            body.stun(contact.now + self.time);
         }
     }
 
@@ -174,7 +177,7 @@ impl Rule for Knockback {
 
     fn apply(&self, contact: &Contact, body: &mut Body) {
         if !contact.enemy.knockback_immune {
-            body.push_back(contact.arena, self.0);
+            body.push_back(contact.routes, self.0);
         }
     }
 

@@ -77,6 +77,18 @@ pub enum Event {
         enemy: EnemyKind,
         at: Point,
     },
+    Attacked {
+        body: Tag,
+        enemy: EnemyKind,
+        from: Point,
+        to: Point,
+    },
+    SoldierFell {
+        at: Point,
+    },
+    Destroyed {
+        tower: Placed,
+    },
     /// A tower has paid what it earns in a wave.
     Earned {
         tower: Placed,

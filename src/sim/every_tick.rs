@@ -8,17 +8,21 @@ use super::swarm::{self, Flocks};
 use super::{Distance, Observer, Point, Ticks};
 
 pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
-    for body in battle.bodies.iter_mut().filter(|body| body.member.is_none()) {
+    // The fallen matter only as the targets of shots.
+    for id in battle.field.iter().copied().chain(battle.shots.iter().map(|shot| shot.target)) {
+        let body = &mut battle.bodies[id];
         if body.alive {
             body.catch_up(battle.now - Ticks::ONE);
         }
-        locate(setup, body);
+        if !body.is_off_road {
+            locate(setup, body);
+        }
     }
     let mut flocks = battle.waves.have_swarms(setup.script).then(Flocks::default);
     let engine = &mut Plain { observer };
     loop {
         if let Some(flocks) = &mut flocks {
-            flocks.fly(setup.arena, battle);
+            flocks.fly(setup, battle);
         }
         tick(setup, battle, engine);
         battle.now += Ticks::ONE;
@@ -41,7 +45,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
     }
 
     battle.land_due_shots(setup, engine);
-    for (index, gun) in setup.defence.guns.iter().enumerate() {
+    for (index, gun) in setup.coverage.guns.iter().enumerate() {
         if battle.turrets[index].ready_at <= battle.now && gun.fires {
             match choose_target(setup, battle, engine, index) {
                 Some(target) => battle.engage(setup, engine, index, target),
@@ -50,12 +54,18 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
         }
     }
 
+    battle.land_due_casts(setup, engine);
+    (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
+    for index in 0..battle.field.len() {
+        battle.enemy_attacks(setup, engine, battle.field[index]);
+    }
+
     battle.remove_fallen(setup, engine);
     battle.end_due_waves(setup, engine);
 }
 
 fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, index: usize) -> Option<BodyId> {
-    let gun = &setup.defence.guns[index];
+    let gun = &setup.coverage.guns[index];
     let stats = &setup.arena[gun.kind];
     let in_range = |id: &BodyId| gun.reaches(battle.bodies[*id].at);
     battle.locked_target(stats, index).filter(in_range).or_else(|| {
@@ -67,7 +77,7 @@ fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, 
 
 #[inline]
 fn locate(setup: &Setup, body: &mut Body) {
-    body.at = swarm::position(setup.arena, body, body.point_at(&setup.arena.segments, body.along));
+    body.at = swarm::position(setup, body, body.point_at(&setup.routes.segments, body.along));
 }
 
 struct Plain<'a, O> {
@@ -93,6 +103,8 @@ impl<O: Observer> Engine for Plain<'_, O> {
     fn entered(&mut self, setup: &Setup, _: BodyId, body: &mut Body) {
         locate(setup, body);
     }
+
+    fn held(&mut self, _: BodyId) {}
 
     fn hurt(&mut self, _: BodyId, _: &Body) {}
 

@@ -4,7 +4,6 @@ use super::battle::{Battle, Engine, Setup};
 use super::body::BodyId;
 use super::dice::Roll;
 use super::effects::Contact;
-use super::road::segment_at;
 use super::weapons::Shot;
 use super::{Distance, Event, Hp, Observer, Point, Via, damage};
 
@@ -15,7 +14,7 @@ impl Battle {
         let misses = shot.dice.happens(Roll::Miss, stats.miss_chance);
         engine.observer().see(self.now, || Event::Landed {
             tower: shot.tower,
-            at: shot.aimed_at.unwrap_or_else(|| self.bodies[shot.target].position(&setup.arena.segments, self.now)),
+            at: shot.aimed_at.unwrap_or_else(|| self.bodies[shot.target].position(&setup.routes.segments, self.now)),
             is_instant: shot.fired == shot.lands,
             misses,
             streak: shot.streak,
@@ -134,12 +133,12 @@ impl Battle {
         let tower = &arena[shot.tower.kind];
         let enemy = &arena[body.kind];
         let multiplier = damage::multiplier(tower, enemy);
-        let mut contact = Contact { arena, enemy, now, multiplier, dice: shot.dice };
+        let mut contact = Contact { routes: setup.routes, enemy, now, multiplier, dice: shot.dice };
         let (mut luck, mut is_critical) = (1.0, false);
         if arena.has_chance {
             contact.dice = shot.dice.with(body.dice_key);
             if contact.dice.happens(Roll::Dodge, enemy.dodge) {
-                let at = || body.position(&arena.segments, now);
+                let at = || body.position(&setup.routes.segments, now);
                 return engine.observer().see(now, || Event::Dodged { body: body.tag, at: at() });
             }
             (luck, is_critical) = damage::roll(tower, contact.dice);
@@ -154,7 +153,7 @@ impl Battle {
         engine.observer().see(now, || Event::Hit {
             tower: shot.tower,
             body: body.tag,
-            at: body.position(&arena.segments, now),
+            at: body.position(&setup.routes.segments, now),
             damage: wound.to_shield + lost,
             via,
             is_critical,
@@ -170,7 +169,7 @@ impl Battle {
     }
 
     fn afflict(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, contact: &Contact) {
-        let (segments, now) = (&setup.arena.segments, self.now);
+        let (segments, now) = (&setup.routes.segments, self.now);
         let body = &mut self.bodies[id];
         let (along, burn) = (body.along, body.burn);
         setup.arena[shot.tower.kind].effects.iter().for_each(|effect| effect.apply(contact, body));
@@ -182,9 +181,10 @@ impl Battle {
             engine.pushed_back(setup, id, body);
             engine.observer().see(now, || Event::KnockedBack {
                 body: body.tag,
-                from: segments[segment_at(segments, along)].point_at(along),
+                from: setup.routes.point_at(along),
                 to: body.position(segments, now),
             });
+            self.release(setup.arena, id);
         }
     }
 }

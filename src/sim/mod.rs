@@ -1,9 +1,10 @@
 //! A level being played: one [`World`], on one clock.
 //!
-//! [`Arena`] and [`Script`] compile the model into integers. `world` keeps the clock and the gold, and `battle`,
-//! `weapons`, `impact` and `effects` hold the rules of the field. `fast` runs those rules at the ticks at which
-//! something can happen. `every_tick` runs them at all ticks, for swarms and as the tests' oracle.
+//! [`Arena`] and [`Script`] compile the model into integers. `world` keeps the clock and the gold, and `actions`
+//! carries out commands. `battle`, `weapons`, `impact`, `effects` and `skirmish` hold the rules of the field. `fast` runs
+//! those rules at the ticks at which something can happen. `every_tick` runs them at all ticks, for swarms and as the tests' oracle.
 
+mod actions;
 mod arena;
 mod battle;
 mod body;
@@ -20,10 +21,13 @@ mod impact;
 mod load;
 mod purse;
 mod replay;
+mod reroute;
 mod rerun;
 mod road;
 mod scene;
 mod schedule;
+mod skirmish;
+mod soldier;
 mod stats;
 mod swarm;
 mod units;
@@ -33,16 +37,17 @@ mod world;
 
 pub use arena::Arena;
 pub use command::{Command, Deed, Refusal};
-pub use cover::{road_covered, road_in_range};
+pub use cover::{ground_in_range, road_covered, road_in_range};
 pub use defence::Placed;
 pub use event::{Event, Observer, Tag, Via};
 pub use load::{load, load_near};
-pub use replay::{Replay, WaveRecord};
+pub use replay::{Dealer, Replay, WaveRecord};
 pub use rerun::Rerun;
-pub use road::RoadIndex;
-pub use scene::{Recent, Scene, SceneEnemy, SceneShot};
+pub use road::{RoadIndex, Routes};
+pub use scene::{Recent, Scene, SceneEnemy, SceneShot, SceneSoldier, SceneTower};
 pub use schedule::{Lineup, Schedule, Script, Squad};
-pub use stats::{EnemyKind, EnemyStats, TowerKind, TowerStats};
+pub use soldier::{Soldier, Source};
+pub use stats::{EnemyKind, EnemyStats, HeroKind, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
 pub use units::{Distance, Gold, Hp, Point, Ticks};
 pub use waves::Tally;
-pub use world::{Stop, Wake, World};
+pub use world::{Foe, Stop, Wake, World};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Arena, Deed, EnemyKind, Event, Hp, Observer, Placed, Point, Recent, Rerun, Scene, Script, Stop, Tag};
-use super::{Tally, Ticks, Wake, World};
+use super::{Tally, Ticks, TowerKind, Wake, World};
 
 /// The most saved states kept, however long the level, and the least time between two.
 const CHECKPOINTS: usize = 256;
@@ -17,8 +17,16 @@ const LEAST_GAP: Ticks = Ticks(300);
 pub struct WaveRecord {
     pub tally: Tally,
     pub leaked: BTreeMap<EnemyKind, u32>,
-    /// By site: the tower that hit the wave last from there, and the HP that the site took off it, burns included.
-    pub damage: FxHashMap<Point, (Placed, f64)>,
+    /// What hit the wave last for each, and the HP that each took off it, burns included.
+    pub damage: FxHashMap<Dealer, (Placed, f64)>,
+}
+
+/// Whom damage is credited to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dealer {
+    Site(Point),
+    /// A troop or a spell, wherever it struck.
+    Weapon(TowerKind),
 }
 
 pub struct Replay {
@@ -48,7 +56,7 @@ impl Replay {
         toughened: Option<(usize, f64)>,
         is_cancelled: impl Fn() -> bool,
     ) -> Option<Self> {
-        let current = Rerun { world: start, done: 0 };
+        let current = Rerun::new(start, 0);
         let mut replay = Self {
             arena,
             script,
@@ -61,7 +69,7 @@ impl Replay {
             current,
             recent: Recent::default(),
         };
-        let mut recorder = Recorder::default();
+        let mut recorder = Recorder { table_length: replay.arena.table_length, ..Recorder::default() };
         let mut gap = LEAST_GAP;
         loop {
             let next_checkpoint = replay.checkpoints[replay.checkpoints.len() - 1].world.now() + gap;
@@ -126,6 +134,7 @@ struct Fire {
 
 #[derive(Default)]
 struct Recorder {
+    table_length: usize,
     waves: FxHashMap<usize, WaveRecord>,
     leak_times: Vec<Ticks>,
     fires: FxHashMap<Tag, Fire>,
@@ -137,7 +146,8 @@ impl Recorder {
     }
 
     fn credit(&mut self, body: Tag, tower: Placed, damage: Hp) {
-        let entry = self.of(body.wave as usize).damage.entry(tower.at).or_insert((tower, 0.0));
+        let dealer = if tower.kind.0 < self.table_length { Dealer::Site(tower.at) } else { Dealer::Weapon(tower.kind) };
+        let entry = self.of(body.wave as usize).damage.entry(dealer).or_insert((tower, 0.0));
         *entry = (tower, entry.1 + damage.points());
     }
 

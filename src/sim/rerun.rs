@@ -1,15 +1,25 @@
 //! A world in which a player's deeds are done again as they fell, whatever the gold.
 
-use super::{Arena, Deed, Observer, Script, Stop, Wake, World};
+use super::{Arena, Deed, Observer, Script, Stop, Ticks, Wake, World};
 
 #[derive(Clone, Debug)]
 pub struct Rerun {
     pub world: World,
-    /// How many of the deeds are behind it.
-    pub done: usize,
+    /// How far it has got in the deeds: with the purchases and calls, and with the orders, which nothing holds up.
+    done: [usize; 2],
 }
 
 impl Rerun {
+    /// With this many of the deeds behind it.
+    pub fn new(world: World, done: usize) -> Self {
+        Self { world, done: [done; 2] }
+    }
+
+    /// For a player who gives its orders anew.
+    pub fn leave_out_orders(&mut self) {
+        self.done[1] = usize::MAX;
+    }
+
     /// As [`World::advance`], but it may also stop as woken where a deed is due.
     pub fn advance(
         &mut self,
@@ -19,20 +29,29 @@ impl Rerun {
         wake: Wake,
         observer: &mut impl Observer,
     ) -> Stop {
-        let next = self.catch_up(arena, deeds).map_or(Wake::NEVER, |deed| Wake::at(deed.tick));
-        self.world.advance(arena, script, wake.or(next), observer)
+        let next = self.catch_up(arena, deeds);
+        self.world.advance(arena, script, wake.or(Wake::at(next)), observer)
     }
 
-    /// Does the deeds that are due, and gives the next if it comes before another wave starts.
-    pub fn catch_up<'a>(&mut self, arena: &Arena, deeds: &'a [Deed]) -> Option<&'a Deed> {
-        loop {
-            let deed = deeds.get(self.done).filter(|deed| deed.started <= self.world.waves_started())?;
-            if deed.tick > self.world.now() {
-                return Some(deed);
+    /// Does the deeds that are due, and says when the next is, if that is before another wave starts.
+    pub fn catch_up(&mut self, arena: &Arena, deeds: &[Deed]) -> Ticks {
+        self.do_due(arena, deeds, false).min(self.do_due(arena, deeds, true))
+    }
+
+    fn do_due(&mut self, arena: &Arena, deeds: &[Deed], are_orders: bool) -> Ticks {
+        let (world, done) = (&mut self.world, &mut self.done[usize::from(are_orders)]);
+        while let Some(deed) = deeds.get(*done).filter(|deed| deed.started <= world.waves_started()) {
+            if deed.command.is_order() == are_orders {
+                if deed.tick > world.now() {
+                    return deed.tick;
+                }
+                // Tougher enemies get to other places. A build waits for them to pass, and all else is skipped.
+                if world.force(arena, deed.command).is_err_and(|refusal| refusal.is_passing()) {
+                    return world.now() + Ticks::ONE;
+                }
             }
-            // Only a call can be refused: when a tougher wave is still on the field, and so holds the next one back.
-            let _ = self.world.force(arena, deed.command);
-            self.done += 1;
+            *done += 1;
         }
+        Ticks::NEVER
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Arena, EnemyKind, Event, Hp, Observer, Placed, Ticks, World};
+use super::{Arena, EnemyKind, Event, Hp, Observer, Placed, Soldier, Ticks, World};
 use crate::model::Spot;
 
 /// The events that are young enough to be still drawn.
@@ -26,7 +26,12 @@ impl Observer for Recent {
 pub struct Scene<'a> {
     pub world: &'a World,
     pub enemies: Vec<SceneEnemy>,
+    pub towers: Vec<SceneTower>,
+    /// Those who are on the field.
+    pub soldiers: Vec<SceneSoldier<'a>>,
     pub shots: Vec<SceneShot>,
+    /// The spells that are about to land, each with how far it has got, from 0 to 1.
+    pub casts: Vec<(Placed, f64)>,
     /// The towers that are winding up, each with its target and how far it has got, from 0 to 1.
     pub aims: Vec<(Placed, Spot, f64)>,
     /// Each with its age.
@@ -43,6 +48,23 @@ pub struct SceneEnemy {
     pub slowed: bool,
     pub stunned: bool,
     pub burning: bool,
+    /// A place among the scene's soldiers.
+    pub holder: Option<usize>,
+}
+
+pub struct SceneTower {
+    pub tower: Placed,
+    /// A share of its durability.
+    pub health: f64,
+    pub disabled: bool,
+}
+
+pub struct SceneSoldier<'a> {
+    pub soldier: &'a Soldier,
+    pub at: Spot,
+    /// A share of its full HP.
+    pub hp: f64,
+    pub disabled: bool,
 }
 
 pub struct SceneShot {
@@ -57,7 +79,22 @@ impl<'a> Scene<'a> {
     pub fn of(arena: &Arena, world: &'a World, recent: &Recent) -> Self {
         let battle = &world.battle;
         let now = world.now() - Ticks::ONE;
-        let position = |id: usize| Spot::from(battle.bodies[id].position(&arena.segments, now));
+        let position = |id: usize| Spot::from(battle.bodies[id].position(&world.routes().segments, now));
+        let present = world.soldiers().iter().filter(|soldier| soldier.is_present(world.now()));
+        let soldiers = Vec::from_iter(present.map(|soldier| SceneSoldier {
+            soldier,
+            at: soldier.position(world.now()).into(),
+            hp: soldier.hp_at(&arena[soldier.troop], now).points() / arena[soldier.troop].hp.points(),
+            disabled: soldier.disabled_until > now,
+        }));
+        let towers = world.towers().iter().zip(&battle.turrets).map(|(&tower, turret)| SceneTower {
+            tower,
+            health: 1.0 - turret.wear.points() / arena[tower.kind].durability.max(Hp(1)).points(),
+            disabled: turret.disabled_until > world.now(),
+        });
+        let casts = battle.troops.casts.iter().map(|cast| {
+            (cast.tower, (world.now() - cast.fired).seconds() / (cast.lands - cast.fired).max(Ticks::ONE).seconds())
+        });
         let enemies = battle.field.iter().map(|&id| {
             let body = &battle.bodies[id];
             let share = |amount: Hp| amount.points() / body.max_hp.points();
@@ -69,6 +106,7 @@ impl<'a> Scene<'a> {
                 slowed: body.slow.until > now,
                 stunned: body.stunned_until > now,
                 burning: body.burn.until > now,
+                holder: body.holder.and_then(|id| soldiers.binary_search_by_key(&id, |own| own.soldier.id).ok()),
             }
         });
         let shots = battle.shots.iter().map(|shot| SceneShot {
@@ -86,7 +124,10 @@ impl<'a> Scene<'a> {
         Self {
             world,
             enemies: enemies.collect(),
+            towers: towers.collect(),
+            soldiers,
             shots: shots.collect(),
+            casts: casts.collect(),
             aims: aims.collect(),
             events: events.collect(),
         }

@@ -50,7 +50,7 @@ impl Lineup {
         let groups = self.squads.iter().map(|squad| Group {
             enemy: arena[squad.enemy].id.clone(),
             count: squad.count,
-            path: (squad.road != RoadIndex(0)).then(|| arena[squad.road].id.clone()),
+            path: (squad.road != RoadIndex(0)).then(|| arena.path_id(squad.road).clone()),
             spacing: squad.spacing.map(Ticks::short_seconds),
             start: squad.start.map(Ticks::short_seconds),
             mix: squad.mix,

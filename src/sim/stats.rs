@@ -1,16 +1,68 @@
-//! The rows of the enemy and tower tables, in ticks and fixed point.
+//! Enemies, towers, troops and spells, in ticks and fixed point.
 
 use super::effects::{Effect, Strengths};
-use super::{Distance, Gold, Hp, Ticks};
-use crate::model::{DamageType, Enemy, EnemyId, Hits, Swarm, Targeting, Tower, TowerId};
+use super::{Distance, Gold, Hp, Point, Ticks};
+use crate::model::{DamageType, Enemy, EnemyId, Hits, Prey, Swarm, Targeting, Tower, TowerId, Troop};
 
 /// A row of the enemy table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EnemyKind(pub usize);
 
-/// A row of the tower table.
+/// A row of the tower table or, past its end, the weapon of a troop or a spell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TowerKind(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TroopKind(pub usize);
+
+/// A place among the level's heroes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeroKind(pub usize);
+
+/// A place among the level's spells, and then its heroes' abilities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpellKind(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Attack {
+    pub prey: Prey,
+    pub damage: Hp,
+    pub interval: Ticks,
+    pub range: Distance,
+    pub pause: Ticks,
+    pub disable: Ticks,
+}
+
+/// Rates are per tick.
+#[derive(Clone, Debug)]
+pub struct TroopStats {
+    pub count: u32,
+    pub holds: u32,
+    pub hp: Hp,
+    pub armour: Hp,
+    pub regen: Hp,
+    pub step: Distance,
+    pub reach: Distance,
+    pub respawn: Ticks,
+    pub weapon: TowerKind,
+}
+
+#[derive(Clone, Debug)]
+pub struct HeroStats {
+    pub troop: TroopKind,
+    pub start: Point,
+}
+
+/// Its cooldown is its weapon's interval.
+#[derive(Clone, Debug)]
+pub struct SpellStats {
+    pub weapon: TowerKind,
+    /// Whose ability it is.
+    pub hero: Option<HeroKind>,
+    pub delay: Ticks,
+    pub troop: Option<TroopKind>,
+    pub lasts: Ticks,
+}
 
 /// Rates are per tick.
 #[derive(Clone, Debug)]
@@ -45,6 +97,10 @@ pub struct EnemyStats {
     pub(super) brings_swarm: bool,
     /// The same for dodging.
     pub brings_dodging: bool,
+    /// The same for attacking towers.
+    pub brings_siege: bool,
+    pub can_be_held: bool,
+    pub attack: Option<Attack>,
 }
 
 /// Rates are per tick.
@@ -91,6 +147,11 @@ pub struct TowerStats {
 
     pub boost: f64,
     pub boost_flat: Hp,
+
+    /// In tiles.
+    pub footprint: f64,
+    pub durability: Hp,
+    pub troop: Option<TroopKind>,
 }
 
 /// The damage types that towers deal, sorted, with `None` first.
@@ -128,6 +189,32 @@ impl EnemyStats {
             swarm: enemy.swarm,
             brings_swarm: enemy.swarm.is_some(),
             brings_dodging: enemy.dodge > 0.0,
+            brings_siege: enemy.is_armed() && enemy.attack_targets.takes_towers(),
+            can_be_held: !enemy.flying && !enemy.unblockable,
+            attack: enemy.is_armed().then(|| Attack {
+                prey: enemy.attack_targets,
+                damage: Hp::from_points(enemy.attack_damage),
+                interval: Ticks::from_seconds(enemy.attack_interval).max(Ticks::ONE),
+                range: Distance::from_tiles(enemy.attack_range),
+                pause: Ticks::from_seconds(enemy.attack_pause),
+                disable: Ticks::from_seconds(enemy.disable_time),
+            }),
+        }
+    }
+}
+
+impl TroopStats {
+    pub(super) fn compile(troop: &Troop, weapon: TowerKind) -> Self {
+        Self {
+            count: troop.count,
+            holds: troop.holds,
+            hp: Hp::from_points(troop.hp),
+            armour: Hp::from_points(troop.armour),
+            regen: Hp::from_points(troop.regen / 60.0),
+            step: Distance::from_tiles(troop.speed / 60.0),
+            reach: Distance::from_tiles(troop.reach),
+            respawn: Ticks::from_seconds(troop.respawn),
+            weapon,
         }
     }
 }
@@ -138,6 +225,7 @@ impl TowerStats {
         types: &DamageTypes,
         upgrades_from: Option<TowerKind>,
         is_in_pool: bool,
+        troop: Option<TroopKind>,
     ) -> Self {
         let least_step = Distance((tower.projectile_speed > 0.0).into());
         let interval = Ticks::from_seconds(tower.interval).max(Ticks::ONE);
@@ -174,10 +262,13 @@ impl TowerStats {
             crit_factor: tower.crit_factor,
             ramp: tower.ramp,
             ramp_limit: tower.ramp_limit,
-            strengths: Strengths::of(&effects, interval),
+            strengths: Strengths::of(&effects, interval, tower.soldiers.as_ref()),
             effects,
             boost: tower.boost,
             boost_flat: Hp::from_points(tower.boost_flat),
+            footprint: tower.footprint,
+            durability: Hp::from_points(tower.durability),
+            troop,
         }
     }
 

@@ -2,10 +2,9 @@
 //!
 //! A member's heading splits its stride between the two, and it always makes some headway, so it always arrives.
 
-use super::battle::Battle;
+use super::battle::{Battle, Setup};
 use super::body::{Body, BodyId};
-use super::road::segment_at;
-use super::{Arena, Distance, EnemyKind, Point, RoadIndex, Tag, Ticks};
+use super::{Distance, EnemyKind, Point, RoadIndex, Tag, Ticks};
 use crate::flock::{Agent, Grid, Sensed, Turner, Vector};
 use crate::model::{Spot, Swarm};
 use crate::seed::mix;
@@ -14,6 +13,8 @@ use crate::seed::mix;
 const STEER_EVERY: Ticks = Ticks(6);
 /// The least share of a stride that goes forward.
 const HEADWAY: f32 = 0.35;
+/// In a maze, the corridor is squeezed to this many tiles, which keeps members out of walls.
+const MAZE_CORRIDOR: f32 = 0.7;
 const FORWARD: Vector = Vector { x: 1.0, y: 0.0 };
 
 #[derive(Clone, Copy, Debug)]
@@ -42,14 +43,14 @@ pub struct Flocks {
 
 impl Flocks {
     /// Call before the bodies age: it takes back the part of the coming stride that does not go forward.
-    pub fn fly(&mut self, arena: &Arena, battle: &mut Battle) {
+    pub fn fly(&mut self, setup: &Setup, battle: &mut Battle) {
         if (battle.now - battle.epoch).0 % STEER_EVERY.0 == 0 {
-            self.steer(arena, battle);
+            self.steer(setup, battle);
         }
         for &id in &battle.field {
             let body = &mut battle.bodies[id];
             let stride = body.along_at(battle.now) - body.along;
-            let (Some(member), Some(swarm)) = (&mut body.member, &arena[body.kind].swarm) else { continue };
+            let (Some(member), Some(swarm)) = (&mut body.member, &setup.arena[body.kind].swarm) else { continue };
             let edge = swarm.corridor as f32 / 2.0;
             body.along -= stride - stride.scaled(member.heading.x.into()).max(stride.min(Distance(1)));
             member.across = (member.across + member.heading.y * stride.tiles() as f32).clamp(-edge, edge);
@@ -57,7 +58,7 @@ impl Flocks {
     }
 
     /// A member flocks with those of its own kind on its own road.
-    fn steer(&mut self, arena: &Arena, battle: &mut Battle) {
+    fn steer(&mut self, setup: &Setup, battle: &mut Battle) {
         let Self { grid, roll, agents, sensed } = self;
         let bodies = &mut battle.bodies;
         roll.clear();
@@ -66,10 +67,10 @@ impl Flocks {
         roll.sort_unstable();
         for flock in roll.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (kind, road, _) = flock[0];
-            let Some(swarm) = &arena[kind].swarm else { continue };
+            let Some(swarm) = &setup.arena[kind].swarm else { continue };
             let agent = |body: &Body| {
                 let Member { across, heading } = body.member?;
-                let walked = (body.along - arena[road].start).tiles() as f32;
+                let walked = (body.along - setup.routes[road].start).tiles() as f32;
                 Some(Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading })
             };
             agents.clear();
@@ -93,17 +94,18 @@ impl Flocks {
 
 /// Where a body really is, given the point of the road that it has reached.
 #[inline]
-pub fn position(arena: &Arena, body: &Body, on_road: Point) -> Point {
+pub fn position(setup: &Setup, body: &Body, on_road: Point) -> Point {
     let Some(member) = &body.member else { return on_road };
-    let Some(swarm) = &arena[body.kind].swarm else { return on_road };
+    let Some(swarm) = &setup.arena[body.kind].swarm else { return on_road };
     // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
-    let road = &arena[RoadIndex::of(body.road_end - Distance(1))];
+    let road = &setup.routes[RoadIndex::of(body.road_end - Distance(1))];
     let reach = Distance::from_tiles(swarm.corridor.max(0.1));
     let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
         let along = along.clamp(road.start, road.end - Distance(1));
-        Spot::from(arena.segments[segment_at(&arena.segments, along)].point_at(along))
+        Spot::from(setup.routes.point_at(along))
     });
+    let squeeze = if road.is_in_maze() { (MAZE_CORRIDOR / swarm.corridor as f32).min(1.0) } else { 1.0 };
     let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
-        * member.across;
+        * (member.across * squeeze);
     Point { x: on_road.x - Distance::from_tiles(chord.y.into()), y: on_road.y + Distance::from_tiles(chord.x.into()) }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use crate::model::Spot;
+use crate::model::{Cell, Spot};
 
 macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident, $per_unit:expr, $from:ident, $to:ident) => {
@@ -75,7 +75,7 @@ quantity!(
 );
 quantity!(
     /// Fine enough that a speed with four decimals is a whole number a tick.
-    Distance, 600_000.0, from_tiles, tiles
+    Distance, Distance::TILE.0 as f64, from_tiles, tiles
 );
 quantity!(
     /// Fine enough that a rate with three decimals is a whole number a tick.
@@ -97,6 +97,14 @@ impl Ticks {
     }
 }
 
+impl Distance {
+    pub const TILE: Self = Self(600_000);
+
+    pub fn tiles_of(count: usize) -> Self {
+        Self(Self::TILE.0 * count as i64)
+    }
+}
+
 impl Gold {
     /// Adds up to a ceiling that no purchase can dent, so that absurd rewards cannot overflow.
     pub fn earn(&mut self, income: Self) {
@@ -111,6 +119,10 @@ pub struct Point {
 }
 
 impl Point {
+    pub fn cell(self) -> Cell {
+        Spot::from(self).tile()
+    }
+
     #[inline]
     pub fn squared_distance(self, other: Self) -> i64 {
         let (dx, dy) = ((self.x - other.x).0, (self.y - other.y).0);
@@ -137,5 +149,11 @@ impl From<Spot> for Point {
 impl From<Point> for Spot {
     fn from(point: Point) -> Self {
         Self { x: point.x.tiles(), y: point.y.tiles() }
+    }
+}
+
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Spot::from(cell).into()
     }
 }

@@ -18,6 +18,21 @@ pub struct Turret {
     pub streak: u32,
     /// Shots since the latest wave started.
     pub shots: u32,
+    /// The damage that it has taken since it was bought or upgraded.
+    pub wear: Hp,
+    pub disabled_until: Ticks,
+}
+
+impl Turret {
+    /// For a wave that has the field to itself. What enemies have done to it stays.
+    pub fn reset(&mut self) {
+        *self = Self {
+            ready_at: self.disabled_until,
+            wear: self.wear,
+            disabled_until: self.disabled_until,
+            ..Self::default()
+        };
+    }
 }
 
 /// It carries all that it needs, so that selling or upgrading its tower leaves it unchanged.
@@ -55,7 +70,7 @@ impl Battle {
 
     #[inline]
     pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: BodyId, along: Distance) -> Rank {
-        let gun = &setup.defence.guns[index];
+        let gun = &setup.coverage.guns[index];
         let body = &self.bodies[id];
         let health = || (body.hp_at(self.now) + body.shield).0;
         let score = match setup.arena[gun.kind].targeting {
@@ -81,7 +96,7 @@ impl Battle {
     /// A ready tower takes on a target in its range: it fires, unless it must first wind up on a new one.
     #[inline]
     pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, target: BodyId) {
-        let gun = &setup.defence.guns[index];
+        let gun = &setup.coverage.guns[index];
         let wind_up = setup.arena[gun.kind].wind_up;
         let turret = &mut self.turrets[index];
         let is_new = turret.lock.replace(target) != Some(target);
@@ -101,7 +116,7 @@ impl Battle {
 
     #[inline]
     fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, target: BodyId) {
-        let gun = &setup.defence.guns[index];
+        let gun = &setup.coverage.guns[index];
         let stats = &setup.arena[gun.kind];
         let mut shot = Shot {
             tower: gun.placed(),

@@ -10,10 +10,10 @@ use super::battle::{Battle, Limit, Setup};
 use super::defence::Defence;
 use super::dice::Dice;
 use super::purse::Purse;
-use super::weapons::Turret;
-use super::{Arena, Command, Deed, Event, Gold, Observer, Placed, Point, Refusal, Script, Tally, Ticks, TowerKind};
-use super::{every_tick, fast};
-use crate::model::{Action, BuildTime, DelayFrom};
+use super::soldier::Troops;
+use super::{Arena, Distance, EnemyKind, Event, Gold, HeroKind, Hp, Observer, Placed, Point, Routes, Script, Soldier};
+use super::{SpellKind, Tally, Ticks, TowerKind, every_tick, fast};
+use crate::model::{BuildTime, DelayFrom};
 
 /// When to hand back to the player: as soon as any of these is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +23,11 @@ pub struct Wake {
     pub gold: Gold,
     /// Over the whole level.
     pub leaks: u64,
+    pub towers_lost: u32,
 }
 
 impl Wake {
-    pub const NEVER: Self = Self { tick: Ticks::NEVER, gold: Gold(i64::MAX), leaks: u64::MAX };
+    pub const NEVER: Self = Self { tick: Ticks::NEVER, gold: Gold(i64::MAX), leaks: u64::MAX, towers_lost: u32::MAX };
 
     pub fn at(tick: Ticks) -> Self {
         Self { tick, ..Self::NEVER }
@@ -36,13 +37,25 @@ impl Wake {
         Self { gold, ..Self::NEVER }
     }
 
+    pub fn on_losing_a_tower(world: &World) -> Self {
+        Self { towers_lost: world.towers_lost + 1, ..Self::NEVER }
+    }
+
     /// Whichever comes first.
     pub fn or(self, other: Self) -> Self {
-        Self { tick: self.tick.min(other.tick), gold: self.gold.min(other.gold), leaks: self.leaks.min(other.leaks) }
+        Self {
+            tick: self.tick.min(other.tick),
+            gold: self.gold.min(other.gold),
+            leaks: self.leaks.min(other.leaks),
+            towers_lost: self.towers_lost.min(other.towers_lost),
+        }
     }
 
     pub fn is_reached(self, world: &World) -> bool {
-        world.now() >= self.tick || world.gold() >= self.gold || world.leaks() >= self.leaks
+        world.now() >= self.tick
+            || world.gold() >= self.gold
+            || world.leaks() >= self.leaks
+            || world.towers_lost >= self.towers_lost
     }
 }
 
@@ -57,6 +70,27 @@ pub enum Stop {
     Over,
 }
 
+impl Stop {
+    /// Whether it is the player's part of a tick, which comes once for each tick and wave.
+    pub fn is_a_turn(self) -> bool {
+        matches!(self, Self::WaveStarted | Self::Woken)
+    }
+}
+
+/// An enemy as a player sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Foe {
+    pub kind: EnemyKind,
+    pub at: Point,
+    /// Its place on the roads' axis.
+    pub along: Distance,
+    pub to_go: Distance,
+    /// What it walks in a tick, as things are.
+    pub step: Distance,
+    pub health: Hp,
+    pub is_held: bool,
+}
+
 /// How far the player's part of the coming tick has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
@@ -67,10 +101,10 @@ enum Phase {
 
 /// The wait for the next wave.
 #[derive(Clone, Copy, Debug)]
-struct Countdown {
+pub(super) struct Countdown {
     /// From when the wave can be called.
     from: Ticks,
-    due: Ticks,
+    pub due: Ticks,
 }
 
 impl Countdown {
@@ -80,9 +114,11 @@ impl Countdown {
 #[derive(Clone, Debug)]
 pub struct World {
     pub(super) battle: Battle,
-    defence: Arc<Defence>,
-    purse: Purse,
-    countdown: Countdown,
+    pub(super) defence: Arc<Defence>,
+    pub(super) purse: Purse,
+    pub(super) countdown: Countdown,
+    /// To enemies, over the whole level.
+    towers_lost: u32,
     phase: Phase,
     /// Paid for, and yet to be reported.
     ended: VecDeque<Tally>,
@@ -94,8 +130,9 @@ impl World {
     /// At the start of the first wave's delay. `seed` decides all that is left to chance.
     pub fn new(arena: &Arena, seed: u64) -> Self {
         Self {
-            battle: Battle { dice: Dice(seed), ..Battle::default() },
-            defence: Arc::default(),
+            battle: Battle { dice: Dice(seed), troops: Troops::new(arena), ..Battle::default() },
+            defence: Defence::new(arena).into(),
+            towers_lost: 0,
             purse: Purse::new(arena.terms.gold),
             countdown: Countdown { due: arena.terms.delays[0], ..Countdown::NONE },
             phase: Phase::NotHeard,
@@ -113,6 +150,11 @@ impl World {
     /// The tick that is run next.
     pub fn now(&self) -> Ticks {
         self.battle.now
+    }
+
+    /// The first tick for which the player can still be woken.
+    pub fn next_turn(&self) -> Ticks {
+        self.now() + Ticks((self.phase != Phase::NotHeard).into())
     }
 
     pub fn gold(&self) -> Gold {
@@ -139,6 +181,38 @@ impl World {
 
     pub fn tower_at(&self, at: Point) -> Option<TowerKind> {
         self.towers().iter().find(|tower| tower.at == at).map(|tower| tower.kind)
+    }
+
+    /// The roads as the towers leave them.
+    pub fn routes(&self) -> &Routes {
+        &self.defence.routes
+    }
+
+    /// Heroes and reinforcements included, and those who are away.
+    pub fn soldiers(&self) -> &[Soldier] {
+        &self.battle.troops.soldiers
+    }
+
+    pub fn hero(&self, hero: HeroKind) -> &Soldier {
+        &self.soldiers()[hero.0]
+    }
+
+    pub fn spell_ready_at(&self, spell: SpellKind) -> Ticks {
+        self.battle.troops.spells_ready_at[spell.0]
+    }
+
+    /// The enemies on the field, in the order they entered.
+    pub fn foes(&self) -> impl Iterator<Item = Foe> {
+        let now = self.now() - Ticks::ONE;
+        self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| Foe {
+            kind: body.kind,
+            at: body.position(&self.routes().segments, now),
+            along: body.along_at(now),
+            to_go: body.road_end - body.along_at(now),
+            step: body.step_after(now),
+            health: body.hp_at(now) + body.shield,
+            is_held: body.holder.is_some(),
+        })
     }
 
     pub fn has_room(&self, arena: &Arena) -> bool {
@@ -203,65 +277,6 @@ impl World {
         self.purse.earn(difference);
     }
 
-    pub fn apply(&mut self, arena: &Arena, command: Command) -> Result<Deed, Refusal> {
-        if let Command::Tower(action, tower) = command {
-            if !self.may_build(arena) {
-                return Err(Refusal::NotInABreak);
-            }
-            self.site_for(arena, action, tower)?;
-            if action != Action::Sell && arena[tower.kind].cost > self.gold() {
-                return Err(Refusal::TooDear);
-            }
-        }
-        self.force(arena, command)
-    }
-
-    /// Carries a command out whatever the gold and the moment.
-    pub(super) fn force(&mut self, arena: &Arena, command: Command) -> Result<Deed, Refusal> {
-        let (tick, started) = (self.now(), self.waves_started());
-        // With an empty field, the start of the next wave is as good a time as now.
-        let latest = self.under_way().next_back();
-        let (wave, offset) = latest.map_or((started, Ticks::ZERO), |own| (own.wave, tick - own.start));
-        let mut deed = Deed { command, tick, started, wave, offset };
-        match command {
-            Command::CallWave => {
-                let bonus = self.call_bonus(arena).ok_or(Refusal::NothingToCall)?;
-                self.purse.earn(bonus);
-                (deed.wave, deed.offset) = (started, self.countdown.due - tick);
-                self.countdown.due = tick;
-            }
-            Command::Tower(Action::Sell, tower) => {
-                let index = self.site_for(arena, Action::Sell, tower)?;
-                let sold = Arc::make_mut(&mut self.defence).remove(arena, index);
-                self.battle.turrets.remove(index);
-                self.purse.gold.earn(arena.refund(sold.kind));
-                deed.command = Command::Tower(Action::Sell, sold);
-            }
-            Command::Tower(action, tower) => {
-                let index = self.site_for(arena, action, tower)?;
-                Arc::make_mut(&mut self.defence).put(arena, index, tower);
-                self.battle.turrets.resize(self.towers().len(), Turret::default());
-                self.purse.gold -= arena[tower.kind].cost;
-            }
-        }
-        Ok(deed)
-    }
-
-    /// The place in the firing order that the action is about.
-    fn site_for(&self, arena: &Arena, action: Action, tower: Placed) -> Result<usize, Refusal> {
-        let standing = self.towers().iter().position(|own| own.at == tower.at);
-        let base = standing.map(|index| self.towers()[index].kind);
-        match (action, standing) {
-            (Action::Build, Some(_)) => Err(Refusal::Occupied),
-            (Action::Build, None) if !self.has_room(arena) => Err(Refusal::TowerLimit),
-            (Action::Upgrade | Action::Sell, None) => Err(Refusal::Empty),
-            (Action::Sell, Some(index)) => Ok(index),
-            _ if arena[tower.kind].upgrades_from != base => Err(Refusal::WrongBase),
-            _ if !arena[tower.kind].is_in_pool => Err(Refusal::NotInPool),
-            _ => Ok(standing.unwrap_or(self.towers().len())),
-        }
-    }
-
     /// Runs on until a wave starts or ends, or `wake` is reached. Stopping on the way changes nothing.
     pub fn advance(&mut self, arena: &Arena, script: &Script, wake: Wake, observer: &mut impl Observer) -> Stop {
         if self.is_wave_starting() {
@@ -317,6 +332,9 @@ impl World {
         self.purse.restart_income(battle.now);
         self.countdown = Countdown::NONE;
         self.phase = Phase::WaveStarting;
+        if self.battle.field.is_empty() && self.routes().roads.len() > self.routes().lanes {
+            self.refresh_routes(arena);
+        }
     }
 
     /// What follows the player's part of the tick in which a wave starts.
@@ -348,7 +366,7 @@ impl World {
             }
         }
         limit.before = limit.before.max(self.now() + Ticks::ONE);
-        let setup = Setup { arena, script, defence: &self.defence };
+        let setup = Setup { arena, script, routes: &self.defence.routes, coverage: self.defence.coverage(arena) };
         self.battle.resume(&setup);
         if self.runs_every_tick || self.battle.waves.have_swarms(script) {
             every_tick::run(&setup, &mut self.battle, &limit, observer);
@@ -361,6 +379,11 @@ impl World {
     /// Pays for what the battle has done.
     fn settle(&mut self, arena: &Arena, observer: &mut impl Observer) {
         self.phase = Phase::NotHeard;
+        self.battle.destroyed.sort_unstable();
+        while let Some(index) = self.battle.destroyed.pop() {
+            self.take_down(arena, index);
+            self.towers_lost += 1;
+        }
         self.purse.earn(std::mem::take(&mut self.battle.rewards));
         let mut paid_until = self.now();
         for tally in std::mem::take(&mut self.battle.ended) {

@@ -93,7 +93,7 @@ fn another_tower_changes_no_roll_of_the_first() {
     let rolls = |xs: &[f64]| {
         let towers = json!([{"id": "other", "damage": 1, "damage_spread": 0.5}, {"damage_spread": 0.5}]);
         let mut project = defended(json!([{"hp": 999}]), towers, &[2.0, 5.0], json!({}));
-        project.levels[0].player.layouts_mut()[0].retain(|build| xs.contains(&build.at.x));
+        project.levels[0].player.layouts_mut()[0].builds.retain(|build| xs.contains(&build.at.x));
         Vec::from_iter(Fight::of(&project).hits().into_iter().filter(|hit| hit.2 > 2.0))
     };
     assert!(rolls(&[5.0]).len() == 3 && rolls(&[5.0]) == rolls(&[2.0, 5.0]));

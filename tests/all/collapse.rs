@@ -87,7 +87,7 @@ fn two_hundred_maps_keep_every_rule() {
     let shapes =
         [(24, 16, 40, 70, 1), (16, 10, 37, 37, 1), (30, 20, 45, 60, 3), (12, 12, 60, 70, 1), (20, 14, 30, 50, 2)];
     for (seed, (width, height, least, most, roads)) in (0..200).zip(shapes.into_iter().cycle()) {
-        let recipe = Recipe { width, height, length: Span(least, most), roads, slots: 0.4 };
+        let recipe = Recipe { width, height, length: Span(least, most), roads, slots: 0.4, walls: None };
         check_map(
             &new_map(&Map::starter(), recipe, seed).unwrap_or_else(|cause| panic!("{recipe:?}: {cause}")),
             recipe,
@@ -98,7 +98,7 @@ fn two_hundred_maps_keep_every_rule() {
 #[test]
 fn pins_stay_and_a_reroll_keeps_to_its_region() {
     let (mut old, recipe) =
-        (Map::bare(24, 16), Recipe { width: 24, height: 16, length: Span(50, 60), roads: 1, slots: 0.4 });
+        (Map::bare(24, 16), Recipe { width: 24, height: 16, length: Span(50, 60), roads: 1, slots: 0.4, walls: None });
     old.pinned = (10..14).map(|x| Spot::from((x, 8))).collect();
     old.pinned.clone().into_iter().for_each(|tile| old.set_terrain(tile, Terrain::Sea));
     for seed in 0..20 {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use wavewright::unstable::editor::Playtest;
-use wavewright::unstable::model::{Action, Group, Project};
-use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, orders_of};
-use wavewright::unstable::sim::{Command, Event, Gold, Placed, Recent, Replay, Scene, Ticks, TowerKind, World};
+use wavewright::unstable::model::{Action, Group, Player, Project};
+use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, layout_of};
+use wavewright::unstable::sim::{Command, Event, Gold, HeroKind, Placed, Recent, Replay, Scene, SpellKind, Ticks};
+use wavewright::unstable::sim::{TowerKind, World};
 
 use crate::levels::{Dice, random_project};
 use crate::support::{Story, assessed, tell};
@@ -28,7 +29,7 @@ fn story(stage: &Stage, player: &Builder) -> Story {
 #[test]
 fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
     let (mut mixed, mut overlapping, mut mid_wave, mut kinds) = (0, 0, 0, HashSet::new());
-    for seed in 0..2_500 {
+    for seed in 0..4_000 {
         let (stage, player) = random_level(seed);
         let oracle = Run::in_world(&stage, World::new(&stage.arena, player.dice).running_every_tick());
         let fast = story(&stage, &player);
@@ -39,7 +40,7 @@ fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
         kinds.extend(fast.events.iter().map(|own| discriminant(&own.1)));
     }
     assert!(mixed > 800 && overlapping > 600 && mid_wave > 600, "{mixed}, {overlapping}, {mid_wave}");
-    assert_eq!(kinds.len(), 11, "some kind of event never happened");
+    assert_eq!(kinds.len(), 14, "some kind of event never happened");
 }
 
 #[test]
@@ -102,7 +103,8 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
             match deed.command {
                 Command::CallWave => earned += Gold::from_coins(level.early_bonus.unwrap() * deed.offset.seconds()),
                 Command::Tower(Action::Sell, tower) => spent -= arena.refund(tower.kind),
-                Command::Tower(_, tower) => spent += arena[tower.kind].cost,
+                Command::Tower(Action::Build | Action::Upgrade, tower) => spent += arena[tower.kind].cost,
+                Command::Tower(Action::Rally, _) | Command::Rally(..) | Command::Move(..) | Command::Cast(..) => {}
             }
         }
         assert!(run.world.gold() == run.world.earned() - spent && run.world.gold() >= Gold::ZERO, "seed {seed}");
@@ -131,8 +133,7 @@ fn a_fixed_player_repeats_any_players_deeds() {
     for seed in 0..500 {
         let (stage, player) = random_level(seed);
         let first = story(&stage, &player);
-        let (builds, calls) = orders_of(&stage.arena, &first.run.deeds);
-        let copy = Builder::fixed(&stage, &builds, &calls).with_dice(player.dice);
+        let copy = Builder::fixed(&stage, &layout_of(&stage, &first.run.deeds)).with_dice(player.dice);
         assert_eq!(story(&stage, &copy).waves, first.waves, "seed {seed}");
     }
 }
@@ -140,15 +141,19 @@ fn a_fixed_player_repeats_any_players_deeds() {
 #[test]
 fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
     let mut deeds = 0;
-    for seed in 0..400 {
+    for seed in 0..800 {
         let mut project = random_project(seed);
         project.levels[0].lives = 1_000_000;
         let stage = Arc::new(Stage::new(&project, 0).unwrap());
         let (mut game, mut dice, mut retries) = (Playtest::new(stage.clone()), Dice::new(seed), 0);
         while game.ending().is_none() {
-            let at = stage.level.map.slots[dice.below(stage.level.map.slots.len())].into();
+            let (map, spot) = (&stage.level.map, dice.spot());
+            let standing = game.world().towers().get(dice.below(12)).map(|tower| tower.at);
+            let site = if map.is_open() { map.site_near(spot) } else { Some(map.slots[dice.below(map.slots.len())]) };
+            let at = standing.unwrap_or(site.unwrap().into());
+            let (heroes, spells) = (stage.arena.heroes.len(), stage.arena.spells.len());
             let tower = Placed { kind: TowerKind(dice.below(project.towers.len())), at };
-            match dice.below(20) {
+            match dice.below(26) {
                 0..8 => _ = game.act(Command::Tower(Action::Build, tower)),
                 8..12 => _ = game.act(Command::Tower(Action::Upgrade, tower)),
                 12 => _ = game.act(Command::Tower(Action::Sell, tower)),
@@ -159,12 +164,18 @@ fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
                 }
                 15 if dice.chance(0.2) => game.skip(),
                 16 => game.send_wave(),
+                17 => _ = game.act(Command::Rally(tower, spot.into())),
+                18 => _ = game.act(Command::Tower(Action::Rally, tower)),
+                19 if heroes > 0 => _ = game.act(Command::Move(HeroKind(dice.below(heroes)), spot.into())),
+                20 if spells > 0 => _ = game.act(Command::Cast(SpellKind(dice.below(spells)), Some(spot.into()))),
                 _ => game.pass(dice.number(0.0, 2.0)),
             }
         }
         let (layout, mut played) = (game.layout(), game.ended().to_vec());
+        project.levels[0].player = Player::Fixed(layout.clone());
+        assert_eq!(project.validate([0]), Ok(()), "seed {seed}");
         played.sort_by_key(|wave| wave.wave);
-        assert_eq!(story(&stage, &Builder::fixed(&stage, &layout.builds, &layout.calls)).waves, played, "seed {seed}");
+        assert_eq!(story(&stage, &Builder::fixed(&stage, &layout)).waves, played, "seed {seed}");
         deeds += layout.builds.iter().filter(|build| build.time > 0.0).count() + layout.calls.len();
     }
     assert!(deeds > 400, "only {deeds} timed builds and calls");

@@ -40,5 +40,5 @@ fn hive_is_as_released() {
 #[test]
 fn blank_opens_as_released() {
     let project = crate::support::fixture("released/blank.json");
-    assert!(project.enemies.is_empty() && project.levels[0].has_separate_fights());
+    assert!(project.enemies.is_empty() && project.levels[0].is_turn_based());
 }

@@ -147,7 +147,7 @@ fn rules_for_enemies_and_for_waves_are_kept() {
 
 fn add_lane(level: &mut Level) {
     let points = [[0.0, 2.5], [4.5, 2.5], [4.5, 7.0], [15.0, 7.0]].map(Spot::from).into();
-    level.map.paths.push(Path { id: "side".into(), points });
+    level.map.paths.push(Path::new("side", points));
 }
 
 #[test]

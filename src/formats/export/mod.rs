@@ -1,11 +1,13 @@
 //! What a game loads. It has no maps keyed by id, no arrays of arrays and no nulls, which Unity's `JsonUtility`
 //! cannot read. It leaves no field out, but for whole families of rules that a project does not use.
 
+mod forces;
 mod tables;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use forces::Forces;
 pub use tables::Tables;
 
 use super::json;
@@ -36,6 +38,9 @@ struct Level<'a> {
     /// Only if the level sets any of these.
     #[serde(flatten)]
     clock: Option<Clock<'a>>,
+    /// Only if the level has a hero or a spell.
+    #[serde(flatten)]
+    forces: Option<Forces>,
     /// `game` if the waves' `measured` values are those of the designer's own game. Left out if they are our simulator's.
     #[serde(default, skip_serializing_if = "str::is_empty")]
     measured_by: &'static str,
@@ -69,12 +74,34 @@ pub struct Map {
     /// One string a row: . grass, : sand, t tree, F forest, ~ sea, # rock.
     terrain: Vec<String>,
     buildings: Vec<Building>,
+    /// Only if the map has a maze, walls or free placement.
+    #[serde(flatten)]
+    ground: Option<Ground>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Ground {
+    /// The centre of each.
+    walls: Vec<Point>,
+    /// Towers go on any clear ground, and not on slots. In a maze that is any open cell.
+    free_placement: bool,
+    road_width: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Path {
     id: PathId,
     points: Vec<Point>,
+    /// Only if the map has a maze.
+    #[serde(flatten)]
+    walk: Option<Walk>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Walk {
+    maze: bool,
+    /// The corners of the way that ground enemies take while no tower stands.
+    route: Vec<Point>,
 }
 
 /// In tiles, 0 is the centre of the first tile. In pixels, 0 is its top left corner.
@@ -152,6 +179,7 @@ fn level<'a>(stage: &'a Stage, report: &LevelReport, units: &Units) -> Level<'a>
         lives: level.lives,
         income,
         clock: level.uses_the_clock().then(|| Clock::of(stage, units)),
+        forces: Forces::of(level, units),
         measured_by: if report.source == Source::Simulator { "" } else { "game" },
         map: Map::of(&level.map, units),
         waves: waves.collect(),
@@ -166,7 +194,7 @@ pub fn spawns<'a>(arena: &'a Arena, schedule: &Schedule, hp_multiplier: f64, uni
     let spawns = schedule.spawns.iter().map(|spawn| Spawn {
         time: time(spawn.tick, units),
         enemy: &arena[spawn.enemy].id,
-        path: &arena[spawn.road].id,
+        path: arena.path_id(spawn.road),
         hp: schedule.hp(arena, spawn.enemy, hp_multiplier).points(),
     });
     spawns.collect()
@@ -203,15 +231,25 @@ impl Map {
             map.buildings.iter().cloned().map(|model::Building { at, storeys, is_base, tile_set, layers, seed }| {
                 Building { at: Point::of(at, units), is_base, storeys, tile_set, layers, seed }
             });
+        let paths = map.paths.iter().zip(map.walks([])).map(|(path, walk)| Path {
+            id: path.id.clone(),
+            points: points(&path.points),
+            walk: map.has_maze().then(|| Walk { maze: path.maze, route: points(&walk.unwrap_or_default()) }),
+        });
         Self {
             width: map.width,
             height: map.height,
-            paths: map.paths.iter().map(|path| Path { id: path.id.clone(), points: points(&path.points) }).collect(),
+            paths: paths.collect(),
             slots: points(&map.slots),
             terrain: (0..map.height)
                 .map(|row| (0..map.width).map(|column| map.terrain_at(column, row).symbol()).collect())
                 .collect(),
             buildings: buildings.collect(),
+            ground: map.is_more_than_roads().then(|| Ground {
+                walls: points(&map.walls),
+                free_placement: map.is_open(),
+                road_width: units.exported(map.road_width, Unit::Tiles),
+            }),
         }
     }
 }

@@ -3,34 +3,38 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{self, DamageType, EnemyId, Field, Hits, LengthUnit, Project, Split, Targeting, TimeUnit, TowerId};
+use crate::model::{self, DamageType, EnemyId, Field, Hits, LengthUnit, Prey, Project, SpellId, Split, Targeting};
+use crate::model::{TimeUnit, TowerId};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Tables {
     units: Units,
-    enemies: Vec<Row<Enemy, EnemyOptions>>,
-    towers: Vec<Row<Tower, TowerOptions>>,
+    enemies: Vec<Row<Enemy, EnemyOptions, EnemyCombat>>,
+    towers: Vec<Row<Tower, TowerOptions, TowerCombat>>,
 }
 
+/// Each of the two families of fields is there only if some row of the table sets any of it.
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "{Always}")]
-struct Row<Always, Options> {
+#[schemars(rename = "{Always}", description = "")]
+struct Row<Always, Options, Combat> {
     #[serde(flatten)]
     always: Always,
-    /// Only if some row of the table sets any of these.
     #[serde(flatten)]
     options: Option<Options>,
+    #[serde(flatten)]
+    combat: Option<Combat>,
 }
 
-fn rows<Model, Always, Options: PartialEq>(
+/// Gives one family of a row's fields, if any row has other values there than `plain`, or it `is_needed` anyway.
+fn family<Model, Fields: PartialEq>(
     table: &[Model],
     plain: &Model,
-    always: impl Fn(&Model) -> Always,
-    options: impl Fn(&Model) -> Options,
-) -> Vec<Row<Always, Options>> {
-    let plain = options(plain);
-    let are_used = table.iter().any(|row| options(row) != plain);
-    table.iter().map(|row| Row { always: always(row), options: are_used.then(|| options(row)) }).collect()
+    units: &model::Units,
+    is_needed: bool,
+    of: fn(&Model, &model::Units) -> Fields,
+) -> impl Fn(&Model) -> Option<Fields> {
+    let is_used = is_needed || table.iter().any(|row| of(row, units) != of(plain, units));
+    move |row| is_used.then(|| of(row, units))
 }
 
 /// Speeds are in `length` for each unit of `time`.
@@ -47,14 +51,14 @@ struct Units {
 macro_rules! exported {
     ($name:ident of $model:ident, |$row:ident, $units:ident| [$($copied:ident: $kind:ty),*] [$($number:ident)*] {$($own:ident: $type:ty = $value:expr),*}) => {
         #[derive(PartialEq, Serialize, JsonSchema)]
-        struct $name {
+        pub(super) struct $name {
             $($copied: $kind,)*
             $($number: f64,)*
             $($own: $type,)*
         }
 
         impl $name {
-            fn of(row: &model::$model, $units: &model::Units) -> Self {
+            pub(super) fn of(row: &model::$model, $units: &model::Units) -> Self {
                 let $row = converted(row, model::$model::FIELDS, $units);
                 Self { $($own: $value,)* $($copied: $row.$copied,)* $($number: $row.$number,)* }
             }
@@ -104,9 +108,40 @@ exported!(TowerOptions of Tower, |row, units|
     {}
 );
 
+exported!(EnemyCombat of Enemy, |row, units|
+    [unblockable: bool, attack_targets: Prey] [attack_damage attack_interval attack_range attack_pause disable_time] {}
+);
+
+exported!(TowerCombat of Tower, |row, units| [] [footprint durability] {
+    has_soldiers: bool = row.soldiers.is_some(),
+    soldiers: Troop = Troop::of(&row.soldiers.clone().unwrap_or_default(), units)
+});
+
+exported!(Troop of Troop, |row, units|
+    [count: u32, holds: u32, hits: Hits]
+    [hp damage interval reach range armour regen respawn speed]
+    {damage_type: DamageType = row.damage_type.clone().unwrap_or_default()}
+);
+
+exported!(Spell of Spell, |row, units|
+    [id: SpellId, name: String, hits: Hits]
+    [cooldown delay radius damage stun slow slow_time knockback lasts]
+    {
+        damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
+        has_soldiers: bool = row.soldiers.is_some(),
+        soldiers: Troop = Troop::of(&row.soldiers.clone().unwrap_or_default(), units)
+    }
+);
+
 impl Tables {
     pub fn of(project: &Project) -> Self {
-        let own = &project.units;
+        let (own, enemies, towers) = (&project.units, &project.enemies, &project.towers);
+        let (enemy, tower) = (model::Enemy::new(""), model::Tower::new(""));
+        let needs_footprints = project.levels.iter().any(|level| level.map.free_placement);
+        let enemy_options = family(enemies, &enemy, own, false, EnemyOptions::of);
+        let enemy_combat = family(enemies, &enemy, own, false, EnemyCombat::of);
+        let tower_options = family(towers, &tower, own, false, TowerOptions::of);
+        let tower_combat = family(towers, &tower, own, needs_footprints, TowerCombat::of);
         Self {
             units: Units {
                 length: own.length,
@@ -114,18 +149,12 @@ impl Tables {
                 tile_size: own.tile_size.unwrap_or(0.0),
                 tick_rate: own.tick_rate(),
             },
-            enemies: rows(
-                &project.enemies,
-                &model::Enemy::new(""),
-                |row| Enemy::of(row, own),
-                |row| EnemyOptions::of(row, own),
-            ),
-            towers: rows(
-                &project.towers,
-                &model::Tower::new(""),
-                |row| Tower::of(row, own),
-                |row| TowerOptions::of(row, own),
-            ),
+            enemies: (enemies.iter())
+                .map(|row| Row { always: Enemy::of(row, own), options: enemy_options(row), combat: enemy_combat(row) })
+                .collect(),
+            towers: (towers.iter())
+                .map(|row| Row { always: Tower::of(row, own), options: tower_options(row), combat: tower_combat(row) })
+                .collect(),
         }
     }
 }

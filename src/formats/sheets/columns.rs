@@ -39,6 +39,10 @@ const ENEMY_NAMES: &[&str] = &[
     "regen|regeneration",
     "dodge|dodge chance|evasion|evade|evade chance",
     "flying|air|flies|is flying",
+    "attack_damage|melee damage",
+    "attack_interval|attack cooldown",
+    "disable_time|disable duration",
+    "unblockable|cannot be blocked|ignores soldiers",
 ];
 const TOWER_NAMES: &[&str] = &[
     "id|key|tower|tower id|tower type|type|turret",
@@ -69,6 +73,8 @@ const TOWER_NAMES: &[&str] = &[
     "stun_chance|stun rate",
     "knockback|pushback|knockback distance",
     "earns|income|gold per wave|income per wave",
+    "footprint|footprint radius",
+    "durability|tower hp|tower health",
     "upgrades_from|upgrade of|upgrade from",
     "targeting|target|priority",
 ];
@@ -105,9 +111,18 @@ impl Kind {
                 fields.extend(numbers(Enemy::FIELDS).chain([("lives", Holds::Whole(Bounds(0.0, 1e5)))]));
                 fields.extend(
                     all(
-                        &["flying", "taunt", "slow_immune", "stun_immune", "knockback_immune", "heal_immune"],
+                        &[
+                            "flying",
+                            "taunt",
+                            "slow_immune",
+                            "stun_immune",
+                            "knockback_immune",
+                            "heal_immune",
+                            "unblockable",
+                        ],
                         Holds::Flag,
                     )
+                    .chain(all(&["attack_targets"], Holds::Word))
                     .chain(all(&["multipliers", "splits", "swarm"], Holds::Json)),
                 );
             }
@@ -120,6 +135,7 @@ impl Kind {
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),
                 );
+                fields.push(("soldiers", Holds::Json));
             }
             Self::Waves | Self::Curve => {
                 let number = Holds::Whole(Bounds(1.0, limits::WAVES as f64));

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use base64::Engine;
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Default, Deserialize)]
 pub struct Document {
@@ -18,6 +19,26 @@ pub struct Document {
     pub layers: Vec<Layer>,
     #[serde(default)]
     pub tilesets: Vec<TileSet>,
+    #[serde(default)]
+    pub properties: Properties,
+}
+
+/// Those that the designer has added.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub struct Properties(pub Value);
+
+impl Properties {
+    /// As text, whatever its type and the case of its name.
+    pub fn get(&self, name: &str) -> Option<String> {
+        let is_it = |own: &&Value| own["name"].as_str().is_some_and(|own| own.trim().eq_ignore_ascii_case(name));
+        let value = &self.0.as_array()?.iter().find(is_it)?["value"];
+        Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase()))
+    }
+
+    pub fn is_set(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| ["true", "yes", "1"].contains(&value.as_str()))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -82,6 +103,7 @@ pub struct Object {
     pub polygon: Option<Vec<Point>>,
     pub text: Option<serde::de::IgnoredAny>,
     pub template: Option<String>,
+    pub properties: Properties,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,17 +1,37 @@
-//! Turns a Tiled map into ours: polylines into paths, and objects or a layer into slots.
+//! Turns a Tiled map into ours: polylines into paths, and objects or a layer into slots or walls.
 
 use std::collections::HashSet;
 
 use super::document::{Document, Layer, Object, Point};
 use super::{EXTENSIONS, TILE_SET, tmx};
-use crate::formats::{FileError, files, project_file};
+use crate::formats::{FileError, files, number, project_file};
 use crate::model::{Map, Path, Project, Spot, Terrain, limits, unused_id};
 
 const MOST_BYTES: u64 = 8 << 20;
-/// A layer or an object with one of these in its name or class marks slots.
+/// A layer or an object with one of these in its name or class marks slots, or else walls.
 const SLOT_WORDS: [&str; 4] = ["slot", "tower", "build", "spot"];
+const WALL_WORDS: [&str; 2] = ["wall", "obstacle"];
 /// Where nothing is so marked, every object is a slot unless it has one of these.
 const OTHER_WORDS: [&str; 8] = ["spawn", "start", "base", "goal", "exit", "end", "waypoint", "deco"];
+
+/// What a layer's or an object's names say that it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Marks {
+    Nothing,
+    Slots,
+    Walls,
+}
+
+impl Marks {
+    /// For one with these names, inside one that marks `self`.
+    fn then(self, names: [&String; 2]) -> Self {
+        match self {
+            _ if mentions(&SLOT_WORDS, names) => Self::Slots,
+            Self::Nothing if mentions(&WALL_WORDS, names) => Self::Walls,
+            outer => outer,
+        }
+    }
+}
 
 pub struct Imported {
     pub map: Map,
@@ -62,7 +82,7 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
         unmarked: Vec::new(),
         left_out: 0,
     };
-    document.layers.iter().try_for_each(|layer| reading.layer(layer, Point { x: 0.0, y: 0.0 }, false))?;
+    document.layers.iter().try_for_each(|layer| reading.layer(layer, Point { x: 0.0, y: 0.0 }, Marks::Nothing))?;
 
     let Reading { mut map, hidden_paths, mut unmarked, left_out, .. } = reading;
     let hidden = Vec::from_iter(hidden_paths.into_iter().rev().map(|index| map.paths.remove(index)));
@@ -70,20 +90,26 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
     if map.paths.is_empty() {
         return Err("it has no polyline; draw one from the spawn to the base, on an object layer".to_owned());
     }
-    if map.slots.is_empty() {
+    map.free_placement = document.properties.is_set("free_placement");
+    if let Some(width) = document.properties.get("road_width") {
+        map.road_width = number::parse(&width).map_err(|cause| format!("the map's property road_width: {cause}"))?;
+    }
+    if map.slots.is_empty() && !map.is_open() {
         std::mem::swap(&mut map.slots, &mut unmarked);
     }
     let mut seen = HashSet::new();
     map.slots.retain(|slot| seen.insert(slot.key()));
+    seen.clear();
+    map.walls = map.walls.iter().copied().filter(|&wall| map.contains(wall) && seen.insert(wall.key())).collect();
+    let walls = if map.walls.is_empty() { String::new() } else { format!(" Walls: {}.", map.walls.len()) };
     let mut notes =
-        vec![format!("Read a {width}x{height} map. Paths: {}. Slots: {}.", map.paths.len(), map.slots.len())];
+        vec![format!("Read a {width}x{height} map. Paths: {}. Slots: {}.{walls}", map.paths.len(), map.slots.len())];
     let left_out = left_out + unmarked.len();
     notes.extend(
         (left_out > 0).then(|| format!("Left out {left_out} objects that are neither polylines nor named as slots.")),
     );
     notes.extend(
-        map.slots
-            .is_empty()
+        (map.slots.is_empty() && !map.is_open())
             .then(|| "For slots, put \"slot\" in the name of a layer or in the class of objects.".to_owned()),
     );
     Ok(Imported { map, tile_size: tilewidth, notes })
@@ -108,9 +134,9 @@ impl Reading<'_> {
         [x, y].map(|pixels| ((pixels / self.document.tilewidth - 0.5) * 1e4).round() / 1e4 + 0.0).into()
     }
 
-    fn layer(&mut self, layer: &Layer, offset: Point, in_slots: bool) -> Result<(), String> {
+    fn layer(&mut self, layer: &Layer, offset: Point, outer: Marks) -> Result<(), String> {
         let offset = Point { x: offset.x + layer.offsetx, y: offset.y + layer.offsety };
-        let holds_slots = in_slots || mentions(&SLOT_WORDS, [&layer.name, &layer.class]);
+        let marks = outer.then([&layer.name, &layer.class]);
         let (width, side) = (self.map.width as usize, self.document.tilewidth);
         let ours = self
             .document
@@ -118,7 +144,7 @@ impl Reading<'_> {
             .iter()
             .find(|set| set.name == TILE_SET)
             .filter(|_| layer.name == "terrain" && self.map.terrain.is_empty());
-        if layer.data.is_some() && (holds_slots || ours.is_some()) {
+        if layer.data.is_some() && (marks != Marks::Nothing || ours.is_some()) {
             for (at, id) in
                 layer.tiles(width * self.map.height as usize)?.into_iter().enumerate().filter(|own| own.1 != 0)
             {
@@ -129,7 +155,7 @@ impl Reading<'_> {
                         Terrain::ALL.get(id.wrapping_sub(set.firstgid) as usize).copied().unwrap_or_default(),
                     ),
                     None => {
-                        self.map.slots.push(self.spot((column + 0.5) * side + offset.x, (row + 0.5) * side + offset.y))
+                        self.add(marks, [self.spot((column + 0.5) * side + offset.x, (row + 0.5) * side + offset.y)])
                     }
                 }
             }
@@ -137,15 +163,22 @@ impl Reading<'_> {
         self.check_limits()?;
         let first_path = self.map.paths.len();
         for object in &layer.objects {
-            self.object(object, layer, offset, holds_slots)?;
+            self.object(object, layer, offset, marks)?;
             self.check_limits()?;
         }
-        layer.layers.iter().try_for_each(|inner| self.layer(inner, offset, holds_slots))?;
+        layer.layers.iter().try_for_each(|inner| self.layer(inner, offset, marks))?;
         if layer.visible == Some(false) {
             self.hidden_paths.retain(|&index| index < first_path);
             self.hidden_paths.extend(first_path..self.map.paths.len());
         }
         Ok(())
+    }
+
+    fn add(&mut self, marks: Marks, spots: impl IntoIterator<Item = Spot>) {
+        match marks {
+            Marks::Walls => self.map.walls.extend(spots.into_iter().map(|spot| Spot::from(spot.tile()))),
+            _ => self.map.slots.extend(spots),
+        }
     }
 
     /// An object's top left corner, from its position.
@@ -170,49 +203,61 @@ impl Reading<'_> {
     }
 
     fn check_limits(&self) -> Result<(), String> {
-        let is_past = self.map.slots.len() > limits::SLOTS || self.map.paths.len() > limits::PATHS;
+        let is_past = self.map.slots.len() > limits::SLOTS
+            || self.map.paths.len() > limits::PATHS
+            || self.map.walls.len() > limits::WALLS;
         if is_past {
-            Err(format!("it is past the limit of {} slots or {} paths", limits::SLOTS, limits::PATHS))
+            Err(format!(
+                "it is past the limit of {} slots, {} paths or {} walls",
+                limits::SLOTS,
+                limits::PATHS,
+                limits::WALLS
+            ))
         } else {
             Ok(())
         }
     }
 
-    fn object(&mut self, object: &Object, layer: &Layer, offset: Point, in_slots: bool) -> Result<(), String> {
+    fn object(&mut self, object: &Object, layer: &Layer, offset: Point, outer: Marks) -> Result<(), String> {
         let (sin, cos) = libm::sincos(object.rotation.to_radians());
         let place = |x: f64, y: f64| {
             self.spot(offset.x + object.x + x * cos - y * sin, offset.y + object.y + x * sin + y * cos)
         };
         let names = [&object.name, &object.kind];
-        let is_slot = in_slots || mentions(&SLOT_WORDS, names);
+        let marks = outer.then(names);
         let [left, top] = self.corner(object);
         if let Some(points) = &object.polyline {
             let wanted = Some(object.name.trim()).filter(|name| !name.is_empty()).unwrap_or("road");
             let id = unused_id(wanted, self.map.paths.iter().map(|path| path.id.as_ref()));
-            self.map.paths.push(Path {
-                id: id.as_str().into(),
-                points: points.iter().map(|point| place(point.x, point.y)).collect(),
-            });
+            let maze = object.kind.trim().eq_ignore_ascii_case("maze") || object.properties.is_set("maze");
+            // A maze's point means the cell that it is in.
+            let points = points.iter().map(|point| place(point.x, point.y));
+            let points = points.map(|point| if maze { point.tile().into() } else { point }).collect();
+            self.map.paths.push(Path { maze, ..Path::new(&id, points) });
             self.hidden_paths.extend((object.visible == Some(false)).then_some(self.map.paths.len() - 1));
         } else if let Some(template) =
-            object.template.as_ref().filter(|own| is_slot || mentions(&SLOT_WORDS, [own, own]))
+            object.template.as_ref().filter(|own| marks == Marks::Slots || mentions(&SLOT_WORDS, [own, own]))
         {
             return Err(format!(
                 "a slot comes from the template \"{template}\", whose size is not in the map; detach it in Tiled"
             ));
         } else if object.polygon.is_some() || object.text.is_some() || object.template.is_some() {
             self.left_out += 1;
-        } else if is_slot {
-            // A rectangle more than two tiles long is an area, with a slot on each tile.
+        } else if marks != Marks::Nothing {
+            // A rectangle of wall, or one more than two tiles long, is an area, with one on each tile.
             let counts = [object.width, object.height]
                 .map(|pixels| (pixels / self.document.tilewidth).round().clamp(1.0, limits::MAP_SIDE.into()) as u32);
             let [across, down] =
-                if object.gid.is_none() && counts.iter().any(|&count| count > 2) { counts } else { [1, 1] };
+                if marks == Marks::Walls || (object.gid.is_none() && counts.iter().any(|&count| count > 2)) {
+                    counts
+                } else {
+                    [1, 1]
+                };
             let middle = |index: u32, count: u32, length: f64| (f64::from(index) + 0.5) * length / f64::from(count);
-            let slots = Vec::from_iter((0..across * down).map(|at| {
+            let spots = Vec::from_iter((0..across * down).map(|at| {
                 place(left + middle(at % across, across, object.width), top + middle(at / across, down, object.height))
             }));
-            self.map.slots.extend(slots);
+            self.add(marks, spots);
         } else if mentions(&OTHER_WORDS, names) || mentions(&OTHER_WORDS, [&layer.name, &layer.class]) {
             self.left_out += 1;
         } else {

@@ -10,5 +10,5 @@ pub use write::files;
 
 pub const EXTENSIONS: &[&str] = &["tmx", "tmj", "json"];
 
-/// The tile set of our own maps. Its tiles are the kinds of terrain in order, and then the road.
+/// The tile set of our own maps. Its tiles are the kinds of terrain in order, then the road, and then the wall.
 const TILE_SET: &str = "wavewright";

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use roxmltree::Node;
+use serde_json::json;
 
-use super::document::{Data, Document, Layer, Object, Point, TileSet};
+use super::document::{Data, Document, Layer, Object, Point, Properties, TileSet};
 use crate::formats::xml;
 
 pub fn parse(text: &str) -> Result<Document, String> {
@@ -27,7 +28,13 @@ pub fn parse(text: &str) -> Result<Document, String> {
         infinite: get::<u8>(map, "infinite")? != 0,
         layers: layers(map)?,
         tilesets: xml::children(map, "tileset").map(tile_set).collect::<Result<_, String>>()?,
+        properties: properties(map),
     })
+}
+
+fn properties(owner: Node) -> Properties {
+    let all = xml::children(owner, "properties").flat_map(|list| xml::children(list, "property"));
+    Properties(all.map(|own| json!({"name": own.attribute("name"), "value": own.attribute("value")})).collect())
 }
 
 /// An attribute that is left out has its type's default, as in Tiled.
@@ -107,5 +114,6 @@ fn object(node: Node) -> Result<Object, String> {
         polygon: points("polygon").transpose()?,
         text: xml::children(node, "text").next().map(|_| serde::de::IgnoredAny),
         template: node.attribute("template").map(str::to_owned),
+        properties: properties(node),
     })
 }

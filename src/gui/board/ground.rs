@@ -37,13 +37,16 @@ impl Board {
         self.painter.add(mesh);
         self.painter.extend(details);
         for (width, colour) in [(0.86, colours::ROAD_EDGE), (0.72, colours::ROAD)] {
-            map.paths.iter().for_each(|path| self.road(path, width * self.tile, rgb(colour)));
+            let width = width * map.road_width as f32 * self.tile;
+            map.fixed_paths().for_each(|path| self.road(&path.points, width, rgb(colour)));
         }
-        for rect in map.slots.iter().map(|&slot| self.square(slot, 0.72)).filter(|rect| clip.intersects(*rect)) {
+        self.walls(map);
+        let slots = if map.is_open() { &[][..] } else { &map.slots };
+        for rect in slots.iter().map(|&slot| self.square(slot, 0.72)).filter(|rect| clip.intersects(*rect)) {
             let edge = Stroke::new(1.0, Color32::from_white_alpha(70));
             self.painter.rect(rect, self.tile * 0.14, Color32::from_white_alpha(26), edge, StrokeKind::Inside);
         }
-        map.paths.iter().for_each(|path| self.ends(path));
+        map.fixed_paths().for_each(|path| self.ends(path));
         map.buildings.iter().for_each(|building| self.building(building));
     }
 
@@ -60,17 +63,17 @@ impl Board {
         }
     }
 
-    fn road(&self, path: &Path, width: f32, colour: Color32) {
-        for (from, to) in path.segments() {
-            self.painter.line_segment([self.screen(from), self.screen(to)], Stroke::new(width, colour));
+    pub(super) fn road(&self, points: &[Spot], width: f32, colour: Color32) {
+        for leg in points.windows(2) {
+            self.painter.line_segment([self.screen(leg[0]), self.screen(leg[1])], Stroke::new(width, colour));
         }
-        for &point in &path.points {
+        for &point in points {
             self.painter.circle_filled(self.screen(point), width / 2.0, colour);
         }
     }
 
-    /// An arrow where enemies enter, and a keep where they leak.
-    fn ends(&self, path: &Path) {
+    /// An arrow where enemies enter, a ring at each point that a maze's route must pass, and a keep where they leak.
+    pub(super) fn ends(&self, path: &Path) {
         let (Some((from, next)), Some(&last)) = (path.segments().next(), path.points.last()) else { return };
         let (spawn, ahead) = (self.screen(from), (self.screen(next) - self.screen(from)).normalized() * self.tile);
         self.painter.circle(spawn, self.tile * 0.42, rgb(0x5b2b38), Stroke::new(1.0, OUTLINE));
@@ -80,6 +83,10 @@ impl Board {
             spawn - ahead * 0.14 + ahead.rot90() * 0.2,
         ];
         self.painter.add(Shape::convex_polygon(arrow, rgb(0xffd9d2), Stroke::NONE));
+
+        for &stop in path.points[1..path.points.len() - 1].iter().filter(|_| path.maze) {
+            self.painter.circle(self.screen(stop), self.tile * 0.26, rgb(0xffd9d2), Stroke::new(2.0, rgb(0x5b2b38)));
+        }
 
         let keep = self.square(last, 0.86);
         let part = |left, top, right, bottom| {

@@ -77,6 +77,16 @@ impl Board {
             (Event::Died { enemy, at, .. }, _, Some(faded)) => {
                 self.ripple(at.into(), 0.2 + 0.25 * faded, faded, glyph::enemy_colour(enemy.0));
             }
+            (Event::Attacked { enemy, from, to, .. }, _, Some(faded)) => {
+                let is_hex = arena[enemy].attack.as_ref().is_some_and(|attack| attack.disable > Ticks::ZERO);
+                let colour = if is_hex { rgb(0xc77dff) } else { rgb(0xff5a4d) }.gamma_multiply(1.0 - faded);
+                let [from, to] = [from, to].map(|end| self.screen(end.into()));
+                self.painter.line_segment([from.lerp(to, faded), to], Stroke::new(2.0, colour));
+            }
+            (Event::SoldierFell { at }, _, Some(faded)) => {
+                self.ripple(at.into(), 0.2 + 0.3 * faded, faded, rgb(0x6fa3ff))
+            }
+            (Event::Destroyed { tower }, ..) => self.word(tower.at.into(), "destroyed", rgb(0xff8f85), age),
             (Event::Leaked { at, .. }, _, Some(faded)) => {
                 self.ripple(at.into(), 0.5 + 0.6 * faded, faded, rgb(0xff3b30))
             }

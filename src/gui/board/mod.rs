@@ -3,10 +3,17 @@
 mod fight;
 mod ground;
 mod gunfire;
+mod maze;
+mod troops;
 
-use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 
-use crate::model::{Map, Spot};
+use super::theme::rgb;
+use super::widgets::glyph;
+use crate::model::{Map, Spot, Tower};
+use crate::sim::Refusal;
+
+const REFUSED: Color32 = rgb(0xa8231c);
 
 /// Pan and zoom, relative to the view that fits the whole map.
 #[derive(Clone, Copy)]
@@ -28,6 +35,9 @@ pub struct Board {
     origin: Pos2,
     /// The side of a tile, in points.
     pub tile: f32,
+    is_maze: bool,
+    /// Towers are drawn as large as their footprints.
+    is_free: bool,
 }
 
 impl Board {
@@ -39,8 +49,9 @@ impl Board {
         let fit = (rect.size() / tiles).min_elem();
         let Camera { zoom, pan } = camera.map_or_else(Camera::default, |camera| steer(ui, &response, camera, fit));
         let tile = fit * zoom;
-        let board =
-            Self { painter, response, origin: rect.center() + pan - (tiles - Vec2::splat(1.0)) * tile / 2.0, tile };
+        let origin = rect.center() + pan - (tiles - Vec2::splat(1.0)) * tile / 2.0;
+        let is_maze = map.has_maze();
+        let board = Self { painter, response, origin, tile, is_maze, is_free: map.free_placement && !is_maze };
         board.ground(map);
         board
     }
@@ -72,8 +83,58 @@ impl Board {
         self.painter.circle(self.screen(centre), tiles as f32 * self.tile, Color32::from_white_alpha(28), edge);
     }
 
-    pub fn tower(&self, row: usize, id: &str, at: Spot) {
-        super::widgets::glyph::tower(&self.painter, row, id, self.screen(at), self.tile * 0.74);
+    /// In points.
+    fn side_of(&self, tower: &Tower) -> f32 {
+        self.tile
+            * if self.is_maze {
+                0.92
+            } else if self.is_free {
+                1.48 * tower.footprint as f32
+            } else {
+                0.74
+            }
+    }
+
+    pub fn tower(&self, row: usize, tower: &Tower, at: Spot) {
+        self.tower_on(&self.painter, row, tower, at);
+    }
+
+    fn tower_on(&self, painter: &Painter, row: usize, tower: &Tower, at: Spot) {
+        if self.is_free {
+            painter.circle_filled(self.screen(at), tower.footprint as f32 * self.tile, Color32::from_black_alpha(45));
+        }
+        if self.is_maze && tower.is_inert() {
+            glyph::block(painter, row, self.screen(at), self.tile * 0.98);
+        } else {
+            glyph::tower(painter, row, &tower.id.0, self.screen(at), self.side_of(tower));
+        }
+    }
+
+    /// Why a click there would do nothing.
+    pub fn refusal(&self, at: Spot, refusal: Refusal) {
+        let mut text = refusal.to_string();
+        text[..1].make_ascii_uppercase();
+        self.tag(at, text, REFUSED);
+    }
+
+    pub fn no_route(&self, spawn: Spot) {
+        self.tag(spawn, "No route from here".to_owned(), REFUSED);
+    }
+
+    /// In tiles.
+    pub fn route_change(&self, at: Spot, before: f64, after: f64) {
+        self.tag(at, format!("Route {after:.0} tiles ({:+.0})", after - before), Color32::from_black_alpha(210));
+    }
+
+    /// Above a tile, and never off the board.
+    fn tag(&self, at: Spot, text: String, fill: Color32) {
+        let galley = self.painter.layout_no_wrap(text, FontId::proportional(13.0), Color32::WHITE);
+        let wanted =
+            Align2::CENTER_BOTTOM.anchor_size(self.screen(at) - vec2(0.0, self.tile * 0.5 + 8.0), galley.size());
+        let room = self.response.rect.shrink(9.0);
+        let corner = wanted.min.min(room.max - galley.size()).max(room.min);
+        self.painter.rect_filled(Rect::from_min_size(corner, galley.size()).expand2(vec2(8.0, 4.0)), 5, fill);
+        self.painter.galley(corner, galley, Color32::WHITE);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The panel on the left: the list of levels, and the set-up of the one in view.
 
 mod clock;
+mod forces;
 mod game;
 mod player;
 mod rules;
@@ -35,6 +36,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             });
             let is_averaged = has_chance && !matches!(level.player, Player::Crowd(_));
             Form::fold(ui, Section::Level(index), "Clock", false, |form| clock::ui(form, level, is_averaged));
+            Form::fold(ui, Section::Level(index), "Heroes and spells", false, |form| forces::ui(form, level));
             Form::fold(ui, Section::Level(index), "Economy and time", false, |form| {
                 form.fields(level, &Level::FIELDS[1..])
             });

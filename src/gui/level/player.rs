@@ -8,7 +8,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     let before = match level.player {
         Player::Crowd(_) => "crowd",
         Player::Corners { .. } => "corners",
-        Player::Fixed { .. } => "fixed",
+        Player::Fixed(_) => "fixed",
     };
     let mut kind = before;
     let help = "Crowd: many simulated players of mixed skill and taste.\nCorners: one who buys in a set order and builds at the bends.\n\
@@ -16,13 +16,11 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     form.choice(("kind", "Player kind", help), &mut kind, ["crowd", "corners", "fixed"].map(|kind| (kind, kind)));
     if kind != before {
         // A layout that took work to make moves with the player.
-        let own = level.player.last_layout().filter(|own| !own.builds.is_empty());
+        let own = level.player.layouts().last().cloned().filter(|own| !own.builds.is_empty() || !own.orders.is_empty());
         let bases = towers.iter().filter(|tower| tower.upgrades_from.is_none());
         level.player = match kind {
             "corners" => Player::Corners { order: bases.map(|tower| tower.id.clone()).collect() },
-            "fixed" => {
-                own.map_or(Player::fixed(Vec::new()), |own| Player::Fixed { builds: own.builds, calls: own.calls })
-            }
+            "fixed" => Player::Fixed(Layout { name: String::new(), ..own.unwrap_or_default() }),
             _ => {
                 let layouts = own.map(|own| Layout { name: "My layout".to_owned(), ..own }).into_iter().collect();
                 Player::Crowd(Crowd { layouts, ..Crowd::default() })
@@ -32,10 +30,16 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     match &mut level.player {
         Player::Crowd(crowd) => crowd_ui(form, crowd),
         Player::Corners { order } => order_ui(form, order, towers),
-        Player::Fixed { builds, calls } => {
+        Player::Fixed(Layout { builds, calls, orders, .. }) => {
             let help = "Place them with the Map tab's Towers tool, or keep a playtest.";
             if form.row(("builds", "Builds", help), |ui| ui.button(format!("{} on the map", builds.len()))).clicked() {
                 view.tab = Tab::Map;
+            }
+            let help = "Moves of heroes and casts of spells, from a playtest. Click to remove them.";
+            if !orders.is_empty()
+                && form.row(("orders", "Orders", help), |ui| ui.button(format!("🗑 {}", orders.len()))).clicked()
+            {
+                orders.clear();
             }
             calls.retain(|call| {
                 let help = format!("It calls wave {} early, by {} s.", call.wave, call.early);

@@ -10,7 +10,7 @@ use crate::gui::board::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
 use crate::mapgen::{self, Region};
-use crate::model::{Building, Map, Player, Spot, Terrain, Tower};
+use crate::model::{Building, Level, Map, Spot, Terrain};
 use crate::wfc::Rules;
 
 /// A point is picked up from this many tiles away.
@@ -27,6 +27,7 @@ impl MapTab {
             Some(&mut self.camera),
         );
         let tower = project.towers.get(self.tower).cloned();
+        self.paint_routes(&board, &project.levels[editor.level]);
         self.overlay.paint(&board, editor, tower.as_ref().map_or(0.0, |tower| tower.range));
         self.paint_towers(&board, editor);
         let level = &mut editor.document.project.levels[editor.level];
@@ -52,31 +53,30 @@ impl MapTab {
             }
             return;
         }
-        if level.map.contains(tile) {
+        if level.map.contains(tile) && !(self.tool == Tool::Towers && level.map.is_open()) {
             board.outline(tile, Color32::WHITE);
-            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots | Tool::Towers)
+            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots)
                 && self.held_point.is_none()
                 && level.map.is_buildable(tile);
             tower.as_ref().filter(|_| is_site).inspect(|tower| board.range(tile, tower.range));
         }
         match self.tool {
             Tool::Roads => self.edit_roads(ui, &board, &mut level.map, pointer),
-            Tool::Slots | Tool::Terrain | Tool::Pins => self.brush(ui, &board, &mut level.map, pointer),
+            Tool::Slots | Tool::Walls | Tool::Terrain | Tool::Pins => self.brush(ui, &board, &mut level.map, pointer),
             Tool::Reroll | Tool::Gallery => self.reroll(ui, &board, editor, pointer),
-            Tool::Towers => {
-                if let Some(Err(refusal)) = tower.map(|tower| self.place(&board, editor, &tower, pointer)) {
-                    editor.notice = Some(Notice::error(refusal));
-                }
-            }
+            Tool::Towers => self.place_towers(&board, editor, pointer),
         }
     }
 
-    fn paint_towers(&self, board: &Board, editor: &Editor) {
-        let project = &editor.document.project;
-        let Player::Fixed { builds, .. } = &project.levels[editor.level].player else { return };
-        let wave = if self.tool == Tool::Towers { self.waves_before_build + 1 } else { u32::MAX };
-        for build in map_edit::standing(builds, wave) {
-            board.tower(project.tower_index(&build.tower).unwrap_or(0), &build.tower.0, build.at);
+    fn paint_routes(&self, board: &Board, level: &Level) {
+        let map = &level.map;
+        if map.has_maze() {
+            let walks = map.walks(self.standing(level).iter().map(|own| own.at.tile()));
+            board.walks(map, &walks);
+            for (path, _) in map.paths.iter().zip(&walks).filter(|(path, walk)| walk.is_none() && path.points.len() > 1)
+            {
+                board.no_route(path.points[0]);
+            }
         }
     }
 
@@ -90,9 +90,11 @@ impl MapTab {
     }
 
     fn edit_roads(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
-        let (response, fine) = (&board.response, |value: f64| (value * 20.0).round() / 20.0);
-        let aim = if ui.input(|input| input.modifiers.shift) {
-            Spot { x: fine(pointer.x), y: fine(pointer.y) }
+        let response = &board.response;
+        let aim = if map.paths.get(self.path).is_some_and(|path| path.maze) {
+            map_edit::nearest_cell(map, pointer)
+        } else if ui.input(|input| input.modifiers.shift) {
+            pointer.rounded()
         } else {
             tile_at(pointer)
         };
@@ -140,6 +142,7 @@ impl MapTab {
         for tile in from.tiles_to(pointer).map(Spot::from).filter(|_| paints || erases) {
             match (self.tool, erases) {
                 (Tool::Pins, _) => map_edit::pin(map, tile, paints),
+                (Tool::Walls, _) => map_edit::wall(map, tile, paints),
                 (Tool::Slots, false) => map_edit::add_slot(map, tile),
                 (Tool::Slots, true) => map_edit::remove_slots(map, tile),
                 _ => map_edit::paint(map, tile, self.terrain.filter(|_| paints).unwrap_or(Terrain::Grass)),
@@ -169,22 +172,5 @@ impl MapTab {
                 |tiles| mapgen::reroll(map, region, &tiles, self.rerolls, &false.into()).map_err(|own| own.to_string());
             editor.notice = tiles.and_then(reroll).err().map(Notice::error);
         }
-    }
-
-    fn place(&self, board: &Board, editor: &mut Editor, tower: &Tower, pointer: Spot) -> Result<(), String> {
-        let level = &mut editor.document.project.levels[editor.level];
-        let Player::Fixed { builds, .. } = &mut level.player else { return Ok(()) };
-        if board.response.secondary_clicked() {
-            builds.retain(|build| build.at.distance(pointer) > 0.6);
-        } else if board.response.clicked() {
-            let slot = level
-                .map
-                .slots
-                .iter()
-                .find(|slot| slot.distance(pointer) < 0.6)
-                .ok_or("Towers stand on slots; paint one there first.")?;
-            map_edit::place(builds, tower, *slot, self.waves_before_build + 1, self.build_time)?;
-        }
-        Ok(())
     }
 }

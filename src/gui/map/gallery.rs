@@ -32,7 +32,14 @@ impl Gallery {
         let (width, height) = (map.width.clamp(8, 64), map.height.clamp(8, 64));
         let (length, roads) =
             (Span(width * height / 6, width * height / 4), map.paths.len().clamp(1, mapgen::MOST_ROADS));
-        self.recipe.get_or_insert(Recipe { width, height, length, roads, slots: Recipe::USUAL_SLOTS })
+        self.recipe.get_or_insert(Recipe {
+            width,
+            height,
+            length,
+            roads,
+            slots: Recipe::USUAL_SLOTS,
+            walls: map.has_maze().then_some(Recipe::USUAL_WALLS),
+        })
     }
 
     pub fn settings_ui(&mut self, ui: &mut Ui, map: &Map) {
@@ -40,23 +47,17 @@ impl Gallery {
             (self.recipe(map), Form::new(ui, Section::Project), Bounds(3.0, mapgen::LARGEST_SIDE.into()));
         form.number(("", "New width", "Columns of the new map."), &mut recipe.width, side, "tiles");
         form.number(("", "New height", "Rows of the new map."), &mut recipe.height, side, "tiles");
-        form.span(
-            ("", "Road length", "Tiles from each spawn to the base."),
-            &mut recipe.length,
-            Bounds(1.0, mapgen::LONGEST_ROAD.into()),
-        );
-        form.number(
-            ("", "Spawns", "Roads that lead to the base."),
-            &mut recipe.roads,
-            Bounds(1.0, mapgen::MOST_ROADS as f64),
-            "roads",
-        );
-        form.number(
-            ("", "Slot share", "The share of roadside tiles that get a slot."),
-            &mut recipe.slots,
-            Bounds::SHARE,
-            "share",
-        );
+        let help = "Roads that lead to the base.";
+        form.number(("", "Spawns", help), &mut recipe.roads, Bounds(1.0, mapgen::MOST_ROADS as f64), "roads");
+        let help = "A field with obstacles, where the towers make the road.";
+        if let Some(walls) = form.switched(("", "Open field", help), &mut recipe.walls, || Recipe::USUAL_WALLS) {
+            form.number(("", "Wall share", "The share of the field that is obstacles."), walls, Recipe::WALLS, "share");
+        } else {
+            let help = "Tiles from each spawn to the base.";
+            form.span(("", "Road length", help), &mut recipe.length, Bounds(1.0, mapgen::LONGEST_ROAD.into()));
+            let help = "The share of roadside tiles that get a slot.";
+            form.number(("", "Slot share", help), &mut recipe.slots, Bounds::SHARE, "share");
+        }
         if ui.button("More Seeds").clicked() {
             self.first_seed = self.first_seed.wrapping_add(MAPS);
         }
@@ -92,13 +93,19 @@ impl Gallery {
                         Ok((map, coverage)) => {
                             let board =
                                 Board::show(ui, &format!("Map {seed}"), vec2(ui.available_width(), height), map, None);
+                            let walks = map.walks([]);
+                            board.walks(map, &walks);
                             picked = picked.or(board
                                 .response
                                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                                 .clicked()
                                 .then_some(map));
-                            let caption =
-                                format!("Seed {seed} · road {} · coverage {coverage:.1}", map.paths[0].length());
+                            let caption = match map.maze_length(&walks) {
+                                Some(route) => format!("Seed {seed} · route {route:.0} · {} walls", map.walls.len()),
+                                None => {
+                                    format!("Seed {seed} · road {} · coverage {coverage:.1}", map.paths[0].length())
+                                }
+                            };
                             ui.vertical_centered(|ui| {
                                 ui.weak(caption)
                                     .on_hover_text("Coverage is the tiles of road within 2.5 tiles of the mean slot.")

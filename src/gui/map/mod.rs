@@ -4,6 +4,7 @@ mod canvas;
 mod gallery;
 mod overlay;
 mod panel;
+mod towers;
 
 use egui::Ui;
 
@@ -18,6 +19,7 @@ enum Tool {
     #[default]
     Roads,
     Slots,
+    Walls,
     Terrain,
     Towers,
     Pins,
@@ -26,9 +28,10 @@ enum Tool {
 }
 
 impl Tool {
-    const ALL: [(Self, &str); 7] = [
+    const ALL: [(Self, &str); 8] = [
         (Self::Roads, "Roads"),
         (Self::Slots, "Slots"),
+        (Self::Walls, "Walls"),
         (Self::Terrain, "Terrain"),
         (Self::Towers, "Place Towers"),
         (Self::Pins, "Pins"),
@@ -43,9 +46,13 @@ impl Tool {
                             Right-click a point to remove it. Hold Shift to leave the grid."
             }
             Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
+            Self::Walls => {
+                "Drag to paint walls: nothing is built on them, and a maze goes round. The right button erases."
+            }
             Self::Terrain => "Drag to paint. Towers stand only on grass and sand; the right button paints grass.",
             Self::Towers => {
-                "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it."
+                "Click to place a tower for the fixed player, or an upgrade on one. Right-click removes it. \
+                 Drag from a tower with soldiers to set its rally point."
             }
             Self::Pins => {
                 "Drag to pin tiles: their terrain stays when a map is generated or rerolled. The right button unpins."
@@ -71,7 +78,7 @@ pub struct MapTab {
     build_time: f64,
     /// The point of the selected path that is being dragged.
     held_point: Option<usize>,
-    /// Where the brush was in the last frame.
+    /// Where the brush was in the last frame, or where a drag began.
     brush: Option<Spot>,
     /// The map when a road was taken hold of, and when a drag of its size began.
     before: Option<Map>,

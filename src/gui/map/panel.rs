@@ -4,8 +4,9 @@ use egui::Ui;
 
 use super::{MapTab, Tool};
 use crate::editor::{Editor, map_edit};
+use crate::gui::theme::palette;
 use crate::gui::widgets::{Form, inputs, jump, layout};
-use crate::model::{Bounds, BuildTime, Level, Player, Section, Terrain, limits};
+use crate::model::{Bounds, BuildTime, Layout, Level, Map, Player, Section, Terrain, limits};
 
 impl MapTab {
     pub(super) fn panel_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
@@ -31,11 +32,20 @@ impl MapTab {
         if jump::is_heading_for(ui.ctx(), section) {
             self.tool = Tool::Roads;
         }
+        self.route_ui(ui, level);
         ui.separator();
         layout::hint(ui, self.tool.advice());
         match self.tool {
             Tool::Roads => self.roads_ui(ui, section, level),
-            Tool::Slots => slots_ui(ui, level),
+            Tool::Slots => slots_ui(ui, section, level),
+            Tool::Walls => {
+                ui.horizontal(|ui| {
+                    if ui.button("Clear").on_hover_text("Remove every wall.").clicked() {
+                        level.map.walls.clear();
+                    }
+                    ui.weak(format!("{} walls", level.map.walls.len()));
+                });
+            }
             Tool::Terrain => {
                 let terrain = self.terrain.get_or_insert(Terrain::Tree);
                 ui.horizontal_wrapped(|ui| {
@@ -57,6 +67,18 @@ impl MapTab {
         self.overlay.settings_ui(ui);
     }
 
+    fn route_ui(&self, ui: &mut Ui, level: &Level) {
+        let map = &level.map;
+        let Some(empty) = map.has_maze().then(|| map.maze_length(&map.walks([]))).flatten() else { return };
+        let now = map.maze_length(&map.walks(self.standing(level).iter().map(|own| own.at.tile())));
+        let text = match now {
+            None => "closed by towers".to_owned(),
+            Some(now) if now == empty => format!("{now:.0} tiles"),
+            Some(now) => format!("{now:.0} tiles, {:.1} times the empty {empty:.0}", now / empty),
+        };
+        layout::meter(ui, now.map_or(0.0, |now| 1.0 - empty / now), palette(ui).measured, "Route", &text);
+    }
+
     fn roads_ui(&mut self, ui: &mut Ui, section: Section, level: &mut Level) {
         let mut removed = None;
         for index in 0..level.map.paths.len() {
@@ -69,7 +91,19 @@ impl MapTab {
                     if inputs::icon(ui, "🔃", &format!("Reverse road {number}")).clicked() {
                         level.map.paths[index].points.reverse();
                     }
-                    ui.weak(format!("{:.0} tiles", path.length()));
+                    let mut is_maze = path.maze;
+                    let help = "Ground enemies find their own way between its points, round walls and towers.";
+                    if ui
+                        .toggle_value(&mut is_maze, "Maze")
+                        .accessible_name(format!("Road {number} is a maze"))
+                        .on_hover_text(help)
+                        .changed()
+                    {
+                        map_edit::set_maze(&mut level.map, index, is_maze);
+                    }
+                    if !is_maze {
+                        ui.weak(format!("{:.0} tiles", path.length()));
+                    }
                     let (_, id) = inputs::text(ui, &format!("Id of road {number}"), &path.id.0, "");
                     if let Some(id) = id.filter(|id| level.map.paths.iter().all(|other| other.id.0 != *id)) {
                         level.rename_path(index, id.as_str().into());
@@ -87,7 +121,7 @@ impl MapTab {
     }
 
     fn builds_ui(&mut self, ui: &mut Ui, level: &mut Level) {
-        let Player::Fixed { builds, .. } = &mut level.player else {
+        let Player::Fixed(Layout { builds, .. }) = &mut level.player else {
             layout::hint(ui, "This level's player builds for itself.");
             if ui.button("Switch to a Fixed Player").clicked() {
                 level.player = Player::fixed(Vec::new());
@@ -134,7 +168,17 @@ impl MapTab {
     }
 }
 
-fn slots_ui(ui: &mut Ui, level: &mut Level) {
+fn slots_ui(ui: &mut Ui, section: Section, level: &mut Level) {
+    let (mut form, map) = (Form::new(ui, section), &mut level.map);
+    let help = "Towers stand wherever their footprint is clear of roads, obstacles and each other. Slots are ignored.";
+    form.flag(("free_placement", "Anywhere", help), &mut map.free_placement);
+    if map.free_placement {
+        let help = "Freely placed towers keep off it.";
+        return form.number(("road_width", "Road width", help), &mut map.road_width, Map::ROAD_WIDTH, "tiles");
+    }
+    if map.is_open() {
+        layout::hint(ui, "A maze with no slots takes towers on every open cell.");
+    }
     ui.horizontal(|ui| {
         if ui.button("Fill Roadsides").on_hover_text("Put a slot on every buildable tile beside a road.").clicked() {
             level.map.roadside_tiles().into_iter().for_each(|tile| map_edit::add_slot(&mut level.map, tile));

@@ -1,29 +1,30 @@
 //! The Playtest tab: the designer plays the level.
 
+mod board;
 mod controls;
+mod orders;
 mod shop;
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Panel, Ui};
+use egui::{Panel, Ui};
 
-use super::board::{Board, Camera};
+use super::board::Camera;
 use super::clock::Speed;
 use super::theme::{self, palette};
 use super::view::View;
 use super::widgets::{glyph, layout, status};
-use crate::editor::{Derived, Editor, Ending, Notice, Playtest};
-use crate::model::{Action, Layout, Player, Spot};
-use crate::sim::{Command, Placed, Tally, TowerKind};
-
-/// A click this near a slot's centre, in tiles, is on it.
-const SLOT_REACH: f64 = 0.6;
+use crate::editor::{Derived, Editor, Ending, Hand, Notice, Playtest};
+use crate::model::{Layout, Player};
+use crate::sim::{Command, Placed, Point, Tally};
 
 pub struct PlaytestTab {
     game: Option<Playtest>,
     /// The tower that a click on a free slot builds, by its place in the shop.
-    in_hand: usize,
-    selected: Option<Spot>,
+    tower: usize,
+    /// What the next click uses instead.
+    hand: Option<Hand>,
+    selected: Option<Point>,
     speed: Speed,
     is_paused: bool,
     camera: Camera,
@@ -35,7 +36,8 @@ impl Default for PlaytestTab {
     fn default() -> Self {
         Self {
             game: None,
-            in_hand: 0,
+            tower: 0,
+            hand: None,
             selected: None,
             speed: Speed(1),
             is_paused: false,
@@ -53,6 +55,8 @@ impl PlaytestTab {
             let is_outdated = stage.as_ref().is_none_or(|stage| !Arc::ptr_eq(stage, &game.stage));
             editor.current().is_none_or(|level| level.id != game.stage.level.id) || (game.is_untouched() && is_outdated)
         });
+        // It may name a hero or a spell that the level no longer has.
+        self.hand.take_if(|_| self.game.is_none());
         let Some(mut game) = self.game.take().or_else(|| stage.map(Playtest::new)) else {
             let advice = "A playtest needs waves, and a level with no errors. Press Generate first.";
             return layout::work_area(ui, |ui| layout::empty_state(ui, "Nothing to play yet", advice, |_| {}));
@@ -71,11 +75,12 @@ impl PlaytestTab {
                 ui.horizontal(|ui| {
                     let help = "Play the level as it is now, from its first wave.";
                     restarts = ui.button("Start Over").on_hover_text(help).clicked();
-                    ui.add_enabled_ui(!game.layout().builds.is_empty(), |ui| keep_ui(ui, &game, editor));
+                    ui.add_enabled_ui(game.has_deeds(), |ui| keep_ui(ui, &game, editor));
                 });
             });
             layout::scrolled(ui, |ui| {
                 coming_wave_ui(ui, &game, editor);
+                self.orders_ui(ui, &mut game, editor);
                 self.shop_ui(ui, &mut game, editor);
             });
         });
@@ -95,49 +100,16 @@ impl PlaytestTab {
         }
     }
 
-    fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
-        let stage = game.stage.clone();
-        let board = Board::show(ui, "Playtest map", ui.available_size(), &stage.level.map, Some(&mut self.camera));
-        board.fight(&stage, &game.scene());
-        if let Some(at) = self.selected.filter(|&at| game.world().tower_at(at.into()).is_some()) {
-            board.outline(at, Color32::WHITE);
-        }
-        match game.ending() {
-            Some(Ending::Won) => return banner(&board, "Level cleared"),
-            Some(Ending::Lost) => return banner(&board, "No lives left"),
-            None if self.is_paused && !game.is_waiting() => banner(&board, "Paused"),
-            None => {}
-        }
-
-        let near = |slot: &&Spot| board.pointer().is_some_and(|pointer| pointer.distance(**slot) < SLOT_REACH);
-        let slot = stage.level.map.slots.iter().find(near).copied();
-        let free = slot.filter(|&slot| game.world().tower_at(slot.into()).is_none());
-        let placed = free.zip(shop::stock(&stage).nth(self.in_hand)).map(|(at, kind)| Placed { kind, at: at.into() });
-        if let Some(tower) = placed.filter(|_| game.may_build()) {
-            board.preview(&stage, tower, stage.arena[tower.kind].cost <= game.world().gold());
-        }
-        if board.response.clicked() {
-            self.selected = slot;
-            placed.into_iter().for_each(|tower| act(game, editor, Command::Tower(Action::Build, tower)));
-        }
-    }
-
     /// The selected tower.
-    fn standing(&self, game: &Playtest) -> Option<(Spot, TowerKind)> {
-        self.selected.and_then(|at| Some((at, game.world().tower_at(at.into())?)))
+    fn standing(&self, game: &Playtest) -> Option<Placed> {
+        self.selected.and_then(|at| Some(Placed { kind: game.world().tower_at(at)?, at }))
     }
 }
 
-fn banner(board: &Board, text: &str) {
-    let galley = board.painter.layout_no_wrap(text.to_owned(), FontId::proportional(20.0), Color32::WHITE);
-    let top = board.response.rect.center_top() + egui::vec2(0.0, 18.0);
-    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
-    board.painter.rect_filled(rect.expand2(egui::vec2(16.0, 7.0)), 8, Color32::from_black_alpha(190));
-    board.painter.galley(rect.min, galley, Color32::WHITE);
-}
-
-fn act(game: &mut Playtest, editor: &mut Editor, command: Command) {
+/// Says whether it was done.
+fn act(game: &mut Playtest, editor: &mut Editor, command: Command) -> bool {
     editor.notice = game.act(command).err().map(|refusal| Notice::error(format_args!("Not done: {refusal}.")));
+    editor.notice.is_none()
 }
 
 fn coming_wave_ui(ui: &mut Ui, game: &Playtest, editor: &Editor) {
@@ -184,7 +156,7 @@ fn keep_ui(ui: &mut Ui, game: &Playtest, editor: &mut Editor) {
             .on_hover_text("Waves will be measured and generated against your run.")
             .clicked()
         {
-            level.player = Player::Fixed { builds: layout.builds, calls: layout.calls };
+            level.player = Player::Fixed(layout);
             let dice = if game.stage.has_chance { " Its figures are means; the first play has your dice." } else { "" };
             editor.notice = Some(Notice::info(format_args!("Your run is now this level's fixed player.{dice}")));
         }

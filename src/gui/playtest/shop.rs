@@ -4,10 +4,10 @@ use egui::{Button, Key, Response, RichText, Ui};
 
 use super::controls::{is_pressed, is_used};
 use super::{PlaytestTab, act};
-use crate::editor::{Editor, Playtest};
+use crate::editor::{Editor, Hand, Playtest};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{card, glyph, layout};
-use crate::model::Action;
+use crate::model::{Action, Spot};
 use crate::player::Stage;
 use crate::sim::{Command, Placed, TowerKind};
 
@@ -28,35 +28,43 @@ impl PlaytestTab {
         layout::heading(ui, "Build");
         for (place, kind) in stock(&stage).enumerate() {
             let key = TOWER_KEYS.get(place).copied();
-            let offer = offer_ui(ui, game, kind, key, "", self.in_hand == place);
+            let offer = offer_ui(ui, game, kind, key, "", self.tower == place && self.hand.is_none());
             if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
-                self.in_hand = place;
+                (self.tower, self.hand) = (place, None);
             }
         }
         ui.separator();
-        let Some((at, kind)) = self.standing(game) else {
-            let when = if stage.level.has_separate_fights() || !game.may_build() { " as a wave starts" } else { "" };
-            return layout::hint(ui, format!("Click a slot to build{when}, or a tower to upgrade or sell it."));
+        let Some(tower @ Placed { kind, at }) = self.standing(game) else {
+            let when = if stage.level.is_turn_based() || !game.may_build() { " as a wave starts" } else { "" };
+            let site = if stage.level.map.is_open() { "the ground" } else { "a slot" };
+            return layout::hint(ui, format!("Click {site} to build{when}, or a tower to upgrade or sell it."));
         };
-        layout::heading(ui, &format!("{} at {at}", stage.tower_rows[kind.0].title()));
+        layout::heading(ui, &format!("{} at {}", stage.arena.tower_rows[kind.0].title(), Spot::from(at)));
         ui.add_enabled_ui(game.may_build(), |ui| {
             for (place, kind) in stage.arena.upgrades_of(kind).enumerate() {
                 let key = UPGRADE_KEYS.get(place).copied();
                 let offer = offer_ui(ui, game, kind, key, "Upgrade to ", false);
                 if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
-                    return act(game, editor, Command::Tower(Action::Upgrade, Placed { kind, at: at.into() }));
+                    act(game, editor, Command::Tower(Action::Upgrade, Placed { kind, at }));
+                    return;
+                }
+            }
+            if stage.arena[kind].troop.is_some() {
+                let rally = ui.selectable_label(self.hand == Some(Hand::Rally(tower)), "Move the Rally Point");
+                if is_used(ui, rally, "Then click where its soldiers should stand.", Key::G) {
+                    self.hand = Some(Hand::Rally(tower));
                 }
             }
             let sell = ui.button(format!("Sell for {} gold", stage.arena.refund(kind).coins()));
             if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
-                act(game, editor, Command::Tower(Action::Sell, Placed { kind, at: at.into() }));
+                act(game, editor, Command::Tower(Action::Sell, tower));
             }
         });
     }
 }
 
 fn offer_ui(ui: &mut Ui, game: &Playtest, kind: TowerKind, key: Option<Key>, verb: &str, is_held: bool) -> Response {
-    let row = &game.stage.tower_rows[kind.0];
+    let row = &game.stage.arena.tower_rows[kind.0];
     let is_affordable = game.stage.arena[kind].cost <= game.world().gold();
     let price = RichText::new(format!("{} gold", row.cost));
     let price = if is_affordable { price.color(palette(ui).warning) } else { price.weak() };

@@ -6,12 +6,16 @@ use egui::Ui;
 
 use super::{Derived, Shown};
 use crate::gui::widgets::{Form, glyph, inputs, layout};
-use crate::model::{Bounds, Enemy, Field, Project, Section, Split, Swarm, Topic};
+use crate::model::{Bounds, Enemy, Field, Prey, Project, Section, Split, Swarm, Topic};
 
 impl Shown for Enemy {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
-    const TOPICS: &[(Topic, &str)] =
-        &[(Topic::Basics, "Basics"), (Topic::Protection, "Protection"), (Topic::Healing, "Healing")];
+    const TOPICS: &[(Topic, &str)] = &[
+        (Topic::Basics, "Basics"),
+        (Topic::Protection, "Protection"),
+        (Topic::Healing, "Healing"),
+        (Topic::Attack, "Attack"),
+    ];
     const DERIVED: &[Derived<Self>] = &[
         ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own| {
             (own.hp + own.shield) / own.spacing
@@ -38,6 +42,7 @@ impl Shown for Enemy {
     }
 
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
+        let dealt: BTreeSet<_> = project.damage_types().into_iter().cloned().collect();
         let enemy = &mut project.enemies[index];
         match topic {
             Topic::Basics => {
@@ -62,8 +67,8 @@ impl Shown for Enemy {
                     ("knockback_immune", "Immovable", "No tower can knock it back."),
                     &mut enemy.knockback_immune,
                 );
-                let dealt = project.towers.iter().filter_map(|tower| tower.damage_type.as_ref());
-                for kind in dealt.chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
+                form.flag(("unblockable", "Unblockable", "No soldier or hero can hold it."), &mut enemy.unblockable);
+                for kind in dealt.iter().chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
                     let before = enemy.multipliers.get(&kind).copied().unwrap_or(1.0);
                     let (mut factor, help) = (before, format!("Multiplies {kind} damage; 0 is immunity."));
                     form.number(
@@ -78,23 +83,20 @@ impl Shown for Enemy {
                     }
                 }
             }
+            Topic::Attack => {
+                let options = [(Prey::Soldiers, "soldiers"), (Prey::Towers, "towers"), (Prey::Both, "both")];
+                let help = "Heroes count as soldiers. Only a tower with a durability can be damaged.";
+                form.choice(("attack_targets", "Attacks", help), &mut enemy.attack_targets, options);
+            }
             _ => form.flag(("heal_immune", "Heal immune", "Healers do nothing for it."), &mut enemy.heal_immune),
         }
     }
 }
 
 fn swarm_ui(form: &mut Form, swarm: &mut Option<Swarm>) {
-    let mut flocks = swarm.is_some();
-    form.flag(("swarm", "Swarm", "Its members flock along the road. Tune how in the Flock tab."), &mut flocks);
-    *swarm = flocks.then(|| swarm.unwrap_or_default());
-    let Some(swarm) = swarm else { return };
-    for field in Swarm::FIELDS {
-        form.number(
-            (&format!("swarm.{}", field.key), field.label, field.help),
-            (field.get_mut)(swarm),
-            field.bounds,
-            field.unit.symbol(),
-        );
+    let words = ("swarm", "Swarm", "Its members flock along the road. Tune how in the Flock tab.");
+    if let Some(swarm) = form.switched(words, swarm, Swarm::default) {
+        form.fields_in("swarm.", swarm, Swarm::FIELDS);
     }
 }
 

@@ -27,6 +27,10 @@ pub trait Shown: Row + 'static {
     fn glyph_ui(&self, ui: &mut Ui, index: usize);
     /// Its optional rules, in a word or two each.
     fn traits(&self) -> Vec<String>;
+    /// Whether it uses a topic that has no plain numbers.
+    fn has_extras(&self, _: Topic) -> bool {
+        false
+    }
     /// The settings of a topic that are not plain numbers.
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic);
 }
@@ -68,7 +72,9 @@ impl TableTab {
                 }
                 ui.separator();
                 ui.weak("Columns");
-                inputs::segments(ui, &mut self.topic, R::TOPICS.iter().map(|own| own.1).enumerate());
+                let has_columns = |topic| R::NUMBERS.iter().any(|field| field.topic == topic);
+                let topics = R::TOPICS.iter().enumerate().filter(|(_, own)| has_columns(own.0));
+                inputs::segments(ui, &mut self.topic, topics.map(|(place, own)| (place, own.1)));
             });
             self.table_ui::<R>(ui, editor, selection, count);
         });
@@ -156,7 +162,8 @@ fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize) {
     for (place, &(topic, title)) in R::TOPICS.iter().enumerate() {
         let (own, plain) = (&R::table(project)[index], R::starter());
         let is_used = R::NUMBERS.iter().any(|field| field.topic == topic && (field.get)(own) != (field.get)(&plain));
-        Form::fold(ui, R::section(index), title, place == 0 || is_used, |form| {
+        let starts_open = place == 0 || is_used || own.has_extras(topic);
+        Form::fold(ui, R::section(index), title, starts_open, |form| {
             form.fields(&mut R::table(project)[index], R::NUMBERS.iter().filter(|field| field.topic == topic));
             R::extras_ui(form, project, index, topic);
         });

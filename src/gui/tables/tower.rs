@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::{Derived, Shown};
-use crate::gui::widgets::{Form, glyph};
-use crate::model::{Bounds, DamageType, Field, Hits, Project, Section, Targeting, Topic, Tower};
+use crate::gui::widgets::{Form, glyph, troop};
+use crate::model::{Bounds, Field, Project, Section, Targeting, Topic, Tower};
 
 const TARGETING: [(Targeting, &str); 8] = [
     (Targeting::Locked, "locked"),
@@ -26,9 +26,15 @@ impl Shown for Tower {
         (Topic::Chance, "Chance"),
         (Topic::Effects, "Effects"),
         (Topic::Support, "Support"),
+        (Topic::Body, "Body"),
+        (Topic::Soldiers, "Soldiers"),
     ];
     const DERIVED: &[Derived<Self>] = &[
-        ("DPS\nHP/s", "Mean damage a second to one unprotected enemy, burning included.", Self::damage_per_second),
+        (
+            "DPS\nHP/s",
+            "Mean damage a second to one unprotected enemy, burning and soldiers included.",
+            Self::damage_per_second,
+        ),
         ("Value\nDPS/gold", "Damage a second for each gold of its cost.", |own| own.damage_per_second() / own.cost),
     ];
 
@@ -48,6 +54,10 @@ impl Shown for Tower {
         self.traits()
     }
 
+    fn has_extras(&self, topic: Topic) -> bool {
+        topic == Topic::Soldiers && self.soldiers.is_some()
+    }
+
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
         let mut tower = project.towers[index].clone();
         match topic {
@@ -65,14 +75,10 @@ impl Shown for Tower {
                 );
                 let help = "Which enemy in range it shoots. Locked keeps its target while it can, and otherwise takes the first.";
                 form.choice(("targeting", "Targeting", help), &mut tower.targeting, TARGETING);
-                let options = [(Hits::Both, "ground and air"), (Hits::Ground, "ground"), (Hits::Air, "air")];
-                form.choice(("hits", "Hits", "The enemies that it can hit."), &mut tower.hits, options);
-                let help = "Any word, such as fire. Each enemy then has a multiplier for it.";
-                if let Some(kind) = form
-                    .text(("damage_type", "Damage type", help), tower.damage_type.as_ref().map_or("", AsRef::as_ref))
-                {
-                    tower.damage_type = (!kind.is_empty()).then_some(DamageType(kind));
-                }
+                troop::aim_ui(form, "", &mut tower.hits, &mut tower.damage_type);
+            }
+            Topic::Soldiers => {
+                troop::ui(form, "", "They stand at a rally point within the tower's range.", &mut tower.soldiers);
             }
             Topic::Delivery => {
                 form.number(

@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use crate::model::{Field, Topic, Tower, Unit};
+use crate::model::{Field, Topic, Tower, Troop, Unit};
 
 /// The basics, and every other number that differs from a plain tower's.
 pub fn tower_ui(ui: &mut Ui, tower: &Tower) {
@@ -25,6 +25,10 @@ pub fn tower_ui(ui: &mut Ui, tower: &Tower) {
                 unit => format!("{value} {}", unit.symbol()),
             });
             ui.end_row();
+        }
+        if let Some(Troop { count, hp, damage, interval, .. }) = tower.soldiers {
+            ui.weak("Soldiers");
+            ui.label(format!("{count} of {hp} HP, who deal {damage} every {interval} s"));
         }
     });
 }

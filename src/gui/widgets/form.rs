@@ -28,6 +28,15 @@ impl<'a> Form<'a> {
         header.open(must_open).show_unindented(ui, |ui| add(&mut Form::new(ui, section)));
     }
 
+    /// A fold inside a fold, whose title may change.
+    pub fn group(&mut self, id: &str, title: &str, add: impl FnOnce(&mut Form)) {
+        let (section, must_open) = (self.section, jump::is_heading_for(self.ui.ctx(), self.section).then_some(true));
+        CollapsingHeader::new(title)
+            .id_salt(id)
+            .open(must_open)
+            .show_unindented(self.ui, |ui| add(&mut Form::new(ui, section)));
+    }
+
     pub fn row(&mut self, (key, label, help): Words, add: impl FnOnce(&mut Ui) -> Response) -> Response {
         let row = self.ui.horizontal(|ui| {
             let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
@@ -54,14 +63,42 @@ impl<'a> Form<'a> {
     }
 
     pub fn fields<'f, Row: 'f>(&mut self, row: &mut Row, fields: impl IntoIterator<Item = &'f Field<Row>>) {
+        self.fields_in("", row, fields);
+    }
+
+    /// `prefix` is the row's path in the file, with its dot.
+    pub fn fields_in<'f, Row: 'f>(
+        &mut self,
+        prefix: &str,
+        row: &mut Row,
+        fields: impl IntoIterator<Item = &'f Field<Row>>,
+    ) {
         for field in fields {
             let help = format!("{} ({})", field.help, field.unit.symbol());
-            self.number((field.key, field.label, &help), (field.get_mut)(row), field.bounds, field.unit.symbol());
+            self.number(
+                (&format!("{prefix}{}", field.key), field.label, &help),
+                (field.get_mut)(row),
+                field.bounds,
+                field.unit.symbol(),
+            );
         }
     }
 
     pub fn flag(&mut self, words: Words, value: &mut bool) {
         self.row(words, |ui| ui.checkbox(value, "").accessible_name(words.1));
+    }
+
+    /// A tick that gives a value, or takes it away.
+    pub fn switched<'v, T>(
+        &mut self,
+        words: Words,
+        value: &'v mut Option<T>,
+        usual: impl FnOnce() -> T,
+    ) -> Option<&'v mut T> {
+        let mut is_set = value.is_some();
+        self.flag(words, &mut is_set);
+        *value = is_set.then(|| value.take().unwrap_or_else(usual));
+        value.as_mut()
     }
 
     pub fn text(&mut self, words: Words, value: &str) -> Option<String> {

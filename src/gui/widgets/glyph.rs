@@ -52,6 +52,14 @@ pub fn tower(painter: &Painter, row: usize, id: &str, centre: Pos2, side: f32) {
     }
 }
 
+/// A tower that only stands in the way is a plain block, so that the guns in a maze stand out.
+pub fn block(painter: &Painter, row: usize, centre: Pos2, side: f32) {
+    let (rect, stone) =
+        (Rect::from_center_size(centre, Vec2::splat(side)), tower_colour(row).lerp_to_gamma(rgb(0xb9b4aa), 0.8));
+    painter.rect_filled(rect, side * 0.1, stone.lerp_to_gamma(OUTLINE, 0.45));
+    painter.rect_filled(rect.shrink(side * 0.03).with_max_y(rect.bottom() - side * 0.16), side * 0.1, stone);
+}
+
 pub fn enemy_ui(ui: &mut Ui, row: usize) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
     enemy(ui.painter(), row, rect.center(), 5.5);

@@ -9,5 +9,6 @@ pub mod layout;
 pub mod plot;
 pub mod status;
 pub mod table;
+pub mod troop;
 
 pub use form::Form;

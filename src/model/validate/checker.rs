@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use super::{Problem, Section, Severity};
-use crate::model::{Bounds, EnemyId, Field, Project, Span, Spot, TowerId, limits};
+use crate::model::{Bounds, EnemyId, Field, Map, Project, Span, Spot, TowerId, limits};
 
 /// A file can be wrong a million times over; past this many, a section's further problems tell nothing new.
 const PROBLEMS_PER_SECTION: usize = 10;
@@ -47,6 +47,11 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// In this section.
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
     pub fn warning(&mut self, field: impl Display, cause: impl Display) {
         self.warnings += 1;
         if self.warnings <= PROBLEMS_PER_SECTION {
@@ -73,9 +78,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn fields<Row>(&mut self, row: &Row, fields: &[Field<Row>]) {
+    /// `prefix` is the path to the row, with its dot.
+    pub fn fields<Row>(&mut self, prefix: &str, row: &Row, fields: &[Field<Row>]) {
         for field in fields {
-            self.number(field.key, (field.get)(row), field.bounds);
+            self.number(format_args!("{prefix}{}", field.key), (field.get)(row), field.bounds);
         }
     }
 
@@ -104,6 +110,12 @@ impl<'a> Checker<'a> {
                 field,
                 format_args!("is far off the map: x and y run from {} to {}", world.start(), world.end()),
             );
+        }
+    }
+
+    pub fn spot_on(&mut self, map: &Map, field: impl Display, spot: Spot) {
+        if !map.contains(spot) {
+            self.error(field, format_args!("is {spot}, outside the {}x{} map", map.width, map.height));
         }
     }
 

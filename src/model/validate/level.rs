@@ -1,14 +1,14 @@
-//! Checks a level's economy, map and waves.
+//! Checks a level's economy and waves.
 
 use std::collections::HashSet;
 
-use super::{Checker, Section, player, settings};
-use crate::model::{Bounds, DelayFrom, Level, Map, Path, Terrain, Tower, Wave, limits};
+use super::{Checker, Section, map, player, settings, troops};
+use crate::model::{Bounds, DelayFrom, Level, Path, Tower, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     let level = &checker.project.levels[index];
     checker.enter(Section::Level(index));
-    checker.fields(level, Level::FIELDS);
+    checker.fields("", level, Level::FIELDS);
     checker.number("lives", level.lives, Bounds(1.0, 1e9));
     checker.number("tolerance", level.tolerance(), Bounds::AMOUNT);
     for (at, id) in level.enemy_pool.iter().flatten().enumerate() {
@@ -20,6 +20,7 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     checker.number("early_bonus", level.early_bonus.unwrap_or(0.0), Bounds(0.0, 1e6));
     checker.number("rolls", level.rolls, Bounds(1.0, limits::ROLLS.into()));
     check_tower_pool(checker, level);
+    troops::check_heroes_and_spells(checker, level);
     if level.waves.is_empty() {
         checker.error("waves", "is empty; a level needs at least one wave");
     }
@@ -32,9 +33,9 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
         check_overlap(checker, index, &extents);
     }
     checker.enter(Section::Map(index));
-    check_map(checker, &level.map);
+    let maze = map::check(checker, &level.map);
     checker.enter(Section::Player(index));
-    player::check(checker, level);
+    player::check(checker, level, maze);
     checker.enter(Section::Rules(index));
     settings::check_rules(checker, level);
     checker.enter(Section::Search(index));
@@ -72,7 +73,9 @@ struct Extent {
 /// Holds the waves that would share the field, if nothing killed them, to a limit together.
 fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
     let level = &checker.project.levels[index];
-    let longest = level.map.paths.iter().map(Path::length).fold(0.0, f64::max);
+    let can_be_kept = level.map.has_maze() || level.has_orders();
+    let longest =
+        if can_be_kept { f64::INFINITY } else { level.map.paths.iter().map(Path::length).fold(0.0, f64::max) };
     let delay = checker.project.towers.iter().map(Tower::longest_delay).fold(1.0, f64::max);
     let mut on_field: Vec<(f64, u64)> = Vec::new();
     let mut start = 0.0;
@@ -96,59 +99,9 @@ fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
     }
 }
 
-fn check_map(checker: &mut Checker, map: &Map) {
-    checker.number("width", map.width, Bounds(1.0, limits::MAP_SIDE.into()));
-    checker.number("height", map.height, Bounds(1.0, limits::MAP_SIDE.into()));
-    if map.paths.is_empty() {
-        checker.error("paths", "is empty; enemies need a path to walk");
-    }
-    checker.length("paths", map.paths.len(), limits::PATHS);
-    checker.length("paths[*].points", map.paths.iter().map(|path| path.points.len()).sum(), limits::PATH_POINTS);
-    let mut ids = HashSet::new();
-    for (index, path) in map.paths.iter().enumerate() {
-        checker.id(format_args!("paths[{index}].id"), &path.id.0, &mut ids);
-        let field = format!("paths[{index}].points");
-        if path.length() < 0.001 {
-            checker.error(&field, format_args!("leaves path \"{}\" empty; it needs two different points", path.id));
-        }
-        for (at, &point) in path.points.iter().enumerate() {
-            checker.spot(format_args!("{field}[{at}]"), point);
-        }
-    }
-    if checker.length("slots", map.slots.len(), limits::SLOTS) {
-        let mut taken = HashSet::new();
-        for (index, &slot) in map.slots.iter().enumerate() {
-            checker.spot(format_args!("slots[{index}]"), slot);
-            if !map.contains(slot) {
-                checker.warning(format_args!("slots[{index}]"), format_args!("is at {slot}, outside the map"));
-            } else if !taken.insert(slot.key()) {
-                checker.warning(format_args!("slots[{index}]"), format_args!("repeats {slot}, which holds one tower"));
-            }
-        }
-    }
-    if checker.length("buildings", map.buildings.len(), limits::BUILDINGS) {
-        let slots: HashSet<_> = map.slots.iter().map(|slot| slot.tile()).collect();
-        for (index, building) in map.buildings.iter().enumerate() {
-            checker.spot(format_args!("buildings[{index}].at"), building.at);
-            let side = building.storeys.iter().map(String::len).fold(building.storeys.len(), usize::max);
-            if checker.length(format_args!("buildings[{index}].storeys"), side, limits::BUILDING_SIDE)
-                && building.tiles().iter().any(|tile| slots.contains(tile))
-            {
-                checker.warning(format_args!("buildings[{index}]"), "stands on a slot");
-            }
-        }
-    }
-    for (row, line) in map.terrain.iter().enumerate() {
-        if let Some(symbol) = line.chars().find(|&symbol| Terrain::from_symbol(symbol).is_none()) {
-            let known = String::from_iter(Terrain::ALL.map(Terrain::symbol));
-            checker.error(format_args!("terrain[{row}]"), format_args!("holds {symbol:?}, which is none of {known}"));
-        }
-    }
-}
-
 fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64]) -> Extent {
     checker.number("target", wave.target, Bounds::AMOUNT);
-    checker.fields(wave, Wave::FIELDS);
+    checker.fields("", wave, Wave::FIELDS);
     checker.span("size", wave.size, settings::SIZE);
     checker.span("duration", wave.duration, settings::DURATION);
     for (at, id) in wave.ban.iter().enumerate() {

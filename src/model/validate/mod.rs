@@ -1,10 +1,13 @@
 //! Finds what is wrong with a project, and where. A project with errors opens and saves, but is not simulated.
 
+mod builds;
 mod checker;
 mod level;
+mod map;
 mod player;
 mod settings;
 mod tables;
+mod troops;
 
 use super::Project;
 use checker::Checker;

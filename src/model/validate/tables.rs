@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Checker, Section};
-use crate::model::{Bounds, Enemy, Tower, limits};
+use super::{Checker, Section, troops};
+use crate::model::{Bounds, Enemy, Prey, Swarm, Tower, limits};
 
 /// Says whether the project is within the limits, and so cheap enough to check further.
 pub fn check_sizes(checker: &mut Checker) -> bool {
@@ -27,17 +27,18 @@ pub fn check(checker: &mut Checker) -> Vec<u64> {
 
 fn check_enemies(checker: &mut Checker) -> Vec<u64> {
     let project = checker.project;
-    let damage_types: HashSet<_> = project.towers.iter().filter_map(|tower| tower.damage_type.as_ref()).collect();
+    let damage_types = project.damage_types();
     let mut ids = HashSet::new();
     let mut children = Vec::new();
     for (index, enemy) in project.enemies.iter().enumerate() {
         checker.enter(Section::Enemy(index));
         checker.id("id", &enemy.id.0, &mut ids);
-        checker.fields(enemy, Enemy::FIELDS);
-        for (swarm, field) in
-            enemy.swarm.iter().flat_map(|swarm| crate::model::Swarm::FIELDS.iter().map(move |field| (swarm, field)))
-        {
-            checker.number(format_args!("swarm.{}", field.key), (field.get)(swarm), field.bounds);
+        checker.fields("", enemy, Enemy::FIELDS);
+        if let Some(swarm) = &enemy.swarm {
+            checker.fields("swarm.", swarm, Swarm::FIELDS);
+        }
+        if enemy.attack_targets != Prey::Soldiers && enemy.is_armed() && enemy.attack_range == 0.0 {
+            checker.warning("attack_range", "is 0, so it never reaches a tower; 1 reaches those beside the road");
         }
         checker.number("lives", enemy.lives, Bounds(0.0, 100_000.0));
         for (damage_type, &multiplier) in &enemy.multipliers {
@@ -92,9 +93,12 @@ fn check_towers(checker: &mut Checker) {
     for (index, tower) in towers.iter().enumerate() {
         checker.enter(Section::Tower(index));
         checker.id("id", &tower.id.0, &mut ids);
-        checker.fields(tower, Tower::FIELDS);
+        checker.fields("", tower, Tower::FIELDS);
         checker.number("chain", tower.chain, Bounds(0.0, 100.0));
         checker.number("pierce", tower.pierce, Bounds(0.0, 1_000.0));
+        if let Some(troop) = &tower.soldiers {
+            troops::check(checker, "soldiers.", troop);
+        }
         bases.push(tower.upgrades_from.as_ref().and_then(|base| checker.tower("upgrades_from", base)));
         let pairs = [
             ("slow", tower.slow, "slow_time", tower.slow_time),

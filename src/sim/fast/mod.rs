@@ -4,6 +4,7 @@
 
 mod census;
 mod sight;
+mod skirmish;
 mod wheel;
 
 use std::cell::RefCell;
@@ -13,7 +14,8 @@ use super::body::{Body, BodyId};
 use super::cover::around;
 use super::{Distance, Observer, Point, Ticks};
 use census::Census;
-use sight::Sighting;
+use sight::{Sighting, Watch};
+use skirmish::Alarms;
 use wheel::Wheel;
 
 thread_local! {
@@ -32,6 +34,7 @@ struct Agenda {
     called: Vec<BodyId>,
     /// Those that have been knocked back since the guns were last told.
     pushed: Vec<BodyId>,
+    alarms: Alarms,
 }
 
 pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
@@ -46,7 +49,8 @@ pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut imp
             }
             let next_of_waves = battle.waves.next_spawn.min(battle.waves.next_end);
             let next_on_field = engine.agenda.next_due.min(battle.next_landing).min(next_of_waves);
-            battle.now = engine.agenda.wheel.next(battle.now).min(next_on_field).min(limit.before);
+            let next_skirmish = engine.agenda.alarms.next.max(battle.now);
+            battle.now = engine.agenda.wheel.next(battle.now).min(next_on_field).min(next_skirmish).min(limit.before);
             if battle.now == limit.before {
                 return;
             }
@@ -83,14 +87,23 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
         first_to_fire = gun + 1;
     }
 
+    if engine.agenda.alarms.next <= battle.now {
+        skirmish::tick(setup, battle, engine);
+        while let Some(id) = engine.agenda.pushed.pop() {
+            alert_guns(setup, battle, &mut engine.agenda.wheel, &battle.bodies[id], usize::MAX);
+        }
+    }
+
     let before_splits = battle.bodies.len();
     battle.remove_fallen(setup, engine);
     if battle.bodies.len() > before_splits {
+        engine.agenda.alarms.ring_all(battle.now);
         for twins in battle.bodies[before_splits..].chunk_by(|a, b| (a.kind, a.along) == (b.kind, b.along)) {
             alert_guns(setup, battle, &mut engine.agenda.wheel, &twins[0], usize::MAX);
         }
     }
     battle.end_due_waves(setup, engine);
+    skirmish::heed_releases(battle, &mut engine.agenda.alarms);
 }
 
 fn age_due_bodies(battle: &mut Battle, agenda: &mut Agenda) {
@@ -129,9 +142,9 @@ fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>
 /// Idle guns went to sleep not knowing that `body` would be where it is. Those from `first_to_fire` on have yet to
 /// have their turn in this tick.
 fn alert_guns(setup: &Setup, battle: &Battle, wheel: &mut Wheel, body: &Body, first_to_fire: usize) {
-    for (index, gun) in setup.defence.guns.iter().enumerate() {
+    for (index, gun) in setup.coverage.guns.iter().enumerate() {
         if gun.fires && battle.turrets[index].ready_at <= battle.now && setup.arena[gun.kind].can_hit(body) {
-            let wait = sight::wait_for(setup.defence.stretches(gun), body.along, body.pace);
+            let wait = Watch::of(setup, gun).wait_for(body.along, body.pace);
             wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks((index < first_to_fire).into())));
         }
     }
@@ -139,13 +152,14 @@ fn alert_guns(setup: &Setup, battle: &Battle, wheel: &mut Wheel, body: &Body, fi
 
 impl Agenda {
     fn wake_everything(&mut self, setup: &Setup, battle: &Battle) {
-        self.wheel.reset(setup.defence.guns.len());
-        for (index, _) in setup.defence.guns.iter().enumerate().filter(|(_, gun)| gun.fires) {
+        self.wheel.reset(setup.coverage.guns.len());
+        for (index, _) in setup.coverage.guns.iter().enumerate().filter(|(_, gun)| gun.fires) {
             self.wheel.set(index, battle.now, battle.now);
         }
         self.census.reset(battle.now);
         self.called.clear();
         self.pushed.clear();
+        self.alarms.reset(battle);
         self.next_due = Ticks::NEVER;
         self.due.clear();
         self.due.resize(battle.bodies.len(), Ticks::NEVER);
@@ -178,17 +192,17 @@ impl<O: Observer> Engine for Lazy<'_, O> {
 
     #[inline]
     fn position(&self, setup: &Setup, battle: &Battle, id: BodyId) -> Point {
-        battle.bodies[id].position(&setup.arena.segments, battle.now)
+        battle.bodies[id].position(&setup.routes.segments, battle.now)
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
-        let by_census = setup.arena.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
+        let by_census = setup.routes.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
         let is_near =
             |id: BodyId| battle.bodies[id].alive && centre.is_within(radius, self.position(setup, battle, id));
         if !by_census {
             return found.extend(battle.field.iter().copied().filter(|&id| is_near(id)));
         }
-        for (first, last) in around(setup.arena, centre, radius) {
+        for (first, last) in around(setup.routes, centre, radius) {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
             let is_on_stretch = |id: BodyId| (first..=last).contains(&battle.bodies[id].along_at(battle.now));
             found.extend(listed.map(|(_, id)| id).filter(|&id| is_on_stretch(id) && is_near(id)));
@@ -200,6 +214,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     #[inline]
     fn entered(&mut self, _: &Setup, id: BodyId, body: &mut Body) {
         self.agenda.census.note(body);
+        self.agenda.alarms.note(id, body);
         self.agenda.due.push(Ticks::NEVER);
         self.agenda.expect(id, body);
     }
@@ -211,8 +226,13 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         }
     }
 
-    fn pushed_back(&mut self, _: &Setup, id: BodyId, _: &mut Body) {
+    fn pushed_back(&mut self, _: &Setup, id: BodyId, body: &mut Body) {
         self.agenda.census.forget();
         self.agenda.pushed.push(id);
+        self.agenda.alarms.ring_all(body.as_of);
+    }
+
+    fn held(&mut self, id: BodyId) {
+        self.agenda.alarms.ring_attacker(id);
     }
 }

@@ -6,7 +6,7 @@ use crate::sim::body::{Body, BodyId};
 use crate::sim::cover::Stretch;
 use crate::sim::defence::Gun;
 use crate::sim::weapons::Rank;
-use crate::sim::{Distance, Observer, Ticks};
+use crate::sim::{Distance, EnemyStats, Observer, Ticks};
 
 pub enum Sighting {
     Target(BodyId),
@@ -15,8 +15,8 @@ pub enum Sighting {
 
 #[inline]
 pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observer>, index: usize) -> Sighting {
-    let gun = &setup.defence.guns[index];
-    let (stats, stretches) = (&setup.arena[gun.kind], setup.defence.stretches(gun));
+    let gun = &setup.coverage.guns[index];
+    let (stats, stretches) = (&setup.arena[gun.kind], setup.coverage.stretches(gun));
     if let Some(id) = battle.locked_target(stats, index) {
         let body = &battle.bodies[id];
         let along = body.along_at(battle.now);
@@ -35,14 +35,15 @@ pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observ
         return Sighting::Target(view.best.1);
     }
     let from_field = battle.now + whole_ticks(view.soonest).max(Ticks::ONE);
-    Sighting::NothingBefore(first_newcomer(setup, battle, gun, from_field))
+    let wants = |enemy: &EnemyStats| stats.hits.reaches(enemy.flying);
+    Sighting::NothingBefore(Watch::of(setup, gun).first_newcomer(setup, battle, from_field, wants))
 }
 
 /// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
 const SPAWNS_READ: usize = 32;
 const NO_TARGET: Rank = (i64::MAX, 0);
 /// More than the rounding of positions along a whole road can add to a distance.
-const ROUNDING: Distance = Distance(6_000);
+pub const ROUNDING: Distance = Distance(6_000);
 
 struct View {
     gun: usize,
@@ -73,7 +74,7 @@ impl View {
         } else {
             let mut short = stretch.first - along;
             if short <= Distance::ZERO && gun.min_range > Distance::ZERO {
-                short = gun.min_range - gun.at.distance(body.point_at(&setup.arena.segments, along)) - ROUNDING;
+                short = gun.min_range - gun.at.distance(body.point_at(&setup.routes.segments, along)) - ROUNDING;
             }
             let wait = short.0 as f64 * body.pace;
             self.soonest = if wait < self.soonest { wait } else { self.soonest };
@@ -82,7 +83,7 @@ impl View {
 
     /// Reads back from the end of each stretch for as long as an enemy could be in it or, failing that, be the next.
     fn scan_census(&mut self, setup: &Setup, battle: &Battle, engine: &Lazy<impl Observer>, gun: &Gun) {
-        let (census, stretches) = (&engine.agenda.census, setup.defence.stretches(gun));
+        let (census, stretches) = (&engine.agenda.census, setup.coverage.stretches(gun));
         let pace = census.least_pace();
         census.newcomers(battle).for_each(|id| self.consider(setup, battle, engine, gun, stretches, id));
         for stretch in stretches.iter().rev() {
@@ -97,38 +98,57 @@ impl View {
     }
 }
 
-/// The sooner of `limit` and the first tick at which an enemy yet to spawn could be in range.
-#[inline]
-fn first_newcomer(setup: &Setup, battle: &Battle, gun: &Gun, mut limit: Ticks) -> Ticks {
-    let stretches = setup.defence.stretches(gun);
-    for wave in &battle.waves.active {
-        let schedule = &setup.script[wave.tally.wave];
-        let earliest = wave.tally.start + whole_ticks(gun.lead.0 as f64 * schedule.quickest_pace);
-        limit =
-            limit.min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
-        for spawn in &schedule.spawns[wave.spawned..] {
-            if earliest + spawn.tick >= limit {
-                break;
-            }
-            let enemy = &setup.arena[spawn.enemy];
-            if setup.arena[gun.kind].hits.reaches(enemy.flying) {
-                let wait = wait_for(stretches, setup.arena[spawn.road].start, enemy.pace);
-                limit = limit.min(wave.tally.start + spawn.tick + wait);
-            }
-        }
-    }
-    limit
+/// The stretches of road that a gun or a soldier minds.
+pub struct Watch<'a> {
+    pub stretches: &'a [Stretch],
+    /// No enemy walks less than this before it is on one.
+    pub lead: Distance,
 }
 
-/// Ticks that an unslowed enemy needs to reach the next stretch.
-#[inline]
-pub fn wait_for(stretches: &[Stretch], along: Distance, pace: f64) -> Ticks {
-    whole_ticks((next_stretch(stretches, along).first - along).0 as f64 * pace)
+impl<'a> Watch<'a> {
+    #[inline]
+    pub(super) fn of(setup: &Setup<'a>, gun: &Gun) -> Self {
+        Self { stretches: setup.coverage.stretches(gun), lead: gun.lead }
+    }
+
+    /// The sooner of `limit` and the first tick at which a wanted enemy yet to spawn could be on one.
+    #[inline]
+    pub fn first_newcomer(
+        &self,
+        setup: &Setup,
+        battle: &Battle,
+        mut limit: Ticks,
+        wants: impl Fn(&EnemyStats) -> bool,
+    ) -> Ticks {
+        for wave in &battle.waves.active {
+            let schedule = &setup.script[wave.tally.wave];
+            let earliest = wave.tally.start + whole_ticks(self.lead.0 as f64 * schedule.quickest_pace);
+            limit = limit
+                .min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
+            for spawn in &schedule.spawns[wave.spawned..] {
+                if earliest + spawn.tick >= limit {
+                    break;
+                }
+                let enemy = &setup.arena[spawn.enemy];
+                if wants(enemy) {
+                    let road = &setup.routes[setup.routes.road_for(spawn.road, enemy.flying)];
+                    limit = limit.min(wave.tally.start + spawn.tick + self.wait_for(road.start, enemy.pace));
+                }
+            }
+        }
+        limit
+    }
+
+    /// Ticks that an unslowed enemy needs to reach the next stretch.
+    #[inline]
+    pub fn wait_for(&self, along: Distance, pace: f64) -> Ticks {
+        whole_ticks((next_stretch(self.stretches, along).first - along).0 as f64 * pace)
+    }
 }
 
 /// Rounds up, but leans low by more than floating point can be off.
 #[inline]
-fn whole_ticks(ticks: f64) -> Ticks {
+pub fn whole_ticks(ticks: f64) -> Ticks {
     Ticks((ticks + 0.999_9) as i64).clamp(Ticks::ZERO, Ticks::NEVER)
 }
 
@@ -142,5 +162,5 @@ fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
 fn in_range(setup: &Setup, gun: &Gun, stretch: &Stretch, body: &Body, along: Distance) -> bool {
     along >= stretch.first
         && ((stretch.sure_first..=stretch.sure_last).contains(&along)
-            || gun.reaches(body.point_at(&setup.arena.segments, along)))
+            || gun.reaches(body.point_at(&setup.routes.segments, along)))
 }

@@ -116,7 +116,7 @@ fn roads_slots_and_terrain_are_drawn_on_the_map() {
     // Panned by two tiles, the slot in column 0 is where column 2 was.
     window.stroke_tiles("Map canvas", Middle, &[[5.0, 5.0], [6.0, 5.0], [7.0, 5.0]]);
     window.stroke_tiles("Map canvas", Primary, &[[2.0, 9.0]]);
-    assert_eq!(window.level().player.layouts()[0][0].at, Spot::from([0.0, 9.0]));
+    assert_eq!(window.level().player.layouts()[0].builds[0].at, Spot::from([0.0, 9.0]));
     assert!(!window.shows("up to 0.0"));
     window.fill("Height", "9");
     assert!(window.level().map.slots.is_empty());

@@ -40,7 +40,8 @@ fn a_playtest_kept_as_the_player_measures_what_was_played() {
     assert!(window.shows("You won"));
 
     window.click(&["Keep as Player", "Make It the Only Player"]);
-    let actions: Vec<_> = window.level().player.layouts()[0].iter().map(|build| (build.wave, build.action)).collect();
+    let actions: Vec<_> =
+        window.level().player.layouts()[0].builds.iter().map(|build| (build.wave, build.action)).collect();
     assert_eq!(actions, [(1, Action::Build), (1, Action::Upgrade), (1, Action::Build), (2, Action::Sell)]);
     let measured = window.measured()[1];
     assert!(window.shows(&format!("Wave 2: {measured:.2} load")));
@@ -82,7 +83,7 @@ fn a_game_in_real_time_is_played_by_keys_paused_retried_and_kept() {
     press(&mut window, &[Key::N, Key::K, Key::K]);
     assert!(window.shows("You won"));
     window.click(&["Keep as Player", "Make It the Only Player"]);
-    let kept = window.level().player.last_layout().unwrap();
+    let kept = window.level().player.layouts()[0].clone();
     assert_eq!(Vec::from_iter(kept.builds.iter().map(|build| build.tower.0.as_str())), ["gunner", "gunner-2"]);
     assert!(kept.builds[0].time > 0.0 && kept.calls.len() == 1);
     let (measured, lost) = (window.measured(), window.editor().reading().unwrap().assessment.report.lives_lost);

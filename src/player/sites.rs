@@ -1,0 +1,60 @@
+//! The places where a player would think of putting a tower.
+
+use std::collections::BTreeSet;
+
+use super::Stage;
+use crate::model::{Path, Spot};
+use crate::sim::{Point, RoadIndex};
+
+/// On open ground, sites lie in this many rows on either side of a road, and this many tiles apart.
+const ROWS: u32 = 6;
+const PITCH: f64 = 0.5;
+/// Along very long roads they lie further apart, so that a row has no more than this.
+const LONGEST_ROW: f64 = 1_000.0;
+/// Rows start at the road's edge for this many sizes of tower.
+const FOOTPRINTS: usize = 3;
+/// More tiles than `Spot::rounded` moves a site.
+const SPARE: f64 = 0.04;
+
+/// In a fixed order, each once: the slots, a maze's cells, or points along the roads. Each has room for some tower.
+pub fn of(stage: &Stage) -> Vec<Point> {
+    let (map, arena) = (&stage.level.map, &stage.arena);
+    let mut footprints: Vec<f64> = arena.tower_pool().map(|kind| arena[kind].footprint).collect();
+    footprints.sort_by(f64::total_cmp);
+    footprints.dedup();
+    let spots = match (map.is_open(), map.has_maze()) {
+        (false, _) => map.slots.clone(),
+        (true, true) => {
+            (0..map.width as i32).flat_map(|x| (0..map.height as i32).map(move |y| (x, y).into())).collect()
+        }
+        (true, false) => footprints.iter().take(FOOTPRINTS).flat_map(|&footprint| roadside(stage, footprint)).collect(),
+    };
+    let smallest = footprints.first().copied().unwrap_or_default();
+    let clear = spots.into_iter().filter(|&spot| arena.ground.obstacle(spot, smallest).is_none()).map(Point::from);
+    clear.map(|at| (at.x, at.y)).collect::<BTreeSet<_>>().into_iter().map(|(x, y)| Point { x, y }).collect()
+}
+
+fn roadside(stage: &Stage, footprint: f64) -> Vec<Spot> {
+    let map = &stage.level.map;
+    let pitch = PITCH.max(map.paths.iter().map(Path::length).sum::<f64>() / LONGEST_ROW);
+    let legs = (0..map.paths.len()).map(|path| stage.arena.routes.corners(RoadIndex(path)));
+    let mut spots = Vec::new();
+    for leg in legs.collect::<Vec<_>>().iter().flat_map(|corners| corners.windows(2)) {
+        let (from, length) = (leg[0], leg[0].distance(leg[1]));
+        let [dx, dy] = [leg[1].x - from.x, leg[1].y - from.y].map(|delta| delta / length);
+        let edge = map.road_width / 2.0 + footprint;
+        // From one tower's width before the leg, which takes in the outside of the bend.
+        let places = (0..=((length + 2.0 * edge) / pitch) as u32).map(|step| f64::from(step) * pitch - edge);
+        for (along, row, side) in places.flat_map(|at| (0..ROWS).flat_map(move |row| [(at, row, 1.0), (at, row, -1.0)]))
+        {
+            let site = |spare: f64| {
+                let across = side * (edge + spare + f64::from(row) * PITCH);
+                Spot { x: from.x + dx * along - dy * across, y: from.y + dy * along + dx * across }.rounded()
+            };
+            spots.extend(
+                [site(0.0), site(SPARE)].into_iter().find(|&own| stage.arena.ground.obstacle(own, footprint).is_none()),
+            );
+        }
+    }
+    spots
+}

@@ -1,0 +1,222 @@
+//! How a simulated player uses soldiers, heroes and spells.
+//!
+//! It looks at the fight every so often, and what it then orders depends on nothing but what it sees. So it can be
+//! asked again about a tougher wave. Skill is how often it looks, how well it aims, and how long it can wait.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::persona::blur;
+use crate::model::Spot;
+use crate::seed::{self, Purpose, Rng};
+use crate::sim::damage::MeanShot;
+use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Hp, Placed, Point, RoadIndex, SpellKind};
+use crate::sim::{Source, Ticks, World, ground_in_range};
+
+/// Each pair is for a skill of 0 and of 1. Seconds between two looks:
+const LOOK_EVERY: [f64; 2] = [6.0, 1.0];
+/// The chance that it thinks of one hero or spell when it looks.
+const ATTENTION: [f64; 2] = [0.15, 1.0];
+/// Tiles by which a click may miss.
+const SLIP: [f64; 2] = [1.4, 0.05];
+/// How many enemies' worth a blast must catch, unless it saves a life.
+const PATIENCE: [f64; 2] = [0.0, 2.5];
+/// The enemies that it compares as a blast's centre.
+const CENTRES: [f64; 2] = [1.0, 12.0];
+/// An enemy that is this many seconds from leaking is a danger.
+const DANGER: f64 = 6.0;
+/// The most points of a road that are compared as a post, and the least tiles between two.
+const POSTS: i64 = 60;
+const POST_PITCH: Distance = Distance(Distance::TILE.0 / 2);
+
+pub struct Tactician {
+    pub skill: f64,
+    pub seed: u64,
+}
+
+impl Tactician {
+    fn by_skill(&self, [novice, expert]: [f64; 2]) -> f64 {
+        novice + (expert - novice) * self.skill
+    }
+
+    /// The first tick from `from` on at which it looks: one as each wave starts, and then a steady beat.
+    pub fn next_look(&self, world: &World, from: Ticks) -> Ticks {
+        let period = Ticks::from_seconds(self.by_skill(LOOK_EVERY));
+        let latest = world.under_way().next_back();
+        latest.map_or(Ticks::NEVER, |wave| wave.start + period * Ticks::to_cover((from - wave.start).0, period.0))
+    }
+
+    /// Gives its orders, if it is looking.
+    pub fn look(&self, arena: &Arena, world: &mut World, deeds: &mut Vec<Deed>) {
+        if self.next_look(world, world.now()) != world.now() {
+            return;
+        }
+        let into_wave = world.under_way().next_back().map_or(Ticks::ZERO, |wave| world.now() - wave.start);
+        let mut foes: Vec<Foe> = world.foes().collect();
+        foes.sort_by_key(|foe| foe.to_go);
+        let dice = seed::rng(self.seed, Purpose::Tactics, &[world.wave() as u64, into_wave.0 as u64]);
+        let mut look = Look { player: self, arena, world, foes, dice };
+        let casts = Vec::from_iter((0..arena.spells.len()).filter_map(|spell| look.cast(SpellKind(spell))));
+        let moves = Vec::from_iter((0..arena.heroes.len()).filter_map(|hero| look.move_of(HeroKind(hero))));
+        // A click that slips off the map is lost.
+        deeds.extend(casts.into_iter().chain(moves).filter_map(|order| world.apply(arena, order).ok()));
+    }
+
+    /// Where it would have this tower's soldiers stand, if it thinks of it and that is another place.
+    pub fn rally_point(&self, arena: &Arena, world: &World, tower: Placed) -> Option<Point> {
+        let post = world.soldiers().iter().find(|own| own.source == Source::Tower(tower.at))?.post;
+        let mut dice = seed::rng(self.seed, Purpose::Rally, &[tower.at.x.0 as u64, tower.at.y.0 as u64]);
+        if !dice.random_bool(self.by_skill(ATTENTION)) {
+            return None;
+        }
+        let routes = world.routes();
+        let stretches = ground_in_range(routes, tower.at, arena[tower.kind].range);
+        let posts = stretches.flat_map(|(first, last)| places(first, last)).map(|along| routes.point_at(along));
+        let better = |at: &Point| tower.can_rally(arena, *at) && arena.contains(*at);
+        let best = best_covered(arena, world, posts.filter(better), || 1.0)?;
+        (firepower(arena, world, best) > firepower(arena, world, post)).then_some(best)
+    }
+}
+
+/// Evenly over a stretch of the roads' axis.
+fn places(first: Distance, last: Distance) -> impl Iterator<Item = Distance> {
+    (first.0..=last.0).step_by(POST_PITCH.0.max((last - first).0 / POSTS) as usize).map(Distance)
+}
+
+/// Damage a second that the towers can bring to bear on the ground there.
+fn firepower(arena: &Arena, world: &World, at: Point) -> f64 {
+    let guns = world.towers().iter().map(|tower| (tower.at, &arena[tower.kind]));
+    let covering = guns.filter(|(site, gun)| gun.hits.reaches(false) && site.is_within(gun.range, at));
+    covering.map(|(_, gun)| gun.damage.points() / gun.interval.seconds()).sum()
+}
+
+fn best_covered(
+    arena: &Arena,
+    world: &World,
+    posts: impl Iterator<Item = Point>,
+    mut error: impl FnMut() -> f64,
+) -> Option<Point> {
+    let scored = posts.map(|at| (at, firepower(arena, world, at) * error()));
+    scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
+}
+
+/// One look at the fight.
+struct Look<'a> {
+    player: &'a Tactician,
+    arena: &'a Arena,
+    world: &'a World,
+    /// Nearest to the end first.
+    foes: Vec<Foe>,
+    dice: Rng,
+}
+
+impl Look<'_> {
+    fn thinks_of_it(&mut self) -> bool {
+        self.dice.random_bool(self.player.by_skill(ATTENTION))
+    }
+
+    fn click(&mut self, at: Point) -> Point {
+        let (slip, at) = (self.player.by_skill(SLIP), Spot::from(at));
+        Spot::from([at.x, at.y].map(|tiles| tiles + slip * (self.dice.random::<f64>() - self.dice.random::<f64>())))
+            .rounded()
+            .into()
+    }
+
+    fn is_danger(&self, foe: &Foe) -> bool {
+        !foe.is_held && foe.to_go < self.arena[foe.kind].step * Ticks::from_seconds(DANGER)
+    }
+
+    fn ahead_of(&self, foe: &Foe, distance: Distance) -> Point {
+        self.world.routes().point_at(foe.along + distance.min(foe.to_go))
+    }
+
+    fn cast(&mut self, spell: SpellKind) -> Option<Command> {
+        let is_noticed = self.thinks_of_it();
+        let hero_at = self.world.place_of_cast(self.arena, spell).ok().filter(|_| is_noticed)?;
+        let at = if self.arena[self.arena[spell].weapon].fires() {
+            self.blast(spell, hero_at)
+        } else {
+            self.reinforce(spell, hero_at)
+        }?;
+        Some(Command::Cast(spell, hero_at.is_none().then(|| self.click(at))))
+    }
+
+    /// Where a blast would catch most, if that is worth its cooldown.
+    fn blast(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
+        let (arena, skill) = (self.arena, self.player.skill);
+        let (weapon, lead) = (&arena[arena[spell].weapon], arena[spell].delay.scaled(skill));
+        let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
+            let hit = MeanShot::of(weapon, &arena[foe.kind], Hp::ZERO).hit.min(foe.health.points());
+            let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
+            (self.ahead_of(foe, foe.step * lead), if self.is_danger(foe) { worth + PATIENCE[1] } else { worth })
+        });
+        let targets: Vec<(Point, f64)> = targets.collect();
+        let centres = match hero_at {
+            Some(at) => vec![at],
+            None => {
+                let others = targets.sample(&mut self.dice, self.player.by_skill(CENTRES) as usize);
+                let leader = targets.first().filter(|_| self.dice.random_bool(skill));
+                others.chain(leader).map(|own| own.0).collect()
+            }
+        };
+        let caught = |centre: Point| {
+            targets.iter().filter(|own| centre.is_within(weapon.range, own.0)).map(|own| own.1).sum::<f64>()
+        };
+        let (centre, worth) =
+            centres.into_iter().map(|centre| (centre, caught(centre))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (worth > self.player.by_skill(PATIENCE)).then_some(centre)
+    }
+
+    /// In the way of the leading enemy or, for a novice, of any.
+    fn reinforce(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
+        let arena = self.arena;
+        let weapon = &arena[arena[arena[spell].troop?].weapon];
+        let free =
+            Vec::from_iter(self.foes.iter().filter(|foe| !foe.is_held && weapon.hits.reaches(arena[foe.kind].flying)));
+        if let Some(at) = hero_at {
+            return free.iter().any(|foe| at.is_within(weapon.range + Distance::TILE, foe.at)).then_some(at);
+        }
+        let is_deft = self.dice.random_bool(self.player.skill);
+        let foe = if is_deft { free.first() } else { free.choose(&mut self.dice) }?;
+        let at = self.ahead_of(foe, foe.step * arena[spell].delay + weapon.range);
+        // One who knows better waits until the towers can make use of the delay.
+        (!is_deft || self.is_danger(foe) || firepower(arena, self.world, at) > 0.0).then_some(at)
+    }
+
+    /// Between waves the hero goes where the towers are strongest. In a wave it heads off what has got past it.
+    fn move_of(&mut self, kind: HeroKind) -> Option<Command> {
+        let (arena, routes, now) = (self.arena, self.world.routes(), self.world.now());
+        let hero = self.world.hero(kind);
+        if !self.thinks_of_it() || !hero.is_present(now) || hero.is_walking(now) {
+            return None;
+        }
+        let troop = &arena[hero.troop];
+        let weapon = &arena[troop.weapon];
+        let to = if self.world.is_wave_starting() && self.foes.is_empty() {
+            let roads = (0..routes.paths).map(|path| &routes[RoadIndex(path)]);
+            let posts = roads.flat_map(|road| places(road.start, road.end)).map(|along| routes.point_at(along));
+            let doubt = 0.02 + 0.8 * (1.0 - self.player.skill);
+            best_covered(arena, self.world, posts.filter(|&at| arena.contains(at)), || blur(&mut self.dice, doubt))?
+        } else {
+            let can_hit = |foe: &&Foe| weapon.hits.reaches(arena[foe.kind].flying);
+            let leader = *self.foes.iter().filter(can_hit).find(|foe| !foe.is_held)?;
+            let road = RoadIndex::of(leader.along).0;
+            let has_passed = routes.nearest(road..road + 1, hero.post) < leader.along;
+            let is_busy = self.foes.iter().filter(can_hit).any(|foe| hero.post.is_within(weapon.range, foe.at));
+            let is_needed = if is_busy {
+                self.is_danger(&leader) && self.dice.random_bool(self.player.skill)
+            } else {
+                has_passed || self.is_danger(&leader)
+            };
+            if !is_needed || hero.post.is_within(weapon.range, leader.at) {
+                return None;
+            }
+            let gets_there_first = |&distance: &Distance| {
+                let walk = hero.post.distance(self.ahead_of(&leader, distance));
+                walk.tiles() / troop.step.tiles() < distance.tiles() / arena[leader.kind].step.tiles()
+            };
+            self.ahead_of(&leader, places(Distance::ZERO, leader.to_go).find(gets_there_first)?)
+        };
+        Some(Command::Move(kind, self.click(to)))
+    }
+}

@@ -1,0 +1,160 @@
+//! When each soldier, and each enemy that attacks, could next do anything.
+
+use super::Lazy;
+use super::sight::{ROUNDING, Watch, whole_ticks};
+use crate::sim::battle::{Battle, Engine, Setup};
+use crate::sim::body::{Body, BodyId};
+use crate::sim::cover::{Stretch, add_stretches};
+use crate::sim::skirmish::Victim;
+use crate::sim::{Distance, EnemyStats, Observer, Point, Ticks};
+
+#[derive(Default)]
+pub struct Alarms {
+    /// The least of them all, and of the casts.
+    pub next: Ticks,
+    /// By soldier.
+    soldiers: Vec<Ticks>,
+    /// In the order they entered. Some may have fallen.
+    attackers: Vec<(BodyId, Ticks)>,
+    /// Spare room.
+    stretches: Vec<Stretch>,
+}
+
+impl Alarms {
+    pub fn reset(&mut self, battle: &Battle) {
+        self.soldiers.resize(battle.troops.soldiers.len(), Ticks::ZERO);
+        self.attackers.clear();
+        battle.field.iter().for_each(|&id| self.note(id, &battle.bodies[id]));
+        self.ring_all(battle.now);
+        self.next = battle.troops.casts.iter().map(|cast| cast.lands).fold(self.next_for(battle.now), Ticks::min);
+    }
+
+    fn next_for(&self, now: Ticks) -> Ticks {
+        if self.soldiers.is_empty() && self.attackers.is_empty() { Ticks::NEVER } else { now }
+    }
+
+    #[inline]
+    pub fn note(&mut self, id: BodyId, body: &Body) {
+        if body.next_attack < Ticks::NEVER {
+            self.attackers.push((id, body.as_of));
+            self.next = self.next.min(body.as_of);
+        }
+    }
+
+    /// For when an enemy is somewhere that nobody foresaw, or is free again.
+    pub fn ring_all(&mut self, now: Ticks) {
+        self.soldiers.fill(now);
+        self.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
+        self.next = self.next.min(self.next_for(now));
+    }
+
+    pub fn ring_attacker(&mut self, id: BodyId) {
+        if let Ok(index) = self.attackers.binary_search_by_key(&id, |attacker| attacker.0) {
+            self.attackers[index].1 = Ticks::ZERO;
+        }
+    }
+}
+
+/// The skirmish's part of a tick, for those whose time has come.
+pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
+    let now = battle.now;
+    battle.land_due_casts(setup, engine);
+    for index in 0..battle.troops.soldiers.len() {
+        heed_releases(battle, &mut engine.agenda.alarms);
+        if engine.agenda.alarms.soldiers[index] <= now {
+            battle.soldier_acts(setup, engine, index);
+            let alarms = &mut engine.agenda.alarms;
+            alarms.soldiers[index] = next_of_soldier(setup, battle, &mut alarms.stretches, index);
+        }
+    }
+    engine.agenda.alarms.attackers.retain(|&(id, _)| battle.bodies[id].alive);
+    for index in 0..engine.agenda.alarms.attackers.len() {
+        let (id, alarm) = engine.agenda.alarms.attackers[index];
+        if alarm <= now {
+            match battle.enemy_attacks(setup, engine, id) {
+                // A gun is told of nothing while it is disabled, so it must look again afterwards.
+                Some(Victim::Tower(gun)) if setup.coverage.guns[gun].fires => {
+                    engine.agenda.wheel.bring_forward(gun, now, battle.turrets[gun].ready_at.max(now + Ticks::ONE));
+                }
+                // It will come back somewhere else.
+                Some(Victim::Soldier(soldier)) if !battle.troops.soldiers[soldier].is_present(now) => {
+                    engine.agenda.alarms.ring_all(now);
+                }
+                _ => {}
+            }
+            engine.agenda.alarms.attackers[index].1 = next_attack(setup, battle, engine, id);
+        }
+    }
+    let alarms = &mut engine.agenda.alarms;
+    let attacks = alarms.attackers.iter().map(|attacker| attacker.1);
+    let casts = battle.troops.casts.iter().map(|cast| cast.lands);
+    alarms.next = alarms.soldiers.iter().copied().chain(attacks).chain(casts).min().unwrap_or(Ticks::NEVER);
+}
+
+/// Soldiers sleep through the enemies that others hold.
+#[inline]
+pub fn heed_releases(battle: &mut Battle, alarms: &mut Alarms) {
+    if std::mem::take(&mut battle.troops.has_released) {
+        alarms.soldiers.fill(battle.now);
+        alarms.next = alarms.next.min(battle.now);
+    }
+}
+
+fn next_of_soldier(setup: &Setup, battle: &Battle, stretches: &mut Vec<Stretch>, index: usize) -> Ticks {
+    let soldier = &battle.troops.soldiers[index];
+    if battle.now >= soldier.leaves_at {
+        return Ticks::NEVER;
+    }
+    if battle.now < soldier.able_from() {
+        return soldier.able_from();
+    }
+    let troop = &setup.arena[soldier.troop];
+    let weapon = &setup.arena[troop.weapon];
+    let mut next = soldier.leaves_at;
+    if weapon.fires() && soldier.ready_at > battle.now {
+        next = next.min(soldier.ready_at);
+    } else if weapon.fires() {
+        let wants = |enemy: &EnemyStats| weapon.hits.reaches(enemy.flying);
+        next = first_near(setup, battle, stretches, (soldier.post, weapon.range), next, wants, |_| true);
+    }
+    if soldier.holding < troop.holds {
+        let wants = |enemy: &EnemyStats| enemy.can_be_held;
+        next =
+            first_near(setup, battle, stretches, (soldier.post, troop.reach), next, wants, |own| own.holder.is_none());
+    }
+    next
+}
+
+/// The sooner of `limit` and the first tick at which a wanted enemy could be within the circle.
+fn first_near(
+    setup: &Setup,
+    battle: &Battle,
+    stretches: &mut Vec<Stretch>,
+    (centre, radius): (Point, Distance),
+    limit: Ticks,
+    wants: impl Fn(&EnemyStats) -> bool,
+    is_free: impl Fn(&Body) -> bool,
+) -> Ticks {
+    stretches.clear();
+    add_stretches(setup.routes, centre, radius, stretches);
+    let watch = Watch { stretches, lead: Distance::ZERO };
+    let bodies = battle.field.iter().map(|&id| &battle.bodies[id]);
+    let wanted = bodies.filter(|body| body.alive && is_free(body) && wants(&setup.arena[body.kind]));
+    let arrivals = wanted.map(|body| battle.now + watch.wait_for(body.along_at(battle.now), body.pace));
+    watch.first_newcomer(setup, battle, arrivals.fold(limit, Ticks::min), wants)
+}
+
+fn next_attack(setup: &Setup, battle: &Battle, engine: &impl Engine, id: BodyId) -> Ticks {
+    let body = &battle.bodies[id];
+    let Some(attack) = &setup.arena[body.kind].attack else { return Ticks::NEVER };
+    if body.attacks_from() > battle.now {
+        return body.attacks_from();
+    }
+    let at = engine.position(setup, battle, id);
+    let chances = battle.marks(setup, attack).map(|mark| {
+        let gap = at.distance(mark.at) - attack.range - ROUNDING;
+        let closing = battle.now + whole_ticks(gap.0 as f64 / (body.step + mark.step).0 as f64);
+        closing.max(mark.from)
+    });
+    chances.min().unwrap_or(Ticks::NEVER)
+}

@@ -1,0 +1,190 @@
+//! The rules for soldiers that hold and strike, and for enemies that attack. Both engines call these.
+
+use super::battle::{Battle, Engine, Setup};
+use super::body::BodyId;
+use super::stats::Attack;
+use super::weapons::Shot;
+use super::{Arena, Distance, Event, Hp, Observer, Placed, Point, Ticks};
+
+/// Whom an enemy attacks: a place among the soldiers, or in the firing order. At one distance, the least is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Victim {
+    Soldier(usize),
+    Tower(usize),
+}
+
+/// A possible victim.
+pub struct Mark {
+    pub victim: Victim,
+    pub at: Point,
+    /// The most that it moves in a tick.
+    pub step: Distance,
+    /// The first tick at which an attack could do anything to it.
+    pub from: Ticks,
+}
+
+impl Battle {
+    pub fn land_due_casts(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        while let Some(index) = self.troops.casts.iter().position(|cast| cast.lands <= self.now) {
+            let cast = self.troops.casts.remove(index);
+            self.strike(setup, engine, &cast);
+        }
+    }
+
+    /// It takes hold of the enemies in reach that it has room for, nearest to the end first. Then it strikes one that
+    /// it holds, or else helps with the first in its range.
+    pub fn soldier_acts(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize) {
+        let (now, soldier) = (self.now, &self.troops.soldiers[index]);
+        if now >= soldier.leaves_at {
+            return self.release_all(setup.arena, index, now);
+        }
+        let (id, post, troop) = (soldier.id, soldier.post, &setup.arena[soldier.troop]);
+        let weapon = &setup.arena[troop.weapon];
+        let strikes = soldier.ready_at <= now && weapon.fires();
+        if now < soldier.able_from() || (soldier.holding >= troop.holds && !strikes) {
+            return;
+        }
+        let mut nearby = std::mem::take(&mut self.nearby);
+        nearby.clear();
+        engine.find_near(setup, self, post, weapon.range, &mut nearby);
+        nearby.sort_by_key(|&body| self.bodies[body].road_end - self.bodies[body].along_at(now));
+        for &near in &nearby {
+            let is_free = self.bodies[near].can_be_held(setup.arena);
+            let has_room = self.troops.soldiers[index].holding < troop.holds;
+            if is_free && has_room && post.is_within(troop.reach, engine.position(setup, self, near)) {
+                self.bodies[near].set_holder(now, Some(id));
+                self.troops.soldiers[index].holding += 1;
+                self.troops.soldiers[index].fight(troop, now);
+                engine.held(near);
+            }
+        }
+        let targets = nearby.iter().copied().filter(|&near| strikes && weapon.can_hit(&self.bodies[near]));
+        let target = targets.min_by_key(|&near| self.bodies[near].holder != Some(id));
+        self.nearby = nearby;
+        let Some(target) = target else { return };
+
+        let soldier = &mut self.troops.soldiers[index];
+        soldier.ready_at = now + weapon.interval;
+        soldier.fight(troop, now);
+        let blow = Shot {
+            tower: Placed { kind: troop.weapon, at: post },
+            damage: weapon.damage,
+            target,
+            aimed_at: None,
+            fired: now,
+            lands: now,
+            streak: 0,
+            dice: self.dice.with(id.dice_key()).with(now.0 as u64),
+        };
+        self.strike(setup, engine, &blow);
+    }
+
+    /// Lets go of all that this soldier holds. They walk on after `now`.
+    pub fn release_all(&mut self, arena: &Arena, index: usize, now: Ticks) {
+        let soldier = &mut self.troops.soldiers[index];
+        if std::mem::take(&mut soldier.holding) > 0 {
+            soldier.fight(&arena[soldier.troop], now);
+            self.troops.has_released = true;
+            for &id in &self.field {
+                if self.bodies[id].holder == Some(soldier.id) {
+                    self.bodies[id].set_holder(now, None);
+                }
+            }
+        }
+    }
+
+    /// For an enemy that has gone, or been knocked away.
+    #[inline]
+    pub fn release(&mut self, arena: &Arena, id: BodyId) {
+        if let Some(holder) = self.bodies[id].holder {
+            self.bodies[id].set_holder(self.now, None);
+            let index = self.troops.index_of(holder);
+            let soldier = &mut self.troops.soldiers[index];
+            soldier.holding -= 1;
+            soldier.fight(&arena[soldier.troop], self.now);
+            self.troops.has_released = true;
+        }
+    }
+
+    /// All that this attack could be made on from a distance, now or later. One that only disables waits for the
+    /// last to wear off.
+    pub fn marks<'a>(&'a self, setup: &'a Setup, attack: &'a Attack) -> impl Iterator<Item = Mark> + 'a {
+        let is_ranged = attack.range > Distance::ZERO;
+        let soldiers = self.troops.soldiers.iter().take_while(move |_| is_ranged && attack.prey.takes_soldiers());
+        let soldiers = soldiers.enumerate().filter(|(_, own)| self.now < own.leaves_at).map(|(index, own)| Mark {
+            victim: Victim::Soldier(index),
+            at: own.position(self.now),
+            step: if own.is_walking(self.now) { setup.arena[own.troop].step } else { Distance::ZERO },
+            from: if attack.damage > Hp::ZERO { own.back_at } else { own.back_at.max(own.disabled_until) },
+        });
+        let guns = setup.coverage.guns.iter().take_while(move |_| is_ranged && attack.prey.takes_towers());
+        let towers = guns.zip(&self.turrets).enumerate().filter_map(|(index, (gun, turret))| {
+            let durability = setup.arena[gun.kind].durability;
+            let from = match durability > Hp::ZERO {
+                true if turret.wear >= durability => return None,
+                true if attack.damage > Hp::ZERO => Ticks::ZERO,
+                _ if attack.disable > Ticks::ZERO && gun.fires => turret.disabled_until,
+                _ => return None,
+            };
+            Some(Mark { victim: Victim::Tower(index), at: gun.at, step: Distance::ZERO, from })
+        });
+        soldiers.chain(towers)
+    }
+
+    /// If its time has come, it attacks the soldier that holds it, or else the nearest victim in range.
+    pub fn enemy_attacks(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId) -> Option<Victim> {
+        let (now, body) = (self.now, &self.bodies[id]);
+        let attack = setup.arena[body.kind].attack.as_ref().filter(|_| body.alive && body.attacks_from() <= now)?;
+        let from = engine.position(setup, self, id);
+        let holder = body.holder.filter(|_| attack.prey.takes_soldiers()).map(|own| self.troops.index_of(own));
+        let (victim, to) =
+            holder.map(|index| (Victim::Soldier(index), self.troops.soldiers[index].post)).or_else(|| {
+                let marks =
+                    self.marks(setup, attack).filter(|own| own.from <= now && from.is_within(attack.range, own.at));
+                marks.min_by_key(|own| (from.squared_distance(own.at), own.victim)).map(|own| (own.victim, own.at))
+            })?;
+        let body = &mut self.bodies[id];
+        body.next_attack = now + attack.interval;
+        body.pause(now, attack.pause);
+        let (tag, enemy) = (body.tag, body.kind);
+        engine.observer().see(now, || Event::Attacked { body: tag, enemy, from, to });
+        match victim {
+            Victim::Soldier(index) => self.hit_soldier(setup, engine, attack, index),
+            Victim::Tower(index) => self.hit_tower(setup, engine, attack, index),
+        }
+        Some(victim)
+    }
+
+    fn hit_soldier(&mut self, setup: &Setup, engine: &mut impl Engine, attack: &Attack, index: usize) {
+        let (now, soldier) = (self.now, &mut self.troops.soldiers[index]);
+        let (troop, at) = (&setup.arena[soldier.troop], soldier.position(now));
+        let lives = soldier.wound(troop, now, attack.damage);
+        if lives && attack.disable == Ticks::ZERO {
+            return;
+        }
+        self.release_all(setup.arena, index, now);
+        let soldier = &mut self.troops.soldiers[index];
+        if lives {
+            soldier.disabled_until = soldier.disabled_until.max(now + attack.disable);
+        } else {
+            soldier.fall(troop, now);
+            engine.observer().see(now, || Event::SoldierFell { at });
+        }
+    }
+
+    fn hit_tower(&mut self, setup: &Setup, engine: &mut impl Engine, attack: &Attack, index: usize) {
+        let (gun, turret) = (&setup.coverage.guns[index], &mut self.turrets[index]);
+        if attack.disable > Ticks::ZERO {
+            turret.disabled_until = turret.disabled_until.max(self.now + attack.disable);
+            turret.ready_at = turret.ready_at.max(turret.disabled_until);
+        }
+        let durability = setup.arena[gun.kind].durability;
+        if durability > Hp::ZERO {
+            turret.wear += attack.damage;
+            if turret.wear >= durability {
+                self.destroyed.push(index);
+                engine.observer().see(self.now, || Event::Destroyed { tower: gun.placed() });
+            }
+        }
+    }
+}
