@@ -1,10 +1,11 @@
-//! The fast engine against the one that runs every tick, and long levels against short. `cargo bench --bench engines`
+//! The fast engine against the one that runs every tick, mazes against roads, and long levels against short.
+//! `cargo bench --bench engines`
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Action, Build, DelayFrom, Group, Map, Metric, Path, Player, Project, Spot};
+use wavewright::unstable::model::{Build, BuildTime, DelayFrom, Group, Map, Metric, Path, Player, Project, Spot};
 use wavewright::unstable::player::{Builder, Draw, Playthrough, Run, Simulator, Stage, measure};
 use wavewright::unstable::sim::{Script, Tally, World};
 
@@ -42,6 +43,7 @@ fn main() {
         let [short, long] = microseconds([&|| _ = short.run(&starts[0]), &|| _ = long.run(&starts[1])]);
         println!("With {rules} rules, a wave ten times as long costs {:.1} times as much.", long / short);
     }
+    mazes(&projects[1].1);
     for delay_from in [DelayFrom::Clear, DelayFrom::LastSpawn, DelayFrom::FirstSpawn] {
         for metric in [Metric::Leaks, Metric::Load] {
             let [short, long] = [100, 1_000].map(|waves| level(waves, delay_from, metric));
@@ -49,6 +51,71 @@ fn main() {
             println!("From {delay_from:?}, in {metric:?}: 1,000 waves cost {:.1} times as much as 100.", long / short);
         }
     }
+}
+
+/// Winding mazes against fixed roads with the same routes and towers.
+fn mazes(project: &Project) {
+    println!(
+        "\n| Maze | Towers | Route | Enemies | Leaks | Fixed road | Maze | Ratio | With the building | Built in the wave |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|");
+    for (width, height, towers, enemies) in [(12, 8, 21, 20), (35, 24, 92, 100), (100, 100, 1_000, 1_000)] {
+        let maze = winding(project, width, height, towers, enemies);
+        let mut road = maze.clone();
+        let (level, map) = (&maze.levels[0], &mut road.levels[0].map);
+        let cells = level.player.layouts()[0].builds.iter().map(|build| build.at.tile());
+        map.paths = vec![Path::new("road", level.map.walks(cells).remove(0).unwrap())];
+        let route = map.paths[0].length();
+        // One tower a tenth of a second, so that each changes the route of those on the field.
+        let mut timed = maze.clone();
+        timed.levels[0].building = BuildTime::AnyTime;
+        (timed.levels[0].player.layouts_mut()[0].builds.iter_mut().zip(0..))
+            .for_each(|(build, at)| build.time = f64::from(at) / 10.0);
+
+        let [road, maze, timed] = [road, maze, timed].map(|project| Fight::of(&project));
+        let starts = [&road, &maze].map(|fight| fight.start(|world| world));
+        assert_eq!(road.run(&starts[0]), maze.run(&starts[1]));
+        let [fixed, routed] = microseconds([&|| _ = road.run(&starts[0]), &|| _ = maze.run(&starts[1])]);
+        let whole = |fight: &Fight| _ = fight.run(&fight.start(|world| world));
+        let [built_on_road, built] = microseconds([&|| whole(&road), &|| whole(&maze)]);
+        let [built_late, _] = microseconds([&|| whole(&timed), &|| {}]);
+        println!(
+            "| {width}×{height} | {towers} | {route} | {enemies} | {} | {fixed:.0} µs | {routed:.0} µs | {:.2} | {built:.0} µs, {:.2} | {built_late:.0} µs |",
+            maze.run(&starts[1]).leaks,
+            routed / fixed,
+            built / built_on_road,
+        );
+    }
+    println!();
+}
+
+/// Walls of every tower type in turn, with a gap at either end in turn, and one wave that gets far into them.
+fn winding(project: &Project, width: u32, height: u32, towers: usize, enemies: u32) -> Project {
+    let mut project = project.clone();
+    // They would not take the route.
+    project.enemies.iter_mut().for_each(|enemy| (enemy.flying, enemy.swarm) = (false, None));
+    let [right, bottom] = [width, height].map(|side| side as i32 - 1);
+    let cells =
+        (1..right).step_by(2).flat_map(|x| (0..bottom).map(move |y| (x, if x % 4 == 1 { y } else { bottom - y })));
+    let paths = vec![Path { maze: true, ..Path::new("road", vec![(0, 0).into(), (right, bottom).into()]) }];
+    project.levels[0].map =
+        Map { paths, slots: cells.take(towers).map(Spot::from).collect(), ..Map::bare(width, height) };
+    send_every_type(&mut project, enemies, 1, enemies > 100);
+    stand(&mut project, towers);
+    project.levels[0].time_limit = 3_600.0;
+    project.levels[0].waves[0].hp_scale = towers as f64 / 8.0;
+    project
+}
+
+/// The first wave gets every enemy type in equal groups, `repeats` times.
+fn send_every_type(project: &mut Project, enemies: u32, repeats: usize, is_dense: bool) {
+    let types = project.enemies.len() as u32;
+    let groups = project.enemies.iter().zip(0..).map(|(enemy, index)| Group {
+        spacing: is_dense.then_some(enemy.spacing / 4.0),
+        ..Group::new(&enemy.id.0, (enemies + index) / types)
+    });
+    let groups: Vec<_> = groups.collect();
+    project.levels[0].waves[0].groups = groups.iter().cycle().take(groups.len() * repeats).cloned().collect();
 }
 
 /// The least time of each, taken in turns so that a busy machine slows both alike.
@@ -86,35 +153,27 @@ fn stand(project: &mut Project, towers: usize) {
     project.towers.iter_mut().for_each(|tower| (tower.upgrades_from, tower.cost) = (None, 0.0));
     let level = &mut project.levels[0];
     let slots = &level.map.slots;
-    let builds = (0..towers).map(|index| Build {
-        tower: project.towers[index % project.towers.len()].id.clone(),
-        at: slots[index * slots.len() / towers],
-        wave: 1,
-        time: 0.0,
-        action: Action::Build,
-        rally: None,
+    let builds = (0..towers).map(|index| {
+        Build::new(project.towers[index % project.towers.len()].id.clone(), slots[index * slots.len() / towers], 1)
     });
     level.player = Player::fixed(builds.collect());
     level.max_towers = None;
 }
 
 impl Fight {
-    /// Every enemy type in equal groups, `repeats` times.
     fn new(project: &Project, towers: usize, enemies: u32, repeats: usize) -> Self {
         let mut project = project.clone();
         let is_large = towers > 50;
         if is_large {
             project.levels[0].map = large_map();
         }
-        let types = project.enemies.len() as u32;
-        let groups = project.enemies.iter().zip(0..).map(|(enemy, index)| Group {
-            spacing: is_large.then_some(enemy.spacing / 4.0),
-            ..Group::new(&enemy.id.0, (enemies + index) / types)
-        });
-        let groups: Vec<_> = groups.collect();
-        project.levels[0].waves[0].groups = groups.iter().cycle().take(groups.len() * repeats).cloned().collect();
+        send_every_type(&mut project, enemies, repeats, is_large);
         stand(&mut project, towers);
-        let stage = Stage::new(&project, 0).unwrap();
+        Self::of(&project)
+    }
+
+    fn of(project: &Project) -> Self {
+        let stage = Stage::new(project, 0).unwrap();
         let player = Builder::draw(&stage, &stage.level.player, Draw::Reported).swap_remove(0);
         Self { script: stage.script(), player, stage }
     }

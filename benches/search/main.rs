@@ -1,8 +1,8 @@
-//! How well and how fast the search does its job. `cargo bench --bench search [traps|clock|methods|speed]`
+//! How well and how fast the search does its job. `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|methods|speed]`
 
-mod clock;
 mod methods;
 mod outsiders;
+mod presets;
 mod speed;
 mod traps;
 
@@ -17,9 +17,16 @@ const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, run) in
-        [("traps", traps::run as fn()), ("clock", clock::run), ("methods", methods::run), ("speed", speed::run)]
-    {
+    let benches: [(&str, fn()); 7] = [
+        ("traps", traps::run),
+        ("frontier", || presets::fit("frontier")),
+        ("labyrinth", || presets::fit("labyrinth")),
+        ("garrison", || presets::fit("garrison")),
+        ("skill", presets::skill),
+        ("methods", methods::run),
+        ("speed", speed::run),
+    ];
+    for (name, run) in benches {
         if wanted.is_empty() || wanted.iter().any(|own| own == name) {
             println!("\n## {name}\n");
             run();

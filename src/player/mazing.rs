@@ -22,9 +22,12 @@ const LONGEST_WALL: [f64; 2] = [2.0, 48.0];
 /// A wall's gain is divided by its cells to this power, so that one long wall beats several stubs.
 const LENGTH_AVERSION: f64 = 0.7;
 /// What a lane's width from another tower, all along it, adds to a wall's appeal.
-const LANE_BONUS: f64 = 0.5;
+const LANE_BONUS: f64 = 0.8;
 /// The least tiles of route that each cell of a wall must add, for a skill of 1.
 const LEAST_GAIN: f64 = 0.6;
+/// The cells across the widest gap that it thinks of closing along with a wall, and how many such gaps it tries.
+const WIDEST_GAP: i32 = 4;
+const GAPS_TRIED: usize = 3;
 const WALLS_A_TURN: usize = 24;
 
 fn by_skill([least, most]: [f64; 2], skill: f64) -> f64 {
@@ -72,67 +75,116 @@ fn wall_share(stage: &Stage, wall: TowerKind, skill: f64) -> f64 {
     share + (1.0 - share) * GUN_WALL_SHARE * skill * value(wall) / best
 }
 
+/// A cell of a route, and the way that it is left.
+type Step = (Cell, Cell);
+
+fn steps_of(cells: &[Cell]) -> impl Iterator<Item = Step> {
+    cells.windows(2).map(|two| (two[0], (two[1].0 - two[0].0, two[1].1 - two[0].1)))
+}
+
+/// Cells to build on, in order, and the steps of every route once they are built.
+struct Plan {
+    cells: Vec<Cell>,
+    steps: Vec<Step>,
+}
+
 struct Planner<'a> {
     stage: &'a Stage,
     maze: Maze,
     towers: FxHashSet<Cell>,
-    /// Each step of each route, as a cell and the way that it is left.
-    steps: Vec<(Cell, Cell)>,
+    /// Of every route, as it is.
+    steps: Vec<Step>,
     longest: usize,
 }
 
 impl<'a> Planner<'a> {
     fn new(stage: &'a Stage, run: &Run, longest: usize) -> Self {
         let (world, routes) = (&run.world, run.world.routes());
-        let steps = routes.maze_paths().flat_map(|path| {
-            let cells = routes.cells(path);
-            Vec::from_iter(cells.windows(2).map(|two| (two[0], (two[1].0 - two[0].0, two[1].1 - two[0].1))))
-        });
         Self {
             stage,
             maze: world.maze(&stage.arena).expect("only a maze has walls"),
             towers: world.towers().iter().map(|tower| tower.at.cell()).collect(),
-            steps: steps.collect(),
+            steps: routes.maze_paths().flat_map(|path| Vec::from_iter(steps_of(&routes.cells(path)))).collect(),
             longest,
         }
     }
 
-    /// Its cells, in the order to build them.
     fn best_wall(&self, skill: f64, dice: &mut Rng) -> Option<Vec<Cell>> {
         let (mut best, mut best_score, mut seen) = (None, 0.0, FxHashSet::default());
-        let tries = (by_skill(TRIES, skill) as usize).min(self.steps.len());
-        let first = dice.random_range(0..self.steps.len() as u32) as usize;
-        for (cell, ahead) in
-            (0..tries).map(|turn| self.steps[(first + turn * self.steps.len() / tries) % self.steps.len()])
-        {
-            for wall in self.walls_across(cell, (ahead.1, ahead.0)) {
-                let Some(gain) = seen.insert((wall[0], wall[wall.len() - 1])).then(|| self.gain(&wall)).flatten()
-                else {
-                    continue;
-                };
-                let cells = wall.len() as f64;
-                let lined = wall.iter().filter(|&&cell| self.lines_a_lane(cell, ahead)).count() as f64 / cells;
-                let score = gain / libm::pow(cells, LENGTH_AVERSION)
+        let (count, sees_short_cuts) = (self.steps.len(), dice.random_bool(skill));
+        let (tries, first) =
+            ((by_skill(TRIES, skill) as usize).min(count), dice.random_range(0..count as u32) as usize);
+        for (cell, ahead) in (0..tries).map(|turn| self.steps[(first + turn * count / tries) % count]) {
+            for wall in
+                self.walls_across(cell, ahead).into_iter().filter(|wall| seen.insert((wall[0], wall[wall.len() - 1])))
+            {
+                let lined =
+                    wall.iter().filter(|&&cell| self.lines_a_lane(cell, ahead)).count() as f64 / wall.len() as f64;
+                let Some(mut plan) = self.plan(wall) else { continue };
+                if sees_short_cuts {
+                    plan = self.plugged(plan);
+                }
+                let score = self.merit(&plan)
                     * (1.0 + LANE_BONUS * lined)
-                    * blur(dice, 0.03 + 0.7 * (1.0 - skill));
-                if score > best_score && gain >= LEAST_GAIN * skill * cells {
-                    (best, best_score) = (Some(wall), score);
+                    * blur(dice, 0.02 + 0.7 * (1.0 - skill) * (1.0 - skill));
+                if score > best_score && self.gain(&plan) >= LEAST_GAIN * skill * plan.cells.len() as f64 {
+                    (best, best_score) = (Some(plan.cells), score);
                 }
             }
         }
         best
     }
 
+    /// `None` if it closes a route.
+    fn plan(&self, cells: Vec<Cell>) -> Option<Plan> {
+        let maze = self.maze.clone().with(cells.iter().copied());
+        let (mut router, mut steps) = (maze.router(), Vec::new());
+        for path in self.stage.arena.paths.iter().filter(|path| path.maze) {
+            steps.extend(steps_of(&router.route_of(path).ok()?.cells));
+        }
+        Some(Plan { cells, steps })
+    }
+
+    /// The tiles that it adds to the routes.
+    fn gain(&self, plan: &Plan) -> f64 {
+        (plan.steps.len() - self.steps.len()) as f64
+    }
+
+    fn merit(&self, plan: &Plan) -> f64 {
+        self.gain(plan) / libm::pow(plan.cells.len() as f64, LENGTH_AVERSION)
+    }
+
+    /// A wall that gains little may be passed through a gap somewhere else. It is then worth closing that too.
+    fn plugged(&self, plan: Plan) -> Plan {
+        if self.gain(&plan) > plan.cells.len() as f64 {
+            return plan;
+        }
+        let fresh = plan.steps.iter().filter(|step| !self.steps.iter().any(|old| old.0 == step.0));
+        let gaps = fresh.filter_map(|&(cell, (dx, dy))| {
+            let at = |offset: i32| (cell.0 + dy * offset, cell.1 + dx * offset);
+            let room =
+                |side: i32| (1..=WIDEST_GAP).take_while(|&step| self.maze.is_open(at(side * step))).count() as i32;
+            let gap = Vec::from_iter((-room(-1)..=room(1)).map(at));
+            (gap.len() as i32 <= WIDEST_GAP
+                && gap.iter().all(|&cell| self.can_build(cell) && !plan.cells.contains(&cell)))
+            .then_some(gap)
+        });
+        let plugged = gaps.take(GAPS_TRIED).filter_map(|gap| self.plan([gap, plan.cells.clone()].concat()));
+        let best = plugged.max_by(|a, b| self.merit(a).total_cmp(&self.merit(b)));
+        best.filter(|best| self.merit(best) > self.merit(&plan)).unwrap_or(plan)
+    }
+
     fn can_build(&self, cell: Cell) -> bool {
         self.maze.is_open(cell) && self.stage.is_site(cell.into())
     }
 
-    /// Those through `cell`. Each starts at whatever ends the open ground on one side, and stops short of the other.
+    /// Those through `cell`. Each starts at whatever ends the open ground on one side, and goes to the other or stops
+    /// one short of it.
     fn walls_across(&self, cell: Cell, (dx, dy): Cell) -> Vec<Vec<Cell>> {
         if !self.can_build(cell) {
             return Vec::new();
         }
-        let at = |offset: i32| (cell.0 + dx * offset, cell.1 + dy * offset);
+        let at = |offset: i32| (cell.0 + dy * offset, cell.1 + dx * offset);
         let longest = self.longest as i32;
         let room = |side: i32| (1..=longest).take_while(|&step| self.can_build(at(side * step))).count() as i32;
         let mut walls = Vec::new();
@@ -140,21 +192,10 @@ impl<'a> Planner<'a> {
             let (behind, before) = (room(-side), room(side));
             // With nothing near enough to start from, it stands free, and reaches as far to either side.
             let start = if behind < longest { -behind } else { -(longest / 2) };
-            let ends = [before - 1, before].map(|end| end.min(start + longest - 1));
-            walls.extend(
-                ends.into_iter().filter(|&end| end >= 0).map(|end| (start..=end).map(|step| at(side * step)).collect()),
-            );
+            let ends = [before - 1, before].map(|end| end.min(start + longest - 1)).into_iter().filter(|&end| end >= 0);
+            walls.extend(ends.map(|end| (start..=end).map(|step| at(side * step)).collect()));
         }
         walls
-    }
-
-    /// The tiles that it adds to the routes, unless it closes one.
-    fn gain(&self, wall: &[Cell]) -> Option<f64> {
-        let maze = self.maze.clone().with(wall.iter().copied());
-        let mut router = maze.router();
-        let paths = self.stage.arena.paths.iter().filter(|path| path.maze);
-        let length = paths.map(|path| router.route_of(path).ok().map(|route| route.length())).sum::<Option<usize>>()?;
-        Some((length - self.steps.len()) as f64)
     }
 
     fn lines_a_lane(&self, cell: Cell, (dx, dy): Cell) -> bool {

@@ -25,7 +25,7 @@ const CALLING: u64 = u64::MAX - 1;
 const INVESTING: u64 = u64::MAX - 2;
 const MAZING: u64 = u64::MAX - 3;
 /// In a maze, how much less a player with a skill of 1 thinks of a gun that stands outside its walls.
-const TIDINESS: f64 = 0.7;
+const TIDINESS: f64 = 0.85;
 
 pub struct Persona {
     pub skill: f64,

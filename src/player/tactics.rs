@@ -25,6 +25,8 @@ const PATIENCE: [f64; 2] = [0.0, 2.5];
 const CENTRES: [f64; 2] = [1.0, 12.0];
 /// An enemy that is this many seconds from leaking is a danger.
 const DANGER: f64 = 6.0;
+/// An idle hero may go to meet an enemy that is under this share of the fire that covers its own post.
+const SALLY: f64 = 0.5;
 /// The most points of a road that are compared as a post, and the least tiles between two.
 const POSTS: i64 = 60;
 const POST_PITCH: Distance = Distance(Distance::TILE.0 / 2);
@@ -178,12 +180,10 @@ impl Look<'_> {
         }
         let is_deft = self.dice.random_bool(self.player.skill);
         let foe = if is_deft { free.first() } else { free.choose(&mut self.dice) }?;
-        let at = self.ahead_of(foe, foe.step * arena[spell].delay + weapon.range);
-        // One who knows better waits until the towers can make use of the delay.
-        (!is_deft || self.is_danger(foe) || firepower(arena, self.world, at) > 0.0).then_some(at)
+        Some(self.ahead_of(foe, foe.step * arena[spell].delay + weapon.range))
     }
 
-    /// Between waves the hero goes where the towers are strongest. In a wave it heads off what has got past it.
+    /// Between waves the hero goes where the towers are strongest. In a wave it heads off the leading enemy.
     fn move_of(&mut self, kind: HeroKind) -> Option<Command> {
         let (arena, routes, now) = (self.arena, self.world.routes(), self.world.now());
         let hero = self.world.hero(kind);
@@ -203,10 +203,14 @@ impl Look<'_> {
             let road = RoadIndex::of(leader.along).0;
             let has_passed = routes.nearest(road..road + 1, hero.post) < leader.along;
             let is_busy = self.foes.iter().filter(can_hit).any(|foe| hero.post.is_within(weapon.range, foe.at));
+            let [here, there] = [hero.post, leader.at].map(|at| firepower(arena, self.world, at));
+            // It leaves a fight only to save a life, and only if the towers can finish that fight.
             let is_needed = if is_busy {
-                self.is_danger(&leader) && self.dice.random_bool(self.player.skill)
+                self.is_danger(&leader) && here > 0.0
             } else {
-                has_passed || self.is_danger(&leader)
+                has_passed
+                    || self.is_danger(&leader)
+                    || (there >= SALLY * here && self.dice.random_bool(self.player.skill))
             };
             if !is_needed || hero.post.is_within(weapon.range, leader.at) {
                 return None;

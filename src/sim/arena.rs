@@ -31,6 +31,7 @@ pub struct Arena {
     pub terms: Terms,
     /// Whether any row of the tables leaves anything to chance.
     pub(super) has_chance: bool,
+    pub(super) has_attacks: bool,
     enemy_kinds: HashMap<EnemyId, EnemyKind>,
     tower_kinds: HashMap<TowerId, TowerKind>,
 }
@@ -103,6 +104,7 @@ impl Arena {
         let towers: Vec<_> = towers.collect();
         let has_chance = towers.iter().any(|own| own.has_chance) || enemies.iter().any(|own| own.brings_dodging);
         Ok(Self {
+            has_attacks: enemies.iter().any(|own| own.attack.is_some()),
             enemies,
             towers,
             tower_rows: forces.rows,

@@ -201,7 +201,7 @@ impl Body {
     }
 
     /// Where it is at `now`, or where it was when it died or leaked.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, segments: &[Segment], now: Ticks) -> Point {
         if self.is_off_road {
             return self.at;
@@ -210,7 +210,7 @@ impl Body {
     }
 
     /// Where `along` is, which may not be behind any place asked for since the body was last pushed back.
-    #[inline]
+    #[inline(always)]
     pub fn point_at(&self, segments: &[Segment], along: Distance) -> Point {
         let along = along.min(self.road_end - Distance(1));
         let mut index = self.segment.get() as usize;

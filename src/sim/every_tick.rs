@@ -56,7 +56,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 
     battle.land_due_casts(setup, engine);
     (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
-    for index in 0..battle.field.len() {
+    for index in (0..battle.field.len()).take_while(|_| setup.arena.has_attacks) {
         battle.enemy_attacks(setup, engine, battle.field[index]);
     }
 

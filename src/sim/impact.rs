@@ -8,7 +8,7 @@ use super::weapons::Shot;
 use super::{Distance, Event, Hp, Observer, Point, Via, damage};
 
 impl Battle {
-    #[inline]
+    #[inline(always)]
     pub fn strike(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot) {
         let stats = &setup.arena[shot.tower.kind];
         let misses = shot.dice.happens(Roll::Miss, stats.miss_chance);
@@ -126,7 +126,7 @@ impl Battle {
     }
 
     /// The dodge, then the damage, and last the effects.
-    #[inline]
+    #[inline(always)]
     fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, damage: Hp, via: Via) {
         let (arena, now) = (setup.arena, self.now);
         let body = &mut self.bodies[id];
@@ -168,6 +168,7 @@ impl Battle {
         engine.hurt(id, &self.bodies[id]);
     }
 
+    #[inline(never)]
     fn afflict(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, contact: &Contact) {
         let (segments, now) = (&setup.routes.segments, self.now);
         let body = &mut self.bodies[id];

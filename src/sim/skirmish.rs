@@ -97,13 +97,17 @@ impl Battle {
     #[inline]
     pub fn release(&mut self, arena: &Arena, id: BodyId) {
         if let Some(holder) = self.bodies[id].holder {
-            self.bodies[id].set_holder(self.now, None);
-            let index = self.troops.index_of(holder);
-            let soldier = &mut self.troops.soldiers[index];
-            soldier.holding -= 1;
-            soldier.fight(&arena[soldier.troop], self.now);
-            self.troops.has_released = true;
+            self.release_from(arena, id, self.troops.index_of(holder));
         }
+    }
+
+    #[cold]
+    fn release_from(&mut self, arena: &Arena, id: BodyId, index: usize) {
+        self.bodies[id].set_holder(self.now, None);
+        let soldier = &mut self.troops.soldiers[index];
+        soldier.holding -= 1;
+        soldier.fight(&arena[soldier.troop], self.now);
+        self.troops.has_released = true;
     }
 
     /// All that this attack could be made on from a distance, now or later. One that only disables waits for the

@@ -243,7 +243,7 @@ impl Battle {
         if let Some(troop) = stats.troop {
             troops.enlist(arena, Source::Spell(spell), troop, at, lands..lands + stats.lasts);
         }
-        troops.casts.push(Shot {
+        troops.casts.extend(weapon.fires().then_some(Shot {
             tower: Placed { kind: stats.weapon, at },
             damage: weapon.damage,
             // A blast has no target.
@@ -253,6 +253,6 @@ impl Battle {
             lands,
             streak: 0,
             dice: Dice(!self.dice.0).with(spell.0 as u64).with(now.0 as u64),
-        });
+        }));
     }
 }

@@ -12,11 +12,14 @@ mod fights;
 mod flocking;
 mod imports;
 mod levels;
+mod mazes;
 mod outputs;
 mod own_game;
+mod placement;
 mod players;
 mod released;
 mod search;
+mod soldiers;
 mod support;
 mod weapons;
 #[cfg(feature = "gui")]

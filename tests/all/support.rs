@@ -34,6 +34,11 @@ pub fn assessed(stage: &Stage) -> Assessment {
     assess(stage, &AtomicBool::new(false)).unwrap()
 }
 
+/// Errors and warnings, one a line.
+pub fn problems(project: &Project) -> String {
+    project.problems().iter().map(|problem| format!("{problem}\n")).collect()
+}
+
 /// All that happened in one play of a level.
 pub struct Story {
     pub events: Vec<(Ticks, Event)>,

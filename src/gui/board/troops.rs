@@ -6,7 +6,7 @@ use egui::{Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
 use super::Board;
 use crate::gui::theme::rgb;
-use crate::gui::widgets::glyph::{self, OUTLINE};
+use crate::gui::widgets::glyph::OUTLINE;
 use crate::model::Spot;
 use crate::sim::{Arena, Placed, Scene, SceneSoldier, Source};
 
@@ -76,7 +76,7 @@ impl Board {
     /// A mark on the ground, and what is falling on it.
     pub(super) fn cast(&self, arena: &Arena, cast: Placed, done: f32) {
         let (at, radius) = (self.screen(cast.at.into()), arena[cast.kind].range.tiles() as f32 * self.tile);
-        let colour = if arena[cast.kind].fires() { rgb(0xff8a3c) } else { glyph::tower_colour(cast.kind.0) };
+        let colour = rgb(0xff8a3c);
         self.painter.circle(at, radius, colour.gamma_multiply(0.1 + 0.2 * done), Stroke::new(2.0, colour));
         let fall = vec2(-1.4, -2.6) * self.tile * (1.0 - done);
         for (trail, size) in [(1.45, 0.1), (1.3, 0.14), (1.15, 0.19)] {

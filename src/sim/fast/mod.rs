@@ -176,6 +176,12 @@ impl Agenda {
     }
 }
 
+#[inline(always)]
+fn is_near(setup: &Setup, battle: &Battle, id: BodyId, centre: Point, radius: Distance) -> bool {
+    let body = &battle.bodies[id];
+    body.alive && centre.is_within(radius, body.position(&setup.routes.segments, battle.now))
+}
+
 /// Works a position out only when asked for it.
 struct Lazy<'a, O> {
     agenda: &'a mut Agenda,
@@ -190,25 +196,33 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         self.observer
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, setup: &Setup, battle: &Battle, id: BodyId) -> Point {
         battle.bodies[id].position(&setup.routes.segments, battle.now)
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
         let by_census = setup.routes.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
-        let is_near =
-            |id: BodyId| battle.bodies[id].alive && centre.is_within(radius, self.position(setup, battle, id));
         if !by_census {
-            return found.extend(battle.field.iter().copied().filter(|&id| is_near(id)));
+            for &id in &battle.field {
+                if is_near(setup, battle, id, centre, radius) {
+                    found.push(id);
+                }
+            }
+            return;
         }
         for (first, last) in around(setup.routes, centre, radius) {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
-            let is_on_stretch = |id: BodyId| (first..=last).contains(&battle.bodies[id].along_at(battle.now));
-            found.extend(listed.map(|(_, id)| id).filter(|&id| is_on_stretch(id) && is_near(id)));
+            for (_, id) in listed {
+                if (first..=last).contains(&battle.bodies[id].along_at(battle.now))
+                    && is_near(setup, battle, id, centre, radius)
+                {
+                    found.push(id);
+                }
+            }
         }
         found.sort_unstable();
-        found.extend(self.agenda.census.newcomers(battle).filter(|&id| is_near(id)));
+        found.extend(self.agenda.census.newcomers(battle).filter(|&id| is_near(setup, battle, id, centre, radius)));
     }
 
     #[inline]

@@ -71,7 +71,7 @@ impl View {
         let stretch = next_stretch(stretches, along);
         if in_range(setup, gun, stretch, body, along) {
             self.best = self.best.min(battle.rank(setup, engine, self.gun, id, along));
-        } else {
+        } else if self.best == NO_TARGET {
             let mut short = stretch.first - along;
             if short <= Distance::ZERO && gun.min_range > Distance::ZERO {
                 short = gun.min_range - gun.at.distance(body.point_at(&setup.routes.segments, along)) - ROUNDING;
@@ -82,6 +82,7 @@ impl View {
     }
 
     /// Reads back from the end of each stretch for as long as an enemy could be in it or, failing that, be the next.
+    #[inline(always)]
     fn scan_census(&mut self, setup: &Setup, battle: &Battle, engine: &Lazy<impl Observer>, gun: &Gun) {
         let (census, stretches) = (&engine.agenda.census, setup.coverage.stretches(gun));
         let pace = census.least_pace();

@@ -1,5 +1,9 @@
 //! When each soldier, and each enemy that attacks, could next do anything.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
 use super::Lazy;
 use super::sight::{ROUNDING, Watch, whole_ticks};
 use crate::sim::battle::{Battle, Engine, Setup};
@@ -16,14 +20,33 @@ pub struct Alarms {
     soldiers: Vec<Ticks>,
     /// In the order they entered. Some may have fallen.
     attackers: Vec<(BodyId, Ticks)>,
-    /// Spare room.
+    circles: Circles,
+}
+
+/// The stretches of road around each post. Posts and roads stay as they are while the engine runs.
+#[derive(Default)]
+struct Circles {
+    known: FxHashMap<(Point, Distance), Range<usize>>,
     stretches: Vec<Stretch>,
+}
+
+impl Circles {
+    fn watch(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Watch<'_> {
+        let own = self.known.entry((centre, radius)).or_insert_with(|| {
+            let first = self.stretches.len();
+            add_stretches(setup.routes, centre, radius, &mut self.stretches);
+            first..self.stretches.len()
+        });
+        Watch { stretches: &self.stretches[own.clone()], lead: Distance::ZERO }
+    }
 }
 
 impl Alarms {
     pub fn reset(&mut self, battle: &Battle) {
         self.soldiers.resize(battle.troops.soldiers.len(), Ticks::ZERO);
         self.attackers.clear();
+        self.circles.known.clear();
+        self.circles.stretches.clear();
         battle.field.iter().for_each(|&id| self.note(id, &battle.bodies[id]));
         self.ring_all(battle.now);
         self.next = battle.troops.casts.iter().map(|cast| cast.lands).fold(self.next_for(battle.now), Ticks::min);
@@ -56,6 +79,7 @@ impl Alarms {
 }
 
 /// The skirmish's part of a tick, for those whose time has come.
+#[inline(never)]
 pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     let now = battle.now;
     battle.land_due_casts(setup, engine);
@@ -64,7 +88,7 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
         if engine.agenda.alarms.soldiers[index] <= now {
             battle.soldier_acts(setup, engine, index);
             let alarms = &mut engine.agenda.alarms;
-            alarms.soldiers[index] = next_of_soldier(setup, battle, &mut alarms.stretches, index);
+            alarms.soldiers[index] = next_of_soldier(setup, battle, &mut alarms.circles, index);
         }
     }
     engine.agenda.alarms.attackers.retain(|&(id, _)| battle.bodies[id].alive);
@@ -100,7 +124,7 @@ pub fn heed_releases(battle: &mut Battle, alarms: &mut Alarms) {
     }
 }
 
-fn next_of_soldier(setup: &Setup, battle: &Battle, stretches: &mut Vec<Stretch>, index: usize) -> Ticks {
+fn next_of_soldier(setup: &Setup, battle: &Battle, circles: &mut Circles, index: usize) -> Ticks {
     let soldier = &battle.troops.soldiers[index];
     if battle.now >= soldier.leaves_at {
         return Ticks::NEVER;
@@ -115,29 +139,26 @@ fn next_of_soldier(setup: &Setup, battle: &Battle, stretches: &mut Vec<Stretch>,
         next = next.min(soldier.ready_at);
     } else if weapon.fires() {
         let wants = |enemy: &EnemyStats| weapon.hits.reaches(enemy.flying);
-        next = first_near(setup, battle, stretches, (soldier.post, weapon.range), next, wants, |_| true);
+        next = first_near(setup, battle, circles.watch(setup, soldier.post, weapon.range), next, wants, |_| true);
     }
     if soldier.holding < troop.holds {
         let wants = |enemy: &EnemyStats| enemy.can_be_held;
-        next =
-            first_near(setup, battle, stretches, (soldier.post, troop.reach), next, wants, |own| own.holder.is_none());
+        next = first_near(setup, battle, circles.watch(setup, soldier.post, troop.reach), next, wants, |own| {
+            own.holder.is_none()
+        });
     }
     next
 }
 
-/// The sooner of `limit` and the first tick at which a wanted enemy could be within the circle.
+/// The sooner of `limit` and the first tick at which a wanted enemy could be on a watched stretch.
 fn first_near(
     setup: &Setup,
     battle: &Battle,
-    stretches: &mut Vec<Stretch>,
-    (centre, radius): (Point, Distance),
+    watch: Watch,
     limit: Ticks,
     wants: impl Fn(&EnemyStats) -> bool,
     is_free: impl Fn(&Body) -> bool,
 ) -> Ticks {
-    stretches.clear();
-    add_stretches(setup.routes, centre, radius, stretches);
-    let watch = Watch { stretches, lead: Distance::ZERO };
     let bodies = battle.field.iter().map(|&id| &battle.bodies[id]);
     let wanted = bodies.filter(|body| body.alive && is_free(body) && wants(&setup.arena[body.kind]));
     let arrivals = wanted.map(|body| battle.now + watch.wait_for(body.along_at(battle.now), body.pace));

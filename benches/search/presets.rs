@@ -1,0 +1,76 @@
+//! The presets that have a clock, a maze or soldiers.
+
+use wavewright::unstable::formats::project_file;
+use wavewright::unstable::model::{Crowd, Player, Project};
+use wavewright::unstable::player::{Builder, Draw, LevelReport, Run};
+use wavewright::unstable::search::{Progress, assess};
+
+use super::{SEEDS, best, mean, stage};
+
+fn preset(name: &str) -> Project {
+    project_file::load(format!("preset:{name}").as_ref()).unwrap()
+}
+
+/// Over 20 seeds of the search and of the crowd.
+pub fn fit(name: &str) {
+    let project = preset(name);
+    let (mut reported, mut fresh) = (Vec::new(), Vec::new());
+    for seed in SEEDS {
+        let found = best(&stage(&project, name, |level| level.search.seed = seed), &Progress::default());
+        let other = stage(&project, name, |level| {
+            level.apply(&found.candidate);
+            let Player::Crowd(crowd) = &mut level.player else { panic!("the preset has a crowd") };
+            crowd.seed = 1_000 + seed;
+        });
+        reported.push(found.report);
+        fresh.push(assess(&other, &false.into()).unwrap().report);
+    }
+    for (name, reports) in [("as reported", reported), ("on a fresh crowd", fresh)] {
+        let passes = reports.iter().filter(|report| report.misses() == 0).count();
+        let is_near = |report: &&LevelReport| report.waves.iter().all(|own| (own.measured - own.target).abs() <= 0.1);
+        let furthest = reports.iter().flat_map(|own| &own.waves).map(|own| (own.measured - own.target).abs());
+        println!(
+            "{name}: no wave misses in {passes} of {}, and none is off by 0.1 in {}; mean error {:.3}, worst wave {:.3}",
+            reports.len(),
+            reports.iter().filter(is_near).count(),
+            mean(reports.iter().map(LevelReport::mean_error)),
+            furthest.fold(0.0, f64::max)
+        );
+    }
+}
+
+/// What skill does for a maze's length, and for a hero and spells.
+pub fn skill() {
+    let maze = stage(&preset("labyrinth"), "labyrinth", |_| {});
+    let mut players = Builder::draw(&maze, &maze.level.player, Draw::Reported);
+    players.sort_by(|a, b| a.character().unwrap().0.total_cmp(&b.character().unwrap().0));
+    let route = |player: &Builder| {
+        let run = Run::new(&maze, player.dice).finish(&maze, player, &maze.script(), &mut (), &false.into());
+        run.unwrap().world.routes().maze_length()
+    };
+    let thirds = [0, 1, 2]
+        .map(|third| mean(players[third * players.len() / 3..(third + 1) * players.len() / 3].iter().map(route)));
+    println!(
+        "labyrinth: the empty route is {} tiles, and the thirds end on {thirds:.1?}\n",
+        maze.arena.routes.maze_length()
+    );
+
+    println!("| garrison, with | Skill 0.1 | 0.4 | 0.7 | 1 |\n|---|---|---|---|---|");
+    let project = preset("garrison");
+    let load = |skill: f64, kept: &[&str]| {
+        let stage = stage(&project, "garrison", |level| {
+            // Every player fills every slot with the one tower on offer, so only its orders differ.
+            (level.tower_pool, level.gold) = (Some(vec!["archer".into()]), 1e4);
+            level.map.slots = level.map.slots.iter().copied().step_by(3).collect();
+            level.heroes.retain(|hero| kept.contains(&hero.id.as_ref()));
+            level.spells.retain(|spell| kept.contains(&spell.id.as_ref()));
+            level.player = Player::Crowd(Crowd { skill, spread: 0.0, ..Crowd::default() });
+        });
+        mean(assess(&stage, &false.into()).unwrap().report.waves.iter().map(|wave| wave.measured))
+    };
+    for kept in [&["captain"][..], &["meteor"], &["militia"], &["captain", "meteor", "militia"]] {
+        let changes =
+            [0.1, 0.4, 0.7, 1.0].map(|skill| format!("{:+.0}%", 100.0 * (load(skill, kept) / load(skill, &[]) - 1.0)));
+        println!("| {} | {} |", kept.join(", "), changes.join(" | "));
+    }
+}
