@@ -27,7 +27,9 @@ def main(shared: Path) -> None:
         error = statistics.mean(errors_and_targets(shared / project)[0])
         print(f"{project}: mean error {error:.2f} leaks")
         assert error <= 1.5
-    for project, most in [("examples/clock", 0.06), ("real-game/timed-waves", 0.2), ("real-game/timed-builds", 0.2)]:
+    exact = [(f"examples/{name}", 0.06) for name in ["clock", "maze"]]
+    real = [(f"real-game/{name}", 0.2) for name in ["timed-waves", "timed-builds", "mazes"]]
+    for project, most in exact + real:
         errors, targets = errors_and_targets(shared / f"{project}.json")
         print(f"{project}.json: off by {sum(errors) / sum(targets):.1%} of the targets")
         assert sum(errors) <= most * sum(targets)
