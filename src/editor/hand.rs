@@ -30,6 +30,15 @@ impl Playtest {
         })
     }
 
+    /// In a maze, a drag builds on each of its cells that allows it.
+    pub fn build_along(&mut self, hand: Hand, from: Spot, to: Spot) {
+        for cell in from.tiles_to(to) {
+            if let Some(intent) = self.intent(hand, cell.into()).filter(|_| self.stage.arena.maze.is_some()) {
+                let _ = self.act(intent.command);
+            }
+        }
+    }
+
     /// `None` if a click there would do nothing, or only select a tower.
     pub fn intent(&self, hand: Hand, pointer: Spot) -> Option<Intent> {
         let (arena, world, at) = (&self.stage.arena, self.world(), pointer.rounded().into());

@@ -217,11 +217,13 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     for (tower, damage) in towers {
         let (row, at) = (&replay.arena.tower_rows[tower.kind.0], crate::model::Spot::from(tower.at));
         let (id, is_tower) = (&row.id, tower.kind.0 < replay.arena.table_length);
+        // Soldiers look like the tower that they come from.
+        let look = replay.arena.tower_rows.iter().position(|own| own.id == *id).unwrap_or_default();
         let name = if is_tower { format!("{id} at {at}") } else { row.title().to_owned() };
         ui.horizontal(|ui| {
-            glyph::tower_ui(ui, tower.kind.0, &id.0);
+            glyph::tower_ui(ui, look, &id.0);
             let share = format!("{:.0}%", 100.0 * damage / total);
-            layout::meter(ui, damage / most, glyph::tower_colour(tower.kind.0), &name, &share);
+            layout::meter(ui, damage / most, glyph::tower_colour(look), &name, &share);
         });
     }
 }

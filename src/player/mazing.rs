@@ -19,6 +19,11 @@ const GUN_WALL_SHARE: f64 = 0.8;
 /// The places on the route that it tries for each wall, and the cells of the longest wall, for a skill of 0 and of 1.
 const TRIES: [f64; 2] = [2.0, 40.0];
 const LONGEST_WALL: [f64; 2] = [2.0, 48.0];
+/// When no wall gains enough alone: how many it tries as the first of two, and the share of its skill that goes on the second.
+const FIRST_OF_A_PAIR: [f64; 2] = [0.0, 6.0];
+const SECOND_LOOK: f64 = 0.7;
+/// The deviation of the blur on a wall's appeal, for a skill of 1 and of 0.
+const DOUBT: [f64; 2] = [0.02, 0.7];
 /// A wall's gain is divided by its cells to this power, so that one long wall beats several stubs.
 const LENGTH_AVERSION: f64 = 0.7;
 /// What a lane's width from another tower, all along it, adds to a wall's appeal.
@@ -51,7 +56,7 @@ pub fn lengthen_route(stage: &Stage, run: &mut Run, skill: f64, mut purse: Gold,
         if affordable == 0 || !run.world.has_room(&stage.arena) {
             return;
         }
-        let Some(wall) = Planner::new(stage, run, longest).best_wall(skill, &mut dice(run.cursor)) else { return };
+        let Some(wall) = Planner::new(stage, run, longest).next_cells(skill, &mut dice(run.cursor)) else { return };
         for cell in wall.into_iter().take(affordable) {
             // An enemy may be in the way. The gap is then the next wall to be seen.
             if run.act(stage, Action::Build, kind, cell.into()).is_err() {
@@ -109,8 +114,28 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn best_wall(&self, skill: f64, dice: &mut Rng) -> Option<Vec<Cell>> {
-        let (mut best, mut best_score, mut seen) = (None, 0.0, FxHashSet::default());
+    /// The best single wall or, if none is worth building, a pair in which the first only prepares for the second.
+    fn next_cells(&self, skill: f64, dice: &mut Rng) -> Option<Vec<Cell>> {
+        let mut walls = self.walls(skill, dice);
+        if !walls.iter().any(|wall| self.is_worth_building(&wall.0, skill)) {
+            walls.sort_by(|a, b| (b.1 * b.0.cells.len() as f64).total_cmp(&(a.1 * a.0.cells.len() as f64)));
+            walls.truncate(by_skill(FIRST_OF_A_PAIR, skill) as usize);
+            let pairs = walls.into_iter().flat_map(|(first, appeal)| {
+                let seconds = self.after(&first).walls(skill * SECOND_LOOK, dice).into_iter();
+                seconds.map(move |(second, own)| {
+                    (Plan { cells: [&first.cells[..], &second.cells].concat(), ..second }, appeal * own)
+                })
+            });
+            walls = pairs.collect();
+        }
+        walls.retain(|wall| self.is_worth_building(&wall.0, skill));
+        let score = |wall: &(Plan, f64)| self.merit(&wall.0) * wall.1;
+        walls.into_iter().max_by(|a, b| score(a).total_cmp(&score(b))).map(|wall| wall.0.cells)
+    }
+
+    /// Those that it thinks of, each with how much it likes the look of it.
+    fn walls(&self, skill: f64, dice: &mut Rng) -> Vec<(Plan, f64)> {
+        let (mut walls, mut seen) = (Vec::new(), FxHashSet::default());
         let (count, sees_short_cuts) = (self.steps.len(), dice.random_bool(skill));
         let (tries, first) =
             ((by_skill(TRIES, skill) as usize).min(count), dice.random_range(0..count as u32) as usize);
@@ -120,19 +145,23 @@ impl<'a> Planner<'a> {
             {
                 let lined =
                     wall.iter().filter(|&&cell| self.lines_a_lane(cell, ahead)).count() as f64 / wall.len() as f64;
-                let Some(mut plan) = self.plan(wall) else { continue };
-                if sees_short_cuts {
-                    plan = self.plugged(plan);
-                }
-                let score = self.merit(&plan)
-                    * (1.0 + LANE_BONUS * lined)
-                    * blur(dice, 0.02 + 0.7 * (1.0 - skill) * (1.0 - skill));
-                if score > best_score && self.gain(&plan) >= LEAST_GAIN * skill * plan.cells.len() as f64 {
-                    (best, best_score) = (Some(plan.cells), score);
-                }
+                let appeal = (1.0 + LANE_BONUS * lined) * blur(dice, by_skill(DOUBT, 1.0 - skill));
+                walls.extend(
+                    self.plan(wall).map(|plan| (if sees_short_cuts { self.plugged(plan) } else { plan }, appeal)),
+                );
             }
         }
-        best
+        walls
+    }
+
+    fn after(&self, plan: &Plan) -> Self {
+        let cells = || plan.cells.iter().copied();
+        let towers = self.towers.iter().copied().chain(cells()).collect();
+        Self { maze: self.maze.clone().with(cells()), towers, steps: plan.steps.clone(), ..*self }
+    }
+
+    fn is_worth_building(&self, plan: &Plan, skill: f64) -> bool {
+        self.gain(plan) > LEAST_GAIN * skill * plan.cells.len() as f64
     }
 
     /// `None` if it closes a route.

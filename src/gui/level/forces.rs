@@ -57,12 +57,15 @@ pub fn ui(form: &mut Form, level: &mut Level) {
 }
 
 fn names_ui(form: &mut Form, prefix: &str, id: &mut String, name: &mut String) {
-    for (key, label, help, value) in
-        [("id", "Id", "What orders and the export call it.", id), ("name", "Name", "A longer name, for people.", name)]
-    {
-        if let Some(typed) = form.text((&format!("{prefix}{key}"), label, help), value) {
-            *value = typed;
-        }
+    let owner = id.clone();
+    let rows =
+        [("id", "Id", "What orders and the export call it.", id), ("name", "Name", "A longer name, for people.", name)];
+    for (key, label, help, value) in rows {
+        form.row((&format!("{prefix}{key}"), label, help), |ui| {
+            let (response, typed) = inputs::text(ui, &format!("{label} of {owner}"), value, "");
+            *value = typed.unwrap_or_else(|| value.clone());
+            response
+        });
     }
 }
 

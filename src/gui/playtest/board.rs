@@ -1,10 +1,11 @@
 //! The playtest's map: what a click there would do, and doing it.
 
-use egui::{Align2, Color32, FontId, Ui};
+use egui::{Align2, Color32, FontId, Key, PointerButton, Ui};
 
 use super::{PlaytestTab, act, shop};
 use crate::editor::{Editor, Ending, Hand, Intent, Playtest};
 use crate::gui::board::Board;
+use crate::model::Spot;
 use crate::sim::Command;
 
 impl PlaytestTab {
@@ -28,7 +29,9 @@ impl PlaytestTab {
         if let Some(intent) = intent.as_ref().filter(|_| self.hand.is_some() || game.may_build()) {
             preview(&board, game, intent);
         }
-        if board.response.secondary_clicked() {
+        if let Some(from) = drag_start(ui, &board).filter(|_| self.hand.is_none()) {
+            hand.into_iter().for_each(|hand| game.build_along(hand, from, pointer));
+        } else if board.response.secondary_clicked() {
             self.hand = None;
         } else if board.response.clicked() {
             let is_done = intent.is_some_and(|intent| act(game, editor, intent.command));
@@ -38,6 +41,17 @@ impl PlaytestTab {
             self.hand.take_if(|_| is_done);
         }
     }
+}
+
+/// Where the pointer was before this frame's part of a drag, unless that pans.
+fn drag_start(ui: &Ui, board: &Board) -> Option<Spot> {
+    let response = &board.response;
+    let from = match response.drag_started() {
+        true => ui.input(|input| input.pointer.press_origin())?,
+        false => response.interact_pointer_pos()? - response.drag_delta(),
+    };
+    (response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.key_down(Key::Space)))
+        .then(|| board.spot(from))
 }
 
 fn preview(board: &Board, game: &Playtest, Intent { command, outcome }: &Intent) {

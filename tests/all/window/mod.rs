@@ -2,6 +2,7 @@
 
 mod editing;
 mod exchange;
+mod grounds;
 mod history;
 mod main_job;
 mod playing;
