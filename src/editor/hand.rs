@@ -46,7 +46,7 @@ impl Playtest {
             Hand::Tower(_) if self.tower_near(pointer).is_some() => return None,
             Hand::Tower(kind) => {
                 let tower = Placed { kind, at: self.stage.level.map.site_near(pointer)?.into() };
-                (Command::Tower(Action::Build, tower), world.preview(arena, tower))
+                (Command::Tower(Action::Build, tower), world.preview(arena, Action::Build, tower))
             }
             _ if !arena.contains(at) => return None,
             Hand::Rally(tower) => (Command::Rally(tower, at), world.check_rally(arena, tower, at).map(|()| None)),

@@ -1,6 +1,6 @@
 //! Placing a fixed player's towers by hand.
 
-use crate::model::{Action, Build, Ground, Map, Obstacle, Project, Spot, Tower, TowerId};
+use crate::model::{Action, Build, Ground, Map, Project, Spot, Tower, TowerId};
 use crate::sim::Refusal;
 
 /// A click this near a tower, in tiles, is on it.
@@ -77,11 +77,10 @@ pub fn propose(
         (Some(needed), _) => return Err(Misplaced::NeedsBase(needed.clone())),
         (None, Some(there)) => return Err(Misplaced::Taken(there.tower.clone())),
     };
-    let ground = Ground::of(map);
     let footprint = |own: &Standing| project.tower_index(&own.tower).map_or(0.0, |row| project.towers[row].footprint);
-    let is_crowded =
-        towers.iter().any(|own| own.at != at && ground.overlap((at, tower.footprint), (own.at, footprint(own))));
-    if let Some(obstacle) = ground.obstacle(at, tower.footprint).or(is_crowded.then_some(Obstacle::Tower)) {
+    if let Some(obstacle) =
+        Ground::of(map).obstacle_among((at, tower.footprint), towers.iter().map(|own| (own.at, footprint(own))))
+    {
         return Err(Refusal::Blocked(obstacle).into());
     }
     if map.walks(towers.iter().map(|own| own.at.tile()).chain([at.tile()])).contains(&None) {

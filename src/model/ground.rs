@@ -108,6 +108,16 @@ impl Ground {
             .or_else(|| self.roads.iter().any(on_road).then_some(Obstacle::Road))
     }
 
+    /// The same among `others`, each a spot and a footprint. One that stands just there is taken to be replaced.
+    pub fn obstacle_among(
+        &self,
+        tower: (Spot, f64),
+        mut others: impl Iterator<Item = (Spot, f64)>,
+    ) -> Option<Obstacle> {
+        let mut is_crowded = || self.is_free() && others.any(|other| other.0 != tower.0 && self.overlap(tower, other));
+        self.obstacle(tower.0, tower.1).or_else(|| is_crowded().then_some(Obstacle::Tower))
+    }
+
     /// Whether two towers, each a spot and a footprint, are too near each other.
     pub fn overlap(&self, one: (Spot, f64), other: (Spot, f64)) -> bool {
         self.is_free() && one.0.distance(other.0) < one.1 + other.1 - Spot::ROUNDING

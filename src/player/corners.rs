@@ -64,7 +64,7 @@ impl Corners {
         let (used, fresh) = self.slots.split_at(run.world.towers().len().min(self.slots.len()));
         let is_worth_a_look = run.world.has_room(&stage.arena) && !fresh.is_empty() && stage.arena[kind].is_in_pool;
         let mut slots = fresh.iter().chain(used).copied().take_while(|_| is_worth_a_look);
-        slots.find(|&at| run.world.preview(&stage.arena, Placed { kind, at }).is_ok())
+        slots.find(|&at| run.world.preview(&stage.arena, Action::Build, Placed { kind, at }).is_ok())
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod builder;
 mod corners;
+mod firepower;
 mod fixed;
 mod judge;
 mod mazing;
@@ -19,6 +20,7 @@ mod stats;
 mod survey;
 mod tactics;
 mod taste;
+mod walls;
 
 pub use builder::{Builder, Draw, PLAYTEST_DICE};
 pub use fixed::layout_of;

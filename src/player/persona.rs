@@ -86,7 +86,7 @@ impl Persona {
         if stage.arena.maze.is_none() {
             return Sites { survey: Cow::Borrowed(stage.survey()), bias: Cow::Borrowed(&self.slot_bias) };
         }
-        let survey = stage.survey().over(&stage.arena, run.world.routes(), mazing::gun_sites(stage, run));
+        let survey = stage.survey().over(&stage.arena, run.world.routes(), mazing::gun_sites(stage, &run.world));
         let bias = survey.slots.iter().enumerate().map(|(slot, at)| {
             let tidiness = if slot < run.world.towers().len() { 1.0 } else { 1.0 - TIDINESS * self.skill };
             tidiness
@@ -196,7 +196,7 @@ impl Persona {
                 (Action::Upgrade, towers.find(|&tower| world.check_ground(arena, tower).is_ok())?)
             }
             None => {
-                let is_free = |at| world.site_for(arena, Action::Build, Placed { kind, at }).is_ok();
+                let is_free = |at| world.preview(arena, Action::Build, Placed { kind, at }).is_ok();
                 (
                     Action::Build,
                     Placed { kind, at: sites.get_or_init(|| self.sites(stage, run)).survey.poorest_slot(is_free)? },
@@ -274,7 +274,7 @@ impl Persona {
                     survey.slots[slot],
                     if is_affordable { best_now.map_or(0.0, |own| own.score) } else { best_later },
                 );
-                if score > to_beat && (replaces || run.world.site_for(arena, action, Placed { kind, at }).is_ok()) {
+                if score > to_beat && (replaces || run.world.preview(arena, action, Placed { kind, at }).is_ok()) {
                     if is_affordable {
                         best_now = Some(Offer { score, action, replaces, kind, at });
                     } else {

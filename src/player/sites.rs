@@ -11,8 +11,6 @@ const ROWS: u32 = 6;
 const PITCH: f64 = 0.5;
 /// Along very long roads they lie further apart, so that a row has no more than this.
 const LONGEST_ROW: f64 = 1_000.0;
-/// Rows start at the road's edge for this many sizes of tower.
-const FOOTPRINTS: usize = 3;
 /// More tiles than `Spot::rounded` moves a site.
 const SPARE: f64 = 0.04;
 
@@ -27,7 +25,12 @@ pub fn of(stage: &Stage) -> Vec<Point> {
         (true, true) => {
             (0..map.width as i32).flat_map(|x| (0..map.height as i32).map(move |y| (x, y).into())).collect()
         }
-        (true, false) => footprints.iter().take(FOOTPRINTS).flat_map(|&footprint| roadside(stage, footprint)).collect(),
+        (true, false) => {
+            // Rows start at the road's edge for the smallest, the middling and the largest tower.
+            let mut sizes = Vec::from_iter([0, footprints.len() / 2, footprints.len().saturating_sub(1)]);
+            sizes.dedup();
+            sizes.into_iter().filter_map(|size| footprints.get(size)).flat_map(|&own| roadside(stage, own)).collect()
+        }
     };
     let smallest = footprints.first().copied().unwrap_or_default();
     let clear = spots.into_iter().filter(|&spot| arena.ground.obstacle(spot, smallest).is_none()).map(Point::from);

@@ -187,7 +187,8 @@ impl Inquiry<'_> {
     fn too_hard(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
         let (level, size) = (&self.briefs.stage.level, self.brief.size.0);
         if run.world.towers().is_empty() && !level.has_orders() {
-            return Ok(Some("the player has no tower yet; add slots or start gold".to_owned()));
+            let room = if level.map.is_open() { "see that its builds have room, or add" } else { "add slots or" };
+            return Ok(Some(format!("the player has no tower yet; {room} start gold")));
         }
         let too_hard = |value: &f64| *value > self.result.target + level.tolerance();
         for &kind in &self.brief.required {

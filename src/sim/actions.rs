@@ -6,7 +6,7 @@ use super::reroute::Rerouting;
 use super::soldier::Source;
 use super::weapons::Turret;
 use super::{Arena, Command, Deed, Placed, Point, Refusal, Routes, SpellKind, Ticks, World};
-use crate::model::{Action, Maze, Obstacle, Spot};
+use crate::model::{Action, Maze, Spot};
 
 impl World {
     pub fn apply(&mut self, arena: &Arena, command: Command) -> Result<Deed, Refusal> {
@@ -59,9 +59,7 @@ impl World {
 
     fn buy(&mut self, arena: &Arena, action: Action, tower: Placed) -> Result<(), Refusal> {
         let index = self.site_for(arena, action, tower)?;
-        if action == Action::Build
-            && let Some(rerouting) = self.rerouting_for(arena, tower.at)?
-        {
+        if let Some(rerouting) = self.rerouting_for(arena, tower.at)? {
             self.reroute(arena, rerouting);
         }
         Arc::make_mut(&mut self.defence).put(arena, index, tower);
@@ -113,7 +111,7 @@ impl World {
     }
 
     /// The place in the firing order that the action is about. A maze has its say later.
-    pub fn site_for(&self, arena: &Arena, action: Action, tower: Placed) -> Result<usize, Refusal> {
+    fn site_for(&self, arena: &Arena, action: Action, tower: Placed) -> Result<usize, Refusal> {
         let standing = self.towers().iter().position(|own| own.at == tower.at);
         let base = standing.map(|index| self.towers()[index].kind);
         match (action, standing) {
@@ -130,15 +128,13 @@ impl World {
     /// Whether the tower has room there, if the one that stands there now is left aside.
     pub fn check_ground(&self, arena: &Arena, tower: Placed) -> Result<(), Refusal> {
         let shape = |own: &Placed| (Spot::from(own.at), arena[own.kind].footprint);
-        let (at, footprint) = shape(&tower);
-        let is_in_the_way = |own: &Placed| own.at != tower.at && arena.ground.overlap((at, footprint), shape(own));
-        let crowded = || (arena.ground.is_free() && self.towers().iter().any(is_in_the_way)).then_some(Obstacle::Tower);
-        arena.ground.obstacle(at, footprint).or_else(crowded).map_or(Ok(()), |obstacle| Err(Refusal::Blocked(obstacle)))
+        let obstacle = arena.ground.obstacle_among(shape(&tower), self.towers().iter().map(shape));
+        obstacle.map_or(Ok(()), |obstacle| Err(Refusal::Blocked(obstacle)))
     }
 
-    /// The roads as they would be if this were built, or why it cannot be, the gold and the moment aside.
-    pub fn preview(&self, arena: &Arena, tower: Placed) -> Result<Option<Routes>, Refusal> {
-        self.site_for(arena, Action::Build, tower)?;
+    /// The roads as they would be if this were bought, or why it cannot be, the gold and the moment aside.
+    pub fn preview(&self, arena: &Arena, action: Action, tower: Placed) -> Result<Option<Routes>, Refusal> {
+        self.site_for(arena, action, tower)?;
         Ok(self.rerouting_for(arena, tower.at)?.map(|own| own.routes))
     }
 
@@ -147,7 +143,7 @@ impl World {
         Some(arena.maze.clone()?.with(self.towers().iter().map(|tower| tower.at.cell())))
     }
 
-    /// `None` if no road passes there: the search prefers the same routes as long as they are open.
+    /// `None` if no road passes there, as under any tower: the search prefers the same routes as long as they are open.
     fn rerouting_for(&self, arena: &Arena, site: Point) -> Result<Option<Rerouting>, Refusal> {
         if arena.maze.is_none() || !self.routes().cross(site) {
             return Ok(None);

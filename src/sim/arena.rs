@@ -156,8 +156,12 @@ impl Arena {
 
     /// What selling a tower of this kind returns.
     pub fn refund(&self, kind: TowerKind) -> Gold {
+        self.price_with_bases(kind).scaled(self.terms.refund)
+    }
+
+    pub fn price_with_bases(&self, kind: TowerKind) -> Gold {
         let steps = std::iter::successors(Some(kind), |&step| self[step].upgrades_from);
-        steps.fold(Gold::ZERO, |sum, step| sum + self[step].cost).scaled(self.terms.refund)
+        steps.fold(Gold::ZERO, |sum, step| sum + self[step].cost)
     }
 
     pub fn wave_count(&self) -> usize {

@@ -119,7 +119,11 @@ impl Battle {
             victim: Victim::Soldier(index),
             at: own.position(self.now),
             step: if own.is_walking(self.now) { setup.arena[own.troop].step } else { Distance::ZERO },
-            from: if attack.damage > Hp::ZERO { own.back_at } else { own.back_at.max(own.disabled_until) },
+            from: match attack.damage > setup.arena[own.troop].armour {
+                true => own.back_at,
+                false if attack.disable > Ticks::ZERO => own.back_at.max(own.disabled_until),
+                false => Ticks::NEVER,
+            },
         });
         let guns = setup.coverage.guns.iter().take_while(move |_| is_ranged && attack.prey.takes_towers());
         let towers = guns.zip(&self.turrets).enumerate().filter_map(|(index, (gun, turret))| {

@@ -220,6 +220,44 @@ fn strong_players_at_least_double_the_route_and_weak_ones_do_less() {
     assert!(strong >= 2.0 && strong > weak * 1.3, "on a generated field: {weak}, {strong}");
 }
 
+/// What 15 players of one skill lose in all, against eight waves that grow.
+fn lives_lost(enemy: &Value, towers: &Value, level: &Value, skill: f64) -> u64 {
+    let waves = (1..=8).map(|wave| json!({"target": 0, "groups": file(12, 0.6), "hp_scale": wave}));
+    let crowd = json!({"kind": "crowd", "size": 15, "skill": skill, "spread": 0});
+    let level = merged(json!({"gold": 300, "player": crowd, "waves": Vec::from_iter(waves)}), level);
+    let stage = Stage::new(&straight(json!([enemy]), towers.clone(), level), 0).unwrap();
+    let play = |player| Run::new(&stage, 0).finish(&stage, player, &stage.script(), &mut (), &false.into()).unwrap();
+    Builder::draw(&stage, &stage.level.player, Draw::Reported)
+        .iter()
+        .map(|player| play(player).world.lives_lost())
+        .sum()
+}
+
+#[test]
+fn a_skilled_player_does_about_as_well_in_a_maze_as_beside_a_road_when_mazing_cannot_pay() {
+    let gun = json!({"range": 2.5, "cost": 30});
+    let (with_blocks, walker) =
+        (json!([gun, {"id": "block", "damage": 0, "range": 0, "cost": 3}]), json!({"speed": 2}));
+    let far_off = Vec::from_iter((8..14).map(|x| [x, 0]));
+    let on_the_route = Vec::from_iter((0..4).map(|step| [4 + 4 * step, 5]));
+    for (name, enemy, towers, level, slots) in [
+        ("dear walls", &walker, json!([gun]), json!({}), None),
+        ("few towers", &walker, with_blocks.clone(), json!({"max_towers": 8}), None),
+        ("flyers", &json!({"speed": 2, "flying": true}), with_blocks, json!({}), None),
+        ("far slots", &walker, json!([{"range": 9, "cost": 30}]), json!({}), Some(far_off)),
+        ("slots on the route", &walker, json!([gun]), json!({}), Some(on_the_route)),
+    ] {
+        let [maze, road] = [true, false].map(|is_maze| {
+            let roadside = || (0..21).flat_map(|x| [[x, 4], [x, 6]]).filter(|_| !is_maze).collect();
+            let path = json!({"id": "road", "points": [[0, 5], [20, 5]], "maze": is_maze});
+            let map =
+                json!({"width": 21, "height": 11, "paths": [path], "slots": slots.clone().unwrap_or_else(roadside)});
+            lives_lost(enemy, &towers, &merged(json!({"map": map}), &level), 1.0)
+        });
+        assert!(road > 0 && maze as f64 <= 1.1 * road as f64, "{name}: {maze} against {road}");
+    }
+}
+
 #[test]
 fn in_a_generated_field_every_spawn_reaches_the_base() {
     for seed in 0..60 {
@@ -282,13 +320,17 @@ fn a_maze_goes_to_tiled_and_back_and_into_the_export() {
 #[test]
 fn a_maze_drawn_in_tiled_is_read() {
     let drawn = r#"<map width="4" height="3" tilewidth="10" tileheight="10">
-        <layer name="Obstacles"><data encoding="csv">0,7,0,0, 0,0,0,0, 0,0,0,0</data></layer>
+        <layer name="Obstacles (no towers)"><data encoding="csv">0,7,0,0, 0,0,0,0, 0,0,0,0</data></layer>
         <objectgroup name="Things">
             <object class="Wall" x="20" y="10" width="10" height="20"/>
             <object name="way" x="3" y="2"><properties><property name="Maze" type="bool" value="true"/></properties>
                 <polyline points="0,0 33,24"/></object>
         </objectgroup></map>"#;
+    let road = tiled::parse(&drawn.replace("true", "false").replace(" (no towers)", ""), true).unwrap().map;
+    assert_eq!((road.walls.len(), road.slots.len()), (1, 1), "where walls do nothing, an object is a slot as ever");
+    let fenced = drawn.replace(r#"width="10" height="20"/>"#, r#"><polyline points="5,5 5,15"/></object>"#);
     let map = tiled::parse(drawn, true).unwrap().map;
+    assert_eq!(tiled::parse(&fenced, true).unwrap().map, map);
     assert_eq!(json!(map.walls), json!([[1.0, 0.0], [2.0, 1.0], [2.0, 2.0]]));
     assert_eq!(json!(map.paths), json!([{"id": "way", "points": [[0.0, 0.0], [3.0, 2.0]], "maze": true}]));
 }

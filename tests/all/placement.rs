@@ -102,6 +102,16 @@ fn a_crowd_finds_better_points_on_open_ground_than_the_slots_offer() {
 }
 
 #[test]
+fn a_crowd_finds_room_for_a_tower_that_is_much_larger_than_the_rest() {
+    let towers = [0.3, 0.4, 0.5, 3.5]
+        .map(|size| json!({"id": size.to_string(), "footprint": size, "range": 6, "damage": size * size * size}));
+    let map = json!({"width": 20, "height": 20, "paths": [{"id": "road", "points": [[0, 10], [19, 10]]}], "free_placement": true});
+    let project =
+        straight(json!([{}]), json!(towers), json!({"map": map, "gold": 10, "player": {"kind": "crowd", "size": 3}}));
+    assert_eq!(assessed(&Stage::new(&project, 0).unwrap()).report.waves[0].measured, 0.0);
+}
+
+#[test]
 fn free_placement_goes_to_tiled_and_back_and_into_the_export() {
     let folder = Folder::with("in.json", project_file::to_text(&meadow(json!([]))));
     for name in ["out.tmx", "out.tmj"] {

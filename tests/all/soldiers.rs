@@ -122,6 +122,12 @@ fn an_archer_stops_out_of_reach_and_shoots_the_soldier_down() {
 }
 
 #[test]
+fn an_archer_does_not_stop_for_armour_that_it_cannot_pierce() {
+    let archer = json!({"attack_damage": 5, "attack_range": 3, "attack_pause": 1});
+    assert_eq!(melee(archer, json!({"armour": 5, "holds": 0, "damage": 0})).end().2, 600);
+}
+
+#[test]
 fn a_tower_is_destroyed_only_if_it_has_a_durability() {
     let sapper = json!({"hp": 500, "attack_targets": "towers", "attack_damage": 10, "attack_range": 2});
     let fight = duel(sapper.clone(), json!({"durability": 25}));
@@ -258,7 +264,11 @@ fn behind_the_same_towers_skill_makes_more_of_a_hero_and_of_each_spell() {
             let play = |player| Run::new(&stage, 0).finish(&stage, player, &stage.script(), &mut (), &false.into());
             players.iter().map(|player| play(player).unwrap().world.leaks()).sum::<u64>()
         });
-        assert!(leaks[0] > leaks[1] && leaks[1] > leaks[2], "{keeps_hero}, {spell:?}: {leaks:?}");
+        // Two militiamen do about as much for a middling player as for an expert.
+        assert!(
+            leaks[0] > leaks[1].max(leaks[2]) && (leaks[1] > leaks[2] || spell == Some(1)),
+            "{keeps_hero}, {spell:?}: {leaks:?}"
+        );
     }
 }
 
@@ -329,4 +339,18 @@ fn soldiers_and_attacks_go_through_the_tables_and_into_the_export() {
     assert_eq!(export["enemies"][0]["attack_damage"], project.enemies[0].attack_damage);
     assert_eq!(level["heroes"][0]["ability"]["id"], "stomp");
     assert_eq!(level["spells"][1]["cooldown"], project.levels[0].spells[1].cooldown * 1e3);
+}
+
+#[test]
+fn a_column_that_means_something_else_by_one_of_these_names_is_left_out_with_a_note() {
+    let folder =
+        Folder::with("towers.csv", "id,damage,interval,range,cost,soldiers,footprint,durability\nt,1,1,2,5,3,2x2,40\n");
+    let ran = folder.run("import preset:classic --towers towers.csv --out out.json");
+    let said = ran.stdout + &ran.stderr;
+    assert!(
+        ran.status == 0 && said.contains("row 2, column F (\"soldiers\")") && said.contains("\"2x2\" is not a number"),
+        "{said}"
+    );
+    let tower = project_file::load(&folder.path("out.json")).unwrap().towers.pop().unwrap();
+    assert_eq!((tower.soldiers, tower.footprint, tower.durability), (None, 0.5, 40.0));
 }

@@ -25,6 +25,20 @@ pub enum Holds {
 /// In a table of waves, the key of a column that counts one enemy.
 pub const COUNT_OF: &str = "count of ";
 
+/// Games' own tables use these names for other things, such as a footprint of `2x2`. Such a column is left out, with a note.
+pub const LOOSELY_USED: [&str; 10] = [
+    "soldiers",
+    "footprint",
+    "durability",
+    "unblockable",
+    "attack_targets",
+    "attack_damage",
+    "attack_interval",
+    "attack_range",
+    "attack_pause",
+    "disable_time",
+];
+
 /// A key, then its other names. A name may bring its own unit after a colon, where `?` asks for one.
 const ENEMY_NAMES: &[&str] = &[
     "id|key|enemy|enemy id|enemy type|type|monster|creep|mob|unit|npc|npc id|종류",

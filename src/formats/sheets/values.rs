@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::columns::{COUNT_OF, Holds, squash};
+use super::columns::{COUNT_OF, Holds, LOOSELY_USED, squash};
 use super::read::Cell;
 use super::{Kind, Table};
 use crate::formats::number::{self, DecimalMark};
-use crate::model::{Unit, Units};
+use crate::model::{Prey, Unit, Units};
 
 /// A unit that can stand on either side of a slash.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,6 +108,8 @@ pub struct Reader<'a> {
     /// The mapped columns: index, key and what it holds.
     mapped: Vec<(usize, &'a str, Holds)>,
     mark: Option<DecimalMark>,
+    /// For each column that is left out for what it holds: where, and why.
+    unreadable: Vec<String>,
 }
 
 /// The filled cells of one row, by key.
@@ -153,7 +155,29 @@ impl<'a> Reader<'a> {
         let texts = cells.filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None });
         let mut marks = texts.flat_map(|text| parts(text).0).filter_map(number::evident_mark);
         let mark = marks.next().filter(|&first| marks.all(|other| other == first));
-        Ok(Self { table, units, mapped, mark })
+        let mut reader = Self { table, units, mapped, mark, unreadable: Vec::new() };
+        let faults =
+            Vec::from_iter(reader.mapped.iter().filter_map(|&column| Some((column.0, reader.other_meaning(column)?))));
+        reader.mapped.retain(|own| faults.iter().all(|fault| fault.0 != own.0));
+        reader.unreadable = faults.into_iter().map(|fault| fault.1).collect();
+        Ok(reader)
+    }
+
+    /// Why a column with one of the loosely used names does not hold what we mean by it, if it does not.
+    fn other_meaning(&self, (index, key, holds): (usize, &str, Holds)) -> Option<String> {
+        let mut rows = self.table.sheet.rows.iter().filter(|own| LOOSELY_USED.contains(&key) && !is_total(&own.1));
+        rows.find_map(|(row, cells)| {
+            let cell = cells.get(index).filter(|cell| !is_blank(cell, holds))?;
+            let cause = match self.value(cell, holds, &self.table.columns[index].unit) {
+                Err(cause) => cause,
+                Ok(value) if holds == Holds::Json && !value.is_object() => {
+                    r#"should be JSON, such as {"count": 3, "hp": 60}"#.to_owned()
+                }
+                Ok(value) if holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
+                Ok(_) => return None,
+            };
+            Some(self.fault(*row, key, cause))
+        })
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -251,6 +275,7 @@ impl<'a> Reader<'a> {
         );
         let mut notes =
             Vec::from_iter((!left_out.is_empty()).then(|| format!("Left out these columns: {}.", left_out.join(", "))));
+        notes.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
         notes.extend(self.table.choice.clone());
         notes.extend(
             self.table

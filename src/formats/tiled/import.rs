@@ -22,17 +22,6 @@ enum Marks {
     Walls,
 }
 
-impl Marks {
-    /// For one with these names, inside one that marks `self`.
-    fn then(self, names: [&String; 2]) -> Self {
-        match self {
-            _ if mentions(&SLOT_WORDS, names) => Self::Slots,
-            Self::Nothing if mentions(&WALL_WORDS, names) => Self::Walls,
-            outer => outer,
-        }
-    }
-}
-
 pub struct Imported {
     pub map: Map,
     pub tile_size: f64,
@@ -78,6 +67,7 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
     let mut reading = Reading {
         document: &document,
         map: Map::bare(width, height),
+        walls_matter: document.properties.is_set("free_placement") || document.layers.iter().any(has_maze),
         hidden_paths: Vec::new(),
         unmarked: Vec::new(),
         left_out: 0,
@@ -118,6 +108,8 @@ pub fn parse(text: &str, is_xml: bool) -> Result<Imported, String> {
 struct Reading<'a> {
     document: &'a Document,
     map: Map,
+    /// Where they do not, "Wall mounts" is a layer of slots like any other.
+    walls_matter: bool,
     /// They go last, since the first path is the one that groups take by default.
     hidden_paths: Vec<usize>,
     unmarked: Vec<Spot>,
@@ -129,14 +121,32 @@ fn mentions(words: &[&str], names: [&String; 2]) -> bool {
     names.iter().any(|name| words.iter().any(|word| name.to_lowercase().replace("building", "").contains(word)))
 }
 
+fn is_maze(object: &Object) -> bool {
+    object.kind.trim().eq_ignore_ascii_case("maze") || object.properties.is_set("maze")
+}
+
+fn has_maze(layer: &Layer) -> bool {
+    layer.objects.iter().any(is_maze) || layer.layers.iter().any(has_maze)
+}
+
 impl Reading<'_> {
+    /// For something with these names, inside a layer that marks `outer`.
+    fn marks(&self, outer: Marks, names: [&String; 2], is_tiles: bool) -> Marks {
+        match outer {
+            _ if self.walls_matter && mentions(&WALL_WORDS, names) => Marks::Walls,
+            _ if mentions(&SLOT_WORDS, names) => Marks::Slots,
+            Marks::Nothing if is_tiles && mentions(&WALL_WORDS, names) => Marks::Walls,
+            _ => outer,
+        }
+    }
+
     fn spot(&self, x: f64, y: f64) -> Spot {
         [x, y].map(|pixels| ((pixels / self.document.tilewidth - 0.5) * 1e4).round() / 1e4 + 0.0).into()
     }
 
     fn layer(&mut self, layer: &Layer, offset: Point, outer: Marks) -> Result<(), String> {
         let offset = Point { x: offset.x + layer.offsetx, y: offset.y + layer.offsety };
-        let marks = outer.then([&layer.name, &layer.class]);
+        let marks = self.marks(outer, [&layer.name, &layer.class], layer.data.is_some());
         let (width, side) = (self.map.width as usize, self.document.tilewidth);
         let ours = self
             .document
@@ -224,12 +234,19 @@ impl Reading<'_> {
             self.spot(offset.x + object.x + x * cos - y * sin, offset.y + object.y + x * sin + y * cos)
         };
         let names = [&object.name, &object.kind];
-        let marks = outer.then(names);
+        let marks = self.marks(outer, names, false);
         let [left, top] = self.corner(object);
-        if let Some(points) = &object.polyline {
+        let outline = object.polygon.as_ref().map(|points| [&points[..], &points[..points.len().min(1)]].concat());
+        if let Some(line) =
+            outline.as_ref().or(object.polyline.as_ref()).filter(|_| marks == Marks::Walls && !is_maze(object))
+        {
+            let spots = Vec::from_iter(line.iter().map(|point| place(point.x, point.y)));
+            let cells = spots.windows(2).flat_map(|leg| leg[0].tiles_to(leg[1])).take(limits::WALLS + 1);
+            self.add(marks, cells.map(Spot::from));
+        } else if let Some(points) = &object.polyline {
             let wanted = Some(object.name.trim()).filter(|name| !name.is_empty()).unwrap_or("road");
             let id = unused_id(wanted, self.map.paths.iter().map(|path| path.id.as_ref()));
-            let maze = object.kind.trim().eq_ignore_ascii_case("maze") || object.properties.is_set("maze");
+            let maze = is_maze(object);
             // A maze's point means the cell that it is in.
             let points = points.iter().map(|point| place(point.x, point.y));
             let points = points.map(|point| if maze { point.tile().into() } else { point }).collect();

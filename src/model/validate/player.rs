@@ -68,6 +68,12 @@ fn check_orders(checker: &mut Checker, level: &Level, list: &str, orders: &[Orde
     for (index, order) in orders.iter().enumerate() {
         let field = |name: &str| format!("{list}[{index}].{name}");
         builds::check_time(checker, &field, order.wave, order.time);
+        if index > 0 && order.wave < orders[index - 1].wave && !level.waves_overlap() {
+            checker.warning(
+                field("wave"),
+                format_args!("is {}, but it waits for the later order listed before it", order.wave),
+            );
+        }
         let heroes = level.heroes.iter().map(|hero| (hero.id.as_ref(), true));
         let spells = level.all_spells().map(|(spell, hero)| (spell.id.as_ref(), hero.is_none()));
         let (what, known): (_, Vec<(&str, bool)>) = match order.action {
