@@ -1,4 +1,5 @@
-//! How well and how fast the search does its job. `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|methods|speed]`
+//! How well and how fast the search does its job.
+//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|methods|speed]`
 
 mod methods;
 mod outsiders;

@@ -95,7 +95,9 @@ impl<'a> Question<'a> {
         });
         let builds = builds.iter().take_while(|build| build.wave as usize <= waves).map(|build| {
             let at = Point::of(build.at, units);
-            let mut line = json!({"wave": build.wave, "time": seconds(build.time), "action": build.action, "tower": build.tower, "at": at});
+            let mut line = json!({
+                "wave": build.wave, "time": seconds(build.time), "action": build.action, "tower": build.tower, "at": at,
+            });
             if let Some(rally) = build.rally {
                 line["rally"] = json!(Point::of(rally, units));
             }
@@ -110,7 +112,8 @@ impl<'a> Question<'a> {
         if self.stage.level.has_orders() {
             let orders = orders.iter().take_while(|order| order.wave as usize <= waves).map(|order| {
                 let at = Point::of(order.at.unwrap_or_default(), units);
-                json!({"wave": order.wave, "time": seconds(order.time), "action": order.action, "id": order.id, "at": at})
+                let time = seconds(order.time);
+                json!({"wave": order.wave, "time": time, "action": order.action, "id": order.id, "at": at})
             });
             request["orders"] = orders.collect();
         }

@@ -125,7 +125,7 @@ impl Enemy {
         attack_range, "Attack range", Tiles, Attack, Bounds::RADIUS,
             "It attacks the nearest target this near. With 0, it attacks only the soldier that holds it.";
         attack_pause, "Stops for", Seconds, Attack, Bounds::SECONDS,
-            "It stands still this long after each attack. As long as the time between two, it stays until the target is gone.";
+            "It stands still this long after each attack. Set it to Attack every, and it stays until the target is gone.";
         disable_time, "Disables", Seconds, Attack, Bounds::SECONDS, "What it hits can do nothing for this long.";
     };
 

@@ -89,11 +89,8 @@ impl Persona {
         let survey = stage.survey().over(&stage.arena, run.world.routes(), mazing::gun_sites(stage, &run.world));
         let bias = survey.slots.iter().enumerate().map(|(slot, at)| {
             let tidiness = if slot < run.world.towers().len() { 1.0 } else { 1.0 - TIDINESS * self.skill };
-            tidiness
-                * blur(
-                    &mut seed::rng(self.seed, Purpose::Site, &[at.x.0 as u64, at.y.0 as u64]),
-                    site_doubt(self.skill),
-                )
+            let mut dice = seed::rng(self.seed, Purpose::Site, &[at.x.0 as u64, at.y.0 as u64]);
+            tidiness * blur(&mut dice, site_doubt(self.skill))
         });
         Sites { bias: bias.collect(), survey: Cow::Owned(survey) }
     }
@@ -197,10 +194,8 @@ impl Persona {
             }
             None => {
                 let is_free = |at| world.preview(arena, Action::Build, Placed { kind, at }).is_ok();
-                (
-                    Action::Build,
-                    Placed { kind, at: sites.get_or_init(|| self.sites(stage, run)).survey.poorest_slot(is_free)? },
-                )
+                let survey = &sites.get_or_init(|| self.sites(stage, run)).survey;
+                (Action::Build, Placed { kind, at: survey.poorest_slot(is_free)? })
             }
         })
     }

@@ -15,7 +15,8 @@ use crate::sim::World;
 
 /// The places on the route that it tries for each wall, for a skill of 0 and of 1.
 const TRIES: [f64; 2] = [2.0, 40.0];
-/// When no wall gains enough alone: how many it tries as the first of two, and the share of its skill that goes on the second.
+/// When no wall gains enough alone: how many it tries as the first of two,
+/// and the share of its skill that goes on the second.
 const FIRST_OF_A_PAIR: [f64; 2] = [0.0, 6.0];
 const SECOND_LOOK: f64 = 0.7;
 /// The deviation of the blur on a wall's appeal, for a skill of 1 and of 0.
@@ -93,19 +94,19 @@ impl<'a> Planner<'a> {
     /// Those that it thinks of, each with how much it likes the look of it.
     fn walls(&self, skill: f64, dice: &mut Rng) -> Vec<(Plan, f64)> {
         let (mut walls, mut seen) = (Vec::new(), FxHashSet::default());
-        let (count, sees_short_cuts) = (self.steps.len(), dice.random_bool(skill));
-        let (tries, first) =
-            ((by_skill(TRIES, skill) as usize).min(count), dice.random_range(0..count as u32) as usize);
+        let count = self.steps.len();
+        let sees_short_cuts = dice.random_bool(skill);
+        let tries = (by_skill(TRIES, skill) as usize).min(count);
+        let first = dice.random_range(0..count as u32) as usize;
         for (cell, ahead) in (0..tries).map(|turn| self.steps[(first + turn * count / tries) % count]) {
-            for wall in
-                self.walls_across(cell, ahead).into_iter().filter(|wall| seen.insert((wall[0], wall[wall.len() - 1])))
-            {
-                let lined =
-                    wall.iter().filter(|&&cell| self.lines_a_lane(cell, ahead)).count() as f64 / wall.len() as f64;
-                let appeal = (1.0 + LANE_BONUS * lined) * blur(dice, by_skill(DOUBT, 1.0 - skill));
-                walls.extend(
-                    self.plan(wall).map(|plan| (if sees_short_cuts { self.plugged(plan) } else { plan }, appeal)),
-                );
+            let mut across = self.walls_across(cell, ahead);
+            across.retain(|wall| seen.insert((wall[0], wall[wall.len() - 1])));
+            for wall in across {
+                let lined = wall.iter().filter(|&&cell| self.lines_a_lane(cell, ahead)).count();
+                let neatness = 1.0 + LANE_BONUS * (lined as f64 / wall.len() as f64);
+                let appeal = neatness * blur(dice, by_skill(DOUBT, 1.0 - skill));
+                let Some(plan) = self.plan(wall) else { continue };
+                walls.push((if sees_short_cuts { self.plugged(plan) } else { plan }, appeal));
             }
         }
         walls

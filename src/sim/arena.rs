@@ -241,4 +241,5 @@ macro_rules! index_by {
     )*};
 }
 
-index_by!(EnemyKind => enemies: EnemyStats, TowerKind => towers: TowerStats, TroopKind => troops: TroopStats, HeroKind => heroes: HeroStats, SpellKind => spells: SpellStats);
+index_by!(EnemyKind => enemies: EnemyStats, TowerKind => towers: TowerStats, TroopKind => troops: TroopStats);
+index_by!(HeroKind => heroes: HeroStats, SpellKind => spells: SpellStats);

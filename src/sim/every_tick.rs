@@ -62,6 +62,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 
     battle.remove_fallen(setup, engine);
     battle.end_due_waves(setup, engine);
+    battle.troops.released.clear();
 }
 
 fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, index: usize) -> Option<BodyId> {

@@ -1,8 +1,9 @@
 //! A level being played: one [`World`], on one clock.
 //!
 //! [`Arena`] and [`Script`] compile the model into integers. `world` keeps the clock and the gold, and `actions`
-//! carries out commands. `battle`, `weapons`, `impact`, `effects` and `skirmish` hold the rules of the field. `fast` runs
-//! those rules at the ticks at which something can happen. `every_tick` runs them at all ticks, for swarms and as the tests' oracle.
+//! carries out commands. `battle`, `weapons`, `impact`, `effects` and `skirmish` hold the rules of the field. `fast`
+//! runs those rules at the ticks at which something can happen. `every_tick` runs them at all ticks, for swarms and as
+//! the tests' oracle.
 
 mod actions;
 mod arena;
@@ -17,6 +18,7 @@ mod effects;
 mod event;
 mod every_tick;
 mod fast;
+mod foe;
 mod impact;
 mod load;
 mod purse;
@@ -40,6 +42,7 @@ pub use command::{Command, Deed, Refusal};
 pub use cover::{ground_in_range, road_covered, road_in_range};
 pub use defence::Placed;
 pub use event::{Event, Observer, Tag, Via};
+pub use foe::Foe;
 pub use load::{load, load_near};
 pub use replay::{Dealer, Replay, WaveRecord};
 pub use rerun::Rerun;
@@ -50,4 +53,4 @@ pub use soldier::{Soldier, Source};
 pub use stats::{EnemyKind, EnemyStats, HeroKind, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
 pub use units::{Distance, Gold, Hp, Point, Ticks};
 pub use waves::Tally;
-pub use world::{Foe, Stop, Wake, World};
+pub use world::{Stop, Wake, World};

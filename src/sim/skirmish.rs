@@ -84,10 +84,10 @@ impl Battle {
         let soldier = &mut self.troops.soldiers[index];
         if std::mem::take(&mut soldier.holding) > 0 {
             soldier.fight(&arena[soldier.troop], now);
-            self.troops.has_released = true;
             for &id in &self.field {
                 if self.bodies[id].holder == Some(soldier.id) {
                     self.bodies[id].set_holder(now, None);
+                    self.troops.released.push((soldier.id, id));
                 }
             }
         }
@@ -107,7 +107,7 @@ impl Battle {
         let soldier = &mut self.troops.soldiers[index];
         soldier.holding -= 1;
         soldier.fight(&arena[soldier.troop], self.now);
-        self.troops.has_released = true;
+        self.troops.released.push((soldier.id, id));
     }
 
     /// All that this attack could be made on from a distance, now or later. One that only disables waits for the

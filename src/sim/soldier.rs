@@ -3,6 +3,7 @@
 //! As with enemies, walking, healing and returning are closed forms, so a soldier needs no tick of its own for them.
 
 use super::battle::Battle;
+use super::body::BodyId;
 use super::dice::Dice;
 use super::weapons::Shot;
 use super::{Arena, Distance, HeroKind, Hp, Placed, Point, Routes, SpellKind, Ticks, TroopKind, TroopStats};
@@ -145,8 +146,8 @@ pub struct Troops {
     pub casts: Vec<Shot>,
     /// By spell.
     pub spells_ready_at: Vec<Ticks>,
-    /// An enemy has been let go since the fast engine last looked.
-    pub has_released: bool,
+    /// Who has let go of whom, since an engine last looked.
+    pub released: Vec<(SoldierId, BodyId)>,
 }
 
 impl Troops {

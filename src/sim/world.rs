@@ -11,7 +11,7 @@ use super::defence::Defence;
 use super::dice::Dice;
 use super::purse::Purse;
 use super::soldier::Troops;
-use super::{Arena, Distance, EnemyKind, Event, Gold, HeroKind, Hp, Observer, Placed, Point, Routes, Script, Soldier};
+use super::{Arena, Event, Gold, HeroKind, Observer, Placed, Point, Routes, Script, Soldier};
 use super::{SpellKind, Tally, Ticks, TowerKind, every_tick, fast};
 use crate::model::{BuildTime, DelayFrom};
 
@@ -75,20 +75,6 @@ impl Stop {
     pub fn is_a_turn(self) -> bool {
         matches!(self, Self::WaveStarted | Self::Woken)
     }
-}
-
-/// An enemy as a player sees it.
-#[derive(Clone, Copy, Debug)]
-pub struct Foe {
-    pub kind: EnemyKind,
-    pub at: Point,
-    /// Its place on the roads' axis.
-    pub along: Distance,
-    pub to_go: Distance,
-    /// What it walks in a tick, as things are.
-    pub step: Distance,
-    pub health: Hp,
-    pub is_held: bool,
 }
 
 /// How far the player's part of the coming tick has got.
@@ -199,20 +185,6 @@ impl World {
 
     pub fn spell_ready_at(&self, spell: SpellKind) -> Ticks {
         self.battle.troops.spells_ready_at[spell.0]
-    }
-
-    /// The enemies on the field, in the order they entered.
-    pub fn foes(&self) -> impl Iterator<Item = Foe> {
-        let now = self.now() - Ticks::ONE;
-        self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| Foe {
-            kind: body.kind,
-            at: body.position(&self.routes().segments, now),
-            along: body.along_at(now),
-            to_go: body.road_end - body.along_at(now),
-            step: body.step_after(now),
-            health: body.hp_at(now) + body.shield,
-            is_held: body.holder.is_some(),
-        })
     }
 
     pub fn has_room(&self, arena: &Arena) -> bool {

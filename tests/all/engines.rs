@@ -29,6 +29,7 @@ fn story(stage: &Stage, player: &Builder) -> Story {
 #[test]
 fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
     let (mut mixed, mut overlapping, mut mid_wave, mut kinds) = (0, 0, 0, HashSet::new());
+    let (mut with_soldiers, mut rerouted) = (0, 0);
     for seed in 0..4_000 {
         let (stage, player) = random_level(seed);
         let oracle = Run::in_world(&stage, World::new(&stage.arena, player.dice).running_every_tick());
@@ -37,9 +38,14 @@ fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
         mixed += u32::from(fast.waves.iter().any(|wave| wave.leaks > 0 && wave.killed > 0));
         overlapping += u32::from(fast.waves.windows(2).any(|two| two[1].start < two[0].end));
         mid_wave += u32::from(fast.run.deeds.iter().any(|deed| deed.offset > Ticks::ZERO));
+        let is_blow =
+            |event: &Event| matches!(event, Event::Hit { tower, .. } if tower.kind.0 >= stage.arena.table_length);
+        with_soldiers += u32::from(fast.events.iter().any(|own| is_blow(&own.1)));
+        rerouted += u32::from(fast.run.world.routes() != &*stage.arena.routes);
         kinds.extend(fast.events.iter().map(|own| discriminant(&own.1)));
     }
     assert!(mixed > 800 && overlapping > 600 && mid_wave > 600, "{mixed}, {overlapping}, {mid_wave}");
+    assert!(with_soldiers > 400 && rerouted > 200, "{with_soldiers}, {rerouted}");
     assert_eq!(kinds.len(), 14, "some kind of event never happened");
 }
 

@@ -254,3 +254,22 @@ fn a_game_that_never_connects_is_named() {
         assert!(ran.status == 2 && ran.stderr.contains(expected), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn soldiers_and_orders_need_whole_levels_and_reach_the_game() {
+    let builds = json!([{"tower": "t", "at": [5, 1], "wave": 1, "rally": [5, 0]}]);
+    let orders = json!([{"action": "move", "id": "ada", "at": [3, 0], "wave": 1, "time": 2}]);
+    let level = json!({
+        "heroes": [{"id": "ada", "at": [9, 0]}], "player": {"kind": "fixed", "builds": builds, "orders": orders},
+    });
+    let project = json!(straight(json!([{}]), json!([{"soldiers": {"count": 2}}]), level));
+    let (folder, _) = in_whole_levels(&project, "simulate in.json --game-seeds 1");
+    let [greeting, play] = &heard(&folder)[..] else { panic!("a level is one request") };
+    assert_eq!(json!([greeting["heroes"][0]["id"], greeting["towers"][0]["soldiers"]["count"]]), json!(["ada", 2]));
+    assert_eq!(play["builds"][0]["rally"], json!({"x": 5.0, "y": 0.0}));
+    let order = json!({"wave": 1, "time": 2.0, "action": "move", "id": "ada", "at": {"x": 3.0, "y": 0.0}});
+    assert_eq!(play["orders"], json!([order]));
+
+    let ran = folder.run_words(&["simulate", "in.json", "--game", "sh game.sh"], 1);
+    assert!(ran.status == 2 && ran.stderr.contains("--game-protocol 2"), "{}", ran.stderr);
+}

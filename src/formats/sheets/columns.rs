@@ -25,7 +25,8 @@ pub enum Holds {
 /// In a table of waves, the key of a column that counts one enemy.
 pub const COUNT_OF: &str = "count of ";
 
-/// Games' own tables use these names for other things, such as a footprint of `2x2`. Such a column is left out, with a note.
+/// Games' own tables use these names for other things, such as a footprint of `2x2`.
+/// Such a column is left out, with a note.
 pub const LOOSELY_USED: [&str; 10] = [
     "soldiers",
     "footprint",

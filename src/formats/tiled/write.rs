@@ -59,7 +59,8 @@ fn document(map: &Map, side: usize, image: &str) -> Value {
     let paths = map.paths.iter().zip(1..).map(|(path, id)| {
         let points =
             Vec::from_iter(path.points.iter().map(|&point| pixels(point)).map(|[x, y]| json!({"x": x, "y": y})));
-        json!({"id": id, "name": path.id, "type": if path.maze { "maze" } else { "path" }, "x": 0, "y": 0, "visible": true, "polyline": points})
+        let class = if path.maze { "maze" } else { "path" };
+        json!({"id": id, "name": path.id, "type": class, "x": 0, "y": 0, "visible": true, "polyline": points})
     });
     let slots = map.slots.iter().zip(map.paths.len() + 1..).map(|(&slot, id)| {
         let [x, y] = pixels(slot).map(|centre| centre - side as f64 / 2.0);
@@ -87,7 +88,8 @@ fn document(map: &Map, side: usize, image: &str) -> Value {
         "width": map.width, "height": map.height, "tilewidth": side, "tileheight": side,
         "nextlayerid": layers.len() + 1, "nextobjectid": map.paths.len() + map.slots.len() + 1, "layers": layers,
         "tilesets": [{
-            "firstgid": 1, "name": TILE_SET, "tilewidth": side, "tileheight": side, "tilecount": tile_count, "columns": tile_count,
+            "firstgid": 1, "name": TILE_SET, "tilewidth": side, "tileheight": side,
+            "tilecount": tile_count, "columns": tile_count,
             "image": image, "imagewidth": side * tile_count, "imageheight": side, "margin": 0, "spacing": 0,
         }],
     });

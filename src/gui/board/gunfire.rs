@@ -78,9 +78,12 @@ impl Board {
                 self.ripple(at.into(), 0.2 + 0.25 * faded, faded, glyph::enemy_colour(enemy.0));
             }
             (Event::Attacked { enemy, from, to, .. }, _, Some(faded)) => {
-                let is_hex = arena[enemy].attack.as_ref().is_some_and(|attack| attack.disable > Ticks::ZERO);
+                let Some(attack) = &arena[enemy].attack else { return };
+                let is_hex = attack.disable > Ticks::ZERO;
                 let colour = if is_hex { rgb(0xc77dff) } else { rgb(0xff5a4d) }.gamma_multiply(1.0 - faded);
                 let [from, to] = [from, to].map(|end| self.screen(end.into()));
+                // In a melee the soldier is drawn nearer than its post.
+                let to = if attack.range > Distance::ZERO { to } else { from.lerp(to, 0.5) };
                 self.painter.line_segment([from.lerp(to, faded), to], Stroke::new(2.0, colour));
             }
             (Event::SoldierFell { at }, _, Some(faded)) => {

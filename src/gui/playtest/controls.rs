@@ -1,6 +1,6 @@
 //! The strip below the playtest's map, and its keys.
 
-use egui::{Button, Key, Modifiers, Response, Ui};
+use egui::{Button, Key, Label, Modifiers, Response, RichText, Ui};
 
 use super::{PlaytestTab, act};
 use crate::editor::{Editor, Playtest};
@@ -11,6 +11,11 @@ use crate::sim::Command;
 pub fn is_pressed(ui: &Ui, key: Key) -> bool {
     let is_free = !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
     is_free && ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key))
+}
+
+/// The column of keys before a list of choices.
+pub fn key_ui(ui: &mut Ui, key: Option<Key>) {
+    ui.add_sized([13.0, 19.0], Label::new(RichText::new(key.map_or("", Key::name)).weak()));
 }
 
 /// Gives a button its key, and says whether either was used.

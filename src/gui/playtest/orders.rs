@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, RichText, Ui};
 
-use super::controls::is_pressed;
+use super::controls::{is_pressed, key_ui};
 use super::{PlaytestTab, act};
 use crate::editor::{Editor, Hand, Playtest};
 use crate::gui::theme::palette;
@@ -47,7 +47,7 @@ fn order_ui(ui: &mut Ui, key: Option<&Key>, label: &str, wait: Ticks, is_held: b
         false => RichText::new("ready").color(palette(ui).good),
     };
     let row = ui.horizontal(|ui| {
-        ui.add_sized([10.0, 19.0], egui::Label::new(RichText::new(key.map_or("", |key| key.name())).weak()));
+        key_ui(ui, key.copied());
         ui.add(
             Button::selectable(is_held, label)
                 .right_text(state)

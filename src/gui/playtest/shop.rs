@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, Response, RichText, Ui};
 
-use super::controls::{is_pressed, is_used};
+use super::controls::{is_pressed, is_used, key_ui};
 use super::{PlaytestTab, act};
 use crate::editor::{Editor, Hand, Playtest};
 use crate::gui::theme::palette;
@@ -50,7 +50,7 @@ impl PlaytestTab {
                 }
             }
             if stage.arena[kind].troop.is_some() {
-                let rally = ui.selectable_label(self.hand == Some(Hand::Rally(tower)), "Move the Rally Point");
+                let rally = ui.add(Button::new("Move the Rally Point").selected(self.hand == Some(Hand::Rally(tower))));
                 if is_used(ui, rally, "Then click where its soldiers should stand.", Key::G) {
                     self.hand = Some(Hand::Rally(tower));
                 }
@@ -69,8 +69,7 @@ fn offer_ui(ui: &mut Ui, game: &Playtest, kind: TowerKind, key: Option<Key>, ver
     let price = RichText::new(format!("{} gold", row.cost));
     let price = if is_affordable { price.color(palette(ui).warning) } else { price.weak() };
     let offer = ui.horizontal(|ui| {
-        let key = RichText::new(key.map_or("", Key::name)).weak();
-        ui.add_sized([10.0, 19.0], egui::Label::new(key));
+        key_ui(ui, key);
         glyph::tower_ui(ui, kind.0, &row.id.0);
         let button = Button::selectable(is_held, format!("{verb}{}", row.title())).right_text(price).truncate();
         ui.add(button.min_size([ui.available_width(), 0.0].into()))

@@ -39,6 +39,7 @@ struct Agenda {
 
 pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
     AGENDA.with_borrow_mut(|agenda| {
+        battle.troops.released.clear();
         agenda.wake_everything(setup, battle);
         let engine = &mut Lazy { agenda, observer };
         loop {
@@ -79,31 +80,27 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     battle.land_due_shots(setup, engine);
     let mut first_to_fire = 0;
     loop {
-        while let Some(id) = engine.agenda.pushed.pop() {
-            alert_guns(setup, battle, &mut engine.agenda.wheel, &battle.bodies[id], first_to_fire);
-        }
+        heed_pushes(setup, battle, engine.agenda, first_to_fire);
         let Some(gun) = engine.agenda.wheel.take(battle.now) else { break };
         wake_gun(setup, battle, engine, gun);
         first_to_fire = gun + 1;
     }
 
     if engine.agenda.alarms.next <= battle.now {
+        battle.land_due_casts(setup, engine);
+        heed_pushes(setup, battle, engine.agenda, usize::MAX);
         skirmish::tick(setup, battle, engine);
-        while let Some(id) = engine.agenda.pushed.pop() {
-            alert_guns(setup, battle, &mut engine.agenda.wheel, &battle.bodies[id], usize::MAX);
-        }
     }
 
     let before_splits = battle.bodies.len();
     battle.remove_fallen(setup, engine);
     if battle.bodies.len() > before_splits {
-        engine.agenda.alarms.ring_all(battle.now);
         for twins in battle.bodies[before_splits..].chunk_by(|a, b| (a.kind, a.along) == (b.kind, b.along)) {
-            alert_guns(setup, battle, &mut engine.agenda.wheel, &twins[0], usize::MAX);
+            alert(setup, battle, engine.agenda, &twins[0], usize::MAX);
         }
     }
     battle.end_due_waves(setup, engine);
-    skirmish::heed_releases(battle, &mut engine.agenda.alarms);
+    skirmish::heed_releases(setup, battle, &mut engine.agenda.alarms);
 }
 
 fn age_due_bodies(battle: &mut Battle, agenda: &mut Agenda) {
@@ -139,13 +136,23 @@ fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>
     engine.agenda.wheel.set(gun, battle.now, alarm);
 }
 
-/// Idle guns went to sleep not knowing that `body` would be where it is. Those from `first_to_fire` on have yet to
-/// have their turn in this tick.
-fn alert_guns(setup: &Setup, battle: &Battle, wheel: &mut Wheel, body: &Body, first_to_fire: usize) {
+/// A push may also have torn an enemy from a soldier.
+#[inline(always)]
+fn heed_pushes(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda, first_to_fire: usize) {
+    while let Some(id) = agenda.pushed.pop() {
+        alert(setup, battle, agenda, &battle.bodies[id], first_to_fire);
+        skirmish::heed_releases(setup, battle, &mut agenda.alarms);
+    }
+}
+
+/// Idle guns and soldiers went to sleep not knowing that `body` would be where it is. The guns from `first_to_fire` on
+/// have yet to have their turn in this tick.
+fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: &Body, first_to_fire: usize) {
+    agenda.alarms.alert_soldiers(setup, &battle.troops.soldiers, body);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
         if gun.fires && battle.turrets[index].ready_at <= battle.now && setup.arena[gun.kind].can_hit(body) {
             let wait = Watch::of(setup, gun).wait_for(body.along, body.pace);
-            wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks((index < first_to_fire).into())));
+            agenda.wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks((index < first_to_fire).into())));
         }
     }
 }
@@ -240,10 +247,10 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         }
     }
 
-    fn pushed_back(&mut self, _: &Setup, id: BodyId, body: &mut Body) {
+    fn pushed_back(&mut self, _: &Setup, id: BodyId, _: &mut Body) {
         self.agenda.census.forget();
         self.agenda.pushed.push(id);
-        self.agenda.alarms.ring_all(body.as_of);
+        self.agenda.alarms.ring_attacker(id);
     }
 
     fn held(&mut self, id: BodyId) {

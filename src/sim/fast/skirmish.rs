@@ -10,7 +10,7 @@ use crate::sim::battle::{Battle, Engine, Setup};
 use crate::sim::body::{Body, BodyId};
 use crate::sim::cover::{Stretch, add_stretches};
 use crate::sim::skirmish::Victim;
-use crate::sim::{Distance, EnemyStats, Observer, Point, Ticks};
+use crate::sim::{Distance, EnemyStats, Observer, Point, Soldier, Ticks};
 
 #[derive(Default)]
 pub struct Alarms {
@@ -43,17 +43,14 @@ impl Circles {
 
 impl Alarms {
     pub fn reset(&mut self, battle: &Battle) {
-        self.soldiers.resize(battle.troops.soldiers.len(), Ticks::ZERO);
-        self.attackers.clear();
         self.circles.known.clear();
         self.circles.stretches.clear();
+        self.soldiers.clear();
+        self.soldiers.resize(battle.troops.soldiers.len(), battle.now);
+        let first = if self.soldiers.is_empty() { Ticks::NEVER } else { battle.now };
+        self.next = battle.troops.casts.iter().map(|cast| cast.lands).fold(first, Ticks::min);
+        self.attackers.clear();
         battle.field.iter().for_each(|&id| self.note(id, &battle.bodies[id]));
-        self.ring_all(battle.now);
-        self.next = battle.troops.casts.iter().map(|cast| cast.lands).fold(self.next_for(battle.now), Ticks::min);
-    }
-
-    fn next_for(&self, now: Ticks) -> Ticks {
-        if self.soldiers.is_empty() && self.attackers.is_empty() { Ticks::NEVER } else { now }
     }
 
     #[inline]
@@ -64,27 +61,30 @@ impl Alarms {
         }
     }
 
-    /// For when an enemy is somewhere that nobody foresaw, or is free again.
-    pub fn ring_all(&mut self, now: Ticks) {
-        self.soldiers.fill(now);
-        self.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
-        self.next = self.next.min(self.next_for(now));
+    /// Soldiers went to sleep not knowing that `body` would be where it is, and free. It must be caught up.
+    pub fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: &Body) {
+        for (soldier, alarm) in soldiers.iter().zip(&mut self.soldiers) {
+            let range = setup.arena[setup.arena[soldier.troop].weapon].range;
+            let wait = self.circles.watch(setup, soldier.post, range).wait_for(body.along, body.pace);
+            *alarm = (body.as_of + wait).min(*alarm);
+            self.next = self.next.min(*alarm);
+        }
     }
 
     pub fn ring_attacker(&mut self, id: BodyId) {
         if let Ok(index) = self.attackers.binary_search_by_key(&id, |attacker| attacker.0) {
             self.attackers[index].1 = Ticks::ZERO;
+            self.next = Ticks::ZERO;
         }
     }
 }
 
-/// The skirmish's part of a tick, for those whose time has come.
+/// The soldiers' and the attackers' part of a tick, for those whose time has come.
 #[inline(never)]
 pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     let now = battle.now;
-    battle.land_due_casts(setup, engine);
     for index in 0..battle.troops.soldiers.len() {
-        heed_releases(battle, &mut engine.agenda.alarms);
+        heed_releases(setup, battle, &mut engine.agenda.alarms);
         if engine.agenda.alarms.soldiers[index] <= now {
             battle.soldier_acts(setup, engine, index);
             let alarms = &mut engine.agenda.alarms;
@@ -100,9 +100,10 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
                 Some(Victim::Tower(gun)) if setup.coverage.guns[gun].fires => {
                     engine.agenda.wheel.bring_forward(gun, now, battle.turrets[gun].ready_at.max(now + Ticks::ONE));
                 }
-                // It will come back somewhere else.
+                // It will come back somewhere else, and maybe before it would have been able again.
                 Some(Victim::Soldier(soldier)) if !battle.troops.soldiers[soldier].is_present(now) => {
-                    engine.agenda.alarms.ring_all(now);
+                    engine.agenda.alarms.soldiers[soldier] = now;
+                    engine.agenda.alarms.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
                 }
                 _ => {}
             }
@@ -115,12 +116,15 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
     alarms.next = alarms.soldiers.iter().copied().chain(attacks).chain(casts).min().unwrap_or(Ticks::NEVER);
 }
 
-/// Soldiers sleep through the enemies that others hold.
+/// The one who let go has room again, and the others have slept through an enemy that is now free.
 #[inline]
-pub fn heed_releases(battle: &mut Battle, alarms: &mut Alarms) {
-    if std::mem::take(&mut battle.troops.has_released) {
-        alarms.soldiers.fill(battle.now);
+pub fn heed_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
+    while let Some((holder, id)) = battle.troops.released.pop() {
+        alarms.soldiers[battle.troops.index_of(holder)] = battle.now;
         alarms.next = alarms.next.min(battle.now);
+        if battle.bodies[id].alive {
+            alarms.alert_soldiers(setup, &battle.troops.soldiers, &battle.bodies[id]);
+        }
     }
 }
 

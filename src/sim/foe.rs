@@ -1,0 +1,32 @@
+//! The enemies of a world, as a player sees them.
+
+use super::{Distance, EnemyKind, Hp, Point, Ticks, World};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Foe {
+    pub kind: EnemyKind,
+    pub at: Point,
+    /// Its place on the roads' axis.
+    pub along: Distance,
+    pub to_go: Distance,
+    /// What it walks in a tick, as things are.
+    pub step: Distance,
+    pub health: Hp,
+    pub is_held: bool,
+}
+
+impl World {
+    /// The enemies on the field, in the order they entered.
+    pub fn foes(&self) -> impl Iterator<Item = Foe> {
+        let now = self.now() - Ticks::ONE;
+        self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| Foe {
+            kind: body.kind,
+            at: body.position(&self.routes().segments, now),
+            along: body.along_at(now),
+            to_go: body.road_end - body.along_at(now),
+            step: body.step_after(now),
+            health: body.hp_at(now) + body.shield,
+            is_held: body.holder.is_some(),
+        })
+    }
+}
