@@ -25,6 +25,8 @@ const PATIENCE: [f64; 2] = [0.0, 2.5];
 const CENTRES: [f64; 2] = [1.0, 12.0];
 /// An enemy that is this many seconds from leaking is a danger.
 const DANGER: f64 = 6.0;
+/// Reinforcements are kept back while the leader has more than this many seconds to go before it leaves the guns.
+const LAST_CHANCE: f64 = 3.0;
 /// An idle hero may go to meet an enemy that is under this share of the fire that covers its own post.
 const SALLY: f64 = 0.5;
 /// The most points of a road that are compared as a post, and the least tiles between two.
@@ -169,7 +171,7 @@ impl Look<'_> {
         (worth > self.player.by_skill(PATIENCE)).then_some(centre)
     }
 
-    /// In the way of the leading enemy or, for a novice, of any.
+    /// In the way of the leading enemy as it is about to leave the last gun behind or, for a novice, of any at once.
     fn reinforce(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
         let arena = self.arena;
         let weapon = &arena[arena[arena[spell].troop?].weapon];
@@ -180,7 +182,11 @@ impl Look<'_> {
         }
         let is_deft = self.dice.random_bool(self.player.skill);
         let foe = if is_deft { free.first() } else { free.choose(&mut self.dice) }?;
-        Some(self.ahead_of(foe, foe.step * arena[spell].delay + weapon.range))
+        let lead = foe.step * arena[spell].delay + weapon.range;
+        let is_under_fire = |ahead: Distance| firepower(arena, self.world, self.ahead_of(foe, ahead)) > 0.0;
+        let last_chance = lead + arena[foe.kind].step * Ticks::from_seconds(LAST_CHANCE);
+        let can_wait = is_deft && last_chance < foe.to_go && places(last_chance, foe.to_go).any(is_under_fire);
+        (!can_wait).then(|| self.ahead_of(foe, lead))
     }
 
     /// Between waves the hero goes where the towers are strongest. In a wave it heads off the leading enemy.
