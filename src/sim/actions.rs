@@ -148,10 +148,10 @@ impl World {
         if arena.maze.is_none() || !self.routes().cross(site) {
             return Ok(None);
         }
-        let maze = self.maze(arena).expect("the level has a maze").with([site.cell()]);
         if self.battle.is_anyone_on(self.routes(), site.cell()) {
             return Err(Refusal::EnemyInTheWay);
         }
+        let maze = self.maze(arena).expect("the level has a maze").with([site.cell()]);
         self.battle.plan_routes(arena, self.routes(), &maze).map(Some)
     }
 
