@@ -20,6 +20,9 @@ pub enum Purpose {
     Tactics = 10,
     Rally = 11,
     Site = 12,
+    Habit = 13,
+    Expert = 14,
+    Specialist = 15,
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {

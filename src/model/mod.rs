@@ -35,7 +35,7 @@ pub use judgement::{CrowdReport, JudgedWave, Judgement};
 pub use level::{Level, Metric};
 pub use map::{Map, Path, Spot, Terrain, length_of};
 pub use maze::{Cell, CutOff, Maze, Route, Router};
-pub use player::{Action, Build, Call, Crowd, Layout, Order, OrderKind, Player};
+pub use player::{Action, Build, Call, Crowd, CrowdModel, Layout, Order, OrderKind, Player};
 pub use project::{FORMAT, Project, VERSION};
 pub use rules::{EnemyRule, Lanes, Rules, Span};
 pub use search::{Candidate, CandidateWave, Method, PaperSettings, SearchSettings};

@@ -90,6 +90,7 @@ pub enum Action {
 /// Simulated players of mixed skill and taste.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
+    pub model: CrowdModel,
     /// Chooses the draw that figures are reported on and, separately, the one that the search trains on.
     pub seed: u32,
     /// Players in the reported draw.
@@ -102,9 +103,28 @@ pub struct Crowd {
     pub layouts: Vec<Layout>,
 }
 
+/// How a crowd's players decide what to buy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrowdModel {
+    /// By a formula over the tables. A file that names no model has this one.
+    Formula = 1,
+    /// By what a purchase does in practice fights.
+    Practice = 2,
+}
+
+impl TryFrom<u32> for CrowdModel {
+    type Error = String;
+
+    fn try_from(number: u32) -> Result<Self, String> {
+        let found = [Self::Formula, Self::Practice].into_iter().find(|&model| model as u32 == number);
+        found.ok_or_else(|| format!("a crowd's `model` is 1 or 2, and not {number}"))
+    }
+}
+
+/// That of a new level.
 impl Default for Crowd {
     fn default() -> Self {
-        Self { seed: 0, size: 101, skill: 0.6, spread: 0.4, layouts: Vec::new() }
+        Self { model: CrowdModel::Practice, seed: 0, size: 101, skill: 0.6, spread: 0.4, layouts: Vec::new() }
     }
 }
 
@@ -124,6 +144,13 @@ impl Player {
     /// One who only builds.
     pub fn fixed(builds: Vec<Build>) -> Self {
         Self::Fixed(Layout { builds, ..Layout::default() })
+    }
+
+    pub fn crowd_model(&self) -> Option<CrowdModel> {
+        match self {
+            Self::Crowd(crowd) => Some(crowd.model),
+            Self::Corners { .. } | Self::Fixed(_) => None,
+        }
     }
 
     /// A fixed player's own, or those of a crowd.
@@ -157,6 +184,10 @@ struct PlayerFields {
     calls: Option<Vec<Call>>,
     #[serde(default, skip_serializing_if = "is_default")]
     orders: Option<Vec<Order>>,
+    /// A crowd's: 1, whose players buy by a formula, or 2, whose players judge by practice fights. If unset, 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 1, max = 2))]
+    model: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     seed: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -187,6 +218,7 @@ impl TryFrom<PlayerFields> for Player {
             ("builds", Kind::Fixed, fields.builds.is_some()),
             ("calls", Kind::Fixed, fields.calls.is_some()),
             ("orders", Kind::Fixed, fields.orders.is_some()),
+            ("model", Kind::Crowd, fields.model.is_some()),
             ("seed", Kind::Crowd, fields.seed.is_some()),
             ("size", Kind::Crowd, fields.size.is_some()),
             ("skill", Kind::Crowd, fields.skill.is_some()),
@@ -206,6 +238,7 @@ impl TryFrom<PlayerFields> for Player {
                 orders: fields.orders.unwrap_or_default(),
             }),
             Kind::Crowd => Self::Crowd(Crowd {
+                model: fields.model.map_or(Ok(CrowdModel::Formula), CrowdModel::try_from)?,
                 seed: fields.seed.unwrap_or(usual.seed),
                 size: fields.size.unwrap_or(usual.size),
                 skill: fields.skill.unwrap_or(usual.skill),
@@ -232,6 +265,7 @@ impl From<Player> for PlayerFields {
                 ..Self::default()
             },
             Player::Crowd(crowd) => Self {
+                model: unless(crowd.model, CrowdModel::Formula).map(|model| model as u32),
                 seed: unless(crowd.seed, usual.seed),
                 size: unless(crowd.size, usual.size),
                 skill: unless(crowd.skill, usual.skill),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::corners::Corners;
 use super::fixed::Fixed;
 use super::persona::Persona;
+use super::plan::{self, Step};
 use super::tactics::Tactician;
 use super::{Run, Stage, Taste};
 use crate::model::{Crowd, Layout, Player};
@@ -38,6 +39,8 @@ impl Draw {
 #[derive(Clone)]
 pub struct Builder {
     style: Arc<Style>,
+    /// The level with fewer towers, if it keeps to some.
+    own_stage: Option<Arc<Stage>>,
     /// The seed of its world.
     pub dice: u64,
 }
@@ -45,6 +48,7 @@ pub struct Builder {
 enum Style {
     Corners(Corners),
     Fixed(Fixed),
+    Planned(Vec<Step>),
     Simulated(Persona),
 }
 
@@ -75,8 +79,18 @@ impl Builder {
         Self::new(Style::Fixed(Fixed::new(stage, layout)), PLAYTEST_DICE)
     }
 
+    pub fn planned(steps: Vec<Step>) -> Self {
+        Self::new(Style::Planned(steps), PLAYTEST_DICE)
+    }
+
+    /// A simulated player of the highest skill, who buys only what `stage` offers in whatever level it is put.
+    pub fn skilled(stage: Arc<Stage>, taste: Taste, seed: u64) -> Self {
+        let persona = Persona::by_practice(&stage, 1.0, taste, seed);
+        Self { own_stage: Some(stage), ..Self::new(Style::Simulated(persona), PLAYTEST_DICE) }
+    }
+
     fn new(style: Style, dice: u64) -> Self {
-        Self { style: Arc::new(style), dice }
+        Self { style: Arc::new(style), own_stage: None, dice }
     }
 
     /// Always an odd number, so that the median is one player's own result. The layouts come last.
@@ -99,36 +113,44 @@ impl Builder {
         match &*self.style {
             Style::Corners(corners) => corners.act(stage, run),
             Style::Fixed(fixed) => fixed.act(stage, run),
-            Style::Simulated(persona) => persona.act(stage, run, &script[run.world.wave()].squads),
+            Style::Planned(steps) => plan::follow(steps, stage, run),
+            Style::Simulated(persona) => persona.act(self.own_stage.as_deref().unwrap_or(stage), run, script),
+        }
+    }
+
+    pub(super) fn prepare(&self, stage: &Stage, run: &mut Run, sent: &Script) {
+        if let Some(persona) = self.persona() {
+            persona.prepare(self.own_stage.as_deref().unwrap_or(stage), run, sent);
+        }
+    }
+
+    fn persona(&self) -> Option<&Persona> {
+        match &*self.style {
+            Style::Simulated(persona) => Some(persona),
+            _ => None,
         }
     }
 
     /// Whether what it builds depends on what the starting wave sends.
-    pub fn looks_ahead(&self) -> bool {
-        self.character().is_some_and(|(_, taste)| taste == Taste::Counter)
+    pub(super) fn looks_ahead(&self) -> bool {
+        self.persona().is_some_and(Persona::looks_ahead)
     }
 
     /// A simulated crowd member's skill, from 0 to 1, and taste.
     pub fn character(&self) -> Option<(f64, Taste)> {
-        match &*self.style {
-            Style::Simulated(persona) => Some((persona.skill, persona.taste)),
-            Style::Corners(_) | Style::Fixed(_) => None,
-        }
+        self.persona().map(|persona| (persona.skill, persona.taste))
     }
 
     /// What gives its orders as the fight goes, if it is a simulated player in a level that has any to give.
     pub(super) fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
-        match &*self.style {
-            Style::Simulated(persona) if stage.level.has_orders() => Some(&persona.tactician),
-            _ => None,
-        }
+        self.persona().filter(|_| stage.level.has_orders()).map(|persona| &persona.tactician)
     }
 
     /// What it follows, if it is a fixed player.
     pub fn layout(&self) -> Option<&Layout> {
         match &*self.style {
             Style::Fixed(fixed) => Some(&fixed.layout),
-            Style::Corners(_) | Style::Simulated(_) => None,
+            _ => None,
         }
     }
 }

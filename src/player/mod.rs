@@ -4,16 +4,21 @@
 
 mod builder;
 mod corners;
+mod drills;
 mod firepower;
 mod fixed;
+mod formula;
 mod judge;
 mod mazing;
 mod measure;
+mod offers;
 mod outlook;
 mod persona;
+mod plan;
 mod playthrough;
 mod report;
 mod run;
+mod shopping;
 mod sites;
 mod stage;
 mod stats;
@@ -23,9 +28,11 @@ mod taste;
 mod walls;
 
 pub use builder::{Builder, Draw, PLAYTEST_DICE};
+pub use drills::Losses;
 pub use fixed::layout_of;
 pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
 pub use measure::{measure, run_before};
+pub use plan::Step;
 pub use playthrough::{Playthrough, Simulator};
 pub use report::{LevelReport, Source, Standing, WaveReport, variance};
 pub use run::Run;

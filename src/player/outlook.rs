@@ -1,8 +1,16 @@
-//! How a simulated player judges one more tower.
+//! What a formula makes of one more tower on each slot.
 
+use super::Stage;
 use super::survey::Survey;
-use super::{Run, Stage};
-use crate::sim::{Distance, EnemyKind, Hp, RoadIndex, TowerKind};
+use crate::sim::{Distance, EnemyKind, Hp, RoadIndex, TowerKind, World};
+
+/// An enemy that a player expects on a path, and how much it minds it.
+#[derive(Clone, Copy)]
+pub struct Threat {
+    pub enemy: EnemyKind,
+    pub path: RoadIndex,
+    pub weight: f64,
+}
 
 /// What one more tower would add, given those that stand. Enemies and roads that are poorly covered count for more.
 pub struct Outlook<'a> {
@@ -18,19 +26,18 @@ pub struct Outlook<'a> {
 
 impl<'a> Outlook<'a> {
     /// The more `skill`, the more the player minds its weakest point.
-    pub fn new(stage: &'a Stage, survey: &'a Survey, run: &Run, threats: &[(EnemyKind, f64)], skill: f64) -> Self {
-        let (arena, routes) = (&stage.arena, run.world.routes());
-        let towers: Vec<_> = run.world.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
+    pub fn new(stage: &'a Stage, survey: &'a Survey, world: &World, threats: &[Threat], skill: f64) -> Self {
+        let (arena, routes) = (&stage.arena, world.routes());
+        let towers: Vec<_> = world.towers().iter().map(|own| (survey.slot_index[&own.at], own.kind)).collect();
         let roads = routes.lanes;
         let mut need = vec![0.0; arena.towers.len() * roads];
-        for &(enemy, weight) in threats {
+        for &Threat { enemy, path, weight } in threats {
             let one_tower = arena.tower_pool().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
-            for road in (0..routes.paths).map(|path| routes.road_for(RoadIndex(path), arena[enemy].flying).0) {
+            let road = routes.road_for(path, arena[enemy].flying).0;
                 let cover =
                     towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
                 let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);
                 arena.tower_pool().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
-            }
         }
         let mut outlook =
             Self { stage, survey, standing: vec![None; survey.slots.len()], need, neighbours: Vec::new() };
@@ -62,7 +69,8 @@ impl<'a> Outlook<'a> {
         for &(other_slot, other_kind, worth) in self.neighbours.iter().filter(|own| own.0 != slot) {
             let (other, there) = (&arena[other_kind], self.survey.slots[other_slot]);
             let of_a_hit = |extra: Hp| extra.points() / other.damage.points().max(1e-9);
-            if at.is_within(tower.range, there) {
+            // A tower that deals no damage gains none from a boost.
+            if other.damage > Hp::ZERO && at.is_within(tower.range, there) {
                 boosted += worth * (tower.boost + of_a_hit(tower.boost_flat));
             }
             if at.is_within(Distance((tower.range + other.range).0 * 2 / 3), there) {

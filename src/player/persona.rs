@@ -1,17 +1,19 @@
-//! A simulated member of a crowd. It buys what looks best to it; skill is how well it sees, taste is what it likes.
+//! A simulated member of a crowd. It buys what looks best to it, by `formula` or by `shopping`; skill is how well it sees, taste is what it likes.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
-use super::outlook::Outlook;
+use super::plan::work_towards;
+use super::shopping::{Shopper, would_leak};
 use super::survey::Survey;
 use super::tactics::Tactician;
 use super::{Run, Stage, Taste, mazing};
-use crate::model::{Action, Crowd};
+use crate::model::{Action, Crowd, CrowdModel};
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Command, EnemyKind, Gold, Placed, Point, Squad, Ticks, TowerKind, Wake};
+use crate::sim::{Command, Gold, Placed, Point, Schedule, Script, Ticks, TowerKind, Wake};
 
 /// Seconds from noticing to acting while a wave is on, for a skill of 1 and of 0.
 const QUICKEST_REACTION: f64 = 0.5;
@@ -26,33 +28,31 @@ const INVESTING: u64 = u64::MAX - 2;
 const MAZING: u64 = u64::MAX - 3;
 /// In a maze, how much less a player with a skill of 1 thinks of a gun that stands outside its walls.
 const TIDINESS: f64 = 0.85;
+/// In the second model, a player of this skill checks its towers against the wave that is starting.
+const LOOKS_AHEAD_FROM_SKILL: f64 = 0.7;
+/// How often it draws up a shopping list in one wave, and the share of all its earnings that makes it think again.
+const LISTS_A_WAVE: u8 = 4;
+const NOTICED_GAIN: f64 = 0.03;
+/// How much of its taste is left at a skill of 1.
+const LEAST_BIAS: f64 = 0.05;
 
 pub struct Persona {
     pub skill: f64,
     pub taste: Taste,
     pub tactician: Tactician,
-    seed: u64,
+    pub model: CrowdModel,
+    pub seed: u64,
     /// For the level's own survey.
     slot_bias: Vec<f64>,
-    /// By tower kind: its taste and habits, over the price.
-    appeal: Vec<f64>,
-}
-
-#[derive(Clone, Copy)]
-struct Offer {
-    score: f64,
-    action: Action,
-    /// A wall stands there, and is sold first.
-    replaces: bool,
-    kind: TowerKind,
-    at: Point,
+    /// By tower kind: its taste and habits. In the first model they are divided by the price.
+    pub appeal: Vec<f64>,
 }
 
 /// The slots as one player sees them in one turn.
-struct Sites<'a> {
-    survey: Cow<'a, Survey>,
+pub struct Sites<'a> {
+    pub survey: Cow<'a, Survey>,
     /// By slot: how much better or worse it looks than it is.
-    bias: Cow<'a, [f64]>,
+    pub bias: Cow<'a, [f64]>,
 }
 
 impl Persona {
@@ -64,13 +64,17 @@ impl Persona {
         let personas = (0..size).map(|index| {
             let rank = (index as f64 + rng.random::<f64>()) / size as f64;
             let skill = (crowd.skill + crowd.spread * (2.0 * rank - 1.0)).clamp(0.0, 1.0);
-            Self::new(stage, skill, Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract()), &mut rng)
+            let taste = Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract());
+            let skill = if taste == Taste::Careless { skill * 0.3 } else { skill };
+            match crowd.model {
+                CrowdModel::Formula => Self::by_formula(stage, skill, taste, &mut rng),
+                CrowdModel::Practice => Self::by_practice(stage, skill, taste, rng.random()),
+            }
         });
         personas.collect()
     }
 
-    fn new(stage: &Stage, skill: f64, taste: Taste, rng: &mut Rng) -> Self {
-        let skill = if taste == Taste::Careless { skill * 0.3 } else { skill };
+    fn by_formula(stage: &Stage, skill: f64, taste: Taste, rng: &mut Rng) -> Self {
         let slot_bias = stage.survey().slots.iter().map(|_| blur(rng, site_doubt(skill))).collect();
         let appeal = stage.arena.towers.iter().map(|tower| {
             let price = libm::pow(tower.cost.coins().max(0.001), taste.price_sensitivity());
@@ -78,25 +82,45 @@ impl Persona {
         });
         let appeal = appeal.collect();
         let seed = rng.random();
-        Self { skill, taste, appeal, slot_bias, seed, tactician: Tactician { skill, seed } }
+        Self { skill, taste, model: CrowdModel::Formula, appeal, slot_bias, seed, tactician: Tactician { skill, seed } }
+    }
+
+    /// Its habits go by each tower's id and each site's place, so that a change to one leaves the others alone.
+    pub fn by_practice(stage: &Stage, skill: f64, taste: Taste, seed: u64) -> Self {
+        let (model, tactician) = (CrowdModel::Practice, Tactician { skill, seed });
+        let own = Self { skill, taste, model, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
+        let appeal = (0..stage.arena.table_length).map(TowerKind).map(|kind| {
+            let mut dice = seed::rng(seed, Purpose::Habit, &[stage.key_of(stage.arena.family_of(kind))]);
+            libm::pow(taste.liking(&stage.arena[kind]), own.bias()) * blur(&mut dice, 0.6 * own.bias())
+        });
+        let slot_bias = stage.survey().slots.iter().map(|&at| own.site_bias(at));
+        Self { appeal: appeal.collect(), slot_bias: slot_bias.collect(), ..own }
+    }
+
+    /// How much taste and habit weigh, from 0 to 1, against what it sees to work.
+    pub fn bias(&self) -> f64 {
+        (1.0 - self.skill).max(LEAST_BIAS)
+    }
+
+    fn site_bias(&self, at: Point) -> f64 {
+        blur(&mut seed::rng(self.seed, Purpose::Site, &[at.x.0 as u64, at.y.0 as u64]), site_doubt(self.skill))
     }
 
     /// In a maze they are surveyed anew, on the route as it is.
-    fn sites<'a>(&'a self, stage: &'a Stage, run: &Run) -> Sites<'a> {
+    pub fn sites<'a>(&'a self, stage: &'a Stage, run: &Run) -> Sites<'a> {
         if stage.arena.maze.is_none() {
             return Sites { survey: Cow::Borrowed(stage.survey()), bias: Cow::Borrowed(&self.slot_bias) };
         }
         let survey = stage.survey().over(&stage.arena, run.world.routes(), mazing::gun_sites(stage, &run.world));
         let bias = survey.slots.iter().enumerate().map(|(slot, at)| {
             let tidiness = if slot < run.world.towers().len() { 1.0 } else { 1.0 - TIDINESS * self.skill };
-            let mut dice = seed::rng(self.seed, Purpose::Site, &[at.x.0 as u64, at.y.0 as u64]);
-            tidiness * blur(&mut dice, site_doubt(self.skill))
+            tidiness * self.site_bias(*at)
         });
         Sites { bias: bias.collect(), survey: Cow::Owned(survey) }
     }
 
     /// As a wave starts it acts at once. At other times it notices first, and acts when it gets round to it.
-    pub fn act(&self, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Wake {
+    pub fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
         if !run.world.is_wave_starting() {
             let now = run.world.now();
             let delay = QUICKEST_REACTION + (SLOWEST_REACTION - QUICKEST_REACTION) * (1.0 - self.skill);
@@ -108,7 +132,7 @@ impl Persona {
         run.reacts_at = None;
         let is_field_clear = run.world.under_way().next().is_none();
         let waits_to_see = is_field_clear && self.taste == Taste::Counter;
-        let saves_for = (run.world.may_build(&stage.arena) && !waits_to_see).then(|| self.build(stage, run, wave));
+        let saves_for = (run.world.may_build(&stage.arena) && !waits_to_see).then(|| self.build(stage, run, script));
         if saves_for.is_some() {
             self.rally(stage, run);
         }
@@ -117,7 +141,7 @@ impl Persona {
             // It is refused only if no wave is left to call.
             let _ = run.order(stage, Command::CallWave);
         }
-        let for_gold = saves_for.flatten().map_or(Wake::NEVER, Wake::with_gold);
+        let for_gold = saves_for.unwrap_or(Wake::NEVER);
         stage.if_building_goes_on(for_gold.or(Wake::on_losing_a_tower(&run.world)))
     }
 
@@ -134,38 +158,81 @@ impl Persona {
         }
     }
 
-    /// Gives the gold in hand at which it would look again.
-    fn build(&self, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Option<Gold> {
-        if self.taste == Taste::Careless && run.world.wave() > 0 && self.is_inclined(DISTRACTION, run, 0.25) {
-            return None;
+    /// Says when it would look again.
+    fn build(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
+        if self.is_distracted(run) {
+            return Wake::NEVER;
         }
+        if self.model == CrowdModel::Formula {
+            let sites = OnceCell::new();
+            let wanted = self.build_walls_and_earners(stage, run, &sites).map(|tower| stage.arena[tower.kind].cost);
+            let wanted = wanted.or_else(|| self.buy_by_formula(stage, run, &sites, &script[run.world.wave()].squads));
+            return wanted.map_or(Wake::NEVER, Wake::with_gold);
+        }
+        self.prepare(stage, run, script);
+        let seen = &script.0[..run.world.waves_started().min(script.0.len())];
+        let current = script.0.get(run.world.wave());
+        if run.world.is_wave_starting() && self.looks_ahead() && current.is_some_and(|own| would_leak(stage, self, run, own)) {
+            self.make_list(stage, run, seen, current);
+        }
+        loop {
+            while let Some(&tower) = run.shopping_list.front() {
+                if let Some(wake) = work_towards(stage, run, tower, self.forgotten(stage, run)) {
+                    return wake;
+                }
+                run.shopping_list.pop_front();
+                run.cursor += 1;
+            }
+            let Some(cheapest) = for_sale(stage, run).map(|kind| stage.arena[kind].cost).min() else { return Wake::NEVER };
+            if run.lists_made >= LISTS_A_WAVE {
+                return Wake::NEVER;
+            }
+            // It thinks again once enough has come in to make that worth the while.
+            let wanted = cheapest.max(run.gold_after_list + run.world.earned().scaled(NOTICED_GAIN));
+            if run.world.is_wave_starting() || wanted > self.purse(stage, run) {
+                return Wake::with_gold(wanted + self.forgotten(stage, run));
+            }
+            self.make_list(stage, run, seen, None);
+        }
+    }
+
+    /// All that it does as a wave starts, before it has seen what the wave sends. A second call changes nothing.
+    pub fn prepare(&self, stage: &Stage, run: &mut Run, script: &Script) {
+        let is_due = self.model == CrowdModel::Practice && run.world.is_wave_starting() && run.lists_made == 0;
+        if !is_due || self.is_distracted(run) {
+            return;
+        }
+        if let Some(earner) = self.build_walls_and_earners(stage, run, &OnceCell::new()) {
+            (run.shopping_list, run.lists_made) = ([earner].into(), 1);
+            return;
+        }
+        let seen = &script.0[..run.world.wave().min(script.0.len())];
+        self.make_list(stage, run, seen, seen.last().filter(|_| run.has_just_lost_a_life));
+    }
+
+    fn make_list(&self, stage: &Stage, run: &mut Run, seen: &[Arc<Schedule>], feared: Option<&Arc<Schedule>>) {
+        let (list, left) = Shopper::new(stage, self, run, seen, feared).list(&self.sites(stage, run));
+        (run.shopping_list, run.gold_after_list) = (list.into(), left);
+        run.lists_made += 1;
+    }
+
+    /// Whether what it builds depends on what the starting wave sends.
+    pub fn looks_ahead(&self) -> bool {
+        self.taste == Taste::Counter || (self.model == CrowdModel::Practice && self.skill >= LOOKS_AHEAD_FROM_SKILL)
+    }
+
+    fn is_distracted(&self, run: &Run) -> bool {
+        self.taste == Taste::Careless && run.world.wave() > 0 && self.is_inclined(DISTRACTION, run, 0.25)
+    }
+
+    /// Gives the earner that it saves for, if there is one.
+    fn build_walls_and_earners<'a>(&'a self, stage: &'a Stage, run: &mut Run, sites: &OnceCell<Sites<'a>>) -> Option<Placed> {
         if run.world.is_wave_starting() {
             let purse = self.purse(stage, run);
             mazing::lengthen_route(stage, run, self.skill, purse, |purchase| self.dice(&[MAZING, purchase as u64]));
         }
-        let sites = OnceCell::new();
-        if let Some((action, tower)) = self.investment(stage, run, &sites)
-            && run.order(stage, Command::Tower(action, tower)).is_err()
-        {
-            return Some(stage.arena[tower.kind].cost);
-        }
-        let sent = if self.taste == Taste::Counter { wave } else { &[] };
-        let menace = |enemy: EnemyKind| (stage.arena[enemy].hp.points() * stage.arena[enemy].step.tiles()).sqrt();
-        let all: f64 = stage.pool.iter().map(|&enemy| menace(enemy)).sum();
-        let mut threats: Vec<_> = stage.pool.iter().map(|&enemy| (enemy, menace(enemy) / all)).collect();
-        let bulk = |enemy: EnemyKind, count: u32| stage.arena[enemy].hp.points() * f64::from(count);
-        let total: f64 = sent.iter().map(|squad| bulk(squad.enemy, squad.count)).sum();
-        threats.extend(sent.iter().map(|squad| (squad.enemy, 3.0 * bulk(squad.enemy, squad.count) / total.max(1e-9))));
-        while let Some(offer) = self.choose(stage, run, &sites, &threats) {
-            if offer.replaces {
-                run.act(stage, Action::Sell, offer.kind, offer.at).ok()?;
-            }
-            run.act(stage, offer.action, offer.kind, offer.at).ok()?;
-            run.cursor += 1;
-        }
-        let purse = self.purse(stage, run);
-        let next_price = for_sale(stage, run).map(|kind| stage.arena[kind].cost).filter(|&cost| cost > purse).min()?;
-        Some(next_price + self.forgotten(stage, run))
+        let (action, tower) = self.investment(stage, run, sites)?;
+        run.order(stage, Command::Tower(action, tower)).is_err().then_some(tower)
     }
 
     /// A tower that earns gold, if the defence is holding and it would pay well before the level ends.
@@ -206,85 +273,25 @@ impl Persona {
     }
 
     /// Novices forget to spend part of what they earn.
-    fn forgotten(&self, stage: &Stage, run: &Run) -> Gold {
+    pub fn forgotten(&self, stage: &Stage, run: &Run) -> Gold {
         (run.world.earned() - stage.arena.terms.gold)
             .max(Gold::ZERO)
             .scaled(0.6 * (1.0 - self.skill) * (1.0 - self.skill))
     }
 
-    fn purse(&self, stage: &Stage, run: &Run) -> Gold {
+    pub fn purse(&self, stage: &Stage, run: &Run) -> Gold {
         (run.world.gold() - self.forgotten(stage, run)).max(Gold::ZERO)
     }
 
     /// Chance depends on which purchase this is and not on when it is made, so a little more gold changes little.
-    fn dice(&self, path: &[u64]) -> Rng {
+    pub fn dice(&self, path: &[u64]) -> Rng {
         seed::rng(self.seed, Purpose::Purchase, path)
     }
 
-    /// What a slot is worth in gold. A skilled player sees that slots will run out before gold does.
-    fn slot_rent(&self, stage: &Stage, run: &Run) -> f64 {
-        let free = stage.level.tower_limit().min(stage.sites().len()).saturating_sub(run.world.towers().len());
-        let to_come = run.world.gold().coins()
-            + run.last_income.coins() * (stage.level.waves.len().saturating_sub(run.world.wave()) as f64).min(3.0);
-        if self.taste == Taste::Spam { 0.0 } else { self.skill * to_come / free.max(1) as f64 }
-    }
-
-    /// The best offer within its means, unless a much better one is worth saving for.
-    fn choose<'a>(
-        &'a self,
-        stage: &'a Stage,
-        run: &Run,
-        sites: &OnceCell<Sites<'a>>,
-        threats: &[(EnemyKind, f64)],
-    ) -> Option<Offer> {
-        let arena = &stage.arena;
-        let for_sale: Vec<_> = for_sale(stage, run).collect();
-        let purse = self.purse(stage, run);
-        if !for_sale.iter().any(|&kind| arena[kind].cost <= purse) {
-            return None;
-        }
-
-        let Sites { survey, bias } = sites.get_or_init(|| self.sites(stage, run));
-        let outlook = Outlook::new(stage, survey, run, threats, self.skill);
-        let rent = self.slot_rent(stage, run);
-        let horizon = purse + run.last_income.scaled(2.0).max(Gold::from_coins(stage.level.gold / 3.0));
-        let mut dice = self.dice(&[run.cursor as u64]);
-        let whims: Vec<f64> = arena.towers.iter().map(|_| blur(&mut dice, 0.05 + 0.8 * (1.0 - self.skill))).collect();
-        let (mut best_now, mut best_later) = (None::<Offer>, 0.0_f64);
-        for kind in for_sale.into_iter().filter(|&kind| arena[kind].cost <= horizon) {
-            let (base, cost) = (arena[kind].upgrades_from, arena[kind].cost.coins().max(0.001));
-            let uses_up_a_slot = base.is_none() && arena.upgrades_of(kind).next().is_none();
-            let appeal = self.appeal[kind.0] * whims[kind.0] * if uses_up_a_slot { cost / (cost + rent) } else { 1.0 };
-            let wall = stage.wall.filter(|&wall| base.is_none() && wall != kind);
-            let is_affordable = arena[kind].cost <= purse;
-            for (slot, &standing) in outlook.standing.iter().enumerate() {
-                let replaces = standing.is_some() && standing == wall;
-                if standing != base && !replaces {
-                    continue;
-                }
-                let gain = outlook.worth(slot, kind) - standing.map_or(0.0, |old| outlook.worth(slot, old));
-                let score = gain * bias[slot] * appeal;
-                let action = if base.is_some() { Action::Upgrade } else { Action::Build };
-                let (at, to_beat) = (
-                    survey.slots[slot],
-                    if is_affordable { best_now.map_or(0.0, |own| own.score) } else { best_later },
-                );
-                if score > to_beat && (replaces || run.world.preview(arena, action, Placed { kind, at }).is_ok()) {
-                    if is_affordable {
-                        best_now = Some(Offer { score, action, replaces, kind, at });
-                    } else {
-                        best_later = score;
-                    }
-                }
-            }
-        }
-        let patience = if run.world.towers().is_empty() { 0.0 } else { 0.3 + 0.3 * self.skill };
-        best_now.filter(|offer| offer.score >= patience * best_later)
-    }
 }
 
 /// The towers of the pool that have somewhere to go.
-fn for_sale(stage: &Stage, run: &Run) -> impl Iterator<Item = TowerKind> {
+pub fn for_sale(stage: &Stage, run: &Run) -> impl Iterator<Item = TowerKind> {
     stage.arena.tower_pool().filter(|&kind| match stage.arena[kind].upgrades_from {
         Some(base) => run.world.towers().iter().any(|own| own.kind == base),
         None => run.world.has_room(&stage.arena) || run.world.towers().iter().any(|own| Some(own.kind) == stage.wall),

@@ -1,5 +1,6 @@
 //! One player's way through a level: its world, and what it remembers between its turns.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Builder, Halt, Outcome, Stage};
@@ -20,7 +21,12 @@ pub struct Run {
     pub(super) spent_on_walls: Gold,
     /// When a simulated player will get round to what it has noticed.
     pub(super) reacts_at: Option<Ticks>,
-    earned_at_start: Gold,
+    /// What a simulated player means to buy, the gold that this leaves, and how many lists it has made in this wave.
+    pub(super) shopping_list: VecDeque<Placed>,
+    pub(super) gold_after_list: Gold,
+    pub(super) lists_made: u8,
+    /// As each wave started.
+    pub(super) earned_by_wave: Vec<Gold>,
     lives_lost_at_start: u64,
     wake: Wake,
     has_the_turn: bool,
@@ -38,7 +44,7 @@ impl Run {
     pub fn in_world(stage: &Stage, mut world: World) -> Self {
         world.advance(&stage.arena, &Script::default(), Wake::NEVER, &mut ());
         Self {
-            earned_at_start: world.earned(),
+            earned_by_wave: vec![world.earned()],
             world,
             deeds: Vec::new(),
             last_income: Gold::ZERO,
@@ -47,6 +53,9 @@ impl Run {
             orders_given: 0,
             spent_on_walls: Gold::ZERO,
             reacts_at: None,
+            shopping_list: VecDeque::new(),
+            gold_after_list: Gold::ZERO,
+            lists_made: 0,
             lives_lost_at_start: 0,
             wake: Wake::NEVER,
             has_the_turn: true,
@@ -61,6 +70,20 @@ impl Run {
     pub fn order(&mut self, stage: &Stage, command: Command) -> Result<(), Refusal> {
         self.deeds.push(self.world.apply(&stage.arena, command)?);
         Ok(())
+    }
+
+    /// How many steps of a plan have been taken.
+    pub fn steps_taken(&self) -> usize {
+        self.cursor
+    }
+
+    /// Lets the player do all that does not depend on what the starting wave sends. `sent` are the waves before it.
+    pub fn get_ready(&mut self, stage: &Stage, player: &Builder, sent: &Script) {
+        if player.looks_ahead() {
+            player.prepare(stage, self, sent);
+        } else {
+            self.take_turn(stage, player, sent);
+        }
     }
 
     /// Lets the player act, if it is its turn and it has not.
@@ -90,7 +113,9 @@ impl Run {
         match stop {
             Stop::WaveStarted => {
                 let (earned, lives_lost) = (self.world.earned(), self.world.lives_lost());
-                self.last_income = earned - std::mem::replace(&mut self.earned_at_start, earned);
+                self.last_income = earned - self.earned_by_wave[self.earned_by_wave.len() - 1];
+                self.earned_by_wave.push(earned);
+                self.lists_made = 0;
                 self.has_just_lost_a_life = lives_lost > std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
                 self.has_the_turn = true;
             }

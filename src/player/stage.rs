@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::survey::Survey;
 use super::{mazing, sites};
 use crate::model::{BuildTime, Invalid, Level, Player, Project};
+use crate::seed;
 use crate::sim::{Arena, Distance, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
 
 pub struct Stage {
@@ -24,6 +25,7 @@ pub struct Stage {
     pub(super) wall: Option<TowerKind>,
     sites: OnceLock<Vec<Point>>,
     survey: OnceLock<Survey>,
+    practice_arena: OnceLock<Arena>,
 }
 
 impl Stage {
@@ -50,7 +52,47 @@ impl Stage {
             has_chance,
             rolls_seed: 0,
             survey: OnceLock::new(),
+            practice_arena: OnceLock::new(),
         })
+    }
+
+    /// The same level with only some of its tower families.
+    pub fn keeping(&self, keeps: impl Fn(TowerKind) -> bool) -> Self {
+        let mut arena = Arena::clone(&self.arena);
+        for kind in self.arena.tower_pool() {
+            arena.towers[kind.0].is_in_pool = keeps(self.arena.family_of(kind));
+        }
+        Self {
+            level: self.level.clone(),
+            pool: self.pool.clone(),
+            wall: mazing::wall_kind(&arena),
+            arena: arena.into(),
+            sites: OnceLock::new(),
+            survey: OnceLock::new(),
+            practice_arena: OnceLock::new(),
+            ..*self
+        }
+    }
+
+    /// The same level with one family, and any that only serves as a maze's wall.
+    pub fn with_only(&self, family: TowerKind) -> Self {
+        self.keeping(|own| own == family || self.is_mere_wall(own))
+    }
+
+    pub fn is_mere_wall(&self, family: TowerKind) -> bool {
+        let arena = &self.arena;
+        let mut members = arena.buyable().filter(|&kind| arena.family_of(kind) == family);
+        arena.maze.is_some() && members.all(|kind| arena.tower_rows[kind.0].is_inert())
+    }
+
+    /// Practice fights are fought in this one.
+    pub fn practice_arena(&self) -> &Arena {
+        self.practice_arena.get_or_init(|| self.arena.without_flocking())
+    }
+
+    /// Names a tower to the dice, whatever its place in the table.
+    pub(super) fn key_of(&self, kind: TowerKind) -> u64 {
+        self.arena[kind].id.0.bytes().fold(0, |key, byte| seed::branch(key, byte.into()))
     }
 
     /// The level's waves as they stand.
@@ -81,11 +123,11 @@ impl Stage {
     }
 
     /// Where players think of building, sorted.
-    pub(super) fn sites(&self) -> &[Point] {
+    pub fn sites(&self) -> &[Point] {
         self.sites.get_or_init(|| sites::of(self))
     }
 
-    pub(super) fn is_site(&self, at: Point) -> bool {
+    pub fn is_site(&self, at: Point) -> bool {
         self.sites().binary_search_by_key(&(at.x, at.y), |site| (site.x, site.y)).is_ok()
     }
 

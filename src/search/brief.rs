@@ -2,7 +2,7 @@
 
 use crate::model::{EnemyId, Lanes, Metric, Rules, Span, limits};
 use crate::player::Stage;
-use crate::sim::{Arena, EnemyKind, Lineup};
+use crate::sim::{EnemyKind, Lineup, over_families};
 
 /// With shape rules off, waves are still kept to this many enemies, unless their target calls for more.
 const UNRULED_SIZE: f64 = 200.0;
@@ -46,10 +46,10 @@ pub struct Brief {
 impl<'a> Briefs<'a> {
     pub fn new(stage: &'a Stage) -> Self {
         let (arena, rules) = (&stage.arena, &stage.level.rules);
-        let families = over_families(arena, |kind, children: &[(Family, f64)]| {
+        let families = over_families(&arena.enemies, |kind, children: &[(Family, f64)]| {
             let sum = |part: fn(&Family) -> f64| children.iter().map(|(child, count)| part(child) * count).sum::<f64>();
             Family {
-                hp: (arena[kind].hp + arena[kind].shield).points() + sum(|child| child.hp),
+                hp: arena[kind].bulk,
                 reward: arena[kind].reward.coins() + sum(|child| child.reward),
                 bodies: 1.0 + sum(|child| child.bodies),
             }
@@ -107,20 +107,4 @@ impl<'a> Briefs<'a> {
         kinds.sort_by(|a, b| threat(a).total_cmp(&threat(b)));
         kinds
     }
-}
-
-/// A value for each enemy kind, made from the values and counts of what it splits into.
-pub fn over_families<T: Clone>(arena: &Arena, make: impl Fn(EnemyKind, &[(T, f64)]) -> T) -> Vec<T> {
-    let mut values: Vec<Option<T>> = vec![None; arena.enemies.len()];
-    // Validation has refused cycles of splits, so every pass settles at least one more kind.
-    while values.iter().any(Option::is_none) {
-        for kind in (0..values.len()).map(EnemyKind) {
-            if values[kind.0].is_none() {
-                let child = |&(child, count): &(EnemyKind, u32)| Some((values[child.0].clone()?, f64::from(count)));
-                let children: Option<Vec<_>> = arena[kind].splits.iter().map(child).collect();
-                values[kind.0] = children.map(|children| make(kind, &children));
-            }
-        }
-    }
-    values.into_iter().flatten().collect()
 }

@@ -4,7 +4,8 @@
 
 use std::convert::Infallible;
 
-use super::brief::{Briefs, over_families};
+use super::brief::Briefs;
+use crate::sim::over_families;
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
 use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, load_near, road_covered};
@@ -39,7 +40,7 @@ impl<'a> Yardstick<'a> {
         let towers: Vec<_> = (guns.chain(soldiers.map(|own| (arena[own.troop].weapon, own.post))))
             .map(|(kind, at)| (&arena[kind], road_covered(routes, at, &arena[kind], Distance::ZERO)))
             .collect();
-        let services = over_families(arena, |kind, children: &[(Vec<Service>, f64)]| {
+        let services = over_families(&arena.enemies, |kind, children: &[(Vec<Service>, f64)]| {
             let enemy = &arena[kind];
             let hp = ((enemy.hp + enemy.shield).points() * hp_scale).max(1e-9);
             let on_road = |path: usize| {

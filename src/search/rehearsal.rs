@@ -88,7 +88,7 @@ pub struct Party {
 impl Party {
     pub fn new(rehearsal: &Rehearsal) -> Self {
         let (stage, players) = (rehearsal.stage, rehearsal.players);
-        let runs = players.par_iter().map(|player| ready(stage, player, Run::new(stage, player.dice))).collect();
+        let runs = players.par_iter().map(|player| ready(stage, player, Run::new(stage, player.dice), &Script::default())).collect();
         let weakness = players.iter().map(|player| player.character().map_or(0.5, |(skill, _)| 1.0 - skill)).collect();
         Self { runs, sent: Script::default(), weakness }
     }
@@ -160,15 +160,16 @@ impl Party {
     /// The party as the next wave starts.
     pub fn after(&self, rehearsal: &Rehearsal, script: &Script, turns: &[Turn]) -> Result<Self, Halt> {
         let stage = rehearsal.stage;
+        let sent = Script(script.0[..=self.sent.0.len()].to_vec());
         let runs = (self.runs.par_iter().zip(rehearsal.players).zip(turns)).map(|((run, player), turn)| {
-            Ok(ready(stage, player, rehearsal.judge.run_after(stage, player, run, script, turn.outcome)?))
+            Ok(ready(stage, player, rehearsal.judge.run_after(stage, player, run, script, turn.outcome)?, &sent))
         });
+        let runs = runs.collect::<Result<_, Halt>>()?;
         let mut weakness = self.weakness.clone();
         for (rank, player) in self.ranked(Some(turns)).into_iter().enumerate() {
             weakness[player] = (weakness[player] + rank as f64 / turns.len() as f64) / 2.0;
         }
-        let sent = Script(script.0[..=self.sent.0.len()].to_vec());
-        Ok(Self { runs: runs.collect::<Result<_, Halt>>()?, sent, weakness })
+        Ok(Self { runs, sent, weakness })
     }
 
     /// Strongest first.
@@ -180,11 +181,11 @@ impl Party {
     }
 }
 
-/// A player that does not look ahead acts once, whichever wave is then tried on it.
-fn ready(stage: &Stage, player: &Builder, mut run: Run) -> Run {
-    if !player.looks_ahead() {
-        run.take_turn(stage, player, &Script::default());
-        run.deeds = Vec::new();
+/// What does not depend on the wave is done once, whichever wave is then tried.
+fn ready(stage: &Stage, player: &Builder, mut run: Run, sent: &Script) -> Run {
+    if !run.world.is_over() {
+        run.get_ready(stage, player, sent);
     }
+    run.deeds = Vec::new();
     run
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::stats::{HeroStats, SpellStats};
 use super::{EnemyKind, EnemyStats, Gold, HeroKind, Point, RoadIndex, Routes, SpellKind, Ticks, TowerKind, TowerStats};
-use super::{TroopKind, TroopStats};
+use super::{Placed, TroopKind, TroopStats};
 use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
-use crate::model::{TowerId, Troop};
+use crate::model::{Action, TowerId, Troop};
 
 #[derive(Clone, Debug)]
 pub struct Arena {
@@ -94,6 +94,11 @@ impl Arena {
         pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_swarm);
         pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_dodging);
         pass_to_parents(&mut enemies, |enemy| &mut enemy.brings_siege);
+        let bulks = over_families(&enemies, |kind, children: &[(f64, f64)]| {
+            let own = (enemies[kind.0].hp + enemies[kind.0].shield).points();
+            own + children.iter().map(|(bulk, count)| bulk * count).sum::<f64>()
+        });
+        enemies.iter_mut().zip(bulks).for_each(|(enemy, bulk)| enemy.bulk = bulk);
         let pool: Option<HashSet<_>> = level.tower_pool.as_ref().map(|pool| pool.iter().collect());
         let towers = forces.rows.iter().enumerate().map(|(row, tower)| {
             let base = tower.upgrades_from.as_ref().map(|base| tower_kinds[base]);
@@ -160,8 +165,56 @@ impl Arena {
     }
 
     pub fn price_with_bases(&self, kind: TowerKind) -> Gold {
-        let steps = std::iter::successors(Some(kind), |&step| self[step].upgrades_from);
-        steps.fold(Gold::ZERO, |sum, step| sum + self[step].cost)
+        self.lineage(kind).fold(Gold::ZERO, |sum, step| sum + self[step].cost)
+    }
+
+    /// This tower, what it is an upgrade of, and so on.
+    pub fn lineage(&self, kind: TowerKind) -> impl Iterator<Item = TowerKind> {
+        std::iter::successors(Some(kind), |&step| self[step].upgrades_from)
+    }
+
+    /// A family is a tower with all its upgrades, and goes by that tower.
+    pub fn family_of(&self, kind: TowerKind) -> TowerKind {
+        self.lineage(kind).last().unwrap_or(kind)
+    }
+
+    /// Those of the pool.
+    pub fn families(&self) -> impl Iterator<Item = TowerKind> {
+        self.tower_pool().filter(|&kind| self[kind].upgrades_from.is_none())
+    }
+
+    /// The towers of the pool whose every base is in it too.
+    pub fn buyable(&self) -> impl Iterator<Item = TowerKind> {
+        self.tower_pool().filter(|&kind| self.lineage(kind).all(|step| self[step].is_in_pool))
+    }
+
+    /// What turns `standing` into `tower`: upgrades if they lead there, or else a sale, a build and upgrades.
+    pub fn steps_to(&self, standing: Option<TowerKind>, tower: Placed) -> Vec<(Action, Placed)> {
+        let step = |kind: TowerKind| {
+            (if self[kind].upgrades_from.is_some() { Action::Upgrade } else { Action::Build }, Placed { kind, ..tower })
+        };
+        let mut steps = Vec::from_iter(self.lineage(tower.kind).take_while(|&kind| Some(kind) != standing).map(step));
+        if let (Some(kind), Some((Action::Build, _))) = (standing, steps.last()) {
+            steps.push((Action::Sell, Placed { kind, ..tower }));
+        }
+        steps.reverse();
+        steps
+    }
+
+    /// Less refunds.
+    pub fn cost_of(&self, steps: &[(Action, Placed)]) -> Gold {
+        steps.iter().fold(Gold::ZERO, |sum, &(action, tower)| match action {
+            Action::Build | Action::Upgrade => sum + self[tower.kind].cost,
+            Action::Sell => sum - self.refund(tower.kind),
+            Action::Rally => sum,
+        })
+    }
+
+    /// The same with swarms walking in file, which takes a small part of the time to fight.
+    pub fn without_flocking(&self) -> Self {
+        let mut arena = self.clone();
+        arena.enemies.iter_mut().for_each(|enemy| (enemy.swarm, enemy.brings_swarm) = (None, false));
+        arena
     }
 
     pub fn wave_count(&self) -> usize {
@@ -215,6 +268,22 @@ impl Forces {
         self.troops.push(TroopStats::compile(troop, weapon));
         TroopKind(self.troops.len() - 1)
     }
+}
+
+/// A value for each enemy kind, made from the values and counts of what it splits into.
+pub fn over_families<T: Clone>(enemies: &[EnemyStats], make: impl Fn(EnemyKind, &[(T, f64)]) -> T) -> Vec<T> {
+    let mut values: Vec<Option<T>> = vec![None; enemies.len()];
+    // Validation has refused cycles of splits, so every pass settles at least one more kind.
+    while values.iter().any(Option::is_none) {
+        for kind in (0..values.len()).map(EnemyKind) {
+            if values[kind.0].is_none() {
+                let child = |&(child, count): &(EnemyKind, u32)| Some((values[child.0].clone()?, f64::from(count)));
+                let children: Option<Vec<_>> = enemies[kind.0].splits.iter().map(child).collect();
+                values[kind.0] = children.map(|children| make(kind, &children));
+            }
+        }
+    }
+    values.into_iter().flatten().collect()
 }
 
 /// Sets a flag on every enemy that splits, however many steps later, into one that has it.

@@ -4,6 +4,7 @@ use super::Ticks;
 use super::body::{Body, BodyId, Lasting, SegmentHint};
 use super::defence::Coverage;
 use super::dice::Dice;
+use super::event::Share;
 use super::soldier::Troops;
 use super::swarm::Member;
 use super::waves::{Active, Waves};
@@ -305,7 +306,8 @@ impl Battle {
         self.leaks += 1;
         self.lives_lost += u64::from(lives);
         let at = || body.position(&setup.routes.segments, self.now);
-        engine.observer().see(self.now, || Event::Leaked { body: body.tag, enemy: body.kind, at: at() });
+        let health = || Share::of(body.health(&setup.arena[body.kind]));
+        engine.observer().see(self.now, || Event::Leaked { body: body.tag, enemy: body.kind, at: at(), health: health() });
     }
 
     /// Ends the waves that have nothing left, and those whose time is up, when survivors count as leaks.

@@ -101,6 +101,13 @@ pub struct Body {
 }
 
 impl Body {
+    /// The share that is left of all that it takes to kill it and what it splits into.
+    pub fn health(&self, stats: &super::EnemyStats) -> f64 {
+        let scale = self.max_hp.points() / stats.hp.max(Hp(1)).points();
+        let children = stats.bulk - (stats.hp + stats.shield).points();
+        ((self.hp.max(Hp::ZERO) + self.shield).points() / scale + children) / stats.bulk.max(Hp(1).points())
+    }
+
     /// A slow runs on under a stun.
     #[inline]
     fn along_after(&self, elapsed: Ticks) -> Distance {

@@ -11,6 +11,22 @@ pub struct Tag {
     pub number: u32,
 }
 
+/// A part of a whole, in millionths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Share(u32);
+
+impl Share {
+    const WHOLE: f64 = 1e6;
+
+    pub(super) fn of(fraction: f64) -> Self {
+        Self((fraction.clamp(0.0, 1.0) * Self::WHOLE) as u32)
+    }
+
+    pub fn fraction(self) -> f64 {
+        f64::from(self.0) / Self::WHOLE
+    }
+}
+
 /// How a hit came to its victim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Via {
@@ -72,10 +88,12 @@ pub enum Event {
         enemy: EnemyKind,
         at: Point,
     },
+    /// `health` is the share of its HP and shield that it has left, counting what it would have split into.
     Leaked {
         body: Tag,
         enemy: EnemyKind,
         at: Point,
+        health: Share,
     },
     Attacked {
         body: Tag,

@@ -70,6 +70,8 @@ pub struct EnemyStats {
     pub id: EnemyId,
     pub hp: Hp,
     pub shield: Hp,
+    /// The HP and shield, in points, of it and all that it splits into.
+    pub bulk: f64,
     pub step: Distance,
     /// `1 / step`.
     pub(super) pace: f64,
@@ -166,6 +168,7 @@ impl EnemyStats {
             id: enemy.id.clone(),
             hp: Hp::from_points(enemy.hp),
             shield: Hp::from_points(enemy.shield),
+            bulk: 0.0,
             step,
             pace: 1.0 / step.0 as f64,
             reward: Gold::from_coins(enemy.reward),

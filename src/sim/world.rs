@@ -293,6 +293,13 @@ impl World {
         self.settle(arena, &mut ());
     }
 
+    /// Starts a wave on a clear field whatever the clock says, with no turn for the player and no wave to follow.
+    pub(super) fn start_lone_wave(&mut self) {
+        self.battle.waves.start(self.battle.now);
+        self.countdown = Countdown::NONE;
+        self.phase = Phase::Heard;
+    }
+
     fn start_wave(&mut self, arena: &Arena) {
         let battle = &mut self.battle;
         if arena.terms.delay_from == DelayFrom::Clear {
