@@ -10,6 +10,7 @@
 
 mod cli;
 mod editor;
+mod expert;
 mod flock;
 mod formats;
 mod game;
@@ -38,7 +39,7 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, editor, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(cli, editor, expert, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -81,7 +81,7 @@ fn plain(failure: impl Into<Failure>) -> Error {
 fn measurement(measured: Measured) -> Measurement {
     let report = measured.assessment.report;
     let waves = (report.waves.iter())
-        .map(|wave| WaveMeasurement { target: wave.target, measured: wave.measured, misses: wave.misses })
+        .map(|wave| WaveMeasurement { target: wave.target, measured: wave.measured, misses: wave.misses() })
         .collect();
     Measurement { variance: report.variance(), simulations: report.fights, waves }
 }

@@ -49,9 +49,18 @@ pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Re
     if as_json {
         let levels = results.iter().map(|Measured { stage, assessment }| {
             let report = &assessment.report;
-            let waves: Vec<_> =
-                report.waves.iter().map(|wave| json!({"target": wave.target, "measured": wave.measured})).collect();
-            json!({"id": stage.level.id, "variance": report.variance(), "simulations": report.fights, "waves": waves})
+            let waves = report.waves.iter();
+            let waves = waves.map(|wave| json!({"target": wave.target, "measured": wave.measured, "verdict": wave.verdict}));
+            let mut level = json!({
+                "id": stage.level.id,
+                "variance": report.variance(),
+                "simulations": report.fights,
+                "waves": Vec::from_iter(waves),
+            });
+            if let Some(crowd) = &report.crowd {
+                level["players"] = players_json(crowd, report.plays - stage.level.player.layouts().len());
+            }
+            level
         });
         return print(&format!("{}\n", json!({"levels": levels.collect::<Vec<_>>()})));
     }
@@ -64,17 +73,24 @@ pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Re
     print(&texts.collect::<Vec<_>>().join("\n"))
 }
 
+fn players_json(CrowdReport { clear_rates, lives_lost, .. }: &CrowdReport, members: usize) -> serde_json::Value {
+    let group = |clear_rate: f64, lives_lost: f64| json!({"clear_rate": clear_rate, "lives_lost": lives_lost});
+    let [weak, median, strong] = [0, 1, 2].map(|third| group(clear_rates[third], lives_lost[third]));
+    let all = group(CrowdReport::overall(*clear_rates, members), CrowdReport::overall(*lives_lost, members));
+    json!({"weak": weak, "median": median, "strong": strong, "all": all})
+}
+
 pub fn summary(Measured { stage, assessment }: &Measured) -> String {
     let (level, report) = (&stage.level, &assessment.report);
-    let (waves, metric) = (report.waves.len(), level.metric.name());
-    let (hits, variance, error) = (waves - report.misses(), report.variance(), report.mean_error());
+    let (verdicts, metric) = (report.verdicts(), level.metric.name());
+    let (variance, error) = (report.variance(), report.mean_error());
     let source = match report.source {
         Source::Simulator if report.crowd.is_none() && report.plays > 1 => format!("; means of {} plays", report.plays),
         Source::Simulator => String::new(),
         game => format!("; measured {game}"),
     };
     format!(
-        "{}: {hits} of {waves} waves on target, variance {variance:.4}, mean error {error:.2} {metric}, {} fights{source}",
+        "{}: {verdicts}, variance {variance:.4}, mean error {error:.2} {metric}, {} fights{source}",
         level.id, report.fights
     )
 }
@@ -90,7 +106,7 @@ fn waves_table(Measured { stage, assessment }: &Measured) -> String {
         rows.push(vec![
             format!("{number}"),
             target,
-            format!("{}{measured}", if result.misses { "miss " } else { "" }),
+            format!("{}{measured}", result.verdict.warning().map_or(String::new(), |word| format!("{word} "))),
             format!("{low}-{high}"),
             format!("{:.0}", result.gold),
             format!("{:.0}", result.towers),

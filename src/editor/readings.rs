@@ -26,7 +26,7 @@ impl Reading {
     /// The waves that have enemies and miss their targets.
     pub fn drifted_waves(&self) -> Vec<usize> {
         let waves = self.stage.level.waves.iter().zip(&self.assessment.report.waves).enumerate();
-        waves.filter(|(_, (wave, report))| report.misses && !wave.groups.is_empty()).map(|(index, _)| index).collect()
+        waves.filter(|(_, (wave, report))| report.misses() && !wave.groups.is_empty()).map(|(index, _)| index).collect()
     }
 }
 

@@ -159,11 +159,8 @@ fn keep_trial(source: &Source, stage: &Stage, trial: Trial, project: &mut Projec
     let kept = if changed > 0 { format!(" {changed} waves were changed to fit it.") } else { String::new() };
     match trial.report {
         Ok(report) => {
-            let (waves, fights) = (report.waves.len(), trial.fights_in_game);
-            Notice::info(format_args!(
-                "In your game, {} of {waves} waves are on target, after {fights} fights.{kept}",
-                waves - report.misses()
-            ))
+            let fights = trial.fights_in_game;
+            Notice::info(format_args!("In your game: {}, after {fights} fights.{kept}", report.verdicts()))
         }
         Err(halt) => Notice::error(format_args!("Stopped: {halt}.{kept}")),
     }

@@ -9,7 +9,7 @@ use crate::search::Assessment;
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1d232c;max-width:900px;margin:2em auto;padding:0 1em}\
     svg{width:100%;height:auto;margin:1em 0}svg text{font-size:12px;fill:#5d6775}table{border-collapse:collapse;width:100%}\
     th,td{padding:4px 10px;text-align:left;border-bottom:1px solid #e0e4ea}th,.weak{color:#5d6775;font-weight:normal}\
-    .miss{color:#c7302a}.group{display:inline-block;border-radius:10px;padding:0 9px;margin:1px}";
+    .off{color:#c7302a}.uncertain{color:#8f6700}.group{display:inline-block;border-radius:10px;padding:0 9px;margin:1px}";
 
 pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Level, &'a Assessment)>) -> String {
     let title = escape(if project.name.is_empty() { "Waves" } else { &project.name });
@@ -21,7 +21,7 @@ pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Leve
 }
 
 fn section(project: &Project, level: &Level, Assessment { report, notes }: &Assessment) -> String {
-    let (metric, waves) = (level.metric, report.waves.len());
+    let metric = level.metric;
     let crowd = report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0)).map(|[weak, median, strong]| {
         format!(" Cleared by {weak:.0}% of weak, {median:.0}% of median and {strong:.0}% of strong simulated players; the band holds 10–90% of them.")
     });
@@ -40,7 +40,7 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
         let (target, measured, miss) = (
             metric.format(wave.target),
             metric.format(result.measured),
-            if result.misses { " <span class=\"miss\">miss</span>" } else { "" },
+            result.verdict.warning().map_or(String::new(), |word| format!(" <span class=\"{word}\">{word}</span>")),
         );
         format!(
             "<tr><td>{number}<td>{target}<td>{measured}{miss}<td>{}{scale}<td>{:.0}<td>{:.0}\n",
@@ -50,10 +50,10 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
         )
     });
     format!(
-        "<h2>{}</h2>\n<p>{} of {waves} waves on target, in {}; variance {:.3}.{} Measured {}.</p>\n{}\n\
+        "<h2>{}</h2>\n<p>{}, in {}; variance {:.3}.{} Measured {}.</p>\n{}\n\
          <table><tr><th>Wave<th>Target<th>Measured<th>Groups<th>Gold<th>Towers\n{}</table>\n<ul>{}</ul>\n{}\n",
         escape(level.title()),
-        waves - report.misses(),
+        report.verdicts(),
         metric.name(),
         report.variance(),
         crowd.or(plays).unwrap_or_default(),

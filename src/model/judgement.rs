@@ -40,3 +40,15 @@ pub struct CrowdReport {
     /// The most that any of the best tenth loses.
     pub best_tenth_lives_lost: f64,
 }
+
+impl CrowdReport {
+    /// The members of a third, among so many in order of skill.
+    pub fn third(third: usize, members: usize) -> std::ops::Range<usize> {
+        third * members / 3..(third + 1) * members / 3
+    }
+
+    /// The mean over all of so many members, from the means of their thirds.
+    pub fn overall(thirds: [f64; 3], members: usize) -> f64 {
+        (0..3).map(|third| thirds[third] * Self::third(third, members).len() as f64).sum::<f64>() / members as f64
+    }
+}

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, BuildTime, Candidate, DelayFrom, EnemyId, Field, Hero, Judgement, LevelId, Map, Player, Rules};
-use super::{SearchSettings, Spell, TowerId, Wave, limits};
+use super::{Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, Hero, Judgement, LevelId, Map};
+use super::{Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -150,6 +150,11 @@ impl Level {
         self.tolerance.unwrap_or(self.metric.default_tolerance())
     }
 
+    /// How far beyond the tolerance sampling error may ever excuse a figure.
+    pub fn most_doubt(&self, target: f64) -> f64 {
+        self.tolerance().max(target / 10.0)
+    }
+
     pub fn tower_limit(&self) -> usize {
         self.max_towers.map_or(usize::MAX, |most| most as usize).min(limits::STANDING_TOWERS)
     }
@@ -158,6 +163,23 @@ impl Level {
     pub fn fair_hp(&self) -> Option<f64> {
         let is_on = self.rules.fairness.unwrap_or(matches!(self.player, Player::Crowd(_)));
         is_on.then_some(self.rules.fair_hp)
+    }
+
+    /// Whether the search prefers waves that no one tower family holds much better than a mix.
+    pub fn resists_cheap_play(&self) -> bool {
+        self.rules.resist_cheap_play.unwrap_or(self.player.crowd_model() == Some(CrowdModel::Practice))
+    }
+
+    /// The fewest lives that a player who meets every target loses, if that loses it the level.
+    pub fn fatal_curve(&self, enemies: &[Enemy]) -> Option<f64> {
+        let pool = enemies.iter().filter(|enemy| self.enemy_pool.as_ref().is_none_or(|ids| ids.contains(&enemy.id)));
+        let lives_each = match self.metric {
+            Metric::Leaks => pool.map(|enemy| enemy.lives).min()?,
+            Metric::Lives => 1,
+            Metric::Load => return None,
+        };
+        let lost = self.waves.iter().map(|wave| wave.target).sum::<f64>() * f64::from(lives_each);
+        (lost >= f64::from(self.lives)).then_some(lost)
     }
 
     /// Whether the two differ at most in name, candidates, and search settings other than the method.

@@ -53,6 +53,13 @@ impl Project {
         self.enemies.iter().position(|enemy| enemy.id == *id)
     }
 
+    /// What a tower costs with every tower that it is an upgrade of.
+    pub fn cost_with_bases(&self, tower: &Tower) -> f64 {
+        let base = |own: &&Tower| Some(&self.towers[self.tower_index(own.upgrades_from.as_ref()?)?]);
+        // A table that is being edited may hold a loop.
+        std::iter::successors(Some(tower), base).take(self.towers.len().max(1)).map(|own| own.cost).sum()
+    }
+
     pub fn tower_index(&self, id: &TowerId) -> Option<usize> {
         self.towers.iter().position(|tower| tower.id == *id)
     }

@@ -32,6 +32,8 @@ pub struct Rules {
     /// On for a crowd and off for one player, unless set.
     pub fairness: Option<bool>,
     pub fair_hp: f64,
+    /// Prefers waves that no one tower family holds much better than a mix. On for a crowd of model 2, unless set.
+    pub resist_cheap_play: Option<bool>,
     pub enemies: Vec<EnemyRule>,
 
     /// Lets the search set each group's spacing, in seconds.
@@ -64,6 +66,7 @@ impl Default for Rules {
             distinct_neighbours: true,
             fairness: None,
             fair_hp: 0.6,
+            resist_cheap_play: None,
             enemies: Vec::new(),
             spacing: None,
             lanes: Lanes::First,

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::report::misses;
-use super::{Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, WaveReport, grade};
+use super::{Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, Verdict, WaveReport, grade};
 use crate::model::CrowdReport;
 use crate::sim::{Lineup, Script};
 
@@ -90,7 +89,7 @@ fn report_wave(stage: &Stage, statistic: Statistic, target: f64, entries: &[&Ent
         measured,
         band: [values.quantile(0.1), values.quantile(0.9)],
         interval,
-        misses: misses(&stage.level, target, measured, interval),
+        verdict: Verdict::of(&stage.level, target, measured, interval),
         held: stage.level.fair_hp().map(|_| held),
         gold: sample(|entry| entry.gold).figure(statistic),
         income: sample(|entry| entry.income).figure(statistic),
@@ -107,7 +106,7 @@ fn report_crowd(stage: &Stage, players: &[Builder], lives_lost: &[f64]) -> Optio
     let count = by_skill.len();
     let mean_by_third = |value: &dyn Fn(f64) -> f64| {
         [0, 1, 2].map(|third| {
-            let members = &by_skill[third * count / 3..(third + 1) * count / 3];
+            let members = &by_skill[CrowdReport::third(third, count)];
             members.iter().map(|&(_, lost)| value(lost)).sum::<f64>() / members.len() as f64
         })
     };

@@ -34,7 +34,7 @@ pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
 pub use measure::{measure, run_before};
 pub use plan::Step;
 pub use playthrough::{Playthrough, Simulator};
-pub use report::{LevelReport, Source, Standing, WaveReport, variance};
+pub use report::{LevelReport, Source, Standing, Verdict, WaveReport, variance};
 pub use run::Run;
 pub use stage::Stage;
 pub use stats::{Sample, Statistic};

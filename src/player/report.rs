@@ -1,6 +1,6 @@
 //! What a level's waves did to its players.
 
-use crate::model::{CrowdReport, JudgedWave, Judgement, Level, Player};
+use crate::model::{CrowdReport, JudgedWave, Judgement, Level};
 
 /// Where a player's result stands among the others'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ pub struct WaveReport {
     pub band: [f64; 2],
     /// The 95% interval of `measured`, which is all there is to it for a single play.
     pub interval: [f64; 2],
-    pub misses: bool,
+    pub verdict: Verdict,
     /// The share of players that hold the wave at the fair HP, if fairness is on.
     pub held: Option<f64>,
     /// The gold earned before the wave starts, and from then until the next starts.
@@ -49,19 +49,47 @@ pub struct WaveReport {
 }
 
 impl WaveReport {
+    pub fn misses(&self) -> bool {
+        self.verdict == Verdict::Off
+    }
+
     pub fn is_unfair(&self) -> bool {
         self.held.is_some_and(|share| share < 0.5)
     }
 }
 
-/// Whether the target is further from the measured value than the tolerance and what is forgiven for sampling.
-pub(super) fn misses(level: &Level, target: f64, measured: f64, [low, high]: [f64; 2]) -> bool {
-    let sampling_error = if target > measured { high - measured } else { measured - low };
-    // A few wild plays have so wide an interval that it would excuse anything.
-    let is_mean = !matches!(level.player, Player::Crowd(_));
-    let forgiven = if is_mean { sampling_error.min(level.tolerance()) } else { sampling_error };
-    // The last term forgives what floating point adds to a difference such as 0.65 - 0.6.
-    (measured - target).abs() > level.tolerance() + forgiven + 1e-9
+/// How a wave's measured value stands to its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Within the tolerance.
+    On,
+    /// Beyond it, but so narrowly that other players or dice may put it within.
+    Uncertain,
+    Off,
+}
+
+impl Verdict {
+    /// `interval` is that of `measured`.
+    pub fn of(level: &Level, target: f64, measured: f64, [low, high]: [f64; 2]) -> Self {
+        // The last term forgives what floating point adds to a difference such as 0.65 - 0.6.
+        let excess = (measured - target).abs() - level.tolerance() - 1e-9;
+        let sampling_error = if target > measured { high - measured } else { measured - low };
+        match excess {
+            ..=0.0 => Self::On,
+            _ if excess <= sampling_error.min(level.most_doubt(target)) => Self::Uncertain,
+            _ => Self::Off,
+        }
+    }
+
+    /// What stands beside the figure in a table.
+    pub fn warning(self) -> Option<&'static str> {
+        match self {
+            Self::On => None,
+            Self::Uncertain => Some("uncertain"),
+            Self::Off => Some("off"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +113,20 @@ impl LevelReport {
     }
 
     pub fn misses(&self) -> usize {
-        self.waves.iter().filter(|wave| wave.misses).count()
+        self.count(Verdict::Off)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.waves.iter().filter(|wave| wave.verdict == verdict).count()
+    }
+
+    /// As in "9 of 10 waves on target, 1 uncertain".
+    pub fn verdicts(&self) -> String {
+        let uncertain = match self.count(Verdict::Uncertain) {
+            0 => String::new(),
+            count => format!(", {count} uncertain"),
+        };
+        format!("{} of {} waves on target{uncertain}", self.count(Verdict::On), self.waves.len())
     }
 
     /// Whom the band holds, if there is one.
@@ -114,8 +155,8 @@ impl LevelReport {
     /// With a game's figures and verdicts in place of its own. The economy and the witnesses stay.
     pub fn overruled_by(&self, level: &Level, judgement: &Judgement) -> Self {
         let waves = self.waves.iter().zip(&judgement.waves).map(|(ours, &JudgedWave { measured, band, interval })| {
-            let misses = misses(level, ours.target, measured, interval);
-            WaveReport { measured, band, interval, misses, held: None, ..ours.clone() }
+            let verdict = Verdict::of(level, ours.target, measured, interval);
+            WaveReport { measured, band, interval, verdict, held: None, ..ours.clone() }
         });
         Self {
             waves: waves.collect(),

@@ -21,6 +21,8 @@ pub struct Stage {
     pub rolls_seed: u32,
     /// Whether each wave is one fight from a clean start, against towers that do not change.
     pub has_separate_fights: bool,
+    /// Whether any enemy that it can send attacks towers.
+    pub is_besieged: bool,
     /// What simulated players make a maze's walls of.
     pub(super) wall: Option<TowerKind>,
     sites: OnceLock<Vec<Point>>,
@@ -50,6 +52,7 @@ impl Stage {
             arena,
             pool,
             has_chance,
+            is_besieged,
             rolls_seed: 0,
             survey: OnceLock::new(),
             practice_arena: OnceLock::new(),
@@ -129,6 +132,14 @@ impl Stage {
 
     pub fn is_site(&self, at: Point) -> bool {
         self.sites().binary_search_by_key(&(at.x, at.y), |site| (site.x, site.y)).is_ok()
+    }
+
+    /// The sites worth a thought, from the one where this tower covers most road. None in a maze, whose roads move.
+    pub fn sites_by_cover(&self, kind: TowerKind) -> Vec<Point> {
+        let survey = self.survey();
+        let mut ranked = Vec::from_iter((0..survey.slots.len()).map(|slot| (slot, survey.reach(slot, kind).iter().sum::<f64>())));
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.into_iter().map(|(slot, _)| survey.slots[slot]).collect()
     }
 
     /// The median over the tower pool.

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::reasons::doubts;
 use super::{Note, explain};
 use crate::model::{Level, Project};
 use crate::player::{Builder, Counted, Draw, Halt, LevelReport, Simulator, Stage, measure};
@@ -34,12 +35,14 @@ impl Assessment {
         let Some(judgement) = project.judgement(level) else { return self };
         let report = self.report.overruled_by(level, judgement);
         let waves = report.waves.iter().zip(&self.report.waves).enumerate();
-        let misses = waves.filter(|(_, (game, _))| game.misses).map(|(wave, (game, ours))| {
+        let misses = waves.filter(|(_, (game, _))| game.misses()).map(|(wave, (game, ours))| {
             let [target, game, ours] =
                 [game.target, game.measured, ours.measured].map(|value| level.metric.format(value));
             let text = format!("the game measures {game} for a target of {target}, where our simulator has {ours}");
             Note { wave, is_miss: true, text }
         });
-        Self { notes: misses.collect(), report }
+        let mut notes = Vec::from_iter(misses.chain(doubts(level, &report)));
+        notes.sort_by_key(|note| note.wave);
+        Self { notes, report }
     }
 }

@@ -82,6 +82,7 @@ pub struct Aim {
     tolerance: f64,
     /// The level's own, which may be wider.
     reported_tolerance: f64,
+    most_doubt: f64,
     pub fair_hp: Option<f64>,
     statistic: Statistic,
     /// So near the target that searching on would gain little.
@@ -98,6 +99,7 @@ impl Aim {
             metric: level.metric,
             tolerance: level.tolerance() * if is_mean { MEAN_TOLERANCE } else { 1.0 } + 1e-9,
             reported_tolerance: level.tolerance() + 1e-9,
+            most_doubt: level.most_doubt(level.waves[wave].target),
             fair_hp: level.fair_hp(),
             statistic,
             precision: level.metric.step()
@@ -117,8 +119,7 @@ impl Aim {
     pub fn judge(&self, cost: &mut Cost, turns: &[Turn], are_scouts: bool) -> f64 {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
         let (figure, reach) = (values.figure(self.statistic), if are_scouts { 0.5 } else { 0.2 });
-        let leeway =
-            if are_scouts || !self.is_crowd() { 0.0 } else { 0.5 * values.error_towards(self.statistic, self.target) };
+        let leeway = if are_scouts || !self.is_crowd() { 0.0 } else { 0.5 * self.doubt(&values) };
         self.charge_error(cost, figure, leeway);
         cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway * 0.5);
 
@@ -154,9 +155,12 @@ impl Aim {
     pub fn accepts(&self, turns: &[Turn]) -> bool {
         let values: Sample = turns.iter().map(|turn| turn.value).collect();
         let is_fair = turns.iter().filter(|turn| turn.held).count() * 2 > turns.len();
-        is_fair
-            && (values.figure(self.statistic) - self.target).abs()
-                <= self.tolerance + 0.6 * values.error_towards(self.statistic, self.target)
+        is_fair && (values.figure(self.statistic) - self.target).abs() <= self.tolerance + 0.6 * self.doubt(&values)
+    }
+
+    /// How far beyond the tolerance a report would call such a sample uncertain.
+    fn doubt(&self, values: &Sample) -> f64 {
+        values.error_towards(self.statistic, self.target).min(self.most_doubt)
     }
 
     /// Whether a wave that was fitted before its neighbours were known is still well within the tolerance.

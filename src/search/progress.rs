@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::expert::{Effort, Watch};
 use crate::model::{Candidate, Metric};
 
 /// A longer trace is thinned by half.
@@ -70,6 +71,16 @@ impl Progress {
     /// The candidates that are complete, in the order they finished.
     pub fn finished(&self) -> Vec<Candidate> {
         self.state().finished.clone()
+    }
+
+    /// Shows how far work has got that spends `all` this effort, and lets it be abandoned.
+    pub fn follow<T>(&self, all: Effort, work: impl FnOnce(Watch) -> T) -> T {
+        self.begin(1);
+        let spent = |effort: Effort| {
+            let done = &mut self.state().done[0];
+            *done = (*done + effort.0 / all.0).min(1.0);
+        };
+        work(Watch { cancel: &self.abandoned, spent: &spent })
     }
 
     pub(super) fn begin(&self, candidates: usize) {

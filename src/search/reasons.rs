@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::brief::{Brief, Briefs};
 use super::shape::{Breach, review};
-use crate::model::{Method, Metric};
+use crate::model::{Level, Method, Metric};
 use crate::player::{
-    Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, WaveReport, grade, run_before,
+    Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, Verdict, WaveReport, grade, run_before,
 };
 use crate::sim::damage::MeanShot;
 use crate::sim::{EnemyKind, Hp, Lineup, RoadIndex, Schedule, Script, Squad};
@@ -42,7 +42,7 @@ pub fn explain(
     let (briefs, level, mut notes) = (Briefs::new(stage), &stage.level, Vec::new());
     let script = Script::new(&stage.arena, lineups);
     let is_whole = level.metric != Metric::Load && (players.len() == 1 || Statistic::of(players) == Statistic::Median);
-    for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses).enumerate() {
+    for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses()).enumerate() {
         let figures = [result.measured, result.target].map(|value| level.metric.format(value));
         let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
         if rank < EXPLAINED {
@@ -60,6 +60,7 @@ pub fn explain(
         }
         notes.push(Note { wave, is_miss: true, text });
     }
+    notes.extend(doubts(level, report));
     for (wave, _) in report.waves.iter().enumerate().filter(|(_, result)| result.is_unfair()) {
         let text = format!(
             "unfair, since the median player would not hold it at {:.0}% of its HP",
@@ -74,6 +75,21 @@ pub fn explain(
     }
     notes.sort_by_key(|note| note.wave);
     Ok(notes)
+}
+
+/// One for each uncertain wave.
+pub(super) fn doubts(level: &Level, report: &LevelReport) -> impl Iterator<Item = Note> {
+    let uncertain = report.waves.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Uncertain);
+    uncertain.map(|(wave, result)| {
+        let [measured, target, low, high] =
+            [result.measured, result.target, result.interval[0], result.interval[1]].map(|own| level.metric.format(own));
+        let more = if report.crowd.is_some() { "a larger crowd" } else { "more plays" };
+        let text = format!(
+            "uncertain, since it measures {measured} against a target of {target}, but may truly be {low} to {high}; \
+             {more} would tell"
+        );
+        Note { wave, is_miss: false, text }
+    })
 }
 
 fn describe(briefs: &Briefs, brief: &Brief, breach: Breach) -> String {

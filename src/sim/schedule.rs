@@ -133,6 +133,10 @@ impl Schedule {
         Self::new(arena, &Lineup::of(arena, wave))
     }
 
+    pub fn with_hp_scale(self, hp_scale: f64) -> Self {
+        Self { hp_scale, ..self }
+    }
+
     pub fn last_spawn(&self) -> Ticks {
         self.spawns.last().map_or(Ticks::ZERO, |spawn| spawn.tick)
     }

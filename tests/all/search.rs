@@ -282,7 +282,7 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
     });
     let progress = Progress::default();
     let found = generate(&stage, &Impatient(&progress), &progress).unwrap().found;
-    assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses) && found[0].lineups[4].squads.is_empty());
+    assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses()) && found[0].lineups[4].squads.is_empty());
 }
 
 #[test]

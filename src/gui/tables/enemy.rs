@@ -17,10 +17,10 @@ impl Shown for Enemy {
         (Topic::Attack, "Attack"),
     ];
     const DERIVED: &[Derived<Self>] = &[
-        ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own| {
+        ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own, _| {
             (own.hp + own.shield) / own.spacing
         }),
-        ("Toughness\nHP/gold", "The HP and shield to get through for each gold of reward.", |own| {
+        ("Toughness\nHP/gold", "The HP and shield to get through for each gold of reward.", |own, _| {
             (own.hp + own.shield) / own.reward
         }),
     ];

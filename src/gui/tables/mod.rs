@@ -15,7 +15,7 @@ use crate::editor::{Editor, Notice};
 use crate::model::{Field, Project, Section, Topic};
 
 /// A column that is worked out from the others: its label, its tooltip and its value.
-type Derived<R> = (&'static str, &'static str, fn(&R) -> f64);
+type Derived<R> = (&'static str, &'static str, fn(&R, &Project) -> f64);
 
 pub trait Shown: Row + 'static {
     const NUMBERS: &'static [Field<Self>];
@@ -137,7 +137,8 @@ impl TableTab {
                 self.cursor.cell(&response, index, field.key, selection);
             });
         }
-        for value in derived.iter().map(|column| column.2(own)) {
+        let own = own.clone();
+        for value in derived.iter().map(|column| column.2(&own, &editor.document.project)) {
             let decimals = if value < 10.0 { 2 } else { usize::from(value < 100.0) };
             row.col(|ui| {
                 drop(ui.weak(if value.is_finite() { format!("{value:.decimals$}") } else { "–".to_owned() }))

@@ -33,9 +33,9 @@ impl Shown for Tower {
         (
             "DPS\nHP/s",
             "Mean damage a second to one unprotected enemy, burning and soldiers included.",
-            Self::damage_per_second,
+            |own, _| own.damage_per_second(),
         ),
-        ("Value\nDPS/gold", "Damage a second for each gold of its cost.", |own| own.damage_per_second() / own.cost),
+        ("Value\nDPS/gold", "Damage a second for each gold of its cost, with that of the towers that it is an upgrade of.", |own, project| own.damage_per_second() / project.cost_with_bases(own)),
     ];
 
     fn section(index: usize) -> Section {

@@ -10,13 +10,14 @@ use crate::gui::view::View;
 use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
 use crate::gui::widgets::{glyph, inputs, jump, layout};
 use crate::model::{Bounds, Metric, Section};
+use crate::player::Verdict;
 
 const COLUMNS: [(&str, f32, &str); 7] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
     (
         "Measured",
-        84.0,
+        116.0,
         "What the wave does to the level's player; for a crowd, to its median. With chance, a mean and its 95% interval.",
     ),
     ("Groups", 0.0, "The enemies, in the order they enter."),
@@ -74,13 +75,13 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
             let decimals = if metric == Metric::Load { 2 } else { 1 };
             value = format!("{:.decimals$} ±{:.decimals$}", result.measured, result.interval[1] - result.measured);
         }
-        match (result.misses, notes.is_empty()) {
-            (true, _) => ui.colored_label(palette(ui).bad, format!("{value} ⚠")).on_hover_text(notes.join("\n")),
-            (false, false) => {
-                ui.colored_label(palette(ui).warning, format!("{value} ℹ")).on_hover_text(notes.join("\n"))
-            }
-            (false, true) => ui.label(value),
+        let (colour, mark) = match result.verdict {
+            Verdict::Off => (palette(ui).bad, "⚠ off"),
+            Verdict::Uncertain => (palette(ui).warning, "uncertain"),
+            Verdict::On if notes.is_empty() => return drop(ui.label(value)),
+            Verdict::On => (palette(ui).warning, "ℹ"),
         };
+        ui.colored_label(colour, format!("{value} {mark}")).on_hover_text(notes.join("\n"));
     });
     row.col(|ui| {
         if wave.hp_scale != 1.0 {

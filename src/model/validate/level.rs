@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Checker, Section, map, player, settings, troops};
-use crate::model::{Bounds, DelayFrom, Level, Path, Tower, Wave, limits};
+use crate::model::{Bounds, DelayFrom, Level, Metric, Path, Tower, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     let level = &checker.project.levels[index];
@@ -23,6 +23,11 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     troops::check_heroes_and_spells(checker, level);
     if level.waves.is_empty() {
         checker.error("waves", "is empty; a level needs at least one wave");
+    }
+    if let Some(lost) = level.fatal_curve(&checker.project.enemies) {
+        let (lives, lost) = (level.lives, Metric::Lives.format(lost));
+        let cause = format!("is {lives}, but the targets add up to {lost} lives lost, so a player on the curve loses");
+        checker.warning("lives", cause);
     }
     if checker.length("waves", level.waves.len(), limits::WAVES) {
         let mut extents = Vec::new();

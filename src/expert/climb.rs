@@ -1,0 +1,164 @@
+//! Improves one plan by small changes: first so that it loses few lives, and then against ever tougher waves.
+
+use std::cmp::Ordering;
+
+use rand::RngExt;
+
+use super::Effort;
+use super::proof::{LEAST_MULTIPLIER, in_hundredths, toughened};
+use super::trial::{Course, Limit, Trial};
+use crate::player::{Halt, Step};
+use crate::seed::Rng;
+use crate::sim::Script;
+
+/// The work, as a trial counts it, above which a plan uses up more than one plan's share of the effort.
+const WORK_OF_A_PLAN: f64 = 9_000.0;
+/// A plan is improved against waves this much tougher than the toughest that it has cleared.
+const NEXT_RUNG: f64 = 1.025;
+/// As a climb starts, it takes a change that loses up to about this share more. That falls to nothing as it ends.
+const LENIENCE: f64 = 0.05;
+
+#[derive(Clone)]
+pub struct Climber {
+    /// The plan that cleared the toughest waves, and their multiplier.
+    pub best: Vec<Step>,
+    pub headroom: f64,
+    /// The plan that lost the fewest lives to the waves as they stand, and those lives.
+    pub safest: Vec<Step>,
+    pub lives_lost: u64,
+    pub plans_tried: usize,
+}
+
+/// The effort of one climb, as it is used up.
+struct Budget<'a> {
+    course: &'a Course<'a>,
+    all: f64,
+    spent: f64,
+    work: usize,
+}
+
+impl Budget<'_> {
+    fn charge_for_a_plan(&mut self) {
+        let charge = (std::mem::take(&mut self.work) as f64 / WORK_OF_A_PLAN).max(1.0);
+        (self.course.watch.spent)(Effort(charge.min(self.all - self.spent).max(0.0)));
+        self.spent += charge;
+    }
+
+    fn share_spent(&self) -> f64 {
+        self.spent / self.all
+    }
+}
+
+/// A plan with its trial on the waves that it is being improved against.
+struct Foothold {
+    plan: Vec<Step>,
+    script: Script,
+    trial: Trial,
+}
+
+impl Foothold {
+    fn new(course: &Course, plan: Vec<Step>, multiplier: f64, work: &mut usize) -> Result<Self, Halt> {
+        let script = toughened(&course.script, multiplier);
+        Ok(Self { trial: course.play_out(&plan, &script, work)?, plan, script })
+    }
+
+    /// A changed plan, if it does about as well or loses fewer than `lives`.
+    fn neighbour(&self, budget: &mut Budget, lives: u64, rng: &mut Rng) -> Result<Option<(Vec<Step>, Trial)>, Halt> {
+        let plan = budget.course.variation.change(&self.plan, self.trial.steps_taken, rng);
+        let common = plan.iter().zip(&self.plan).take_while(|(new, old)| new == old).count();
+        let lenience = LENIENCE * (1.0 - budget.share_spent()) * -libm::log(1.0 - rng.random::<f64>());
+        let limit = Limit { loss: self.trial.loss * (1.0 + lenience), lives };
+        let trial = budget.course.play(&plan, &self.script, Some((&self.trial, common)), limit, &mut budget.work)?;
+        budget.charge_for_a_plan();
+        Ok(trial.map(|trial| (plan, trial)))
+    }
+}
+
+impl Climber {
+    pub fn new(course: &Course, plan: Vec<Step>) -> Result<Self, Halt> {
+        let lives_lost = course.play_out(&plan, &course.script, &mut 0)?.lives_lost;
+        let cleared = if lives_lost < course.lives() { 1.0 } else { 0.0 };
+        let headroom = toughest_cleared(course, &plan, cleared, 1.0, &mut 0)?;
+        Ok(Self { best: plan.clone(), headroom, safest: plan, lives_lost, plans_tried: 1 })
+    }
+
+    /// The better first.
+    pub fn by_merit(&self, other: &Self) -> Ordering {
+        other.headroom.total_cmp(&self.headroom).then(self.lives_lost.cmp(&other.lives_lost))
+    }
+
+    /// Up to the share `steadying` of the effort goes on losing fewer lives.
+    pub fn climb(&mut self, course: &Course, effort: Effort, steadying: f64, rng: &mut Rng) -> Result<(), Halt> {
+        let mut budget = Budget { course, all: effort.0, spent: 0.0, work: 0 };
+        if course.variation.has_choices() {
+            self.steady(&mut budget, steadying, rng)?;
+            if steadying < 1.0 {
+                self.toughen(&mut budget, rng)?;
+            }
+        }
+        (course.watch.spent)(Effort((budget.all - budget.spent).max(0.0)));
+        Ok(())
+    }
+
+    fn steady(&mut self, budget: &mut Budget, share: f64, rng: &mut Rng) -> Result<(), Halt> {
+        let course = budget.course;
+        let mut now = Foothold::new(course, self.safest.clone(), 1.0, &mut budget.work)?;
+        let lost_before = self.lives_lost;
+        while self.lives_lost > 0 && budget.share_spent() < share {
+            self.plans_tried += 1;
+            if let Some((plan, trial)) = now.neighbour(budget, self.lives_lost, rng)? {
+                if trial.lives_lost < self.lives_lost {
+                    (self.safest, self.lives_lost) = (plan.clone(), trial.lives_lost);
+                }
+                (now.plan, now.trial) = (plan, trial);
+            }
+        }
+        if self.lives_lost < lost_before.min(course.lives()) {
+            self.best = self.safest.clone();
+            self.headroom = toughest_cleared(course, &self.best, 1.0, 1.0, &mut budget.work)?;
+        }
+        Ok(())
+    }
+
+    fn toughen(&mut self, budget: &mut Budget, rng: &mut Rng) -> Result<(), Halt> {
+        let course = budget.course;
+        let next_rung = |cleared: f64| in_hundredths(cleared * NEXT_RUNG).max(cleared + LEAST_MULTIPLIER).min(course.highest);
+        let mut now = Foothold::new(course, self.best.clone(), next_rung(self.headroom), &mut budget.work)?;
+        while budget.share_spent() < 1.0 && self.headroom < course.highest {
+            self.plans_tried += 1;
+            let Some((plan, trial)) = now.neighbour(budget, course.lives(), rng)? else { continue };
+            // Headroom is not bought with lives that the waves as they stand need not cost.
+            let as_safe = Limit::of_lives(self.lives_lost + 1);
+            let is_new = self.headroom >= 1.0 && trial.loss != now.trial.loss;
+            if is_new && course.play(&plan, &course.script, None, as_safe, &mut budget.work)?.is_none() {
+                continue;
+            }
+            if trial.lives_lost >= course.lives() {
+                (now.plan, now.trial) = (plan, trial);
+                continue;
+            }
+            self.headroom = toughest_cleared(course, &plan, next_rung(self.headroom), NEXT_RUNG - 1.0, &mut budget.work)?;
+            let lives_lost = course.play_out(&plan, &course.script, &mut budget.work)?.lives_lost;
+            if lives_lost <= self.lives_lost {
+                (self.safest, self.lives_lost) = (plan.clone(), lives_lost);
+            }
+            self.best = plan.clone();
+            now = Foothold::new(course, plan, next_rung(self.headroom), &mut budget.work)?;
+        }
+        Ok(())
+    }
+}
+
+/// Goes up from a multiplier that the plan has `cleared`, first by this share, and then narrows the gap by halves.
+fn toughest_cleared(course: &Course, plan: &[Step], mut cleared: f64, mut stride: f64, work: &mut usize) -> Result<f64, Halt> {
+    let mut failed = if cleared == 0.0 { 1.0 } else { f64::INFINITY };
+    loop {
+        let next = if failed.is_finite() { (cleared + failed) / 2.0 } else { cleared * (1.0 + stride) };
+        let next = in_hundredths(next).max(in_hundredths(cleared + LEAST_MULTIPLIER)).min(course.highest);
+        if next <= cleared || next >= failed || failed < cleared * NEXT_RUNG {
+            return Ok(cleared);
+        }
+        *if course.clears(plan, next, work)? { &mut cleared } else { &mut failed } = next;
+        stride *= 2.0;
+    }
+}
