@@ -8,6 +8,7 @@
 //! # Ok::<(), wavewright::Error>(())
 //! ```
 
+mod balance;
 mod cli;
 mod editor;
 mod expert;
@@ -39,7 +40,7 @@ pub mod unstable {
         )*};
     }
 
-    expose!(cli, editor, expert, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(balance, cli, editor, expert, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -1,8 +1,10 @@
 //! The steps that the commands and the library share: pick levels, measure one, generate one.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::balance::{self, Balance, Depth, Suggestion};
 use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, StagedFile, export, extension, report, tiled};
 use crate::game::GameError;
@@ -105,8 +107,20 @@ impl Opened {
         Ok(Measured { stage, assessment })
     }
 
+    pub fn balance(&self, levels: &[usize], progress: &Progress) -> Result<Vec<Arc<Balance>>, Failure> {
+        let stages = levels.iter().map(|&level| self.stage(level)).collect::<Result<Vec<_>, _>>()?;
+        progress.follow(stages.iter().map(|stage| Depth::FULL.effort(stage)).sum(), |watch| {
+            stages.into_iter().map(|stage| Ok(Balance::check(stage.into(), Depth::FULL, watch)?.into())).collect()
+        })
+    }
+
+    pub fn suggest_prices(&self, checks: &[Arc<Balance>], progress: &Progress) -> Result<Suggestion, Failure> {
+        let effort = checks.iter().map(|own| Suggestion::effort(&own.stage)).sum();
+        Ok(progress.follow(effort, |watch| balance::suggest(&self.project, checks, watch))?)
+    }
+
     /// Writes these levels as the kind of file that the path's ending asks for; `table` is what a CSV holds.
-    pub fn export(&self, path: &Path, levels: &[usize], table: Kind) -> Result<Exported, Failure> {
+    pub fn export(&self, path: &Path, levels: &[usize], table: Kind, progress: &Progress) -> Result<Exported, Failure> {
         let (project, ending) = (&self.project, extension(path));
         keep_projects_safe(path)?;
         let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
@@ -123,7 +137,10 @@ impl Opened {
                 return Err(Failure::Request("a Tiled map holds one level; say which with --level".to_owned()));
             }
             ("html" | "htm", _) => {
-                only(report::to_html(project, measured.iter().map(|own| (&own.stage.level, &own.assessment))).into())
+                let playable = levels.iter().copied().filter(|&level| project.levels[level].has_groups());
+                let checks = self.balance(&Vec::from_iter(playable), progress)?;
+                let levels = measured.iter().map(|own| (&own.stage.level, &own.assessment));
+                only(report::to_html(project, levels, &checks).into())
             }
             _ => only(self.export_text(&measured).into()),
         };

@@ -38,7 +38,7 @@ fn fixture(name: &str) -> Project {
 }
 
 fn all_presets() -> impl Iterator<Item = (String, Project)> {
-    let names = presets::ALL.iter().map(|preset| format!("preset:{}", preset.name));
+    let names = presets::ALL.iter().filter(|preset| preset.name != "blank").map(|preset| format!("preset:{}", preset.name));
     names.map(|name| (name.clone(), project_file::load(name.as_ref()).unwrap()))
 }
 

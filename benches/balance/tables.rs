@@ -1,28 +1,30 @@
 //! Whether a better offer ever makes the strong third play worse, over seeded random tower tables.
 
 use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 use serde_json::json;
-use wavewright::unstable::model::{CrowdModel, Metric, Project, Tower};
+use wavewright::unstable::model::{CrowdModel, CrowdReport, Project, Tower};
+use wavewright::unstable::player::{Builder, Draw, Run};
 
-use super::{fixture, measured, with_crowd};
+use super::{NEVER, fixture, stage, with_crowd};
 
 const TABLES: u64 = 24;
+/// The levels that the tables are tried on, and the HP multiplier at which each costs strong players some lives.
+const LEVELS: [(&str, f64); 2] = [("released/outpost", 1.0), ("southport", 2.5)];
 
-pub fn run(_: &[String]) {
+pub fn run(ids: &[String]) {
     println!("| Model | Changes | Within the bound | Worst rise in lives lost | Strong third's lives lost, median |");
     println!("|---|---|---|---|---|");
-    for model in [CrowdModel::Formula, CrowdModel::Practice] {
+    for model in [CrowdModel::Practice, CrowdModel::Formula] {
         let (mut changes, mut losses) = (Vec::new(), Vec::new());
-        for seed in 0..TABLES {
+        for seed in (0..TABLES).filter(|seed| ids.is_empty() || ids.contains(&seed.to_string())) {
             let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
-            let mut project = with_crowd(&fixture(["released/outpost", "southport"][seed as usize % 2]), model);
-            let level = &mut project.levels[0];
-            (level.metric, level.tower_pool, level.rules.fairness) = (Metric::Leaks, None, Some(false));
-            level.candidates.clear();
+            let (name, multiplier) = LEVELS[seed as usize % LEVELS.len()];
+            let mut project = with_crowd(&fixture(name), model);
+            project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale *= multiplier);
             project.towers = (0..rng.random_range(3..=5)).map(|index| tower(index, &mut rng)).collect();
 
-            let strong = |project: &Project| measured(project).crowd.unwrap().lives_lost[2];
-            let before = strong(&project);
+            let before = strong_third(&project);
             losses.push(before);
             let mut added = project.clone();
             added.towers.push(tower(9, &mut rng));
@@ -31,8 +33,8 @@ pub fn run(_: &[String]) {
                 project.towers[index].cost /= 2.0;
                 project
             });
-            changes.extend(halved.chain([added]).map(|changed| (before, strong(&changed))));
-            if std::env::var("V").is_ok() && model == CrowdModel::Practice { println!("{seed} {:.1?}", &changes[changes.len()-project.towers.len()-1..]); }
+            changes.extend(halved.chain([added]).map(|changed| (before, strong_third(&changed))));
+            println!("{seed} {before:.1}: {:?}", Vec::from_iter(changes[changes.len()-project.towers.len()-1..].iter().map(|c| format!("{:.1}{}", c.1, if c.1 > c.0 + (c.0/10.0).max(1.0) {"!!!"} else {""})))); // LAB
         }
         let excess = |&(before, after): &(f64, f64)| after - before - (before / 10.0).max(1.0);
         let worst = changes.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))).unwrap();
@@ -40,7 +42,22 @@ pub fn run(_: &[String]) {
         losses.sort_by(f64::total_cmp);
         let median = losses[losses.len() / 2];
         println!("| {} | {} | {within} | {:.1} to {:.1} | {median:.1} |", model as u8, changes.len(), worst.0, worst.1);
+        break; // LAB
     }
+}
+
+/// The mean of the lives that it loses.
+fn strong_third(project: &Project) -> f64 {
+    let stage = stage(project);
+    let mut players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
+    players.sort_by(|a, b| a.character().unwrap().0.total_cmp(&b.character().unwrap().0));
+    let (strong, script) = (&players[CrowdReport::third(2, players.len())], stage.script());
+    let strong = Vec::from_iter(strong.iter().step_by(std::env::var("S").map_or(1, |s| s.parse().unwrap())).cloned()); // LAB
+    if std::env::var("V").is_ok() { for t in &project.towers { println!("   {} cost {} dps/g {:.2} int {:.1} rng {:.1} spl {:.1} slow {:.1} {:?}", t.id, t.cost, t.damage/t.interval/t.cost, t.interval, t.range, t.splash, t.slow, t.hits); } for p in &strong { let mut run = Run::new(&stage, p.dice); let mut l = vec![]; while !run.world.is_over() { let b = run.world.lives_lost(); run.go_to_next_wave(&stage, p, &script, None); l.push(run.world.lives_lost()-b); } let mut c = vec![0; project.towers.len()]; for t in run.world.towers() { c[t.kind.0] += 1; } println!("      {:.2?} {l:?} {c:?} gold {:.0}/{:.0}", p.character().unwrap(), run.world.gold().coins(), run.world.earned().coins()); } } // LAB
+    let lost = strong.par_iter().map(|player| {
+        Run::new(&stage, player.dice).finish(&stage, player, &script, &mut (), &NEVER).unwrap().world.lives_lost()
+    });
+    lost.sum::<u64>() as f64 / strong.len() as f64
 }
 
 /// The first of a table hits the air, so that the level can be played.

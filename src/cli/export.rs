@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::outputs::check_output;
+use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::formats::sheets::Kind;
 use crate::model::{LengthUnit, TimeUnit};
@@ -43,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let levels = opened.levels(arguments.level.as_deref())?;
     check_output(&arguments.out, &[&arguments.project])?;
     output::warnings(&opened, &levels);
-    let exported = opened.export(&arguments.out, &levels, arguments.table)?;
+    let exported = with_bar("Exporting", |progress| opened.export(&arguments.out, &levels, arguments.table, progress))?;
     exported.paths.iter().for_each(|path| output::wrote(path));
     for level in &exported.judged {
         output::message(format_args!("note: level \"{level}\" has the figures that your game measured"));

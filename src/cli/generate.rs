@@ -1,18 +1,15 @@
 //! `wavewright generate`
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use clap::ValueEnum;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game::{self, GameArguments};
 use super::outputs::Outputs;
+use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::formats::project_file;
 use crate::model::{Method, limits};
-use crate::search::Progress;
 use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
@@ -97,23 +94,4 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         "error: {failure}\nThe best waves so far are kept; from that level on, the figures are our simulator's."
     ));
     Ok(Verdict::Missed)
-}
-
-fn with_bar<T>(title: &str, work: impl FnOnce(&Progress) -> T) -> T {
-    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {msg}").expect("the template is valid");
-    let bar = ProgressBar::new(1_000).with_style(style.progress_chars("=> "));
-    bar.set_prefix(title.to_owned());
-    let (progress, (searching, finished)) = (Progress::default(), mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        let (bar, progress) = (&bar, &progress);
-        scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((progress.done() * 1e3) as u64);
-                bar.set_message(format!("{} fights", progress.fights()));
-            }
-            bar.finish_and_clear();
-        });
-        let _ends_the_bar_when_dropped = searching;
-        work(progress)
-    })
 }

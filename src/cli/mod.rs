@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output; progress and messages go to standard error.
 
+mod balance;
 mod check;
 mod export;
 mod flock;
@@ -9,6 +10,7 @@ mod import;
 mod map;
 mod output;
 mod outputs;
+mod progress;
 mod reference;
 mod simulate;
 mod wfc;
@@ -42,6 +44,8 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Validate and measure, and fail if a wave misses its target
     Check(check::Arguments),
+    /// Find the best play, and judge the towers by it
+    Balance(balance::Arguments),
     /// Write the JSON that a game loads, a CSV table, a Tiled map or an HTML report
     Export(export::Arguments),
     /// Read spreadsheets and Tiled maps into a project
@@ -75,6 +79,7 @@ pub fn main() -> ExitCode {
         Some(Command::Generate(arguments)) => generate::run(&arguments),
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Balance(arguments)) => balance::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Wfc(arguments)) => wfc::run(&arguments),

@@ -12,6 +12,7 @@ use crate::formats::sheets::Kind;
 use crate::formats::{FileError, presets};
 use crate::model::{Level, Problem, Project};
 use crate::player::Source;
+use crate::search::Progress;
 use crate::workflow::{Exported, Failure, Opened};
 
 /// The outcome of the last action, for the status bar.
@@ -241,7 +242,7 @@ impl Editor {
     pub fn export_to(&mut self, order: ExportOrder) {
         let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
         self.last_export = Some(order.clone());
-        self.export = Some(self.workers.spawn(Lane::Quick, move |_| Ok(export(&opened, &order))));
+        self.export = Some(self.workers.spawn(Lane::Quick, move |progress| Ok(export(&opened, &order, progress))));
     }
 
     fn finish_export(&mut self) -> Option<Notice> {
@@ -297,8 +298,8 @@ impl Editor {
     }
 }
 
-fn export(opened: &Opened, ExportOrder { path, level, table }: &ExportOrder) -> Result<String, Failure> {
-    let Exported { misses, judged, .. } = opened.export(path, &opened.levels(level.as_deref())?, *table)?;
+fn export(opened: &Opened, ExportOrder { path, level, table }: &ExportOrder, progress: &Progress) -> Result<String, Failure> {
+    let Exported { misses, judged, .. } = opened.export(path, &opened.levels(level.as_deref())?, *table, progress)?;
     let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
     let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");
     let source = if judged.is_empty() { judged } else { format!("; the figures for {judged} are your game's") };

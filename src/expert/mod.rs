@@ -32,10 +32,16 @@ pub struct Effort(pub f64);
 
 impl Effort {
     pub const GLANCE: Self = Self(1_200.0);
-    pub const FULL: Self = Self(14_000.0);
+    pub const FULL: Self = Self(12_000.0);
 
     pub fn times(self, share: f64) -> Self {
         Self(self.0 * share)
+    }
+}
+
+impl std::iter::Sum for Effort {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        Self(parts.map(|part| part.0).sum())
     }
 }
 
@@ -71,7 +77,21 @@ pub struct BestPlay {
     pub plans_tried: usize,
 }
 
-/// `hints` are plans to start from, beside its own. Towers that the stage does not offer are left out of them.
+impl BestPlay {
+    /// The one to watch it at: its headroom, if it has any.
+    pub fn multiplier_shown(&self) -> f64 {
+        if self.headroom > 0.0 { self.headroom } else { 1.0 }
+    }
+}
+
+/// Its headroom.
+impl std::fmt::Display for BestPlay {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}×{:.2}", if self.is_at_the_limit { "≥ " } else { "" }, self.headroom)
+    }
+}
+
+/// `hints` are plans to start from, beside its own. They may use towers and sites that the stage does not offer.
 pub fn best_play(stage: &Arc<Stage>, effort: Effort, hints: &[&[Step]], watch: Watch) -> Result<BestPlay, Halt> {
     let climbers = search(stage, effort, hints, STEADYING, watch)?;
     let plans_tried = climbers.iter().map(|own| own.plans_tried).sum();

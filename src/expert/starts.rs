@@ -31,11 +31,9 @@ pub fn climbers(course: &Course, stage: &Arc<Stage>, hints: &[&[Step]]) -> Resul
         players.map(|player| Climber::new(course, played(&player, multiplier)?)).collect::<Result<Vec<_>, Halt>>()
     };
 
-    let is_offered = |step: &&Step| arena.lineage(step.tower.kind).all(|kind| arena[kind].is_in_pool);
-    let mut plans = Vec::from_iter(hints.iter().map(|hint| hint.iter().filter(is_offered).copied().collect()));
-    for layout in stage.level.player.layouts() {
-        plans.push(played(&Builder::fixed(stage, layout), 1.0)?);
-    }
+    let layouts = stage.level.player.layouts().iter().map(|layout| played(&Builder::fixed(stage, layout), 1.0));
+    let known = hints.iter().map(|hint| Ok(hint.to_vec())).chain(layouts).collect::<Result<Vec<_>, Halt>>()?;
+    let mut plans = Vec::from_iter(known.into_iter().flat_map(|plan| within_the_offer(course, plan)));
     let guns = arena.buyable().filter(|&kind| arena[kind].fires() || arena[kind].troop.is_some());
     plans.extend(guns.take(MOST_ONE_TOWER_PLANS).map(|kind| one_tower(course, kind)).filter(|plan| !plan.is_empty()));
 
@@ -49,6 +47,23 @@ pub fn climbers(course: &Course, stage: &Arc<Stage>, hints: &[&[Step]]) -> Resul
         }
     }
     Ok(climbers)
+}
+
+/// The plan without what the stage lacks, and with each tower on offer in the place of those that are not.
+fn within_the_offer(course: &Course, mut plan: Vec<Step>) -> Vec<Vec<Step>> {
+    let (stage, arena) = (course.stage, &course.stage.arena);
+    plan.retain(|step| stage.level.map.is_open() || stage.is_site(step.tower.at));
+    let is_lacking = |tower: Placed| arena.lineage(tower.kind).any(|kind| !arena[kind].is_in_pool);
+    let stand_ins = arena.buyable().filter(|&kind| arena.upgrades_of(kind).next().is_none());
+    let stand_ins = stand_ins.filter(|_| plan.iter().any(|step| is_lacking(step.tower))).take(MOST_ONE_TOWER_PLANS);
+    let mut plans = Vec::from_iter(stand_ins.map(|kind| {
+        let mut plan = plan.clone();
+        course.variation.retype(&mut plan, kind, is_lacking);
+        plan
+    }));
+    plan.retain(|step| !is_lacking(step.tower));
+    plans.push(plan);
+    plans
 }
 
 fn one_tower(course: &Course, kind: TowerKind) -> Vec<Step> {

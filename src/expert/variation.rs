@@ -143,7 +143,7 @@ impl<'a> Variation<'a> {
     }
 
     /// Each chosen step becomes the tower nearest to it in price, of those on the way to `kind` and beyond it.
-    fn retype(&self, plan: &mut [Step], kind: TowerKind, is_chosen: impl Fn(Placed) -> bool) {
+    pub fn retype(&self, plan: &mut [Step], kind: TowerKind, is_chosen: impl Fn(Placed) -> bool) {
         let arena = &self.stage.arena;
         let top = std::iter::successors(Some(kind), |&own| arena.upgrades_of(own).next()).last().unwrap_or(kind);
         for step in plan.iter_mut().filter(|step| is_chosen(step.tower)) {

@@ -89,6 +89,13 @@ impl Builder {
         Self { own_stage: Some(stage), ..Self::new(Style::Simulated(persona), PLAYTEST_DICE) }
     }
 
+    /// A simulated player of the highest skill, who keeps any one family to about half of its gold.
+    pub fn mixing(stage: &Stage, seed: u64) -> Self {
+        let mut persona = Persona::by_practice(stage, 1.0, Taste::Value, seed);
+        persona.mixes = true;
+        Self::new(Style::Simulated(persona), PLAYTEST_DICE)
+    }
+
     fn new(style: Style, dice: u64) -> Self {
         Self { style: Arc::new(style), own_stage: None, dice }
     }

@@ -94,6 +94,10 @@ impl Drill {
         }
     }
 
+    pub fn health_stopped(&self) -> f64 {
+        self.stopped * self.expected * self.bulk
+    }
+
     /// What `stopped` would be with other towers.
     pub fn stopped_by(&self, arena: &Arena, towers: &Practice) -> f64 {
         let mut multiplier = self.multiplier;

@@ -2,6 +2,7 @@
 //!
 //! A `Builder` decides, a `Run` is its world with what it remembers, and a `Judge` says how each wave goes from there.
 
+mod appraisal;
 mod builder;
 mod corners;
 mod drills;
@@ -27,6 +28,7 @@ mod tactics;
 mod taste;
 mod walls;
 
+pub use appraisal::worths;
 pub use builder::{Builder, Draw, PLAYTEST_DICE};
 pub use drills::Losses;
 pub use fixed::layout_of;

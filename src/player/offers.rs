@@ -40,6 +40,8 @@ pub struct Market<'a> {
     pub sites: &'a Sites<'a>,
     pub outlook: &'a Outlook<'a>,
     pub may_sell: bool,
+    /// Whether the tower on a site may also make way for one that costs no more.
+    pub may_swap: &'a dyn Fn(Point) -> bool,
     /// Nothing dearer is offered.
     pub budget: Gold,
 }
@@ -72,7 +74,7 @@ impl Market<'_> {
         let options = self.outlook.standing.iter().enumerate().filter_map(|(slot, &standing)| {
             let cost = match standing {
                 _ if standing == deal.from => (standing.is_some() || has_room).then_some(price)?,
-                Some(old) if deal.from.is_none() && self.may_replace(old, deal.to) => price - arena.refund(old),
+                Some(old) if deal.from.is_none() && self.may_replace(Placed { kind: old, at: survey.slots[slot] }, deal.to) => price - arena.refund(old),
                 _ => return None,
             };
             (cost <= self.budget).then(|| {
@@ -92,12 +94,13 @@ impl Market<'_> {
         Some(Offer { deal, slots: [(at, cost)].into_iter().chain(others).collect(), promise })
     }
 
-    fn may_replace(&self, old: TowerKind, new: TowerKind) -> bool {
+    fn may_replace(&self, Placed { kind: old, at }: Placed, new: TowerKind) -> bool {
         let arena = &self.stage.arena;
         let is_step_up = arena.price_with_bases(new) >= arena.price_with_bases(old).scaled(STEP_UP);
         let is_wall = Some(old) == self.stage.wall;
         arena.lineage(new).all(|base| base != old)
-            && (is_wall || (self.may_sell && is_step_up && arena[old].earns == Gold::ZERO))
+            && arena.lineage(old).all(|base| base != new)
+            && (is_wall || (self.may_sell && (is_step_up || (self.may_swap)(at)) && arena[old].earns == Gold::ZERO))
     }
 
     fn has_place(&self, tower: Placed) -> bool {

@@ -29,12 +29,13 @@ const MAZING: u64 = u64::MAX - 3;
 /// In a maze, how much less a player with a skill of 1 thinks of a gun that stands outside its walls.
 const TIDINESS: f64 = 0.85;
 /// In the second model, a player of this skill checks its towers against the wave that is starting.
-const LOOKS_AHEAD_FROM_SKILL: f64 = 0.7;
+const LOOKS_AHEAD_FROM_SKILL: f64 = 0.65;
 /// How often it draws up a shopping list in one wave, and the share of all its earnings that makes it think again.
 const LISTS_A_WAVE: u8 = 4;
 const NOTICED_GAIN: f64 = 0.03;
-/// How much of its taste is left at a skill of 1.
-const LEAST_BIAS: f64 = 0.05;
+/// Taste and habit give way to what works between these two skills, until this much of them is left.
+const LEARNING: [f64; 2] = [0.2, 0.78];
+const LEAST_BIAS: f64 = 0.04;
 
 pub struct Persona {
     pub skill: f64,
@@ -42,6 +43,8 @@ pub struct Persona {
     pub tactician: Tactician,
     pub model: CrowdModel,
     pub seed: u64,
+    /// Whether it shuns a family that already has most of its gold.
+    pub mixes: bool,
     /// For the level's own survey.
     slot_bias: Vec<f64>,
     /// By tower kind: its taste and habits. In the first model they are divided by the price.
@@ -82,13 +85,13 @@ impl Persona {
         });
         let appeal = appeal.collect();
         let seed = rng.random();
-        Self { skill, taste, model: CrowdModel::Formula, appeal, slot_bias, seed, tactician: Tactician { skill, seed } }
+        Self { skill, taste, model: CrowdModel::Formula, mixes: false, appeal, slot_bias, seed, tactician: Tactician { skill, seed } }
     }
 
     /// Its habits go by each tower's id and each site's place, so that a change to one leaves the others alone.
     pub fn by_practice(stage: &Stage, skill: f64, taste: Taste, seed: u64) -> Self {
         let (model, tactician) = (CrowdModel::Practice, Tactician { skill, seed });
-        let own = Self { skill, taste, model, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
+        let own = Self { skill, taste, model, mixes: false, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
         let appeal = (0..stage.arena.table_length).map(TowerKind).map(|kind| {
             let mut dice = seed::rng(seed, Purpose::Habit, &[stage.key_of(stage.arena.family_of(kind))]);
             libm::pow(taste.liking(&stage.arena[kind]), own.bias()) * blur(&mut dice, 0.6 * own.bias())
@@ -99,7 +102,7 @@ impl Persona {
 
     /// How much taste and habit weigh, from 0 to 1, against what it sees to work.
     pub fn bias(&self) -> f64 {
-        (1.0 - self.skill).max(LEAST_BIAS)
+        ((LEARNING[1] - self.skill) / (LEARNING[1] - LEARNING[0])).clamp(LEAST_BIAS, 1.0)
     }
 
     fn site_bias(&self, at: Point) -> f64 {

@@ -34,9 +34,11 @@ const TOWERS_TO_A_BATCH: usize = 40;
 const PATIENCE: [f64; 2] = [0.85, 0.5];
 /// It feels safe while its towers stop this many times what it expects.
 const SAFE_MARGIN: f64 = 1.5;
+/// To a player who mixes, what is left of the appeal of the family that has most of its gold.
+const SURFEIT: f64 = 0.02;
 const SELLS_FROM_SKILL: f64 = 0.5;
 /// It counts on the income of at most this many waves when it shares its gold out among the slots.
-const WAVES_COUNTED_ON: usize = 4;
+const WAVES_COUNTED_ON: usize = 8;
 
 fn by_skill([low, high]: [f64; 2], skill: f64) -> usize {
     (low + (high - low) * skill).round() as usize
@@ -96,13 +98,12 @@ impl<'a> Shopper<'a> {
                 break;
             }
             self.take_stock();
-            let Some((offer, slot)) = self.in_market(sites, |market| market.offers()).and_then(|own| self.choose(own, round))
-            else {
-                break;
-            };
-            self.buy(&offer, slot);
+            let offers = self.in_market(sites, true, |market| market.offers()).unwrap_or_default();
+            let Some((offer, slot)) = self.choose(&offers, round).or_else(|| self.last_resort(&offers)) else { break };
+            let offer = &offers[offer];
+            self.buy(offer, slot);
             for _ in 0..round / PURCHASES_TO_A_BATCH + self.towers.world().towers().len() / TOWERS_TO_A_BATCH {
-                match self.in_market(sites, |market| market.offer(offer.deal)).flatten() {
+                match self.in_market(sites, false, |market| market.offer(offer.deal)).flatten() {
                     Some(again) if again.slots[0].1 <= self.purse && again.promise > 0.0 => self.buy(&again, 0),
                     _ => break,
                 }
@@ -135,7 +136,8 @@ impl<'a> Shopper<'a> {
         0.3 + 0.15 * self.drills.iter().map(|drill| drill.stopped).fold(0.0, f64::max)
     }
 
-    fn in_market<T>(&self, sites: &Sites, look: impl FnOnce(&Market) -> T) -> Option<T> {
+    /// A tower is swapped for one no dearer only against a wave that gets through, and only if it `will_try` that.
+    fn in_market<T>(&self, sites: &Sites, will_try: bool, look: impl FnOnce(&Market) -> T) -> Option<T> {
         let (stage, world, skill) = (self.stage, self.towers.world(), self.persona.skill);
         let drilled = self.drills.iter().zip(&self.weights).filter(|own| *own.1 > 0.0);
         let mut threats: Vec<Threat> = drilled.flat_map(|(drill, &weight)| drill.threats(self.arena, weight)).collect();
@@ -143,17 +145,20 @@ impl<'a> Shopper<'a> {
         let outlook = Outlook::new(stage, &sites.survey, world, &threats, skill);
         let can_wait = self.run.world.wave() + 1 < self.arena.wave_count() && !world.towers().is_empty();
         let budget = self.purse + if can_wait { expected_income(stage, self.run) } else { Gold::ZERO };
-        let market = Market { stage, world, sites, outlook: &outlook, may_sell: skill >= SELLS_FROM_SKILL, budget };
+        let is_full = !world.has_room(self.arena) || outlook.standing.iter().all(Option::is_some);
+        let may_swap = &|at| will_try && is_full && self.failure.is_some() && self.list.iter().all(|own| own.at != at);
+        let may_sell = skill >= SELLS_FROM_SKILL;
+        let market = Market { stage, world, sites, outlook: &outlook, may_sell, may_swap, budget };
         (!threats.is_empty()).then(|| look(&market))
     }
 
     /// The offer that does most for its price, and the best of its slots.
-    fn choose(&mut self, mut offers: Vec<Offer>, round: usize) -> Option<(Offer, usize)> {
-        offers.truncate(by_skill(DEALS_SEEN, self.persona.skill).max(self.arena.families().count()));
+    fn choose(&mut self, offers: &[Offer], round: usize) -> Option<(usize, usize)> {
+        let offers = &offers[..offers.len().min(self.deals_seen())];
         if offers.iter().all(|offer| offer.slots[0].1 > self.purse) {
             return None;
         }
-        for offer in &offers {
+        for offer in offers {
             if !self.trials.contains_key(&offer.deal) {
                 self.trials.insert(offer.deal, self.try_out(offer.tower(0), round));
             }
@@ -171,15 +176,30 @@ impl<'a> Shopper<'a> {
             self.trials.insert(offer.deal, self.try_out(offer.tower(0), round));
         }
         let (index, mut score) = best(self, true)?;
-        let (offer, mut slot) = (offers.swap_remove(index), 0);
+        let (offer, mut slot) = (&offers[index], 0);
         let slots_tried = (offer.slots.len() as f64 * self.persona.skill * self.persona.skill).round() as usize;
         for other in 1..slots_tried {
-            let there = self.score(&offer, other, &self.try_out(offer.tower(other), round));
+            let there = self.score(offer, other, &self.try_out(offer.tower(other), round));
             if there > score {
                 (slot, score) = (other, there);
             }
         }
-        (score > 0.0).then_some((offer, slot))
+        (score > 0.0).then_some((index, slot))
+    }
+
+    fn deals_seen(&self) -> usize {
+        by_skill(DEALS_SEEN, self.persona.skill).max(self.arena.families().count())
+    }
+
+    /// With gold in hand and a wave that still gets through, it tries all that it thought of against that wave alone.
+    fn last_resort(&self, offers: &[Offer]) -> Option<(usize, usize)> {
+        let failure = self.failure.as_ref().filter(|_| self.persona.looks_ahead())?;
+        let offers = offers.iter().take(self.deals_seen()).enumerate();
+        let options = offers.flat_map(|(index, offer)| (0..offer.slots.len()).map(move |slot| (index, offer, slot)));
+        let losses = options.filter(|(_, offer, slot)| offer.slots[*slot].1 <= self.in_time).filter_map(|(index, offer, slot)| {
+            Some(((index, slot), failure.loss_with(self.arena, &self.with(offer.tower(slot))?)))
+        });
+        losses.filter(|own| own.1 < failure.loss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
     }
 
     fn with(&self, tower: Placed) -> Option<Practice> {
@@ -213,8 +233,17 @@ impl<'a> Shopper<'a> {
         let price = cost.max(self.arena[offer.deal.to].cost.scaled(0.25)).coins().max(1e-3) + self.rent(offer, slot);
         let sensitivity = 1.0 + (persona.taste.price_sensitivity() - 1.0) * persona.bias();
         let mut dice = persona.dice(&[(self.run.cursor + self.list.len()) as u64, self.stage.key_of(offer.deal.to)]);
-        let whim = blur(&mut dice, 0.6 * (1.0 - persona.skill));
-        growth * patience * persona.appeal[offer.deal.to.0] * whim / libm::pow(price, sensitivity)
+        let whim = blur(&mut dice, 0.6 * persona.bias());
+        let surfeit = if persona.mixes && self.has_most_gold_in(offer.deal.to) { SURFEIT } else { 1.0 };
+        growth * surfeit * patience * persona.appeal[offer.deal.to.0] * whim / libm::pow(price, sensitivity)
+    }
+
+    fn has_most_gold_in(&self, kind: TowerKind) -> bool {
+        let lead = self.towers.world().towers().iter().map(|own| {
+            let is_kin = self.arena.family_of(own.kind) == self.arena.family_of(kind);
+            self.arena.price_with_bases(own.kind).coins() * if is_kin { 1.0 } else { -1.0 }
+        });
+        lead.sum::<f64>() > 0.0
     }
 
     /// What it costs to fill a slot with a family that cannot take its share of the gold to come.

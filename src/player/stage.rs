@@ -82,6 +82,12 @@ impl Stage {
         self.keeping(|own| own == family || self.is_mere_wall(own))
     }
 
+    /// The same level, for players who never think of building on this site.
+    pub fn without_site(&self, site: Point) -> Self {
+        let sites = Vec::from_iter(self.sites().iter().copied().filter(|&own| own != site));
+        Self { sites: sites.into(), ..self.keeping(|_| true) }
+    }
+
     pub fn is_mere_wall(&self, family: TowerKind) -> bool {
         let arena = &self.arena;
         let mut members = arena.buyable().filter(|&kind| arena.family_of(kind) == family);
@@ -136,10 +142,7 @@ impl Stage {
 
     /// The sites worth a thought, from the one where this tower covers most road. None in a maze, whose roads move.
     pub fn sites_by_cover(&self, kind: TowerKind) -> Vec<Point> {
-        let survey = self.survey();
-        let mut ranked = Vec::from_iter((0..survey.slots.len()).map(|slot| (slot, survey.reach(slot, kind).iter().sum::<f64>())));
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked.into_iter().map(|(slot, _)| survey.slots[slot]).collect()
+        self.survey().by_cover(kind)
     }
 
     /// The median over the tower pool.

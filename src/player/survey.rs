@@ -69,6 +69,14 @@ impl Survey {
         &self.reach[(slot * self.kinds + kind.0) * self.roads..][..self.roads]
     }
 
+    /// The slots, from the one where this tower covers most road.
+    pub fn by_cover(&self, kind: TowerKind) -> Vec<Point> {
+        let cover = |slot: usize| self.reach(slot, kind).iter().sum::<f64>();
+        let mut ranked = Vec::from_iter(0..self.slots.len());
+        ranked.sort_by(|&a, &b| cover(b).total_cmp(&cover(a)));
+        ranked.into_iter().map(|slot| self.slots[slot]).collect()
+    }
+
     /// Of the slots that are free, the one from which towers would cover least.
     pub fn poorest_slot(&self, is_free: impl Fn(Point) -> bool) -> Option<Point> {
         let by_slot = self.slots.iter().zip(self.reach.chunks(self.kinds * self.roads));

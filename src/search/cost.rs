@@ -13,6 +13,8 @@ const MISS: f64 = 6.0;
 /// A mean that is within the tolerance, but so narrowly that other dice may put it outside.
 const NEAR_MISS: f64 = 2.0;
 const VARIETY: f64 = 4.0;
+/// For each step by which one tower family leads. All of them together cost less than a miss.
+const CHEAP_PLAY: f64 = 1.8;
 
 /// The share of training players that must hold a wave at the fair HP, and the share aimed for. Both are above a
 /// half, so that the median of another draw holds it too.
@@ -46,6 +48,11 @@ impl Cost {
         } else {
             self.rules += RULE * (1.0 + excess);
         }
+    }
+
+    pub fn charge_for_cheap_play(&mut self, steps: usize) {
+        self.polish += CHEAP_PLAY * steps as f64;
+        self.is_centred = false;
     }
 
     pub fn faults(&self) -> f64 {

@@ -80,7 +80,7 @@ impl Task<'_> {
     pub fn try_out(&self, lineup: Lineup, calibration: Calibration, known: &[(usize, Turn)]) -> Result<Fitted, Halt> {
         let script = self.script(&lineup);
         let turns = self.party.turns(self.rehearsal, &script, self.aim.fair_hp, known)?;
-        let (cost, value) = self.judge(&lineup, &script[self.brief.index], &turns, false);
+        let (cost, value) = self.judge(&lineup, &script, &turns, false)?;
         Ok(Fitted { lineup, turns, value, cost, calibration })
     }
 
@@ -166,13 +166,16 @@ impl Task<'_> {
         cost
     }
 
-    fn judge(&self, lineup: &Lineup, schedule: &Schedule, turns: &[Turn], are_scouts: bool) -> (Cost, f64) {
-        let mut cost = self.on_paper(lineup, schedule);
+    fn judge(&self, lineup: &Lineup, script: &Script, turns: &[Turn], are_scouts: bool) -> Result<(Cost, f64), Halt> {
+        let mut cost = self.on_paper(lineup, &script[self.brief.index]);
         let value = self.aim.judge(&mut cost, turns, are_scouts && self.rehearsal.has_many_plays());
         let bounty = self.briefs.total(lineup, |family| family.reward);
         let gold = turns.iter().map(|turn| turn.outcome.map_or(bounty, |outcome| outcome.gold.coins())).sum::<f64>();
         cost.economy = self.charge_for(gold / turns.len() as f64);
-        (cost, value)
+        if let Some(lead) = self.party.rivals.lead(self.rehearsal.stage, &self.rehearsal.judge, script)? {
+            cost.charge_for_cheap_play(lead.steps);
+        }
+        Ok((cost, value))
     }
 
     /// By how much the gold grows the player's means. It stays below the cost of a miss.
@@ -349,7 +352,7 @@ impl<'a> Island<'a> {
         let script = self.task.script(&lineup);
         let schedule = &script[self.task.brief.index];
         let turns = self.scouts_turns(self.understudy, &script, self.task.aim.fair_hp)?;
-        let (cost, value) = self.task.judge(&lineup, schedule, &turns, true);
+        let (cost, value) = self.task.judge(&lineup, &script, &turns, true)?;
         self.calibration = self.learn(schedule, calibration, &turns, &cost);
         self.tried.insert(genes.key());
         self.latest = Some(genes.clone());

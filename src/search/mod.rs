@@ -6,6 +6,7 @@
 mod assess;
 mod brief;
 mod candidates;
+mod cheap_play;
 mod cost;
 mod estimate;
 mod evolve;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::brief::{Brief, Briefs};
+use super::cheap_play::Rivals;
 use super::shape::{Breach, review};
 use crate::model::{Level, Method, Metric};
 use crate::player::{
@@ -15,6 +16,8 @@ use crate::sim::{EnemyKind, Hp, Lineup, RoadIndex, Schedule, Script, Squad};
 const EXPLAINED: usize = 12;
 /// How many of a wave's weakest and of its strongest allowed enemies are probed.
 const PROBED: usize = 12;
+/// Cheap play is reported once one tower family leads more than this share of the waves.
+const CHEAP_SHARE: f64 = 0.4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
@@ -72,6 +75,17 @@ pub fn explain(
         for (wave, breach) in review(stage, lineups).breaches {
             notes.push(Note { wave, is_miss: false, text: describe(&briefs, &briefs.waves[wave], breach) });
         }
+    }
+    let leader = Rivals::worst_leader(stage, judge, &script)?;
+    if let Some((family, waves)) = leader.filter(|own| own.1.len() as f64 > CHEAP_SHARE * lineups.len() as f64) {
+        let text = format!(
+            "a rule gave way: cheap play, since {} alone holds {} of the {} waves much better than a mix of towers; \
+             where a search cannot change that, the tower table is the cause, so see Balance",
+            stage.arena[family].id,
+            waves.len(),
+            lineups.len()
+        );
+        notes.push(Note { wave: waves[0], is_miss: false, text });
     }
     notes.sort_by_key(|note| note.wave);
     Ok(notes)

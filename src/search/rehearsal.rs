@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::cheap_play::Rivals;
 use super::{Progress, TracePoint};
 use crate::model::Metric;
 use crate::player::{Builder, Counted, Halt, Judge, Outcome, Run, Sample, Stage, Statistic, grade};
@@ -83,6 +84,7 @@ pub struct Party {
     sent: Script,
     /// By player: how badly it has done lately, as a rank.
     weakness: Vec<f64>,
+    pub rivals: Rivals,
 }
 
 impl Party {
@@ -90,7 +92,8 @@ impl Party {
         let (stage, players) = (rehearsal.stage, rehearsal.players);
         let runs = players.par_iter().map(|player| ready(stage, player, Run::new(stage, player.dice), &Script::default())).collect();
         let weakness = players.iter().map(|player| player.character().map_or(0.5, |(skill, _)| 1.0 - skill)).collect();
-        Self { runs, sent: Script::default(), weakness }
+        let rivals = if rehearsal.is_judge_slow { Rivals::default() } else { Rivals::new(stage) };
+        Self { runs, sent: Script::default(), weakness, rivals }
     }
 
     pub fn gold_earned(&self, player: usize) -> f64 {
@@ -169,7 +172,7 @@ impl Party {
         for (rank, player) in self.ranked(Some(turns)).into_iter().enumerate() {
             weakness[player] = (weakness[player] + rank as f64 / turns.len() as f64) / 2.0;
         }
-        Ok(Self { runs, sent, weakness })
+        Ok(Self { runs, sent, weakness, rivals: self.rivals.after(stage, script) })
     }
 
     /// Strongest first.

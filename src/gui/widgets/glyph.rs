@@ -17,7 +17,7 @@ pub fn enemy_colour(row: usize) -> Color32 {
 }
 
 pub fn tower_colour(row: usize) -> Color32 {
-    rgb(colours::enemy(row * 3 + 1)).lerp_to_gamma(Color32::WHITE, 0.25)
+    rgb(colours::tower(row)).lerp_to_gamma(Color32::WHITE, 0.25)
 }
 
 /// Seven shapes against ten colours, so that the first seventy enemies all differ.

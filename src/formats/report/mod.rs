@@ -1,7 +1,12 @@
-//! One HTML file with each level's curve, band, waves and map, to send to a team. It has no scripts and no links.
+//! One HTML file with each level's curve, band, waves, map and balance, to send to a team. It has no scripts and no links.
+
+mod balance;
+
+use std::sync::Arc;
 
 use super::colours;
 use super::xml::escape;
+use crate::balance::Balance;
 use crate::model::{Level, Map, Project, Spot};
 use crate::player::LevelReport;
 use crate::search::Assessment;
@@ -11,9 +16,13 @@ const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1d232c;max-w
     th,td{padding:4px 10px;text-align:left;border-bottom:1px solid #e0e4ea}th,.weak{color:#5d6775;font-weight:normal}\
     .off{color:#c7302a}.uncertain{color:#8f6700}.group{display:inline-block;border-radius:10px;padding:0 9px;margin:1px}";
 
-pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Level, &'a Assessment)>) -> String {
+/// `checks` are those of the levels that have any.
+pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Level, &'a Assessment)>, checks: &[Arc<Balance>]) -> String {
     let title = escape(if project.name.is_empty() { "Waves" } else { &project.name });
-    let sections: String = levels.into_iter().map(|(level, assessment)| section(project, level, assessment)).collect();
+    let sections = String::from_iter(levels.into_iter().map(|(level, assessment)| {
+        let check = checks.iter().find(|check| check.stage.level.id == level.id);
+        section(project, level, assessment) + &check.map(|check| balance::section(check)).unwrap_or_default()
+    }));
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>{title}</title><style>{STYLE}</style></head>\n<body><h1>{title}</h1>\n{sections}</body></html>\n"
@@ -92,11 +101,15 @@ fn curve(level: &Level, report: &LevelReport) -> String {
     let numbers = (0..waves.len())
         .step_by(waves.len() / 25 + 1)
         .map(|index| format!("<text x=\"{:.1}\" y=\"290\" text-anchor=\"middle\">{}</text>", x(index), index + 1));
+    let cut = (0..waves.len()).filter(|&index| waves[index].band[1] > top).map(|index| {
+        let reach = level.metric.format(waves[index].band[1]);
+        format!("<text x=\"{:.1}\" y=\"28\" text-anchor=\"middle\" style=\"fill:#c96a00\">▲{reach}</text>", x(index))
+    });
     format!(
         "<svg viewBox=\"0 0 900 296\" role=\"img\" aria-label=\"Target and measured curve\">{}<polygon points=\"{band}\" fill=\"#c96a00\" opacity=\".15\"/>\
          <polyline points=\"{}\" fill=\"none\" stroke=\"#1667d1\" stroke-width=\"3\"/><polyline points=\"{}\" fill=\"none\" stroke=\"#c96a00\" stroke-width=\"2\" stroke-dasharray=\"7 5\"/>\
          <text x=\"44\" y=\"14\" style=\"fill:#1667d1\">— Target</text><text x=\"120\" y=\"14\" style=\"fill:#c96a00\">- - Measured</text></svg>",
-        String::from_iter(grid.chain(numbers)),
+        String::from_iter(grid.chain(numbers).chain(cut)),
         points(&|index| waves[index].target).concat(),
         points(&|index| waves[index].measured).concat(),
     )

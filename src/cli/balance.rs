@@ -1,0 +1,158 @@
+//! `wavewright balance`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::outputs::Outputs;
+use super::progress::with_bar;
+use super::{Verdict, output};
+use crate::balance::{Balance, Fault, Matchups, Suggestion};
+use crate::formats::project_file;
+use crate::sim::TowerKind;
+use crate::workflow::{Failure, Opened};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  wavewright balance preset:outpost\n  wavewright balance game.json --suggest --out game.json"
+)]
+pub struct Arguments {
+    /// A project file, or preset:NAME
+    project: PathBuf,
+    /// Only this level
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Propose prices that bring the tower families close together
+    #[arg(long)]
+    suggest: bool,
+    /// Save the project here, with the proposed prices
+    #[arg(long, value_name = "FILE", requires = "suggest")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let mut opened = Opened::load(&arguments.project)?;
+    let levels = opened.levels(arguments.level.as_deref())?;
+    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), None)?;
+    output::warnings(&opened, &levels);
+    let (levels, empty): (Vec<usize>, Vec<usize>) = levels.iter().partition(|&&level| opened.project.levels[level].has_groups());
+    for level in empty.iter().map(|&level| &opened.project.levels[level]) {
+        let text = format!("{}: level \"{}\" has only empty waves; `generate` fills them", opened.source.display(), level.id);
+        if levels.is_empty() {
+            return Err(Failure::Request(text));
+        }
+        output::message(format_args!("warning: {text}"));
+    }
+
+    let checks = with_bar("Checking", |progress| opened.balance(&levels, progress))?;
+    let suggest = || with_bar("Trying prices", |progress| opened.suggest_prices(&checks, progress));
+    let suggestion = arguments.suggest.then(suggest).transpose()?;
+    suggestion.iter().for_each(|own| own.apply(&mut opened.project));
+    outputs.write(|| project_file::to_text(&opened.project), String::new)?;
+
+    if arguments.json {
+        let mut all = json!({"levels": levels_json(checks.iter())});
+        if let Some(Suggestion { changes, levels }) = &suggestion {
+            let prices = changes.iter().map(|own| json!({"tower": own.tower, "before": own.before, "after": own.after}));
+            all["suggestion"] = json!({"prices": Value::from_iter(prices), "levels": levels_json(levels.iter().map(|own| &own[1]))});
+        }
+        output::print(&format!("{all}\n"))?;
+    } else {
+        let parts = checks.iter().map(|own| level_text(own)).chain(suggestion.iter().map(suggestion_text));
+        let caveat = checks.iter().map(|own| own.caveat() + "\n").max_by_key(String::len);
+        output::print(&Vec::from_iter(parts.chain(caveat)).join("\n"))?;
+    }
+    if suggestion.is_some_and(|own| !own.changes.is_empty()) {
+        output::message(format_args!("{}", match arguments.out {
+            Some(_) => "The waves were fitted to the old prices; `generate` fits them to the new.",
+            None => "Nothing was saved. Add --out FILE for the project with these prices.",
+        }));
+    }
+    Ok(Verdict::Done)
+}
+
+fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
+    Value::from_iter(levels.map(|balance| {
+        let arena = &balance.stage.arena;
+        let families = balance.families.iter().map(|family| {
+            json!({
+                "tower": arena[family.tower].id,
+                "gold_share": family.gold.overall,
+                "damage_share": family.damage.overall,
+                "alone": family.alone.headroom,
+                "without": family.without.headroom,
+                "gold_share_by_wave": family.gold.by_wave,
+                "damage_share_by_wave": family.damage.by_wave,
+            })
+        });
+        let matchups = balance.matchups.rows().into_iter().map(|(tower, shares)| {
+            let against = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string()).zip(shares);
+            json!({"tower": arena[tower].id, "against": Value::from_iter(against)})
+        });
+        let (mut findings, mut idle_gold, mut slot) = (Vec::new(), None, None);
+        for finding in &balance.findings {
+            let text = format!("{}. {}", finding.title, finding.reason);
+            let mut about = |kind: &str, tower: TowerKind| findings.push(json!({"kind": kind, "tower": arena[tower].id, "text": text}));
+            match finding.fault {
+                Fault::Dominant(tower) => about("dominant", tower),
+                Fault::Useless(tower) => about("useless", tower),
+                Fault::Compulsory(tower) => about("compulsory", tower),
+                Fault::IdleGold(wave) => idle_gold = Some(wave + 1),
+                Fault::DecisiveSlot(at) => slot = Some(at),
+            }
+        }
+        json!({
+            "id": balance.stage.level.id,
+            "headroom": balance.best.headroom,
+            "builds": balance.best.builds,
+            "families": Value::from_iter(families),
+            "findings": findings,
+            "matchups": Value::from_iter(matchups),
+            "gold_piles_up_from_wave": idle_gold,
+            "decisive_slot": slot,
+        })
+    }))
+}
+
+fn level_text(balance: &Balance) -> String {
+    let (arena, percent) = (&balance.stage.arena, |share: f64| format!("{:.0}%", 100.0 * share));
+    let mut families = vec![["Gold", "Damage", "Alone", "Without", "Family"].map(String::from).to_vec()];
+    families.extend(balance.families.iter().map(|own| {
+        let name = balance.name(own.tower).to_owned();
+        vec![percent(own.gold.overall), percent(own.damage.overall), own.alone.to_string(), own.without.to_string(), name]
+    }));
+    let enemies = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string());
+    let mut matchups = vec![Vec::from_iter(enemies.chain(["Tower".to_owned()]))];
+    matchups.extend(balance.matchups.rows().into_iter().map(|(tower, shares)| {
+        shares.into_iter().map(percent).chain([balance.name(tower).to_owned()]).collect()
+    }));
+    let findings = String::from_iter(balance.findings.iter().map(|own| format!("- {}. {}\n", own.title, own.reason)));
+    format!(
+        "{}: headroom {}\n{}\n{}\n\n{}\n{}\n",
+        balance.stage.level.id,
+        balance.best,
+        if findings.is_empty() { format!("{}\n", Balance::ALL_IS_WELL) } else { findings },
+        output::table(families, 1),
+        Matchups::MEANING,
+        output::table(matchups, 1),
+    )
+}
+
+fn suggestion_text(Suggestion { changes, levels }: &Suggestion) -> String {
+    if changes.is_empty() {
+        return format!("{}\n", Suggestion::NO_CHANGE);
+    }
+    let mut prices = vec![["Before", "After", "Price of"].map(String::from).to_vec()];
+    prices.extend(changes.iter().map(|own| vec![own.before.to_string(), own.after.to_string(), own.tower.to_string()]));
+    let levels = levels.iter().map(|[before, after]| {
+        let mut rows = vec![vec!["Before".to_owned(), "After".to_owned(), before.stage.level.id.to_string()]];
+        rows.extend(before.compared_with(after).into_iter().map(|[what, before, after]| vec![before, after, what]));
+        let left = after.findings.iter().map(|own| format!("Still: {}.\n", own.title));
+        format!("\n{}\n{}", output::table(rows, 1), String::from_iter(left))
+    });
+    format!("Suggested prices:\n{}\n{}", output::table(prices, 1), String::from_iter(levels))
+}

@@ -1,0 +1,110 @@
+//! Cheap play: skilled players who each keep to one tower family, against one who spreads its gold over several.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::player::{Builder, Halt, Judge, Run, Stage, Taste};
+use crate::seed::{self, Purpose};
+use crate::sim::{Script, TowerKind, load_near};
+
+/// A family leads a wave by one step for each of these multiples of the mix's HP limit that it still holds.
+const LEADS: [f64; 3] = [1.2, 1.5, 2.0];
+/// One that has lost this share of the level's lives more than the mix is no way to win, and drops out.
+const DROPS_OUT: f64 = 0.1;
+/// In a larger table, those first in it are watched.
+const MOST_FAMILIES: usize = 12;
+
+#[derive(Clone)]
+struct Rival {
+    player: Builder,
+    /// As the wave starts, with all that it builds before it knows the wave.
+    run: Run,
+}
+
+/// As one wave starts.
+#[derive(Clone, Default)]
+pub struct Rivals {
+    /// `None` where the rule is off, or there is nothing to mix.
+    mix: Option<Rival>,
+    specialists: Vec<(TowerKind, Rival)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lead {
+    pub family: TowerKind,
+    /// At least 1.
+    pub steps: usize,
+}
+
+impl Rivals {
+    pub fn new(stage: &Stage) -> Self {
+        let arena = &stage.arena;
+        let fights = |&family: &TowerKind| {
+            let mut members = arena.buyable().filter(|&kind| arena.family_of(kind) == family);
+            members.any(|kind| arena[kind].fires() || arena[kind].troop.is_some())
+        };
+        let families = Vec::from_iter(arena.families().filter(fights).take(MOST_FAMILIES));
+        if !stage.level.resists_cheap_play() || families.len() < 2 {
+            return Self::default();
+        }
+        let seed = seed::derive(0, Purpose::Specialist, &[]);
+        let rival = |player: Builder| Rival::ready(stage, Run::new(stage, player.dice), player, &Script::default());
+        let specialist = |family| (family, rival(Builder::skilled(Arc::new(stage.with_only(family)), Taste::Value, seed)));
+        Self { mix: Some(rival(Builder::mixing(stage, seed))), specialists: families.into_par_iter().map(specialist).collect() }
+    }
+
+    /// The family that holds the starting wave much better than the mix, if one does.
+    pub fn lead(&self, stage: &Stage, judge: &dyn Judge, script: &Script) -> Result<Option<Lead>, Halt> {
+        let Some(mix) = self.mix.as_ref().filter(|_| !self.specialists.is_empty()) else { return Ok(None) };
+        let idle = Builder::planned(Vec::new());
+        let mut play = judge.play(stage, &idle, &mix.run, script)?;
+        let load = load_near(0.7, |multiplier| play.holds(multiplier))?;
+        let mut lead = None::<Lead>;
+        for (family, rival) in self.specialists.iter().filter(|_| load > 0.0) {
+            let (mut play, mut steps) = (judge.play(stage, &idle, &rival.run, script)?, lead.map_or(0, |own| own.steps));
+            while steps < LEADS.len() && play.holds(LEADS[steps] / load)? {
+                steps += 1;
+                lead = Some(Lead { family: *family, steps });
+            }
+        }
+        Ok(lead)
+    }
+
+    /// As the next wave starts.
+    pub fn after(&self, stage: &Stage, script: &Script) -> Self {
+        let Some(mix) = self.mix.as_ref().filter(|_| !self.specialists.is_empty()) else { return Self::default() };
+        let mix = mix.after(stage, script);
+        let most_lost = mix.run.world.lives_lost() as f64 + DROPS_OUT * f64::from(stage.level.lives);
+        let specialists = self.specialists.par_iter().map(|(family, rival)| (*family, rival.after(stage, script)));
+        let specialists = specialists.filter(|own| own.1.run.world.lives_lost() as f64 <= most_lost).collect();
+        Self { mix: Some(mix), specialists }
+    }
+
+    /// The family that leads the most waves and lasts to the end of the level, and those waves.
+    pub fn worst_leader(stage: &Stage, judge: &dyn Judge, script: &Script) -> Result<Option<(TowerKind, Vec<usize>)>, Halt> {
+        let (mut rivals, mut leads) = (Self::new(stage), Vec::new());
+        for wave in 0..script.0.len() {
+            leads.extend(rivals.lead(stage, judge, script)?.map(|lead| (wave, lead.family)));
+            rivals = rivals.after(stage, script);
+        }
+        let led = |family| Vec::from_iter(leads.iter().filter(|own| own.1 == family).map(|own| own.0));
+        Ok(rivals.specialists.iter().map(|own| (own.0, led(own.0))).max_by_key(|own| own.1.len()))
+    }
+}
+
+impl Rival {
+    /// `sent` are the waves before the one that is starting.
+    fn ready(stage: &Stage, mut run: Run, player: Builder, sent: &Script) -> Self {
+        if !run.world.is_over() {
+            run.take_turn(stage, &player, sent);
+        }
+        Self { player, run }
+    }
+
+    fn after(&self, stage: &Stage, script: &Script) -> Self {
+        let (mut run, sent) = (self.run.clone(), Script(script.0[..=self.run.world.wave()].to_vec()));
+        run.go_to_next_wave(stage, &self.player, script, None);
+        Self::ready(stage, run, self.player.clone(), &sent)
+    }
+}
