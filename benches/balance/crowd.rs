@@ -24,7 +24,8 @@ pub fn run(ids: &[String]) {
         let mut project = opened.project;
         project.levels[0].metric = Metric::Leaks;
         let thirds = |model| measured(&with_crowd(&project, model)).crowd.unwrap().lives_lost;
-        let (old, ([weak, median, strong], took)) = (thirds(CrowdModel::Formula), timed(|| thirds(CrowdModel::Practice)));
+        let (old, ([weak, median, strong], took)) =
+            (thirds(CrowdModel::Formula), timed(|| thirds(CrowdModel::Practice)));
 
         let stage = stage(&project);
         let expert = best_play(&stage, Effort::GLANCE.times(3.0), &[], watch()).unwrap().lives_lost;

@@ -1,8 +1,10 @@
 //! How well the expert and the crowd play, and what the balance check finds.
-//! `cargo bench --bench balance [expert|crowd|tables|faults|presets|cheap] [LEVEL ID...]`
+//! `cargo bench --bench balance [expert|crowd|tables|faults|presets] [CASE...]`, where a case is a level's id, a
+//! table's seed or the tower with the planted fault.
 
 mod crowd;
 mod expert;
+mod findings;
 mod tables;
 
 use std::path::Path;
@@ -17,8 +19,17 @@ use wavewright::unstable::player::{Builder, Draw, LevelReport, Simulator, Stage,
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
+/// Its name, and what runs it on the cases that were named.
+type Bench = (&'static str, fn(&[String]));
+
 fn main() {
-    let benches: [(&str, fn(&[String])); 3] = [("expert", expert::run), ("crowd", crowd::run), ("tables", tables::run)];
+    let benches: [Bench; 5] = [
+        ("expert", expert::run),
+        ("crowd", crowd::run),
+        ("tables", tables::run),
+        ("faults", findings::faults),
+        ("presets", findings::presets),
+    ];
     let words = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let (wanted, levels): (Vec<_>, Vec<_>) = words.partition(|word| benches.iter().any(|own| own.0 == word));
     for (name, run) in benches {
@@ -38,7 +49,8 @@ fn fixture(name: &str) -> Project {
 }
 
 fn all_presets() -> impl Iterator<Item = (String, Project)> {
-    let names = presets::ALL.iter().filter(|preset| preset.name != "blank").map(|preset| format!("preset:{}", preset.name));
+    let names =
+        presets::ALL.iter().filter(|preset| preset.name != "blank").map(|preset| format!("preset:{}", preset.name));
     names.map(|name| (name.clone(), project_file::load(name.as_ref()).unwrap()))
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::shares::Account;
 use super::{Balance, Family};
-use crate::expert::{BestPlay, Effort, Watch, best_play};
-use crate::model::{Build, Spot};
+use crate::expert::{BestPlay, Effort, Watch, best_play, toughened};
+use crate::model::{Build, Layout, Spot};
 use crate::player::{Builder, Halt, Run, Stage, Taste, layout_of};
 use crate::sim::{Gold, Stop, Ticks, TowerKind};
 
@@ -57,29 +57,39 @@ pub struct Proof {
     pub caption: String,
     pub builds: Vec<Build>,
     pub multiplier: f64,
-    /// Where to start watching, counted from 0. Unset, it is the wave that costs the most lives.
-    pub wave: Option<usize>,
+    /// Where to start watching, counted from 0.
+    pub wave: usize,
 }
 
 impl Proof {
-    pub fn new(caption: impl Into<String>, play: &BestPlay, multiplier: f64) -> Self {
-        Self { caption: caption.into(), builds: play.builds.clone(), multiplier, wave: None }
+    /// From the wave that costs the most lives, or else the last.
+    fn new(stage: &Stage, caption: String, play: &BestPlay, multiplier: f64) -> Self {
+        let (builds, script) = (play.builds.clone(), toughened(&stage.script(), multiplier));
+        let player = Builder::fixed(stage, &Layout { builds: builds.clone(), ..Layout::default() });
+        let mut run = Run::new(stage, player.dice);
+        let stops = std::iter::repeat_with(|| run.step(stage, &player, &script, Ticks::NEVER, &mut ()));
+        let tallies = stops.take_while(|&stop| stop != Stop::Over).filter_map(|stop| match stop {
+            Stop::WaveEnded(tally) => Some(tally),
+            _ => None,
+        });
+        let wave = tallies.max_by_key(|tally| (tally.lives, tally.entered > 0)).map_or(0, |tally| tally.wave);
+        Self { caption, builds, multiplier, wave }
     }
 }
 
 pub fn about_towers(balance: &Balance) -> Vec<Finding> {
     let dominant = Vec::from_iter(balance.families.iter().filter(|own| is_dominant(balance, own)).map(|own| own.tower));
-    let (best, mut findings) = (&balance.best, Vec::new());
+    let (stage, best, mut findings) = (&balance.stage, &balance.best, Vec::new());
     for family in balance.families.iter().filter(|_| balance.families.len() > 1) {
         let (Family { tower, alone, without, .. }, name) = (family, balance.name(family.tower));
-        let lacking = |multiplier| Proof::new(format!("The best play without {name}"), without, multiplier);
+        let lacking = |multiplier| Proof::new(stage, format!("The best play without {name}"), without, multiplier);
         if dominant.contains(tower) {
             let is_enough = alone.headroom >= MISSED * best.headroom;
             let evidence = match is_enough {
                 true => format!("Alone it reaches {alone}"),
                 false => format!("It gives {:.1} times the value for gold of any other", advantage(balance, family)),
             };
-            let only = Proof::new(format!("The best play with only {name}"), alone, alone.multiplier_shown());
+            let only = || Proof::new(stage, format!("The best play with only {name}"), alone, alone.multiplier_shown());
             findings.push(Finding {
                 fault: Fault::Dominant(*tower),
                 title: format!("{name} is dominant"),
@@ -88,13 +98,15 @@ pub fn about_towers(balance: &Balance) -> Vec<Finding> {
                      tower, and {without} with all the others.",
                     100.0 * family.gold.overall
                 ),
-                proof: if is_enough { only } else { lacking(best.multiplier_shown()) },
+                proof: if is_enough { only() } else { lacking(best.multiplier_shown()) },
             });
         }
         if is_compulsory(balance, family) {
             let arena = &balance.stage.arena;
-            let left = Vec::from_iter(balance.matchups.left_to(arena, *tower).into_iter().map(|own| arena[own].id.as_ref()));
-            let cause = if left.is_empty() { String::new() } else { format!("No other tower hurts {}. ", left.join(" or ")) };
+            let left =
+                Vec::from_iter(balance.matchups.left_to(arena, *tower).into_iter().map(|own| arena[own].id.as_ref()));
+            let cause =
+                if left.is_empty() { String::new() } else { format!("No other tower hurts {}. ", left.join(" or ")) };
             findings.push(Finding {
                 fault: Fault::Compulsory(*tower),
                 title: format!("{name} is compulsory"),
@@ -153,7 +165,10 @@ fn flaw(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> Option<St
     (best_case < POOR).then(|| match best_case {
         _ if members().any(|kind| arena[kind].earns > Gold::ZERO) => "It never earns its price back".to_owned(),
         ..0.005 => "For its price it stops next to nothing".to_owned(),
-        _ => format!("For its price it stops at most {:.0}% of what another tower does, against any enemy", 100.0 * best_case),
+        _ => format!(
+            "For its price it stops at most {:.0}% of what another tower does, against any enemy",
+            100.0 * best_case
+        ),
     })
 }
 
@@ -185,12 +200,17 @@ pub fn about_gold(stage: &Arc<Stage>, watch: Watch) -> Result<Option<Finding>, H
             caption: "The builds of a skilled simulated player".to_owned(),
             builds: layout_of(stage, &run.deeds).builds,
             multiplier: 1.0,
-            wave: Some(first),
+            wave: first,
         },
     }))
 }
 
-pub fn about_a_slot(balance: &Balance, account: &Account, effort: Effort, watch: Watch) -> Result<Option<Finding>, Halt> {
+pub fn about_a_slot(
+    balance: &Balance,
+    account: &Account,
+    effort: Effort,
+    watch: Watch,
+) -> Result<Option<Finding>, Halt> {
     let (stage, best) = (&balance.stage, &balance.best);
     // Among a few slots each is bound to matter.
     let is_busy = |share: f64| share >= BUSY.max(2.0 / stage.sites().len() as f64) && !stage.level.map.is_open();
@@ -198,7 +218,8 @@ pub fn about_a_slot(balance: &Balance, account: &Account, effort: Effort, watch:
         (watch.spent)(effort);
         return Ok(None);
     };
-    let (without, slot) = (best_play(&Arc::new(stage.without_site(site)), effort, &[&best.plan], watch)?, Spot::from(site));
+    let (without, slot) =
+        (best_play(&Arc::new(stage.without_site(site)), effort, &[&best.plan], watch)?, Spot::from(site));
     Ok((without.headroom < DECISIVE * best.headroom).then(|| Finding {
         fault: Fault::DecisiveSlot(slot),
         title: format!("The slot at {slot} decides the level"),
@@ -206,6 +227,11 @@ pub fn about_a_slot(balance: &Balance, account: &Account, effort: Effort, watch:
             "In the best play it deals {:.0}% of the damage. Left empty, the headroom falls from {best} to {without}.",
             100.0 * share
         ),
-        proof: Proof::new(format!("The best play without the slot at {slot}"), &without, best.multiplier_shown()),
+        proof: Proof::new(
+            stage,
+            format!("The best play without the slot at {slot}"),
+            &without,
+            best.multiplier_shown(),
+        ),
     }))
 }

@@ -24,7 +24,8 @@ impl Matchups {
         let mut sent = BTreeMap::<EnemyKind, f64>::new();
         for wave in stage.lineups() {
             for squad in wave.squads.iter().filter(|squad| squad.count > 0) {
-                *sent.entry(squad.enemy).or_default() += f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale;
+                *sent.entry(squad.enemy).or_default() +=
+                    f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale;
             }
         }
         let (enemies, all) = (Vec::from_iter(sent.keys().copied()), sent.values().sum::<f64>());
@@ -48,7 +49,9 @@ impl Matchups {
     /// Of the best of the chosen towers, over all that the level sends.
     pub(super) fn value(&self, is_chosen: impl Fn(TowerKind) -> bool) -> f64 {
         let chosen = self.towers.iter().filter(|own| is_chosen(own.0));
-        chosen.map(|own| own.1.iter().zip(&self.weights).map(|(worth, weight)| worth * weight).sum()).fold(0.0, f64::max)
+        chosen
+            .map(|own| own.1.iter().zip(&self.weights).map(|(worth, weight)| worth * weight).sum())
+            .fold(0.0, f64::max)
     }
 
     /// How a family compares with the best of `rivals`, against the enemy for which that is most in its favour.
@@ -61,6 +64,9 @@ impl Matchups {
     /// The enemies that no other family hurts.
     pub(super) fn left_to(&self, arena: &Arena, family: TowerKind) -> Vec<EnemyKind> {
         let [own, others] = [true, false].map(|is_own| self.best(|kind| (arena.family_of(kind) == family) == is_own));
-        (0..own.len()).filter(|&enemy| own[enemy] > 0.0 && others[enemy] == 0.0).map(|enemy| self.enemies[enemy]).collect()
+        (0..own.len())
+            .filter(|&enemy| own[enemy] > 0.0 && others[enemy] == 0.0)
+            .map(|enemy| self.enemies[enemy])
+            .collect()
     }
 }

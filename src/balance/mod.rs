@@ -118,8 +118,10 @@ impl Balance {
     /// Rows of what is compared, its figure here, and its figure in `other`, which has other prices.
     pub fn compared_with(&self, other: &Self) -> Vec<[String; 3]> {
         let row = |what: String, figure: &dyn Fn(&Self) -> String| [what, figure(self), figure(other)];
-        let faults = |own: &Self| own.findings.iter().filter(|finding| finding.fault.is_of_a_tower()).count().to_string();
-        let mut rows = vec![row("Headroom".into(), &|own| own.best.to_string()), row("Findings about towers".into(), &faults)];
+        let faults =
+            |own: &Self| own.findings.iter().filter(|finding| finding.fault.is_of_a_tower()).count().to_string();
+        let mut rows =
+            vec![row("Headroom".into(), &|own| own.best.to_string()), row("Findings about towers".into(), &faults)];
         for (index, name) in self.families.iter().map(|family| self.name(family.tower)).enumerate() {
             rows.push(row(format!("{name}: gold"), &|own| format!("{:.0}%", 100.0 * own.families[index].gold.overall)));
             rows.push(row(format!("{name}: alone"), &|own| own.families[index].alone.to_string()));

@@ -68,7 +68,8 @@ pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Resu
     let are_whole = old.iter().all(|cost| cost.fract() == 0.0);
     let (mut costs, mut levels, mut best) = (old.clone(), before.to_vec(), None::<(f64, Vec<f64>)>);
     for round in 0..ROUNDS {
-        let mended = (round == 0).then(|| agreed(&costs, &levels, mend_outliers, are_whole)).filter(|own| *own != costs);
+        let mended =
+            (round == 0).then(|| agreed(&costs, &levels, mend_outliers, are_whole)).filter(|own| *own != costs);
         let next = mended.unwrap_or_else(|| agreed(&costs, &levels, even_out, are_whole));
         if next == costs {
             break;
@@ -80,10 +81,13 @@ pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Resu
     }
 
     let checked = best.map(|(_, costs)| check(&costs, Depth::FULL).map(|after| (costs, after))).transpose()?;
-    let (costs, after) = checked.filter(|own| unevenness(&own.1) < unevenness(before)).unwrap_or((old, before.to_vec()));
+    let (costs, after) =
+        checked.filter(|own| unevenness(&own.1) < unevenness(before)).unwrap_or((old, before.to_vec()));
     let changes = project.towers.iter().zip(costs).filter(|(tower, cost)| tower.cost != *cost);
     Ok(Suggestion {
-        changes: changes.map(|(tower, after)| PriceChange { tower: tower.id.clone(), before: tower.cost, after }).collect(),
+        changes: changes
+            .map(|(tower, after)| PriceChange { tower: tower.id.clone(), before: tower.cost, after })
+            .collect(),
         levels: before.iter().cloned().zip(after).map(Into::into).collect(),
     })
 }

@@ -45,7 +45,8 @@ impl Account {
             let mut dealers = Vec::from_iter(record.damage);
             dealers.sort_by_key(|(_, (tower, _))| (tower.kind, tower.at.x, tower.at.y));
             for (dealer, (tower, hp)) in dealers {
-                let barracks = || arena.buyable().find(|&own| arena[own].troop.is_some_and(|own| arena[own].weapon == tower.kind));
+                let barracks =
+                    || arena.buyable().find(|&own| arena[own].troop.is_some_and(|own| arena[own].weapon == tower.kind));
                 let owner = if let Dealer::Site(at) = dealer {
                     *by_site.entry((at.x, at.y)).or_insert(0.0) += hp;
                     Some(tower.kind)
@@ -63,10 +64,15 @@ impl Account {
     /// Of the gold, and of the damage.
     pub fn shares(&self, family: TowerKind) -> [Shares; 2] {
         let over = |waves: &[ByFamily]| {
-            share(waves.iter().filter_map(|wave| wave.get(&family)).sum(), waves.iter().flat_map(ByFamily::values).sum())
+            share(
+                waves.iter().filter_map(|wave| wave.get(&family)).sum(),
+                waves.iter().flat_map(ByFamily::values).sum(),
+            )
         };
-        [(&self.gold, self.gold.len() - 1), (&self.damage, 0)]
-            .map(|(waves, first)| Shares { overall: over(&waves[first..]), by_wave: waves.chunks(1).map(over).collect() })
+        [(&self.gold, self.gold.len() - 1), (&self.damage, 0)].map(|(waves, first)| Shares {
+            overall: over(&waves[first..]),
+            by_wave: waves.chunks(1).map(over).collect(),
+        })
     }
 }
 

@@ -39,9 +39,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let levels = opened.levels(arguments.level.as_deref())?;
     let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), None)?;
     output::warnings(&opened, &levels);
-    let (levels, empty): (Vec<usize>, Vec<usize>) = levels.iter().partition(|&&level| opened.project.levels[level].has_groups());
+    let (levels, empty): (Vec<usize>, Vec<usize>) =
+        levels.iter().partition(|&&level| opened.project.levels[level].has_groups());
     for level in empty.iter().map(|&level| &opened.project.levels[level]) {
-        let text = format!("{}: level \"{}\" has only empty waves; `generate` fills them", opened.source.display(), level.id);
+        let text =
+            format!("{}: level \"{}\" has only empty waves; `generate` fills them", opened.source.display(), level.id);
         if levels.is_empty() {
             return Err(Failure::Request(text));
         }
@@ -57,8 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     if arguments.json {
         let mut all = json!({"levels": levels_json(checks.iter())});
         if let Some(Suggestion { changes, levels }) = &suggestion {
-            let prices = changes.iter().map(|own| json!({"tower": own.tower, "before": own.before, "after": own.after}));
-            all["suggestion"] = json!({"prices": Value::from_iter(prices), "levels": levels_json(levels.iter().map(|own| &own[1]))});
+            let prices =
+                changes.iter().map(|own| json!({"tower": own.tower, "before": own.before, "after": own.after}));
+            all["suggestion"] =
+                json!({"prices": Value::from_iter(prices), "levels": levels_json(levels.iter().map(|own| &own[1]))});
         }
         output::print(&format!("{all}\n"))?;
     } else {
@@ -67,10 +71,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         output::print(&Vec::from_iter(parts.chain(caveat)).join("\n"))?;
     }
     if suggestion.is_some_and(|own| !own.changes.is_empty()) {
-        output::message(format_args!("{}", match arguments.out {
-            Some(_) => "The waves were fitted to the old prices; `generate` fits them to the new.",
-            None => "Nothing was saved. Add --out FILE for the project with these prices.",
-        }));
+        output::message(format_args!(
+            "{}",
+            match arguments.out {
+                Some(_) => "The waves were fitted to the old prices; `generate` fits them to the new.",
+                None => "Nothing was saved. Add --out FILE for the project with these prices.",
+            }
+        ));
     }
     Ok(Verdict::Done)
 }
@@ -96,7 +103,9 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
         let (mut findings, mut idle_gold, mut slot) = (Vec::new(), None, None);
         for finding in &balance.findings {
             let text = format!("{}. {}", finding.title, finding.reason);
-            let mut about = |kind: &str, tower: TowerKind| findings.push(json!({"kind": kind, "tower": arena[tower].id, "text": text}));
+            let mut about = |kind: &str, tower: TowerKind| {
+                findings.push(json!({"kind": kind, "tower": arena[tower].id, "text": text}))
+            };
             match finding.fault {
                 Fault::Dominant(tower) => about("dominant", tower),
                 Fault::Useless(tower) => about("useless", tower),
@@ -123,13 +132,23 @@ fn level_text(balance: &Balance) -> String {
     let mut families = vec![["Gold", "Damage", "Alone", "Without", "Family"].map(String::from).to_vec()];
     families.extend(balance.families.iter().map(|own| {
         let name = balance.name(own.tower).to_owned();
-        vec![percent(own.gold.overall), percent(own.damage.overall), own.alone.to_string(), own.without.to_string(), name]
+        vec![
+            percent(own.gold.overall),
+            percent(own.damage.overall),
+            own.alone.to_string(),
+            own.without.to_string(),
+            name,
+        ]
     }));
     let enemies = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string());
     let mut matchups = vec![Vec::from_iter(enemies.chain(["Tower".to_owned()]))];
-    matchups.extend(balance.matchups.rows().into_iter().map(|(tower, shares)| {
-        shares.into_iter().map(percent).chain([balance.name(tower).to_owned()]).collect()
-    }));
+    matchups.extend(
+        balance
+            .matchups
+            .rows()
+            .into_iter()
+            .map(|(tower, shares)| shares.into_iter().map(percent).chain([balance.name(tower).to_owned()]).collect()),
+    );
     let findings = String::from_iter(balance.findings.iter().map(|own| format!("- {}. {}\n", own.title, own.reason)));
     format!(
         "{}: headroom {}\n{}\n{}\n\n{}\n{}\n",

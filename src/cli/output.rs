@@ -50,7 +50,8 @@ pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Re
         let levels = results.iter().map(|Measured { stage, assessment }| {
             let report = &assessment.report;
             let waves = report.waves.iter();
-            let waves = waves.map(|wave| json!({"target": wave.target, "measured": wave.measured, "verdict": wave.verdict}));
+            let waves =
+                waves.map(|wave| json!({"target": wave.target, "measured": wave.measured, "verdict": wave.verdict}));
             let mut level = json!({
                 "id": stage.level.id,
                 "variance": report.variance(),

@@ -16,6 +16,7 @@ mod recovery;
 pub mod rows;
 mod searches;
 mod session;
+mod studies;
 pub mod viewing;
 
 pub use document::Document;
@@ -27,3 +28,4 @@ pub use readings::{Reading, Readings};
 pub use recovery::Orphan;
 pub use searches::Searches;
 pub use session::{Editor, ExportOrder, Notice};
+pub use studies::{Expert, Studies};

@@ -23,6 +23,8 @@ pub struct Preferences {
     pub appearance: Appearance,
     /// Refit waves while their targets are dragged.
     pub live: bool,
+    /// Do not have the expert play each level as it changes.
+    pub hides_expert: bool,
     /// Ask for file names in the window, not with the system's dialog.
     pub typed_paths: bool,
     pub game: crate::game::GameSettings,

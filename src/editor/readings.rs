@@ -18,6 +18,8 @@ pub struct Reading {
     pub assessment: Assessment,
     /// By wave: what our simulator measures.
     pub simulated: Vec<f64>,
+    /// [`Project::basis_of_play`] of the level.
+    pub basis_of_play: u32,
     /// No other reading has the same.
     pub serial: u64,
 }
@@ -121,7 +123,8 @@ impl Readings {
             let ours = assess(&stage, &progress.abandoned)?;
             let simulated = ours.report.waves.iter().map(|wave| wave.measured).collect();
             let assessment = ours.or_judgement(&project, &stage.level);
-            Ok(Some(Reading { stage: Arc::new(stage), assessment, simulated, serial }))
+            let basis_of_play = project.basis_of_play(&stage.level);
+            Ok(Some(Reading { stage: Arc::new(stage), assessment, simulated, basis_of_play, serial }))
         });
         self.running = Some((source, Instant::now(), job));
     }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::recovery::Autosave;
 use super::searches::Request;
-use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Workers};
+use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Studies, Workers};
 use crate::formats::sheets::Kind;
 use crate::formats::{FileError, presets};
-use crate::model::{Level, Problem, Project};
+use crate::model::{CrowdModel, Level, Player, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
 use crate::workflow::{Exported, Failure, Opened};
@@ -49,6 +49,9 @@ pub struct Editor {
     pub problems: Vec<Problem>,
     pub readings: Readings,
     pub searches: Searches,
+    pub studies: Studies,
+    /// A level's last reading before it took the new crowd, until the designer has seen the difference.
+    pub before_the_new_crowd: Option<Arc<Reading>>,
     pub notice: Option<Notice>,
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
@@ -81,6 +84,8 @@ impl Editor {
             problems: Vec::new(),
             readings: Readings::default(),
             searches: Searches::default(),
+            studies: Studies::default(),
+            before_the_new_crowd: None,
             notice: None,
             orphans: Orphan::find_all(&recovery),
             last_export: None,
@@ -109,12 +114,31 @@ impl Editor {
         self.readings.latest(&self.current()?.id).cloned()
     }
 
-    pub fn is_exporting(&self) -> bool {
-        self.export.is_some()
+    /// The reading of the level in view, once it is up to date.
+    pub fn current_reading(&self) -> Option<Arc<Reading>> {
+        self.reading().filter(|reading| self.readings.is_current(&reading.stage.level.id))
+    }
+
+    /// The long work that is going on, in a few words, and how far it has got.
+    pub fn activity(&self) -> Option<(&'static str, &Progress)> {
+        let export = self.export.as_ref().map(|job| ("Exporting", &*job.progress));
+        self.searches.activity().or(self.studies.activity()).or(export)
+    }
+
+    /// Stops the [`Self::activity`].
+    pub fn cancel(&mut self) {
+        if self.searches.is_busy() {
+            self.searches.cancel();
+        } else if self.studies.activity().is_some() {
+            self.studies.cancel();
+        } else {
+            self.export = None;
+        }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.searches.is_busy() || self.readings.is_busy() || self.is_exporting() || !self.workers.are_idle()
+        let is_awaited = self.searches.is_busy() || self.readings.is_busy() || self.studies.is_busy();
+        is_awaited || self.export.is_some() || !self.workers.are_idle()
     }
 
     /// Call after every round of edits. An undo step does not end while `mid_gesture`.
@@ -131,9 +155,14 @@ impl Editor {
 
         let mut notices =
             vec![harvest.flatten(), self.searches.start_next(&self.workers, &self.seen), self.finish_export()];
-        match self.readings.update(&self.workers, &self.seen, self.level) {
-            Ok(finished) => is_new |= finished,
-            Err(error) => notices.push(Some(Notice::error(error))),
+        let read = self.readings.update(&self.workers, &self.seen, self.level);
+        let has_time = !self.preferences.hides_expert && !self.searches.is_busy();
+        let wanted = self.current_reading().filter(|reading| has_time && reading.stage.level.has_groups());
+        for result in [read, self.studies.update(&self.workers, wanted.as_deref())] {
+            match result {
+                Ok(finished) => is_new |= finished,
+                Err(error) => notices.push(Some(Notice::error(error))),
+            }
         }
         notices.push(self.autosave.failure().map(|error| Notice::error(format_args!("Autosave failed: {error}"))));
         if self.preferences != self.stored_preferences {
@@ -150,7 +179,7 @@ impl Editor {
     pub fn replace(&mut self, document: Document) {
         document.path().inspect(|path| self.preferences.remember(path));
         (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
-        (self.readings, self.searches) = Default::default();
+        (self.readings, self.searches, self.studies, self.before_the_new_crowd) = Default::default();
         self.catch_up();
     }
 
@@ -235,6 +264,26 @@ impl Editor {
         }
     }
 
+    pub fn set_crowd_model(&mut self, model: CrowdModel) {
+        self.before_the_new_crowd =
+            self.current_reading().filter(|own| model == CrowdModel::Practice && own.stage.level.has_groups());
+        if let Some(Level { player: Player::Crowd(crowd), .. }) = self.current_mut() {
+            crowd.model = model;
+        }
+    }
+
+    /// The level in view before and after it took the new crowd, once that has been measured.
+    pub fn crowd_change(&self) -> Option<[Arc<Reading>; 2]> {
+        let (before, after) = (self.before_the_new_crowd.clone()?, self.current_reading()?);
+        let (old, new) = (&before.stage.level, &after.stage.level);
+        (old.id == new.id && old.player.crowd_model() != new.player.crowd_model()).then_some([before, after])
+    }
+
+    pub fn apply_suggested_prices(&mut self) {
+        self.studies.apply_suggestion(&mut self.document.project);
+        self.notice = Some(Notice::info("Applied the prices. Refit brings the waves back to the curve."));
+    }
+
     pub fn try_in_game(&mut self, corrects: bool) {
         self.request(Request::InGame { settings: self.preferences.game.clone(), corrects });
     }
@@ -298,7 +347,11 @@ impl Editor {
     }
 }
 
-fn export(opened: &Opened, ExportOrder { path, level, table }: &ExportOrder, progress: &Progress) -> Result<String, Failure> {
+fn export(
+    opened: &Opened,
+    ExportOrder { path, level, table }: &ExportOrder,
+    progress: &Progress,
+) -> Result<String, Failure> {
     let Exported { misses, judged, .. } = opened.export(path, &opened.levels(level.as_deref())?, *table, progress)?;
     let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
     let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");

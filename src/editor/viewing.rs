@@ -1,8 +1,10 @@
-//! Sets up the replay of a level as one of the players that it was measured on played it.
+//! Sets up the replay of a level as one of the players that it was measured on played it, or the expert.
 
 use std::sync::Arc;
 
-use super::Reading;
+use super::{Reading, Studies};
+use crate::balance::Proof;
+use crate::expert::{self, BestPlay};
 use crate::model::Player;
 use crate::player::{Builder, Draw, Halt, Play, Playthrough, Run, Stage, Standing, grade};
 use crate::search::Progress;
@@ -15,6 +17,66 @@ pub enum Opponent {
     Layout(usize),
     /// The one player, with the dice that a playtest rolls.
     FirstPlay,
+    Expert,
+    /// Against the toughest waves that it clears.
+    ExpertAtHeadroom,
+    /// That of one of the balance check's findings.
+    Proof(usize),
+}
+
+impl Default for Opponent {
+    fn default() -> Self {
+        Self::Ranked(Standing::Median)
+    }
+}
+
+impl Opponent {
+    /// Those that there is a choice between.
+    pub fn all(reading: &Reading, studies: &Studies) -> Vec<(Self, String)> {
+        let ranked = |names: [&str; 3]| {
+            let standings = [Standing::Weak, Standing::Median, Standing::Strong].into_iter().map(Self::Ranked);
+            Vec::from_iter(standings.zip(names.map(str::to_owned)))
+        };
+        let mut all = match &reading.stage.level.player {
+            Player::Crowd(crowd) => {
+                let layouts =
+                    crowd.layouts.iter().enumerate().map(|(index, own)| (Self::Layout(index), own.name.clone()));
+                ranked(["Weak", "Median", "Strong"]).into_iter().chain(layouts).collect()
+            }
+            _ if reading.stage.has_chance => {
+                [ranked(["Unlucky", "Median", "Lucky"]), vec![(Self::FirstPlay, "Playtest's dice".to_owned())]].concat()
+            }
+            _ => vec![(Self::default(), "The level's own".to_owned())],
+        };
+        if let Some(expert) = studies.expert(reading) {
+            all.extend([
+                (Self::Expert, "Expert".to_owned()),
+                (Self::ExpertAtHeadroom, format!("Expert at HP {}", expert.best)),
+            ]);
+        }
+        let findings = studies.check(reading).into_iter().flat_map(|check| &check.findings);
+        all.extend(findings.enumerate().map(|(index, own)| (Self::Proof(index), own.title.clone())));
+        all
+    }
+
+    /// What it builds and meets, if it is none of the level's own players.
+    pub fn guest(self, reading: &Reading, studies: &Studies) -> Option<Proof> {
+        let expert = |multiplier: fn(&BestPlay) -> f64| {
+            let best = &studies.expert(reading)?.best;
+            Some(Proof {
+                caption: "The expert's builds".to_owned(),
+                builds: best.builds.clone(),
+                multiplier: multiplier(best),
+                wave: 0,
+            })
+        };
+        match self {
+            Self::Ranked(_) | Self::Layout(_) | Self::FirstPlay => None,
+            Self::Expert => expert(|_| 1.0),
+            Self::ExpertAtHeadroom => expert(BestPlay::multiplier_shown),
+            Self::Proof(index) => Some(studies.check(reading)?.findings.get(index)?.proof.clone()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,18 +104,20 @@ impl Viewing {
     }
 }
 
-/// `choice.wave` must be one of the reading's.
-pub fn prepare(reading: &Reading, choice: Choice, progress: &Progress) -> Result<Viewing, Halt> {
+/// `choice.wave` must be one of the reading's, and `guest` is the [`Opponent::guest`] of the choice.
+pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress: &Progress) -> Result<Viewing, Halt> {
     let stage = &reading.stage;
-    let players = Builder::draw(stage, &stage.level.player, Draw::Reported);
+    let visitor = guest.as_ref().map(|own| Player::fixed(own.builds.clone()));
+    let players = Builder::draw(stage, visitor.as_ref().unwrap_or(&stage.level.player), Draw::Reported);
     let index = match choice.opponent {
         Opponent::Ranked(standing) => reading.assessment.report.waves[choice.wave].witnesses[standing as usize],
         Opponent::Layout(layout) => {
             (players.len() - stage.level.player.layouts().len() + layout).min(players.len() - 1)
         }
-        Opponent::FirstPlay => 0,
+        Opponent::FirstPlay | Opponent::Expert | Opponent::ExpertAtHeadroom | Opponent::Proof(_) => 0,
     };
-    let (player, script) = (&players[index], stage.script());
+    let (player, script) =
+        (&players[index], expert::toughened(&stage.script(), guest.as_ref().map_or(1.0, |own| own.multiplier)));
     let mut play = Playthrough::new(stage, player, Run::new(stage, player.dice), &script);
     (0..choice.wave).try_for_each(|_| play.next_wave())?;
     let (_, value) = grade(&mut play, stage.level.metric)?;
@@ -69,8 +133,20 @@ pub fn prepare(reading: &Reading, choice: Choice, progress: &Progress) -> Result
         (None, Player::Corners { .. }) => "The corners player".to_owned(),
         (None, _) => "A fixed layout".to_owned(),
     };
-    if players.len() > 1 && !matches!(stage.level.player, Player::Crowd(_)) {
+    let replay = replay.ok_or(Halt::Cancelled)?;
+    if let Some(Proof { caption, multiplier, .. }) = guest {
+        let waves = if multiplier == 1.0 {
+            "the waves as they stand".to_owned()
+        } else {
+            format!("every wave's HP ×{multiplier:.2}")
+        };
+        name = format!("{caption}, against {waves}.");
+        if toughened.is_none() {
+            let lost: u64 = replay.waves.values().map(|wave| u64::from(wave.tally.lives)).sum();
+            name += &format!(" The whole level costs it {lost} lives, and it has {}.", stage.level.lives);
+        }
+    } else if players.len() > 1 && !matches!(stage.level.player, Player::Crowd(_)) {
         name += &format!(", play {} of {}", index + 1, players.len());
     }
-    Ok(Viewing { choice, stage: stage.clone(), replay: replay.ok_or(Halt::Cancelled)?, value, player: name })
+    Ok(Viewing { choice, stage: stage.clone(), replay, value, player: name })
 }

@@ -122,7 +122,8 @@ impl Climber {
 
     fn toughen(&mut self, budget: &mut Budget, rng: &mut Rng) -> Result<(), Halt> {
         let course = budget.course;
-        let next_rung = |cleared: f64| in_hundredths(cleared * NEXT_RUNG).max(cleared + LEAST_MULTIPLIER).min(course.highest);
+        let next_rung =
+            |cleared: f64| in_hundredths(cleared * NEXT_RUNG).max(cleared + LEAST_MULTIPLIER).min(course.highest);
         let mut now = Foothold::new(course, self.best.clone(), next_rung(self.headroom), &mut budget.work)?;
         while budget.share_spent() < 1.0 && self.headroom < course.highest {
             self.plans_tried += 1;
@@ -137,7 +138,8 @@ impl Climber {
                 (now.plan, now.trial) = (plan, trial);
                 continue;
             }
-            self.headroom = toughest_cleared(course, &plan, next_rung(self.headroom), NEXT_RUNG - 1.0, &mut budget.work)?;
+            self.headroom =
+                toughest_cleared(course, &plan, next_rung(self.headroom), NEXT_RUNG - 1.0, &mut budget.work)?;
             let lives_lost = course.play_out(&plan, &course.script, &mut budget.work)?.lives_lost;
             if lives_lost <= self.lives_lost {
                 (self.safest, self.lives_lost) = (plan.clone(), lives_lost);
@@ -150,7 +152,13 @@ impl Climber {
 }
 
 /// Goes up from a multiplier that the plan has `cleared`, first by this share, and then narrows the gap by halves.
-fn toughest_cleared(course: &Course, plan: &[Step], mut cleared: f64, mut stride: f64, work: &mut usize) -> Result<f64, Halt> {
+fn toughest_cleared(
+    course: &Course,
+    plan: &[Step],
+    mut cleared: f64,
+    mut stride: f64,
+    work: &mut usize,
+) -> Result<f64, Halt> {
     let mut failed = if cleared == 0.0 { 1.0 } else { f64::INFINITY };
     loop {
         let next = if failed.is_finite() { (cleared + failed) / 2.0 } else { cleared * (1.0 + stride) };

@@ -95,7 +95,8 @@ impl std::fmt::Display for BestPlay {
 pub fn best_play(stage: &Arc<Stage>, effort: Effort, hints: &[&[Step]], watch: Watch) -> Result<BestPlay, Halt> {
     let climbers = search(stage, effort, hints, STEADYING, watch)?;
     let plans_tried = climbers.iter().map(|own| own.plans_tried).sum();
-    let proofs = climbers[..climbers.len().min(2)].par_iter().map(|own| proof::of(stage, &own.best, own.headroom, watch));
+    let proofs =
+        climbers[..climbers.len().min(2)].par_iter().map(|own| proof::of(stage, &own.best, own.headroom, watch));
     let proofs = proofs.collect::<Result<Vec<_>, _>>()?.into_iter().rev();
     let best = proofs.max_by(|a, b| a.headroom.total_cmp(&b.headroom)).expect("there is always a plan");
     Ok(BestPlay { plans_tried, ..best })
@@ -109,7 +110,13 @@ pub fn safest_builds(stage: &Arc<Stage>, effort: Effort, watch: Watch) -> Result
 }
 
 /// Best first.
-fn search(stage: &Arc<Stage>, effort: Effort, hints: &[&[Step]], steadying: f64, watch: Watch) -> Result<Vec<Climber>, Halt> {
+fn search(
+    stage: &Arc<Stage>,
+    effort: Effort,
+    hints: &[&[Step]],
+    steadying: f64,
+    watch: Watch,
+) -> Result<Vec<Climber>, Halt> {
     let course = Course::new(stage, watch);
     let mut climbers = starts::climbers(&course, stage, hints)?;
     for (round, (count, share)) in ROUNDS.into_iter().enumerate() {
@@ -118,7 +125,9 @@ fn search(stage: &Arc<Stage>, effort: Effort, hints: &[&[Step]], steadying: f64,
         if round + 1 == ROUNDS.len() {
             // The last effort all goes on the leader.
             let leader = climbers[0].clone();
-            climbers[1..count].iter_mut().for_each(|own| *own = Climber { plans_tried: own.plans_tried, ..leader.clone() });
+            climbers[1..count]
+                .iter_mut()
+                .for_each(|own| *own = Climber { plans_tried: own.plans_tried, ..leader.clone() });
         }
         climbers[..count].par_iter_mut().enumerate().try_for_each(|(place, climber)| {
             let mut rng = seed::rng(0, Purpose::Expert, &[round as u64, place as u64]);

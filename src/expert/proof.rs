@@ -20,7 +20,9 @@ pub fn in_hundredths(multiplier: f64) -> f64 {
 
 /// With every wave's HP scale multiplied.
 pub fn toughened(script: &Script, multiplier: f64) -> Script {
-    Script(script.0.iter().map(|wave| Arc::new(Schedule::clone(wave).with_hp_scale(wave.hp_scale * multiplier))).collect())
+    Script(
+        script.0.iter().map(|wave| Arc::new(Schedule::clone(wave).with_hp_scale(wave.hp_scale * multiplier))).collect(),
+    )
 }
 
 /// The most that leaves every wave's HP scale within its bounds.
@@ -51,10 +53,13 @@ pub fn builds_of(stage: &Stage, plan: &[Step], multiplier: f64, watch: Watch) ->
 /// `cleared` is the multiplier that the search saw the plan clear.
 pub fn of(stage: &Stage, plan: &[Step], cleared: f64, watch: Watch) -> Result<BestPlay, Halt> {
     let script = stage.script();
-    let (builds, highest) = (builds_of(stage, plan, if cleared > 0.0 { cleared } else { 1.0 }, watch)?, highest_multiplier(&script));
+    let (builds, highest) =
+        (builds_of(stage, plan, if cleared > 0.0 { cleared } else { 1.0 }, watch)?, highest_multiplier(&script));
     let mut headroom = in_hundredths(cleared * LOOKS_ABOVE).min(highest);
     for failures in 0.. {
-        if headroom <= 0.0 || lives_lost(stage, &builds, &toughened(&script, headroom), watch)? < stage.level.lives.into() {
+        if headroom <= 0.0
+            || lives_lost(stage, &builds, &toughened(&script, headroom), watch)? < stage.level.lives.into()
+        {
             break;
         }
         let step = headroom * FINEST_STEP * (1 + failures / FAILURES_TO_A_STRIDE).pow(2) as f64;

@@ -123,7 +123,8 @@ impl<'a> Variation<'a> {
             Change::Upgrade => {
                 if let Some(kind) = arena.upgrades_of(tower.kind).choose(rng) {
                     // Another branch further on would have it sold.
-                    let is_other_branch = |own: Placed| arena.lineage(own.kind).all(|base| base != kind) && own.kind != tower.kind;
+                    let is_other_branch =
+                        |own: Placed| arena.lineage(own.kind).all(|base| base != kind) && own.kind != tower.kind;
                     let rest = plan.split_off(index + 1);
                     plan.extend(rest.into_iter().filter(|own| own.tower.at != tower.at || !is_other_branch(own.tower)));
                     plan.insert(later.min(plan.len()), Placed { kind, ..tower }.into());
@@ -136,7 +137,8 @@ impl<'a> Variation<'a> {
             Change::Drop if rng.random() => plan.retain(|step| step.tower.at != tower.at),
             Change::Drop => drop(plan.remove(index)),
             Change::Delay if arena.terms.interest > 0.0 => {
-                plan[index].wave = if plan[index].wave > 0 && rng.random() { 0 } else { rng.random_range(0..arena.wave_count()) };
+                plan[index].wave =
+                    if plan[index].wave > 0 && rng.random() { 0 } else { rng.random_range(0..arena.wave_count()) };
             }
             Change::Delay => {}
         }
@@ -147,7 +149,8 @@ impl<'a> Variation<'a> {
         let arena = &self.stage.arena;
         let top = std::iter::successors(Some(kind), |&own| arena.upgrades_of(own).next()).last().unwrap_or(kind);
         for step in plan.iter_mut().filter(|step| is_chosen(step.tower)) {
-            let gap = |own: &TowerKind| (arena.price_with_bases(*own) - arena.price_with_bases(step.tower.kind)).0.abs();
+            let gap =
+                |own: &TowerKind| (arena.price_with_bases(*own) - arena.price_with_bases(step.tower.kind)).0.abs();
             (step.tower.kind, step.rally) = (arena.lineage(top).min_by_key(gap).unwrap_or(kind), None);
         }
     }
@@ -167,7 +170,8 @@ impl<'a> Variation<'a> {
 
     fn near(&self, centre: Point, rng: &mut Rng) -> Point {
         let (sites, reach) = (self.stage.sites(), Distance::from_tiles(NEAR));
-        let column = &sites[sites.partition_point(|at| at.x < centre.x - reach)..sites.partition_point(|at| at.x <= centre.x + reach)];
+        let column = &sites
+            [sites.partition_point(|at| at.x < centre.x - reach)..sites.partition_point(|at| at.x <= centre.x + reach)];
         let near = Vec::from_iter(column.iter().filter(|at| at.is_within(reach, centre)));
         near.choose(rng).map_or(centre, |at| **at)
     }

@@ -15,7 +15,7 @@ use super::tiles::TilesTab;
 use super::view::{Tab, View};
 use super::waves::WavesTab;
 use super::widgets::table::Cursor;
-use super::{campaign, dialogs, level, menu_bar, status_bar, theme, welcome};
+use super::{balance, campaign, dialogs, level, menu_bar, status_bar, theme, welcome};
 use crate::editor::{Appearance, Document, Editor, Workers};
 use crate::model::{Enemy, Tower};
 
@@ -123,6 +123,7 @@ impl App {
             Tab::Map => tabs.map.ui(ui, editor, view),
             Tab::Enemies => tabs.enemies.ui::<Enemy>(ui, editor, &mut view.enemies, &mut view.commands),
             Tab::Towers => tabs.towers.ui::<Tower>(ui, editor, &mut view.towers, &mut view.commands),
+            Tab::Balance => balance::ui(ui, editor, view),
             Tab::Tiles => tabs.tiles.ui(ui, editor, view),
             Tab::Flock => tabs.flock.ui(ui, editor),
             Tab::Campaign => campaign::ui(ui, editor, view, &mut tabs.campaign),

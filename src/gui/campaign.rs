@@ -145,10 +145,17 @@ fn levels_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cur
                 .map(|crowd| crowd.clear_rates.map(|share| format!("{:.0}%", share * 100.0)));
             row.col(|ui| drop(ui.label(rates.map_or("–".to_owned(), |rates| rates.join(" · ")))));
             row.col(|ui| {
+                let uncertain = report.map_or(0, |report| report.count(crate::player::Verdict::Uncertain));
                 match reading.map(|reading| reading.drifted_waves().len()) {
                     _ if !editor.readings.is_current(&level.id) => ui.weak("Measuring…"),
                     None => ui.colored_label(colours.bad, "⚠ Has errors"),
                     _ if !level.has_groups() => ui.weak("No waves generated"),
+                    Some(0) if uncertain > 0 => {
+                        ui.colored_label(colours.warning, format!("Uncertain in {uncertain} of its waves"))
+                    }
+                    Some(0) if level.fatal_curve(&editor.document.project.enemies).is_some() => {
+                        ui.colored_label(colours.warning, "⚠ Its curve costs every life")
+                    }
                     Some(0) => ui.colored_label(colours.good, "✔ On target"),
                     Some(drifted) => ui.colored_label(colours.bad, format!("⚠ Drifted in {drifted} of its waves")),
                 };

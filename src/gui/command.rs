@@ -50,6 +50,7 @@ pub enum Command {
     Generate,
     Cancel,
     RefitAll,
+    TakeNewCrowd,
     Help,
 }
 
@@ -120,7 +121,11 @@ impl Command {
             Self::MoveDown => ("Move Down", "Move the selected rows one place later."),
             Self::AddLevel => ("Add Level", "Add a level on a starter map."),
             Self::Generate => ("Generate", "Search for waves that follow this level's curve. Locked waves stay."),
-            Self::Cancel => ("Cancel", "Stop the search and keep the best so far."),
+            Self::Cancel => ("Cancel", "Stop this work. A search for waves keeps its best so far."),
+            Self::TakeNewCrowd => (
+                "Use the New Crowd",
+                "This level has the first crowd, which buys by a formula and is easy to beat. See how it plays for players who judge towers in practice fights.",
+            ),
             Self::RefitAll => ("Refit Drifted Levels", "Change as little as brings every level back to its curve."),
             Self::Help => ("Shortcuts and Gestures", "List the keys and the pointer's gestures."),
         }

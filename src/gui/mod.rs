@@ -2,6 +2,7 @@
 
 mod actions;
 mod app;
+mod balance;
 mod board;
 mod campaign;
 mod clock;

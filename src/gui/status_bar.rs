@@ -36,15 +36,13 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
 }
 
 fn activity_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
-    if let Some((verb, progress)) = editor.searches.activity() {
+    if let Some((verb, progress)) = editor.activity() {
         ui.add(
             ProgressBar::new(progress.done() as f32).desired_width(200.0).desired_height(8.0).fill(palette(ui).accent),
         );
         Command::Cancel.button_ui(ui, &mut view.commands);
         ui.label(format!("{verb}…"));
         ui.ctx().request_repaint_after(Duration::from_millis(50));
-    } else if editor.is_exporting() {
-        ui.label("Exporting…");
     }
     if let Some(notice) = &editor.notice {
         let text = RichText::new(notice.text.replace('\n', "  "));

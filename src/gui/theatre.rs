@@ -7,15 +7,14 @@ use super::clock::{Clock, Speed, Stretch};
 use super::theme::{self, palette};
 use super::view::{Selection, Tab, View};
 use super::widgets::{Form, glyph, inputs, layout, status};
+use crate::balance::Proof;
 use crate::editor::viewing::{Choice, Opponent, Viewing, prepare};
 use crate::editor::{Derived, Editor};
-use crate::model::{Bounds, Metric, Player, Section};
-use crate::player::{Stage, Standing};
+use crate::model::{Bounds, Metric, Section};
 use crate::sim::Ticks;
 
 pub struct Theatre {
-    viewing: Derived<(u64, Choice), Viewing>,
-    opponent: Opponent,
+    viewing: Derived<(u64, Choice, Option<Proof>), Viewing>,
     at_the_edge: bool,
     clock: Clock,
     camera: Camera,
@@ -25,8 +24,8 @@ pub struct Theatre {
 
 impl Default for Theatre {
     fn default() -> Self {
-        let (opponent, clock) = (Opponent::Ranked(Standing::Median), Clock::new(Speed(2)));
-        Self { viewing: Derived::default(), opponent, at_the_edge: false, clock, camera: Camera::default(), cued: None }
+        let clock = Clock::new(Speed(2));
+        Self { viewing: Derived::default(), at_the_edge: false, clock, camera: Camera::default(), cued: None }
     }
 }
 
@@ -38,12 +37,13 @@ impl Theatre {
         if level.waves.get(wave).is_none_or(|wave| wave.groups.is_empty()) {
             return Err("This wave has no enemies yet. Press Generate, or add a group by hand.".to_owned());
         }
-        let is_offered = opponents(&reading.stage).iter().any(|own| own.0 == self.opponent);
-        let opponent = if is_offered { self.opponent } else { Opponent::Ranked(Standing::Median) };
+        let is_offered = Opponent::all(&reading, &editor.studies).iter().any(|own| own.0 == view.opponent);
+        let opponent = if is_offered { view.opponent } else { Opponent::default() };
+        let guest = opponent.guest(&reading, &editor.studies);
         let choice = Choice { wave, opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
-        let viewing = self
-            .viewing
-            .get(&editor.workers, (reading.serial, choice), move |progress| prepare(&reading, choice, progress));
+        let viewing = self.viewing.get(&editor.workers, (reading.serial, choice, guest.clone()), move |progress| {
+            prepare(&reading, choice, guest, progress)
+        });
         let viewing = viewing.ok_or("Preparing the fight…")?.as_mut().map_err(|error| error.to_string())?;
         match self.cued.replace((editor.level, viewing.choice)) {
             // The first fight waits in mid-action, so that a window that has just opened is still.
@@ -111,10 +111,13 @@ impl Theatre {
         if number != view.waves.head + 1 {
             view.waves = Selection::one(number.clamp(1, level.waves.len().max(1)) - 1);
         }
-        let opponents = editor.reading().map(|reading| opponents(&reading.stage)).unwrap_or_default();
-        if !opponents.is_empty() {
-            let help = "The play at the top of this wave's band, at its median or at its bottom; or a run of yours.";
-            form.choice(("", "Player", help), &mut self.opponent, opponents);
+        let opponents = editor.reading().map(|reading| Opponent::all(&reading, &editor.studies)).unwrap_or_default();
+        if opponents.len() > 1 {
+            let help = "The play at the top of this wave's band, at its median or at its bottom; a run of yours; the expert's; or the proof of a finding in Balance.";
+            if opponents.iter().all(|own| own.0 != view.opponent) {
+                view.opponent = Opponent::default();
+            }
+            form.choice(("", "Player", help), &mut view.opponent, opponents);
         }
         if level.metric == Metric::Load {
             form.flag(
@@ -125,25 +128,6 @@ impl Theatre {
         if let Some(wave) = level.waves.get(view.waves.head) {
             glyph::all_chips_ui(ui, &editor.document.project, wave);
         }
-    }
-}
-
-/// Those that there is a choice between.
-fn opponents(stage: &Stage) -> Vec<(Opponent, String)> {
-    let ranked = |names: [&str; 3]| {
-        let standings = [Standing::Weak, Standing::Median, Standing::Strong].into_iter().map(Opponent::Ranked);
-        Vec::from_iter(standings.zip(names.map(str::to_owned)))
-    };
-    match &stage.level.player {
-        Player::Crowd(crowd) => {
-            let layouts =
-                crowd.layouts.iter().enumerate().map(|(index, own)| (Opponent::Layout(index), own.name.clone()));
-            ranked(["Weak", "Median", "Strong"]).into_iter().chain(layouts).collect()
-        }
-        _ if stage.has_chance => {
-            [ranked(["Unlucky", "Median", "Lucky"]), vec![(Opponent::FirstPlay, "Playtest's dice".to_owned())]].concat()
-        }
-        _ => Vec::new(),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::command::Command;
+use crate::editor::viewing::Opponent;
 use crate::model::{Building, LevelId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,19 +15,21 @@ pub enum Tab {
     Map,
     Enemies,
     Towers,
+    Balance,
     Campaign,
     Tiles,
     Flock,
 }
 
 impl Tab {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Waves,
         Self::Replay,
         Self::Playtest,
         Self::Map,
         Self::Enemies,
         Self::Towers,
+        Self::Balance,
         Self::Campaign,
         Self::Tiles,
         Self::Flock,
@@ -40,6 +43,7 @@ impl Tab {
             Self::Map => "Map",
             Self::Enemies => "Enemies",
             Self::Towers => "Towers",
+            Self::Balance => "Balance",
             Self::Campaign => "Campaign",
             Self::Tiles => "Tiles",
             Self::Flock => "Flock",
@@ -47,7 +51,7 @@ impl Tab {
     }
 
     pub fn shows_a_level(self) -> bool {
-        matches!(self, Self::Waves | Self::Replay | Self::Playtest | Self::Map)
+        matches!(self, Self::Waves | Self::Replay | Self::Playtest | Self::Map | Self::Balance)
     }
 }
 
@@ -90,6 +94,8 @@ pub struct View {
     pub towers: Selection,
     /// The side panel shows the selected wave, not the candidates.
     pub inspects_wave: bool,
+    /// Whose play Replay and the preview show.
+    pub opponent: Opponent,
     pub shows_problems: bool,
     /// The designer's own results in their last playtest.
     pub playtest_results: Option<(LevelId, Vec<f64>)>,

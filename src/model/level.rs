@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, Hero, Judgement, LevelId, Map};
+use super::{
+    Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, Hero, Judgement, LevelId, Map,
+};
 use super::{Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -63,7 +63,7 @@ impl Drill {
     pub fn of_one(arena: &Arena, enemy: EnemyKind, menace: f64) -> Self {
         let paths = arena.paths.len().min(DRILL_SIZE as usize);
         let one = Squad { enemy, count: 1, mix: true, ..Squad::default() };
-        let count = (menace / menace_of(arena, &[one])).min(DRILL_SIZE / 2.0).max(2.0);
+        let count = (menace / menace_of(arena, &[one])).clamp(2.0, DRILL_SIZE / 2.0);
         let count = (count / paths as f64).ceil() as u32;
         let squads = Vec::from_iter((0..paths).map(|path| Squad { count, road: RoadIndex(path), ..one }));
         let expected = menace / menace_of(arena, &squads);
@@ -186,7 +186,8 @@ pub fn unmet(stage: &Stage, towers: &Practice, met: &[&Schedule]) -> Vec<EnemyKi
     let (arena, survey) = (&stage.arena, stage.survey());
     let is_met = |enemy: EnemyKind| met.iter().flat_map(|wave| &wave.squads).any(|squad| squad.enemy == enemy);
     let cover = |enemy: EnemyKind| {
-        let best = arena.tower_pool().map(|kind| survey.bite(kind, enemy) / arena.price_with_bases(kind).coins().max(1.0));
+        let best =
+            arena.tower_pool().map(|kind| survey.bite(kind, enemy) / arena.price_with_bases(kind).coins().max(1.0));
         let own = towers.world().towers().iter().map(|tower| survey.bite(tower.kind, enemy));
         own.sum::<f64>() / best.fold(1e-9, f64::max)
     };

@@ -20,7 +20,13 @@ struct Offer {
 
 impl Persona {
     /// Gives the gold in hand at which it would look again.
-    pub(super) fn buy_by_formula<'a>(&'a self, stage: &'a Stage, run: &mut Run, sites: &OnceCell<Sites<'a>>, wave: &[Squad]) -> Option<Gold> {
+    pub(super) fn buy_by_formula<'a>(
+        &'a self,
+        stage: &'a Stage,
+        run: &mut Run,
+        sites: &OnceCell<Sites<'a>>,
+        wave: &[Squad],
+    ) -> Option<Gold> {
         let sent = if self.taste == Taste::Counter { wave } else { &[] };
         let menace = |enemy: EnemyKind| (stage.arena[enemy].hp.points() * stage.arena[enemy].step.tiles()).sqrt();
         let all: f64 = stage.pool.iter().map(|&enemy| menace(enemy)).sum();
@@ -105,4 +111,3 @@ impl Persona {
         best_now.filter(|offer| offer.score >= patience * best_later)
     }
 }
-

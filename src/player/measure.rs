@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, Verdict, WaveReport, grade};
+use super::{
+    Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, Verdict, WaveReport, grade,
+};
 use crate::model::CrowdReport;
 use crate::sim::{Lineup, Script};
 

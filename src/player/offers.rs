@@ -74,11 +74,17 @@ impl Market<'_> {
         let options = self.outlook.standing.iter().enumerate().filter_map(|(slot, &standing)| {
             let cost = match standing {
                 _ if standing == deal.from => (standing.is_some() || has_room).then_some(price)?,
-                Some(old) if deal.from.is_none() && self.may_replace(Placed { kind: old, at: survey.slots[slot] }, deal.to) => price - arena.refund(old),
+                Some(old)
+                    if deal.from.is_none()
+                        && self.may_replace(Placed { kind: old, at: survey.slots[slot] }, deal.to) =>
+                {
+                    price - arena.refund(old)
+                }
                 _ => return None,
             };
             (cost <= self.budget).then(|| {
-                let gain = self.outlook.worth(slot, deal.to) - standing.map_or(0.0, |old| self.outlook.worth(slot, old));
+                let gain =
+                    self.outlook.worth(slot, deal.to) - standing.map_or(0.0, |old| self.outlook.worth(slot, old));
                 // Where the formula sees no gain anywhere, the road in range decides.
                 let gain = gain + 1e-9 * survey.reach(slot, deal.to).iter().sum::<f64>();
                 // A refund is less than was paid, so a sale must gain more than a free slot would.

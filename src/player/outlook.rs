@@ -34,10 +34,9 @@ impl<'a> Outlook<'a> {
         for &Threat { enemy, path, weight } in threats {
             let one_tower = arena.tower_pool().map(|kind| survey.bite(kind, enemy)).fold(1e-9, f64::max) * 2.0;
             let road = routes.road_for(path, arena[enemy].flying).0;
-                let cover =
-                    towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
-                let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);
-                arena.tower_pool().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
+            let cover = towers.iter().map(|&(slot, kind)| survey.bite(kind, enemy) * survey.reach(slot, kind)[road]);
+            let shortage = weight / one_tower / libm::pow(1.0 + cover.sum::<f64>() / one_tower, 1.0 + 2.0 * skill);
+            arena.tower_pool().for_each(|kind| need[kind.0 * roads + road] += shortage * survey.bite(kind, enemy));
         }
         let mut outlook =
             Self { stage, survey, standing: vec![None; survey.slots.len()], need, neighbours: Vec::new() };

@@ -85,13 +85,23 @@ impl Persona {
         });
         let appeal = appeal.collect();
         let seed = rng.random();
-        Self { skill, taste, model: CrowdModel::Formula, mixes: false, appeal, slot_bias, seed, tactician: Tactician { skill, seed } }
+        Self {
+            skill,
+            taste,
+            model: CrowdModel::Formula,
+            mixes: false,
+            appeal,
+            slot_bias,
+            seed,
+            tactician: Tactician { skill, seed },
+        }
     }
 
     /// Its habits go by each tower's id and each site's place, so that a change to one leaves the others alone.
     pub fn by_practice(stage: &Stage, skill: f64, taste: Taste, seed: u64) -> Self {
         let (model, tactician) = (CrowdModel::Practice, Tactician { skill, seed });
-        let own = Self { skill, taste, model, mixes: false, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
+        let own =
+            Self { skill, taste, model, mixes: false, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
         let appeal = (0..stage.arena.table_length).map(TowerKind).map(|kind| {
             let mut dice = seed::rng(seed, Purpose::Habit, &[stage.key_of(stage.arena.family_of(kind))]);
             libm::pow(taste.liking(&stage.arena[kind]), own.bias()) * blur(&mut dice, 0.6 * own.bias())
@@ -175,7 +185,10 @@ impl Persona {
         self.prepare(stage, run, script);
         let seen = &script.0[..run.world.waves_started().min(script.0.len())];
         let current = script.0.get(run.world.wave());
-        if run.world.is_wave_starting() && self.looks_ahead() && current.is_some_and(|own| would_leak(stage, self, run, own)) {
+        if run.world.is_wave_starting()
+            && self.looks_ahead()
+            && current.is_some_and(|own| would_leak(stage, self, run, own))
+        {
             self.make_list(stage, run, seen, current);
         }
         loop {
@@ -186,7 +199,9 @@ impl Persona {
                 run.shopping_list.pop_front();
                 run.cursor += 1;
             }
-            let Some(cheapest) = for_sale(stage, run).map(|kind| stage.arena[kind].cost).min() else { return Wake::NEVER };
+            let Some(cheapest) = for_sale(stage, run).map(|kind| stage.arena[kind].cost).min() else {
+                return Wake::NEVER;
+            };
             if run.lists_made >= LISTS_A_WAVE {
                 return Wake::NEVER;
             }
@@ -229,7 +244,12 @@ impl Persona {
     }
 
     /// Gives the earner that it saves for, if there is one.
-    fn build_walls_and_earners<'a>(&'a self, stage: &'a Stage, run: &mut Run, sites: &OnceCell<Sites<'a>>) -> Option<Placed> {
+    fn build_walls_and_earners<'a>(
+        &'a self,
+        stage: &'a Stage,
+        run: &mut Run,
+        sites: &OnceCell<Sites<'a>>,
+    ) -> Option<Placed> {
         if run.world.is_wave_starting() {
             let purse = self.purse(stage, run);
             mazing::lengthen_route(stage, run, self.skill, purse, |purchase| self.dice(&[MAZING, purchase as u64]));
@@ -290,7 +310,6 @@ impl Persona {
     pub fn dice(&self, path: &[u64]) -> Rng {
         seed::rng(self.seed, Purpose::Purchase, path)
     }
-
 }
 
 /// The towers of the pool that have somewhere to go.

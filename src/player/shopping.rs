@@ -164,7 +164,8 @@ impl<'a> Shopper<'a> {
             }
         }
         let best = |own: &Self, is_fresh: bool| {
-            let scores = offers.iter().enumerate().filter(|(_, offer)| !is_fresh || own.trials[&offer.deal].round == round);
+            let scores =
+                offers.iter().enumerate().filter(|(_, offer)| !is_fresh || own.trials[&offer.deal].round == round);
             let scores = scores.map(|(index, offer)| (index, own.score(offer, 0, &own.trials[&offer.deal])));
             scores.max_by(|a, b| a.1.total_cmp(&b.1))
         };
@@ -196,9 +197,9 @@ impl<'a> Shopper<'a> {
         let failure = self.failure.as_ref().filter(|_| self.persona.looks_ahead())?;
         let offers = offers.iter().take(self.deals_seen()).enumerate();
         let options = offers.flat_map(|(index, offer)| (0..offer.slots.len()).map(move |slot| (index, offer, slot)));
-        let losses = options.filter(|(_, offer, slot)| offer.slots[*slot].1 <= self.in_time).filter_map(|(index, offer, slot)| {
-            Some(((index, slot), failure.loss_with(self.arena, &self.with(offer.tower(slot))?)))
-        });
+        let losses = options.filter(|(_, offer, slot)| offer.slots[*slot].1 <= self.in_time).filter_map(
+            |(index, offer, slot)| Some(((index, slot), failure.loss_with(self.arena, &self.with(offer.tower(slot))?))),
+        );
         losses.filter(|own| own.1 < failure.loss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
     }
 
@@ -221,7 +222,8 @@ impl<'a> Shopper<'a> {
     /// By what share the defence grows for each coin, as this player sees it.
     fn score(&self, offer: &Offer, slot: usize, trial: &Trial) -> f64 {
         let (persona, cost) = (self.persona, offer.slots[slot].1);
-        let weighted = |values: &mut dyn Iterator<Item = f64>| values.zip(&self.weights).map(|(a, b)| a * b).sum::<f64>();
+        let weighted =
+            |values: &mut dyn Iterator<Item = f64>| values.zip(&self.weights).map(|(a, b)| a * b).sum::<f64>();
         let strength = weighted(&mut self.drills.iter().map(|drill| drill.stopped + self.cushion()));
         let mut growth = weighted(&mut trial.gains.iter().copied()) / strength;
         if let Some(failure) = self.failure.as_ref().filter(|_| cost <= self.in_time) {
@@ -303,7 +305,8 @@ fn drills_for(stage: &Stage, persona: &Persona, run: &Run, towers: &Practice, kn
     let growth = |wave: usize| run.world.earned().coins() / run.earned_by_wave[wave].coins().max(1.0);
     let latest = known.iter().enumerate().rev().filter(|own| !own.1.spawns.is_empty());
     let latest = Vec::from_iter(latest.take(by_skill(WAVES_RECALLED, persona.skill)));
-    let menaces = latest.iter().map(|(index, wave)| drills::menace_of(arena, &wave.squads) * wave.hp_scale * growth(*index));
+    let menaces =
+        latest.iter().map(|(index, wave)| drills::menace_of(arena, &wave.squads) * wave.hp_scale * growth(*index));
     let first_wave = |&enemy| drills::menace_of(arena, &[Squad { enemy, count: FIRST_WAVE_SIZE, ..Squad::default() }]);
     let menace = menaces.reduce(f64::max).map(|own| own * UNMET_STRENGTH);
     let menace = menace.or_else(|| stage.pool.iter().map(first_wave).reduce(f64::min)).unwrap_or(1.0);

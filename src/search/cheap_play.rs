@@ -50,8 +50,12 @@ impl Rivals {
         }
         let seed = seed::derive(0, Purpose::Specialist, &[]);
         let rival = |player: Builder| Rival::ready(stage, Run::new(stage, player.dice), player, &Script::default());
-        let specialist = |family| (family, rival(Builder::skilled(Arc::new(stage.with_only(family)), Taste::Value, seed)));
-        Self { mix: Some(rival(Builder::mixing(stage, seed))), specialists: families.into_par_iter().map(specialist).collect() }
+        let specialist =
+            |family| (family, rival(Builder::skilled(Arc::new(stage.with_only(family)), Taste::Value, seed)));
+        Self {
+            mix: Some(rival(Builder::mixing(stage, seed))),
+            specialists: families.into_par_iter().map(specialist).collect(),
+        }
     }
 
     /// The family that holds the starting wave much better than the mix, if one does.
@@ -62,7 +66,8 @@ impl Rivals {
         let load = load_near(0.7, |multiplier| play.holds(multiplier))?;
         let mut lead = None::<Lead>;
         for (family, rival) in self.specialists.iter().filter(|_| load > 0.0) {
-            let (mut play, mut steps) = (judge.play(stage, &idle, &rival.run, script)?, lead.map_or(0, |own| own.steps));
+            let (mut play, mut steps) =
+                (judge.play(stage, &idle, &rival.run, script)?, lead.map_or(0, |own| own.steps));
             while steps < LEADS.len() && play.holds(LEADS[steps] / load)? {
                 steps += 1;
                 lead = Some(Lead { family: *family, steps });
@@ -82,7 +87,11 @@ impl Rivals {
     }
 
     /// The family that leads the most waves and lasts to the end of the level, and those waves.
-    pub fn worst_leader(stage: &Stage, judge: &dyn Judge, script: &Script) -> Result<Option<(TowerKind, Vec<usize>)>, Halt> {
+    pub fn worst_leader(
+        stage: &Stage,
+        judge: &dyn Judge,
+        script: &Script,
+    ) -> Result<Option<(TowerKind, Vec<usize>)>, Halt> {
         let (mut rivals, mut leads) = (Self::new(stage), Vec::new());
         for wave in 0..script.0.len() {
             leads.extend(rivals.lead(stage, judge, script)?.map(|lead| (wave, lead.family)));

@@ -5,9 +5,9 @@
 use std::convert::Infallible;
 
 use super::brief::Briefs;
-use crate::sim::over_families;
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
+use crate::sim::over_families;
 use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, load_near, road_covered};
 
 /// Seconds, for one enemy kind on one road.

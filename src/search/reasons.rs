@@ -95,8 +95,8 @@ pub fn explain(
 pub(super) fn doubts(level: &Level, report: &LevelReport) -> impl Iterator<Item = Note> {
     let uncertain = report.waves.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Uncertain);
     uncertain.map(|(wave, result)| {
-        let [measured, target, low, high] =
-            [result.measured, result.target, result.interval[0], result.interval[1]].map(|own| level.metric.format(own));
+        let [measured, target, low, high] = [result.measured, result.target, result.interval[0], result.interval[1]]
+            .map(|own| level.metric.format(own));
         let more = if report.crowd.is_some() { "a larger crowd" } else { "more plays" };
         let text = format!(
             "uncertain, since it measures {measured} against a target of {target}, but may truly be {low} to {high}; \

@@ -90,7 +90,10 @@ pub struct Party {
 impl Party {
     pub fn new(rehearsal: &Rehearsal) -> Self {
         let (stage, players) = (rehearsal.stage, rehearsal.players);
-        let runs = players.par_iter().map(|player| ready(stage, player, Run::new(stage, player.dice), &Script::default())).collect();
+        let runs = players
+            .par_iter()
+            .map(|player| ready(stage, player, Run::new(stage, player.dice), &Script::default()))
+            .collect();
         let weakness = players.iter().map(|player| player.character().map_or(0.5, |(skill, _)| 1.0 - skill)).collect();
         let rivals = if rehearsal.is_judge_slow { Rivals::default() } else { Rivals::new(stage) };
         Self { runs, sent: Script::default(), weakness, rivals }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::stats::{HeroStats, SpellStats};
 use super::{EnemyKind, EnemyStats, Gold, HeroKind, Point, RoadIndex, Routes, SpellKind, Ticks, TowerKind, TowerStats};
 use super::{Placed, TroopKind, TroopStats};
-use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
 use crate::model::{Action, TowerId, Troop};
+use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
 
 #[derive(Clone, Debug)]
 pub struct Arena {

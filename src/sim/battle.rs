@@ -307,7 +307,12 @@ impl Battle {
         self.lives_lost += u64::from(lives);
         let at = || body.position(&setup.routes.segments, self.now);
         let health = || Share::of(body.health(&setup.arena[body.kind]));
-        engine.observer().see(self.now, || Event::Leaked { body: body.tag, enemy: body.kind, at: at(), health: health() });
+        engine.observer().see(self.now, || Event::Leaked {
+            body: body.tag,
+            enemy: body.kind,
+            at: at(),
+            health: health(),
+        });
     }
 
     /// Ends the waves that have nothing left, and those whose time is up, when survivors count as leaks.

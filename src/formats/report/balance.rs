@@ -6,7 +6,8 @@ use crate::formats::xml::escape;
 
 pub fn section(balance: &Balance) -> String {
     let arena = &balance.stage.arena;
-    let findings = balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
+    let findings =
+        balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
     let findings = match String::from_iter(findings) {
         none if none.is_empty() => format!("<p>{}</p>", Balance::ALL_IS_WELL),
         some => format!("<ul>{some}</ul>"),
@@ -22,7 +23,8 @@ pub fn section(balance: &Balance) -> String {
     });
     let enemies = balance.matchups.enemies.iter().map(|&enemy| format!("<th>{}", escape(arena[enemy].id.as_ref())));
     let matchups = balance.matchups.rows().into_iter().map(|(tower, shares)| {
-        let cell = |share: f64| format!("<td style=\"background:#1667d1{:02x}\">{:.0}%", (share * 90.0) as u8, 100.0 * share);
+        let cell =
+            |share: f64| format!("<td style=\"background:#1667d1{:02x}\">{:.0}%", (share * 90.0) as u8, 100.0 * share);
         format!("<tr><td>{}{}\n", escape(balance.name(tower)), String::from_iter(shares.into_iter().map(cell)))
     });
     format!(
@@ -49,11 +51,15 @@ fn stacked(balance: &Balance, title: &str, shares: fn(&Family) -> &Shares) -> St
             let height = 100.0 * shares(family).by_wave[wave];
             top -= height;
             let (bar, colour) = (0.85 * width, colours::tower(family.tower.0));
-            shapes += &format!("<path d=\"M{left:.1} {top:.1}h{bar:.1}v{height:.1}h-{bar:.1}z\" fill=\"#{colour:06x}\"/>");
+            shapes +=
+                &format!("<path d=\"M{left:.1} {top:.1}h{bar:.1}v{height:.1}h-{bar:.1}z\" fill=\"#{colour:06x}\"/>");
         }
         if wave % (waves / 25 + 1) == 0 {
-            shapes += &format!("<text x=\"{:.1}\" y=\"135\" text-anchor=\"middle\">{}</text>", left + 0.42 * width, wave + 1);
+            shapes +=
+                &format!("<text x=\"{:.1}\" y=\"135\" text-anchor=\"middle\">{}</text>", left + 0.42 * width, wave + 1);
         }
     }
-    format!("<svg viewBox=\"0 0 900 140\" role=\"img\" aria-label=\"{title}\"><text y=\"12\">{title}</text>{shapes}</svg>")
+    format!(
+        "<svg viewBox=\"0 0 900 140\" role=\"img\" aria-label=\"{title}\"><text y=\"12\">{title}</text>{shapes}</svg>"
+    )
 }

@@ -17,7 +17,11 @@ const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1d232c;max-w
     .off{color:#c7302a}.uncertain{color:#8f6700}.group{display:inline-block;border-radius:10px;padding:0 9px;margin:1px}";
 
 /// `checks` are those of the levels that have any.
-pub fn to_html<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Level, &'a Assessment)>, checks: &[Arc<Balance>]) -> String {
+pub fn to_html<'a>(
+    project: &Project,
+    levels: impl IntoIterator<Item = (&'a Level, &'a Assessment)>,
+    checks: &[Arc<Balance>],
+) -> String {
     let title = escape(if project.name.is_empty() { "Waves" } else { &project.name });
     let sections = String::from_iter(levels.into_iter().map(|(level, assessment)| {
         let check = checks.iter().find(|check| check.stage.level.id == level.id);

@@ -3,6 +3,7 @@
 mod clock;
 mod forces;
 mod game;
+mod new_crowd;
 mod player;
 mod rules;
 mod search;
@@ -45,6 +46,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             Form::fold(ui, Section::Project, "Your game", false, |form| game::ui(form, editor));
         });
     });
+    new_crowd::ui(ui.ctx(), editor);
 }
 
 fn list_ui(ui: &mut Ui, editor: &mut Editor) {

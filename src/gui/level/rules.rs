@@ -6,7 +6,7 @@ use crate::gui::widgets::{Form, inputs, layout};
 use crate::model::{Bounds, Enemy, EnemyRule, Lanes, Level, Rules, Section, Span, limits};
 
 pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
-    let was_fair = level.fair_hp().is_some();
+    let (was_fair, resisted) = (level.fair_hp().is_some(), level.resists_cheap_play());
     let rules = &mut level.rules;
     Form::fold(ui, section, "Fairness and shape", false, |form| {
         let mut is_fair = was_fair;
@@ -16,6 +16,11 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
         }
         let help = "The share of its HP at which the median player must hold each wave.";
         form.number(("fair_hp", "Fair HP", help), &mut rules.fair_hp, Bounds(0.05, 1.0), "share");
+        let (mut resists, help) = (resisted, "Prefer waves that no one tower family holds much better than a mix.");
+        form.flag(("resist_cheap_play", "No cheap play", help), &mut resists);
+        if resists != resisted {
+            rules.resist_cheap_play = Some(resists);
+        }
         form.flag(
             ("shape", "Shape rules", "Keep waves to the habits of hand-made ones, as set below."),
             &mut rules.shape,

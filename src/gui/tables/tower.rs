@@ -30,12 +30,14 @@ impl Shown for Tower {
         (Topic::Soldiers, "Soldiers"),
     ];
     const DERIVED: &[Derived<Self>] = &[
+        ("DPS\nHP/s", "Mean damage a second to one unprotected enemy, burning and soldiers included.", |own, _| {
+            own.damage_per_second()
+        }),
         (
-            "DPS\nHP/s",
-            "Mean damage a second to one unprotected enemy, burning and soldiers included.",
-            |own, _| own.damage_per_second(),
+            "Value\nDPS/gold",
+            "Damage a second for each gold of its cost, with that of the towers that it is an upgrade of.",
+            |own, project| own.damage_per_second() / project.cost_with_bases(own),
         ),
-        ("Value\nDPS/gold", "Damage a second for each gold of its cost, with that of the towers that it is an upgrade of.", |own, project| own.damage_per_second() / project.cost_with_bases(own)),
     ];
 
     fn section(index: usize) -> Section {

@@ -8,10 +8,12 @@ use crate::gui::theme::{Palette, palette};
 use crate::gui::view::{Selection, View};
 use crate::gui::widgets::plot::{by_wave, legend, wave_plot};
 use crate::model::{Level, Metric};
-use crate::player::Source;
+use crate::player::{LevelReport, Source, Verdict};
 
 /// Points closer than this, in points, get no handles, and are drawn by sweeping.
 const HANDLE_ROOM: f32 = 9.0;
+/// With less room for a wave than this, an arrow out of the plot has no figure.
+const OVERFLOW_ROOM: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Pen {
@@ -24,9 +26,13 @@ pub struct Pen {
 impl Pen {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         let (reading, colours) = (editor.reading(), palette(ui));
-        let Some(level) = editor.current_mut() else { return };
+        let expert =
+            reading.as_ref().and_then(|own| editor.studies.expert(own)).filter(|_| !editor.preferences.hides_expert);
+        let project = &mut editor.document.project;
+        let Some(level) = project.levels.get_mut(editor.level) else { return };
         let reading =
             reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
+        let expert = expert.filter(|_| reading.is_some());
         if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
             self.top = top(level, reading.as_deref());
         }
@@ -35,6 +41,9 @@ impl Pen {
         let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
             plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
             plot.set_plot_bounds_y(-0.05 * self.top..=self.top);
+            if let Some(expert) = expert {
+                plot.line(Line::new("Expert", by_wave(expert.values.iter().copied())).color(colours.expert).width(1.5));
+            }
             draw(plot, level, reading.as_deref(), played, colours);
             if let Some(reading) = judged {
                 let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
@@ -45,15 +54,27 @@ impl Pen {
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
         let band = reading.as_ref().and_then(|reading| reading.assessment.report.band_of());
         let band_text = format!("Band: 10–90% of {}", band.as_deref().unwrap_or_default());
+        let headroom = expert
+            .map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "at least " }, own.best));
         let entries = [
             (true, ("— Target", colours.accent)),
             (reading.is_some(), (if judged.is_some() { "- - In your game" } else { "- - Measured" }, colours.measured)),
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
+            (expert.is_some(), (headroom.as_deref().unwrap_or_default(), colours.expert)),
             (level.metric == Metric::Load, ("- - Leaking starts", colours.bad)),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
+        reading.iter().for_each(|own| overflow_ui(ui, &plot.transform, level.metric, &own.assessment.report));
+        if let Some(lost) = level.fatal_curve(&project.enemies) {
+            let (frame, lost) = (plot.transform.frame(), Metric::Lives.format(lost));
+            let text =
+                format!("⚠ This curve costs {lost} lives and the level has {}, so a player on it loses.", level.lives);
+            let place = Rect::from_min_size(frame.left_top() + Vec2::new(6.0, 32.0), Vec2::new(frame.width(), 18.0));
+            ui.new_child(egui::UiBuilder::new().max_rect(place))
+                .add(egui::Label::new(egui::RichText::new(text).color(colours.warning)).selectable(false));
+        }
         self.sweep(&plot.response, &plot.transform, level, view);
         handles_ui(ui, &plot.transform, level, reading.as_deref(), view);
     }
@@ -108,13 +129,41 @@ fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Opt
     );
     if let Some(report) = report {
         let measured = by_wave(report.waves.iter().map(|wave| wave.measured));
-        let misses = measured.iter().zip(&report.waves).filter(|own| own.1.misses).map(|own| *own.0);
-        plot.points(Points::new("", Vec::from_iter(misses)).shape(MarkerShape::Cross).radius(6.0).color(colours.bad));
+        let marks = [
+            (Verdict::Off, MarkerShape::Cross, colours.bad),
+            (Verdict::Uncertain, MarkerShape::Circle, colours.warning),
+        ];
+        for (verdict, shape, colour) in marks {
+            let waves = measured.iter().zip(&report.waves).filter(|own| own.1.verdict == verdict).map(|own| *own.0);
+            plot.points(Points::new("", Vec::from_iter(waves)).shape(shape).filled(false).radius(6.0).color(colour));
+        }
         plot.line(Line::new("Measured", measured).color(colours.measured).width(2.0).style(LineStyle::dashed_loose()));
     }
     if let Some(results) = played {
         let points = Points::new("Your playtest", by_wave(results.iter().copied()));
         plot.points(points.shape(MarkerShape::Diamond).radius(6.0).color(colours.playtest));
+    }
+}
+
+/// An arrow over each wave whose band goes on above the plot, with how far it goes where there is room.
+fn overflow_ui(ui: &mut Ui, transform: &PlotTransform, metric: Metric, report: &LevelReport) {
+    let (frame, top) = (*transform.frame(), transform.bounds().max()[1]);
+    let room = frame.width() / report.waves.len() as f32;
+    for (wave, number) in report.waves.iter().zip(1..).filter(|own| own.0.band[1] > top) {
+        let (x, reach) = (transform.position_from_point_x(number.into()), metric.format(wave.band[1]));
+        let place = Rect::from_center_size(egui::pos2(x, frame.top() + 24.0), Vec2::new(room, 14.0));
+        let text = if room >= OVERFLOW_ROOM { format!("⏶{reach}") } else { "⏶".to_owned() };
+        ui.painter().text(
+            place.center(),
+            egui::Align2::CENTER_CENTER,
+            text,
+            egui::FontId::proportional(10.0),
+            palette(ui).measured,
+        );
+        let meaning = format!("Wave {number} goes on above the plot, to {reach}");
+        let mark = ui.interact(place, ui.scope_id().with(("overflow", number)), Sense::hover());
+        mark.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, &meaning));
+        mark.on_hover_text(meaning);
     }
 }
 

@@ -8,14 +8,14 @@ use crate::editor::curve::{self, Shape};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{Form, layout};
 use crate::model::{Bounds, Level, Metric, Section, Span};
-use crate::player::Source;
+use crate::player::{Source, Verdict};
 
 /// The settings of the starting shapes, for one metric.
 #[derive(Default)]
 pub struct Shapes(Option<(Metric, Span<f64>, usize)>);
 
 pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
-    let reading = editor.reading().filter(|reading| editor.readings.is_current(&reading.stage.level.id));
+    let reading = editor.current_reading();
     let Some(level) = editor.current_mut() else { return };
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new("Shape")
@@ -35,6 +35,10 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
         editor.refit([editor.level]);
     }
     ui.checkbox(&mut editor.preferences.live, "Live").on_hover_text("Refit the waves while you draw.");
+    let mut shows_expert = !editor.preferences.hides_expert;
+    ui.checkbox(&mut shows_expert, "Expert")
+        .on_hover_text("Search for the best play whenever the level changes, and draw it.");
+    editor.preferences.hides_expert = !shows_expert;
     layout::to_the_right(ui, |ui| {
         drop(ui.add(egui::Label::new(egui::RichText::new("Sweep to draw, or drag a point").weak()).truncate()))
     });
@@ -65,6 +69,7 @@ fn shapes_ui(ui: &mut Ui, level: &mut Level, shapes: &mut Shapes) {
 
 pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
     let (Some(level), colours) = (editor.current(), palette(ui)) else { return };
+    let fatal = level.fatal_curve(&editor.document.project.enemies);
     ui.horizontal(|ui| {
         let Some(reading) = editor.reading().filter(|reading| reading.stage.level.has_groups()) else {
             let is_blocked = editor.readings.is_current(&level.id) && editor.reading().is_none();
@@ -76,9 +81,13 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             return;
         };
         let report = &reading.assessment.report;
-        match report.misses() {
-            0 => ui.colored_label(colours.good, "✔ Every wave on target"),
-            misses => ui.colored_label(colours.bad, format!("⚠ {misses} of {} waves off target", report.waves.len())),
+        match (report.misses(), report.count(Verdict::Uncertain)) {
+            (0, 0) if fatal.is_some() => ui.label("Every wave on target"),
+            (0, 0) => ui.colored_label(colours.good, "✔ Every wave on target"),
+            (0, _) => ui.colored_label(colours.warning, report.verdicts()).on_hover_text(
+                "An uncertain wave is beyond the tolerance, but so narrowly that other players or dice may put it within.",
+            ),
+            (misses, _) => ui.colored_label(colours.bad, format!("⚠ {misses} of {} waves off target", report.waves.len())),
         };
         if report.source != Source::Simulator {
             let help = format!("Measured {}. It counts until the level changes.", report.source);

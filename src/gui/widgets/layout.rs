@@ -67,3 +67,18 @@ pub fn meter(ui: &mut Ui, share: f64, colour: Color32, left: &str, right: &str) 
 pub fn short_list(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().max_height(320.0).show(ui, add);
 }
+
+/// Rows of what is compared and its two figures. One that has moved stands out.
+pub fn before_and_after(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = [String; 3]>) {
+    egui::Grid::new(title).striped(true).min_row_height(18.0).spacing([22.0, 2.0]).show(ui, |ui| {
+        [title, "Before", "After"].into_iter().for_each(|label| drop(ui.weak(label)));
+        ui.end_row();
+        for [what, before, after] in rows {
+            let colour = if before == after { ui.visuals().text_color() } else { theme::palette(ui).accent };
+            ui.label(what);
+            ui.label(before);
+            ui.colored_label(colour, after);
+            ui.end_row();
+        }
+    });
+}

@@ -46,6 +46,7 @@ impl Window {
         let mut window =
             Self { harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None), folder };
         window.editor().preferences.typed_paths = true;
+        window.editor().preferences.hides_expert = true;
         window.settle();
         window
     }
