@@ -44,7 +44,7 @@ pub fn faults(ids: &[String]) {
         let row = project.towers.iter().position(|tower| tower.id.0 == id).unwrap();
         plant(&mut project.towers[row]);
         let (before, cost) = (check(&project), project.towers[row].cost);
-        let is_named = before.findings.iter().any(|finding| finding.fault == fault(TowerKind(row)));
+        let is_named = before.has(fault(TowerKind(row)));
         let (suggestion, took) = timed(|| suggest(&project, std::slice::from_ref(&before), watch()).unwrap());
         suggestion.apply(&mut project);
         println!(

@@ -150,7 +150,7 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
 /// Why nobody would want the family, if that is so. Beside a `dominant` one all are poor, so those are left out.
 fn flaw(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> Option<String> {
     let (stage, arena) = (&balance.stage, &balance.stage.arena);
-    let members = || arena.buyable().filter(|&kind| arena.family_of(kind) == family.tower);
+    let members = || arena.members_of(family.tower);
     let others = || balance.families.iter().map(|own| own.tower).filter(|&own| own != family.tower);
     if stage.is_mere_wall(family.tower) {
         let is_dear = others().any(|other| arena[other].cost <= arena[family.tower].cost);

@@ -3,6 +3,7 @@
 mod findings;
 mod matchups;
 mod prices;
+mod repricing;
 mod shares;
 
 use std::sync::Arc;
@@ -109,6 +110,10 @@ impl Balance {
         balance.findings.extend(findings::about_gold(&balance.stage, watch)?);
         balance.findings.extend(findings::about_a_slot(&balance, &account, WITHOUT.times(depth.0), watch)?);
         Ok(balance)
+    }
+
+    pub fn has(&self, fault: Fault) -> bool {
+        self.findings.iter().any(|finding| finding.fault == fault)
     }
 
     pub fn name(&self, tower: TowerKind) -> &str {

@@ -53,7 +53,9 @@ impl Account {
                 } else {
                     barracks()
                 };
-                owner.inspect(|&kind| *damage[wave].entry(arena.family_of(kind)).or_default() += hp);
+                if let Some(kind) = owner {
+                    *damage[wave].entry(arena.family_of(kind)).or_default() += hp;
+                }
             }
         }
         let all: f64 = by_site.values().sum();

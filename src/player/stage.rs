@@ -90,7 +90,7 @@ impl Stage {
 
     pub fn is_mere_wall(&self, family: TowerKind) -> bool {
         let arena = &self.arena;
-        let mut members = arena.buyable().filter(|&kind| arena.family_of(kind) == family);
+        let mut members = arena.members_of(family);
         arena.maze.is_some() && members.all(|kind| arena.tower_rows[kind.0].is_inert())
     }
 

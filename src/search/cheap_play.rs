@@ -41,8 +41,7 @@ impl Rivals {
     pub fn new(stage: &Stage) -> Self {
         let arena = &stage.arena;
         let fights = |&family: &TowerKind| {
-            let mut members = arena.buyable().filter(|&kind| arena.family_of(kind) == family);
-            members.any(|kind| arena[kind].fires() || arena[kind].troop.is_some())
+            arena.members_of(family).any(|kind| arena[kind].fires() || arena[kind].troop.is_some())
         };
         let families = Vec::from_iter(arena.families().filter(fights).take(MOST_FAMILIES));
         if !stage.level.resists_cheap_play() || families.len() < 2 {

@@ -183,6 +183,11 @@ impl Arena {
         self.tower_pool().filter(|&kind| self[kind].upgrades_from.is_none())
     }
 
+    /// Those that can be bought.
+    pub fn members_of(&self, family: TowerKind) -> impl Iterator<Item = TowerKind> {
+        self.buyable().filter(move |&kind| self.family_of(kind) == family)
+    }
+
     /// The towers of the pool whose every base is in it too.
     pub fn buyable(&self) -> impl Iterator<Item = TowerKind> {
         self.tower_pool().filter(|&kind| self.lineage(kind).all(|step| self[step].is_in_pool))

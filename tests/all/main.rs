@@ -1,6 +1,7 @@
 //! Every test, in one binary so that it is linked once.
 
 mod bad_input;
+mod balance;
 mod chance;
 mod clock;
 mod collapse;
@@ -13,6 +14,7 @@ mod flocking;
 mod imports;
 mod levels;
 mod mazes;
+mod new_crowd;
 mod outputs;
 mod own_game;
 mod placement;
@@ -21,6 +23,7 @@ mod released;
 mod search;
 mod soldiers;
 mod support;
+mod verdicts;
 mod weapons;
 #[cfg(feature = "gui")]
 mod window;

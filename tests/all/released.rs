@@ -1,4 +1,5 @@
-//! The presets of the first release, with the figures and exports that it gave for them. None of these may change.
+//! The presets of the first release, with the figures and exports that it gave for them. None of these may change,
+//! though the JSON has more fields now.
 
 use crate::support::{Folder, fixture_path};
 
@@ -6,7 +7,14 @@ fn is_as_released(preset: &str) {
     let released =
         |ending: &str| std::fs::read_to_string(fixture_path(&format!("released/{preset}.{ending}"))).unwrap();
     let folder = Folder::with("in.json", released("json"));
-    assert_eq!(folder.run("simulate in.json --json").stdout, released("simulate.json"));
+    let mut simulated = folder.run("simulate in.json --json").json();
+    for level in simulated["levels"].as_array_mut().unwrap() {
+        level.as_object_mut().unwrap().shift_remove("players");
+        for wave in level["waves"].as_array_mut().unwrap() {
+            wave.as_object_mut().unwrap().shift_remove("verdict");
+        }
+    }
+    assert_eq!(format!("{simulated}\n"), released("simulate.json"));
     folder.run("export in.json --out out.json");
     assert!(folder.text("out.json") == released("export.json"), "the export of {preset} has changed");
 

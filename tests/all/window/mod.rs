@@ -1,5 +1,6 @@
 //! The editor, driven through its widgets with no display.
 
+mod balancing;
 mod editing;
 mod exchange;
 mod grounds;

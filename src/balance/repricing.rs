@@ -1,0 +1,113 @@
+//! What one level's balance check says should happen to each tower's price.
+
+use super::{Balance, Family, Fault};
+use crate::sim::{Gold, TowerKind};
+
+/// A tower whose value for gold is this many times the usual, or as far below it, is priced to give the usual.
+const OUTLIER: f64 = 2.5;
+/// A tower that earns gold is worth this share of what it earns over the whole level.
+const WORTH_OF_EARNINGS: f64 = 1.0 / 3.0;
+/// Families are close enough once none takes this share of the headroom with it, and each gets this share of the gold.
+const MOST_MISSED: f64 = 0.12;
+const LEAST_GOLD: f64 = 0.03;
+/// In one round: the least and the most by which a family gets dearer, and by which one gets cheaper.
+const DEARER: [f64; 2] = [1.08, 1.8];
+const CHEAPER: [f64; 2] = [0.88, 0.5];
+
+/// Towers, each with what to multiply its cost by.
+pub type Factors = Vec<(TowerKind, f64)>;
+
+pub fn has_a_mispriced_family(balance: &Balance) -> bool {
+    balance.families.iter().any(|family| is_mispriced(balance, family))
+}
+
+fn is_mispriced(balance: &Balance, family: &Family) -> bool {
+    balance.has(Fault::Dominant(family.tower)) || balance.has(Fault::Useless(family.tower))
+}
+
+/// 0 when the families are close. A finding weighs more than all else.
+pub fn unevenness(balance: &Balance) -> f64 {
+    let findings = balance.findings.iter().map(|finding| match finding.fault {
+        Fault::Dominant(_) | Fault::Useless(_) => 10.0,
+        Fault::Compulsory(_) => 3.0,
+        Fault::IdleGold(_) | Fault::DecisiveSlot(_) => 0.0,
+    });
+    let families = balance.families.iter().map(|family| {
+        let missed = 1.0 - family.without.headroom / balance.best.headroom.max(0.01);
+        5.0 * (missed - MOST_MISSED).max(0.0) + 0.3 * f64::from(family.gold.overall < LEAST_GOLD)
+    });
+    findings.chain(families).sum()
+}
+
+/// For the dominant and useless families: single towers whose price is far out, or else the whole family.
+pub fn mend(balance: &Balance) -> Factors {
+    let arena = &balance.stage.arena;
+    let factors = balance.families.iter().filter(|family| is_mispriced(balance, family)).map(|family| {
+        let is_dominant = balance.has(Fault::Dominant(family.tower));
+        let outliers = outliers(balance, family.tower, is_dominant);
+        let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
+        let cheaper = balance.matchups.best_case(arena, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
+        match outliers.is_empty() {
+            true => whole(balance, family, if is_dominant { dearer(balance, family) } else { cheaper }),
+            false => outliers,
+        }
+    });
+    factors.flatten().collect()
+}
+
+/// What is missed most gets dearer and what is never bought cheaper, while the best play costs as much as it did.
+pub fn even_out(balance: &Balance) -> Factors {
+    let factor = |family: &Family| {
+        // No price makes up for being the only answer to an enemy.
+        let has_rivals = balance.matchups.left_to(&balance.stage.arena, family.tower).is_empty()
+            && !balance.stage.is_mere_wall(family.tower);
+        if has_rivals && family.without.headroom < (1.0 - MOST_MISSED) * balance.best.headroom {
+            dearer(balance, family)
+        } else if family.gold.overall < LEAST_GOLD {
+            CHEAPER[0]
+        } else {
+            1.0
+        }
+    };
+    let rise = 1.0 + balance.families.iter().map(|own| own.gold.overall * (factor(own).max(1.0) - 1.0)).sum::<f64>();
+    balance.families.iter().flat_map(|own| whole(balance, own, factor(own) / rise)).collect()
+}
+
+fn dearer(balance: &Balance, family: &Family) -> f64 {
+    (balance.best.headroom / family.without.headroom.max(0.01)).clamp(DEARER[0], DEARER[1])
+}
+
+fn whole(balance: &Balance, family: &Family, factor: f64) -> Factors {
+    balance.stage.arena.members_of(family.tower).map(|kind| (kind, factor)).collect()
+}
+
+/// Of a family's towers, those that are far too cheap, or else those that are far too dear.
+fn outliers(balance: &Balance, family: TowerKind, are_too_cheap: bool) -> Factors {
+    let arena = &balance.stage.arena;
+    let Some(usual) = usual_value(balance, family) else { return Factors::new() };
+    let mut towers = Vec::from_iter(arena.members_of(family).filter(|&kind| arena[kind].cost > Gold::ZERO));
+    towers.sort_by_key(|&kind| arena.lineage(kind).count());
+    let mut factors = Factors::new();
+    for kind in towers {
+        let factor = |base: TowerKind| factors.iter().find(|own| own.0 == base).map_or(1.0, |own| own.1);
+        let bases: f64 = arena.lineage(kind).skip(1).map(|base| arena[base].cost.coins() * factor(base)).sum();
+        let stops = balance.matchups.value(|own| own == kind) * arena.price_with_bases(kind).coins();
+        let fair = stops / usual + WORTH_OF_EARNINGS * arena[kind].earns.coins() * arena.wave_count() as f64;
+        let cost = arena[kind].cost.coins();
+        let error = if are_too_cheap { fair / (bases + cost) } else { (bases + cost) / fair };
+        if fair > bases && error > OUTLIER {
+            factors.push((kind, (fair - bases) / cost));
+        }
+    }
+    factors
+}
+
+/// The value for gold of the middle one of the other families.
+fn usual_value(balance: &Balance, beside: TowerKind) -> Option<f64> {
+    let arena = &balance.stage.arena;
+    let others = arena.families().filter(|&family| family != beside);
+    let values = others.map(|family| balance.matchups.value(|own| arena.family_of(own) == family));
+    let mut values = Vec::from_iter(values.filter(|&value| value > 0.0));
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}

@@ -1,0 +1,104 @@
+//! The crowd whose players judge purchases in practice fights, and the search's rule against cheap play.
+
+use serde_json::{Value, json};
+use wavewright::unstable::model::{CrowdModel, Project};
+use wavewright::unstable::player::{Builder, Draw, Run, Stage};
+
+use crate::support::{Folder, assessed, fixture, fixture_json, stage, straight, tell, three_guns};
+
+/// The ids of the towers that each player ends with.
+fn towers_built(project: &Project) -> Vec<Vec<String>> {
+    let stage = Stage::new(project, 0).unwrap();
+    let built = |player: &Builder| {
+        let world = tell(&stage, player, Run::new(&stage, player.dice), || wavewright::unstable::sim::Ticks::NEVER).run.world;
+        world.towers().iter().map(|tower| stage.arena[tower.kind].id.to_string()).collect()
+    };
+    Builder::draw(&stage, &stage.level.player, Draw::Reported).iter().map(built).collect()
+}
+
+fn crowd(skill: f64) -> Value {
+    json!({"kind": "crowd", "model": 2, "size": 15, "skill": skill, "spread": 0})
+}
+
+fn share_of(id: &str, project: &Project) -> f64 {
+    let all = towers_built(project).concat();
+    all.iter().filter(|own| *own == id).count() as f64 / all.len() as f64
+}
+
+#[test]
+fn a_file_that_names_no_model_has_the_first_and_a_new_level_the_second() {
+    assert_eq!(fixture("lenient-15.json").levels[0].player.crowd_model(), Some(CrowdModel::Formula));
+    assert_eq!(json!(wavewright::unstable::model::Player::default()), json!({"kind": "crowd", "model": 2}));
+    let mut project = fixture_json("lenient-15.json");
+    project["levels"][0]["player"]["model"] = json!(3);
+    let ran = Folder::with("in.json", project.to_string()).run("check in.json");
+    assert!(ran.status == 2 && ran.stderr.contains("`model` is 1 or 2, and not 3"), "{}", ran.stderr);
+}
+
+#[test]
+fn nobody_buys_a_booster_that_boosts_nothing() {
+    for model in [1, 2] {
+        let mut project = fixture("useless-booster.json");
+        project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "model": model, "size": 21})).unwrap();
+        assert_eq!(share_of("banner", &project), 0.0, "model {model}");
+        let report = assessed(&Stage::new(&project, 0).unwrap()).report;
+        assert!(report.waves.iter().all(|wave| wave.measured == 0.0), "model {model}");
+    }
+}
+
+#[test]
+fn the_skilled_see_through_a_tower_that_is_only_good_on_paper() {
+    // Its shell is too slow to land on anything, and does not home.
+    let dud = json!({"damage": 60, "projectile_speed": 0.3, "homing": false});
+    let share = |skill| share_of("b", &three_guns(dud.clone(), json!({"player": crowd(skill)})));
+    assert!(share(0.9) < 0.05, "{}", share(0.9));
+}
+
+#[test]
+fn the_more_skilled_keep_more_to_the_best_tower() {
+    let share = |skill| share_of("b", &three_guns(json!({"damage": 28}), json!({"player": crowd(skill)})));
+    let (novices, veterans) = (share(0.1), share(0.9));
+    assert!(veterans > 0.8 && novices < veterans - 0.2, "{novices} and {veterans}");
+}
+
+#[test]
+fn players_answer_what_leaked() {
+    let wave = |enemy: &str| json!({"target": 0, "groups": [{"enemy": enemy, "count": 6}]});
+    let towers = json!([{"id": "gun", "damage": 30, "range": 2, "hits": "ground"}, {"id": "flak", "range": 2, "hits": "air"}]);
+    let mut project = straight(json!([{}, {"id": "bird", "flying": true}]), towers, json!({"gold": 20, "income": 10, "player": crowd(0.5)}));
+    project.levels[0].map = three_guns(json!({}), json!({})).levels.remove(0).map;
+    let mut flak_after = |enemies: [&str; 4]| {
+        project.levels[0].waves = serde_json::from_value(json!(enemies.map(wave))).unwrap();
+        share_of("flak", &project)
+    };
+    assert!(flak_after(["e", "bird", "bird", "bird"]) > flak_after(["e"; 4]) + 0.1);
+}
+
+#[test]
+fn skill_orders_the_thirds_and_a_cheaper_cannon_does_not_hurt_them() {
+    let mut project = fixture("released/outpost.json");
+    let thirds = |project: &Project| {
+        let stage = stage(project, "outpost", |level| {
+            level.player = serde_json::from_value(json!({"kind": "crowd", "model": 2, "size": 15})).unwrap();
+            level.metric = wavewright::unstable::model::Metric::Lives;
+        });
+        assessed(&stage).report.crowd.unwrap().lives_lost
+    };
+    let [weak, median, strong] = thirds(&project);
+    assert!(weak > median && median >= strong && strong <= 2.0, "{weak}, {median}, {strong}");
+    project.towers.iter_mut().find(|tower| tower.id.0 == "cannon").unwrap().cost = 50.0;
+    assert!(thirds(&project)[2] <= strong + 1.0);
+}
+
+#[test]
+fn the_search_names_a_tower_that_no_wave_can_resist() {
+    let notes = |second: Value, rules: Value| {
+        let waves = Vec::from_iter([0.6, 0.7, 0.7, 0.8].map(|target| json!({"target": target})));
+        let level = json!({"player": crowd(0.7), "metric": "load", "waves": waves, "rules": rules});
+        Folder::saved(&three_guns(second, level)).run("generate in.json --candidates 1").stderr
+    };
+    let named = notes(json!({"damage": 70}), json!({"hp_scale": [0.2, 20], "hp_step": 1}));
+    assert!(named.contains("cheap play, since b alone holds") && named.contains("see Balance"), "{named}");
+    assert!(!notes(json!({}), json!({"hp_scale": [0.2, 20], "hp_step": 1})).contains("cheap play"));
+    assert!(!notes(json!({"damage": 70}), json!({"resist_cheap_play": false})).contains("cheap play"));
+}

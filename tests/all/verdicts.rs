@@ -1,0 +1,74 @@
+//! On, uncertain and off, and what else a report must not keep quiet about.
+
+use serde_json::json;
+use wavewright::unstable::player::Verdict;
+
+use crate::support::{Folder, fixture_json, problems, straight};
+
+#[test]
+fn sampling_error_excuses_only_the_tolerance_again_or_a_tenth_of_the_target() {
+    let level = straight(json!([{}]), json!([{}]), json!({"tolerance": 1})).levels.remove(0);
+    for (target, measured, interval, verdict) in [
+        (5.0, 6.0, [6.0, 6.0], Verdict::On),
+        (5.0, 7.0, [7.0, 7.0], Verdict::Off),
+        (5.0, 7.0, [6.0, 7.0], Verdict::Uncertain),
+        (5.0, 7.0, [7.0, 20.0], Verdict::Off),
+        (5.0, 3.0, [3.0, 4.0], Verdict::Uncertain),
+        (5.0, 8.0, [0.0, 20.0], Verdict::Off),
+        (40.0, 45.0, [0.0, 60.0], Verdict::Uncertain),
+        (40.0, 45.0, [42.0, 60.0], Verdict::Off),
+        (40.0, 46.0, [0.0, 60.0], Verdict::Off),
+    ] {
+        assert_eq!(Verdict::of(&level, target, measured, interval), verdict, "{measured} in {interval:?} for {target}");
+    }
+}
+
+#[test]
+fn a_crowd_that_is_split_does_not_pass_a_wave_far_from_its_target() {
+    for name in ["lenient-15.json", "lenient-101.json"] {
+        let folder = Folder::with("in.json", fixture_json(name).to_string());
+        assert_eq!(folder.run("check in.json").status, 1, "{name}");
+        assert_eq!(folder.run("simulate in.json --json").json()["levels"][0]["waves"][0]["verdict"], "off");
+    }
+}
+
+#[test]
+fn an_uncertain_wave_passes_the_check_which_says_so() {
+    let mut project = fixture_json("lenient-101.json");
+    project["levels"][0]["tolerance"] = json!(6);
+    let folder = Folder::with("in.json", project.to_string());
+    assert_eq!(folder.run("simulate in.json --json").json()["levels"][0]["waves"][0]["verdict"], "uncertain");
+    let checked = folder.run("check in.json");
+    assert_eq!(checked.status, 0);
+    assert!(checked.stdout.contains("0 of 1 waves on target, 1 uncertain"), "{}", checked.stdout);
+    assert!(checked.stderr.contains("wave 1: uncertain, since it measures 30"), "{}", checked.stderr);
+}
+
+#[test]
+fn json_gives_the_thirds_of_a_crowd_and_their_mean() {
+    let mut project = fixture_json("lenient-15.json");
+    let folder = Folder::with("in.json", project.to_string());
+    let players = &folder.run("simulate in.json --json").json()["levels"][0]["players"];
+    for figure in ["clear_rate", "lives_lost"] {
+        let [weak, median, strong, all] =
+            ["weak", "median", "strong", "all"].map(|group| players[group][figure].as_f64().unwrap());
+        assert!(weak != strong && (weak + median + strong - 3.0 * all).abs() < 1e-9, "{players}");
+    }
+    project["levels"][0]["player"] = json!({"kind": "corners", "order": ["power"]});
+    folder.put("in.json", project.to_string());
+    assert_eq!(folder.run("simulate in.json --json").json()["levels"][0].get("players"), None);
+}
+
+#[test]
+fn a_curve_that_costs_every_life_is_warned_of() {
+    let project = |metric: &str, lives_each: u32, target: f64| {
+        let wave = json!({"target": target, "groups": [{"enemy": "e", "count": 5}]});
+        straight(json!([{"lives": lives_each}]), json!([{}]), json!({"metric": metric, "waves": [wave, wave]}))
+    };
+    let is_warned = |metric, lives_each, target| problems(&project(metric, lives_each, target)).contains("add up to");
+    assert!(is_warned("leaks", 1, 5.0) && is_warned("leaks", 3, 2.0) && is_warned("lives", 3, 5.0));
+    assert!(!is_warned("leaks", 1, 4.0) && !is_warned("lives", 3, 4.0) && !is_warned("load", 1, 5.0));
+
+    let ran = Folder::saved(&project("leaks", 1, 5.0)).run("check in.json");
+    assert!(ran.status == 0 && ran.stderr.contains("the targets add up to 10 lives lost"), "{}", ran.stderr);
+}
