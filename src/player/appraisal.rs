@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
 use super::drills::{self, Drill};
 use super::persona::Persona;
 use super::survey::Survey;
@@ -18,10 +16,9 @@ const ENEMIES: u32 = 10;
 /// that it is an upgrade of. One that helps others is also tried among ordinary guns, and has the better figure.
 pub fn worths(stage: &Stage, enemies: &[EnemyKind], cancel: &AtomicBool) -> Result<Vec<(TowerKind, Vec<f64>)>, Halt> {
     let (arena, run) = (stage.practice_arena(), Run::new(stage, PLAYTEST_DICE));
-    let persona = Persona::by_practice(stage, 1.0, Taste::Value, 0);
     let range = Range {
         stage,
-        survey: &persona.sites(stage, &run).survey,
+        survey: &first_survey(stage),
         empty: Practice::new(arena, &run.world, PLAYTEST_DICE),
         enemies,
     };
@@ -29,8 +26,7 @@ pub fn worths(stage: &Stage, enemies: &[EnemyKind], cancel: &AtomicBool) -> Resu
         Vec::from_iter(each.into_iter().map(|hp| hp / arena.price_with_bases(kind).coins().max(1e-3)))
     };
     let unless_cancelled = || if cancel.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) };
-    let alone = Vec::from_iter(arena.buyable()).into_par_iter();
-    let alone = alone.map(|kind| unless_cancelled().map(|()| (kind, for_one_gold(kind, range.alone(kind)))));
+    let alone = arena.buyable().map(|kind| unless_cancelled().map(|()| (kind, for_one_gold(kind, range.alone(kind)))));
     let mut worths = alone.collect::<Result<Vec<_>, _>>()?;
 
     let helps = |kind: TowerKind| {
@@ -41,13 +37,18 @@ pub fn worths(stage: &Stage, enemies: &[EnemyKind], cancel: &AtomicBool) -> Resu
     let mut guns = Vec::from_iter(guns.map(|(kind, worth)| (*kind, worth.iter().sum::<f64>())));
     guns.sort_by(|a, b| a.1.total_cmp(&b.1));
     let Some(&(ordinary, _)) = guns.get(guns.len() / 2) else { return Ok(worths) };
-    worths.par_iter_mut().filter(|own| helps(own.0)).try_for_each(|(kind, worth)| {
+    worths.iter_mut().filter(|own| helps(own.0)).try_for_each(|(kind, worth)| {
         unless_cancelled()?;
         let among = for_one_gold(*kind, range.among(*kind, ordinary));
         worth.iter_mut().zip(among).for_each(|(own, among)| *own = own.max(among));
         Ok::<_, Halt>(())
     })?;
     Ok(worths)
+}
+
+/// The slots as they are before anything is built.
+pub fn first_survey(stage: &Stage) -> Survey {
+    Persona::by_practice(stage, 1.0, Taste::Value, 0).sites(stage, &Run::new(stage, PLAYTEST_DICE)).survey.into_owned()
 }
 
 struct Range<'a> {

@@ -6,6 +6,7 @@ mod appraisal;
 mod builder;
 mod corners;
 mod drills;
+mod experience;
 mod firepower;
 mod fixed;
 mod formula;

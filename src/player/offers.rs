@@ -20,17 +20,26 @@ pub struct Deal {
     pub to: TowerKind,
 }
 
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub at: Point,
+    /// Less any refund.
+    pub cost: Gold,
+    /// By what share the defence grows with it, going by experience.
+    pub usual_growth: f64,
+}
+
 pub struct Offer {
     pub deal: Deal,
-    /// Best first, each with what it costs there, less any refund. Never empty.
-    pub slots: Vec<(Point, Gold)>,
+    /// Best first. Never empty.
+    pub slots: Vec<Slot>,
     /// What the formula thinks that it gives for the gold.
     pub promise: f64,
 }
 
 impl Offer {
     pub fn tower(&self, slot: usize) -> Placed {
-        Placed { kind: self.deal.to, at: self.slots[slot].0 }
+        Placed { kind: self.deal.to, at: self.slots[slot].at }
     }
 }
 
@@ -39,6 +48,8 @@ pub struct Market<'a> {
     pub world: &'a World,
     pub sites: &'a Sites<'a>,
     pub outlook: &'a Outlook<'a>,
+    /// Of a tower on a surveyed slot.
+    pub usual_growth: &'a dyn Fn(usize, TowerKind) -> f64,
     pub may_sell: bool,
     /// Whether the tower on a site may also make way for one that costs no more.
     pub may_swap: &'a dyn Fn(Point) -> bool,
@@ -89,15 +100,18 @@ impl Market<'_> {
                 let gain = gain + 1e-9 * survey.reach(slot, deal.to).iter().sum::<f64>();
                 // A refund is less than was paid, so a sale must gain more than a free slot would.
                 let outlay = if standing == deal.from { cost } else { cost.max(price.scaled(0.8)) };
-                (gain * bias[slot] / outlay.coins().max(1e-3), survey.slots[slot], cost)
+                (gain * bias[slot] / outlay.coins().max(1e-3), slot, cost)
             })
         });
         let mut options = Vec::from_iter(options);
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut allowed = options.into_iter().filter(|own| self.has_place(Placed { kind: deal.to, at: own.1 }));
-        let (promise, at, cost) = allowed.next()?;
-        let others = allowed.take(SLOTS - 1).map(|own| (own.1, own.2));
-        Some(Offer { deal, slots: [(at, cost)].into_iter().chain(others).collect(), promise })
+        let allowed = options.into_iter().filter(|own| self.has_place(Placed { kind: deal.to, at: survey.slots[own.1] }));
+        let (promises, slots): (Vec<f64>, Vec<Slot>) = (allowed.take(SLOTS))
+            .map(|(promise, slot, cost)| {
+                (promise, Slot { at: survey.slots[slot], cost, usual_growth: (self.usual_growth)(slot, deal.to) })
+            })
+            .unzip();
+        Some(Offer { deal, slots, promise: *promises.first()? })
     }
 
     fn may_replace(&self, Placed { kind: old, at }: Placed, new: TowerKind) -> bool {

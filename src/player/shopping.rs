@@ -104,7 +104,7 @@ impl<'a> Shopper<'a> {
             self.buy(offer, slot);
             for _ in 0..round / PURCHASES_TO_A_BATCH + self.towers.world().towers().len() / TOWERS_TO_A_BATCH {
                 match self.in_market(sites, false, |market| market.offer(offer.deal)).flatten() {
-                    Some(again) if again.slots[0].1 <= self.purse && again.promise > 0.0 => self.buy(&again, 0),
+                    Some(again) if again.slots[0].cost <= self.purse && again.promise > 0.0 => self.buy(&again, 0),
                     _ => break,
                 }
             }
@@ -148,14 +148,15 @@ impl<'a> Shopper<'a> {
         let is_full = !world.has_room(self.arena) || outlook.standing.iter().all(Option::is_some);
         let may_swap = &|at| will_try && is_full && self.failure.is_some() && self.list.iter().all(|own| own.at != at);
         let may_sell = skill >= SELLS_FROM_SKILL;
-        let market = Market { stage, world, sites, outlook: &outlook, may_sell, may_swap, budget };
+        let usual_growth = &stage.experience().growth(&sites.survey, &outlook.standing);
+        let market = Market { stage, world, sites, outlook: &outlook, usual_growth, may_sell, may_swap, budget };
         (!threats.is_empty()).then(|| look(&market))
     }
 
     /// The offer that does most for its price, and the best of its slots.
     fn choose(&mut self, offers: &[Offer], round: usize) -> Option<(usize, usize)> {
         let offers = &offers[..offers.len().min(self.deals_seen())];
-        if offers.iter().all(|offer| offer.slots[0].1 > self.purse) {
+        if offers.iter().all(|offer| offer.slots[0].cost > self.purse) {
             return None;
         }
         for offer in offers {
@@ -197,7 +198,7 @@ impl<'a> Shopper<'a> {
         let failure = self.failure.as_ref().filter(|_| self.persona.looks_ahead())?;
         let offers = offers.iter().take(self.deals_seen()).enumerate();
         let options = offers.flat_map(|(index, offer)| (0..offer.slots.len()).map(move |slot| (index, offer, slot)));
-        let losses = options.filter(|(_, offer, slot)| offer.slots[*slot].1 <= self.in_time).filter_map(
+        let losses = options.filter(|(_, offer, slot)| offer.slots[*slot].cost <= self.in_time).filter_map(
             |(index, offer, slot)| Some(((index, slot), failure.loss_with(self.arena, &self.with(offer.tower(slot))?))),
         );
         losses.filter(|own| own.1 < failure.loss).min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
@@ -221,16 +222,20 @@ impl<'a> Shopper<'a> {
 
     /// By what share the defence grows for each coin, as this player sees it.
     fn score(&self, offer: &Offer, slot: usize, trial: &Trial) -> f64 {
-        let (persona, cost) = (self.persona, offer.slots[slot].1);
+        let (persona, cost) = (self.persona, offer.slots[slot].cost);
         let weighted =
             |values: &mut dyn Iterator<Item = f64>| values.zip(&self.weights).map(|(a, b)| a * b).sum::<f64>();
         let strength = weighted(&mut self.drills.iter().map(|drill| drill.stopped + self.cushion()));
         let mut growth = weighted(&mut trial.gains.iter().copied()) / strength;
+        let (trust, usual) = (lab(0, 0.5) * persona.skill, offer.slots[slot].usual_growth);
+        if !self.arena[offer.deal.to].boosts() {
+            growth = if lab(1, 0.0) > 0.0 { libm::pow(growth.max(0.0), 1.0 - trust) * libm::pow(usual.max(0.0), trust) } else { growth + trust * (usual - growth) };
+        }
         if let Some(failure) = self.failure.as_ref().filter(|_| cost <= self.in_time) {
-            growth += trial.lives_saved / failure.loss.max(0.15 * failure.lives(self.arena));
+            growth += lab(2, 1.0) * trial.lives_saved / failure.loss.max(lab(3, 0.15) * failure.lives(self.arena));
         }
         let is_safe = self.failure.is_none() && self.drills.iter().all(|drill| drill.stopped >= SAFE_MARGIN);
-        let patience = if cost > self.purse { PATIENCE[usize::from(!is_safe)] } else { 1.0 };
+        let patience = if cost > self.purse { if is_safe { lab(5, PATIENCE[0]) } else { lab(6, PATIENCE[1]) } } else { 1.0 };
 
         let price = cost.max(self.arena[offer.deal.to].cost.scaled(0.25)).coins().max(1e-3) + self.rent(offer, slot);
         let sensitivity = 1.0 + (persona.taste.price_sensitivity() - 1.0) * persona.bias();
@@ -251,7 +256,7 @@ impl<'a> Shopper<'a> {
     /// What it costs to fill a slot with a family that cannot take its share of the gold to come.
     fn rent(&self, offer: &Offer, slot: usize) -> f64 {
         let (stage, arena, world) = (self.stage, self.arena, self.towers.world());
-        if offer.deal.from.is_some() || world.tower_at(offer.slots[slot].0).is_some() {
+        if offer.deal.from.is_some() || world.tower_at(offer.slots[slot].at).is_some() {
             return 0.0;
         }
         let dearest = |kind: TowerKind| {
@@ -261,11 +266,11 @@ impl<'a> Shopper<'a> {
         let free = stage.level.tower_limit().min(stage.sites().len()).saturating_sub(world.towers().len());
         let waves_left = (arena.wave_count() - self.run.world.wave() - 1).min(WAVES_COUNTED_ON);
         let to_come = self.purse.coins() + expected_income(stage, self.run).coins() * waves_left as f64;
-        self.persona.skill * (to_come / free.max(1) as f64 - dearest(offer.deal.to)).max(0.0) / 2.0
+        self.persona.skill * (to_come / free.max(1) as f64 - dearest(offer.deal.to)).max(0.0) * lab(4, 0.5)
     }
 
     fn buy(&mut self, offer: &Offer, slot: usize) {
-        let (tower, cost) = (offer.tower(slot), offer.slots[slot].1);
+        let (tower, cost) = (offer.tower(slot), offer.slots[slot].cost);
         (self.purse, self.in_time) = (self.purse - cost, self.in_time - cost);
         if let Some(towers) = self.with(tower) {
             self.towers = towers;
@@ -316,3 +321,5 @@ fn drills_for(stage: &Stage, persona: &Persona, run: &Run, towers: &Practice, kn
     let recalled = latest.iter().map(|&(index, wave)| Drill::like(arena, wave, growth(index).max(1.0)));
     recalled.chain(unmet.into_iter().take(foreseen).map(|enemy| Drill::of_one(arena, enemy, menace))).collect()
 }
+
+fn lab(i: usize, d: f64) -> f64 { static L: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new(); L.get_or_init(|| (0..12).map(|i| std::env::var(format!("L{i}")).ok().map(|s| s.parse().unwrap())).collect())[i].unwrap_or(d) } // LAB

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::experience::Experience;
 use super::survey::Survey;
 use super::{mazing, sites};
 use crate::model::{BuildTime, Invalid, Level, Player, Project};
@@ -28,6 +29,7 @@ pub struct Stage {
     sites: OnceLock<Vec<Point>>,
     survey: OnceLock<Survey>,
     practice_arena: OnceLock<Arena>,
+    experience: OnceLock<Experience>,
 }
 
 impl Stage {
@@ -56,6 +58,7 @@ impl Stage {
             rolls_seed: 0,
             survey: OnceLock::new(),
             practice_arena: OnceLock::new(),
+            experience: OnceLock::new(),
         })
     }
 
@@ -73,6 +76,7 @@ impl Stage {
             sites: OnceLock::new(),
             survey: OnceLock::new(),
             practice_arena: OnceLock::new(),
+            experience: OnceLock::new(),
             ..*self
         }
     }
@@ -97,6 +101,10 @@ impl Stage {
     /// Practice fights are fought in this one.
     pub fn practice_arena(&self) -> &Arena {
         self.practice_arena.get_or_init(|| self.arena.without_flocking())
+    }
+
+    pub(super) fn experience(&self) -> &Experience {
+        self.experience.get_or_init(|| Experience::new(self))
     }
 
     /// Names a tower to the dice, whatever its place in the table.

@@ -28,7 +28,7 @@ fn share_of(id: &str, project: &Project) -> f64 {
 #[test]
 fn a_file_that_names_no_model_has_the_first_and_a_new_level_the_second() {
     assert_eq!(fixture("lenient-15.json").levels[0].player.crowd_model(), Some(CrowdModel::Formula));
-    assert_eq!(json!(wavewright::unstable::model::Player::default()), json!({"kind": "crowd", "model": 2}));
+    assert_eq!(json!(wavewright::unstable::model::Level::new("new").player), json!({"kind": "crowd", "model": 2}));
     let mut project = fixture_json("lenient-15.json");
     project["levels"][0]["player"]["model"] = json!(3);
     let ran = Folder::with("in.json", project.to_string()).run("check in.json");
