@@ -27,8 +27,8 @@ pub fn presets(ids: &[String]) {
 }
 
 pub fn faults(ids: &[String]) {
-    println!("| Level | Planted | Named | Findings | Its cost | Suggested | s | Findings after |");
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("| Level | Planted | Named | Findings | Its cost | Suggested | s | Headroom then | Findings then |");
+    println!("|---|---|---|---|---|---|---|---|---|");
     let stronger: Planted = ("12 × damage", |tower| tower.damage *= 12.0, Fault::Dominant);
     let dearer: Planted = ("60 × price", |tower| tower.cost *= 60.0, Fault::Useless);
     let cases = [
@@ -48,13 +48,13 @@ pub fn faults(ids: &[String]) {
         let (suggestion, took) = timed(|| suggest(&project, std::slice::from_ref(&before), watch()).unwrap());
         suggestion.apply(&mut project);
         println!(
-            "| {name} | {id}, {what} | {} | {} | {cost} | {} | {took:.0} | {} |",
+            "| {name} | {id}, {what} | {} | {} | {cost} | {} | {took:.0} | {} | {} |",
             if is_named { "yes" } else { "no" },
             titles(&before),
             project.towers[row].cost,
+            suggestion.levels[0][1].best,
             titles(&suggestion.levels[0][1]),
         );
-        println!("{:?} {:?}", suggestion.changes, before.compared_with(&suggestion.levels[0][1])); // LAB
     }
 }
 

@@ -8,16 +8,18 @@ use wavewright::unstable::player::{Builder, Draw, Run};
 
 use super::{NEVER, fixture, stage, with_crowd};
 
-const TABLES: u64 = 24;
+/// The players were tuned with the seeds below these in view.
+const SEEDS: std::ops::Range<u64> = 24..48;
 /// The levels that the tables are tried on, and the HP multiplier at which each costs strong players some lives.
 const LEVELS: [(&str, f64); 2] = [("released/outpost", 1.0), ("southport", 2.5)];
 
 pub fn run(ids: &[String]) {
     println!("| Model | Changes | Within the bound | Worst rise in lives lost | Strong third's lives lost, median |");
     println!("|---|---|---|---|---|");
+    let seeds = if ids.is_empty() { Vec::from_iter(SEEDS) } else { ids.iter().map(|id| id.parse().unwrap()).collect() };
     for model in [CrowdModel::Practice, CrowdModel::Formula] {
         let (mut changes, mut losses) = (Vec::new(), Vec::new());
-        for seed in (0..TABLES).filter(|seed| ids.is_empty() || ids.contains(&seed.to_string())) {
+        for seed in seeds.iter().copied() {
             let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
             let (name, multiplier) = LEVELS[seed as usize % LEVELS.len()];
             let mut project = with_crowd(&fixture(name), model);
@@ -34,7 +36,6 @@ pub fn run(ids: &[String]) {
                 project
             });
             changes.extend(halved.chain([added]).map(|changed| (before, strong_third(&changed))));
-            println!("{seed} {before:.1}: {:?}", Vec::from_iter(changes[changes.len()-project.towers.len()-1..].iter().map(|c| format!("{:.1}{}", c.1, if c.1 > c.0 + (c.0/10.0).max(1.0) {"!!!"} else {""})))); // LAB
         }
         let excess = |&(before, after): &(f64, f64)| after - before - (before / 10.0).max(1.0);
         let worst = changes.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))).unwrap();
@@ -42,7 +43,6 @@ pub fn run(ids: &[String]) {
         losses.sort_by(f64::total_cmp);
         let median = losses[losses.len() / 2];
         println!("| {} | {} | {within} | {:.1} to {:.1} | {median:.1} |", model as u8, changes.len(), worst.0, worst.1);
-        break; // LAB
     }
 }
 
@@ -52,8 +52,6 @@ fn strong_third(project: &Project) -> f64 {
     let mut players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
     players.sort_by(|a, b| a.character().unwrap().0.total_cmp(&b.character().unwrap().0));
     let (strong, script) = (&players[CrowdReport::third(2, players.len())], stage.script());
-    let strong = Vec::from_iter(strong.iter().step_by(std::env::var("S").map_or(1, |s| s.parse().unwrap())).cloned()); // LAB
-    if std::env::var("V").is_ok() { for t in &project.towers { println!("   {} cost {} dps/g {:.2} int {:.1} rng {:.1} spl {:.1} slow {:.1} {:?}", t.id, t.cost, t.damage/t.interval/t.cost, t.interval, t.range, t.splash, t.slow, t.hits); } for p in &strong { let mut run = Run::new(&stage, p.dice); let mut l = vec![]; while !run.world.is_over() { let b = run.world.lives_lost(); run.go_to_next_wave(&stage, p, &script, None); l.push(run.world.lives_lost()-b); } let mut c = vec![0; project.towers.len()]; for t in run.world.towers() { c[t.kind.0] += 1; } println!("      {:.2?} {l:?} {c:?} gold {:.0}/{:.0}", p.character().unwrap(), run.world.gold().coins(), run.world.earned().coins()); } } // LAB
     let lost = strong.par_iter().map(|player| {
         Run::new(&stage, player.dice).finish(&stage, player, &script, &mut (), &NEVER).unwrap().world.lives_lost()
     });

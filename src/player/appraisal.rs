@@ -16,12 +16,8 @@ const ENEMIES: u32 = 10;
 /// that it is an upgrade of. One that helps others is also tried among ordinary guns, and has the better figure.
 pub fn worths(stage: &Stage, enemies: &[EnemyKind], cancel: &AtomicBool) -> Result<Vec<(TowerKind, Vec<f64>)>, Halt> {
     let (arena, run) = (stage.practice_arena(), Run::new(stage, PLAYTEST_DICE));
-    let range = Range {
-        stage,
-        survey: &first_survey(stage),
-        empty: Practice::new(arena, &run.world, PLAYTEST_DICE),
-        enemies,
-    };
+    let range =
+        Range { stage, survey: &first_survey(stage), empty: Practice::new(arena, &run.world, PLAYTEST_DICE), enemies };
     let for_one_gold = |kind: TowerKind, each: Vec<f64>| {
         Vec::from_iter(each.into_iter().map(|hp| hp / arena.price_with_bases(kind).coins().max(1e-3)))
     };

@@ -19,6 +19,8 @@ const MOST_ADJUSTMENTS: usize = 8;
 /// It is never made weaker than this share of what is expected.
 const WEAKEST: f64 = 0.6;
 const MOST_HP_SCALE: f64 = 1e5;
+/// A wave that a player is afraid of is practised with this much more HP, to be on the safe side.
+const SAFETY: f64 = 1.03;
 
 pub struct Drill {
     script: Script,
@@ -125,7 +127,6 @@ impl Drill {
 /// A real wave, whole, that gets past the towers.
 pub struct Failure {
     script: Script,
-    multiplier: f64,
     /// The [`Losses`] to it.
     pub loss: f64,
 }
@@ -143,13 +144,13 @@ impl Observer for Losses<'_> {
 }
 
 impl Failure {
-    pub fn new(wave: &Arc<Schedule>, multiplier: f64) -> Self {
-        Self { script: Script(vec![wave.clone()]), multiplier, loss: 0.0 }
+    pub fn new(wave: &Arc<Schedule>) -> Self {
+        Self { script: Script(vec![wave.clone()]), loss: 0.0 }
     }
 
     pub fn loss_with(&self, arena: &Arena, towers: &Practice) -> f64 {
         let mut losses = Losses(arena, 0.0);
-        towers.fight(arena, &self.script, self.multiplier, &mut losses);
+        towers.fight(arena, &self.script, SAFETY, &mut losses);
         losses.1
     }
 

@@ -12,6 +12,8 @@ use crate::sim::TowerKind;
 const ENEMIES_KNOWN: usize = 8;
 /// It takes this much to be stopped of each enemy anyway, in towers of the best kind against it.
 const CUSHION: f64 = 0.5;
+/// It minds an enemy by this power of how little the towers stop of it.
+const WORRY: f64 = 4.0;
 
 pub struct Experience {
     /// By tower kind and known enemy: what it stops for its [`cover`], where the best tower on its best site stops 1.
@@ -30,7 +32,8 @@ impl Experience {
         for (kind, worth) in appraisal::worths(stage, &enemies, &AtomicBool::new(false)).unwrap_or_default() {
             stops[kind.0] = worth.iter().map(|own| own * arena.price_with_bases(kind).coins().max(1e-3)).collect();
         }
-        let best = Vec::from_iter((0..enemies.len()).map(|enemy| stops.iter().map(|own| own[enemy]).fold(1e-9, f64::max)));
+        let best =
+            Vec::from_iter((0..enemies.len()).map(|enemy| stops.iter().map(|own| own[enemy]).fold(1e-9, f64::max)));
         let survey = appraisal::first_survey(stage);
         for (row, own) in stops.iter_mut().enumerate() {
             let most = (0..survey.slots.len()).map(|slot| cover(&survey, slot, TowerKind(row))).fold(1e-9, f64::max);
@@ -46,10 +49,11 @@ impl Experience {
         let defence = (0..self.stops.first().map_or(0, Vec::len))
             .map(|enemy| CUSHION + towers.iter().map(|&(slot, kind)| stops(slot, kind, enemy)).sum::<f64>());
         let defence = Vec::from_iter(defence);
+        let minding = |all: &f64| libm::pow(*all, -WORRY);
         move |slot, kind| {
             let gain = |enemy| stops(slot, kind, enemy) - standing[slot].map_or(0.0, |old| stops(slot, old, enemy));
-            let shares = defence.iter().enumerate().map(|(enemy, all)| gain(enemy) / all);
-            shares.sum::<f64>() / defence.len().max(1) as f64
+            let shares = defence.iter().enumerate().map(|(enemy, all)| minding(all) * gain(enemy) / all);
+            shares.sum::<f64>() / defence.iter().map(minding).sum::<f64>().max(1e-12)
         }
     }
 }

@@ -9,6 +9,7 @@ mod drills;
 mod experience;
 mod firepower;
 mod fixed;
+mod forecast;
 mod formula;
 mod judge;
 mod mazing;

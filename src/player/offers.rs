@@ -105,7 +105,8 @@ impl Market<'_> {
         });
         let mut options = Vec::from_iter(options);
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let allowed = options.into_iter().filter(|own| self.has_place(Placed { kind: deal.to, at: survey.slots[own.1] }));
+        let allowed =
+            options.into_iter().filter(|own| self.has_place(Placed { kind: deal.to, at: survey.slots[own.1] }));
         let (promises, slots): (Vec<f64>, Vec<Slot>) = (allowed.take(SLOTS))
             .map(|(promise, slot, cost)| {
                 (promise, Slot { at: survey.slots[slot], cost, usual_growth: (self.usual_growth)(slot, deal.to) })

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
+use super::forecast::would_leak;
 use super::plan::work_towards;
-use super::shopping::{Shopper, would_leak};
+use super::shopping::Shopper;
 use super::survey::Survey;
 use super::tactics::Tactician;
 use super::{Run, Stage, Taste, mazing};
@@ -113,6 +114,11 @@ impl Persona {
     /// How much taste and habit weigh, from 0 to 1, against what it sees to work.
     pub fn bias(&self) -> f64 {
         ((LEARNING[1] - self.skill) / (LEARNING[1] - LEARNING[0])).clamp(LEAST_BIAS, 1.0)
+    }
+
+    /// A count, from those for a skill of 0 and of 1.
+    pub fn by_skill(&self, [low, high]: [f64; 2]) -> usize {
+        (low + (high - low) * self.skill).round() as usize
     }
 
     fn site_bias(&self, at: Point) -> f64 {

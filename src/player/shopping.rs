@@ -4,25 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::drills::{self, Drill, Failure};
+use super::drills::{Drill, Failure};
+use super::forecast::{INCOME_IN_TIME, drills_for, expected_income, means};
 use super::offers::{Deal, Market, Offer};
 use super::outlook::{Outlook, Threat};
 use super::persona::{Persona, Sites, blur};
 use super::{Run, Stage};
-use crate::model::BuildTime;
-use crate::sim::{Arena, Gold, Placed, Practice, Schedule, Squad, TowerKind};
+use crate::sim::{Arena, Gold, Placed, Practice, Schedule, TowerKind};
 
-/// For a skill of 0 and of 1: the latest waves and the other enemy types that it practises against, and the kinds of
-/// purchase that it thinks of.
-const WAVES_RECALLED: [f64; 2] = [1.0, 2.4];
-const TYPES_FORESEEN: [f64; 2] = [0.0, 2.4];
+/// For a skill of 0 and of 1: the kinds of purchase that it thinks of.
 const DEALS_SEEN: [f64; 2] = [4.0, 14.0];
-/// A type that the latest waves did not send is expected at this share of their strength.
-const UNMET_STRENGTH: f64 = 0.6;
-/// Before any wave it expects this many of the weakest type.
-const FIRST_WAVE_SIZE: u32 = 12;
-/// A wave that it is afraid of is practised with this much more HP, to be on the safe side.
-const SAFETY: f64 = 1.03;
 /// A drill that it minds less than this share of all is left out.
 const NEGLIGIBLE: f64 = 0.1;
 /// Once every deal has been tried, this many are tried again for each purchase.
@@ -30,7 +21,12 @@ const RETRIES: usize = 3;
 /// After this many purchases in one turn, or with this many towers standing, it buys one more of a kind at a time.
 const PURCHASES_TO_A_BATCH: usize = 5;
 const TOWERS_TO_A_BATCH: usize = 40;
-/// What is left of the appeal of something that it must save for, while it feels safe and while it does not.
+/// At a skill of 1, the share of its judgement that rests on experience and not on the latest waves.
+const TRUST_IN_EXPERIENCE: f64 = 0.65;
+/// Saving the last few lives of a wave counts as if at least this share of them were being lost.
+const SMALL_LOSS: f64 = 0.15;
+/// What is left of the appeal of something that it must save for, while it feels safe and while it does not. Skill
+/// makes up the rest, unless a wave gets through.
 const PATIENCE: [f64; 2] = [0.85, 0.5];
 /// It feels safe while its towers stop this many times what it expects.
 const SAFE_MARGIN: f64 = 1.5;
@@ -39,10 +35,6 @@ const SURFEIT: f64 = 0.02;
 const SELLS_FROM_SKILL: f64 = 0.5;
 /// It counts on the income of at most this many waves when it shares its gold out among the slots.
 const WAVES_COUNTED_ON: usize = 8;
-
-fn by_skill([low, high]: [f64; 2], skill: f64) -> usize {
-    (low + (high - low) * skill).round() as usize
-}
 
 /// What a purchase did.
 #[derive(Clone)]
@@ -83,9 +75,9 @@ impl<'a> Shopper<'a> {
     ) -> Self {
         let arena = stage.practice_arena();
         let towers = Practice::new(arena, &run.world, persona.seed);
-        let (purse, in_time) = (means(stage, persona, run, 1.0), means(stage, persona, run, 0.3));
+        let (purse, in_time) = (means(stage, persona, run, 1.0), means(stage, persona, run, INCOME_IN_TIME));
         let drills = drills_for(stage, persona, run, &towers, known);
-        let failure = feared.map(|wave| Failure::new(wave, SAFETY));
+        let failure = feared.map(Failure::new);
         let (weights, trials, list) = Default::default();
         Self { stage, arena, persona, run, towers, drills, weights, failure, purse, in_time, trials, list }
     }
@@ -190,7 +182,7 @@ impl<'a> Shopper<'a> {
     }
 
     fn deals_seen(&self) -> usize {
-        by_skill(DEALS_SEEN, self.persona.skill).max(self.arena.families().count())
+        self.persona.by_skill(DEALS_SEEN).max(self.arena.families().count())
     }
 
     /// With gold in hand and a wave that still gets through, it tries all that it thought of against that wave alone.
@@ -227,15 +219,14 @@ impl<'a> Shopper<'a> {
             |values: &mut dyn Iterator<Item = f64>| values.zip(&self.weights).map(|(a, b)| a * b).sum::<f64>();
         let strength = weighted(&mut self.drills.iter().map(|drill| drill.stopped + self.cushion()));
         let mut growth = weighted(&mut trial.gains.iter().copied()) / strength;
-        let (trust, usual) = (lab(0, 0.5) * persona.skill, offer.slots[slot].usual_growth);
+        // What a booster does depends on its neighbours, of which experience knows nothing.
         if !self.arena[offer.deal.to].boosts() {
-            growth = if lab(1, 0.0) > 0.0 { libm::pow(growth.max(0.0), 1.0 - trust) * libm::pow(usual.max(0.0), trust) } else { growth + trust * (usual - growth) };
+            growth += TRUST_IN_EXPERIENCE * persona.skill * (offer.slots[slot].usual_growth - growth);
         }
         if let Some(failure) = self.failure.as_ref().filter(|_| cost <= self.in_time) {
-            growth += lab(2, 1.0) * trial.lives_saved / failure.loss.max(lab(3, 0.15) * failure.lives(self.arena));
+            growth += trial.lives_saved / failure.loss.max(SMALL_LOSS * failure.lives(self.arena));
         }
-        let is_safe = self.failure.is_none() && self.drills.iter().all(|drill| drill.stopped >= SAFE_MARGIN);
-        let patience = if cost > self.purse { if is_safe { lab(5, PATIENCE[0]) } else { lab(6, PATIENCE[1]) } } else { 1.0 };
+        let patience = if cost > self.purse { self.patience() } else { 1.0 };
 
         let price = cost.max(self.arena[offer.deal.to].cost.scaled(0.25)).coins().max(1e-3) + self.rent(offer, slot);
         let sensitivity = 1.0 + (persona.taste.price_sensitivity() - 1.0) * persona.bias();
@@ -243,6 +234,11 @@ impl<'a> Shopper<'a> {
         let whim = blur(&mut dice, 0.6 * persona.bias());
         let surfeit = if persona.mixes && self.has_most_gold_in(offer.deal.to) { SURFEIT } else { 1.0 };
         growth * surfeit * patience * persona.appeal[offer.deal.to.0] * whim / libm::pow(price, sensitivity)
+    }
+
+    fn patience(&self) -> f64 {
+        let least = PATIENCE[usize::from(self.drills.iter().any(|drill| drill.stopped < SAFE_MARGIN))];
+        if self.failure.is_some() { PATIENCE[1] } else { least + (1.0 - least) * self.persona.skill }
     }
 
     fn has_most_gold_in(&self, kind: TowerKind) -> bool {
@@ -266,7 +262,7 @@ impl<'a> Shopper<'a> {
         let free = stage.level.tower_limit().min(stage.sites().len()).saturating_sub(world.towers().len());
         let waves_left = (arena.wave_count() - self.run.world.wave() - 1).min(WAVES_COUNTED_ON);
         let to_come = self.purse.coins() + expected_income(stage, self.run).coins() * waves_left as f64;
-        self.persona.skill * (to_come / free.max(1) as f64 - dearest(offer.deal.to)).max(0.0) * lab(4, 0.5)
+        self.persona.skill * (to_come / free.max(1) as f64 - dearest(offer.deal.to)).max(0.0) / 2.0
     }
 
     fn buy(&mut self, offer: &Offer, slot: usize) {
@@ -278,48 +274,3 @@ impl<'a> Shopper<'a> {
         }
     }
 }
-
-/// Whether this wave would get past the towers once the player has bought what it can of its list.
-pub fn would_leak(stage: &Stage, persona: &Persona, run: &Run, wave: &Arc<Schedule>) -> bool {
-    let arena = stage.practice_arena();
-    let (mut towers, mut gold) = (Practice::new(arena, &run.world, persona.seed), means(stage, persona, run, 0.3));
-    for &tower in run.shopping_list.iter() {
-        let steps = arena.steps_to(towers.world().tower_at(tower.at), tower);
-        gold -= arena.cost_of(&steps);
-        match towers.after(arena, &steps) {
-            Ok(after) if gold >= Gold::ZERO => towers = after,
-            _ => break,
-        }
-    }
-    Failure::new(wave, SAFETY).loss_with(arena, &towers) > 0.0
-}
-
-/// Its gold in hand and, where building goes on, this share of what a wave brings.
-fn means(stage: &Stage, persona: &Persona, run: &Run, share: f64) -> Gold {
-    let goes_on = stage.level.building == BuildTime::AnyTime && run.world.is_wave_starting();
-    persona.purse(stage, run) + if goes_on { run.last_income.scaled(share) } else { Gold::ZERO }
-}
-
-fn expected_income(stage: &Stage, run: &Run) -> Gold {
-    run.last_income.max(stage.arena.terms.gold.scaled(0.2))
-}
-
-/// The latest waves, grown as its own means have grown since, and types that those did not send.
-fn drills_for(stage: &Stage, persona: &Persona, run: &Run, towers: &Practice, known: &[Arc<Schedule>]) -> Vec<Drill> {
-    let arena = stage.practice_arena();
-    let growth = |wave: usize| run.world.earned().coins() / run.earned_by_wave[wave].coins().max(1.0);
-    let latest = known.iter().enumerate().rev().filter(|own| !own.1.spawns.is_empty());
-    let latest = Vec::from_iter(latest.take(by_skill(WAVES_RECALLED, persona.skill)));
-    let menaces =
-        latest.iter().map(|(index, wave)| drills::menace_of(arena, &wave.squads) * wave.hp_scale * growth(*index));
-    let first_wave = |&enemy| drills::menace_of(arena, &[Squad { enemy, count: FIRST_WAVE_SIZE, ..Squad::default() }]);
-    let menace = menaces.reduce(f64::max).map(|own| own * UNMET_STRENGTH);
-    let menace = menace.or_else(|| stage.pool.iter().map(first_wave).reduce(f64::min)).unwrap_or(1.0);
-
-    let unmet = drills::unmet(stage, towers, &Vec::from_iter(latest.iter().map(|own| &**own.1)));
-    let foreseen = by_skill(TYPES_FORESEEN, persona.skill) + usize::from(latest.is_empty());
-    let recalled = latest.iter().map(|&(index, wave)| Drill::like(arena, wave, growth(index).max(1.0)));
-    recalled.chain(unmet.into_iter().take(foreseen).map(|enemy| Drill::of_one(arena, enemy, menace))).collect()
-}
-
-fn lab(i: usize, d: f64) -> f64 { static L: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new(); L.get_or_init(|| (0..12).map(|i| std::env::var(format!("L{i}")).ok().map(|s| s.parse().unwrap())).collect())[i].unwrap_or(d) } // LAB

@@ -50,7 +50,8 @@ fn the_expert_finds_the_best_play_where_it_can_be_worked_out() {
 #[test]
 fn the_experts_builds_clear_every_kind_of_level_at_its_headroom_and_no_further() {
     for preset in ["outpost", "frontier", "labyrinth", "garrison"] {
-        let mut project = wavewright::unstable::formats::project_file::load(format!("preset:{preset}").as_ref()).unwrap();
+        let mut project =
+            wavewright::unstable::formats::project_file::load(format!("preset:{preset}").as_ref()).unwrap();
         project.levels[0].waves.truncate(4);
         project.levels[0].player = Player::fixed(Vec::new());
         let best = best_play(&first_stage(&project), Effort(150.0), &[], Watch::silent(&NEVER)).unwrap();
@@ -108,7 +109,11 @@ fn a_planted_fault_is_named_and_only_that_price_changes_to_undo_it() {
         let before = checked(&project);
         assert!(before.has(fault), "{:?}", tower_faults(&before));
         let suggestion = suggest(&project, &[before], Watch::silent(&NEVER)).unwrap();
-        assert!(suggestion.changes.len() == 1 && fair.contains(&suggestion.changes[0].after), "{:?}", suggestion.changes);
+        assert!(
+            suggestion.changes.len() == 1 && fair.contains(&suggestion.changes[0].after),
+            "{:?}",
+            suggestion.changes
+        );
         suggestion.apply(&mut project);
         assert_eq!(tower_faults(&checked(&project)), []);
     }

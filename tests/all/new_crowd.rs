@@ -10,7 +10,8 @@ use crate::support::{Folder, assessed, fixture, fixture_json, stage, straight, t
 fn towers_built(project: &Project) -> Vec<Vec<String>> {
     let stage = Stage::new(project, 0).unwrap();
     let built = |player: &Builder| {
-        let world = tell(&stage, player, Run::new(&stage, player.dice), || wavewright::unstable::sim::Ticks::NEVER).run.world;
+        let world =
+            tell(&stage, player, Run::new(&stage, player.dice), || wavewright::unstable::sim::Ticks::NEVER).run.world;
         world.towers().iter().map(|tower| stage.arena[tower.kind].id.to_string()).collect()
     };
     Builder::draw(&stage, &stage.level.player, Draw::Reported).iter().map(built).collect()
@@ -39,7 +40,8 @@ fn a_file_that_names_no_model_has_the_first_and_a_new_level_the_second() {
 fn nobody_buys_a_booster_that_boosts_nothing() {
     for model in [1, 2] {
         let mut project = fixture("useless-booster.json");
-        project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "model": model, "size": 21})).unwrap();
+        project.levels[0].player =
+            serde_json::from_value(json!({"kind": "crowd", "model": model, "size": 21})).unwrap();
         assert_eq!(share_of("banner", &project), 0.0, "model {model}");
         let report = assessed(&Stage::new(&project, 0).unwrap()).report;
         assert!(report.waves.iter().all(|wave| wave.measured == 0.0), "model {model}");
@@ -64,8 +66,13 @@ fn the_more_skilled_keep_more_to_the_best_tower() {
 #[test]
 fn players_answer_what_leaked() {
     let wave = |enemy: &str| json!({"target": 0, "groups": [{"enemy": enemy, "count": 6}]});
-    let towers = json!([{"id": "gun", "damage": 30, "range": 2, "hits": "ground"}, {"id": "flak", "range": 2, "hits": "air"}]);
-    let mut project = straight(json!([{}, {"id": "bird", "flying": true}]), towers, json!({"gold": 20, "income": 10, "player": crowd(0.5)}));
+    let towers =
+        json!([{"id": "gun", "damage": 30, "range": 2, "hits": "ground"}, {"id": "flak", "range": 2, "hits": "air"}]);
+    let mut project = straight(
+        json!([{}, {"id": "bird", "flying": true}]),
+        towers,
+        json!({"gold": 20, "income": 10, "player": crowd(0.5)}),
+    );
     project.levels[0].map = three_guns(json!({}), json!({})).levels.remove(0).map;
     let mut flak_after = |enemies: [&str; 4]| {
         project.levels[0].waves = serde_json::from_value(json!(enemies.map(wave))).unwrap();

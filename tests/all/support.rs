@@ -108,9 +108,7 @@ pub fn straight(enemies: Value, towers: Value, level: Value) -> Project {
 /// `second` changes `b`.
 pub fn three_guns(second: Value, level: Value) -> Project {
     let gun = |id: &str, size: u32| json!({"id": id, "damage": size, "cost": size, "range": 2.2});
-    let wave = |count: u32| {
-        json!({"target": 0, "groups": [{"enemy": "e", "count": count}, {"enemy": "fast", "count": count / 2}]})
-    };
+    let wave = |count: u32| json!({"target": 0, "groups": [{"enemy": "e", "count": count}, {"enemy": "fast", "count": count / 2}]});
     let slots = Vec::from_iter((1..=10).map(|x| [x, 1]));
     let usual = json!({
         "gold": 40, "income": 10, "lives": 5, "waves": [wave(4), wave(6), wave(8), wave(10)],
