@@ -14,9 +14,11 @@ use crate::sim::Script;
 /// The work, as a trial counts it, above which a plan uses up more than one plan's share of the effort.
 const WORK_OF_A_PLAN: f64 = 9_000.0;
 /// A plan is improved against waves this much tougher than the toughest that it has cleared.
-const NEXT_RUNG: f64 = 1.025;
+const NEXT_RUNG: f64 = 1.01;
+/// What a plan clears is found to within this share. `proof` finds it exactly.
+const RESOLUTION: f64 = 0.025;
 /// As a climb starts, it takes a change that loses up to about this share more. That falls to nothing as it ends.
-const LENIENCE: f64 = 0.05;
+const LENIENCE: f64 = 0.015;
 
 #[derive(Clone)]
 pub struct Climber {
@@ -138,8 +140,7 @@ impl Climber {
                 (now.plan, now.trial) = (plan, trial);
                 continue;
             }
-            self.headroom =
-                toughest_cleared(course, &plan, next_rung(self.headroom), NEXT_RUNG - 1.0, &mut budget.work)?;
+            self.headroom = toughest_cleared(course, &plan, next_rung(self.headroom), RESOLUTION, &mut budget.work)?;
             let lives_lost = course.play_out(&plan, &course.script, &mut budget.work)?.lives_lost;
             if lives_lost <= self.lives_lost {
                 (self.safest, self.lives_lost) = (plan.clone(), lives_lost);
@@ -163,7 +164,7 @@ fn toughest_cleared(
     loop {
         let next = if failed.is_finite() { (cleared + failed) / 2.0 } else { cleared * (1.0 + stride) };
         let next = in_hundredths(next).max(in_hundredths(cleared + LEAST_MULTIPLIER)).min(course.highest);
-        if next <= cleared || next >= failed || failed < cleared * NEXT_RUNG {
+        if next <= cleared || next >= failed || failed < cleared * (1.0 + RESOLUTION) {
             return Ok(cleared);
         }
         *if course.clears(plan, next, work)? { &mut cleared } else { &mut failed } = next;
