@@ -193,6 +193,7 @@ impl Persona {
         let current = script.0.get(run.world.wave());
         if run.world.is_wave_starting()
             && self.looks_ahead()
+            && run.may_practise()
             && current.is_some_and(|own| would_leak(stage, self, run, own))
         {
             self.make_list(stage, run, seen, current);

@@ -25,6 +25,8 @@ pub struct Run {
     pub(super) shopping_list: VecDeque<Placed>,
     pub(super) gold_after_list: Gold,
     pub(super) lists_made: u8,
+    /// After this moment a simulated player fights no practice fights, and goes by experience alone.
+    pub(super) practises_until: Ticks,
     /// As each wave started.
     pub(super) earned_by_wave: Vec<Gold>,
     lives_lost_at_start: u64,
@@ -56,6 +58,7 @@ impl Run {
             shopping_list: VecDeque::new(),
             gold_after_list: Gold::ZERO,
             lists_made: 0,
+            practises_until: Ticks::NEVER,
             lives_lost_at_start: 0,
             wake: Wake::NEVER,
             has_the_turn: true,
@@ -70,6 +73,16 @@ impl Run {
     pub fn order(&mut self, stage: &Stage, command: Command) -> Result<(), Refusal> {
         self.deeds.push(self.world.apply(&stage.arena, command)?);
         Ok(())
+    }
+
+    /// A copy that is far quicker to play on from, and close enough for trying a wave out: what a simulated player buys
+    /// once that wave is under way, it buys without practice.
+    pub fn for_a_trial(&self) -> Self {
+        Self { practises_until: self.world.now(), ..self.clone() }
+    }
+
+    pub(super) fn may_practise(&self) -> bool {
+        self.world.now() <= self.practises_until
     }
 
     /// How many steps of a plan have been taken.

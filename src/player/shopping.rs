@@ -77,7 +77,7 @@ impl<'a> Shopper<'a> {
         let towers = Practice::new(arena, &run.world, persona.seed);
         let (purse, in_time) = (means(stage, persona, run, 1.0), means(stage, persona, run, INCOME_IN_TIME));
         let drills = drills_for(stage, persona, run, &towers, known);
-        let failure = feared.map(Failure::new);
+        let failure = feared.filter(|_| run.may_practise()).map(Failure::new);
         let (weights, trials, list) = Default::default();
         Self { stage, arena, persona, run, towers, drills, weights, failure, purse, in_time, trials, list }
     }
@@ -106,7 +106,9 @@ impl<'a> Shopper<'a> {
 
     /// Fights every drill with the towers as they are, and sees which matter.
     fn take_stock(&mut self) {
-        self.drills.iter_mut().for_each(|drill| drill.fit(self.arena, &self.towers));
+        if self.run.may_practise() {
+            self.drills.iter_mut().for_each(|drill| drill.fit(self.arena, &self.towers));
+        }
         if let Some(failure) = &mut self.failure {
             failure.loss = failure.loss_with(self.arena, &self.towers);
         }
@@ -201,7 +203,9 @@ impl<'a> Shopper<'a> {
     }
 
     fn try_out(&self, tower: Placed, round: usize) -> Trial {
-        let Some(towers) = self.with(tower) else { return Trial { gains: Vec::new(), lives_saved: 0.0, round } };
+        let Some(towers) = self.run.may_practise().then(|| self.with(tower)).flatten() else {
+            return Trial { gains: Vec::new(), lives_saved: 0.0, round };
+        };
         let gain = |(drill, &weight): (&Drill, &f64)| {
             if weight > 0.0 { drill.stopped_by(self.arena, &towers) - drill.stopped } else { 0.0 }
         };
@@ -221,7 +225,8 @@ impl<'a> Shopper<'a> {
         let mut growth = weighted(&mut trial.gains.iter().copied()) / strength;
         // What a booster does depends on its neighbours, of which experience knows nothing.
         if !self.arena[offer.deal.to].boosts() {
-            growth += TRUST_IN_EXPERIENCE * persona.skill * (offer.slots[slot].usual_growth - growth);
+            let trust = if self.run.may_practise() { TRUST_IN_EXPERIENCE * persona.skill } else { 1.0 };
+            growth += trust * (offer.slots[slot].usual_growth - growth);
         }
         if let Some(failure) = self.failure.as_ref().filter(|_| cost <= self.in_time) {
             growth += trial.lives_saved / failure.loss.max(SMALL_LOSS * failure.lives(self.arena));

@@ -138,7 +138,8 @@ impl Party {
             return Err(Halt::Cancelled);
         }
         let level = &rehearsal.stage.level;
-        let mut play = judge.play(rehearsal.stage, &rehearsal.players[player], &self.runs[player], script)?;
+        let from = if rehearsal.is_judge_slow { self.runs[player].clone() } else { self.runs[player].for_a_trial() };
+        let mut play = judge.play(rehearsal.stage, &rehearsal.players[player], &from, script)?;
         if level.metric == Metric::Load && rehearsal.has_many_plays() {
             let value = load_near(level.waves[self.sent.0.len()].target, |multiplier| play.holds(multiplier))?;
             return Ok(Turn { value, held: fair_hp.is_none_or(|hp| value * hp < 1.0), outcome: None });

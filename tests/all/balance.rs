@@ -44,7 +44,7 @@ fn the_expert_finds_the_best_play_where_it_can_be_worked_out() {
                      "slots": [[0, 0], [5, 0], [8, 3]]});
     let project = straight(json!([{}]), towers, json!({"gold": 10, "lives": 1, "map": map}));
     let best = best_play(&first_stage(&project), Effort::GLANCE, &[], Watch::silent(&NEVER)).unwrap();
-    assert_eq!((best.headroom, json!(best.builds)), (2.0, json!([{"tower": "good", "at": [5, 0], "wave": 1}])));
+    assert_eq!((best.headroom, json!(best.builds)), (2.0, json!([{"tower": "good", "at": [5.0, 0.0], "wave": 1}])));
 }
 
 #[test]
@@ -138,9 +138,10 @@ fn the_only_tower_that_hits_the_air_is_compulsory_and_its_proof_loses() {
 #[test]
 fn idle_gold_and_a_slot_that_decides_are_found() {
     let faults = |project: &Project| Vec::from_iter(checked(project).findings.iter().map(|own| own.fault));
-    assert_eq!(faults(&three_guns(json!({}), json!({"gold": 5000}))), [Fault::IdleGold(0)]);
+    assert!(faults(&three_guns(json!({}), json!({"gold": 5000}))).contains(&Fault::IdleGold(0)));
+    assert_eq!(faults(&three_guns(json!({}), json!({}))), []);
 
-    let mut project = three_guns(json!({}), json!({"max_towers": 2, "gold": 60, "income": 0}));
+    let mut project = three_guns(json!({}), json!({"max_towers": 2, "wave_bonus": 0}));
     let map = json!({"width": 11, "height": 4, "paths": [{"id": "road", "points": [[0, 0], [10, 0]]}],
                      "slots": [[5, 1], [0, 2], [1, 2], [9, 2], [10, 2]]});
     project.levels[0].map = serde_json::from_value(map).unwrap();

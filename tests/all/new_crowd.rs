@@ -71,7 +71,7 @@ fn players_answer_what_leaked() {
     let mut project = straight(
         json!([{}, {"id": "bird", "flying": true}]),
         towers,
-        json!({"gold": 20, "income": 10, "player": crowd(0.5)}),
+        json!({"gold": 20, "wave_bonus": 10, "player": crowd(0.5)}),
     );
     project.levels[0].map = three_guns(json!({}), json!({})).levels.remove(0).map;
     let mut flak_after = |enemies: [&str; 4]| {

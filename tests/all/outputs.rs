@@ -116,7 +116,9 @@ fn a_report_is_one_file_in_which_names_stay_text() {
     folder.run("export in.json --level three --out report.html");
     let page = folder.text("report.html");
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("src="));
-    assert_eq!([page.matches("<svg").count(), page.matches("<tr><td>").count()], [2, 10]);
+    let (waves, balance) = page.split_once("<h3>Balance").unwrap();
+    assert_eq!([waves.matches("<svg").count(), waves.matches("<tr><td>").count()], [2, 10]);
+    assert!(balance.contains("<table"));
 }
 
 #[test]
@@ -134,7 +136,7 @@ fn the_published_schemas_are_those_of_the_types() {
 #[test]
 fn every_command_has_an_example_and_completions() {
     let (folder, commands) =
-        (Folder::new(), ["generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema"]);
+        (Folder::new(), ["generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema", "balance"]);
     let script = folder.run("completions bash").stdout;
     for command in commands {
         assert!(

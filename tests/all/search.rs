@@ -287,9 +287,13 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
 
 #[test]
 fn a_crowd_follows_the_curve_with_shape_rules_off() {
-    let found = generated("traps.json", "crowd", |level| (level.rules.shape, level.search.candidates) = (false, 1));
-    let error = assessed(&found).report.mean_error();
-    assert!(error <= 0.5, "{error}");
+    let errors = [1, 2, 3].map(|seed| {
+        let found = generated("traps.json", "crowd", |level| {
+            (level.rules.shape, level.search.candidates, level.search.seed) = (false, 1, seed);
+        });
+        assessed(&found).report.mean_error()
+    });
+    assert!(errors.iter().sum::<f64>() / 3.0 <= 0.5, "{errors:?}");
 }
 
 /// The paper's level, as real games play it.

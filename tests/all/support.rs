@@ -111,7 +111,7 @@ pub fn three_guns(second: Value, level: Value) -> Project {
     let wave = |count: u32| json!({"target": 0, "groups": [{"enemy": "e", "count": count}, {"enemy": "fast", "count": count / 2}]});
     let slots = Vec::from_iter((1..=10).map(|x| [x, 1]));
     let usual = json!({
-        "gold": 40, "income": 10, "lives": 5, "waves": [wave(4), wave(6), wave(8), wave(10)],
+        "gold": 60, "wave_bonus": 15, "lives": 5, "waves": [wave(4), wave(6), wave(8), wave(10)],
         "map": {"width": 12, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [11, 0]]}], "slots": slots},
     });
     let enemies = json!([{"reward": 1}, {"id": "fast", "hp": 20, "speed": 2, "reward": 1}]);
