@@ -49,6 +49,10 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
 
 fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option<Found>, Halt> {
     let (stage, progress) = (rehearsal.stage, rehearsal.progress);
+    // Even getting a crowd ready takes a while.
+    if progress.is_stopped() && rehearsal.slot > 0 {
+        return Ok(None);
+    }
     let method = stage.level.search.method;
     let mut lineups = match method {
         Method::Evolve => evolve::search(rehearsal, seed)?,

@@ -2,7 +2,9 @@
 
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
-use wavewright::unstable::model::{Action, Build, BuildTime, Call, Crowd, CrowdModel, DelayFrom, Enemy, Group, Hits, Level, Path};
+use wavewright::unstable::model::{
+    Action, Build, BuildTime, Call, Crowd, CrowdModel, DelayFrom, Enemy, Group, Hits, Level, Path,
+};
 use wavewright::unstable::model::{Ground, Hero, Layout, Map, Order, OrderKind, Prey, Spell, Troop};
 use wavewright::unstable::model::{Player, Project, Split, Spot, Swarm, Targeting, Tower, Wave};
 
@@ -316,7 +318,8 @@ impl Dice {
             1 => {
                 // Players who practise take far longer, so few levels have them.
                 let seed: u32 = self.0.random();
-                let (model, size) = if seed.is_multiple_of(8) { (CrowdModel::Practice, 1) } else { (CrowdModel::Formula, 3) };
+                let (model, size) =
+                    if seed.is_multiple_of(8) { (CrowdModel::Practice, 1) } else { (CrowdModel::Formula, 3) };
                 Player::Crowd(Crowd { model, size, seed, ..Crowd::default() })
             }
             _ => self.fixed(&level, &towers, &sites),

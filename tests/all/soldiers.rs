@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use serde_json::{Value, json};
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Hits, Player, Prey, Project};
+use wavewright::unstable::model::{CrowdModel, Hits, Player, Prey, Project};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage};
 use wavewright::unstable::sim::{Command, Event, Replay, Ticks, World};
 
@@ -258,7 +258,7 @@ fn behind_the_same_towers_skill_makes_more_of_a_hero_and_of_each_spell() {
         level.waves.iter_mut().for_each(|wave| wave.hp_scale = 1.5);
         let leaks = [0.1, 0.5, 1.0].map(|skill| {
             let Player::Crowd(crowd) = &mut project.levels[0].player else { unreachable!() };
-            (crowd.skill, crowd.spread, crowd.size) = (skill, 0.0, 31);
+            (crowd.model, crowd.skill, crowd.spread, crowd.size) = (CrowdModel::Formula, skill, 0.0, 31);
             let stage = Stage::new(&project, 0).unwrap();
             let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
             let play = |player| Run::new(&stage, 0).finish(&stage, player, &stage.script(), &mut (), &false.into());
@@ -332,7 +332,10 @@ fn soldiers_and_attacks_go_through_the_tables_and_into_the_export() {
     let (back, project) = (project_file::load(&folder.path("back.json")).unwrap(), garrison());
     assert_eq!((&back.enemies, &back.towers), (&project.enemies, &project.towers));
 
-    folder.run("export preset:garrison --out waves.json --time milliseconds");
+    let mut quick = garrison();
+    quick.levels[0].player = Player::fixed(Vec::new());
+    let folder = Folder::saved(&quick);
+    folder.run("export in.json --out waves.json --time milliseconds");
     let export = folder.json("waves.json");
     let (level, troop) = (&export["levels"][0], project.towers[0].soldiers.as_ref().unwrap());
     assert_eq!(export["towers"][0]["soldiers"]["respawn"], troop.respawn * 1e3);

@@ -52,7 +52,7 @@ fn waves_are_fitted_to_the_designers_game_whose_command_stays_out_of_the_project
     window.click(&["Level", "Player", "Your game"]);
     window.fill("Command", &format!("sh '{}'", window.folder.path("game.sh").display()));
     window.click(&["Fit to Game"]);
-    assert!(window.shows("In your game, 10 of 10 waves are on target"), "{:?}", window.measured());
+    assert!(window.shows("In your game: 10 of 10 waves on target"), "{:?}", window.measured());
     assert!(window.shows("Every wave on target") && window.shows("in your game"));
     assert_ne!(window.measured(), window.editor().reading().unwrap().simulated);
     window.ctrl(Key::S);

@@ -95,12 +95,12 @@ fn candidates_compare_side_by_side() {
 
 #[test]
 fn cancel_keeps_the_best_so_far() {
-    let mut window = Window::on("preset:outpost");
+    let mut window = Window::with_a_small_crowd("preset:outpost");
     window.level().candidates.clear();
     window.level().waves.truncate(6);
     window.level().search.candidates = 64;
     window.node("Generate").click();
-    while window.editor().searches.activity().is_none_or(|(_, progress)| progress.done() == 0.0) {
+    while window.editor().searches.activity().is_none_or(|(_, progress)| progress.finished().is_empty()) {
         window.harness.step();
     }
     window.click(&["Cancel"]);

@@ -18,7 +18,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use wavewright::unstable::editor::{Document, Editor};
 use wavewright::unstable::gui::App;
-use wavewright::unstable::model::{Level, Project};
+use wavewright::unstable::model::{Crowd, Level, Player, Project};
 
 use crate::support::Folder;
 
@@ -30,6 +30,13 @@ pub struct Window {
 impl Window {
     pub fn on(source: &str) -> Self {
         Self::in_folder(Folder::new(), Some(Document::open(Path::new(source)).unwrap()))
+    }
+
+    /// Which is measured sooner.
+    pub fn with_a_small_crowd(source: &str) -> Self {
+        let mut document = Document::open(Path::new(source)).unwrap();
+        document.project.levels[0].player = Player::Crowd(Crowd { size: 11, ..Crowd::default() });
+        Self::in_folder(Folder::new(), Some(document))
     }
 
     /// On `classic`, saved as `project.json`.

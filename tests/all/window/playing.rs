@@ -26,7 +26,7 @@ fn a_replay_ends_on_the_measured_figure() {
 
 #[test]
 fn a_playtest_kept_as_the_player_measures_what_was_played() {
-    let mut window = Window::on("preset:outpost");
+    let mut window = Window::with_a_small_crowd("preset:outpost");
     window.level().waves.truncate(2);
     window.level().player = Player::fixed(Vec::new());
     window.level().lives = 500;
@@ -59,7 +59,7 @@ fn a_playtest_with_no_towers_is_lost() {
 
 #[test]
 fn a_game_in_real_time_is_played_by_keys_paused_retried_and_kept() {
-    let mut window = Window::on("preset:frontier");
+    let mut window = Window::with_a_small_crowd("preset:frontier");
     let level = window.level();
     level.waves.truncate(3);
     (level.player, level.metric, level.rolls, level.lives) = (Player::fixed(Vec::new()), Metric::Leaks, 1, 500);
