@@ -80,12 +80,16 @@ pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Resu
 
     let mut best = PriceList { costs: project.towers.iter().map(|own| own.cost).collect(), levels: before.to_vec() };
     let are_whole = best.costs.iter().all(|cost| cost.fract() == 0.0);
-    let factors = if best.has_a_mispriced_family() { repricing::mend } else { repricing::even_out };
+    let mends = best.has_a_mispriced_family();
+    let factors = |(now, first): (&Arc<Balance>, &Arc<Balance>)| match mends {
+        true => repricing::mend(now, first),
+        false => repricing::even_out(now),
+    };
     let mut latest = best.clone();
     for rounds in ROUNDS {
         let mut tried = Vec::new();
         for _ in 0..rounds {
-            let costs = agreed(&latest, factors, are_whole);
+            let costs = agreed(&latest, latest.levels.iter().zip(before).flat_map(factors).collect(), are_whole);
             if costs == latest.costs {
                 break;
             }
@@ -112,8 +116,7 @@ pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Resu
 }
 
 /// Each cost by the geometric mean of what the levels that offer the tower want, rounded.
-fn agreed(list: &PriceList, factors: fn(&Balance) -> Factors, are_whole: bool) -> Vec<f64> {
-    let factors = Vec::from_iter(list.levels.iter().flat_map(|level| factors(level)));
+fn agreed(list: &PriceList, factors: Factors, are_whole: bool) -> Vec<f64> {
     let cost = |(row, &cost): (usize, &f64)| {
         let offers = list.levels.iter().filter(|level| level.stage.arena[TowerKind(row)].is_in_pool).count().max(1);
         let factor = factors.iter().filter(|own| own.0.0 == row).map(|own| libm::log(own.1)).sum::<f64>();

@@ -40,9 +40,17 @@ pub fn unevenness(balance: &Balance) -> f64 {
 }
 
 /// For the dominant and useless families: single towers whose price is far out, or else the whole family.
-pub fn mend(balance: &Balance) -> Factors {
+///
+/// One that was dominant at `first` goes on getting dearer while it is much missed, and not just until it escapes the name.
+pub fn mend(balance: &Balance, first: &Balance) -> Factors {
     let arena = &balance.stage.arena;
-    let factors = balance.families.iter().filter(|family| is_mispriced(balance, family)).map(|family| {
+    let factors = balance.families.iter().map(|family| {
+        if !is_mispriced(balance, family) {
+            let goes_on = first.has(Fault::Dominant(family.tower)) && is_much_missed(balance, family);
+            let mut factors = whole(balance, family, dearer(balance, family));
+            factors.retain(|&(kind, _)| goes_on && arena[kind].cost != first.stage.arena[kind].cost);
+            return factors;
+        }
         let is_dominant = balance.has(Fault::Dominant(family.tower));
         let outliers = outliers(balance, family.tower, is_dominant);
         let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
@@ -55,13 +63,17 @@ pub fn mend(balance: &Balance) -> Factors {
     factors.flatten().collect()
 }
 
+/// A wall is not, and nor is the only answer to an enemy, since no price makes up for that.
+fn is_much_missed(balance: &Balance, family: &Family) -> bool {
+    balance.matchups.left_to(&balance.stage.arena, family.tower).is_empty()
+        && !balance.stage.is_mere_wall(family.tower)
+        && family.without.headroom < (1.0 - MOST_MISSED) * balance.best.headroom
+}
+
 /// What is missed most gets dearer and what is never bought cheaper, while the best play costs as much as it did.
 pub fn even_out(balance: &Balance) -> Factors {
     let factor = |family: &Family| {
-        // No price makes up for being the only answer to an enemy.
-        let has_rivals = balance.matchups.left_to(&balance.stage.arena, family.tower).is_empty()
-            && !balance.stage.is_mere_wall(family.tower);
-        if has_rivals && family.without.headroom < (1.0 - MOST_MISSED) * balance.best.headroom {
+        if is_much_missed(balance, family) {
             dearer(balance, family)
         } else if family.gold.overall < LEAST_GOLD {
             CHEAPER[0]

@@ -99,7 +99,7 @@ fn even_towers_have_no_finding_and_their_figures_agree() {
 }
 
 #[test]
-fn a_planted_fault_is_named_and_only_that_price_changes_to_undo_it() {
+fn a_planted_fault_is_named_and_its_suggested_price_undoes_it() {
     for (planted, fault, fair) in [
         (json!({"damage": 240}), Fault::Dominant(SECOND), 150.0..330.0),
         (json!({"cost": 1200}), Fault::Useless(SECOND), 14.0..28.0),
@@ -109,12 +109,9 @@ fn a_planted_fault_is_named_and_only_that_price_changes_to_undo_it() {
         let before = checked(&project);
         assert!(before.has(fault), "{:?}", tower_faults(&before));
         let suggestion = suggest(&project, &[before], Watch::silent(&NEVER)).unwrap();
-        assert!(
-            suggestion.changes.len() == 1 && fair.contains(&suggestion.changes[0].after),
-            "{:?}",
-            suggestion.changes
-        );
         suggestion.apply(&mut project);
+        let [a, b, c] = [0, 1, 2].map(|row| project.towers[row].cost);
+        assert!(fair.contains(&b) && (a / 15.0 - 1.0).abs() < 0.3 && (c / 25.0 - 1.0).abs() < 0.3, "{a}, {b}, {c}");
         assert_eq!(tower_faults(&checked(&project)), []);
     }
 }
@@ -141,7 +138,8 @@ fn idle_gold_and_a_slot_that_decides_are_found() {
     assert!(faults(&three_guns(json!({}), json!({"gold": 5000}))).contains(&Fault::IdleGold(0)));
     assert_eq!(faults(&three_guns(json!({}), json!({}))), []);
 
-    let mut project = three_guns(json!({}), json!({"max_towers": 2, "wave_bonus": 0}));
+    let lone = json!({"target": 0, "groups": [{"enemy": "e", "count": 1}]});
+    let mut project = three_guns(json!({}), json!({"max_towers": 2, "lives": 1, "waves": [lone]}));
     let map = json!({"width": 11, "height": 4, "paths": [{"id": "road", "points": [[0, 0], [10, 0]]}],
                      "slots": [[5, 1], [0, 2], [1, 2], [9, 2], [10, 2]]});
     project.levels[0].map = serde_json::from_value(map).unwrap();
@@ -170,7 +168,7 @@ fn the_command_saves_suggested_prices_and_nothing_else() {
     assert!(ran.status == 0 && ran.stdout.contains("b is never worth buying"), "{}{}", ran.stdout, ran.stderr);
     let (mut before, after) = (folder.json("in.json"), folder.json("out.json"));
     assert!(after["towers"][1]["cost"].as_f64() < Some(30.0) && before["towers"][1]["cost"] == 1200);
-    before["towers"][1]["cost"] = after["towers"][1]["cost"].clone();
+    (0..3).for_each(|row| before["towers"][row]["cost"] = after["towers"][row]["cost"].clone());
     assert_eq!(before, after);
 
     for (arguments, cause) in [
