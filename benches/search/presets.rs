@@ -1,8 +1,8 @@
 //! The presets that have a clock, a maze or soldiers.
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Crowd, Player, Project};
-use wavewright::unstable::player::{Builder, Draw, LevelReport, Run};
+use wavewright::unstable::model::{Crowd, CrowdModel, Player, Project};
+use wavewright::unstable::player::{Builder, Draw, LevelReport, Run, Verdict};
 use wavewright::unstable::search::{Progress, assess};
 
 use super::{SEEDS, best, mean, stage};
@@ -11,12 +11,13 @@ fn preset(name: &str) -> Project {
     project_file::load(format!("preset:{name}").as_ref()).unwrap()
 }
 
-/// Over 20 seeds of the search and of the crowd.
+/// One candidate for each of a few seeds of the search and of the crowd.
 pub fn fit(name: &str) {
     let project = preset(name);
     let (mut reported, mut fresh) = (Vec::new(), Vec::new());
-    for seed in SEEDS {
-        let found = best(&stage(&project, name, |level| level.search.seed = seed), &Progress::default());
+    for seed in SEEDS.take(4) {
+        let own = stage(&project, name, |level| (level.search.seed, level.search.candidates) = (seed, 1));
+        let found = best(&own, &Progress::default());
         let other = stage(&project, name, |level| {
             level.apply(&found.candidate);
             let Player::Crowd(crowd) = &mut level.player else { panic!("the preset has a crowd") };
@@ -26,13 +27,12 @@ pub fn fit(name: &str) {
         fresh.push(assess(&other, &false.into()).unwrap().report);
     }
     for (name, reports) in [("as reported", reported), ("on a fresh crowd", fresh)] {
-        let passes = reports.iter().filter(|report| report.misses() == 0).count();
-        let is_near = |report: &&LevelReport| report.waves.iter().all(|own| (own.measured - own.target).abs() <= 0.1);
-        let furthest = reports.iter().flat_map(|own| &own.waves).map(|own| (own.measured - own.target).abs());
+        let waves = Vec::from_iter(reports.iter().flat_map(|own| &own.waves));
+        let [on, uncertain, off] = [Verdict::On, Verdict::Uncertain, Verdict::Off]
+            .map(|verdict| waves.iter().filter(|own| own.verdict == verdict).count());
+        let furthest = waves.iter().map(|own| (own.measured - own.target).abs());
         println!(
-            "{name}: no wave misses in {passes} of {}, and none is off by 0.1 in {}; mean error {:.3}, worst wave {:.3}",
-            reports.len(),
-            reports.iter().filter(is_near).count(),
+            "{name}: {on} waves on, {uncertain} uncertain, {off} off; mean error {:.3}, worst wave {:.3}",
             mean(reports.iter().map(LevelReport::mean_error)),
             furthest.fold(0.0, f64::max)
         );
@@ -64,7 +64,7 @@ pub fn skill() {
             level.map.slots = level.map.slots.iter().copied().step_by(3).collect();
             level.heroes.retain(|hero| kept.contains(&hero.id.as_ref()));
             level.spells.retain(|spell| kept.contains(&spell.id.as_ref()));
-            level.player = Player::Crowd(Crowd { skill, spread: 0.0, ..Crowd::default() });
+            level.player = Player::Crowd(Crowd { model: CrowdModel::Formula, skill, spread: 0.0, ..Crowd::default() });
         });
         mean(assess(&stage, &false.into()).unwrap().report.waves.iter().map(|wave| wave.measured))
     };

@@ -19,6 +19,8 @@ const NEXT_RUNG: f64 = 1.01;
 const RESOLUTION: f64 = 0.025;
 /// As a climb starts, it takes a change that loses up to about this share more. That falls to nothing as it ends.
 const LENIENCE: f64 = 0.015;
+/// For more headroom, a plan may lose this many more lives than the safest, or a tenth more.
+const SPARE_LIVES: u64 = 1;
 
 #[derive(Clone)]
 pub struct Climber {
@@ -84,9 +86,15 @@ impl Climber {
         Ok(Self { best: plan.clone(), headroom, safest: plan, lives_lost, plans_tried: 1 })
     }
 
-    /// The better first.
-    pub fn by_merit(&self, other: &Self) -> Ordering {
-        other.headroom.total_cmp(&self.headroom).then(self.lives_lost.cmp(&other.lives_lost))
+    /// The better first: by headroom, among those that lose about as few lives as any does.
+    pub fn rank(climbers: &mut [Self]) {
+        let least = climbers.iter().map(|own| own.lives_lost).min().unwrap_or_default();
+        let is_wasteful = |own: &Self| own.lives_lost > least + SPARE_LIVES.max(least / 10);
+        let some_clear = climbers.iter().any(|own| own.headroom >= 1.0 && !is_wasteful(own));
+        climbers.sort_by(|a, b| {
+            let waste = if some_clear { is_wasteful(a).cmp(&is_wasteful(b)) } else { Ordering::Equal };
+            waste.then(b.headroom.total_cmp(&a.headroom)).then(a.lives_lost.cmp(&b.lives_lost))
+        });
     }
 
     /// Up to the share `steadying` of the effort goes on losing fewer lives.

@@ -120,7 +120,7 @@ fn search(
     let course = Course::new(stage, watch);
     let mut climbers = starts::climbers(&course, stage, hints)?;
     for (round, (count, share)) in ROUNDS.into_iter().enumerate() {
-        climbers.sort_by(Climber::by_merit);
+        Climber::rank(&mut climbers);
         let count = count.min(climbers.len());
         if round + 1 == ROUNDS.len() {
             // The last effort all goes on the leader.
@@ -134,6 +134,6 @@ fn search(
             climber.climb(&course, effort.times(share / count as f64), steadying, &mut rng)
         })?;
     }
-    climbers.sort_by(Climber::by_merit);
+    Climber::rank(&mut climbers);
     Ok(climbers)
 }

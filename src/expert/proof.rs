@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{BestPlay, Watch};
-use crate::model::{Build, Player, limits};
+use crate::model::{Action, Build, Player, limits};
 use crate::player::{Builder, Draw, Halt, PLAYTEST_DICE, Run, Stage, Step, layout_of};
 use crate::sim::{Schedule, Script};
 
@@ -55,23 +55,50 @@ pub fn of(stage: &Stage, plan: &[Step], cleared: f64, watch: Watch) -> Result<Be
     let script = stage.script();
     let (builds, highest) =
         (builds_of(stage, plan, if cleared > 0.0 { cleared } else { 1.0 }, watch)?, highest_multiplier(&script));
+    let clears = |builds: &[Build], multiplier| {
+        Ok::<_, Halt>(lives_lost(stage, builds, &toughened(&script, multiplier), watch)? < stage.level.lives.into())
+    };
     let mut headroom = in_hundredths(cleared * LOOKS_ABOVE).min(highest);
     for failures in 0.. {
-        if headroom <= 0.0
-            || lives_lost(stage, &builds, &toughened(&script, headroom), watch)? < stage.level.lives.into()
-        {
+        if headroom <= 0.0 || clears(&builds, headroom)? {
             break;
         }
         let step = headroom * FINEST_STEP * (1 + failures / FAILURES_TO_A_STRIDE).pow(2) as f64;
         let next = in_hundredths(headroom - step.max(LEAST_MULTIPLIER)).max(0.0);
         headroom = if headroom > cleared { next.max(cleared) } else { next };
     }
+
+    let mut best = (lives_lost(stage, &builds, &script, watch)?, builds);
+    if best.0 > 0.0 && headroom > 1.0 {
+        let (slow, quick) = (best.1.clone(), builds_of(stage, plan, 1.0, watch)?);
+        for builds in [true, false].map(|moves_sales| brought_forward(&slow, &quick, moves_sales)) {
+            let lost = lives_lost(stage, &builds, &script, watch)?;
+            if lost < best.0 && clears(&builds, headroom)? {
+                best = (lost, builds);
+            }
+        }
+    }
+    let (lives_lost, builds) = best;
     Ok(BestPlay {
         headroom,
         is_at_the_limit: headroom >= highest,
-        lives_lost: lives_lost(stage, &builds, &script, watch)?,
+        lives_lost,
         builds,
         plan: plan.to_vec(),
         plans_tried: 0,
     })
+}
+
+/// Tough waves pay `slow`ly, and the waves as they stand `quick`ly. A fixed player waits for the gold anyway, so it can
+/// play both with each build due at the earlier time. It does not wait with a sale, which may therefore have to stay.
+fn brought_forward(slow: &[Build], quick: &[Build], moves_sales: bool) -> Vec<Build> {
+    let is_same = |(a, b): &(&Build, &Build)| (&a.tower, a.at, a.action) == (&b.tower, b.at, b.action);
+    let common = slow.iter().zip(quick).take_while(is_same).map(|(slow, quick)| {
+        let moves = (quick.wave, quick.time) < (slow.wave, slow.time) && (moves_sales || slow.action != Action::Sell);
+        if moves { quick } else { slow }
+    });
+    let mut builds = Vec::from_iter(common.cloned());
+    let rest = if builds.len() == slow.len() { quick } else { slow };
+    builds.extend_from_slice(&rest[builds.len()..]);
+    builds
 }
