@@ -30,7 +30,7 @@ kill_editor() {
 }
 
 wait_for() {
-    for _ in $(seq 600); do
+    for _ in $(seq 1200); do
         "$@" && return
         sleep 0.1
     done
