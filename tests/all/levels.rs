@@ -318,9 +318,8 @@ impl Dice {
             1 => {
                 // Players who practise take far longer, so few levels have them.
                 let seed: u32 = self.0.random();
-                let (model, size) =
-                    if seed.is_multiple_of(8) { (CrowdModel::Practice, 1) } else { (CrowdModel::Formula, 3) };
-                Player::Crowd(Crowd { model, size, seed, ..Crowd::default() })
+                let model = if seed.is_multiple_of(8) { CrowdModel::Practice } else { CrowdModel::Formula };
+                Player::Crowd(Crowd { model, size: 3, seed, ..Crowd::default() })
             }
             _ => self.fixed(&level, &towers, &sites),
         };

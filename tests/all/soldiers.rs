@@ -5,13 +5,13 @@ use std::mem::discriminant;
 
 use serde_json::{Value, json};
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{CrowdModel, Hits, Player, Prey, Project};
+use wavewright::unstable::model::{Hits, Player, Prey, Project};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage};
 use wavewright::unstable::sim::{Command, Event, Replay, Ticks, World};
 
 use crate::fights::{Fight, duel, fight_in, file};
 use crate::levels::{Dice, Field};
-use crate::support::{Folder, merged, problems, straight, tell};
+use crate::support::{Folder, fixture, merged, problems, straight, tell};
 
 /// One soldier of 25 HP, who deals 10 a second and holds an enemy from a tile away.
 fn soldier(changes: Value) -> Value {
@@ -248,7 +248,7 @@ fn simulated_players_use_everything() {
 #[test]
 fn behind_the_same_towers_skill_makes_more_of_a_hero_and_of_each_spell() {
     for (keeps_hero, spell) in [(true, None), (false, Some(0)), (false, Some(1))] {
-        let mut project = garrison();
+        let mut project = fixture("garrison.json");
         let level = &mut project.levels[0];
         // Every player fills every slot with the one tower on offer.
         (level.tower_pool, level.gold) = (Some(vec!["archer".into()]), 1e4);
@@ -258,7 +258,7 @@ fn behind_the_same_towers_skill_makes_more_of_a_hero_and_of_each_spell() {
         level.waves.iter_mut().for_each(|wave| wave.hp_scale = 1.5);
         let leaks = [0.1, 0.5, 1.0].map(|skill| {
             let Player::Crowd(crowd) = &mut project.levels[0].player else { unreachable!() };
-            (crowd.model, crowd.skill, crowd.spread, crowd.size) = (CrowdModel::Formula, skill, 0.0, 31);
+            (crowd.skill, crowd.spread, crowd.size) = (skill, 0.0, 31);
             let stage = Stage::new(&project, 0).unwrap();
             let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
             let play = |player| Run::new(&stage, 0).finish(&stage, player, &stage.script(), &mut (), &false.into());
