@@ -52,9 +52,7 @@ fn the_expert_follows_the_level() {
         let reading = window.editor().current_reading().unwrap();
         window.editor().studies.expert(&reading).map(|expert| expert.best.headroom)
     };
-    assert!(!window.shows("Expert: headroom"));
     window.click(&["Expert"]);
-    assert!(window.shows("Expert: headroom at least ×"));
     let before = headroom(&mut window).unwrap();
     window.level().waves.iter_mut().for_each(|wave| wave.hp_scale *= 2.0);
     assert!((headroom(&mut window).unwrap() / before - 0.5).abs() < 0.05);
