@@ -5,7 +5,7 @@ use wavewright::unstable::model::{Crowd, CrowdModel, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, LevelReport, Run, Verdict};
 use wavewright::unstable::search::{Progress, assess};
 
-use super::{SEEDS, best, mean, stage};
+use super::{SEEDS, best, fixture, mean, stage};
 
 fn preset(name: &str) -> Project {
     project_file::load(format!("preset:{name}").as_ref()).unwrap()
@@ -56,7 +56,7 @@ pub fn skill() {
     );
 
     println!("| garrison, with | Skill 0.1 | 0.4 | 0.7 | 1 |\n|---|---|---|---|---|");
-    let project = preset("garrison");
+    let project = fixture("garrison.json");
     let load = |skill: f64, kept: &[&str]| {
         let stage = stage(&project, "garrison", |level| {
             // Every player fills every slot with the one tower on offer, so only its orders differ.

@@ -117,6 +117,16 @@ fn a_planted_fault_is_named_and_its_suggested_price_undoes_it() {
 }
 
 #[test]
+fn a_tower_that_carries_the_level_is_dominant_though_it_does_better_with_a_helper() {
+    let mut project = fixture("released/outpost.json");
+    project.levels[0].waves.truncate(4);
+    let row = project.towers.iter().position(|tower| tower.id.0 == "cannon").unwrap();
+    project.towers[row].damage *= 4.0;
+    let balance = checked(&project);
+    assert!(balance.has(Fault::Dominant(TowerKind(row))), "{:?}", tower_faults(&balance));
+}
+
+#[test]
 fn the_only_tower_that_hits_the_air_is_compulsory_and_its_proof_loses() {
     let mut project = three_guns(json!({}), json!({}));
     project.enemies[1].flying = true;
