@@ -70,8 +70,10 @@ pub fn of(stage: &Stage, plan: &[Step], cleared: f64, watch: Watch) -> Result<Be
 
     let mut best = (lives_lost(stage, &builds, &script, watch)?, builds);
     if best.0 > 0.0 && headroom > 1.0 {
-        let (slow, quick) = (best.1.clone(), builds_of(stage, plan, 1.0, watch)?);
-        for builds in [true, false].map(|moves_sales| brought_forward(&slow, &quick, moves_sales)) {
+        let quick = builds_of(stage, plan, 1.0, watch)?;
+        let mut sooner = Vec::from([true, false].map(|moves_sales| brought_forward(&best.1, &quick, moves_sales)));
+        sooner.dedup();
+        for builds in sooner {
             let lost = lives_lost(stage, &builds, &script, watch)?;
             if lost < best.0 && clears(&builds, headroom)? {
                 best = (lost, builds);

@@ -75,10 +75,15 @@ impl Run {
         Ok(())
     }
 
-    /// A copy that is far quicker to play on from, and close enough for trying a wave out: what a simulated player buys
-    /// once that wave is under way, it buys without practice.
-    pub fn for_a_trial(&self) -> Self {
-        Self { practises_until: self.world.now(), ..self.clone() }
+    /// Makes it far quicker to play on from, and close enough for trying a wave out: what a simulated player buys once
+    /// that wave is under way, it buys without practice.
+    pub fn stop_practising(&mut self) {
+        self.practises_until = self.world.now();
+    }
+
+    /// A copy that plays on in full.
+    pub fn with_practice(&self) -> Self {
+        Self { practises_until: Ticks::NEVER, ..self.clone() }
     }
 
     pub(super) fn may_practise(&self) -> bool {

@@ -78,7 +78,7 @@ impl LaterWaves {
 /// The training players as one wave starts.
 #[derive(Clone)]
 pub struct Party {
-    /// Those that look ahead have yet to act.
+    /// Made ready for trials. Those that look ahead have yet to act.
     runs: Vec<Run>,
     /// The waves before this one.
     sent: Script,
@@ -92,7 +92,7 @@ impl Party {
         let (stage, players) = (rehearsal.stage, rehearsal.players);
         let runs = players
             .par_iter()
-            .map(|player| ready(stage, player, Run::new(stage, player.dice), &Script::default()))
+            .map(|player| ready(rehearsal, player, Run::new(stage, player.dice), &Script::default()))
             .collect();
         let weakness = players.iter().map(|player| player.character().map_or(0.5, |(skill, _)| 1.0 - skill)).collect();
         let rivals = if rehearsal.is_judge_slow { Rivals::default() } else { Rivals::new(stage) };
@@ -138,8 +138,7 @@ impl Party {
             return Err(Halt::Cancelled);
         }
         let level = &rehearsal.stage.level;
-        let from = if rehearsal.is_judge_slow { self.runs[player].clone() } else { self.runs[player].for_a_trial() };
-        let mut play = judge.play(rehearsal.stage, &rehearsal.players[player], &from, script)?;
+        let mut play = judge.play(rehearsal.stage, &rehearsal.players[player], &self.runs[player], script)?;
         if level.metric == Metric::Load && rehearsal.has_many_plays() {
             let value = load_near(level.waves[self.sent.0.len()].target, |multiplier| play.holds(multiplier))?;
             return Ok(Turn { value, held: fair_hp.is_none_or(|hp| value * hp < 1.0), outcome: None });
@@ -169,7 +168,8 @@ impl Party {
         let stage = rehearsal.stage;
         let sent = Script(script.0[..=self.sent.0.len()].to_vec());
         let runs = (self.runs.par_iter().zip(rehearsal.players).zip(turns)).map(|((run, player), turn)| {
-            Ok(ready(stage, player, rehearsal.judge.run_after(stage, player, run, script, turn.outcome)?, &sent))
+            let run = rehearsal.judge.run_after(stage, player, &run.with_practice(), script, turn.outcome)?;
+            Ok(ready(rehearsal, player, run, &sent))
         });
         let runs = runs.collect::<Result<_, Halt>>()?;
         let mut weakness = self.weakness.clone();
@@ -189,9 +189,12 @@ impl Party {
 }
 
 /// What does not depend on the wave is done once, whichever wave is then tried.
-fn ready(stage: &Stage, player: &Builder, mut run: Run, sent: &Script) -> Run {
+fn ready(rehearsal: &Rehearsal, player: &Builder, mut run: Run, sent: &Script) -> Run {
     if !run.world.is_over() {
-        run.get_ready(stage, player, sent);
+        run.get_ready(rehearsal.stage, player, sent);
+    }
+    if !rehearsal.is_judge_slow {
+        run.stop_practising();
     }
     run.deeds = Vec::new();
     run
