@@ -13,7 +13,7 @@ use crate::sim::{Gold, Stop, Ticks, TowerKind};
 const MISSED: f64 = 0.85;
 const NOT_MISSED: f64 = 0.97;
 /// With under this share of the headroom left, the level rests on the family that was taken away.
-const CRIPPLED: f64 = 0.5;
+const LITTLE_LEFT: f64 = 0.5;
 /// Multiples of the next family's value for gold: one that alone makes a family dominant, and one that bears out
 /// weaker evidence of it.
 const FAR_BETTER: f64 = 3.0;
@@ -135,7 +135,7 @@ fn advantage(balance: &Balance, family: &Family) -> f64 {
 
 fn is_compulsory(balance: &Balance, family: &Family) -> bool {
     let (best, without) = (balance.best.headroom, family.without.headroom);
-    without < if best >= 1.0 { (MISSED * best).min(1.0) } else { CRIPPLED * best }
+    without < if best >= 1.0 { (MISSED * best).min(1.0) } else { LITTLE_LEFT * best }
 }
 
 fn is_dominant(balance: &Balance, family: &Family) -> bool {
@@ -143,7 +143,7 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
     let has_a_rival = balance.matchups.value(|kind| balance.stage.arena.family_of(kind) != family.tower) > 0.0;
     let is_enough = family.without.headroom < MISSED * best && family.alone.headroom >= MISSED * best;
     // It may need a helper to do its best, and still be all that matters.
-    let carries_the_rest = family.without.headroom < CRIPPLED * best && !is_compulsory(balance, family);
+    let carries_the_rest = family.without.headroom < LITTLE_LEFT * best && !is_compulsory(balance, family);
     has_a_rival
         && (advantage >= FAR_BETTER && family.gold.overall > 0.0
             || carries_the_rest && advantage >= BETTER

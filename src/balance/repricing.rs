@@ -39,28 +39,32 @@ pub fn unevenness(balance: &Balance) -> f64 {
     findings.chain(families).sum()
 }
 
-/// For the dominant and useless families: single towers whose price is far out, or else the whole family.
-///
-/// One that was dominant at `first` goes on getting dearer while it is much missed, and not just until it escapes the name.
+/// For the families that are dominant or useless, and those that were dominant at `first` and are still much missed.
 pub fn mend(balance: &Balance, first: &Balance) -> Factors {
-    let arena = &balance.stage.arena;
-    let factors = balance.families.iter().map(|family| {
-        if !is_mispriced(balance, family) {
-            let goes_on = first.has(Fault::Dominant(family.tower)) && is_much_missed(balance, family);
+    let factors = balance.families.iter().flat_map(|family| {
+        if is_mispriced(balance, family) {
+            correct(balance, family)
+        } else if first.has(Fault::Dominant(family.tower)) && is_much_missed(balance, family) {
             let mut factors = whole(balance, family, dearer(balance, family));
-            factors.retain(|&(kind, _)| goes_on && arena[kind].cost != first.stage.arena[kind].cost);
-            return factors;
-        }
-        let is_dominant = balance.has(Fault::Dominant(family.tower));
-        let outliers = outliers(balance, family.tower, is_dominant);
-        let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
-        let cheaper = balance.matchups.best_case(arena, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
-        match outliers.is_empty() {
-            true => whole(balance, family, if is_dominant { dearer(balance, family) } else { cheaper }),
-            false => outliers,
+            factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
+            factors
+        } else {
+            Factors::new()
         }
     });
-    factors.flatten().collect()
+    factors.collect()
+}
+
+/// Single towers whose price is far out, or else the whole family.
+fn correct(balance: &Balance, family: &Family) -> Factors {
+    let (arena, is_dominant) = (&balance.stage.arena, balance.has(Fault::Dominant(family.tower)));
+    let outliers = outliers(balance, family.tower, is_dominant);
+    if !outliers.is_empty() {
+        return outliers;
+    }
+    let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
+    let cheaper = balance.matchups.best_case(arena, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
+    whole(balance, family, if is_dominant { dearer(balance, family) } else { cheaper })
 }
 
 /// A wall is not, and nor is the only answer to an enemy, since no price makes up for that.

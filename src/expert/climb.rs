@@ -19,8 +19,9 @@ const NEXT_RUNG: f64 = 1.01;
 const RESOLUTION: f64 = 0.025;
 /// As a climb starts, it takes a change that loses up to about this share more. That falls to nothing as it ends.
 const LENIENCE: f64 = 0.015;
-/// For more headroom, a plan may lose this many more lives than the safest, or a tenth more.
+/// For more headroom, a plan may lose this many more lives than the safest, or one more for each so many of those.
 const SPARE_LIVES: u64 = 1;
+const LIVES_TO_A_SPARE: u64 = 10;
 
 #[derive(Clone)]
 pub struct Climber {
@@ -89,7 +90,7 @@ impl Climber {
     /// The better first: by headroom, among those that lose about as few lives as any does.
     pub fn rank(climbers: &mut [Self]) {
         let least = climbers.iter().map(|own| own.lives_lost).min().unwrap_or_default();
-        let is_wasteful = |own: &Self| own.lives_lost > least + SPARE_LIVES.max(least / 10);
+        let is_wasteful = |own: &Self| own.lives_lost > least + SPARE_LIVES.max(least / LIVES_TO_A_SPARE);
         let some_clear = climbers.iter().any(|own| own.headroom >= 1.0 && !is_wasteful(own));
         climbers.sort_by(|a, b| {
             let waste = if some_clear { is_wasteful(a).cmp(&is_wasteful(b)) } else { Ordering::Equal };

@@ -2,18 +2,15 @@
 
 use egui::PointerButton::{Primary, Secondary};
 use egui::{Key, Modifiers};
-use wavewright::unstable::editor::Document;
 use wavewright::unstable::model::{Action, Metric, OrderKind, Player, Spot};
 
 use super::Window;
-use crate::support::Folder;
 
 fn short(preset: &str) -> Window {
-    let mut document = Document::open(preset.as_ref()).unwrap();
-    let level = &mut document.project.levels[0];
-    level.waves.truncate(2);
-    (level.player, level.metric, level.lives) = (Player::fixed(Vec::new()), Metric::Leaks, 500);
-    Window::in_folder(Folder::new(), Some(document))
+    Window::on_changed(preset, |level| {
+        level.waves.truncate(2);
+        (level.player, level.metric, level.lives) = (Player::fixed(Vec::new()), Metric::Leaks, 500);
+    })
 }
 
 #[test]

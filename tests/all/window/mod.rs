@@ -32,11 +32,15 @@ impl Window {
         Self::in_folder(Folder::new(), Some(Document::open(Path::new(source)).unwrap()))
     }
 
-    /// Which is measured sooner.
-    pub fn with_a_small_crowd(source: &str) -> Self {
+    /// With its first level changed before anything is measured.
+    pub fn on_changed(source: &str, change: impl FnOnce(&mut Level)) -> Self {
         let mut document = Document::open(Path::new(source)).unwrap();
-        document.project.levels[0].player = Player::Crowd(Crowd { size: 11, ..Crowd::default() });
+        change(&mut document.project.levels[0]);
         Self::in_folder(Folder::new(), Some(document))
+    }
+
+    pub fn with_a_small_crowd(source: &str) -> Self {
+        Self::on_changed(source, |level| level.player = Player::Crowd(Crowd { size: 11, ..Crowd::default() }))
     }
 
     /// On `classic`, saved as `project.json`.
