@@ -55,7 +55,9 @@ impl Project {
     pub fn generate(&mut self, level_id: &str, seed: u32) -> Result<Measurement, Error> {
         let level = self.level(level_id)?;
         self.0.project.levels[level].search.seed = seed;
-        self.0.generate(level, &Progress::default()).map(measurement).map_err(plain)
+        let mut measured = self.0.generate(level, &Progress::default()).map_err(plain)?;
+        self.0.find_variants(level, &mut measured, &Progress::default()).map_err(plain)?;
+        Ok(measurement(measured))
     }
 
     /// Measures the level's waves as they stand.
@@ -66,7 +68,7 @@ impl Project {
     /// The JSON that a game loads, for every level.
     pub fn export_json(&self) -> Result<String, Error> {
         let levels = self.0.levels(None).map_err(plain)?.into_iter().map(|level| self.0.best_measure(level));
-        Ok(self.0.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?))
+        self.0.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?).map_err(plain)
     }
 
     fn level(&self, id: &str) -> Result<usize, Error> {

@@ -23,6 +23,7 @@ pub enum Purpose {
     Habit = 13,
     Expert = 14,
     Specialist = 15,
+    CheckingCrowd = 16,
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {

@@ -9,8 +9,8 @@ use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, StagedFile, export, extension, report, tiled};
 use crate::game::GameError;
 use crate::model::{Invalid, LevelId, Project};
-use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage};
-use crate::search::{self, Assessment, Progress};
+use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage, measure};
+use crate::search::{self, Assessment, Found, Progress};
 
 /// Problems past this many are counted and not listed.
 const LISTED_PROBLEMS: usize = 20;
@@ -93,18 +93,32 @@ impl Opened {
 
     /// Searches, keeps the candidates in the level, and applies the best.
     pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
-        let stage = self.stage(level)?;
-        let harvest = search::generate(&stage, &Simulator, progress)?;
-        let best = harvest.found.first().ok_or(Halt::Cancelled)?;
-        self.project.levels[level].apply(&best.candidate);
-        self.project.levels[level].candidates = harvest.found.iter().map(|found| found.candidate.clone()).collect();
+        self.refuse_the_impossible(level)?;
+        let Found { candidates, report, .. } = search::generate(&self.stage(level)?, &Simulator, progress)?;
+        self.project.levels[level].apply(&candidates[0]);
+        self.project.levels[level].candidates = candidates;
         self.project.levels[level].judgement = None;
 
         let stage = self.stage(level)?;
         let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-        let report = crate::player::LevelReport { fights: harvest.fights, ..best.report.clone() };
-        let assessment = Assessment::of(&stage, &players, report)?;
-        Ok(Measured { stage, assessment })
+        Ok(Measured { assessment: Assessment::of(&stage, &players, report)?, stage })
+    }
+
+    /// A target that no wave can have is not searched for.
+    pub fn refuse_the_impossible(&self, level: usize) -> Result<(), Failure> {
+        let level = &self.project.levels[level];
+        let Some((wave, cause)) = level.impossible_target() else { return Ok(()) };
+        let (source, id, number) = (self.source.display(), &level.id, wave + 1);
+        Err(Failure::Request(format!("{source}: level \"{id}\", wave {number}: target {cause}")))
+    }
+
+    /// Finds the difficulties and pools that the level asks for, and keeps them in it and in what was `measured` of it.
+    pub fn find_variants(&mut self, level: usize, measured: &mut Measured, progress: &Progress) -> Result<(), Failure> {
+        let variants = search::find_variants(&self.project, &self.stage(level)?, progress)?;
+        measured.assessment.report.fights += variants.fights;
+        variants.keep(&mut self.project, level);
+        measured.stage = self.stage(level)?;
+        Ok(())
     }
 
     pub fn balance(&self, levels: &[usize], progress: &Progress) -> Result<Vec<Arc<Balance>>, Failure> {
@@ -142,18 +156,33 @@ impl Opened {
                 let levels = measured.iter().map(|own| (&own.stage.level, &own.assessment));
                 only(report::to_html(project, levels, &checks).into())
             }
-            _ => only(self.export_text(&measured).into()),
+            _ => only(self.export_text(&measured)?.into()),
         };
         let staged = files.iter().map(|(path, bytes)| StagedFile::new(path, bytes)).collect::<Result<Vec<_>, _>>()?;
         staged.into_iter().try_for_each(StagedFile::commit)?;
         let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
         let judged = measured.iter().filter(|level| level.assessment.report.source != Source::Simulator);
         let judged = judged.map(|level| level.stage.level.id.clone()).collect();
-        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses, judged })
+        let stale = measured.iter().map(|own| &own.stage.level).filter(|level| project.variants_are_stale(level));
+        let stale = stale.filter(|level| level.pool_size > 1 || !level.difficulties.is_empty());
+        let stale = stale.map(|level| level.id.clone()).collect();
+        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses, judged, stale })
     }
 
-    pub fn export_text(&self, levels: &[Measured]) -> String {
-        export::to_text(&self.project, levels.iter().map(|level| (&level.stage, &level.assessment.report)))
+    /// Each level is followed by those of its difficulties that have been found, which are measured here.
+    pub fn export_text(&self, levels: &[Measured]) -> Result<String, Failure> {
+        let mut all = Vec::new();
+        for Measured { stage, assessment } in levels {
+            all.push(export::Entry { stage: stage.clone(), report: assessment.report.clone(), difficulty: None });
+            for difficulty in stage.level.difficulties.iter().filter(|own| !own.waves.is_empty()) {
+                let project = self.project.with_levels(vec![stage.level.at(difficulty)]);
+                let own = Stage::new(&project, 0).map_err(|invalid| self.refuse(invalid))?;
+                let players = Builder::draw(&own, &own.level.player, Draw::Reported);
+                let report = measure(&own, &Simulator, &players, &own.lineups(), &AtomicBool::new(false))?;
+                all.push(export::Entry { stage: own, report, difficulty: Some((&stage.level.id, &difficulty.name)) });
+            }
+        }
+        Ok(export::to_text(&self.project, &all))
     }
 
     pub fn stage(&self, level: usize) -> Result<Stage, Failure> {
@@ -182,4 +211,6 @@ pub struct Exported {
     pub misses: usize,
     /// The levels whose figures are those of the designer's game.
     pub judged: Vec<LevelId>,
+    /// The levels that have changed since their difficulties and pools were found.
+    pub stale: Vec<LevelId>,
 }

@@ -49,6 +49,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     for level in &exported.judged {
         output::message(format_args!("note: level \"{level}\" has the figures that your game measured"));
     }
+    for level in &exported.stale {
+        output::message(format_args!(
+            "warning: level \"{level}\" has changed since its difficulties and pools were found; `generate` finds them"
+        ));
+    }
     for level in levels.iter().map(|&level| &opened.project.levels[level]).filter(|level| !level.has_groups()) {
         output::message(format_args!("warning: level \"{}\" has only empty waves; `generate` fills them", level.id));
     }

@@ -46,7 +46,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MethodName {
-    /// Search the whole level, with fairness and shape rules
+    /// Breed each wave in turn, with fairness and shape rules
     Evolve,
     /// The algorithm of Cho and Kang (2011)
     Paper,
@@ -56,6 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
     let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref())?;
+    levels.iter().try_for_each(|&level| opened.refuse_the_impossible(level))?;
     output::warnings(&opened, &levels);
 
     let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(&opened, &levels)?, None);
@@ -77,12 +78,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             (measured, failure) = (judged.measured, judged.failure);
             measured.assessment.report.fights += ours;
         }
+        with_bar(&format!("{id}'s variants"), |progress| opened.find_variants(level, &mut measured, progress))?;
         game.take_if(|_| failure.is_some());
         results.push(measured);
     }
 
-    outputs.write(|| project_file::to_text(&opened.project), || opened.export_text(&results))?;
-    output::results(&results, arguments.json, true)?;
+    let export = arguments.export.is_some().then(|| opened.export_text(&results)).transpose()?;
+    outputs.write(|| project_file::to_text(&opened.project), || export.clone().unwrap_or_default())?;
+    output::results(&opened, &results, arguments.json, true)?;
     if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
         output::message(format_args!(
             "Nothing was saved. Add --out FILE for the project, or --export FILE for the game."

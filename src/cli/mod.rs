@@ -13,6 +13,7 @@ mod outputs;
 mod progress;
 mod reference;
 mod simulate;
+mod variants;
 mod wfc;
 
 use std::path::PathBuf;
@@ -32,7 +33,7 @@ use crate::workflow::Failure;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Opens the editor on this file or preset:NAME [default: the last project, or preset:classic]
+    /// Opens the editor on this file or preset:NAME [default: the last project, or preset:outpost]
     project: Option<PathBuf>,
 }
 

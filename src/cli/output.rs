@@ -6,8 +6,9 @@ use comfy_table::{CellAlignment, Table, presets};
 use serde_json::json;
 
 use super::Verdict;
-use crate::model::{CrowdReport, Level, Severity, describe_groups};
+use crate::model::{CrowdReport, Enemy, Level, Severity, describe_groups};
 use crate::player::Source;
+use crate::search::{Concern, describe_candidates};
 use crate::wfc::Unsolved;
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -38,14 +39,15 @@ pub fn warnings(opened: &Opened, levels: &[usize]) {
 pub fn verdict(opened: &Opened, results: &[Measured]) -> Verdict {
     for Measured { stage, assessment } in results {
         for note in &assessment.notes {
-            let kind = if note.is_miss { "missed" } else { "note" };
+            let kind = if note.concern == Concern::Miss { "missed" } else { "note" };
             message(format_args!("{kind}: {}: level \"{}\", {note}", opened.source.display(), stage.level.id));
         }
     }
     if results.iter().any(|level| level.assessment.report.misses() > 0) { Verdict::Missed } else { Verdict::Done }
 }
 
-pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Result<(), Failure> {
+/// `is_searched` adds what only a search finds: the candidates, the difficulties and the pools.
+pub fn results(opened: &Opened, results: &[Measured], as_json: bool, is_searched: bool) -> Result<(), Failure> {
     if as_json {
         let levels = results.iter().map(|Measured { stage, assessment }| {
             let report = &assessment.report;
@@ -59,16 +61,18 @@ pub fn results(results: &[Measured], as_json: bool, with_candidates: bool) -> Re
                 "waves": Vec::from_iter(waves),
             });
             if let Some(crowd) = &report.crowd {
-                level["players"] = players_json(crowd, report.plays - stage.level.player.layouts().len());
+                level["players"] = players_json(crowd, report.members);
             }
+            super::variants::add_json(&mut level, stage, is_searched);
             level
         });
         return print(&format!("{}\n", json!({"levels": levels.collect::<Vec<_>>()})));
     }
     let texts = results.iter().map(|level| {
         let crowd = level.assessment.report.crowd.as_ref().map(crowd_line);
-        let candidates = with_candidates.then(|| candidates_table(&level.stage.level));
-        let parts = [Some(summary(level)), Some(waves_table(level)), crowd, candidates];
+        let candidates = is_searched.then(|| candidates_table(&opened.project.enemies, &level.stage.level));
+        let variants = super::variants::lines(&level.stage, &level.assessment.report, is_searched);
+        let parts = [Some(summary(level)), Some(waves_table(level)), crowd, Some(variants.join("\n")), candidates];
         parts.into_iter().flatten().map(|part| part + "\n").collect::<String>()
     });
     print(&texts.collect::<Vec<_>>().join("\n"))
@@ -120,19 +124,21 @@ fn waves_table(Measured { stage, assessment }: &Measured) -> String {
     table(rows, 1)
 }
 
-fn candidates_table(level: &Level) -> String {
-    let mut rows = vec![["Candidate", "Variance", "Shape", "Fights", "Seed"].map(String::from).to_vec()];
-    for (candidate, number) in level.candidates.iter().zip(1..) {
-        let (variance, shape) = (format!("{:.4}", candidate.variance), format!("{}", candidate.shape));
+fn candidates_table(enemies: &[Enemy], level: &Level) -> String {
+    let mut rows = vec![["Candidate", "Variance", "Shape", "Fights", "Seed", "Character"].map(String::from).to_vec()];
+    let characters = describe_candidates(enemies, &level.candidates);
+    for ((candidate, character), number) in level.candidates.iter().zip(characters).zip(1..) {
+        let sample = candidate.sample.map(|size| format!(" (on only {size} players)")).unwrap_or_default();
         rows.push(vec![
             format!("{number}"),
-            variance,
-            shape,
+            format!("{:.4}{sample}", candidate.variance),
+            format!("{}", candidate.shape),
             candidate.simulations.to_string(),
             candidate.seed.to_string(),
+            character,
         ]);
     }
-    format!("\n{}", table(rows, 0))
+    format!("\n{}", table(rows, 1))
 }
 
 fn crowd_line(crowd: &CrowdReport) -> String {

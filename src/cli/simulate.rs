@@ -1,10 +1,12 @@
 //! `wavewright simulate`
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use super::game::{self, GameArguments};
 use super::{Verdict, output};
 use crate::model::Player;
+use crate::search::endless_falls;
 use crate::workflow::{Failure, Measured, Opened};
 
 #[derive(clap::Args)]
@@ -39,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     if let Some(settings) = arguments.game.settings(&opened, &levels)? {
         let judged = game::measure(&mut opened, &levels, &settings)?;
         match arguments.json {
-            true => output::results(&Vec::from_iter(judged.into_iter().map(|own| own.measured)), true, false)?,
+            true => output::results(&opened, &Vec::from_iter(judged.into_iter().map(|own| own.measured)), true, false)?,
             false => output::print(&Vec::from_iter(judged.iter().map(game::comparison)).join("\n"))?,
         }
         return Ok(Verdict::Done);
@@ -48,9 +50,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let results = levels.iter().map(|&level| {
         let mut stage = opened.stage(level)?;
         stage.rolls_seed = arguments.seed.map_or(0, crate::seed::fold);
+        let falls = endless_falls(&opened.project, &stage, &AtomicBool::new(false))?;
+        if let Some(endless) = &mut stage.level.endless {
+            endless.falls = falls;
+        }
         Measured::of(stage)
     });
     let results = results.collect::<Result<Vec<_>, _>>()?;
-    output::results(&results, arguments.json, false)?;
+    output::results(&opened, &results, arguments.json, false)?;
     Ok(Verdict::Done)
 }

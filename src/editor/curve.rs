@@ -1,6 +1,6 @@
 //! Ways to set a level's targets.
 
-use crate::model::{Level, Metric};
+use crate::model::{Level, Metric, limits};
 use crate::player::LevelReport;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Shape {
 /// The nearest value that the metric can measure.
 pub fn snap(metric: Metric, value: f64) -> f64 {
     if metric == Metric::Load {
-        (value.clamp(0.0, 16.0) * 100.0).round() / 100.0
+        (value.clamp(0.0, limits::LOAD) * 100.0).round() / 100.0
     } else {
         value.clamp(0.0, 1e6).round()
     }
@@ -61,6 +61,7 @@ pub fn adopt(level: &mut Level, report: &LevelReport) {
     for (wave, result) in level.waves.iter_mut().zip(&report.waves) {
         wave.target = snap(level.metric, result.measured);
     }
+    level.curve_scale = 1.0;
 }
 
 /// Changes the metric. Between counts and load, the curve keeps its shape on the new scale.
@@ -72,7 +73,7 @@ pub fn change_metric(level: &mut Level, metric: Metric) {
         for wave in &mut level.waves {
             wave.target = snap(metric, low + (high - low) * (wave.target - least) / (most - least).max(1e-9));
         }
-        level.tolerance = None;
+        (level.tolerance, level.curve_scale) = (None, 1.0);
     }
     level.metric = metric;
 }

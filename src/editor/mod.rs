@@ -1,13 +1,16 @@
 //! The open document and the work that goes on behind it. Nothing here knows about windows.
 
+mod changes;
 pub mod clipboard;
 pub mod curve;
 mod document;
 pub mod forces;
 mod hand;
 pub mod heat;
+pub mod intent;
 mod job;
 pub mod map_edit;
+pub mod pacing;
 pub mod placing;
 mod playtest;
 mod preferences;
@@ -18,7 +21,9 @@ mod searches;
 mod session;
 mod studies;
 pub mod viewing;
+pub mod waves;
 
+pub use changes::{Change, Changes};
 pub use document::Document;
 pub use hand::{Hand, Intent};
 pub use job::{Derived, Job, JobError, Lane, Workers};

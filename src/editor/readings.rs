@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::{Job, JobError, Lane, Workers};
 use crate::model::{LevelId, Project};
 use crate::player::Stage;
-use crate::search::{Assessment, assess};
+use crate::search::{Assessment, Concern, assess};
 
 /// An outdated measurement younger than this is left to finish, so that figures keep coming during a drag.
 const NEARLY_DONE: Duration = Duration::from_millis(250);
@@ -25,6 +25,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The waves that go against what the designer has said of them.
+    pub fn waves_against_intent(&self) -> impl Iterator<Item = usize> {
+        self.assessment.notes.iter().filter(|note| note.concern == Concern::Intent).map(|note| note.wave)
+    }
+
     /// The waves that have enemies and miss their targets.
     pub fn drifted_waves(&self) -> Vec<usize> {
         let waves = self.stage.level.waves.iter().zip(&self.assessment.report.waves).enumerate();

@@ -74,6 +74,51 @@ row!(Enemy, enemies, ENEMIES, "enemy", enemy_uses, rename_enemy, delete_enemy);
 row!(Tower, towers, TOWERS, "tower", tower_uses, rename_tower, delete_tower);
 row!(Level, levels, LEVELS, "level");
 
+pub enum RowEdit<'a> {
+    Add,
+    Duplicate,
+    Paste(&'a str),
+    Delete,
+    Move { later: bool },
+}
+
+/// Gives the rows to select afterwards.
+pub fn edit<R: Row>(project: &mut Project, selected: Range<usize>, edit: &RowEdit) -> Result<Range<usize>, String> {
+    match *edit {
+        RowEdit::Delete => {
+            selected.clone().rev().for_each(|row| R::delete(project, row));
+            Ok(selected.start..selected.start + 1)
+        }
+        RowEdit::Move { later } => Ok(shift_rows(R::table(project), selected, later)),
+        _ => {
+            let new = new_rows(edit, &R::table(project)[selected.clone()], R::starter(), R::PLURAL)?;
+            insert(project, selected.end, new)
+        }
+    }
+}
+
+/// What an edit puts in after the selected rows.
+pub(super) fn new_rows<R: Clone + DeserializeOwned>(edit: &RowEdit, selected: &[R], starter: R, plural: &str) -> Result<Vec<R>, String> {
+    match edit {
+        RowEdit::Duplicate => Ok(selected.to_vec()),
+        RowEdit::Paste(text) => super::clipboard::paste(text, plural),
+        _ => Ok(vec![starter]),
+    }
+}
+
+/// Moves rows one place, if there is room, and gives where they are then.
+pub fn shift_rows<Row>(table: &mut [Row], rows: Range<usize>, later: bool) -> Range<usize> {
+    if later && rows.end < table.len() {
+        table[rows.start..=rows.end].rotate_right(1);
+        rows.start + 1..rows.end + 1
+    } else if !later && rows.start > 0 && !rows.is_empty() {
+        table[rows.start - 1..rows.end].rotate_left(1);
+        rows.start - 1..rows.end - 1
+    } else {
+        rows
+    }
+}
+
 /// Puts rows in at `at`, each with an id of its own, and gives where they are.
 pub fn insert<R: Row>(project: &mut Project, at: usize, rows: Vec<R>) -> Result<Range<usize>, String> {
     let (table, placed) = (R::table(project), at..at + rows.len());

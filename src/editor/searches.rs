@@ -4,16 +4,17 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::readings::Source;
-use super::{Job, JobError, Lane, Notice, Workers};
+use super::{Changes, Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
-use crate::model::{Candidate, LevelId, Project};
+use crate::model::{Candidate, CandidateWave, LevelId, Project};
 use crate::player::{Halt, Simulator, Stage};
-use crate::search::{self, Progress};
+use crate::search::{self, Progress, Variants};
 use crate::sim::Lineup;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
     Generate,
+    Variants,
     Refit(BTreeSet<usize>),
     /// A refit that follows the pen: it reports nothing, and joins the undo step of the edit that caused it.
     Follow(BTreeSet<usize>),
@@ -29,6 +30,7 @@ pub(super) enum Request {
 
 enum Product {
     Candidates(Vec<Candidate>),
+    Variants(Variants),
     Waves(Box<Stage>, Vec<Lineup>),
     Trial(Box<Stage>, Trial),
 }
@@ -45,6 +47,8 @@ pub struct Searches {
     running: Option<Running>,
     /// The last search for candidates, for its fitness plot.
     last: Option<(LevelId, Arc<Progress>)>,
+    /// Of the last refit, until the designer is done with them.
+    pub changes: Option<Changes>,
 }
 
 impl Searches {
@@ -67,6 +71,7 @@ impl Searches {
         let verb = match request {
             _ if job.progress.is_stopped() => "Measuring the best so far",
             Request::Generate => "Searching",
+            Request::Variants => "Finding variants",
             Request::Refit(_) | Request::Follow(_) => "Refitting",
             Request::Reroll { .. } => "Rerolling",
             Request::InGame { .. } => "Playing in your game",
@@ -76,6 +81,11 @@ impl Searches {
 
     pub fn last_progress(&self, level: &LevelId) -> Option<&Progress> {
         self.last.as_ref().filter(|(id, _)| id == level).map(|(_, progress)| &**progress)
+    }
+
+    /// The wave as far as a running search for the level's candidates has got with it.
+    pub fn preview(&self, level: &LevelId, wave: usize) -> Option<CandidateWave> {
+        self.last_progress(level).filter(|_| self.is_generating())?.settled(wave)
     }
 
     /// A search for candidates keeps its best so far, unless it is cancelled a second time.
@@ -103,10 +113,25 @@ impl Searches {
     /// Applies a finished search to `project`. The outer option says whether one finished.
     pub(super) fn harvest(&mut self, project: &mut Project) -> Option<Option<Notice>> {
         let result = self.running.as_ref()?.job.poll()?;
-        let Running { source, request, .. } = self.running.take()?;
+        let Running { source, request, job } = self.running.take()?;
         Some(match result {
-            Ok(Product::Candidates(found)) => Some(keep_candidates(&source, found, project)),
-            Ok(Product::Waves(stage, lineups)) => keep_waves(&source, &request, &stage, &lineups, project),
+            Ok(Product::Candidates(found)) => {
+                let wants_variants = source.find_unchanged(project).is_some_and(|at| project.levels[at].has_variants());
+                if wants_variants && !job.progress.is_stopped() {
+                    self.request(source.id().clone(), Request::Variants);
+                }
+                Some(keep_candidates(&source, found, project))
+            }
+            Ok(Product::Variants(found)) => Some(keep_variants(&source, found, project)),
+            Ok(Product::Waves(stage, lineups)) => {
+                let notice = keep_waves(&source, &request, &stage, &lineups, project);
+                let level = project.levels.iter().find(|level| level.id == *source.id());
+                if let Some(level) = level.filter(|_| !matches!(request, Request::Reroll { .. })) {
+                    let earlier = self.changes.take().filter(|_| matches!(request, Request::Follow(_)));
+                    self.changes = Some(Changes::between(&stage.level.waves, level, earlier));
+                }
+                notice
+            }
             Ok(Product::Trial(stage, trial)) => Some(keep_trial(&source, &stage, trial, project)),
             Err(JobError::Halted(Halt::Cancelled)) => None,
             Err(error) => Some(Notice::error(error)),
@@ -123,6 +148,9 @@ impl Searches {
             Ok(stage) => stage,
             Err(invalid) => return Some(Notice::error(format_args!("Fix this first: {}", invalid.0[0]))),
         };
+        if let Some((wave, cause)) = stage.level.impossible_target() {
+            return Some(Notice::error(format_args!("Fix this first: wave {}'s target {cause}", wave + 1)));
+        }
         let (asked, snapshot) = (request.clone(), project.clone());
         let job = workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, progress));
         if request == Request::Generate {
@@ -136,17 +164,18 @@ impl Searches {
 fn run(project: &Project, stage: Box<Stage>, request: &Request, progress: &Progress) -> Result<Product, Halt> {
     let lineups = match request {
         Request::Generate => {
-            let found = search::generate(&stage, &Simulator, progress)?.found;
-            return Ok(Product::Candidates(found.into_iter().map(|found| found.candidate).collect()));
+            let found = search::generate(&stage, &Simulator, progress)?;
+            return Ok(Product::Candidates(found.candidates));
         }
+        Request::Variants => return Ok(Product::Variants(search::find_variants(project, &stage, progress)?)),
         Request::InGame { settings, corrects } => {
             let trial = trial(settings, project, &stage, *corrects, progress)?;
             return Ok(Product::Trial(stage, trial));
         }
         Request::Refit(waves) | Request::Follow(waves) => {
-            search::refit(&stage, &Vec::from_iter(waves.iter().copied()), progress)?
+            search::refit(&stage, &Simulator, &Vec::from_iter(waves.iter().copied()), progress)?
         }
-        Request::Reroll { wave, seed } => search::reroll(&stage, *wave, *seed, progress)?,
+        Request::Reroll { wave, seed } => search::reroll(&stage, &Simulator, *wave, *seed, progress)?,
     };
     Ok(Product::Waves(stage, lineups))
 }
@@ -164,6 +193,14 @@ fn keep_trial(source: &Source, stage: &Stage, trial: Trial, project: &mut Projec
         }
         Err(halt) => Notice::error(format_args!("Stopped: {halt}.{kept}")),
     }
+}
+
+fn keep_variants(source: &Source, found: Variants, project: &mut Project) -> Notice {
+    let basis = source.project.basis_of_variants(&source.project.levels[source.level]);
+    let level = source.find_unchanged(project).filter(|&at| project.basis_of_variants(&project.levels[at]) == basis);
+    let Some(level) = level else { return Notice::info("The level changed meanwhile, so its variants were dropped.") };
+    found.keep(project, level);
+    Notice::info(format_args!("Found the variants of {}.", project.levels[level].title()))
 }
 
 fn keep_candidates(source: &Source, found: Vec<Candidate>, project: &mut Project) -> Notice {

@@ -16,7 +16,7 @@ macro_rules! presets {
 
 pub const ALL: &[Preset] = presets! {
     "classic": "The five towers, seven enemies and ten-wave curve of Cho and Kang (2011)",
-    "outpost": "20 waves on build spots, with upgrades, armour and flyers, graded by load",
+    "outpost": "20 waves on build spots, with upgrades, flyers that debut, and a boss with an escort",
     "siege": "50 waves down two lanes, with hundreds of enemies in the late ones",
     "hive": "12 waves with two swarms that flock, one tight and one loose",
     "frontier": "12 waves that overlap, with building at any time, interest, early calls and chance",
@@ -25,7 +25,7 @@ pub const ALL: &[Preset] = presets! {
     "blank": "One level on a starter map, with no enemies or towers, to import into",
 };
 
-pub const DEFAULT: &str = "preset:classic";
+pub const DEFAULT: &str = "preset:outpost";
 
 /// The name in `preset:NAME`.
 pub fn name_in(source: &Path) -> Option<&str> {

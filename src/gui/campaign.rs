@@ -77,7 +77,7 @@ fn project_ui(form: &mut Form, project: &mut Project) {
 fn curves(editor: &Editor, level: &Level) -> [Vec<f64>; 2] {
     let reading = editor.readings.latest(&level.id).filter(|_| level.has_groups());
     let measured = reading.iter().flat_map(|reading| &reading.assessment.report.waves).map(|wave| wave.measured);
-    [level.waves.iter().map(|wave| wave.target).collect(), measured.collect()]
+    [level.targets(), measured.collect()]
 }
 
 fn curves_ui(ui: &mut Ui, editor: &Editor, is_load: bool, height: f32) {

@@ -8,7 +8,7 @@ use super::omit::{self, is_default};
 use super::{
     Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, Hero, Judgement, LevelId, Map,
 };
-use super::{Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
+use super::{CandidateWave, Difficulty, Endless, Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -51,6 +51,12 @@ pub struct Level {
     pub metric: Metric,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerance: Option<f64>,
+    /// The share of the crowd that should clear the level.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clear_rate: Option<f64>,
+    /// What the search multiplied the drawn curve by to meet `clear_rate`.
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub curve_scale: f64,
     /// The enemies that the search may send; all of them if unset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub enemy_pool: Option<Vec<EnemyId>>,
@@ -60,6 +66,16 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     pub search: SearchSettings,
     pub waves: Vec<Wave>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub difficulties: Vec<Difficulty>,
+    /// How many interchangeable waves to find for each place, the wave itself included.
+    #[serde(default = "omit::pool_size", skip_serializing_if = "omit::is_pool_size")]
+    pub pool_size: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub endless: Option<Endless>,
+    /// A digest of what the difficulties, the pools and the figures for endless play were found for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variants_basis: u32,
     /// The results of the last search, best first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidates: Vec<Candidate>,
@@ -134,11 +150,17 @@ impl Level {
             spells: Vec::new(),
             metric: Metric::Load,
             tolerance: None,
+            clear_rate: None,
+            curve_scale: 1.0,
             enemy_pool: None,
             player: Player::Crowd(super::Crowd::default()),
             rules: Rules::default(),
             search: SearchSettings::default(),
             waves: [0.5, 0.55, 0.6, 0.7, 0.6, 0.7, 0.8, 0.9].map(Wave::new).into(),
+            difficulties: Vec::new(),
+            pool_size: 1,
+            endless: None,
+            variants_basis: 0,
             candidates: Vec::new(),
             judgement: None,
         }
@@ -180,11 +202,11 @@ impl Level {
             Metric::Lives => 1,
             Metric::Load => return None,
         };
-        let lost = self.waves.iter().map(|wave| wave.target).sum::<f64>() * f64::from(lives_each);
-        (lost >= f64::from(self.lives)).then_some(lost)
+        let lost = self.targets().iter().sum::<f64>() * f64::from(lives_each);
+        (lost >= f64::from(self.lives) && self.wanted_clear_rate().is_none()).then_some(lost)
     }
 
-    /// Whether the two differ at most in name, candidates, and search settings other than the method.
+    /// Whether the two differ at most in name, candidates, variants, and search settings other than the method.
     pub fn plays_like(&self, other: &Self) -> bool {
         fn essence(level: &Level) -> impl PartialEq {
             let Level {
@@ -208,17 +230,24 @@ impl Level {
                 spells,
                 metric,
                 tolerance,
+                clear_rate,
+                curve_scale,
                 enemy_pool,
                 player,
                 rules,
                 search,
                 waves,
+                difficulties: _,
+                pool_size: _,
+                endless: _,
+                variants_basis: _,
                 candidates: _,
                 judgement,
             } = level;
             let economy = (gold, lives, max_towers, wave_bonus, income, interest, refund, tower_pool);
             let clock = (time_limit, delay_from, building, early_bonus, rolls, heroes, spells);
-            (id, map, economy, clock, metric, tolerance, enemy_pool, player, rules, search.method, waves, judgement)
+            let aim = (metric, tolerance, clear_rate, curve_scale);
+            (id, map, economy, clock, aim, enemy_pool, player, rules, search.method, waves, judgement)
         }
         essence(self) == essence(other)
     }
@@ -229,7 +258,12 @@ impl Level {
 
     /// Gives every unlocked wave the candidate's groups.
     pub fn apply(&mut self, candidate: &Candidate) {
-        for (wave, found) in self.waves.iter_mut().zip(&candidate.waves).filter(|(wave, _)| !wave.locked) {
+        self.curve_scale = candidate.curve_scale;
+        self.take_waves(&candidate.waves);
+    }
+
+    pub(super) fn take_waves(&mut self, waves: &[CandidateWave]) {
+        for (wave, found) in self.waves.iter_mut().zip(waves).filter(|(wave, _)| !wave.locked) {
             wave.groups.clone_from(&found.groups);
             wave.hp_scale = found.hp_scale;
         }

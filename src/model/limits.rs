@@ -39,3 +39,8 @@ pub const CROWD: u32 = 2_001;
 pub const ROLLS: u32 = 1_000;
 pub const CANDIDATES: u32 = 64;
 pub const HP_SCALE: f64 = 1_000.0;
+/// A wave that leaks at a sixteenth of its HP has this load, and none has more.
+pub const LOAD: f64 = 16.0;
+pub const DIFFICULTIES: usize = 12;
+/// Interchangeable waves for one place.
+pub const POOL: u32 = 16;

@@ -20,6 +20,7 @@ macro_rules! constant_default {
 constant_default!(one, is_one, f64, 1.0);
 constant_default!(half, is_half, f64, 0.5);
 constant_default!(one_life, is_one_life, u32, 1);
+constant_default!(pool_size, is_pool_size, u32, 1);
 constant_default!(wave_delay, is_wave_delay, f64, 10.0);
 constant_default!(time_limit, is_time_limit, f64, 600.0);
 constant_default!(yes, is_yes, bool, true);

@@ -49,6 +49,11 @@ impl Project {
         }
     }
 
+    /// The same tables with other levels.
+    pub fn with_levels(&self, levels: Vec<Level>) -> Self {
+        Self { units: self.units, ..Self::new(self.enemies.clone(), self.towers.clone(), levels) }
+    }
+
     pub fn enemy_index(&self, id: &EnemyId) -> Option<usize> {
         self.enemies.iter().position(|enemy| enemy.id == *id)
     }
@@ -67,7 +72,19 @@ impl Project {
     /// A digest of the tables and of all in the level that bears on a candidate's figures.
     pub fn basis(&self, level: &Level) -> u32 {
         let curve: Vec<_> = level.waves.iter().map(|wave| [wave.target, wave.delay, wave.bonus]).collect();
-        self.digest(level, json!(curve))
+        self.digest(level, level.clear_rate.map_or(json!(curve), |rate| json!([curve, rate, level.lives])))
+    }
+
+    /// A digest of all that a level's variants are found from.
+    pub fn basis_of_variants(&self, level: &Level) -> u32 {
+        let rates = Vec::from_iter(level.difficulties.iter().map(|own| own.clear_rate));
+        let endless = level.endless.as_ref().map(|own| (own.repeat, own.hp_growth));
+        self.digest(level, json!([self.basis_of_play(level), level.targets(), rates, level.pool_size, endless]))
+    }
+
+    /// Whether the level has changed since its variants were found, or they never were.
+    pub fn variants_are_stale(&self, level: &Level) -> bool {
+        level.has_variants() && level.variants_basis != self.basis_of_variants(level)
     }
 
     /// A digest of all that bears on how the level's waves play, and so not of its targets.

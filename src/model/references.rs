@@ -72,8 +72,16 @@ impl Project {
             for (index, wave) in level.waves.iter_mut().enumerate() {
                 let part = format!("wave {}", index + 1);
                 wave.groups.retain_mut(|group| keep(&mut group.enemy, &part));
-                wave.require.retain_mut(|id| keep(id, &part));
-                wave.ban.retain_mut(|id| keep(id, &part));
+                for ids in [&mut wave.require, &mut wave.ban, &mut wave.only, &mut wave.escort] {
+                    ids.retain_mut(|id| keep(id, &part));
+                }
+                wave.feature.take_if(|id| !keep(id, &part));
+                for other in &mut wave.alternatives {
+                    other.groups.retain_mut(|group| keep(&mut group.enemy, &part));
+                }
+            }
+            for wave in level.difficulties.iter_mut().flat_map(|difficulty| &mut difficulty.waves) {
+                wave.groups.retain_mut(|group| keep(&mut group.enemy, "the difficulties"));
             }
             for wave in level.candidates.iter_mut().flat_map(|candidate| &mut candidate.waves) {
                 wave.groups.retain_mut(|group| keep(&mut group.enemy, "saved candidates"));
@@ -107,6 +115,9 @@ impl Level {
         for path in self.groups_mut().filter_map(|group| group.path.as_mut()) {
             rename(path, &old, &new);
         }
+        for path in self.rules.enemies.iter_mut().flat_map(|rule| &mut rule.paths) {
+            rename(path, &old, &new);
+        }
     }
 
     /// Removes the path. Its groups move to the first path.
@@ -115,6 +126,7 @@ impl Level {
         for group in self.groups_mut() {
             group.path.take_if(|path| *path == gone);
         }
+        self.rules.enemies.iter_mut().for_each(|rule| rule.paths.retain(|path| *path != gone));
     }
 
     /// Orders for the hero or the spell follow a `new` id, or go if there is none.
@@ -135,6 +147,9 @@ impl Level {
         for group in self.groups_mut() {
             group.path.take_if(|id| map.paths.iter().all(|path| path.id != *id));
         }
+        for rule in &mut self.rules.enemies {
+            rule.paths.retain(|id| map.paths.iter().any(|path| path.id == *id));
+        }
         for hero in self.heroes.iter_mut().filter(|hero| !map.contains(hero.at)) {
             hero.at = ((map.width / 2) as i32, (map.height / 2) as i32).into();
         }
@@ -143,7 +158,11 @@ impl Level {
 
     fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group> {
         let saved = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.waves);
-        self.waves.iter_mut().flat_map(|wave| &mut wave.groups).chain(saved.flat_map(|wave| &mut wave.groups))
+        let saved = saved.chain(self.difficulties.iter_mut().flat_map(|difficulty| &mut difficulty.waves));
+        let own = self.waves.iter_mut().flat_map(|wave| {
+            wave.groups.iter_mut().chain(wave.alternatives.iter_mut().flat_map(|other| &mut other.groups))
+        });
+        own.chain(saved.flat_map(|wave| &mut wave.groups))
     }
 }
 

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::EnemyId;
 use super::omit::{is_default, sparse_serde};
+use super::{EnemyId, PathId};
 
 /// The least and the most, both included. Written `[8, 60]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,7 +69,7 @@ impl Default for Rules {
             resist_cheap_play: None,
             enemies: Vec::new(),
             spacing: None,
-            lanes: Lanes::First,
+            lanes: Lanes::Any,
             overlap: false,
             interleave: false,
             hp_scale: None,
@@ -89,6 +89,15 @@ pub struct EnemyRule {
     /// The most in one wave.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cap: Option<u32>,
+    /// The wave in which it first appears, as that wave's feature. Counted from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub debut: Option<u32>,
+    /// It appears only in waves that name it as their feature, debut, escort or requirement: a boss.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_where_named: bool,
+    /// The paths that it may take; any if empty.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub paths: Vec<PathId>,
 }
 
 /// Which paths the search sends enemies down.

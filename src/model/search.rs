@@ -3,14 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Group;
 use super::omit::{self, is_default, sparse_serde};
+use super::{Group, Level};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
-    /// A genetic search over the whole level, which keeps the fairness and shape rules.
+    /// A genetic search for each wave in turn, which keeps the fairness and shape rules.
     #[default]
     Evolve,
     /// The algorithm of Cho and Kang (2011), one wave at a time.
@@ -85,7 +85,20 @@ pub struct Candidate {
     pub simulations: u64,
     /// A digest of what the figures were measured on, to tell when they are out of date.
     pub basis: u32,
+    /// What it multiplies the drawn curve by, to meet the level's clear rate.
+    #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
+    pub curve_scale: f64,
+    /// Set if its figures are from only so many of the crowd, which makes its variance look higher than it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sample: Option<u32>,
     pub waves: Vec<CandidateWave>,
+}
+
+impl Candidate {
+    /// The level's drawn curve, as this candidate scales it.
+    pub fn targets(&self, level: &Level) -> Vec<f64> {
+        level.waves.iter().map(|wave| wave.target * self.curve_scale).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, EnemyId, Field, PathId, Span};
+use super::{Bounds, CandidateWave, EnemyId, Field, PathId, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,6 +35,21 @@ pub struct Wave {
     /// Enemies that the search may not send in this wave.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ban: Vec<EnemyId>,
+    /// The enemies that this wave may use, in place of the level's pool.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only: Vec<EnemyId>,
+    /// The enemy that the wave is about: taking its groups out cuts the wave's load by at least a quarter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub feature: Option<EnemyId>,
+    /// Enemies that go with the feature, woven into its group and on its path.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub escort: Vec<EnemyId>,
+    /// The search keeps the groups as they are, and fits only their counts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keep_groups: bool,
+    /// The rest of its pool: waves that a game may send in its place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alternatives: Vec<CandidateWave>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -75,6 +90,11 @@ impl Wave {
             duration: None,
             require: Vec::new(),
             ban: Vec::new(),
+            only: Vec::new(),
+            feature: None,
+            escort: Vec::new(),
+            keep_groups: false,
+            alternatives: Vec::new(),
         }
     }
 }

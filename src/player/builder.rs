@@ -58,7 +58,10 @@ impl Builder {
         let first = match player {
             Player::Corners { order } => Self::new(Style::Corners(Corners::new(stage, order)), PLAYTEST_DICE),
             Player::Fixed(layout) => Self::fixed(stage, layout),
-            Player::Crowd(crowd) => return Self::crowd(stage, crowd, draw),
+            Player::Crowd(crowd) if draw == Draw::Training => {
+                return Self::crowd(stage, crowd, Purpose::TrainingCrowd, crowd.size.min(TRAINING_SIZE));
+            }
+            Player::Crowd(crowd) => return Self::crowd(stage, crowd, Purpose::ReportedCrowd, crowd.size),
         };
         if !stage.has_chance {
             return vec![first];
@@ -100,12 +103,13 @@ impl Builder {
         Self { style: Arc::new(style), own_stage: None, dice }
     }
 
+    /// So many simulated players of the crowd, who are in neither of its two draws.
+    pub fn checkers(stage: &Stage, crowd: &Crowd, size: u32) -> Vec<Self> {
+        Self::crowd(stage, &Crowd { layouts: Vec::new(), ..crowd.clone() }, Purpose::CheckingCrowd, size)
+    }
+
     /// Always an odd number, so that the median is one player's own result. The layouts come last.
-    fn crowd(stage: &Stage, crowd: &Crowd, draw: Draw) -> Vec<Self> {
-        let (purpose, size) = match draw {
-            Draw::Training => (Purpose::TrainingCrowd, crowd.size.min(TRAINING_SIZE)),
-            Draw::Reported => (Purpose::ReportedCrowd, crowd.size),
-        };
+    fn crowd(stage: &Stage, crowd: &Crowd, purpose: Purpose, size: u32) -> Vec<Self> {
         let size = ((size as usize + crowd.layouts.len()) | 1) - crowd.layouts.len();
         let seed = seed::derive(crowd.seed.into(), purpose, &[]);
         let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..)).map(|(persona, index)| {
@@ -146,6 +150,11 @@ impl Builder {
     /// A simulated crowd member's skill, from 0 to 1, and taste.
     pub fn character(&self) -> Option<(f64, Taste)> {
         self.persona().map(|persona| (persona.skill, persona.taste))
+    }
+
+    /// From 0 to 1, by its skill alone.
+    pub fn presumed_weakness(&self) -> f64 {
+        self.character().map_or(0.5, |(skill, _)| 1.0 - skill)
     }
 
     /// What gives its orders as the fight goes, if it is a simulated player in a level that has any to give.

@@ -1,10 +1,12 @@
 //! The waves that a simulated player practises against, and how much of each its towers would stop.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Stage;
 use super::outlook::Threat;
-use crate::sim::{Arena, EnemyKind, Event, Lineup, Observer, Practice, RoadIndex, Schedule, Script, Squad, Ticks};
+use crate::sim::{Arena, EnemyKind, Event, Lineup, Observer, Placed, Practice, RoadIndex, Schedule, Script, Squad, Ticks};
 
 /// A wave is cut down to about this many enemies, and one type on its own comes in at most half as many.
 const DRILL_SIZE: f64 = 20.0;
@@ -19,6 +21,7 @@ const MOST_ADJUSTMENTS: usize = 8;
 /// It is never made weaker than this share of what is expected.
 const WEAKEST: f64 = 0.6;
 const MOST_HP_SCALE: f64 = 1e5;
+const FIGHTS_RECALLED: usize = 24;
 /// A wave that a player is afraid of is practised with this much more HP, to be on the safe side.
 const SAFETY: f64 = 1.03;
 
@@ -32,6 +35,8 @@ pub struct Drill {
     multiplier: f64,
     /// How many times what is expected the towers stop.
     pub stopped: f64,
+    /// The towers, the multiplier and the leak of its latest fights: what is bought has mostly just been tried.
+    fought: RefCell<VecDeque<(Vec<Placed>, f64, f64)>>,
 }
 
 /// Adds up the health that gets through.
@@ -75,7 +80,7 @@ impl Drill {
     fn new(arena: &Arena, lineup: &Lineup, expected: f64) -> Self {
         let script = Script::new(arena, std::slice::from_ref(lineup));
         let expected = expected.min(MOST_HP_SCALE / lineup.hp_scale);
-        Self { script, bulk: bulk_of(arena, &lineup.squads), expected, multiplier: 2.0 * expected, stopped: 0.0 }
+        Self { script, bulk: bulk_of(arena, &lineup.squads), expected, multiplier: 2.0 * expected, stopped: 0.0, fought: RefCell::default() }
     }
 
     pub fn threats(&self, arena: &Arena, weight: f64) -> impl Iterator<Item = Threat> {
@@ -118,9 +123,16 @@ impl Drill {
         if towers.world().towers().is_empty() && arena.heroes.is_empty() {
             return 1.0;
         }
+        let (mut fought, standing) = (self.fought.borrow_mut(), towers.world().towers());
+        if let Some(known) = fought.iter().find(|own| own.1 == multiplier && own.0 == standing) {
+            return known.2;
+        }
         let mut through = Through(arena, 0.0);
         towers.fight(arena, &self.script, multiplier.min(MOST_HP_SCALE / self.script[0].hp_scale), &mut through);
-        (through.1 / self.bulk).min(1.0)
+        let leak = (through.1 / self.bulk).min(1.0);
+        fought.truncate(FIGHTS_RECALLED);
+        fought.push_front((standing.to_vec(), multiplier, leak));
+        leak
     }
 }
 

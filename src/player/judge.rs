@@ -72,7 +72,7 @@ pub trait Judge: Sync {
 }
 
 /// One player's level, looked at one wave at a time. It is played only as far as the questions need.
-pub trait Play {
+pub trait Play: Send {
     /// The world as this wave starts, once the player has acted. After the last wave, the world at the end.
     fn opening(&self) -> &World;
 

@@ -8,7 +8,7 @@ use super::{
     Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, Verdict, WaveReport, grade,
 };
 use crate::model::CrowdReport;
-use crate::sim::{Lineup, Script};
+use crate::sim::{Lineup, Script, Ticks};
 
 /// One wave of one player's level.
 struct Entry {
@@ -18,6 +18,9 @@ struct Entry {
     income: f64,
     unspent: f64,
     towers: f64,
+    /// Seconds.
+    start: f64,
+    end: f64,
     /// To this wave and those before it.
     lives_lost: f64,
 }
@@ -35,14 +38,15 @@ pub fn measure(
     let levels = levels.collect::<Result<Vec<_>, _>>()?;
 
     let statistic = Statistic::of(players);
-    let waves = stage.level.waves.iter().enumerate().map(|(index, wave)| {
-        report_wave(stage, statistic, wave.target, &Vec::from_iter(levels.iter().map(|level| &level[index])))
+    let waves = stage.level.targets().into_iter().enumerate().map(|(index, target)| {
+        report_wave(stage, statistic, target, &Vec::from_iter(levels.iter().map(|level| &level[index])))
     });
     let lives_lost: Vec<_> = levels.iter().map(|level| level.last().map_or(0.0, |last| last.lives_lost)).collect();
     Ok(LevelReport {
         waves: waves.collect(),
         lives_lost: Sample::from_iter(lives_lost.iter().copied()).figure(statistic),
         crowd: report_crowd(stage, players, &lives_lost),
+        members: players.iter().filter(|player| player.character().is_some()).count(),
         plays: players.len(),
         source: Source::Simulator,
         fights: judge.fights(),
@@ -66,12 +70,14 @@ fn play_level(
         let earned = play.opening().earned();
         let unspent = play.opening().gold().coins();
         let towers = play.opening().towers().len() as f64;
+        let start = play.opening().now();
         let (outcome, value) = grade(&mut *play, level.metric)?;
         let held = level.fair_hp().map_or(Ok(true), |hp| play.holds(hp))?;
         lives_lost += outcome.lives;
         play.next_wave()?;
         let income = (play.opening().earned() - earned).coins();
-        Ok(Entry { value, held, gold: earned.coins(), income, unspent, towers, lives_lost })
+        let [start, end] = [start, start + outcome.duration].map(Ticks::seconds);
+        Ok(Entry { value, held, gold: earned.coins(), income, unspent, towers, start, end, lives_lost })
     });
     entries.collect()
 }
@@ -97,6 +103,8 @@ fn report_wave(stage: &Stage, statistic: Statistic, target: f64, entries: &[&Ent
         income: sample(|entry| entry.income).figure(statistic),
         unspent: sample(|entry| entry.unspent).figure(statistic),
         towers: sample(|entry| entry.towers).figure(statistic),
+        start: sample(|entry| entry.start).figure(statistic),
+        end: sample(|entry| entry.end).figure(statistic),
         witnesses: [0.9, 0.5, 0.1].map(|share| ranked[values.rank(share)]),
     }
 }

@@ -28,6 +28,7 @@ mod stats;
 mod survey;
 mod tactics;
 mod taste;
+mod vote;
 mod walls;
 
 pub use appraisal::worths;
@@ -43,3 +44,4 @@ pub use run::Run;
 pub use stage::Stage;
 pub use stats::{Sample, Statistic};
 pub use taste::Taste;
+pub use vote::{Vote, figure, figures};

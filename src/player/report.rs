@@ -44,6 +44,9 @@ pub struct WaveReport {
     /// The gold in hand and the towers that stand as it starts, once the player has acted.
     pub unspent: f64,
     pub towers: f64,
+    /// Seconds into the level at which it starts, and at which its last enemy goes.
+    pub start: f64,
+    pub end: f64,
     /// By [`Standing`]: the player whose result is the band's top, the median, and the band's bottom.
     pub witnesses: [usize; 3],
 }
@@ -99,6 +102,8 @@ pub struct LevelReport {
     pub crowd: Option<CrowdReport>,
     /// The players of a crowd, or the plays of one player.
     pub plays: usize,
+    /// Those of the players that are simulated.
+    pub members: usize,
     pub source: Source,
     pub fights: u64,
 }
@@ -110,6 +115,16 @@ impl LevelReport {
 
     pub fn mean_error(&self) -> f64 {
         self.waves.iter().map(|wave| (wave.target - wave.measured).abs()).sum::<f64>() / self.waves.len() as f64
+    }
+
+    /// The share of a crowd's simulated players who clear the level.
+    pub fn clear_rate(&self) -> Option<f64> {
+        self.crowd.as_ref().map(|crowd| CrowdReport::overall(crowd.clear_rates, self.members))
+    }
+
+    /// Until the last enemy has gone.
+    pub fn minutes(&self) -> f64 {
+        self.waves.iter().map(|wave| wave.end).fold(0.0, f64::max) / 60.0
     }
 
     pub fn misses(&self) -> usize {
@@ -184,6 +199,7 @@ impl LevelReport {
             lives_lost: judgement.lives_lost,
             crowd: judgement.crowd.clone(),
             plays: judgement.players as usize,
+            members: (judgement.players as usize).saturating_sub(level.player.layouts().len()),
             source: Source::Game { protocol: judgement.protocol, seeds: judgement.seeds },
             fights: self.fights,
         }

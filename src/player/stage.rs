@@ -9,6 +9,7 @@ use crate::model::{BuildTime, Invalid, Level, Player, Project};
 use crate::seed;
 use crate::sim::{Arena, Distance, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
 
+#[derive(Clone)]
 pub struct Stage {
     pub level: Level,
     pub arena: Arc<Arena>,
@@ -27,9 +28,9 @@ pub struct Stage {
     /// What simulated players make a maze's walls of.
     pub(super) wall: Option<TowerKind>,
     sites: OnceLock<Vec<Point>>,
-    survey: OnceLock<Survey>,
+    survey: Arc<OnceLock<Survey>>,
     practice_arena: OnceLock<Arena>,
-    experience: OnceLock<Experience>,
+    experience: Arc<OnceLock<Experience>>,
 }
 
 impl Stage {
@@ -56,10 +57,23 @@ impl Stage {
             has_chance,
             is_besieged,
             rolls_seed: 0,
-            survey: OnceLock::new(),
+            survey: Arc::default(),
             practice_arena: OnceLock::new(),
-            experience: OnceLock::new(),
+            experience: Arc::default(),
         })
+    }
+
+    /// The same level with its drawn curve multiplied by another factor, if it has a clear rate.
+    pub fn with_curve_scale(&self, curve_scale: f64) -> Self {
+        let mut stage = self.clone();
+        stage.level.curve_scale = curve_scale;
+        stage
+    }
+
+    pub fn with_clear_rate(&self, clear_rate: f64) -> Self {
+        let mut stage = self.with_curve_scale(self.level.target_factor());
+        stage.level.clear_rate = Some(clear_rate);
+        stage
     }
 
     /// The same level with only some of its tower families.
@@ -74,9 +88,9 @@ impl Stage {
             wall: mazing::wall_kind(&arena),
             arena: arena.into(),
             sites: OnceLock::new(),
-            survey: OnceLock::new(),
+            survey: Arc::default(),
             practice_arena: OnceLock::new(),
-            experience: OnceLock::new(),
+            experience: Arc::default(),
             ..*self
         }
     }
@@ -176,6 +190,7 @@ fn has_chance(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> bool {
 /// The enemies that the level's waves send, or that a search could have them send.
 fn sendable(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> impl Iterator<Item = EnemyKind> {
     let groups = level.waves.iter().flat_map(|wave| &wave.groups).filter(|group| group.count > 0);
-    let named = groups.map(|group| &group.enemy).chain(level.waves.iter().flat_map(|wave| &wave.require));
+    let asked_for = level.waves.iter().enumerate().flat_map(|(index, wave)| level.named_in(index).chain(&wave.only));
+    let named = groups.map(|group| &group.enemy).chain(asked_for);
     named.map(|id| arena.enemy_kind(id)).chain(pool.iter().copied())
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::reasons::doubts;
-use super::{Note, explain};
+use super::{Concern, Note, explain};
 use crate::model::{Level, Project};
 use crate::player::{Builder, Counted, Draw, Halt, LevelReport, Simulator, Stage, measure};
 
@@ -39,7 +39,7 @@ impl Assessment {
             let [target, game, ours] =
                 [game.target, game.measured, ours.measured].map(|value| level.metric.format(value));
             let text = format!("the game measures {game} for a target of {target}, where our simulator has {ours}");
-            Note { wave, is_miss: true, text }
+            Note { wave, concern: Concern::Miss, text }
         });
         let mut notes = Vec::from_iter(misses.chain(doubts(level, &report)));
         notes.sort_by_key(|note| note.wave);

@@ -2,76 +2,123 @@
 
 use rayon::prelude::*;
 
-use super::rehearsal::Rehearsal;
-use super::{Progress, evolve, paper, review};
-use crate::model::{Candidate, CandidateWave, Method};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, measure};
+use super::character::{Leaning, SEEDS_TO_A_LEANING};
+use super::clear_rate::{self, Scaled};
+use super::evolve::{Breeder, Draft};
+use super::rework::completed;
+use super::training::{Training, training_players};
+use super::{Progress, feature, paper, review};
+use crate::model::{Candidate, CrowdModel, Method};
+use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, figures, measure, variance};
 use crate::seed::{self, Purpose};
-use crate::sim::Lineup;
+use crate::sim::{Lineup, Script};
+
+/// Players of the second model are slow, so only this many compare the candidates. All of them measure the best.
+const PRACTISING_SAMPLE: usize = 21;
 
 pub struct Found {
-    pub candidate: Candidate,
+    /// By variance, then by shape. Never empty.
+    pub candidates: Vec<Candidate>,
+    /// Of the first.
     pub lineups: Vec<Lineup>,
+    /// Of the first. Its `fights` are all that were run, for every candidate.
     pub report: LevelReport,
 }
 
-pub struct Harvest {
-    /// By variance, then by shape. Empty only if the search was stopped before it had one wave.
-    pub found: Vec<Found>,
-    /// Every fight run, those for candidates that turned out alike included.
-    pub fights: u64,
+struct Entrant {
+    candidate: Candidate,
+    lineups: Vec<Lineup>,
+    report: Option<LevelReport>,
 }
 
-/// Searches with the level's own settings.
-pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result<Harvest, Halt> {
+/// Searches with the level's own settings. It is cancelled only if it was stopped before it had one wave.
+pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result<Found, Halt> {
     let (settings, judge) = (&stage.level.search, Counted::new(judge));
-    let [training, reported] =
-        [Draw::Training, Draw::Reported].map(|draw| Builder::draw(stage, &stage.level.player, draw));
     progress.begin(settings.candidates as usize);
+    let players = training_players(stage);
+    let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
+    let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
+    let sample = feature::spread_over(reported.len(), if is_slow { PRACTISING_SAMPLE } else { usize::MAX });
+    let sample = Vec::from_iter(sample.into_iter().map(|player| reported[player].clone()));
+
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {
-        let derived = seed::derive(settings.seed.into(), Purpose::Candidate, &[slot as u64]) % 1_000_000;
-        let rehearsal = Rehearsal { slot, ..Rehearsal::new(stage, &training, &judge, progress) };
-        find(&rehearsal, &reported, if slot == 0 { settings.seed } else { derived as u32 })
+        let own_count = Counted::new(&judge);
+        let training = Training { slot, ..Training::new(stage, &players, &own_count, progress) };
+        let Some(mut entrant) = find(training, seed_of(settings.seed, slot))? else { return Ok(None) };
+        if settings.candidates > 1 {
+            let (stage, script) = (entrant.stage(stage), Script::new(&stage.arena, &entrant.lineups));
+            entrant.note(&stage, figures(&stage, &judge, &sample, &script, &progress.abandoned)?);
+            entrant.candidate.sample = (sample.len() < reported.len()).then_some(sample.len() as u32);
+            progress.finish(slot, entrant.candidate.clone());
+        }
+        Ok(Some(entrant))
     });
-    let mut all: Vec<Found> = searches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-    all.sort_by(|a, b| {
-        let (a, b) = (&a.candidate, &b.candidate);
-        a.variance.total_cmp(&b.variance).then(b.shape.total_cmp(&a.shape))
-    });
-    let mut found: Vec<Found> = Vec::new();
-    for next in all {
-        if found.iter().all(|kept| kept.lineups != next.lineups) {
-            found.push(next);
+    let mut all: Vec<Entrant> = Vec::new();
+    for entrant in searches.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+        if all.iter().all(|kept| kept.lineups != entrant.lineups) {
+            all.push(entrant);
         }
     }
-    Ok(Harvest { found, fights: judge.fights() })
+    loop {
+        all.sort_by(|Entrant { candidate: a, .. }, Entrant { candidate: b, .. }| {
+            a.variance.total_cmp(&b.variance).then(b.shape.total_cmp(&a.shape))
+        });
+        let best = all.first_mut().ok_or(Halt::Cancelled)?;
+        if let Some(report) = best.report.take() {
+            let (lineups, report) = (best.lineups.clone(), LevelReport { fights: judge.fights(), ..report });
+            return Ok(Found { candidates: all.into_iter().map(|own| own.candidate).collect(), lineups, report });
+        }
+        let stage = best.stage(stage);
+        let report = measure(&stage, &judge, &reported, &best.lineups, &progress.abandoned)?;
+        best.note(&stage, report.waves.iter().map(|wave| wave.measured).collect());
+        (best.candidate.sample, best.report) = (None, Some(report));
+    }
 }
 
-fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option<Found>, Halt> {
-    let (stage, progress) = (rehearsal.stage, rehearsal.progress);
+/// The first candidate has the level's seed, and each of the others one with the next leaning.
+fn seed_of(first: u32, slot: usize) -> u32 {
+    let leaning = (first / SEEDS_TO_A_LEANING + slot as u32) % Leaning::COUNT;
+    let rest = seed::derive(first.into(), Purpose::Candidate, &[slot as u64]) % u64::from(SEEDS_TO_A_LEANING);
+    if slot == 0 { first } else { leaning * SEEDS_TO_A_LEANING + rest as u32 }
+}
+
+impl Entrant {
+    /// With its own targets.
+    fn stage(&self, stage: &Stage) -> Stage {
+        stage.with_curve_scale(self.candidate.curve_scale)
+    }
+
+    fn note(&mut self, stage: &Stage, measured: Vec<f64>) {
+        self.candidate.variance = variance(stage.level.targets().into_iter().zip(measured.iter().copied()));
+        self.candidate.waves.iter_mut().zip(measured).for_each(|(wave, value)| wave.measured = value);
+    }
+}
+
+/// Its figures are yet to be measured.
+fn find(training: Training, seed: u32) -> Result<Option<Entrant>, Halt> {
+    let (stage, progress) = (training.stage, training.progress);
     // Even getting a crowd ready takes a while.
-    if progress.is_stopped() && rehearsal.slot > 0 {
+    if progress.is_stopped() && training.slot > 0 {
         return Ok(None);
     }
     let method = stage.level.search.method;
-    let mut lineups = match method {
-        Method::Evolve => evolve::search(rehearsal, seed)?,
-        Method::Paper => paper::search(rehearsal, seed)?,
-    };
+    let factor = clear_rate::first_factor(stage);
+    let (lineups, survivors) = search(Training { stage: &stage.with_curve_scale(factor), ..training }, seed)?;
     let is_whole = lineups.len() == stage.level.waves.len();
     if !is_whole && (lineups.is_empty() || progress.has_finished_any()) {
         return Ok(None);
     }
     // The waves that a stopped search did not get to stay as they are.
-    lineups.extend(stage.lineups().drain(lineups.len()..));
+    let mut found = Scaled { factor, lineups: completed(lineups, stage.lineups()), survivors };
+    if let Some(wanted) = stage.level.wanted_clear_rate() {
+        found = clear_rate::meet(training, wanted, found, |training, nearest| match method {
+            Method::Evolve => clear_rate::refit_all(training, seed, nearest),
+            Method::Paper => search(training, seed).and_then(|found| progress.go_on().map(|()| found)),
+        })?;
+    }
 
-    let report = measure(stage, &rehearsal.judge, reported, &lineups, &progress.abandoned)?;
-    let waves = lineups.iter().zip(&report.waves).map(|(lineup, wave)| CandidateWave {
-        measured: wave.measured,
-        groups: lineup.groups(&stage.arena),
-        hp_scale: lineup.hp_scale,
-    });
-    let mut waves: Vec<_> = waves.collect();
+    let Scaled { factor, lineups, .. } = found;
+    let mut waves = Vec::from_iter(lineups.iter().map(|lineup| lineup.saved(&stage.arena, 0.0)));
     // A locked wave keeps the designer's own spelling of its groups.
     for (found, wave) in waves.iter_mut().zip(&stage.level.waves).filter(|(_, wave)| wave.locked) {
         found.groups.clone_from(&wave.groups);
@@ -79,12 +126,27 @@ fn find(rehearsal: &Rehearsal, reported: &[Builder], seed: u32) -> Result<Option
     let candidate = Candidate {
         seed,
         method,
-        variance: report.variance(),
+        variance: 0.0,
         shape: review(stage, &lineups).score,
-        simulations: rehearsal.judge.fights(),
+        simulations: training.fights(),
         basis: stage.basis,
+        curve_scale: factor,
+        sample: None,
         waves,
     };
-    progress.finish(rehearsal.slot, candidate.clone());
-    Ok(Some(Found { candidate, lineups, report }))
+    Ok(Some(Entrant { candidate, lineups, report: None }))
+}
+
+/// The waves, which are only the first ones if it was stopped, and the share of the training players who clear them.
+fn search(training: Training, seed: u32) -> Result<(Vec<Lineup>, f64), Halt> {
+    if training.stage.level.search.method == Method::Paper {
+        return paper::search(&training, seed);
+    }
+    let mut draft = Draft::default();
+    match Breeder::new(training, seed).search(&mut draft) {
+        Ok(()) | Err(Halt::Cancelled) => {
+            Ok((draft.lineups(), draft.crowd().map_or(0.0, |crowd| crowd.survivors(training.stage))))
+        }
+        Err(failure) => Err(failure),
+    }
 }

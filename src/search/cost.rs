@@ -1,66 +1,142 @@
 //! How one wave is judged. From heaviest to lightest: the designer's rules, fairness, the curve, variety, and polish.
+//!
+//! The unit of every weight is about the oddness of a very odd wave. Distances are counted in [`Aim::steps`].
 
-use super::estimate::{NEAR_MEDIAN, Yardstick};
-use super::rehearsal::{Rehearsal, Turn};
+use super::crowd::{LEAST_LOAD, PlayerResult};
+use super::knob;
+use super::queue_model::{Calibration, NEAR_MEDIAN, QueueModel};
 use super::shape::Breach;
+use super::training::Training;
 use crate::model::Metric;
 use crate::player::{Sample, Statistic};
 use crate::sim::Schedule;
 
+/// A rule outweighs any unfairness, unfairness any miss, and a miss the worst lack of variety.
 const RULE: f64 = 1_000.0;
 const UNFAIR: f64 = 40.0;
 const MISS: f64 = 6.0;
+const VARIETY: f64 = 4.0;
+const WORST_VARIETY: f64 = 1.4;
 /// A mean that is within the tolerance, but so narrowly that other dice may put it outside.
 const NEAR_MISS: f64 = 2.0;
-const VARIETY: f64 = 4.0;
 /// For each step by which one tower family leads. All of them together cost less than a miss.
 const CHEAP_PLAY: f64 = 1.8;
+/// The figure's distance from the target, against the look of the wave.
+const ERROR: f64 = 3.0;
+/// The distance of the players on each side of the median: with few near the target, another draw has another median.
+const MIDDLE_PLAYERS: f64 = 2.5;
+/// The same for the better players, so that a curve drawn for this crowd roughly holds for a stronger one.
+const BETTER_PLAYERS: f64 = 2.5;
+const BETTER_QUANTILES: [f64; 2] = [0.12, 0.3];
+/// The distance of each of one player's plays: a mean that is right because the plays agree holds for other dice too.
+const PLAYS: f64 = 5.0;
+/// The log of the ratio between a crowd's high and low loads, which is what makes its median unsure.
+const LOAD_SPREAD: f64 = 1.5;
+/// Good players should lose at most this share of the target, or else skill is not rewarded.
+const REWARDED_SHARE: f64 = 0.7;
+/// What poor players lose beyond the target.
+const POOR_PLAYERS: f64 = 0.7;
+/// For each share of the players short of [`HELD_AIM`].
+const FAIRNESS_MARGIN: f64 = 6.0;
+/// How far from leaking a wave is that leaks nothing: if it should not, and if it should.
+const WALKOVER: f64 = 0.7;
+const FAR_FROM_LEAKING: f64 = 3.0;
 
 /// The share of training players that must hold a wave at the fair HP, and the share aimed for. Both are above a
 /// half, so that the median of another draw holds it too.
 const HELD_AT_LEAST: f64 = 0.65;
 const HELD_AIM: f64 = 0.7;
+/// The panel stands between these quantiles, and the crowd's middle is taken to be the same.
+const PANEL_QUANTILES: [f64; 2] = [0.3, 0.7];
 /// How hard a wave that should leak nothing is made, so that it is not a walkover.
 const QUIET_LOAD: f64 = 0.7;
+/// Factors on toughness that stand for a better and a poorer player.
+const BETTER_TOUGHNESS: f64 = 0.8;
+const POORER_TOUGHNESS: f64 = 1.4;
 /// The share of the tolerance that a mean is fitted to, since it is then reported on other dice.
 const MEAN_TOLERANCE: f64 = 0.7;
 /// The share of the tolerance within which a wave is confirmed, once the waves that overlap it are known.
 const CONFIRMED_TOLERANCE: f64 = 0.5;
+/// The share of a report's allowance for sampling that a crowd's median gets. The rest is for the report's own draw.
+const SAMPLING_LEEWAY: f64 = 0.5;
+/// In the metric's steps: so near the target that searching on would gain little.
+const LOAD_PRECISION: f64 = 0.3;
+const MEAN_PRECISION: f64 = 0.15;
+const MEDIAN_PRECISION: f64 = 0.5;
+/// The same for the players around the median, and for each play: a share of the target, and a least distance.
+const MIDDLE_PRECISION: (f64, f64) = (0.1, 0.25);
+const PLAYS_PRECISION: (f64, f64) = (0.05, 0.15);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
+    /// These four are faults.
     pub rules: f64,
     pub unfair: f64,
     pub miss: f64,
     pub variety: f64,
-    /// Small preferences: precision, sturdiness across players, and the habits of hand-made waves.
-    pub polish: f64,
+    /// Nearness to the target, and sturdiness across players.
+    pub imprecision: f64,
+    pub fairness_margin: f64,
+    /// The habits of hand-made waves, and likeness to the wave that it replaces.
+    pub style: f64,
     /// The charge for the gold paid out. It steers the search, and is no fault of the level's.
-    pub economy: f64,
+    pub gold: f64,
     /// Whether it sits so squarely on the target that searching on would gain little.
     pub is_centred: bool,
+}
+
+/// A cost as the designer sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Parts {
+    pub curve: f64,
+    pub fairness: f64,
+    pub shape: f64,
+}
+
+impl Parts {
+    pub fn total(&self) -> f64 {
+        self.curve + self.fairness + self.shape
+    }
+
+    pub fn mean(all: impl Iterator<Item = Self> + Clone) -> Self {
+        let count = all.clone().count().max(1) as f64;
+        let mean = |part: fn(Self) -> f64| all.clone().map(part).sum::<f64>() / count;
+        Self { curve: mean(|own| own.curve), fairness: mean(|own| own.fairness), shape: mean(|own| own.shape) }
+    }
 }
 
 impl Cost {
     pub fn charge(&mut self, breach: Breach, excess: f64) {
         if breach.is_variety() {
-            self.variety += VARIETY * excess.min(1.4);
+            self.variety += VARIETY * excess.min(WORST_VARIETY);
         } else {
             self.rules += RULE * (1.0 + excess);
         }
     }
 
     pub fn charge_for_cheap_play(&mut self, steps: usize) {
-        self.polish += CHEAP_PLAY * steps as f64;
-        self.is_centred = false;
+        self.style += CHEAP_PLAY * steps as f64;
     }
 
     pub fn faults(&self) -> f64 {
         self.rules + self.unfair + self.miss + self.variety
     }
 
+    pub fn parts(&self) -> Parts {
+        Parts {
+            curve: self.miss + self.imprecision + self.gold,
+            fairness: self.unfair + self.fairness_margin,
+            shape: self.rules + self.variety + self.style,
+        }
+    }
+
     pub fn total(&self) -> f64 {
-        self.faults() + self.polish + self.economy
+        self.parts().total()
+    }
+
+    /// On target and fair, whatever it looks like.
+    pub fn plays_as_drawn(&self) -> bool {
+        self.miss + self.unfair == 0.0
     }
 
     pub fn is_ideal(&self) -> bool {
@@ -68,21 +144,8 @@ impl Cost {
     }
 }
 
-/// What the guess has learnt from the fights of a wave and its ancestors.
-#[derive(Clone, Copy)]
-pub struct Calibration {
-    pub toughness: f64,
-    /// Grows when a wave that was guessed fair was not.
-    pub caution: f64,
-}
-
-impl Default for Calibration {
-    fn default() -> Self {
-        Self { toughness: 1.0, caution: 1.1 }
-    }
-}
-
 /// The target of one wave, and what it means to meet it.
+#[derive(Clone, Copy)]
 pub struct Aim {
     pub target: f64,
     metric: Metric,
@@ -92,29 +155,30 @@ pub struct Aim {
     most_doubt: f64,
     pub fair_hp: Option<f64>,
     statistic: Statistic,
-    /// So near the target that searching on would gain little.
     precision: f64,
+    quiet_load: f64,
 }
 
 impl Aim {
-    pub fn new(rehearsal: &Rehearsal, wave: usize) -> Self {
-        let level = &rehearsal.stage.level;
-        let statistic = Statistic::of(rehearsal.players);
-        let is_mean = rehearsal.is_judge_slow || (statistic == Statistic::Mean && rehearsal.has_many_plays());
+    pub fn new(training: &Training, wave: usize) -> Self {
+        let (level, statistic) = (&training.stage.level, training.statistic());
+        let is_mean = training.is_judge_slow || (statistic == Statistic::Mean && training.has_many_plays());
+        let precision = match (level.metric, is_mean) {
+            (Metric::Load, _) => knob("PRECISION", LOAD_PRECISION),
+            (_, true) => MEAN_PRECISION,
+            (_, false) => MEDIAN_PRECISION,
+        };
         Self {
-            target: level.waves[wave].target,
+            target: level.target(wave),
             metric: level.metric,
             tolerance: level.tolerance() * if is_mean { MEAN_TOLERANCE } else { 1.0 } + 1e-9,
             reported_tolerance: level.tolerance() + 1e-9,
-            most_doubt: level.most_doubt(level.waves[wave].target),
+            most_doubt: level.most_doubt(level.target(wave)),
             fair_hp: level.fair_hp(),
             statistic,
-            precision: level.metric.step()
-                * match (level.metric, is_mean) {
-                    (Metric::Load, _) => 0.3,
-                    (_, true) => 0.15,
-                    (_, false) => 0.5,
-                },
+            precision: level.metric.step() * precision,
+            // A curve of leaks that is scaled down to nothing must still get easier.
+            quiet_load: QUIET_LOAD * level.target_factor().min(1.0).sqrt().sqrt(),
         }
     }
 
@@ -122,47 +186,51 @@ impl Aim {
         self.statistic == Statistic::Median
     }
 
-    /// Adds what fights showed. `turns` are the whole party's, or those of the scouts, who are its middle.
-    pub fn judge(&self, cost: &mut Cost, turns: &[Turn], are_scouts: bool) -> f64 {
-        let values: Sample = turns.iter().map(|turn| turn.value).collect();
-        let (figure, reach) = (values.figure(self.statistic), if are_scouts { 0.5 } else { 0.2 });
-        let leeway = if are_scouts || !self.is_crowd() { 0.0 } else { 0.5 * self.doubt(&values) };
+    /// Adds what fights showed, and gives the figure. `results` are the whole crowd's, or its panel's.
+    pub fn judge(&self, cost: &mut Cost, results: &[PlayerResult], is_panel: bool) -> f64 {
+        let values: Sample = results.iter().map(|result| result.value).collect();
+        let is_load = self.metric == Metric::Load;
+        let figure = if is_panel && is_load && self.is_crowd() { typical_load(results) } else { values.figure(self.statistic) };
+        let leeway = if is_panel || is_load || !self.is_crowd() { 0.0 } else { SAMPLING_LEEWAY * self.doubt(&values) };
         self.charge_error(cost, figure, leeway);
-        cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway * 0.5);
+        cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway / 2.0);
 
-        if self.is_crowd() && self.metric != Metric::Load {
-            let middle = values.mean_distance(self.target, 0.5 - reach, 0.5 + reach);
-            cost.polish += 2.5 * self.steps(middle);
-            cost.is_centred &= middle <= (0.1 * self.target).max(0.25);
-            if !are_scouts {
-                cost.polish += 2.5 * self.steps(values.mean_distance(self.target, 0.12, 0.3));
-                cost.polish += self.crowd_polish(values.quantile(0.05), values.quantile(0.9));
+        let is_within = |distance: f64, (share, least): (f64, f64)| distance <= (share * self.target).max(least);
+        if self.is_crowd() && !is_load {
+            let [from, to] = if is_panel { [0.0, 1.0] } else { PANEL_QUANTILES };
+            let middle = values.mean_distance(self.target, from, to);
+            cost.imprecision += MIDDLE_PLAYERS * self.steps(middle);
+            cost.is_centred &= is_within(middle, MIDDLE_PRECISION);
+            if !is_panel {
+                cost.imprecision += self.beyond_the_middle(&values);
             }
-        } else if turns.len() > 1 && self.metric != Metric::Load {
-            // A mean that is right because the plays agree holds for other dice too.
+        } else if results.len() > 1 && !is_load {
             let distance = values.mean_distance(self.target, 0.0, 1.0);
-            cost.polish += 5.0 * self.steps(distance);
-            cost.is_centred &= distance <= (0.05 * self.target).max(0.15);
-        } else if self.is_crowd() && !are_scouts {
-            cost.polish += 1.5 * libm::log((values.quantile(0.9) + 0.05) / (values.quantile(0.1) + 0.05));
+            cost.imprecision += PLAYS * self.steps(distance);
+            cost.is_centred &= is_within(distance, PLAYS_PRECISION);
+        } else if self.is_crowd() {
+            cost.imprecision += load_spread(values.quantile(0.1), values.quantile(0.9));
         }
 
-        let held = turns.iter().filter(|turn| turn.held).count() as f64 / turns.len() as f64;
-        // Scouts stand from 0.3 to 0.7 of the way through the crowd.
-        let held = if are_scouts && held < 1.0 { 0.3 + 0.4 * held } else { held };
+        let mut held = results.iter().filter(|result| result.held).count() as f64 / results.len() as f64;
+        if is_panel && held < 1.0 {
+            held = PANEL_QUANTILES[0] + (PANEL_QUANTILES[1] - PANEL_QUANTILES[0]) * held;
+        }
         if held < HELD_AT_LEAST {
             cost.unfair = UNFAIR * (1.0 + HELD_AT_LEAST - held);
         }
-        cost.polish += 6.0 * (HELD_AIM - held).max(0.0);
+        cost.fairness_margin = FAIRNESS_MARGIN * (HELD_AIM - held).max(0.0);
         cost.is_centred &= held >= HELD_AIM;
         figure
     }
 
-    /// Whether a wave that already stands can stay, with the same allowance for sampling that a report makes.
-    pub fn accepts(&self, turns: &[Turn]) -> bool {
-        let values: Sample = turns.iter().map(|turn| turn.value).collect();
-        let is_fair = turns.iter().filter(|turn| turn.held).count() * 2 > turns.len();
-        is_fair && (values.figure(self.statistic) - self.target).abs() <= self.tolerance + 0.6 * self.doubt(&values)
+    /// Whether a wave that already stands can stay: most hold it fairly, and it is on target or, by
+    /// [`SAMPLING_LEEWAY`] of what a report allows for sampling, beyond it.
+    pub fn accepts(&self, results: &[PlayerResult]) -> bool {
+        let values: Sample = results.iter().map(|result| result.value).collect();
+        let is_fair = results.iter().filter(|result| result.held).count() * 2 > results.len();
+        let error = (values.figure(self.statistic) - self.target).abs();
+        is_fair && error <= self.tolerance + SAMPLING_LEEWAY * self.doubt(&values)
     }
 
     /// How far beyond the tolerance a report would call such a sample uncertain.
@@ -175,34 +243,35 @@ impl Aim {
         cost.unfair == 0.0 && (figure - self.target).abs() <= CONFIRMED_TOLERANCE * self.tolerance
     }
 
-    /// Adds what the yardstick guesses, and returns the gold that it expects the wave to pay.
-    pub fn guess(&self, cost: &mut Cost, yardstick: &Yardstick, wave: &Schedule, calibration: Calibration) -> f64 {
-        let at = |factor: f64| yardstick.guess(wave, calibration.toughness * factor);
+    /// Adds what the model guesses, and gives the gold that the wave is expected to pay if it leaks.
+    pub fn guess(&self, cost: &mut Cost, model: &QueueModel, wave: &Schedule, calibration: &Calibration) -> Option<f64> {
         if self.metric == Metric::Load {
-            let load = yardstick.load(wave, calibration.toughness, self.target);
-            cost.miss = MISS * self.steps((load - self.target).abs());
-            cost.unfair = UNFAIR * f64::from(self.fair_hp.is_some_and(|hp| load * hp * calibration.caution >= 1.0));
-            return at(1.0).gold;
+            let loads = model.loads(wave, calibration);
+            cost.miss = MISS * self.steps((loads.typical - self.target).abs());
+            cost.imprecision += knob("MODEL_SPREAD", 1.0) * load_spread(loads.least, loads.most);
+            let is_unfair = self.fair_hp.is_some_and(|hp| loads.typical * hp * calibration.caution >= 1.0);
+            cost.unfair = UNFAIR * f64::from(is_unfair);
+            return None;
         }
 
+        let at = |factor: f64| model.guess(wave, calibration, factor);
         let guesses = NEAR_MEDIAN.map(at);
-        let error = guesses.iter().map(|guess| (guess.lost - self.target).abs()).sum::<f64>() / 3.0;
+        let error = guesses.iter().map(|guess| (guess.lost - self.target).abs()).sum::<f64>() / guesses.len() as f64;
         cost.miss = MISS * self.steps(error);
         if guesses[2].lost == 0.0 {
             // Leaks say nothing about how far from leaking a wave is.
-            let wanted = if self.target < 0.5 { QUIET_LOAD } else { 1.0 };
-            let load = yardstick.load(wave, calibration.toughness, wanted).max(0.01);
-            cost.polish += if self.target < 0.5 { 0.7 } else { 3.0 } * libm::log(load / wanted).abs();
+            let (wanted, weight) = if self.target < 0.5 { (self.quiet_load, WALKOVER) } else { (1.0, FAR_FROM_LEAKING) };
+            cost.imprecision += weight * libm::log(model.loads(wave, calibration).typical / wanted).abs();
         }
         if let Some(hp) = self.fair_hp {
             let lost = at(hp * calibration.caution).lost;
             cost.unfair = if lost > 0.0 { UNFAIR + self.steps(lost) } else { 0.0 };
         }
         if self.is_crowd() {
-            cost.polish += 2.5 * self.steps((at(0.8).lost - self.target).abs())
-                + 0.7 * self.steps((at(1.4).lost - self.target).max(0.0));
+            cost.imprecision += BETTER_PLAYERS * self.steps((at(BETTER_TOUGHNESS).lost - self.target).abs())
+                + POOR_PLAYERS * self.steps((at(POORER_TOUGHNESS).lost - self.target).max(0.0));
         }
-        guesses[1].gold
+        Some(guesses[1].gold)
     }
 
     fn charge_error(&self, cost: &mut Cost, value: f64, leeway: f64) {
@@ -210,17 +279,34 @@ impl Aim {
         if error > self.tolerance + leeway {
             cost.miss = if error > self.reported_tolerance + leeway { MISS } else { NEAR_MISS };
         }
-        // Logarithmic, so that one hopeless wave does not outweigh all the rest.
-        *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.polish } += 3.0 * self.steps(error);
+        *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.imprecision } += ERROR * self.steps(error);
     }
 
     /// Good players should lose clearly less than the target, and poor ones not vastly more.
-    fn crowd_polish(&self, strong: f64, weak: f64) -> f64 {
-        let unrewarded = (strong / self.target.max(1.0) - 0.7).max(0.0);
-        1.0 * unrewarded.min(0.3) + 0.7 * self.steps((weak - self.target).max(0.0))
+    fn beyond_the_middle(&self, values: &Sample) -> f64 {
+        let better = values.mean_distance(self.target, BETTER_QUANTILES[0], BETTER_QUANTILES[1]);
+        let unrewarded = (values.quantile(0.05) / self.target.max(1.0)).clamp(REWARDED_SHARE, 1.0) - REWARDED_SHARE;
+        let excess = (values.quantile(0.9) - self.target).max(0.0);
+        BETTER_PLAYERS * self.steps(better) + unrewarded + POOR_PLAYERS * self.steps(excess)
     }
 
+    /// Logarithmic, so that one hopeless wave does not outweigh all the rest.
     fn steps(&self, difference: f64) -> f64 {
         libm::log1p(difference / self.metric.step())
     }
+}
+
+fn load_spread(low: f64, high: f64) -> f64 {
+    LOAD_SPREAD * libm::log((high + LEAST_LOAD) / (low + LEAST_LOAD))
+}
+
+/// The geometric mean, with the highest and the lowest of five pulled in to their neighbours.
+pub fn typical_load(results: &[PlayerResult]) -> f64 {
+    let values: Sample = results.iter().map(|result| result.value.max(LEAST_LOAD)).collect();
+    let logs = results.iter().map(|own| libm::log(own.value.clamp(values.quantile(0.25), values.quantile(0.75))));
+    let logs2 = results.iter().map(|own| libm::log(own.value.max(LEAST_LOAD)));
+    if knob("WINSOR", 0.0) == 0.0 {
+        return libm::exp(logs2.sum::<f64>() / results.len() as f64);
+    }
+    libm::exp(logs.sum::<f64>() / results.len() as f64)
 }

@@ -1,310 +1,290 @@
-//! The genetic search over whole levels. A level's genes are its waves and its thrift.
+//! Goes through a level, and breeds each wave against the defences that the waves before it have paid for.
 
 use rand::RngExt;
 
-use super::brief::Briefs;
-use super::cost::{Aim, Calibration};
-use super::fit::{Fitted, Kinship, Task};
-use super::rehearsal::{LaterWaves, Party, Rehearsal};
-use super::shape::{History, Outlook};
-use super::{Progress, closeness};
-use crate::player::{Builder, Draw, Halt, Judge, Simulator, Stage};
+use super::character::Leaning;
+use super::cheap_play::Rivals;
+use super::constraints::Constraints;
+use super::cost::{Aim, Cost};
+use super::crowd::{CrowdState, LaterWaves};
+use super::fit::{Fitted, Likeness, Task};
+use super::knob;
+use super::queue_model::Calibration;
+use super::shape::{History, LaterSends};
+use super::training::Training;
+use crate::player::Halt;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::Lineup;
+use crate::sim::{Lineup, Schedule};
 
-const POPULATION: usize = 4;
-const GENERATIONS: usize = 24;
-/// Generations without a better level after which the search ends.
-const PATIENCE: usize = 5;
+/// The most times that a level is bred again from before a wave that has a fault.
+const RETRIES: usize = 8;
+/// Retries end once they have taken this share of the first pass's fights, or this many if that is more.
+const RETRY_SHARE: f64 = 0.5;
+const LEAST_RETRY_FIGHTS: f64 = 3_000.0;
 /// Where waves overlap: the most times that a level is played through again to mend what later waves did to earlier ones.
 const SWEEPS: usize = 4;
-const USUAL_THRIFT: f64 = 0.6;
+const USUAL_GOLD_PENALTY: f64 = 0.6;
+const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
-const MOST_THRIFT: f64 = 5.5;
+const MOST_GOLD_PENALTY: f64 = 5.5;
+/// The share of a search that its first pass is shown as.
+const FIRST_PASS: f64 = 0.75;
 
 /// What to do with one wave while a level is played through.
 #[derive(Clone, Copy)]
-enum Order<'a> {
-    /// Leave it as it is, whatever it measures.
-    Pin(&'a Lineup),
+pub enum Order<'a> {
+    /// Play it as it is, and do not measure it.
+    Pass(&'a Lineup),
+    Measure(&'a Lineup),
     /// Leave it if it is still on target; otherwise change it as little as possible.
     Keep(&'a Lineup),
     /// The same, but to a closer fit.
     Confirm(&'a Lineup),
-    Fit(Kinship<'a>),
+    Fit(Likeness<'a>),
 }
 
 #[derive(Clone)]
 struct Step {
-    wave: Fitted,
+    lineup: Lineup,
+    /// These two are 0 if it was not measured.
+    value: f64,
+    cost: Cost,
     /// As they are after the wave.
-    party: Party,
+    calibration: Calibration,
+    crowd: CrowdState,
     history: History,
 }
 
+/// A level's first waves, or all of them.
 #[derive(Clone)]
-struct Genome {
+pub struct Draft {
     steps: Vec<Step>,
-    thrift: f64,
+    gold_penalty: f64,
 }
 
-impl Genome {
+impl Default for Draft {
+    fn default() -> Self {
+        Self { steps: Vec::new(), gold_penalty: USUAL_GOLD_PENALTY }
+    }
+}
+
+impl Draft {
+    pub fn lineups(&self) -> Vec<Lineup> {
+        self.steps.iter().map(|step| step.lineup.clone()).collect()
+    }
+
+    /// As they are after its last wave.
+    pub fn crowd(&self) -> Option<&CrowdState> {
+        self.steps.last().map(|step| &step.crowd)
+    }
+
     fn faults(&self) -> f64 {
-        self.steps.iter().map(|step| step.wave.cost.faults()).sum()
-    }
-
-    fn cost(&self) -> f64 {
-        self.faults() + self.steps.iter().map(|step| step.wave.cost.polish).sum::<f64>()
-    }
-
-    fn lineups(&self) -> Vec<Lineup> {
-        self.steps.iter().map(|step| step.wave.lineup.clone()).collect()
+        self.steps.iter().map(|step| step.cost.faults()).sum()
     }
 }
 
-struct Breeder<'a> {
-    rehearsal: &'a Rehearsal<'a>,
-    briefs: Briefs<'a>,
-    start: Party,
-    rng: Rng,
-}
-
-/// If the search is stopped before its first level is whole, the result is only that level's first waves.
-pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, Halt> {
-    let current = rehearsal.stage.lineups();
-    let mut breeder = Breeder::new(rehearsal, seed);
-    let mut population = vec![Genome { steps: Vec::new(), thrift: USUAL_THRIFT }];
-    match breeder.evolve(&mut population, &current) {
-        Ok(()) | Err(Halt::Cancelled) => Ok(population[0].lineups()),
-        Err(failure) => Err(failure),
-    }
-}
-
-/// The level's waves with those in `moved` fitted to their targets again, and as little else changed as possible.
-pub fn refit(stage: &Stage, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
-    let first = moved.iter().copied().min().unwrap_or(0);
-    rework(stage, stage.level.search.seed, progress, Some(|lineup| Order::Keep(lineup)), |index, lineup| match index {
-        _ if lineup.squads.is_empty() => Order::Fit(Kinship::None),
-        _ if moved.contains(&index) => Order::Fit(Kinship::Near(lineup)),
-        _ if index < first => Order::Pin(lineup),
-        _ => Order::Keep(lineup),
-    })
-}
-
-/// The level's waves with one of them replaced by a different wave for the same target.
-pub fn reroll(stage: &Stage, wave: usize, seed: u32, progress: &Progress) -> Result<Vec<Lineup>, Halt> {
-    rework(stage, seed, progress, None, |index, lineup| {
-        if index == wave { Order::Fit(Kinship::Unlike(lineup)) } else { Order::Pin(lineup) }
-    })
-}
-
-/// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
-/// If something halts that, the waves that it did not get to stay as they are.
-pub fn correct(
-    stage: &Stage,
-    players: &[Builder],
-    judge: &dyn Judge,
-    progress: &Progress,
-) -> (Vec<Lineup>, Option<Halt>) {
-    progress.begin(1);
-    let rehearsal = Rehearsal { is_judge_slow: true, ..Rehearsal::new(stage, players, judge, progress) };
-    let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, stage.level.search.seed));
-    let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
-    let order = |lineup| Order::Fit(if Lineup::size(lineup) == 0 { Kinship::None } else { Kinship::Seed(lineup) });
-    let played = breeder.play(&mut genome, &breeder.orders(&current, |index| order(&current[index])));
-    let halt = played.and_then(|()| breeder.sweep(&mut genome, |lineup| Order::Keep(lineup))).err();
-    (genome.lineups().into_iter().chain(current.iter().skip(genome.steps.len()).cloned()).collect(), halt)
-}
-
-/// What a sweep does with each wave.
-type Mending = for<'a> fn(&'a Lineup) -> Order<'a>;
-
-fn rework(
-    stage: &Stage,
-    seed: u32,
-    progress: &Progress,
-    mending: Option<Mending>,
-    order: impl Fn(usize, &Lineup) -> Order<'_>,
-) -> Result<Vec<Lineup>, Halt> {
-    progress.begin(1);
-    let players = Builder::draw(stage, &stage.level.player, Draw::Training);
-    let rehearsal = Rehearsal::new(stage, &players, &Simulator, progress);
-    let (current, mut breeder) = (stage.lineups(), Breeder::new(&rehearsal, seed));
-    let mut genome = Genome { steps: Vec::new(), thrift: USUAL_THRIFT };
-    let orders = breeder.orders(&current, |index| order(index, &current[index]));
-    breeder.play(&mut genome, &orders)?;
-    mending.map_or(Ok(()), |mending| breeder.sweep(&mut genome, mending))?;
-    Ok(genome.lineups())
+pub struct Breeder<'a> {
+    pub training: Training<'a>,
+    constraints: Constraints<'a>,
+    start: CrowdState,
+    leaning: Leaning,
+    pub rng: Rng,
 }
 
 impl<'a> Breeder<'a> {
-    fn new(rehearsal: &'a Rehearsal<'a>, seed: u32) -> Self {
-        let rng = seed::rng(seed.into(), Purpose::Evolve, &[]);
-        Self { rehearsal, briefs: Briefs::new(rehearsal.stage), start: Party::new(rehearsal), rng }
+    pub fn new(training: Training<'a>, seed: u32) -> Self {
+        Self {
+            training,
+            constraints: Constraints::new(training.stage),
+            start: CrowdState::new(&training),
+            leaning: Leaning::of(seed),
+            rng: seed::rng(seed.into(), Purpose::Evolve, &[]),
+        }
     }
 
-    /// Keeps `population` sorted, best first.
-    fn evolve(&mut self, population: &mut Vec<Genome>, current: &[Lineup]) -> Result<(), Halt> {
-        self.play(&mut population[0], &self.orders(current, |_| Order::Fit(Kinship::None)))?;
-        self.sweep(&mut population[0], |lineup| Order::Confirm(lineup))?;
-        let mut stalled = 0;
-        for generation in 0..GENERATIONS {
-            if self.troubles(&population[0]).is_empty()
-                || stalled == PATIENCE
-                || self.rehearsal.is_over_budget(current.len() - 1)
-            {
+    /// Finds new waves. If that is halted before the level is whole, `draft` has only its first waves.
+    pub fn search(&mut self, draft: &mut Draft) -> Result<(), Halt> {
+        self.start.rivals = Rivals::new(self.training.stage);
+        let (current, fights_before) = (self.training.stage.lineups(), self.training.fights());
+        self.play(draft, &self.orders(&current, |_| Order::Fit(Likeness::Any)))?;
+        self.sweep(draft, |lineup| Order::Confirm(lineup))?;
+        let first_pass = (self.training.fights() - fights_before) as f64;
+        let allowance = self.training.fights() + (knob("RETRY_SHARE", RETRY_SHARE) * first_pass).max(LEAST_RETRY_FIGHTS) as u64;
+        for _ in 0..knob("RETRIES", RETRIES as f64) as usize {
+            if self.training.fights() >= allowance || self.training.is_over_budget(current.len() - 1) {
                 break;
             }
-            let child = self.breed(population, current)?;
-            stalled = if child.faults() < population[0].faults() - 0.5 { 0 } else { stalled + 1 };
-            population.push(child);
-            population.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-            population.truncate(POPULATION);
-            let mean = population.iter().map(|genome| self.reach(&genome.steps)).sum::<f64>() / population.len() as f64;
-            self.rehearsal.record(0.9 - 0.2 / (2.0 + generation as f64), self.reach(&population[0].steps), mean);
+            let Some(again) = self.retry(draft, &current)? else { break };
+            if again.faults() < draft.faults() {
+                *draft = again;
+            }
         }
         Ok(())
     }
 
-    /// A parent's waves up to some point before one of its troubles, then waves that start from a mate's.
-    fn breed(&mut self, population: &[Genome], current: &[Lineup]) -> Result<Genome, Halt> {
-        let mut pick = || &population[self.rng.random_range(0..population.len()).min(self.rng.random_range(0..2))];
-        let (parent, mate) = (pick(), pick());
-        let troubles = self.troubles(parent);
-        let trouble = troubles.first().map_or(0, |_| troubles[self.rng.random_range(0..troubles.len().min(3))]);
-        let wave = &parent.steps[trouble].wave;
+    /// The level bred again from some point before one of its first faults, if it has one that a retry could mend.
+    fn retry(&mut self, draft: &Draft, current: &[Lineup]) -> Result<Option<Draft>, Halt> {
+        // No earlier wave can help the first.
+        let troubles = Vec::from_iter((1..draft.steps.len()).filter(|&at| draft.steps[at].cost.faults() > 0.0).take(3));
+        if troubles.is_empty() {
+            return Ok(None);
+        }
+        let trouble = troubles[self.rng.random_range(0..troubles.len())];
+        let Step { cost, value, .. } = draft.steps[trouble];
 
         // A wave that stays too easy faces a defence that earlier waves paid too much for, and the other way round.
-        let (mut thrift, mut cut) = (parent.thrift, trouble.saturating_sub(self.rng.random_range(0..3)));
-        if wave.cost.miss > 0.0 && self.rng.random_bool(0.6) {
-            let is_too_easy = wave.value < self.briefs.waves[trouble].target;
-            thrift = (thrift + if is_too_easy { 3.0 } else { -3.0 }).clamp(-MOST_THRIFT, MOST_THRIFT);
+        let mut gold_penalty = draft.gold_penalty;
+        let mut cut = trouble.saturating_sub(self.rng.random_range(0..3));
+        if cost.miss > 0.0 && self.rng.random() {
+            let step = GOLD_PENALTY_STEP.copysign(self.constraints.waves[trouble].target - value);
+            gold_penalty = (gold_penalty + step).clamp(-MOST_GOLD_PENALTY, MOST_GOLD_PENALTY);
             cut = self.rng.random_range(0..=trouble / 2);
         }
         let orders = self.orders(current, |index| {
-            Order::Fit(if index <= trouble { Kinship::None } else { Kinship::Seed(&mate.steps[index].wave.lineup) })
+            Order::Fit(if index <= trouble { Likeness::Any } else { Likeness::From(&draft.steps[index].lineup) })
         });
-        let mut child = Genome { steps: parent.steps[..cut].to_vec(), thrift };
-        self.play(&mut child, &orders)?;
-        self.sweep(&mut child, |lineup| Order::Confirm(lineup))?;
-        Ok(child)
-    }
-
-    /// The waves that have a fault and that the search is free to change.
-    fn troubles(&self, genome: &Genome) -> Vec<usize> {
-        let waves = genome.steps.iter().zip(&self.rehearsal.stage.level.waves).enumerate();
-        waves
-            .filter(|(_, (step, wave))| step.wave.cost.faults() > 0.0 && !wave.locked)
-            .map(|(index, _)| index)
-            .collect()
+        let mut again = Draft { steps: draft.steps[..cut].to_vec(), gold_penalty };
+        self.play(&mut again, &orders)?;
+        self.sweep(&mut again, |lineup| Order::Confirm(lineup))?;
+        Ok(Some(again))
     }
 
     /// `order` for every wave but the locked ones.
-    fn orders<'b>(&self, current: &'b [Lineup], order: impl Fn(usize) -> Order<'b>) -> Vec<Order<'b>> {
-        let waves = self.rehearsal.stage.level.waves.iter().enumerate();
-        waves.map(|(index, wave)| if wave.locked { Order::Pin(&current[index]) } else { order(index) }).collect()
-    }
-
-    fn reach(&self, steps: &[Step]) -> f64 {
-        let metric = self.rehearsal.stage.level.metric;
-        steps.iter().zip(&self.briefs.waves).map(|(step, brief)| closeness(metric, brief.target, step.wave.value)).sum()
+    pub fn orders<'b>(&self, current: &'b [Lineup], order: impl Fn(usize) -> Order<'b>) -> Vec<Order<'b>> {
+        let waves = self.training.stage.level.waves.iter().enumerate();
+        waves.map(|(index, wave)| if wave.locked { Order::Pass(&current[index]) } else { order(index) }).collect()
     }
 
     /// Where waves overlap, each was fitted before those after it were known. So the whole level is played again,
     /// and mended, until a play changes nothing: that one confirms every figure.
-    fn sweep(&mut self, genome: &mut Genome, mending: Mending) -> Result<(), Halt> {
-        if !self.rehearsal.stage.level.waves_overlap() {
+    pub fn sweep(&mut self, draft: &mut Draft, mending: for<'b> fn(&'b Lineup) -> Order<'b>) -> Result<(), Halt> {
+        if !self.training.stage.level.waves_overlap() {
             return Ok(());
         }
-        for sweep in 0..=SWEEPS {
-            let lineups = genome.lineups();
-            let is_last = sweep == SWEEPS || self.rehearsal.is_over_budget(lineups.len() - 1);
-            let order = |index: usize| if is_last { Order::Pin(&lineups[index]) } else { mending(&lineups[index]) };
-            let mut again = Genome { steps: Vec::new(), ..*genome };
+        let sweeps = if self.training.votes() { knob("SWEEPS", 2.0) as usize } else { SWEEPS };
+        for sweep in 0..=sweeps {
+            let lineups = draft.lineups();
+            let is_last = sweep == sweeps || self.training.is_over_budget(lineups.len() - 1);
+            let order = |index: usize| if is_last { Order::Measure(&lineups[index]) } else { mending(&lineups[index]) };
+            let mut again = Draft { steps: Vec::new(), ..*draft };
             self.play(&mut again, &self.orders(&lineups, order))?;
-            *genome = again;
-            if genome.lineups() == lineups {
+            *draft = again;
+            if draft.lineups() == lineups {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Plays on from the genome's last step to the end of the level.
-    fn play(&mut self, genome: &mut Genome, orders: &[Order]) -> Result<(), Halt> {
-        let (rehearsal, briefs, opening) = (self.rehearsal, &self.briefs, History::new(&self.briefs));
-        for index in genome.steps.len()..orders.len() {
-            let last = genome.steps.last();
-            let (party, history) = last.map_or((&self.start, &opening), |step| (&step.party, &step.history));
-            let calibration = last.map_or(Calibration::default(), |step| step.wave.calibration);
-            let later = LaterWaves::new(rehearsal.stage, orders[index + 1..].iter().map(Order::incumbent));
-            let task = Task {
-                rehearsal,
-                briefs,
-                brief: &briefs.waves[index],
-                party,
-                later: &later,
-                history,
-                outlook: Outlook::new(briefs, orders[index + 1..].iter().map(Order::settled)),
-                next: orders.get(index + 1).and_then(Order::settled),
-                kinship: orders[index].kinship(),
-                thrift: genome.thrift,
-                aim: Aim::new(rehearsal, index),
+    /// Plays on from the draft's last step to the end of the level.
+    pub fn play(&mut self, draft: &mut Draft, orders: &[Order]) -> Result<(), Halt> {
+        (draft.steps.len()..orders.len()).try_for_each(|_| self.step(draft, orders))
+    }
+
+    /// Adds the next wave to the draft.
+    pub fn step(&mut self, draft: &mut Draft, orders: &[Order]) -> Result<(), Halt> {
+        let order = orders[draft.steps.len()];
+        let step = self.with_task(draft, orders, |task, calibration, rng| {
+            let fitted = match order {
+                Order::Pass(_) => None,
+                _ => Some(carry_out(order, task, calibration, rng)?),
             };
-            let (reached, done) = (self.reach(&genome.steps), 0.8 * (index + 1) as f64 / orders.len() as f64);
-            let report = |best, mean| rehearsal.record(done, reached + best, reached + mean);
-            let incumbent = orders[index].incumbent().map(|lineup| task.try_out(lineup.clone(), calibration, &[]));
-            let wave = match incumbent.transpose()? {
-                Some(wave) if orders[index].lets_stand(&wave, &task.aim) => wave,
-                other => task.fit(other, calibration, &mut self.rng, report)?,
-            };
-            // Where no small change will do, a new wave may.
-            let is_stuck = matches!(orders[index], Order::Keep(_) | Order::Confirm(_) | Order::Fit(Kinship::Near(_)))
-                && wave.cost.miss + wave.cost.unfair > 0.0;
-            let wave = match is_stuck && !task.aim.accepts(&wave.turns) {
-                true => {
-                    let fresh =
-                        Task { kinship: Kinship::None, ..task }.fit(None, calibration, &mut self.rng, report)?;
-                    if fresh.cost.faults() < wave.cost.faults() { fresh } else { wave }
-                }
-                false => wave,
-            };
-            let script = party.script(rehearsal.stage, &wave.lineup, &later);
-            let (party, history) = (party.after(rehearsal, &script, &wave.turns)?, history.after(&wave.lineup));
-            genome.steps.push(Step { wave, party, history });
-        }
+            let lineup = fitted.as_ref().map(|own| &own.lineup).or(order.settled()).expect("one is given or found");
+            let results = fitted.as_ref().map(|own| own.results.as_slice());
+            let crowd = task.crowd.after(&task.training, &task.script(lineup), results, task.bounty(lineup))?;
+            Ok::<_, Halt>(Step {
+                value: fitted.as_ref().map_or(0.0, |own| own.value),
+                cost: fitted.as_ref().map(|own| own.cost).unwrap_or_default(),
+                calibration: fitted.as_ref().map_or(calibration, |own| &own.calibration).clone(),
+                crowd,
+                history: task.history.after(lineup),
+                lineup: lineup.clone(),
+            })
+        })?;
+        let (Training { stage, progress, slot, .. }, index) = (self.training, draft.steps.len());
+        let done = FIRST_PASS * (index + 1) as f64 / orders.len() as f64;
+        progress.settle(slot, index, step.lineup.saved(&stage.arena, step.value), (done, self.training.fights()));
+        draft.steps.push(step);
         Ok(())
     }
+
+    /// Does some work on the wave that follows the draft.
+    pub fn with_task<T>(&mut self, draft: &Draft, orders: &[Order], work: impl FnOnce(Task, &Calibration, &mut Rng) -> T) -> T {
+        let (training, constraints, index) = (self.training, &self.constraints, draft.steps.len());
+        let opening = (&self.start, &History::new(constraints), &Calibration::new(constraints));
+        let (crowd, history, calibration) =
+            draft.steps.last().map_or(opening, |step| (&step.crowd, &step.history, &step.calibration));
+        let later = &orders[index + 1..];
+        let next = later.first().and_then(Order::settled).map(|own| (own, Schedule::new(&training.stage.arena, own)));
+        let task = Task {
+            training,
+            constraints,
+            wave: &constraints.waves[index],
+            crowd,
+            later_waves: &LaterWaves::new(training.stage, later.iter().map(Order::incumbent)),
+            history,
+            later_sends: &LaterSends::new(constraints, index + 1, later.iter().map(Order::settled)),
+            next: next.as_ref().map(|own| (own.0, &own.1)),
+            likeness: Likeness::Any,
+            leaning: self.leaning,
+            gold_penalty: draft.gold_penalty,
+            aim: Aim::new(&training, index),
+        };
+        work(task, calibration, &mut self.rng)
+    }
+}
+
+fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng) -> Result<Fitted, Halt> {
+    let kept = task.wave.kept.as_ref();
+    let old = order.incumbent().filter(|own| own.size() > 0 || order.settled().is_some()).or(kept);
+    let likenesses = match (order, old) {
+        (_, Some(old)) if kept.is_some() => vec![Likeness::SameGroups(old)],
+        (Order::Fit(likeness @ (Likeness::From(_) | Likeness::Unlike(_))), _) => vec![likeness],
+        // From the least change to the most.
+        (_, Some(old)) if old.size() > 0 => vec![Likeness::SameGroups(old), Likeness::Near(old), Likeness::Any],
+        _ => vec![Likeness::Any],
+    };
+    let first = Task { likeness: likenesses[0], ..task };
+    let incumbent = old.map(|old| first.try_out((old.clone(), task.aim.target), calibration, &[])).transpose()?;
+    if let Some(wave) = incumbent.as_ref().filter(|wave| order.lets_stand(wave, &task.aim)) {
+        return Ok(wave.clone());
+    }
+    task.training.progress.restart_wave(task.training.slot, task.wave.index);
+    let mut best: Option<Fitted> = None;
+    for likeness in likenesses {
+        let start = incumbent.clone().filter(|_| !matches!(likeness, Likeness::Any));
+        let wave = Task { likeness, ..task }.fit(start, calibration, rng)?;
+        let will_do = wave.cost.rules == 0.0 && (wave.cost.plays_as_drawn() || task.aim.accepts(&wave.results));
+        let gravity = |own: &Fitted| own.cost.faults() - own.cost.variety;
+        best = best.filter(|own| gravity(own) <= gravity(&wave)).or(Some(wave));
+        if will_do {
+            break;
+        }
+    }
+    Ok(best.expect("there is a likeness"))
 }
 
 impl<'a> Order<'a> {
     fn settled(&self) -> Option<&'a Lineup> {
         match *self {
-            Self::Pin(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Some(lineup),
+            Self::Pass(lineup) | Self::Measure(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Some(lineup),
             Self::Fit(_) => None,
         }
     }
 
     fn incumbent(&self) -> Option<&'a Lineup> {
         match *self {
-            Self::Fit(Kinship::Seed(lineup) | Kinship::Near(lineup)) => Some(lineup),
+            Self::Fit(Likeness::From(lineup) | Likeness::Near(lineup)) => Some(lineup),
             _ => self.settled(),
-        }
-    }
-
-    fn kinship(&self) -> Kinship<'a> {
-        match *self {
-            Self::Pin(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Kinship::Near(lineup),
-            Self::Fit(kinship) => kinship,
         }
     }
 
     fn lets_stand(&self, wave: &Fitted, aim: &Aim) -> bool {
         match self {
-            Self::Pin(_) => true,
-            Self::Keep(_) => aim.accepts(&wave.turns),
+            Self::Pass(_) | Self::Measure(_) => true,
+            Self::Keep(_) => aim.accepts(&wave.results),
             Self::Confirm(_) => aim.confirms(&wave.cost, wave.value),
-            Self::Fit(Kinship::Seed(_)) => wave.cost.faults() == 0.0,
+            Self::Fit(Likeness::From(_)) => wave.cost.faults() == 0.0,
             Self::Fit(_) => wave.cost.is_ideal(),
         }
     }

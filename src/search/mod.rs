@@ -1,27 +1,46 @@
 //! Finds waves that follow the curve.
 //!
-//! `evolve` breeds whole levels, and has `fit` breed each wave of one. `fit` draws its children from `variation`,
-//! screens them with `estimate`, tries the promising ones in `rehearsal`, and ranks them by `cost`.
+//! `evolve` goes through a level, and has `fit` breed each wave. A `population` draws its children from `variation`,
+//! screens them with the `queue_model`, tries the promising ones on the `crowd`, and ranks them by `cost`.
 
 mod assess;
-mod brief;
 mod candidates;
+mod causes;
+mod character;
 mod cheap_play;
+mod clear_rate;
+mod constraints;
 mod cost;
-mod estimate;
+mod crowd;
 mod evolve;
+mod feature;
 mod fit;
 mod paper;
+mod population;
 mod progress;
+mod queue_model;
 mod reasons;
-mod rehearsal;
+mod repair;
+mod rework;
 mod shape;
-mod understudy;
+mod surrogate;
+mod training;
+mod variants;
 mod variation;
 
 pub use assess::{Assessment, assess};
-pub use candidates::{Found, Harvest, generate};
-pub use evolve::{correct, refit, reroll};
-pub use progress::{Progress, TracePoint, closeness};
-pub use reasons::{Note, explain};
+pub use candidates::{Found, generate};
+pub use character::describe_candidates;
+pub use cost::Parts;
+pub use progress::{Generation, Progress, Trace};
+pub use reasons::{Concern, Note, explain};
+pub use rework::{correct, refit, reroll};
 pub use shape::{Breach, Review, review};
+pub use variants::{Variants, endless_falls, find_variants};
+
+pub fn knob(name: &str, usual: f64) -> f64 {
+    static ALL: std::sync::LazyLock<rustc_hash::FxHashMap<String, f64>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(key, value)| Some((key.strip_prefix("K_")?.to_owned(), value.parse().ok()?))).collect()
+    });
+    ALL.get(name).copied().unwrap_or(usual)
+}

@@ -3,11 +3,12 @@
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::brief::Briefs;
-use super::closeness;
-use super::rehearsal::{LaterWaves, Party, Rehearsal, Turn};
+use super::constraints::Constraints;
+use super::crowd::{CrowdState, LaterWaves, PlayerResult};
+use super::training::Training;
+use super::{Generation, Parts};
 use crate::model::PaperSettings;
-use crate::player::Halt;
+use crate::player::{Halt, Sample};
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::{Arena, EnemyKind, Lineup, Squad};
 
@@ -17,66 +18,71 @@ type Chromosome = Vec<Squad>;
 /// Where waves overlap: the most passes after the first, each with the later waves that the one before it found.
 const SWEEPS: u64 = 3;
 
-/// If the search is stopped, the result is only the waves that were finished.
-pub(super) fn search(rehearsal: &Rehearsal, seed: u32) -> Result<Vec<Lineup>, Halt> {
-    let mut lineups = Vec::new();
-    for pass in 0..=if rehearsal.stage.level.waves_overlap() { SWEEPS } else { 0 } {
+/// If the search is stopped, the result is only the waves that were finished. With them comes the share of the
+/// players who clear them.
+pub(super) fn search(training: &Training, seed: u32) -> Result<(Vec<Lineup>, f64), Halt> {
+    let (mut lineups, mut survivors) = (Vec::new(), 0.0);
+    for pass in 0..=if training.stage.level.waves_overlap() { SWEEPS } else { 0 } {
         let before = lineups.clone();
-        match search_waves(rehearsal, u64::from(seed) | pass << 32, &mut lineups) {
+        match search_waves(training, u64::from(seed) | pass << 32, &mut lineups).map(|share| survivors = share) {
             Ok(()) if lineups != before => {}
             Ok(()) | Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
         }
     }
-    Ok(lineups)
+    Ok((lineups, survivors))
 }
 
 /// A wave that `lineups` already has is kept unless a better one is needed and found.
-fn search_waves(rehearsal: &Rehearsal, seed: u64, lineups: &mut Vec<Lineup>) -> Result<(), Halt> {
-    let (stage, briefs) = (rehearsal.stage, Briefs::new(rehearsal.stage));
-    let (mut party, mut reached) = (Party::new(rehearsal), 0.0);
-    for (index, (wave, brief)) in stage.level.waves.iter().zip(&briefs.waves).enumerate() {
-        let later = LaterWaves::new(stage, (index + 1..briefs.waves.len()).map(|later| lineups.get(later)));
-        let try_out = |lineup: Lineup| {
-            let turns = party.turns(rehearsal, &party.script(stage, &lineup, &later), None, &[])?;
-            Ok(Tried { error: (rehearsal.figure(&turns) - wave.target).abs(), lineup, turns })
+fn search_waves(training: &Training, seed: u64, lineups: &mut Vec<Lineup>) -> Result<f64, Halt> {
+    let (stage, constraints) = (training.stage, Constraints::new(training.stage));
+    let mut crowd = CrowdState::new(training);
+    for (index, (wave, own)) in stage.level.waves.iter().zip(&constraints.waves).enumerate() {
+        let later = LaterWaves::new(stage, (index + 1..constraints.waves.len()).map(|later| lineups.get(later)));
+        let try_out = |mut lineup: Lineup| {
+            constraints.keep_within_limits(&mut lineup.squads, 1);
+            let results = crowd.results(training, &crowd.script(stage, &lineup, &later), None, &[])?;
+            let value = results.iter().map(|own| own.value).collect::<Sample>().figure(training.statistic());
+            Ok(Tried { value, error: (value - own.target).abs(), lineup, results })
         };
-        let is_fixed = wave.locked || brief.allowed.is_empty();
-        let given = if wave.locked { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
+        let is_fixed = wave.locked || own.kept.is_some() || own.allowed.is_empty();
+        let given = if wave.locked || own.kept.is_some() { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
         let incumbent = is_fixed.then_some(given).or(lineups.get(index).cloned()).map(try_out).transpose()?;
-        let Tried { lineup, turns, .. } = match incumbent {
+        let Tried { lineup, results, value, .. } = match incumbent {
             Some(own) if is_fixed || own.error <= stage.level.tolerance() + 1e-9 => own,
             _ => {
                 let rng = seed::rng(seed, Purpose::Paper, &[index as u64]);
                 let genetics =
-                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &brief.allowed, rng };
-                fit_wave(rehearsal, index, genetics, reached, incumbent, try_out)?
+                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &own.allowed, rng };
+                fit_wave(training, index, genetics, incumbent, try_out)?
             }
         };
-        reached += closeness(stage.level.metric, wave.target, rehearsal.figure(&turns));
-        party = party.after(rehearsal, &party.script(stage, &lineup, &later), &turns)?;
+        let done = 0.9 * (index + 1) as f64 / constraints.waves.len() as f64;
+        training.progress.settle(training.slot, index, lineup.saved(&stage.arena, value), (done, training.fights()));
+        crowd = crowd.after(training, &crowd.script(stage, &lineup, &later), Some(&results), 0.0)?;
         lineups.splice(index..lineups.len().min(index + 1), [lineup]);
     }
-    Ok(())
+    Ok(crowd.survivors(stage))
 }
 
 struct Tried {
+    value: f64,
     /// The distance from the target.
     error: f64,
     lineup: Lineup,
-    turns: Vec<Turn>,
+    results: Vec<PlayerResult>,
 }
 
 fn fit_wave(
-    rehearsal: &Rehearsal,
+    training: &Training,
     index: usize,
     mut genetics: Genetics,
-    reached: f64,
     mut best: Option<Tried>,
     try_out: impl Fn(Lineup) -> Result<Tried, Halt>,
 ) -> Result<Tried, Halt> {
-    let (level, settings) = (&rehearsal.stage.level, genetics.settings);
-    let wave = &level.waves[index];
+    let (level, settings) = (&training.stage.level, genetics.settings);
+    let (wave, target) = (&level.waves[index], level.target(index));
+    training.progress.restart_wave(training.slot, index);
     // A chromosome that comes up again is not fought again.
     let mut values: FxHashMap<Chromosome, f64> = FxHashMap::default();
     let mut population: Vec<_> = (0..settings.population).map(|_| genetics.chromosome()).collect();
@@ -84,23 +90,21 @@ fn fit_wave(
         for chromosome in &population {
             if !values.contains_key(chromosome) {
                 let tried = try_out(Lineup { squads: chromosome.clone(), hp_scale: wave.hp_scale })?;
-                values.insert(chromosome.clone(), rehearsal.figure(&tried.turns));
+                values.insert(chromosome.clone(), tried.value);
                 if best.as_ref().is_none_or(|best| tried.error < best.error) {
                     best = Some(tried);
                 }
             }
         }
-        let error = |chromosome: &Chromosome| (values[chromosome] - wave.target).abs();
+        let error = |chromosome: &Chromosome| (values[chromosome] - target).abs();
         population.sort_by(|a, b| error(a).total_cmp(&error(b)));
-        let near = |chromosome: &Chromosome| closeness(level.metric, wave.target, values[chromosome]);
-        let mean = population.iter().map(near).sum::<f64>() / population.len() as f64;
-        rehearsal.record(0.9 * index as f64 / level.waves.len() as f64, reached + near(&population[0]), reached + mean);
-        if error(&population[0]) <= level.tolerance() + 1e-9 || rehearsal.is_over_budget(index) {
+        let costs = population.iter().map(|own| Parts { curve: error(own) / level.metric.step(), ..Parts::default() });
+        let (best_cost, value) = (costs.clone().next().unwrap_or_default(), values[&population[0]]);
+        training.record(index, Generation { fights: training.fights(), value, best: best_cost, mean: Parts::mean(costs) });
+        if error(&population[0]) <= level.tolerance() + 1e-9 || training.is_over_budget(index) {
             break;
         }
-        if rehearsal.progress.is_stopped() {
-            return Err(Halt::Cancelled);
-        }
+        training.progress.go_on()?;
         population.truncate(settings.parents as usize);
         let children: Vec<_> = (settings.parents..settings.population).map(|_| genetics.child(&population)).collect();
         population.extend(children);

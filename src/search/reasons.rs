@@ -1,36 +1,51 @@
-//! Says why a wave misses its target or breaks a rule, and what the designer can do about it.
+//! The notes on a level: waves that miss their targets, rules that gave way, and what was left unused.
 
-use std::sync::Arc;
+use rayon::prelude::*;
 
-use super::brief::{Brief, Briefs};
+use super::causes::Inquiry;
 use super::cheap_play::Rivals;
+use super::constraints::{Constraints, WaveConstraints};
+use super::feature;
 use super::shape::{Breach, review};
-use crate::model::{Level, Method, Metric};
-use crate::player::{
-    Builder, Halt, Judge, LevelReport, Run, Stage, Standing, Statistic, Verdict, WaveReport, grade, run_before,
-};
-use crate::sim::damage::MeanShot;
-use crate::sim::{EnemyKind, Hp, Lineup, RoadIndex, Schedule, Script, Squad};
+use crate::model::{Level, Method};
+use crate::player::{Builder, Halt, Judge, LevelReport, Run, Sample, Stage, Verdict};
+use crate::sim::{EnemyKind, Lineup, Script};
 
-/// Misses past this many are listed without a cause, since finding one replays the level.
+/// Misses, and unused enemies, past this many are listed without a cause, since finding one replays the level.
 const EXPLAINED: usize = 12;
-/// How many of a wave's weakest and of its strongest allowed enemies are probed.
-const PROBED: usize = 12;
 /// Cheap play is reported once one tower family leads more than this share of the waves.
 const CHEAP_SHARE: f64 = 0.4;
+/// Features are checked on this many of the players.
+const FEATURE_SAMPLE: usize = 15;
+/// A clear rate is noted if it is this far from the wanted one, beyond two standard errors.
+const CLEAR_RATE_TOLERANCE: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     /// Counted from 0.
     pub wave: usize,
-    /// Whether it is about a missed target, rather than about a rule.
-    pub is_miss: bool,
+    pub concern: Concern,
     pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concern {
+    /// The wave is off its target.
+    Miss,
+    /// The wave goes against what the designer has said of it, or of one of its enemies.
+    Intent,
+    /// Anything else about the wave.
+    Wave,
+    /// The level as a whole. It stands by the last wave.
+    Level,
 }
 
 impl std::fmt::Display for Note {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "wave {}: {}", self.wave + 1, self.text)
+        match self.concern {
+            Concern::Level => f.write_str(&self.text),
+            _ => write!(f, "wave {}: {}", self.wave + 1, self.text),
+        }
     }
 }
 
@@ -42,41 +57,36 @@ pub fn explain(
     lineups: &[Lineup],
     report: &LevelReport,
 ) -> Result<Vec<Note>, Halt> {
-    let (briefs, level, mut notes) = (Briefs::new(stage), &stage.level, Vec::new());
-    let script = Script::new(&stage.arena, lineups);
-    let is_whole = level.metric != Metric::Load && (players.len() == 1 || Statistic::of(players) == Statistic::Median);
+    let (constraints, level, mut notes) = (&Constraints::new(stage), &stage.level, Vec::new());
+    let script = &Script::new(&stage.arena, lineups);
+    let inquiry = Inquiry { constraints, judge, players, lineups, script, report };
     for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses()).enumerate() {
         let figures = [result.measured, result.target].map(|value| level.metric.format(value));
         let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
         if rank < EXPLAINED {
-            let player = &players[result.witnesses[Standing::Median as usize]];
-            let inquiry = Inquiry {
-                briefs: &briefs,
-                brief: &briefs.waves[wave],
-                judge,
-                player,
-                script: &script,
-                result,
-                is_whole,
-            };
-            text = format!("{} (it {text})", inquiry.cause(&lineups[wave])?);
+            text = format!("{} (it {text})", inquiry.cause_of_miss(wave)?);
         }
-        notes.push(Note { wave, is_miss: true, text });
+        notes.push(Note { wave, concern: Concern::Miss, text });
     }
     notes.extend(doubts(level, report));
     for (wave, _) in report.waves.iter().enumerate().filter(|(_, result)| result.is_unfair()) {
-        let text = format!(
-            "unfair, since the median player would not hold it at {:.0}% of its HP",
-            level.rules.fair_hp * 100.0
-        );
-        notes.push(Note { wave, is_miss: false, text });
+        let share = level.rules.fair_hp * 100.0;
+        let text = format!("unfair, since the median player would not hold it at {share:.0}% of its HP");
+        notes.push(Note { wave, concern: Concern::Wave, text });
     }
+    let mut of_the_level = Vec::from_iter(clear_rate_note(level, report));
     if level.search.method == Method::Evolve {
-        for (wave, breach) in review(stage, lineups).breaches {
-            notes.push(Note { wave, is_miss: false, text: describe(&briefs, &briefs.waves[wave], breach) });
+        for (wave, breach) in review(stage, lineups).breaches.into_iter().chain(weak_features(&inquiry)?) {
+            let concern = if breach.is_against_intent() { Concern::Intent } else { Concern::Wave };
+            let rule = describe(constraints, &constraints.waves[wave], breach);
+            notes.extend(rule.map(|rule| Note { wave, concern, text: format!("a rule gave way: {rule}") }));
+        }
+        for (rank, kind) in unused(constraints, lineups).into_iter().enumerate() {
+            let cause = if rank < EXPLAINED { inquiry.cause_of_absence(kind)? } else { String::new() };
+            of_the_level.push(format!("{} never appears{cause}", stage.arena[kind].id));
         }
     }
-    let leader = Rivals::worst_leader(stage, judge, &script)?;
+    let leader = Rivals::worst_leader(stage, judge, script)?;
     if let Some((family, waves)) = leader.filter(|own| own.1.len() as f64 > CHEAP_SHARE * lineups.len() as f64) {
         let text = format!(
             "a rule gave way: cheap play, since {} alone holds {} of the {} waves much better than a mix of towers; \
@@ -85,8 +95,9 @@ pub fn explain(
             waves.len(),
             lineups.len()
         );
-        notes.push(Note { wave: waves[0], is_miss: false, text });
+        notes.push(Note { wave: waves[0], concern: Concern::Wave, text });
     }
+    notes.extend(of_the_level.into_iter().map(|text| Note { wave: lineups.len() - 1, concern: Concern::Level, text }));
     notes.sort_by_key(|note| note.wave);
     Ok(notes)
 }
@@ -102,172 +113,72 @@ pub(super) fn doubts(level: &Level, report: &LevelReport) -> impl Iterator<Item 
             "uncertain, since it measures {measured} against a target of {target}, but may truly be {low} to {high}; \
              {more} would tell"
         );
-        Note { wave, is_miss: false, text }
+        Note { wave, concern: Concern::Wave, text }
     })
 }
 
-fn describe(briefs: &Briefs, brief: &Brief, breach: Breach) -> String {
-    let (rules, id) = (briefs.rules(), |kind: EnemyKind| &briefs.stage.arena[kind].id);
-    let rule = match breach {
-        Breach::Size => format!("{} to {} enemies a wave", brief.size.0, brief.size.1),
-        Breach::Duration => {
-            brief.duration.map_or(String::new(), |span| format!("{} to {} seconds a wave", span.0, span.1))
-        }
-        Breach::Types => format!("at most {} types a wave", brief.max_types),
+fn clear_rate_note(level: &Level, report: &LevelReport) -> Option<String> {
+    let (wanted, cleared) = (level.wanted_clear_rate()?, report.clear_rate().filter(|_| level.has_groups())?);
+    let error = (wanted * (1.0 - wanted) / report.members as f64).sqrt();
+    ((cleared - wanted).abs() > 2.0 * error + CLEAR_RATE_TOLERANCE).then(|| {
+        let change = if cleared < wanted { "more lives or smaller waves" } else { "fewer lives or larger waves" };
+        format!(
+            "{:.0}% of {} simulated players clear it, where {:.0}% should; Generate scales the curve to that, and \
+             where it cannot, the level needs {change}",
+            100.0 * cleared,
+            report.members,
+            100.0 * wanted
+        )
+    })
+}
+
+/// Of a level whose waves are all there, and that should use its whole pool.
+fn unused(constraints: &Constraints, lineups: &[Lineup]) -> Vec<EnemyKind> {
+    let (rules, waves) = (constraints.rules(), &constraints.stage.level.waves);
+    let is_searched = lineups.iter().all(|lineup| lineup.size() > 0) && waves.iter().any(|wave| !wave.locked);
+    let is_unused = |kind: &EnemyKind| lineups.iter().all(|lineup| lineup.count_of(*kind) == 0);
+    constraints.cast.iter().copied().filter(|kind| rules.shape && rules.whole_pool && is_searched && is_unused(kind)).collect()
+}
+
+fn weak_features(inquiry: &Inquiry) -> Result<Vec<(usize, Breach)>, Halt> {
+    let Inquiry { constraints, judge, players, lineups, script, .. } = *inquiry;
+    let stage = constraints.stage;
+    let sent = constraints.waves.iter().flat_map(|wave| wave.features.iter().map(|&kind| (wave.index, kind)));
+    let sent = Vec::from_iter(sent.filter(|&(wave, kind)| lineups[wave].count_of(kind) > 0));
+    let sample = feature::spread_over(players.len(), if sent.is_empty() { 0 } else { FEATURE_SAMPLE });
+    let by_player = sample.into_par_iter().map(|player| {
+        let (player, mut run) = (&players[player], Run::new(stage, players[player].dice));
+        let shares = sent.iter().map(|&(wave, kind)| {
+            while run.world.wave() < wave {
+                run = judge.run_after(stage, player, &run, script, None)?;
+            }
+            feature::share_left(stage, judge, (player, &run), script, kind)
+        });
+        shares.collect::<Result<Vec<_>, Halt>>()
+    });
+    let by_player = by_player.collect::<Result<Vec<_>, _>>()?;
+    let is_weak = |at: usize| Sample::from_iter(by_player.iter().map(|own| own[at])).median() > feature::MOST_LEFT;
+    Ok(sent.iter().enumerate().filter(|own| is_weak(own.0)).map(|(_, &(wave, kind))| (wave, Breach::Feature(kind))).collect())
+}
+
+/// `None` for one that gets a note of its own, or none.
+fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -> Option<String> {
+    let (rules, arena) = (constraints.rules(), &constraints.stage.arena);
+    let id = |kind: EnemyKind| &arena[kind].id;
+    Some(match breach {
+        Breach::Size => format!("{} to {} enemies a wave", wave.size.0, wave.size.1),
+        Breach::Duration => wave.duration.map(|span| format!("{} to {} seconds a wave", span.0, span.1))?,
+        Breach::Types => format!("at most {} types a wave", wave.max_types),
         Breach::Neighbours => "no two adjacent groups alike".to_owned(),
         Breach::NotAllowed(kind) => format!("no {} in this wave", id(kind)),
-        Breach::Cap(kind) => format!("at most {} of {} a wave", briefs.caps[kind.0], id(kind)),
+        Breach::Cap(kind) => format!("at most {} of {} a wave", constraints.allowances[kind.0].cap, id(kind)),
         Breach::Missing(kind) => format!("this wave must send {}", id(kind)),
-        Breach::Limits => "the most enemies and seconds that a wave may hold".to_owned(),
+        Breach::Path(kind) => format!("{} keeps to its own paths", id(kind)),
+        Breach::Feature(kind) => format!("without its feature, {}, this wave's load falls by a quarter", id(kind)),
         Breach::NewTypes => format!("at most {} new type a wave", rules.max_new_types),
         Breach::Repeats => format!("the main type repeats in at most {:.0}% of waves", rules.max_repeats * 100.0),
-        Breach::UnusedPool => "every enemy of the pool appears".to_owned(),
-    };
-    format!("a rule gave way: {rule}")
-}
-
-/// One missed wave, and the median player for it.
-struct Inquiry<'a> {
-    briefs: &'a Briefs<'a>,
-    brief: &'a Brief,
-    judge: &'a dyn Judge,
-    player: &'a Builder,
-    script: &'a Script,
-    result: &'a WaveReport,
-    /// Whether its figure can only be a whole number.
-    is_whole: bool,
-}
-
-impl Inquiry<'_> {
-    fn cause(&self, lineup: &Lineup) -> Result<String, Halt> {
-        let (stage, target) = (self.briefs.stage, self.result.target);
-        let level = &stage.level;
-        let plain = if level.waves[self.brief.index].locked {
-            "it is locked, so edit its groups or unlock it"
-        } else if self.brief.allowed.is_empty() {
-            "no enemy is allowed in it, so widen the pool or lift a ban, a cap or a first wave"
-        } else if lineup.squads.is_empty() {
-            "it has no enemies yet, so generate or add groups"
-        } else if self.is_whole && (target - target.round()).abs() > level.tolerance() {
-            "results are whole numbers, so round the target or widen the tolerance"
-        } else {
-            let run = run_before(stage, self.judge, self.player, self.script, self.brief.index)?;
-            let found =
-                if self.result.measured < target { self.too_easy(&run, lineup) } else { self.too_hard(&run, lineup) };
-            let reachable = "other waves may reach the target, so search again, or let the search vary spacing or HP";
-            return Ok(found?.unwrap_or_else(|| reachable.to_owned()));
-        };
-        Ok(plain.to_owned())
-    }
-
-    fn too_easy(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
-        let (stage, size) = (self.briefs.stage, self.brief.size.1);
-        let (level, needed) = (&stage.level, self.result.target - stage.level.tolerance());
-        let probes: Vec<_> =
-            self.brief.allowed.iter().rev().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
-        let most = self.values(&probes, run)?.into_iter().fold(self.result.measured, f64::max);
-        if most >= needed {
-            return self.unfairness(&probes, run);
-        }
-
-        let opening =
-            run_before(stage, self.judge, self.player, &Script(self.script.0[self.brief.index..].to_vec()), 0)?;
-        let since = if self.all_die_to_one_shot(run, lineup) {
-            "every allowed enemy dies to one shot; allow a tougher enemy or raise the HP scale".to_owned()
-        } else if level.metric != Metric::Load && most >= f64::from(size) {
-            format!("a wave may hold only {size} enemies; the curve gave way to the size rule")
-        } else if self.values(&probes, &opening)?.iter().any(|&value| value >= needed) {
-            let (gold, towers) = (self.result.gold, run.world.towers().len());
-            format!(
-                "{gold:.0} gold has bought {towers} towers by now; cap the towers, lower the rewards or allow a tougher enemy"
-            )
-        } else {
-            format!(
-                "the defence beats {size} of any allowed enemy; allow tougher enemies, larger waves or closer spacing"
-            )
-        };
-        let what = match level.metric {
-            Metric::Leaks => "the most that can leak is",
-            Metric::Lives => "the most lives that can be lost is",
-            Metric::Load => "the highest load within reach is",
-        };
-        Ok(Some(format!("{what} {}, since {since}", level.metric.format(most))))
-    }
-
-    /// Whether every probe that is hard enough is also unfair.
-    fn unfairness(&self, probes: &[Arc<Schedule>], run: &Run) -> Result<Option<String>, Halt> {
-        let level = &self.briefs.stage.level;
-        let Some(hp) = level.fair_hp() else { return Ok(None) };
-        let beyond_fair = level.metric == Metric::Load && self.result.target * hp >= 1.0;
-        for (probe, value) in probes.iter().zip(self.values(probes, run)?) {
-            if !beyond_fair
-                && value >= self.result.target
-                && self.judge.play(self.briefs.stage, self.player, run, &self.script_with(probe, run))?.holds(hp)?
-            {
-                return Ok(None);
-            }
-        }
-        Ok(Some(format!(
-            "the curve gave way to fairness, since the median player would not hold waves this hard at {:.0}% of \
-             their HP; lower the target or the fair HP",
-            hp * 100.0
-        )))
-    }
-
-    fn too_hard(&self, run: &Run, lineup: &Lineup) -> Result<Option<String>, Halt> {
-        let (level, size) = (&self.briefs.stage.level, self.brief.size.0);
-        if run.world.towers().is_empty() && !level.has_orders() {
-            let room = if level.map.is_open() { "see that its builds have room, or add" } else { "add slots or" };
-            return Ok(Some(format!("the player has no tower yet; {room} start gold")));
-        }
-        let too_hard = |value: &f64| *value > self.result.target + level.tolerance();
-        for &kind in &self.brief.required {
-            if self.values(&[self.probe(kind, 1, lineup)], run)?.iter().all(too_hard) {
-                let id = &self.briefs.stage.arena[kind].id;
-                return Ok(Some(format!("the curve gave way to the required {id}, which is too hard even alone")));
-            }
-        }
-        let probes: Vec<_> =
-            self.brief.allowed.iter().take(PROBED).map(|&kind| self.probe(kind, size, lineup)).collect();
-        Ok(self.values(&probes, run)?.iter().all(too_hard).then(|| {
-            format!("even {size} of any allowed enemy are too hard; allow a weaker enemy or smaller waves, or give more gold")
-        }))
-    }
-
-    fn all_die_to_one_shot(&self, run: &Run, lineup: &Lineup) -> bool {
-        let arena = &self.briefs.stage.arena;
-        let guns: Vec<_> =
-            run.world.towers().iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO).collect();
-        self.brief.allowed.iter().all(|&kind| {
-            let (enemy, hp) = (&arena[kind], self.briefs.families[kind.0].hp * lineup.hp_scale);
-            !guns.is_empty() && guns.iter().all(|gun| MeanShot::of(gun, enemy, Hp::ZERO).hit >= hp)
-        })
-    }
-
-    /// A wave of one type, like `like` in all else.
-    fn probe(&self, enemy: EnemyKind, size: u32, like: &Lineup) -> Arc<Schedule> {
-        let count = size.min(self.briefs.caps[enemy.0]).div_ceil(self.briefs.copies);
-        let squads = (0..self.briefs.copies as usize).map(|road| Squad {
-            enemy,
-            count,
-            road: RoadIndex(road),
-            start: Some(Default::default()),
-            ..Squad::default()
-        });
-        Arc::new(Schedule::new(&self.briefs.stage.arena, &Lineup { squads: squads.collect(), hp_scale: like.hp_scale }))
-    }
-
-    /// The level with the probe as the wave that is starting in `run`.
-    fn script_with(&self, probe: &Arc<Schedule>, run: &Run) -> Script {
-        let mut script = self.script.clone();
-        script.0[run.world.wave()] = probe.clone();
-        script
-    }
-
-    fn values(&self, probes: &[Arc<Schedule>], run: &Run) -> Result<Vec<f64>, Halt> {
-        let stage = self.briefs.stage;
-        let value =
-            |script: Script| Ok(grade(&mut *self.judge.play(stage, self.player, run, &script)?, stage.level.metric)?.1);
-        probes.iter().map(|probe| value(self.script_with(probe, run))).collect()
-    }
+        Breach::SameAsBefore => "a wave differs from the one before it".to_owned(),
+        Breach::UnusedLane(road) => format!("every lane is used, but no wave takes {}", arena.path_id(road)),
+        Breach::Token(_) | Breach::UnusedPool => return None,
+    })
 }

@@ -1,14 +1,21 @@
 //! A wave's genes, and the mutations and crossover that vary them.
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
-use super::brief::{Brief, Briefs};
+use super::constraints::{Constraints, WaveConstraints};
 use crate::model::{Lanes, Span};
 use crate::seed::Rng;
 use crate::sim::{EnemyKind, Lineup, RoadIndex, Squad, Ticks};
 
-/// The most groups in a wave's genes, besides one for each required enemy.
-const GROUPS: usize = 5;
+/// How far, as a logarithm, one mutation may scale a group, a whole wave, a spacing, and the HP.
+const GROUP_REACH: f64 = 0.6;
+const FINE_REACH: f64 = 0.2;
+const WAVE_REACH: f64 = 0.4;
+const SPACING_REACH: f64 = 0.5;
+const HP_REACH: f64 = 0.08;
+/// Of the [`difference`] between two waves, the part that is their counts. The rest is the order and timing.
+const COUNTS_IN_DIFFERENCE: f64 = 0.8;
 
 /// A lineup before it is mirrored onto every lane.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,16 +27,61 @@ impl Genes {
     }
 }
 
+/// What may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Freedom {
+    Counts,
+    /// Counts, and spacings and HP where they are genes.
+    Amounts,
+    All,
+}
+
+#[derive(Clone, Copy)]
+enum Mutation {
+    CountByOne,
+    ScaleGroup,
+    ScaleWave,
+    MoveEnemies,
+    /// A spacing or the HP, if that is a gene.
+    Amount,
+    ChangeEnemy,
+    ReplaceGroup,
+    AddGroup,
+    RemoveGroup,
+    SwapGroups,
+    /// A lane, a start or a weave, if that is a gene.
+    Arrangement,
+}
+
+/// Each with its odds. Those that a lesser [`Freedom`] allows come first.
+const MUTATIONS: [(Mutation, u32); 11] = [
+    (Mutation::CountByOne, 4),
+    (Mutation::ScaleGroup, 3),
+    (Mutation::ScaleWave, 1),
+    (Mutation::MoveEnemies, 1),
+    (Mutation::Amount, 2),
+    (Mutation::ChangeEnemy, 2),
+    (Mutation::ReplaceGroup, 1),
+    (Mutation::AddGroup, 2),
+    (Mutation::RemoveGroup, 1),
+    (Mutation::SwapGroups, 1),
+    (Mutation::Arrangement, 2),
+];
+
+#[derive(Clone)]
 pub struct Variation<'a> {
-    briefs: &'a Briefs<'a>,
-    brief: &'a Brief,
+    pub constraints: &'a Constraints<'a>,
+    pub wave: WaveConstraints,
     /// A single value unless `hp_scale` is a gene.
     pub hp_scale: Span<f64>,
+    pub freedom: Freedom,
+    /// How many times the genes are sent.
+    pub copies: u32,
 }
 
 impl<'a> Variation<'a> {
-    pub fn new(briefs: &'a Briefs<'a>, brief: &'a Brief, previous: Option<&Lineup>) -> Self {
-        let (rules, own) = (briefs.rules(), briefs.stage.level.waves[brief.index].hp_scale);
+    pub fn new(constraints: &'a Constraints<'a>, wave: &WaveConstraints, previous: Option<&Lineup>) -> Self {
+        let (rules, own) = (constraints.rules(), constraints.stage.level.waves[wave.index].hp_scale);
         let hp_scale = match (rules.hp_scale, previous) {
             (None, _) => Span(own, own),
             // The first wave starts at the enemies' own HP, or as near as the rule lets it.
@@ -40,24 +92,45 @@ impl<'a> Variation<'a> {
                 Span(low, hundredths(1.0 + rules.hp_step, f64::floor).clamp(low, most))
             }
         };
-        Self { briefs, brief, hp_scale }
+        Self { constraints, wave: wave.clone(), hp_scale, freedom: Freedom::All, copies: constraints.copies }
+    }
+
+    /// One that changes only this wave's counts, and on every lane alike if its lanes mirror each other.
+    pub fn of_counts(self, lineup: &Lineup) -> Self {
+        let own = Self { freedom: Freedom::Counts, hp_scale: Span(lineup.hp_scale, lineup.hp_scale), ..self };
+        if own.express(&own.genes_of(lineup)) == *lineup { own } else { Self { copies: 1, ..own } }
+    }
+
+    pub fn requiring(&self, enemy: EnemyKind) -> Self {
+        let mut own = self.clone();
+        own.wave.required.push(enemy);
+        own
     }
 
     pub fn express(&self, Genes(genes): &Genes) -> Lineup {
-        let mut lineup = genes.clone();
-        for road in (1..self.briefs.copies as usize).map(RoadIndex) {
-            let start = |index, squad: &Squad| if index == 0 { Some(Ticks::ZERO) } else { squad.start };
-            let copies = genes.squads.iter().enumerate();
-            lineup.squads.extend(copies.map(|(index, squad)| Squad { road, start: start(index, squad), ..*squad }));
+        if self.copies == 1 {
+            return genes.clone();
         }
-        lineup
+        let mut squads = Vec::new();
+        for road in (0..self.copies as usize).map(RoadIndex) {
+            let lane = squads.len();
+            let admitted = genes.squads.iter().filter(|squad| self.roads(squad.enemy).contains(&road));
+            squads.extend(admitted.map(|squad| Squad { road, ..*squad }));
+            if let Some(first) = squads.get_mut(lane) {
+                first.mix = false;
+                first.start = if lane > 0 { Some(Ticks::ZERO) } else { first.start };
+            }
+        }
+        Lineup { squads, hp_scale: genes.hp_scale }
     }
 
     /// The nearest genes to a wave that may have been made by hand.
     pub fn genes_of(&self, lineup: &Lineup) -> Genes {
         let mut genes = lineup.clone();
-        genes.squads.retain(|squad| self.briefs.copies == 1 || squad.road == RoadIndex(0));
-        self.repaired(genes)
+        if self.copies > 1 {
+            genes.squads.retain(|squad| squad.road == self.roads(squad.enemy)[0]);
+        }
+        self.genes(genes)
     }
 
     pub fn random(&self, rng: &mut Rng) -> Genes {
@@ -65,148 +138,108 @@ impl<'a> Variation<'a> {
         let size = f64::from(least) * libm::pow(f64::from(most) / f64::from(least), rng.random());
         let groups = rng.random_range(1..=3);
         let squads = (0..groups).map(|_| self.squad(rng, size / f64::from(groups))).collect();
-        self.repaired(Lineup { squads, hp_scale: between(rng, self.hp_scale) })
+        self.genes(Lineup { squads, hp_scale: between(rng, self.hp_scale) })
     }
 
     /// The head of one wave and the tail of the other.
     pub fn cross(&self, Genes(head): &Genes, Genes(tail): &Genes, rng: &mut Rng) -> Genes {
-        let (cut, resume) = (rng.random_range(1..=head.squads.len()), rng.random_range(0..tail.squads.len()));
-        let squads = [&head.squads[..cut], &tail.squads[resume..]].concat();
-        self.repaired(Lineup { squads, hp_scale: head.hp_scale })
+        let cut = rng.random_range(1..=head.squads.len());
+        let resume = if self.freedom == Freedom::All { rng.random_range(0..tail.squads.len()) } else { cut };
+        let squads = [&head.squads[..cut], &tail.squads[resume.min(tail.squads.len())..]].concat();
+        self.genes(Lineup { squads, hp_scale: head.hp_scale })
     }
 
     pub fn mutate(&self, Genes(parent): &Genes, rng: &mut Rng) -> Genes {
         let mut child = parent.clone();
-        let (at, other) = (rng.random_range(0..child.squads.len()), rng.random_range(0..child.squads.len()));
+        let at = rng.random_range(0..child.squads.len());
+        let other = rng.random_range(0..child.squads.len());
         let count = child.squads[at].count;
-        match rng.random_range(0..20) {
-            0..4 => child.squads[at].count = if rng.random() { count + 1 } else { count - 1 },
-            4..7 => child.squads[at].count = scaled(count, factor(rng, 0.6)),
-            7 => {
-                let factor = factor(rng, 0.4);
+        let choices = match self.freedom {
+            Freedom::Counts => &MUTATIONS[..4],
+            Freedom::Amounts => &MUTATIONS[..5],
+            Freedom::All => &MUTATIONS,
+        };
+        match choices.choose_weighted(rng, |own| own.1).expect("the odds are positive").0 {
+            Mutation::CountByOne => child.squads[at].count = if rng.random() { count + 1 } else { count - 1 },
+            Mutation::ScaleGroup => child.squads[at].count = scaled(count, factor(rng, GROUP_REACH)),
+            Mutation::ScaleWave => {
+                let factor = factor(rng, WAVE_REACH);
                 child.squads.iter_mut().for_each(|squad| squad.count = scaled(squad.count, factor));
             }
-            8 => {
+            Mutation::MoveEnemies => {
                 let moved = rng.random_range(1..=count.div_ceil(3));
                 child.squads[at].count -= moved;
                 child.squads[other].count += moved;
             }
-            9 | 10 => child.squads[at].enemy = self.enemy(rng),
-            11 => child.squads[at] = self.squad(rng, parent.size().into()),
-            12 | 13 => {
+            Mutation::Amount => self.mutate_amount(&mut child, at, rng),
+            Mutation::ChangeEnemy => child.squads[at].enemy = self.enemy(rng),
+            Mutation::ReplaceGroup => child.squads[at] = self.squad(rng, parent.size().into()),
+            Mutation::AddGroup => {
                 let squad = self.squad(rng, f64::from(parent.size()) / 2.0);
                 child.squads.insert(rng.random_range(0..=child.squads.len()), squad);
             }
-            14 => child.squads[at].count = 0,
-            15 => child.squads.swap(at, other),
-            _ => self.mutate_optional_gene(&mut child, at, rng),
+            Mutation::RemoveGroup => child.squads[at].count = 0,
+            Mutation::SwapGroups => child.squads.swap(at, other),
+            Mutation::Arrangement => self.mutate_arrangement(&mut child, at, rng),
         }
-        self.repaired(child)
+        self.genes(child)
     }
 
-    fn mutate_optional_gene(&self, child: &mut Lineup, at: usize, rng: &mut Rng) {
-        let (rules, arena) = (self.briefs.rules(), &self.briefs.stage.arena);
-        let lead =
-            child.squads[..at].iter().fold(Ticks::ZERO, |sum, own| sum + own.gap(arena) * Ticks(own.count.into()));
-        let squad = &mut child.squads[if rules.one_gap { 0 } else { at }];
-        match rng.random_range(0..6) {
-            0 | 1 if rules.spacing.is_some() => squad.spacing = Some(squad.gap(arena).scaled(factor(rng, 0.5))),
-            2 if rules.lanes == Lanes::Any => child.squads[at].road = self.road(rng),
-            3 if rules.overlap => {
-                let start = Ticks::from_seconds((lead.seconds() * rng.random::<f64>()).floor());
-                squad.start = rng.random_bool(0.7).then_some(start);
-            }
-            4 if rules.interleave => child.squads[at].mix ^= true,
-            _ if rules.hp_scale.is_some() => child.hp_scale *= factor(rng, 0.08),
-            _ => child.squads[at].count = scaled(child.squads[at].count, factor(rng, 0.2)),
+    fn mutate_amount(&self, child: &mut Lineup, at: usize, rng: &mut Rng) {
+        let (rules, arena) = (self.constraints.rules(), &self.constraints.stage.arena);
+        if rules.spacing.is_some() && (rules.hp_scale.is_none() || rng.random()) {
+            let squad = &mut child.squads[if rules.one_gap { 0 } else { at }];
+            squad.spacing = Some(squad.gap(arena).scaled(factor(rng, SPACING_REACH)));
+        } else if rules.hp_scale.is_some() {
+            child.hp_scale *= factor(rng, HP_REACH);
+        } else {
+            child.squads[at].count = scaled(child.squads[at].count, factor(rng, FINE_REACH));
         }
+    }
+
+    fn mutate_arrangement(&self, child: &mut Lineup, at: usize, rng: &mut Rng) {
+        let (rules, arena) = (self.constraints.rules(), &self.constraints.stage.arena);
+        let lead = child.squads[..at].iter().map(|own| own.gap(arena).seconds() * f64::from(own.count)).sum::<f64>();
+        let squad = &mut child.squads[at];
+        match rng.random_range(0..3) {
+            0 if rules.lanes == Lanes::Any && arena.paths.len() > 1 => squad.road = self.road(squad.enemy, rng),
+            1 if rules.overlap => {
+                let start = Ticks::from_seconds((lead * rng.random::<f64>()).floor());
+                squad.start = (squad.start.is_none() || rng.random()).then_some(start);
+            }
+            2 if rules.interleave => squad.mix ^= true,
+            _ => self.mutate_amount(child, at, rng),
+        }
+    }
+
+    fn genes(&self, mut lineup: Lineup) -> Genes {
+        self.repair(&mut lineup);
+        Genes(lineup)
     }
 
     /// Of the genes, which mirroring multiplies.
-    fn size(&self) -> Span<u32> {
-        let least = self.brief.size.0.div_ceil(self.briefs.copies).max(1);
-        Span(least, (self.brief.size.1 / self.briefs.copies).max(least))
+    pub fn size(&self) -> Span<u32> {
+        let least = self.wave.size.0.div_ceil(self.copies).max(1);
+        Span(least, (self.wave.size.1 / self.copies).max(least))
+    }
+
+    pub fn roads(&self, enemy: EnemyKind) -> &[RoadIndex] {
+        &self.constraints.allowances[enemy.0].roads
     }
 
     fn enemy(&self, rng: &mut Rng) -> EnemyKind {
-        self.brief.allowed[rng.random_range(0..self.brief.allowed.len())]
+        *self.wave.allowed.choose(rng).expect("a wave with no enemy is not bred")
     }
 
-    fn road(&self, rng: &mut Rng) -> RoadIndex {
-        let roads = if self.briefs.rules().lanes == Lanes::Any { self.briefs.stage.arena.paths.len() } else { 1 };
-        RoadIndex(rng.random_range(0..roads))
+    fn road(&self, enemy: EnemyKind, rng: &mut Rng) -> RoadIndex {
+        let roads = self.roads(enemy);
+        roads[if self.constraints.rules().lanes == Lanes::Any { rng.random_range(0..roads.len()) } else { 0 }]
     }
 
     fn squad(&self, rng: &mut Rng, most: f64) -> Squad {
         let count = libm::pow(most.max(1.0) * 1.5, rng.random()) as u32;
-        Squad { enemy: self.enemy(rng), count, road: self.road(rng), ..Squad::default() }
-    }
-
-    /// Makes the genes keep every rule that can be kept by construction. They are never empty afterwards.
-    fn repaired(&self, mut genes: Lineup) -> Genes {
-        let (brief, squads) = (self.brief, &mut genes.squads);
-        let mut kinds = brief.required.clone();
-        squads.retain(|squad| {
-            let is_wanted = squad.count > 0 && brief.allowed.contains(&squad.enemy);
-            if is_wanted && !kinds.contains(&squad.enemy) && kinds.len() < brief.max_types {
-                kinds.push(squad.enemy);
-            }
-            is_wanted && kinds.contains(&squad.enemy)
-        });
-        squads.truncate(GROUPS + brief.required.len());
-        if kinds.is_empty() {
-            kinds.push(brief.allowed[0]);
-        }
-        for enemy in if squads.is_empty() { &kinds } else { &brief.required } {
-            if squads.iter().all(|squad| squad.enemy != *enemy) {
-                squads.push(Squad { enemy: *enemy, count: 1, ..Squad::default() });
-            }
-        }
-        self.repair_counts(&mut genes);
-        self.repair_timing(&mut genes.squads);
-        genes.hp_scale = ((genes.hp_scale * 100.0).round() / 100.0).clamp(self.hp_scale.0, self.hp_scale.1);
-        Genes(genes)
-    }
-
-    fn repair_counts(&self, genes: &mut Lineup) {
-        let (Span(least, most), size) = (self.size(), genes.size());
-        let wanted = size.clamp(least, most);
-        if wanted != size {
-            genes.squads.iter_mut().for_each(|own| own.count = scaled(own.count, f64::from(wanted) / f64::from(size)));
-            let size = genes.size();
-            if let Some(largest) = genes.squads.iter_mut().max_by_key(|squad| squad.count) {
-                largest.count = (largest.count + wanted).saturating_sub(size).max(1);
-            }
-        }
-        for at in (0..genes.squads.len()).rev() {
-            let Squad { enemy, count, .. } = genes.squads[at];
-            let cap = (self.briefs.caps[enemy.0] / self.briefs.copies).max(1);
-            genes.squads[at].count -= genes.count_of(enemy).saturating_sub(cap).min(count);
-        }
-        genes.squads.retain(|squad| squad.count > 0);
-        genes.squads.dedup_by(|next, kept| {
-            let alike = (next.enemy, next.road) == (kept.enemy, kept.road);
-            kept.count += if alike { next.count } else { 0 };
-            alike
-        });
-    }
-
-    fn repair_timing(&self, squads: &mut [Squad]) {
-        let (rules, arena) = (self.briefs.rules(), &self.briefs.stage.arena);
-        let (mut lead, mut first_gap) = (Ticks::ZERO, None);
-        for (index, squad) in squads.iter_mut().enumerate() {
-            let mut gap = squad.gap(arena);
-            if let Some(Span(least, most)) = rules.spacing {
-                gap = Ticks::from_seconds(((gap.seconds() * 20.0).round() / 20.0).clamp(least, most));
-            }
-            if rules.one_gap {
-                gap = *first_gap.get_or_insert(gap);
-            }
-            squad.spacing = (gap != arena[squad.enemy].spacing).then_some(gap);
-            squad.mix &= index > 0;
-            squad.start.take_if(|start| *start >= lead || squad.mix || rules.one_gap);
-            lead = squad.start.unwrap_or(lead) + gap * Ticks(squad.count.into());
-        }
+        let enemy = self.enemy(rng);
+        Squad { enemy, count, road: self.road(enemy, rng), ..Squad::default() }
     }
 }
 
@@ -220,9 +253,9 @@ pub fn difference(a: &Lineup, b: &Lineup) -> f64 {
         f64::from(here.abs_diff(there)) / f64::from(here.max(there))
     };
     let without_count = |squad: &Squad| Squad { count: 0, ..*squad };
-    let rearranged = !a.squads.iter().map(without_count).eq(b.squads.iter().map(without_count));
+    let rearranged = f64::from(!a.squads.iter().map(without_count).eq(b.squads.iter().map(without_count)));
     let counts = kinds.iter().map(change).sum::<f64>() / kinds.len().max(1) as f64;
-    0.8 * counts + 0.2 * f64::from(rearranged) + libm::log(a.hp_scale / b.hp_scale).abs()
+    COUNTS_IN_DIFFERENCE * counts + (1.0 - COUNTS_IN_DIFFERENCE) * rearranged + libm::log(a.hp_scale / b.hp_scale).abs()
 }
 
 fn factor(rng: &mut Rng, reach: f64) -> f64 {
@@ -233,6 +266,6 @@ fn between(rng: &mut Rng, Span(least, most): Span<f64>) -> f64 {
     least + (most - least) * rng.random::<f64>()
 }
 
-fn scaled(count: u32, factor: f64) -> u32 {
+pub fn scaled(count: u32, factor: f64) -> u32 {
     ((f64::from(count) * factor).round() as u32).max(1)
 }

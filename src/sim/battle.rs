@@ -1,10 +1,11 @@
-//! The state of the field, and the rules for entering, healing, leaking and dying. Both engines call these.
+//! The state of the field, and the rules for entering, leaking and dying. Both engines call these.
 
 use super::Ticks;
 use super::body::{Body, BodyId, Lasting, SegmentHint};
 use super::defence::Coverage;
 use super::dice::Dice;
 use super::event::Share;
+use super::healing::Healing;
 use super::soldier::Troops;
 use super::swarm::Member;
 use super::waves::{Active, Waves};
@@ -93,6 +94,7 @@ pub struct Battle {
     /// By tower.
     pub turrets: Vec<Turret>,
     pub troops: Troops,
+    pub healing: Healing,
     /// The rewards, the ended waves and the places of destroyed towers that the world has yet to take.
     pub rewards: Gold,
     pub ended: Vec<Tally>,
@@ -118,7 +120,7 @@ impl Battle {
     pub fn forget_the_fallen(&mut self) {
         if self.field.is_empty() && self.shots.is_empty() {
             // Their room goes too, since a search keeps a world for every player and wave.
-            (self.bodies, self.field) = Default::default();
+            (self.bodies, self.field, self.healing) = Default::default();
             return self.turrets.iter_mut().for_each(|turret| turret.lock = None);
         }
         let mut kept = self.field.clone();
@@ -132,6 +134,7 @@ impl Battle {
         for turret in &mut self.turrets {
             turret.lock = turret.lock.and_then(|id| kept.binary_search(&id).ok());
         }
+        self.healing.renumber(|id| kept.binary_search(&id).ok());
     }
 
     /// Call before an engine runs.
@@ -215,7 +218,7 @@ impl Battle {
             regen: stats.regen,
             burn: Lasting::default(),
             strip: Lasting::default(),
-            next_heal: if stats.heal > Hp::ZERO { self.now + stats.heal_interval } else { Ticks::NEVER },
+            is_wounded: false,
             tag,
             dice_key: origin.dice_key,
             member: stats.swarm.as_ref().map(|swarm| Member::new(tag, swarm)),
@@ -225,29 +228,10 @@ impl Battle {
             holder: None,
         });
         self.field.push(id);
+        if stats.heal > Hp::ZERO {
+            self.healing.add_healer(id, self.now + stats.heal_interval);
+        }
         engine.entered(setup, id, &mut self.bodies[id]);
-    }
-
-    /// If this body is a healer and its time has come, it heals the others around it.
-    #[inline]
-    pub fn heal_if_due(&mut self, setup: &Setup, engine: &mut impl Engine, healer: BodyId) {
-        if self.bodies[healer].next_heal > self.now || !self.bodies[healer].alive {
-            return;
-        }
-        let stats = &setup.arena[self.bodies[healer].kind];
-        self.bodies[healer].next_heal += stats.heal_interval;
-        let mut patients = std::mem::take(&mut self.nearby);
-        patients.clear();
-        engine.find_near(setup, self, engine.position(setup, self, healer), stats.heal_range, &mut patients);
-        for &id in &patients {
-            let body = &mut self.bodies[id];
-            if id != healer && !setup.arena[body.kind].heal_immune {
-                body.catch_up(self.now);
-                body.hp = (body.hp + stats.heal).min(body.max_hp);
-                engine.observer().see(self.now, || Event::Healed { body: body.tag, hp: body.hp });
-            }
-        }
-        self.nearby = patients;
     }
 
     /// Leaks are counted, and the dead pay their reward and split.

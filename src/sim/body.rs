@@ -89,7 +89,8 @@ pub struct Body {
     pub regen: Hp,
     pub burn: Lasting<Hp>,
     pub strip: Lasting<Hp>,
-    pub next_heal: Ticks,
+    /// Whether it is on the list of those that healers look at.
+    pub is_wounded: bool,
     pub tag: Tag,
     /// What its rolls depend on: its wave and spawn, and its place in each split since.
     pub dice_key: u64,
@@ -194,7 +195,7 @@ impl Body {
         self.next_attack.max(self.stunned_until)
     }
 
-    /// No later than the next tick at which it leaks, burns to death or heals, if nothing touches it.
+    /// No later than the next tick at which it leaks or burns to death, if nothing touches it.
     pub fn next_event(&self) -> Ticks {
         let mut wait = Ticks::to_cover((self.road_end - self.along).0, self.step.0);
         let loss = self.burn.strength - self.regen;
@@ -204,7 +205,7 @@ impl Body {
                 wait = wait.min(to_death);
             }
         }
-        (self.as_of + wait).min(self.next_heal)
+        self.as_of + wait
     }
 
     /// Where it is at `now`, or where it was when it died or leaked.

@@ -40,9 +40,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
     }
 
     battle.admit_due(setup, engine);
-    for index in 0..battle.field.len() {
-        battle.heal_if_due(setup, engine, battle.field[index]);
-    }
+    battle.heal_if_due(setup, engine);
 
     battle.land_due_shots(setup, engine);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {

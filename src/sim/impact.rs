@@ -162,6 +162,10 @@ impl Battle {
             body.alive = false;
             return self.fallen.push(id);
         }
+        if !body.is_wounded && !enemy.heal_immune {
+            body.is_wounded = true;
+            self.healing.add_wounded(id);
+        }
         if multiplier > 0.0 && !tower.effects.is_empty() {
             self.afflict(setup, engine, shot, id, &contact);
         }

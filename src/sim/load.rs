@@ -1,5 +1,6 @@
 //! The `load` metric: one over the HP multiplier at which a wave starts to leak.
 
+use std::convert::Infallible;
 use std::sync::LazyLock;
 
 /// Rungs on each side of 1. `1.01^279` is just past 16.
@@ -45,6 +46,12 @@ pub fn load_near<E>(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, E>) -
         }
         (rung, stride) = (next, stride * 2);
     }
+}
+
+/// Two multipliers that [`load`] asks about, some 17% apart, between which a wave of this load starts to leak.
+pub fn multipliers_around(load: f64) -> [f64; 2] {
+    let Ok((held, leaked)) = bisect::<Infallible>(&mut |multiplier| Ok(multiplier * load < 1.0), 0, TOP, 18);
+    [LADDER[held], LADDER[leaked]]
 }
 
 fn bisect<E>(

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::{Arena, Distance, EnemyKind, Hp, RoadIndex, Ticks};
-use crate::model::{Group, Wave};
+use crate::model::{CandidateWave, Group, Wave};
 
 /// A [`Group`] with its ids looked up and its times in ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,7 +35,11 @@ impl Lineup {
 
     /// A group with a count of 0 is left out, so that it changes nothing.
     pub fn of(arena: &Arena, wave: &Wave) -> Self {
-        let squads = wave.groups.iter().filter(|group| group.count > 0).map(|group| Squad {
+        Self::of_groups(arena, &wave.groups, wave.hp_scale)
+    }
+
+    pub fn of_groups(arena: &Arena, groups: &[Group], hp_scale: f64) -> Self {
+        let squads = groups.iter().filter(|group| group.count > 0).map(|group| Squad {
             enemy: arena.enemy_kind(&group.enemy),
             count: group.count,
             road: arena.road_index(group.path.as_ref()),
@@ -43,7 +47,7 @@ impl Lineup {
             start: group.start.map(Ticks::from_seconds),
             mix: group.mix,
         });
-        Self { squads: squads.collect(), hp_scale: wave.hp_scale }
+        Self { squads: squads.collect(), hp_scale }
     }
 
     pub fn groups(&self, arena: &Arena) -> Vec<Group> {
@@ -56,6 +60,32 @@ impl Lineup {
             mix: squad.mix,
         });
         groups.collect()
+    }
+
+    pub fn saved(&self, arena: &Arena, measured: f64) -> CandidateWave {
+        CandidateWave { measured, groups: self.groups(arena), hp_scale: self.hp_scale }
+    }
+
+    /// By squad: the ticks of its first spawn and its last.
+    pub fn spans(&self, arena: &Arena) -> Vec<[Ticks; 2]> {
+        let mut spans = vec![[Ticks::NEVER, Ticks::ZERO]; self.squads.len()];
+        self.for_each_spawn(arena, |at, tick| spans[at] = [spans[at][0].min(tick), tick]);
+        spans
+    }
+
+    /// With the place of its squad, and its tick.
+    fn for_each_spawn(&self, arena: &Arena, mut spawn: impl FnMut(usize, Ticks)) {
+        let (mut previous, mut first) = (None::<Ticks>, 0);
+        for braid in self.squads.chunk_by(|_, next| next.mix) {
+            let mut start = braid[0].start;
+            for at in weave(braid) {
+                let following = || previous.map_or(Ticks::ZERO, |tick| tick + braid[at].gap(arena));
+                let tick = start.take().unwrap_or_else(following);
+                spawn(first + at, tick);
+                previous = Some(tick);
+            }
+            first += braid.len();
+        }
     }
 
     pub fn size(&self) -> u32 {
@@ -107,15 +137,9 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(arena: &Arena, lineup: &Lineup) -> Self {
         let mut spawns = Vec::with_capacity(lineup.size() as usize);
-        let mut previous: Option<Ticks> = None;
-        for braid in lineup.squads.chunk_by(|_, next| next.mix) {
-            let mut start = braid[0].start;
-            for squad in weave(braid) {
-                let tick = start.take().unwrap_or_else(|| previous.map_or(Ticks::ZERO, |tick| tick + squad.gap(arena)));
-                spawns.push(Spawn { tick, enemy: squad.enemy, road: squad.road });
-                previous = Some(tick);
-            }
-        }
+        lineup.for_each_spawn(arena, |at, tick| {
+            spawns.push(Spawn { tick, enemy: lineup.squads[at].enemy, road: lineup.squads[at].road });
+        });
         spawns.sort_by_key(|spawn| spawn.tick);
         let sent = || lineup.squads.iter().map(|squad| &arena[squad.enemy]);
         let fastest = sent().map(|enemy| enemy.step).max().unwrap_or(Distance(1));
@@ -161,6 +185,13 @@ impl Script {
     pub fn new(arena: &Arena, lineups: &[Lineup]) -> Self {
         Self(lineups.iter().map(|lineup| Arc::new(Schedule::new(arena, lineup))).collect())
     }
+
+    /// With another lineup as one of its waves.
+    pub fn with(&self, arena: &Arena, wave: usize, lineup: &Lineup) -> Self {
+        let mut script = self.clone();
+        script.0[wave] = Arc::new(Schedule::new(arena, lineup));
+        script
+    }
 }
 
 impl Index<usize> for Script {
@@ -174,8 +205,8 @@ impl Index<usize> for Script {
     }
 }
 
-/// One item an enemy. Each squad is spread evenly, so 2 medics and 4 tanks give medic, tank, tank, medic, tank, tank.
-fn weave(braid: &[Squad]) -> impl Iterator<Item = &Squad> {
+/// The place of each enemy's squad. Each squad is spread evenly, so 2 medics and 4 tanks give medic, tank, tank, medic, tank, tank.
+fn weave(braid: &[Squad]) -> impl Iterator<Item = usize> {
     let mut sent = vec![0_u32; braid.len()];
     std::iter::from_fn(move || {
         let behind = |a: &usize, b: &usize| {
@@ -183,6 +214,6 @@ fn weave(braid: &[Squad]) -> impl Iterator<Item = &Squad> {
         };
         let next = (0..braid.len()).filter(|&at| sent[at] < braid[at].count).min_by(behind)?;
         sent[next] += 1;
-        Some(&braid[next])
+        Some(next)
     })
 }

@@ -68,7 +68,7 @@ impl Battle {
         turret.lock.filter(|&id| keeps && stats.can_hit(&self.bodies[id]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: BodyId, along: Distance) -> Rank {
         let gun = &setup.coverage.guns[index];
         let body = &self.bodies[id];

@@ -14,7 +14,7 @@ use super::json;
 use crate::model::{self, BuildTime, DelayFrom, EnemyId, LengthUnit, LevelId, Metric, PathId, Project, Spot, TowerId};
 use crate::model::{Unit, Units};
 use crate::player::{LevelReport, Source, Stage};
-use crate::sim::{Arena, Schedule, Ticks};
+use crate::sim::{Arena, Lineup, Schedule, Ticks};
 
 /// The waves of a Wavewright project. A game needs only each wave's `delay` and `spawns`, and a level's `delay_from`.
 #[derive(Serialize, JsonSchema)]
@@ -44,8 +44,28 @@ struct Level<'a> {
     /// `game` if the waves' `measured` values are those of the designer's own game. Left out if they are our simulator's.
     #[serde(default, skip_serializing_if = "str::is_empty")]
     measured_by: &'static str,
+    /// Only if the level is one of another's difficulties.
+    #[serde(flatten)]
+    difficulty: Option<Difficulty<'a>>,
+    /// Only if the level goes on without end.
+    #[serde(flatten)]
+    endless: Option<Endless>,
     map: Map,
     waves: Vec<Wave<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Difficulty<'a> {
+    difficulty_of: &'a LevelId,
+    difficulty: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Endless {
+    /// After the last wave, this many of the last waves come round again and again.
+    endless_repeat: usize,
+    /// Each time that they do, HP and shields are multiplied by this once more.
+    endless_hp_factor: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -134,6 +154,17 @@ struct Wave<'a> {
     groups: Vec<Group<'a>>,
     /// Sorted by time.
     spawns: Vec<Spawn<'a>>,
+    /// Waves that a game may send in its place. Only if the level has pools.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alternatives: Option<Vec<Alternative<'a>>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Alternative<'a> {
+    measured: f64,
+    hp_scale: f64,
+    groups: Vec<Group<'a>>,
+    spawns: Vec<Spawn<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -152,23 +183,42 @@ pub struct Spawn<'a> {
     hp: f64,
 }
 
-/// Each level's waves as they stand, with the report measured on them.
-pub fn to_text<'a>(project: &Project, levels: impl IntoIterator<Item = (&'a Stage, &'a LevelReport)>) -> String {
-    let levels = levels.into_iter().map(|(stage, report)| level(stage, report, &project.units)).collect();
+/// A level's waves as they stand, with the report measured on them.
+pub struct Entry<'a> {
+    pub stage: Stage,
+    pub report: LevelReport,
+    /// The level that it is a difficulty of, and its name there.
+    pub difficulty: Option<(&'a LevelId, &'a str)>,
+}
+
+pub fn to_text(project: &Project, levels: &[Entry]) -> String {
+    let levels = levels.iter().map(|entry| level(entry, &project.units)).collect();
     json::to_text(&Export { format: "wavewright-waves", version: 1, tables: Tables::of(project), levels })
 }
 
-fn level<'a>(stage: &'a Stage, report: &LevelReport, units: &Units) -> Level<'a> {
-    let level = &stage.level;
+fn groups(groups: &[model::Group]) -> Vec<Group<'_>> {
+    groups.iter().map(|group| Group { enemy: &group.enemy, count: group.count }).collect()
+}
+
+fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units) -> Level<'a> {
+    let (level, arena) = (&stage.level, &stage.arena);
+    let has_pools = level.pool_size > 1;
+    let alternative = |own: &'a model::CandidateWave| Alternative {
+        measured: own.measured,
+        hp_scale: own.hp_scale,
+        groups: groups(&own.groups),
+        spawns: spawns(arena, &Schedule::new(arena, &Lineup::of_groups(arena, &own.groups, own.hp_scale)), 1.0, units),
+    };
     let waves = level.waves.iter().zip(&report.waves).zip(1..).map(|((wave, report), number)| Wave {
         number,
         delay: time(Ticks::from_seconds(wave.delay), units),
-        target: wave.target,
+        target: report.target,
         measured: report.measured,
         hp_scale: wave.hp_scale,
         bonus: level.wave_bonus + wave.bonus,
-        groups: wave.groups.iter().map(|group| Group { enemy: &group.enemy, count: group.count }).collect(),
+        groups: groups(&wave.groups),
         spawns: spawns(&stage.arena, &Schedule::of(&stage.arena, wave), 1.0, units),
+        alternatives: has_pools.then(|| wave.alternatives.iter().map(alternative).collect()),
     });
     let (id, name, income) = (&level.id, level.title(), units.exported(level.income, Unit::GoldPerSecond));
     Level {
@@ -181,6 +231,11 @@ fn level<'a>(stage: &'a Stage, report: &LevelReport, units: &Units) -> Level<'a>
         clock: level.uses_the_clock().then(|| Clock::of(stage, units)),
         forces: Forces::of(level, units),
         measured_by: if report.source == Source::Simulator { "" } else { "game" },
+        difficulty: difficulty.map(|(difficulty_of, difficulty)| Difficulty { difficulty_of, difficulty }),
+        endless: level.endless.as_ref().map(|own| Endless {
+            endless_repeat: own.period(level.waves.len()),
+            endless_hp_factor: own.lap_factor(level.waves.len()),
+        }),
         map: Map::of(&level.map, units),
         waves: waves.collect(),
     }

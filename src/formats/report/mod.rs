@@ -51,7 +51,7 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
         });
         let scale = if wave.hp_scale == 1.0 { String::new() } else { format!(" HP ×{}", wave.hp_scale) };
         let (target, measured, miss) = (
-            metric.format(wave.target),
+            metric.format(result.target),
             metric.format(result.measured),
             result.verdict.warning().map_or(String::new(), |word| format!(" <span class=\"{word}\">{word}</span>")),
         );

@@ -104,6 +104,11 @@ const WAVE_NAMES: &[&str] = &[
     "spacing|interval|spawn interval|gap",
     "start|start time|offset",
     "hp_scale|hp multiplier|health multiplier",
+    "feature|featured|featured enemy",
+    "debut|debuts|introduces",
+    "escort|escorts",
+    "require|required|requires",
+    "ban|banned|bans",
 ];
 
 fn numbers<Row>(fields: &[Field<Row>]) -> impl Iterator<Item = (&'static str, Holds)> {
@@ -172,6 +177,9 @@ impl Kind {
                 ("mix", Holds::Flag),
             ]);
             fields.extend(numbers(Wave::FIELDS).chain([("locked", Holds::Flag), ("groups", Holds::Text)]));
+        }
+        if matches!(self, Self::Waves | Self::Curve) {
+            fields.extend(all(&super::intent::KEYS, Holds::Text).chain([("keep_groups", Holds::Flag)]));
         }
         fields
     }

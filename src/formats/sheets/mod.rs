@@ -4,6 +4,7 @@
 //! units, and `rows` and `waves` put them into a project.
 
 mod columns;
+mod intent;
 mod read;
 mod rows;
 mod table;

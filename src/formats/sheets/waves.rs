@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::Kind;
 use super::columns::COUNT_OF;
 use super::values::{Reader, Record};
+use super::{Kind, intent};
 use crate::model::{Enemy, EnemyId, Group, Level, Project, Wave, limits};
 
-const OF_A_WAVE: [&str; 5] = ["target", "hp_scale", "delay", "bonus", "locked"];
+const OF_A_WAVE: [&str; 6] = ["target", "hp_scale", "delay", "bonus", "locked", "keep_groups"];
 
 pub fn update(
     reader: &Reader,
@@ -29,6 +29,11 @@ pub fn update(
     }
     let mut new_without_target = 0;
     let waves = by_wave(reader, project, level)?;
+    for (index, level) in project.levels.iter_mut().enumerate() {
+        if (1..=level.waves.len().max(1)).all(|number| waves.contains_key(&(index, number))) {
+            intent::forget_level_wide(reader, level);
+        }
+    }
     for (&(index, number), records) in &waves {
         let (level, row) = (&mut project.levels[index], records[0].row);
         if number > level.waves.len() + 1 || number > limits::WAVES {
@@ -60,6 +65,7 @@ pub fn update(
             wave["groups"] = json!(groups);
         }
         level.waves[number - 1] = serde_json::from_value(wave).map_err(|error| reader.fault(row, "", error))?;
+        intent::read(reader, records, &project.enemies, level, number - 1)?;
     }
     let levels = BTreeSet::from_iter(waves.keys().map(|own| own.0))
         .into_iter()
@@ -108,7 +114,7 @@ fn by_wave<'a>(
 }
 
 /// By id as it is written, or else by id or name in any case.
-fn find<Row>(rows: &[Row], wanted: &str, names: impl Fn(&Row) -> [&String; 2]) -> Option<usize> {
+pub(super) fn find<Row>(rows: &[Row], wanted: &str, names: impl Fn(&Row) -> [&String; 2]) -> Option<usize> {
     let loosely = |at: usize| rows.iter().position(|row| names(row)[at].eq_ignore_ascii_case(wanted));
     rows.iter().position(|row| names(row)[0] == wanted).or_else(|| loosely(0)).or_else(|| loosely(1))
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Kind;
 use super::columns::Holds;
+use super::{Kind, intent};
 use crate::model::{Level, Project, Unit};
 
 /// Whether a spreadsheet would take this text for a formula, or strip an apostrophe from it.
@@ -53,15 +53,13 @@ fn cell(value: &Value) -> String {
 /// A row for each group, or one for a wave that has none.
 fn wave_rows(level: &Level, kind: Kind) -> Vec<Value> {
     let mut rows = Vec::new();
-    for (wave, number) in level.waves.iter().zip(1..) {
+    for (wave, number) in level.waves.iter().zip(1_usize..) {
         let groups = Vec::from_iter(wave.groups.iter().filter(|_| kind == Kind::Waves).map(|group| json!(group)));
+        let (own, said) = (json!(wave), intent::cells(level, number - 1));
+        let own = Vec::from_iter(own.as_object().into_iter().flatten().filter(|own| !own.1.is_array()));
         for mut row in if groups.is_empty() { vec![json!({})] } else { groups } {
-            json!(wave)
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|own| own.0 != "groups")
-                .for_each(|(key, value)| row[key] = value.clone());
+            own.iter().for_each(|&(key, value)| row[key] = value.clone());
+            said.iter().for_each(|(key, value)| row[key] = value.clone());
             (row["level"], row["wave"]) = (json!(level.id), json!(number));
             rows.push(row);
         }

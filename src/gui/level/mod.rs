@@ -95,6 +95,10 @@ fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tow
     curve::change_metric(level, metric);
     let help = "How far a wave may be from its target, in the metric. Unset, it is 0.5, or 0.05 for load.";
     form.optional(("tolerance", "Tolerance", help), &mut level.tolerance, metric.default_tolerance(), Bounds::AMOUNT);
+    if level.clear_rate.is_some() || matches!(level.player, Player::Crowd(_)) {
+        let help = "The share of the crowd that should clear the level. Generate scales the drawn curve to meet it.";
+        form.optional(("clear_rate", "Clear rate", help), &mut level.clear_rate, 0.6, Bounds::SHARE);
+    }
     form.fields(level, &Level::FIELDS[..1]);
     form.number(("lives", "Lives", "The level is lost when no life is left."), &mut level.lives, Bounds(1.0, 1e9), "");
     form.optional(

@@ -2,8 +2,9 @@
 
 use egui::Ui;
 
+use crate::editor::intent::Role;
 use crate::gui::widgets::{Form, inputs, layout};
-use crate::model::{Bounds, Enemy, EnemyRule, Lanes, Level, Rules, Section, Span, limits};
+use crate::model::{Bounds, Enemy, EnemyRule, Lanes, Level, Path, Rules, Section, Span, limits};
 
 pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
     let (was_fair, resisted) = (level.fair_hp().is_some(), level.resists_cheap_play());
@@ -29,7 +30,7 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
             shape_ui(form, rules);
         }
     });
-    Form::fold(ui, section, "Rules by enemy", false, |form| enemies_ui(form, &mut rules.enemies, enemies));
+    Form::fold(ui, section, "Rules by enemy", false, |form| enemies_ui(form, &mut rules.enemies, enemies, &level.map.paths));
     Form::fold(ui, section, "What the search may vary", false, |form| genes_ui(form, rules));
 }
 
@@ -59,7 +60,7 @@ fn shape_ui(form: &mut Form, rules: &mut Rules) {
     );
 }
 
-fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy]) {
+fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy], paths: &[Path]) {
     rules.retain_mut(|rule| {
         let id = rule.enemy.to_string();
         let remove = form.row(("enemies", &id, "The rules for this enemy."), |ui| {
@@ -74,6 +75,13 @@ fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy]) {
                 Bounds(1.0, 1e3),
             );
             form.optional(("", "  Cap", "The most of it in one wave."), &mut rule.cap, 5, Bounds(0.0, 1e4));
+            form.optional(("", "  Debut", Role::Debut.help()), &mut rule.debut, 3, Bounds(1.0, 1e3));
+            form.flag(("", "  Boss", Role::Boss.help()), &mut rule.only_where_named);
+            if paths.len() > 1 || !rule.paths.is_empty() {
+                form.row(("", "  Paths", "The paths that it may take. With none ticked, it may take any."), |ui| {
+                    inputs::subset(ui, "Paths", &mut rule.paths, paths.iter().map(|path| &path.id))
+                });
+            }
         });
         !remove.clicked()
     });
@@ -81,7 +89,7 @@ fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy]) {
         layout::short_list(ui, |ui| {
             for enemy in enemies {
                 if rules.iter().all(|rule| rule.enemy != enemy.id) && ui.button(&enemy.id.0).clicked() {
-                    rules.push(EnemyRule { enemy: enemy.id.clone(), first_wave: Some(3), cap: None });
+                    rules.push(EnemyRule { enemy: enemy.id.clone(), first_wave: Some(3), ..EnemyRule::default() });
                 }
             }
         });

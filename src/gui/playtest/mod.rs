@@ -136,8 +136,8 @@ fn coming_wave_ui(ui: &mut Ui, game: &Playtest, editor: &Editor) {
 
 fn last_result_ui(ui: &mut Ui, game: &Playtest, results: &[f64]) {
     let level = &game.stage.level;
-    if let Some((value, wave)) = results.iter().zip(&level.waves).next_back() {
-        let [value, target] = [*value, wave.target].map(|value| level.metric.format(value));
+    if let Some((value, target)) = results.iter().zip(level.targets()).next_back() {
+        let [value, target] = [*value, target].map(|value| level.metric.format(value));
         layout::hint(ui, format!("Wave {}: {value} {}, for a target of {target}.", results.len(), level.metric.name()));
     }
 }

@@ -7,6 +7,7 @@ use crate::editor::Editor;
 use crate::gui::theme::palette;
 use crate::gui::widgets::{layout, plot};
 use crate::model::{Candidate, Level};
+use crate::search::describe_candidates;
 
 struct Measure {
     label: &'static str,
@@ -20,7 +21,7 @@ const MEASURES: [Measure; 4] = [
     Measure {
         label: "Seed",
         help: "Searching with this seed gives this candidate again.",
-        width: 46.0,
+        width: 54.0,
         decimals: 0,
         of: |own| own.seed.into(),
     },
@@ -81,18 +82,18 @@ impl Browser {
         if found.is_none() && candidates.iter().any(|own| basis.is_some_and(|basis| basis != own.basis)) {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
         }
-        let chosen = self.table_ui(ui, level, candidates).cloned();
+        let chosen = self.table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates)).cloned();
         if let Some((level, chosen)) = editor.current_mut().zip(chosen) {
             level.apply(&chosen);
         }
     }
 
     /// Gives the one that was clicked.
-    fn table_ui<'a>(&mut self, ui: &mut Ui, level: &Level, candidates: &'a [Candidate]) -> Option<&'a Candidate> {
-        let (mut sorted, of): (Vec<_>, _) = (candidates.iter().collect(), MEASURES[self.sorted_by].of);
-        sorted.sort_by(|a, b| if self.is_reversed { of(b).total_cmp(&of(a)) } else { of(a).total_cmp(&of(b)) });
-        let targets: Vec<_> = level.waves.iter().map(|wave| wave.target).collect();
+    fn table_ui<'a>(&mut self, ui: &mut Ui, level: &Level, candidates: &'a [Candidate], characters: &[String]) -> Option<&'a Candidate> {
+        let (mut sorted, of): (Vec<_>, _) = (candidates.iter().zip(characters).collect(), MEASURES[self.sorted_by].of);
+        sorted.sort_by(|a, b| if self.is_reversed { of(b.0).total_cmp(&of(a.0)) } else { of(a.0).total_cmp(&of(b.0)) });
         ui.spacing_mut().item_spacing.x = 4.0;
+        let (painter, visuals) = (ui.painter().clone(), ui.visuals().clone());
         let mut table =
             TableBuilder::new(ui).id_salt("candidates").sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
         for measure in &MEASURES {
@@ -100,7 +101,7 @@ impl Browser {
         }
         let table = table
             .column(Column::remainder().clip(true))
-            .cell_layout(Layout::left_to_right(Align::Center))
+            .cell_layout(Layout::left_to_right(Align::Min))
             .header(20.0, |mut row| {
                 for (index, measure) in MEASURES.iter().enumerate() {
                     row.col(|ui| {
@@ -122,15 +123,25 @@ impl Browser {
             });
         let mut chosen = None;
         table.body(|body| {
-            body.rows(32.0, sorted.len(), |mut row| {
-                let candidate = sorted[row.index()];
+            body.rows(38.0, sorted.len(), |mut row| {
+                let (candidate, character) = sorted[row.index()];
                 row.set_selected(level.uses(candidate));
                 for measure in &MEASURES {
-                    row.col(|ui| drop(ui.label(format!("{:.*}", measure.decimals, (measure.of)(candidate)))));
+                    let sample = candidate.sample.filter(|_| measure.label == "Variance");
+                    let text = format!("{}{:.*}", if sample.is_some() { "~" } else { "" }, measure.decimals, (measure.of)(candidate));
+                    row.col(|ui| {
+                        let label = ui.label(text);
+                        if let Some(size) = sample {
+                            label.on_hover_text(format!("On only {size} players, which makes it look higher than it is."));
+                        }
+                    });
                 }
                 let measured: Vec<_> = candidate.waves.iter().map(|wave| wave.measured).collect();
-                row.col(|ui| plot::sparkline_ui(ui, vec2(ui.available_width(), 28.0), &targets, &measured));
+                row.col(|ui| plot::sparkline_ui(ui, vec2(ui.available_width(), 22.0), &candidate.targets(level), &measured));
                 let response = row.response();
+                let corner = response.rect.left_bottom() - vec2(0.0, 3.0);
+                let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.weak_text_color());
+                painter.text(corner, egui::Align2::LEFT_BOTTOM, character, egui::FontId::proportional(12.0), ink);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::accesskit::Role::Button,

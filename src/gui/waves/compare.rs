@@ -51,7 +51,7 @@ pub fn ui(ctx: &Context, editor: &mut Editor, compared: &mut [usize; 2]) -> bool
 }
 
 fn waves_ui(ui: &mut Ui, project: &Project, level: &Level, candidate: &Candidate) {
-    let targets: Vec<_> = level.waves.iter().map(|wave| wave.target).collect();
+    let targets = candidate.targets(level);
     let measured: Vec<_> = candidate.waves.iter().map(|wave| wave.measured).collect();
     plot::sparkline_ui(ui, vec2(ui.available_width() - 12.0, 80.0), &targets, &measured);
     for (index, wave) in candidate.waves.iter().enumerate() {

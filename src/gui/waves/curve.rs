@@ -56,8 +56,10 @@ impl Pen {
         let band_text = format!("Band: 10–90% of {}", band.as_deref().unwrap_or_default());
         let headroom = expert
             .map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "at least " }, own.best));
+        let (is_scaled, scaled_text) = (level.target_factor() != 1.0, format!("— Target: ×{:.2}", level.curve_scale));
         let entries = [
-            (true, ("— Target", colours.accent)),
+            (true, (if is_scaled { "— Drawn" } else { "— Target" }, colours.accent)),
+            (is_scaled, (scaled_text.as_str(), colours.good)),
             (reading.is_some(), (if judged.is_some() { "- - In your game" } else { "- - Measured" }, colours.measured)),
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
@@ -105,7 +107,7 @@ impl Pen {
 /// One wild measurement does not flatten the curve.
 fn top(level: &Level, reading: Option<&Reading>) -> f64 {
     let least = if level.metric == Metric::Load { 1.0 } else { 6.0 };
-    let targets = level.waves.iter().map(|wave| wave.target).fold(least, f64::max);
+    let targets = level.waves.iter().map(|wave| wave.target * level.target_factor().max(1.0)).fold(least, f64::max);
     let measured =
         reading.iter().flat_map(|own| &own.assessment.report.waves).map(|wave| wave.band[1]).fold(targets, f64::max);
     (targets * 1.3).max(measured.min(targets * 2.0) * 1.05)
@@ -127,6 +129,9 @@ fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Opt
     plot.line(
         Line::new("Target", by_wave(level.waves.iter().map(|wave| wave.target))).color(colours.accent).width(3.0),
     );
+    if level.target_factor() != 1.0 {
+        plot.line(Line::new("Scaled", by_wave(level.targets().into_iter())).color(colours.good).width(2.0));
+    }
     if let Some(report) = report {
         let measured = by_wave(report.waves.iter().map(|wave| wave.measured));
         let marks = [

@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use crate::editor::Editor;
-use crate::gui::widgets::{Form, glyph, inputs, layout, table};
+use crate::editor::rows::shift_rows;
+use crate::gui::widgets::{Form, glyph, inputs, layout};
 use crate::model::{Bounds, Enemy, Group, Path, Section, Span, Wave, limits};
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
@@ -44,7 +45,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
             header.body(|ui| group_ui(&mut Form::new(ui, section), group, enemies, &level.map.paths));
         });
     }
-    raised.map(|at| table::shift_rows(&mut wave.groups, at..at + 1, false));
+    raised.map(|at| shift_rows(&mut wave.groups, at..at + 1, false));
     removed.map(|at| wave.groups.remove(at));
     let add = ui.add_enabled(!enemies.is_empty(), egui::Button::new("Add Group"));
     Form::new(ui, section).anchor(&add, "groups");

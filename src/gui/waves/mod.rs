@@ -1,12 +1,16 @@
 //! The Waves tab: the curve, the waves that answer it, and the candidates to choose from.
 
 mod candidates;
+mod changes;
 mod compare;
 mod curve;
 mod inspector;
+mod intent;
+mod pacing;
 mod plots;
 mod table;
 mod tools;
+mod variants;
 
 use egui::{Panel, Ui};
 
@@ -16,9 +20,22 @@ use super::view::View;
 use super::widgets::{inputs, layout, table::Cursor};
 use crate::editor::Editor;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Curve,
+    Pacing,
+    Variants,
+    Economy,
+}
+
+const PAGES: [(Page, &str); 4] =
+    [(Page::Curve, "Curve"), (Page::Pacing, "Pacing"), (Page::Variants, "Variants"), (Page::Economy, "Economy")];
+
 #[derive(Default)]
 pub struct WavesTab {
-    shows_economy: bool,
+    page: Page,
+    fitness: plots::Fitness,
     pen: curve::Pen,
     shapes: tools::Shapes,
     cursor: Cursor,
@@ -31,14 +48,23 @@ impl WavesTab {
         let height = ui.available_height();
         Panel::top("curve").frame(theme::canvas(ui)).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
             ui.horizontal(|ui| {
-                inputs::segments(ui, &mut self.shows_economy, [(false, "Curve"), (true, "Economy")]);
+                inputs::segments(ui, &mut self.page, PAGES);
                 ui.separator();
                 tools::curve_tools_ui(ui, editor, &mut self.shapes);
             });
             tools::verdict_ui(ui, editor);
-            if self.shows_economy { plots::economy_ui(ui, editor) } else { self.pen.ui(ui, editor, view) }
+            match self.page {
+                Page::Curve => self.pen.ui(ui, editor, view),
+                Page::Pacing => pacing::overview_ui(ui, editor, view),
+                Page::Variants => variants::overview_ui(ui, editor),
+                Page::Economy => plots::economy_ui(ui, editor),
+            }
         });
-        layout::work_area(ui, |ui| table::ui(ui, editor, view, &mut self.cursor));
+        layout::work_area(ui, |ui| match self.page {
+            Page::Pacing => pacing::table_ui(ui, editor, view, &mut self.cursor),
+            Page::Variants => variants::table_ui(ui, editor, view, &mut self.cursor),
+            Page::Curve | Page::Economy => table::ui(ui, editor, view, &mut self.cursor),
+        });
         if self.browser.is_comparing {
             self.browser.is_comparing = compare::ui(ui.ctx(), editor, &mut self.browser.compared);
         }
@@ -65,13 +91,16 @@ impl WavesTab {
         if view.inspects_wave {
             return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head));
         }
+        if changes::ui(ui, editor) {
+            return;
+        }
         if let Some(progress) = editor.current().and_then(|level| editor.searches.last_progress(&level.id)) {
-            let height = (ui.available_height() * 0.34).min(220.0);
+            let height = (ui.available_height() * 0.44).min(240.0);
             Panel::bottom("fitness")
                 .frame(frame)
                 .resizable(false)
                 .exact_size(height)
-                .show(ui, |ui| plots::fitness_ui(ui, progress));
+                .show(ui, |ui| self.fitness.ui(ui, progress, (!editor.searches.is_generating()).then_some(view.waves.head)));
         }
         self.browser.ui(ui, editor);
     }

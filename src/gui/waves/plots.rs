@@ -5,12 +5,12 @@ use egui_plot::{Bar, BarChart, Line, LineStyle};
 
 use crate::editor::Editor;
 use crate::gui::theme::palette;
-use crate::gui::widgets::layout;
-use crate::gui::widgets::plot::{by_wave, legend, still_plot, wave_plot};
-use crate::search::Progress;
+use crate::gui::widgets::plot::{by_wave, legend, still_plot, wave_plot, whole_numbers_along};
+use crate::gui::widgets::{inputs, layout};
+use crate::search::{Parts, Progress};
 
-/// More points than a small plot has pixels only cost time.
-const TRACE_POINTS: usize = 200;
+/// More bars than a small plot has pixels only cost time.
+const MOST_BARS: usize = 100;
 
 pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
     let Some(reading) = editor.reading() else { return layout::hint(ui, "This level has not been measured.") };
@@ -49,28 +49,50 @@ pub fn economy_ui(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-pub fn fitness_ui(ui: &mut Ui, progress: &Progress) {
-    let colours = palette(ui);
-    ui.horizontal(|ui| {
-        ui.strong("Fitness").on_hover_text(
-            "The share of the curve reached, in percent, by fights run. Each candidate has a pair of lines.",
-        );
-        ui.colored_label(colours.good, "— best");
-        ui.colored_label(colours.measured, "- - mean");
-        layout::to_the_right(ui, |ui| drop(ui.weak(format!("{} fights", progress.fights()))));
-    });
-    still_plot("fitness").show_axes([false, true]).y_axis_min_width(24.0).include_y(0.0).include_y(105.0).show(
-        ui,
-        |plot| {
-            for trace in progress.traces() {
-                let thinned = || trace.iter().step_by(trace.len() / TRACE_POINTS + 1).chain(trace.last());
-                let best = Vec::from_iter(thinned().map(|point| [point.fights as f64, point.best * 100.0]));
-                let mean = Vec::from_iter(thinned().map(|point| [point.fights as f64, point.mean * 100.0]));
-                plot.line(
-                    Line::new("", mean).color(colours.measured.gamma_multiply(0.7)).style(LineStyle::dashed_dense()),
-                );
-                plot.line(Line::new("", best).color(colours.good).width(1.5));
+#[derive(Default)]
+pub struct Fitness {
+    shows_wave: bool,
+}
+
+impl Fitness {
+    /// With no `wave`, the one that is being bred can be shown.
+    pub fn ui(&mut self, ui: &mut Ui, progress: &Progress, wave: Option<usize>) {
+        let colours = palette(ui);
+        let Some((wave, costs)) = progress.with_trace(|trace| {
+            let wave = wave.unwrap_or(trace.current);
+            (wave, if self.shows_wave { trace.of_wave(wave) } else { trace.of_level() })
+        }) else {
+            return;
+        };
+        ui.horizontal(|ui| {
+            ui.strong("Fitness").on_hover_text(
+                "The cost by generation, where less is better. The bars are the best wave's, in its parts, and the \
+                 line is the population's mean. For the level, both are means over the waves bred so far.",
+            );
+            inputs::segments(ui, &mut self.shows_wave, [(false, "Level".to_owned()), (true, format!("Wave {}", wave + 1))]);
+            layout::to_the_right(ui, |ui| drop(ui.weak(format!("{} fights", progress.fights()))));
+        });
+        let stride = costs.len() / MOST_BARS + 1;
+        let costs = Vec::from_iter(costs.into_iter().zip(1..).step_by(stride).map(|(own, number)| (f64::from(number), own)));
+        let parts: [(&str, _, fn(&Parts) -> [f64; 2]); 3] = [
+            ("curve", colours.accent, |own| [0.0, own.curve]),
+            ("fairness", colours.bad, |own| [own.curve, own.fairness]),
+            ("shape", colours.good, |own| [own.curve + own.fairness, own.shape]),
+        ];
+        let top = costs.iter().map(|own| own.1[1].total()).fold(1.0, f64::max);
+        let plot = whole_numbers_along(still_plot("fitness")).y_axis_min_width(24.0).include_y(0.0).include_y(top * 1.3);
+        let plot = plot.show(ui, |plot| {
+            for (name, colour, part) in parts {
+                let bars = costs.iter().map(|(generation, [best, _])| {
+                    let [base, height] = part(best);
+                    Bar::new(*generation, height).base_offset(base).width(0.7 * stride as f64).fill(colour).stroke(egui::Stroke::NONE)
+                });
+                plot.bar_chart(BarChart::new(name, bars.collect()).allow_hover(false));
             }
-        },
-    );
+            let mean = Vec::from_iter(costs.iter().map(|(generation, [_, mean])| [*generation, mean.total()]));
+            plot.line(Line::new("mean", mean).color(colours.measured).width(1.5).style(LineStyle::dashed_dense()));
+        });
+        let entries = parts.iter().map(|own| (own.0, own.1)).chain([("- - mean", colours.measured)]);
+        legend(ui, plot.transform.frame(), &Vec::from_iter(entries));
+    }
 }

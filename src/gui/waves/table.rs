@@ -3,6 +3,8 @@
 use egui::{Button, Ui};
 use egui_extras::TableRow;
 
+use super::intent;
+use crate::editor::intent::marks;
 use crate::editor::{Editor, Reading};
 use crate::gui::command::Command;
 use crate::gui::theme::palette;
@@ -11,7 +13,10 @@ use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
 use crate::gui::widgets::{glyph, inputs, jump, layout};
 use crate::model::{Bounds, Metric, Section};
 use crate::player::Verdict;
+use crate::search::Concern;
 
+/// Of the table's width. The column is there only in a level that uses it.
+const INTENT_SHARE: f32 = 0.17;
 const COLUMNS: [(&str, f32, &str); 7] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
@@ -21,9 +26,9 @@ const COLUMNS: [(&str, f32, &str); 7] = [
         "What the wave does to the level's player; for a crowd, to its median. With chance, a mean and its 95% interval.",
     ),
     ("Groups", 0.0, "The enemies, in the order they enter."),
-    ("Gold", 48.0, "The gold that the player has earned before this wave."),
-    ("Towers", 44.0, "The towers that stand as this wave starts."),
-    ("", 54.0, ""),
+    ("Gold", 38.0, "The gold that the player has earned before this wave."),
+    ("Towers", 40.0, "The towers that stand as this wave starts."),
+    ("", 48.0, ""),
 ];
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
@@ -33,6 +38,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
         for command in [Command::Duplicate, Command::Delete, Command::MoveUp, Command::MoveDown] {
             command.button_ui(ui, &mut view.commands);
         }
+        intent::menu_ui(ui, editor, view.waves.rows(rows));
     });
     let notes = reading.iter().flat_map(|reading| &reading.assessment.notes);
     let has_groups = editor.current().is_some_and(|level| level.has_groups());
@@ -40,16 +46,24 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
     if let Some(note) = shown {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
         egui::Panel::bottom("note").frame(frame).show(ui, |ui| {
-            layout::coloured(ui, if note.is_miss { palette(ui).bad } else { palette(ui).warning }, note);
+            layout::coloured(ui, if note.concern == Concern::Miss { palette(ui).bad } else { palette(ui).warning }, note);
         });
     }
-    let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &COLUMNS);
-    table
-        .body(|body| body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), view, cursor)));
+    let has_marks = editor.current().is_some_and(|level| (0..rows).any(|wave| !marks(level, wave).is_empty()));
+    let mut columns = COLUMNS.to_vec();
+    if has_marks {
+        let help = "What you have said that the wave is about. Set it with Intent, above.";
+        columns.insert(3, ("Intent", (ui.available_width() * INTENT_SHARE).round(), help));
+    }
+    let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &columns);
+    table.body(|body| {
+        body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), (view, cursor), has_marks))
+    });
 }
 
-fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, view: &mut View, cursor: &mut Cursor) {
+fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, (view, cursor): (&mut View, &mut Cursor), has_marks: bool) {
     let (index, level) = (row.index(), editor.level);
+    let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
     let (number, project) = (index + 1, &mut editor.document.project);
     let metric = project.levels[level].metric;
     let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
@@ -66,6 +80,9 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
     });
     let wave = &project.levels[level].waves[index];
     row.col(|ui| {
+        if preview.is_some() {
+            return drop(ui.weak("searching…"));
+        }
         let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
         let notes: Vec<_> =
             reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
@@ -75,6 +92,9 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
             let decimals = if metric == Metric::Load { 2 } else { 1 };
             value = format!("{:.decimals$} ±{:.decimals$}", result.measured, result.interval[1] - result.measured);
         }
+        if result.target != reading.stage.level.waves[index].target {
+            value += &format!(" for {}", metric.format(result.target));
+        }
         let (colour, mark) = match result.verdict {
             Verdict::Off => (palette(ui).bad, "⚠ off"),
             Verdict::Uncertain => (palette(ui).warning, "uncertain"),
@@ -83,11 +103,12 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, vi
         };
         ui.colored_label(colour, format!("{value} {mark}")).on_hover_text(notes.join("\n"));
     });
+    if has_marks {
+        row.col(|ui| intent::marks_ui(ui, &project.levels[level], index));
+    }
     row.col(|ui| {
-        if wave.hp_scale != 1.0 {
-            ui.weak(format!("HP ×{:.2}", wave.hp_scale));
-        }
-        glyph::chips_ui(ui, project, &wave.groups);
+        let (groups, hp_scale) = preview.as_ref().map_or((&wave.groups, wave.hp_scale), |own| (&own.groups, own.hp_scale));
+        glyph::scaled_chips_ui(ui, project, groups, hp_scale);
     });
     for value in [result.map(|result| result.gold), result.map(|result| result.towers)] {
         row.col(|ui| drop(value.map(|value| ui.weak(format!("{value:.0}")))));

@@ -31,7 +31,7 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
     }
     let drifted = editor.current().map_or(0, |level| editor.waves_to_refit(level).len());
     let refit = ui.add_enabled(drifted > 0 && !editor.searches.is_busy(), Button::new("Refit"));
-    if refit.on_hover_text("Change the waves that are off target, as little as will do.").clicked() {
+    if refit.on_hover_text("Change the waves that are off target or against their intent, as little as will do.").clicked() {
         editor.refit([editor.level]);
     }
     ui.checkbox(&mut editor.preferences.live, "Live").on_hover_text("Refit the waves while you draw.");
@@ -95,7 +95,10 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
         }
         ui.weak(format!("variance {:.3}", report.variance()))
             .on_hover_text("The mean squared difference between target and measured.");
-        if let Some([weak, median, strong]) =
+        if let Some((wanted, cleared)) = level.wanted_clear_rate().zip(report.clear_rate()) {
+            let (wanted, cleared) = (100.0 * wanted, 100.0 * cleared);
+            ui.weak(format!("·  cleared by {cleared:.0}% of {} simulated players, for {wanted:.0}% asked", report.members));
+        } else if let Some([weak, median, strong]) =
             report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0))
         {
             ui.weak(format!(

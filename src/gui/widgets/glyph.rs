@@ -86,6 +86,14 @@ pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group]) {
     }
 }
 
+/// The same, after the wave's HP scale if it has one.
+pub fn scaled_chips_ui(ui: &mut Ui, project: &Project, groups: &[Group], hp_scale: f64) {
+    if hp_scale != 1.0 {
+        ui.weak(format!("HP ×{hp_scale:.2}"));
+    }
+    chips_ui(ui, project, groups);
+}
+
 /// Every group of a wave, on as many lines as it takes, and its HP scale.
 pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
     ui.horizontal_wrapped(|ui| {

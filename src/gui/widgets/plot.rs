@@ -19,7 +19,11 @@ pub fn still_plot<'a>(id: &str) -> Plot<'a> {
 
 /// A plot with the waves along it.
 pub fn wave_plot<'a>(id: &str, unit: &str) -> Plot<'a> {
-    still_plot(id).x_grid_spacer(|input| marks(&input, 3.0, 1.0)).y_axis_label(unit).y_axis_min_width(28.0)
+    whole_numbers_along(still_plot(id)).y_axis_label(unit).y_axis_min_width(28.0)
+}
+
+pub fn whole_numbers_along(plot: Plot) -> Plot {
+    plot.x_grid_spacer(|input| marks(&input, 3.0, 1.0))
 }
 
 /// One line along the top of a plot, where a boxed legend would cover the curve.

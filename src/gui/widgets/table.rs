@@ -1,7 +1,5 @@
 //! What the tables share: their look, row selection, and moving between cells by keyboard.
 
-use std::ops::Range;
-
 use egui::{Align, Key, Label, Layout, Modifiers, Response, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder, TableRow};
 
@@ -84,19 +82,6 @@ pub fn select_on_click(row: &TableRow, selection: &mut Selection) -> bool {
         selection.go_to(row.index(), response.ctx.input(|input| input.modifiers.shift));
     }
     response.clicked()
-}
-
-/// Moves rows one place, if there is room, and gives where they are then.
-pub fn shift_rows<Row>(table: &mut [Row], rows: Range<usize>, later: bool) -> Range<usize> {
-    if later && rows.end < table.len() {
-        table[rows.start..=rows.end].rotate_right(1);
-        rows.start + 1..rows.end + 1
-    } else if !later && rows.start > 0 && !rows.is_empty() {
-        table[rows.start - 1..rows.end].rotate_left(1);
-        rows.start - 1..rows.end - 1
-    } else {
-        rows
-    }
 }
 
 /// Adds columns and their header from labels, widths and tooltips. A width of 0 takes the rest.

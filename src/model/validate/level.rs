@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Checker, Section, map, player, settings, troops};
-use crate::model::{Bounds, DelayFrom, Level, Metric, Path, Tower, Wave, limits};
+use super::{Checker, Section, intent, map, player, settings, troops};
+use crate::model::{Bounds, CandidateWave, DelayFrom, Group, Level, Metric, Path, Tower, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     let level = &checker.project.levels[index];
@@ -33,9 +33,15 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
         let mut extents = Vec::new();
         for (number, wave) in level.waves.iter().enumerate() {
             checker.enter(Section::Wave { level: index, wave: number });
+            intent::check_wave(checker, level, number);
             extents.push(check_wave(checker, level, wave, bodies));
         }
         check_overlap(checker, index, &extents);
+    }
+    intent::check_level(checker, index);
+    checker.enter(Section::Level(index));
+    for (at, difficulty) in level.difficulties.iter().enumerate() {
+        check_saved_waves(checker, level, &format!("difficulties[{at}].waves"), &difficulty.waves, bodies);
     }
     checker.enter(Section::Map(index));
     let maze = map::check(checker, &level.map);
@@ -43,6 +49,7 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     player::check(checker, level, maze);
     checker.enter(Section::Rules(index));
     settings::check_rules(checker, level);
+    intent::check_enemy_rules(checker, level);
     checker.enter(Section::Search(index));
     settings::check_search(checker, &level.search);
 }
@@ -109,40 +116,44 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
     checker.fields("", wave, Wave::FIELDS);
     checker.span("size", wave.size, settings::SIZE);
     checker.span("duration", wave.duration, settings::DURATION);
-    for (at, id) in wave.ban.iter().enumerate() {
-        checker.enemy(format_args!("ban[{at}]"), id);
+    if checker.length("alternatives", wave.alternatives.len(), limits::POOL as usize) {
+        check_saved_waves(checker, level, "alternatives", &wave.alternatives, bodies);
     }
-    let banned: HashSet<_> = wave.ban.iter().collect();
-    for (at, id) in wave.require.iter().enumerate() {
-        checker.enemy(format_args!("require[{at}]"), id);
-        if banned.contains(id) {
-            checker.error(format_args!("require[{at}]"), format_args!("asks for \"{id}\", which this wave also bans"));
-        }
+    check_groups(checker, level, "groups", &wave.groups, bodies)
+}
+
+fn check_saved_waves(checker: &mut Checker, level: &Level, field: &str, waves: &[CandidateWave], bodies: &[u64]) {
+    for (at, wave) in waves.iter().enumerate() {
+        checker.number(format_args!("{field}[{at}].hp_scale"), wave.hp_scale, Bounds::HP_SCALE);
+        check_groups(checker, level, &format!("{field}[{at}].groups"), &wave.groups, bodies);
     }
-    if !checker.length("groups", wave.groups.len(), limits::GROUPS) {
+}
+
+fn check_groups(checker: &mut Checker, level: &Level, field: &str, groups: &[Group], bodies: &[u64]) -> Extent {
+    if !checker.length(field, groups.len(), limits::GROUPS) {
         return Extent::default();
     }
 
     let (mut total, mut clock, mut last_spawn) = (0_u64, 0.0, 0.0_f64);
     let mut slowest = f64::INFINITY;
-    for (at, group) in wave.groups.iter().enumerate() {
+    for (at, group) in groups.iter().enumerate() {
         if let Some(spacing) = group.spacing {
-            checker.number(format_args!("groups[{at}].spacing"), spacing, Bounds::SECONDS);
+            checker.number(format_args!("{field}[{at}].spacing"), spacing, Bounds::SECONDS);
         }
         if let Some(start) = group.start {
-            checker.number(format_args!("groups[{at}].start"), start, settings::DURATION);
+            checker.number(format_args!("{field}[{at}].start"), start, settings::DURATION);
             if group.mix {
                 checker.error(
-                    format_args!("groups[{at}].start"),
+                    format_args!("{field}[{at}].start"),
                     "is set, but a woven group starts with the one before it",
                 );
             }
         }
         let paths = level.map.paths.iter().map(|path| path.id.as_ref());
         if let Some(path) = group.path.as_ref().filter(|path| !paths.clone().any(|known| known == path.0)) {
-            checker.unknown(format_args!("groups[{at}].path"), "path", &path.0, paths);
+            checker.unknown(format_args!("{field}[{at}].path"), "path", &path.0, paths);
         }
-        if let Some(enemy) = checker.enemy(format_args!("groups[{at}].enemy"), &group.enemy).filter(|_| group.count > 0)
+        if let Some(enemy) = checker.enemy(format_args!("{field}[{at}].enemy"), &group.enemy).filter(|_| group.count > 0)
         {
             slowest = slowest.min(checker.project.enemies[enemy].speed);
             total = total.saturating_add(bodies[enemy].saturating_mul(group.count.into()));
@@ -153,10 +164,10 @@ fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64])
         }
     }
     if total > limits::WAVE_BODIES {
-        checker.error("groups", format_args!("send {total} enemies, but the limit is {}", limits::WAVE_BODIES));
+        checker.error(field, format_args!("send {total} enemies, but the limit is {}", limits::WAVE_BODIES));
     } else if last_spawn > limits::WAVE_SECONDS {
         let limit = limits::WAVE_SECONDS;
-        checker.error("groups", format_args!("take {last_spawn:.0} s to enter, but the limit is {limit} s"));
+        checker.error(field, format_args!("take {last_spawn:.0} s to enter, but the limit is {limit} s"));
     }
     Extent { bodies: total.min(limits::WAVE_BODIES), last_spawn, slowest }
 }

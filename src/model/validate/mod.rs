@@ -2,6 +2,7 @@
 
 mod builds;
 mod checker;
+mod intent;
 mod level;
 mod map;
 mod player;

@@ -27,7 +27,7 @@ thread_local! {
 struct Agenda {
     wheel: Wheel,
     census: Census,
-    /// By body: no later than its next leak, death by burning or heal.
+    /// By body: no later than its next leak or death by burning.
     due: Vec<Ticks>,
     next_due: Ticks,
     /// The bodies whose time came in this tick.
@@ -50,6 +50,7 @@ pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut imp
             }
             let next_of_waves = battle.waves.next_spawn.min(battle.waves.next_end);
             let next_on_field = engine.agenda.next_due.min(battle.next_landing).min(next_of_waves);
+            let next_on_field = next_on_field.min(battle.healing.next().max(battle.now));
             let next_skirmish = engine.agenda.alarms.next.max(battle.now);
             battle.now = engine.agenda.wheel.next(battle.now).min(next_on_field).min(next_skirmish).min(limit.before);
             if battle.now == limit.before {
@@ -70,13 +71,13 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     if any_due {
         for index in 0..engine.agenda.called.len() {
             let id = engine.agenda.called[index];
-            battle.heal_if_due(setup, engine, id);
             if battle.bodies[id].alive {
                 engine.agenda.expect(id, &battle.bodies[id]);
             }
         }
     }
 
+    battle.heal_if_due(setup, engine);
     battle.land_due_shots(setup, engine);
     let mut first_to_fire = 0;
     loop {

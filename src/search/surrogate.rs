@@ -5,19 +5,19 @@ use crate::sim::Script;
 
 /// The HP multiplier is looked for in steps of 3%, up to this many from the last.
 const STEPS: usize = 48;
-/// How far apart the biases of neighbouring scouts are.
+/// How far apart the biases of neighbours on the panel are.
 const DOUBT: f64 = 0.02;
 
 #[derive(Clone, Copy)]
-pub struct Understudy {
+pub struct Surrogate {
     pub bias: f64,
 }
 
-impl Understudy {
-    /// For one of several scouts. They meet it at biases on both sides of its own, since it is only roughly the game,
+impl Surrogate {
+    /// For one of a panel. Its members meet it at biases on both sides of its own, since it is only roughly the game,
     /// and a wave that is on target at one exact bias is seldom on target there.
-    pub fn for_scout(self, place: usize, scouts: usize) -> Self {
-        Self { bias: self.bias * (1.0 + DOUBT * (place as f64 - (scouts - 1) as f64 / 2.0)) }
+    pub fn for_panelist(self, place: usize, panel: usize) -> Self {
+        Self { bias: self.bias * (1.0 + DOUBT * (place as f64 - (panel - 1) as f64 / 2.0)) }
     }
 
     /// The least change of bias after which `measure` gives what the game gave, or passes it.
@@ -35,7 +35,7 @@ impl Understudy {
     }
 }
 
-impl Judge for Understudy {
+impl Judge for Surrogate {
     fn play<'a>(
         &'a self,
         stage: &'a Stage,

@@ -1,0 +1,40 @@
+//! Adding, pasting, moving and deleting a level's waves.
+
+use std::ops::Range;
+
+use super::rows::{RowEdit, new_rows, shift_rows};
+use crate::model::{Level, Wave, limits};
+
+/// Gives the waves to select afterwards. A debut stays with its wave, and goes to the next if that is deleted.
+pub fn edit(level: &mut Level, selected: Range<usize>, edit: &RowEdit) -> Result<Range<usize>, String> {
+    // By new place: where each wave was.
+    let mut origins = Vec::from_iter((0..level.waves.len()).map(Some));
+    let after = match *edit {
+        RowEdit::Delete => {
+            level.waves.drain(selected.clone());
+            origins.drain(selected.clone());
+            selected.start..selected.start + 1
+        }
+        RowEdit::Move { later } => {
+            shift_rows(&mut origins, selected.clone(), later);
+            shift_rows(&mut level.waves, selected, later)
+        }
+        _ => {
+            let last = level.waves[..selected.end].last();
+            let starter = Wave::new(last.map_or(level.metric.default_tolerance() * 10.0, |wave| wave.target));
+            let new = new_rows(edit, &level.waves[selected.clone()], starter, "waves")?;
+            if level.waves.len() + new.len() > limits::WAVES {
+                return Err(format!("A level holds at most {} waves.", limits::WAVES));
+            }
+            let placed = selected.end..selected.end + new.len();
+            origins.splice(selected.end..selected.end, new.iter().map(|_| None));
+            level.waves.splice(selected.end..selected.end, new);
+            placed
+        }
+    };
+    for debut in level.rules.enemies.iter_mut().filter_map(|rule| rule.debut.as_mut()) {
+        let from_then_on = origins.iter().zip(1..).filter(|own| own.0.is_some_and(|origin| origin + 1 >= *debut as usize));
+        *debut = from_then_on.min().map_or(*debut, |own| own.1);
+    }
+    Ok(after)
+}

@@ -1,0 +1,62 @@
+//! Changes to a level that has waves already.
+
+use super::evolve::{Breeder, Draft, Order};
+use super::fit::Likeness;
+use super::training::{Training, training_players};
+use super::Progress;
+use crate::player::{Builder, Counted, Halt, Judge, Stage};
+use crate::sim::Lineup;
+
+/// The level's waves with those in `moved` fitted to their targets again, and as little else changed as possible.
+pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+    progress.begin(1);
+    let (players, judge) = (training_players(stage), Counted::new(judge));
+    let training = Training::new(stage, &players, &judge, progress);
+    Ok(refitted(training, stage.level.search.seed, &stage.lineups(), moved)?.lineups())
+}
+
+pub(super) fn refitted(training: Training, seed: u32, current: &[Lineup], moved: &[usize]) -> Result<Draft, Halt> {
+    let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
+    let first = moved.iter().copied().min().unwrap_or(0);
+    let orders = breeder.orders(current, |index| match &current[index] {
+        lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),
+        lineup if moved.contains(&index) => Order::Fit(Likeness::Near(lineup)),
+        lineup if index < first => Order::Pass(lineup),
+        lineup => Order::Keep(lineup),
+    });
+    breeder.play(&mut draft, &orders)?;
+    breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))?;
+    Ok(draft)
+}
+
+/// The level's waves with one of them replaced by a different wave for the same target.
+pub fn reroll(stage: &Stage, judge: &dyn Judge, wave: usize, seed: u32, progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+    progress.begin(1);
+    let (players, judge, current) = (training_players(stage), Counted::new(judge), stage.lineups());
+    let mut breeder = Breeder::new(Training::new(stage, &players, &judge, progress), seed);
+    let orders = breeder.orders(&current, |index| match &current[index] {
+        lineup if index == wave => Order::Fit(Likeness::Unlike(lineup)),
+        lineup => Order::Pass(lineup),
+    });
+    let mut draft = Draft::default();
+    (0..=wave.min(current.len() - 1)).try_for_each(|_| breeder.step(&mut draft, &orders))?;
+    Ok(completed(draft.lineups(), current))
+}
+
+/// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
+/// If something halts that, the waves that it did not get to stay as they are.
+pub fn correct(stage: &Stage, players: &[Builder], judge: &dyn Judge, progress: &Progress) -> (Vec<Lineup>, Option<Halt>) {
+    progress.begin(1);
+    let (judge, current) = (Counted::new(judge), stage.lineups());
+    let training = Training { is_judge_slow: true, ..Training::new(stage, players, &judge, progress) };
+    let (mut breeder, mut draft) = (Breeder::new(training, stage.level.search.seed), Draft::default());
+    let played = breeder.play(&mut draft, &breeder.orders(&current, |index| Order::Fit(Likeness::From(&current[index]))));
+    let halt = played.and_then(|()| breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))).err();
+    (completed(draft.lineups(), current), halt)
+}
+
+/// `first`, and then the rest of `current`.
+pub(super) fn completed(mut first: Vec<Lineup>, current: Vec<Lineup>) -> Vec<Lineup> {
+    first.extend(current.into_iter().skip(first.len()));
+    first
+}

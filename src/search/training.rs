@@ -1,0 +1,74 @@
+//! All that the search for one candidate works with.
+
+use super::progress::Generation;
+use super::{Progress, knob};
+use crate::model::{Crowd, CrowdModel, Metric, Player};
+use crate::player::{Builder, Counted, Draw, Stage, Statistic};
+
+/// A vote is cheap, so a small crowd of the first model is fitted on at least this many voters.
+const LEAST_VOTERS: u32 = 61;
+/// Players of the second model take far longer to shop than to fight, so no more than this many vote.
+const MOST_PRACTISING_VOTERS: u32 = 41;
+
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    pub stage: &'a Stage,
+    pub players: &'a [Builder],
+    pub judge: &'a Counted<'a>,
+    /// Then the panel fights in our simulator, and only the whole crowd before the judge.
+    pub is_judge_slow: bool,
+    pub progress: &'a Progress,
+    /// Which of the progress's candidates this is.
+    pub slot: usize,
+}
+
+/// The players that a search in our simulator meets.
+pub fn training_players(stage: &Stage) -> Vec<Builder> {
+    let player = match &stage.level.player {
+        Player::Crowd(crowd) if stage.level.metric == Metric::Load && crowd.layouts.is_empty() => {
+            let size = match crowd.model {
+                CrowdModel::Formula => crowd.size.max(knob("VOTERS", LEAST_VOTERS.into()) as u32),
+                CrowdModel::Practice => crowd.size.min(knob("VOTERS2", MOST_PRACTISING_VOTERS.into()) as u32),
+            };
+            &Player::Crowd(Crowd { size, ..crowd.clone() })
+        }
+        other => other,
+    };
+    Builder::draw(stage, player, Draw::Training)
+}
+
+impl<'a> Training<'a> {
+    pub fn new(stage: &'a Stage, players: &'a [Builder], judge: &'a Counted<'a>, progress: &'a Progress) -> Self {
+        Self { stage, players, judge, is_judge_slow: false, progress, slot: 0 }
+    }
+
+    /// A crowd, or one player with several throws of the dice.
+    pub fn has_many_plays(&self) -> bool {
+        self.players.len() > 1
+    }
+
+    pub fn statistic(&self) -> Statistic {
+        Statistic::of(self.players)
+    }
+
+    /// Whether a wave's figure is found by a vote, and not from every player's own.
+    pub fn votes(&self) -> bool {
+        self.stage.level.metric == Metric::Load && self.statistic() == Statistic::Median && !self.is_judge_slow
+    }
+
+    pub fn fights(&self) -> u64 {
+        self.judge.fights()
+    }
+
+    /// The budget is shared evenly among the waves, and what one leaves passes to the next.
+    pub fn is_over_budget(&self, wave: usize) -> bool {
+        let level = &self.stage.level;
+        let allowance = |budget| u64::from(budget) * (wave as u64 + 1) / level.waves.len() as u64;
+        level.search.budget.is_some_and(|budget| self.fights() >= allowance(budget))
+    }
+
+    pub fn record(&self, wave: usize, generation: Generation) {
+        self.progress.record(self.slot, wave, generation);
+    }
+}
+
