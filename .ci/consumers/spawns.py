@@ -1,7 +1,8 @@
 """Checks what a spawner printed for an export's first level. Usage: spawns.py EXPORT EARLY <PRINTED
 
 The spawner's driver abandons one try with enemies on the field, and starts another. In that one each enemy lasts 300
-frames of 1/60 s and, if EARLY is "early", each wave is called as soon as it can be. It prints each event with its frame.
+frames of 1/60 s and, if EARLY is "early", each wave is called as soon as it can be. It prints each event with its frame,
+and stops after wave 30.
 """
 
 import json

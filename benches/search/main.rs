@@ -47,7 +47,7 @@ fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> Stage 
 }
 
 fn best(stage: &Stage, progress: &Progress) -> Found {
-    generate(stage, &Simulator, progress).unwrap().found.swap_remove(0)
+    generate(stage, &Simulator, progress).unwrap()
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

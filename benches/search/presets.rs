@@ -19,7 +19,7 @@ pub fn fit(name: &str) {
         let own = stage(&project, name, |level| (level.search.seed, level.search.candidates) = (seed, 1));
         let found = best(&own, &Progress::default());
         let other = stage(&project, name, |level| {
-            level.apply(&found.candidate);
+            level.apply(&found.candidates[0]);
             let Player::Crowd(crowd) = &mut level.player else { panic!("the preset has a crowd") };
             crowd.seed = 1_000 + seed;
         });

@@ -14,7 +14,7 @@ pub fn run() {
     let (published, traps) = (fixture("published.json"), fixture("traps.json"));
     for (project, id) in [(&published, "three"), (&published, "five"), (&published, "seven"), (&traps, "runaway")] {
         let results = search(project, id);
-        let exact = results.iter().filter(|(_, found)| found.candidate.variance == 0.0).count();
+        let exact = results.iter().filter(|(_, found)| found.candidates[0].variance == 0.0).count();
         println!("{id}: exact in {exact} of {}; {}", results.len(), rules(&results));
     }
     for id in ["crowd", "load"] {

@@ -13,14 +13,20 @@ signal level_finished
 @export_file("*.json") var export_path := "res://waves.json"
 ## The first level, if this is empty.
 @export var level_id := ""
+## If the level has pools, send any wave of each pool, and not always the level's own.
+@export var draws_from_pools := true
+## If the level has endless play, go on past its last wave, and never finish.
+@export var plays_endlessly := true
 
 ## The level in the export, for its gold, interest, tower pool and the rest.
 var level: Dictionary = {}
 ## While [signal spawn_requested] is emitted: the number of the wave that the enemy belongs to.
 var spawning_wave := 0
+## While [signal spawn_requested] is emitted: what endless play has multiplied the HP by. Multiply shields by it too.
+var spawning_hp_factor := 1.0
 
 var _started := 0
-## For each wave that has spawns left: its number, its start, and its next spawn.
+## For each wave that has spawns left: its number, its start, its spawns, the next of them, and its factor on HP.
 var _spawning: Array = []
 var _alive := 0
 var _clock := 0.0
@@ -86,30 +92,46 @@ func _physics_process(delta: float) -> void:
 		pass
 	if _started == 0 or _alive > 0 or not _spawning.is_empty():
 		return
-	if _started == level["waves"].size():
+	if not _has_next_wave():
 		set_physics_process(false)
 		level_finished.emit()
 	elif _due == INF:
 		_wait_for_next_wave(_clock)
 
 
+func _has_next_wave() -> bool:
+	return _started < level["waves"].size() or (plays_endlessly and level.has("endless_repeat"))
+
+
+## How many times the last waves will have come round with the next wave: 0 for one of the level's own.
+func _next_lap() -> int:
+	var beyond: int = _started - level["waves"].size()
+	return 0 if beyond < 0 else 1 + int(beyond / float(level["endless_repeat"]))
+
+
+func _next_wave() -> Dictionary:
+	return level["waves"][_started - _next_lap() * int(level.get("endless_repeat", 0))]
+
+
 func _wait_for_next_wave(from: float) -> void:
-	if _started < level["waves"].size():
+	if _has_next_wave():
 		_wait_from = from
-		_due = from + level["waves"][_started]["delay"]
+		_due = from + _next_wave()["delay"]
 
 
 func _start_due_wave() -> bool:
 	if _due >= _clock:
 		return false
 	var start := _due
-	var spawns: Array = level["waves"][_started]["spawns"]
+	var pool: Array = [_next_wave()] + _next_wave().get("alternatives", [])
+	var spawns: Array = pool[randi() % pool.size() if draws_from_pools else 0]["spawns"]
+	var hp_factor: float = pow(level.get("endless_hp_factor", 1.0), _next_lap())
 	_started += 1
 	_due = INF
 	var last_spawn := 0.0
 	if not spawns.is_empty():
 		last_spawn = spawns.back()["time"]
-		_spawning.append({"number": _started, "start": start, "next": 0})
+		_spawning.append({"number": _started, "start": start, "spawns": spawns, "next": 0, "hp_factor": hp_factor})
 	match level.get("delay_from", "clear"):
 		"last_spawn":
 			_wait_for_next_wave(start + last_spawn)
@@ -121,7 +143,7 @@ func _start_due_wave() -> bool:
 
 func _send_due_spawn() -> bool:
 	for wave in _spawning:
-		var spawns: Array = level["waves"][wave["number"] - 1]["spawns"]
+		var spawns: Array = wave["spawns"]
 		var spawn: Dictionary = spawns[wave["next"]]
 		if wave["start"] + spawn["time"] < _clock:
 			wave["next"] += 1
@@ -129,6 +151,7 @@ func _send_due_spawn() -> bool:
 				_spawning.erase(wave)
 			_alive += 1
 			spawning_wave = wave["number"]
-			spawn_requested.emit(spawn["enemy"], spawn["path"], spawn["hp"])
+			spawning_hp_factor = wave["hp_factor"]
+			spawn_requested.emit(spawn["enemy"], spawn["path"], spawn["hp"] * spawning_hp_factor)
 			return true
 	return false

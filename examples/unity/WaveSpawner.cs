@@ -10,7 +10,8 @@ using UnityEngine;
 public class WaveSpawner : MonoBehaviour
 {
     [Serializable] public class Spawn { public float time; public string enemy; public string path; public float hp; }
-    [Serializable] public class Wave { public int number; public float delay; public float bonus; public Spawn[] spawns; }
+    [Serializable] public class Alternative { public Spawn[] spawns; }
+    [Serializable] public class Wave { public int number; public float delay; public float bonus; public Spawn[] spawns; public Alternative[] alternatives; }
     [Serializable] public class Units { public string time; }
     [Serializable] public class Export { public Units units; public Level[] levels; }
 
@@ -26,31 +27,43 @@ public class WaveSpawner : MonoBehaviour
         public bool can_call_early;
         public float early_bonus;
         public string[] tower_pool;
+        public int endless_repeat;
+        public float endless_hp_factor;
     }
 
-    class Spawning { public Wave wave; public double start; public int next; }
+    class Spawning { public Wave wave; public double start; public int next; public float hpFactor; }
 
     /// All that one try at the level changes, so that a retry starts clean.
     class Attempt
     {
         public Level level;
+        public bool isEndless;
         public int started, alive;
         public double clock;
         /// When the wait for the next wave begins, and when it ends. Infinite while that is not known.
         public double waitFrom, due = double.PositiveInfinity;
         public readonly List<Spawning> spawning = new List<Spawning>();
 
+        public bool HasNextWave => started < level.waves.Length || isEndless;
+        /// How many times the last waves will have come round with the next wave: 0 for one of the level's own.
+        public int NextLap => started < level.waves.Length ? 0 : 1 + (started - level.waves.Length) / level.endless_repeat;
+        public Wave NextWave => level.waves[started - NextLap * level.endless_repeat];
+
         public void WaitForNextWave(double from)
         {
-            if (started == level.waves.Length) return;
+            if (!HasNextWave) return;
             waitFrom = from;
-            due = from + level.waves[started].delay;
+            due = from + NextWave.delay;
         }
     }
 
     public TextAsset exportFile;
     /// The first level, if this is empty.
     public string levelId = "";
+    /// If the level has pools, send any wave of each pool, and not always the level's own.
+    public bool drawsFromPools = true;
+    /// If the level has endless play, go on past its last wave, and never finish.
+    public bool playsEndlessly = true;
 
     public event Action<int> WaveStarted;
     public event Action<Spawn> SpawnRequested;
@@ -60,7 +73,10 @@ public class WaveSpawner : MonoBehaviour
     public Level CurrentLevel => current?.level;
     /// During SpawnRequested: the wave that the enemy belongs to.
     public Wave SpawningWave { get; private set; }
+    /// During SpawnRequested: what endless play has multiplied the HP by. Multiply shields by it too.
+    public float SpawningHpFactor { get; private set; }
 
+    readonly System.Random dice = new System.Random();
     Attempt current;
 
     public void EnemyRemoved()
@@ -92,7 +108,7 @@ public class WaveSpawner : MonoBehaviour
         if (level == null || export.units.time != "seconds")
             throw new InvalidOperationException($"The export has no level \"{levelId}\", or is not in seconds.");
 
-        Attempt attempt = current = new Attempt { level = level };
+        Attempt attempt = current = new Attempt { level = level, isEndless = playsEndlessly && level.endless_repeat > 0 };
         attempt.WaitForNextWave(0);
         for (; attempt == current; attempt.clock += Time.deltaTime)
         {
@@ -100,7 +116,7 @@ public class WaveSpawner : MonoBehaviour
             while (attempt == current && (StartDueWave(attempt) || SendDueSpawn(attempt))) { }
             if (attempt == current && attempt.started > 0 && attempt.alive == 0 && attempt.spawning.Count == 0)
             {
-                if (attempt.started == level.waves.Length)
+                if (!attempt.HasNextWave)
                 {
                     LevelFinished?.Invoke();
                     yield break;
@@ -115,15 +131,23 @@ public class WaveSpawner : MonoBehaviour
     {
         double start = attempt.due;
         if (start > attempt.clock) return false;
-        Wave wave = attempt.level.waves[attempt.started++];
+        Wave planned = attempt.NextWave;
+        float hpFactor = (float)Math.Pow(attempt.level.endless_hp_factor, attempt.NextLap);
+        var wave = new Wave { number = ++attempt.started, delay = planned.delay, bonus = planned.bonus, spawns = Draw(planned) };
         attempt.due = double.PositiveInfinity;
         bool hasSpawns = wave.spawns.Length > 0;
-        if (hasSpawns) attempt.spawning.Add(new Spawning { wave = wave, start = start });
+        if (hasSpawns) attempt.spawning.Add(new Spawning { wave = wave, start = start, hpFactor = hpFactor });
         if (attempt.level.delay_from == "first_spawn") attempt.WaitForNextWave(start);
         if (attempt.level.delay_from == "last_spawn")
             attempt.WaitForNextWave(start + (hasSpawns ? wave.spawns[wave.spawns.Length - 1].time : 0));
         WaveStarted?.Invoke(wave.number);
         return true;
+    }
+
+    Spawn[] Draw(Wave wave)
+    {
+        int drawn = drawsFromPools && wave.alternatives != null ? dice.Next(wave.alternatives.Length + 1) : 0;
+        return drawn == 0 ? wave.spawns : wave.alternatives[drawn - 1].spawns;
     }
 
     bool SendDueSpawn(Attempt attempt)
@@ -135,7 +159,8 @@ public class WaveSpawner : MonoBehaviour
             if (++own.next == own.wave.spawns.Length) attempt.spawning.Remove(own);
             attempt.alive++;
             SpawningWave = own.wave;
-            SpawnRequested?.Invoke(spawn);
+            SpawningHpFactor = own.hpFactor;
+            SpawnRequested?.Invoke(new Spawn { time = spawn.time, enemy = spawn.enemy, path = spawn.path, hp = spawn.hp * own.hpFactor });
             return true;
         }
         return false;

@@ -3,22 +3,22 @@
 use std::collections::HashSet;
 
 use wavewright::unstable::model::{
-    BuildTime, Crowd, CrowdModel, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
+    BuildTime, Candidate, Crowd, CrowdModel, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
 };
 use wavewright::unstable::player::{Builder, Halt, Judge, Play, Run, Simulator, Stage};
-use wavewright::unstable::search::{Found, Progress, generate, refit, reroll};
+use wavewright::unstable::search::{Progress, generate, refit, reroll};
 use wavewright::unstable::sim::{Schedule, Script};
 
 use crate::support::{assessed, fixture, stage};
 
-fn search(stage: &Stage) -> Vec<Found> {
-    generate(stage, &Simulator, &Progress::default()).unwrap().found
+fn search(stage: &Stage) -> Vec<Candidate> {
+    generate(stage, &Simulator, &Progress::default()).unwrap().candidates
 }
 
 /// The level as `generate` would leave it.
 fn generated(file: &str, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
     let before = stage(&fixture(file), id, change);
-    let best = search(&before).swap_remove(0).candidate;
+    let best = search(&before).swap_remove(0);
     stage(&fixture(file), id, |level| {
         *level = before.level.clone();
         level.apply(&best);
@@ -106,10 +106,7 @@ fn waves_follow_a_load_curve() {
 #[test]
 fn candidates_differ_are_sorted_and_come_again_from_their_seeds() {
     let project = fixture("published.json");
-    let found: Vec<_> = search(&stage(&project, "five", |level| level.search.candidates = 6))
-        .into_iter()
-        .map(|own| own.candidate)
-        .collect();
+    let found = search(&stage(&project, "five", |level| level.search.candidates = 6));
     assert_eq!(found.len(), 6);
     for two in found.windows(2) {
         assert!((two[0].variance, -two[0].shape) <= (two[1].variance, -two[1].shape));
@@ -117,7 +114,7 @@ fn candidates_differ_are_sorted_and_come_again_from_their_seeds() {
     }
     let again =
         search(&stage(&project, "five", |level| (level.search.seed, level.search.candidates) = (found[3].seed, 1)));
-    assert_eq!(again[0].candidate, found[3]);
+    assert_eq!(again[0], found[3]);
 }
 
 #[test]
@@ -132,7 +129,7 @@ fn the_paper_method_uses_its_blocks_and_nears_the_curve() {
 fn rules_for_enemies_and_for_waves_are_kept() {
     let stage = seven(|level| {
         level.rules.duration = Some(Span(10.0, 40.0));
-        level.rules.enemies = vec![EnemyRule { enemy: "B".into(), first_wave: Some(6), cap: Some(2) }];
+        level.rules.enemies = vec![EnemyRule { enemy: "B".into(), first_wave: Some(6), cap: Some(2), ..EnemyRule::default() }];
         (level.waves[2].require, level.waves[8].ban) = (vec!["H1".into()], vec!["H2".into(), "S1".into()]);
         level.waves[4].size = Some(Span(20, 20));
     });
@@ -240,7 +237,7 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
         *level = before.level.clone();
         level.waves[6].target += 1.0;
     });
-    let (old, new) = (before.lineups(), refit(&moved, &[6], &Progress::default()).unwrap());
+    let (old, new) = (before.lineups(), refit(&moved, &Simulator, &[6], &Progress::default()).unwrap());
     assert_eq!((&old[..6], &old[7..]), (&new[..6], &new[7..]));
     assert_eq!(old[6].kinds(), new[6].kinds());
     let after = stage(&fixture("published.json"), "seven", |level| {
@@ -253,7 +250,7 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
 #[test]
 fn a_reroll_changes_one_wave_only() {
     let stage = seven(|_| ());
-    let (old, new) = (stage.lineups(), reroll(&stage, 8, 5, &Progress::default()).unwrap());
+    let (old, new) = (stage.lineups(), reroll(&stage, &Simulator, 8, 5, &Progress::default()).unwrap());
     assert_eq!((0..10).filter(|&wave| old[wave] != new[wave]).collect::<Vec<_>>(), [8]);
 }
 
@@ -281,8 +278,8 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
         (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77)))
     });
     let progress = Progress::default();
-    let found = generate(&stage, &Impatient(&progress), &progress).unwrap().found;
-    assert!(found[0].report.waves[..3].iter().all(|wave| !wave.misses()) && found[0].lineups[4].squads.is_empty());
+    let found = generate(&stage, &Impatient(&progress), &progress).unwrap();
+    assert!(found.report.waves[..3].iter().all(|wave| !wave.misses()) && found.lineups[4].squads.is_empty());
 }
 
 #[test]
@@ -327,7 +324,7 @@ fn a_refit_where_waves_overlap_leaves_the_whole_level_on_target() {
         let mut level = before.level.clone();
         level.waves[wave].target += 2.0;
         let moved = stage(&fixture("published.json"), "seven", |own| *own = level.clone());
-        moved.store(&refit(&moved, &[wave], &Progress::default()).unwrap(), &mut level);
+        moved.store(&refit(&moved, &Simulator, &[wave], &Progress::default()).unwrap(), &mut level);
         assert_eq!(assessed(&stage(&fixture("published.json"), "seven", |own| *own = level)).report.variance(), 0.0);
     }
 }
@@ -339,7 +336,7 @@ fn one_player_with_dice_is_fitted_by_its_mean_to_targets_between_whole_numbers()
     let mut level = stage(&project, "seven", |level| on_the_clock(level, DelayFrom::LastSpawn)).level;
     level.waves.truncate(5);
     level.waves.iter_mut().for_each(|wave| wave.target += 0.5);
-    level.apply(&search(&stage(&project, "seven", |own| *own = level.clone()))[0].candidate);
+    level.apply(&search(&stage(&project, "seven", |own| *own = level.clone()))[0]);
     level.rolls = 200;
     let report = assessed(&stage(&project, "seven", |own| *own = level)).report;
     // No whole number is nearer than 0.5.

@@ -4,7 +4,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Text.Json;
 
-const int Lifetime = 300;
+const int Lifetime = 300, LastWave = 30;
 var spawner = new WaveSpawner { exportFile = new UnityEngine.TextAsset { text = File.ReadAllText(args[0]) } };
 var removals = new Queue<int>();
 int frame = 0;
@@ -20,7 +20,7 @@ var abandoned = spawner.Play();
 while (removals.Count < 3) abandoned.MoveNext();
 removals.Clear();
 isRetry = true;
-for (var frames = spawner.Play(); frames.MoveNext() && frame < 1_000_000;)
+for (var frames = spawner.Play(); frames.MoveNext() && frame < 1_000_000 && spawner.SpawningWave.number <= LastWave;)
 {
     abandoned.MoveNext();
     if (frame++ == 0) spawner.EnemyRemoved();

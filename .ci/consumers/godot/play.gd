@@ -2,6 +2,7 @@
 extends SceneTree
 
 const LIFETIME := 300
+const LAST_WAVE := 30
 
 var spawner = load("res://wave_spawner.gd").new()
 var removals := []
@@ -20,7 +21,7 @@ func _init() -> void:
 	is_retry = true
 	spawner.play()
 	spawner.enemy_removed()
-	while not is_finished and frame < 1000000:
+	while not is_finished and frame < 1000000 and spawner.spawning_wave <= LAST_WAVE:
 		spawner._physics_process(1.0 / 60.0)
 		frame += 1
 		while not removals.empty() and removals.front() <= frame:
