@@ -4,9 +4,9 @@ use std::sync::atomic::AtomicBool;
 
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
-use wavewright::unstable::model::{Method, Project};
+use wavewright::unstable::model::{Level, Method, Metric, Project};
 use wavewright::unstable::player::{Builder, Counted, Draw, Judge, Run, Sample, Simulator, Stage, measure};
-use wavewright::unstable::search::{Progress, closeness};
+use wavewright::unstable::search::{Progress, Trace};
 use wavewright::unstable::sim::{Lineup, Script, Squad};
 
 use super::traps::on_fresh_crowd;
@@ -74,8 +74,24 @@ fn attempt(project: &Project, id: &str, method: Option<Method>, seed: u32, budge
     }
     let progress = Progress::default();
     let lineups = best(&stage, &progress).lineups;
-    let reached = progress.traces()[0].iter().find(|point| point.best >= 0.95).map(|point| point.fights as f64);
-    Attempt { stage, lineups, fights: progress.fights(), fights_to_95: reached.unwrap_or(f64::INFINITY) }
+    let reached = progress.with_trace(|trace| fights_to_95(&stage.level, trace)).flatten();
+    Attempt { stage, lineups, fights: progress.fights(), fights_to_95: reached.map_or(f64::INFINITY, |own| own as f64) }
+}
+
+/// A wave counts from the last time that it was bred, so a retry can only make this later.
+fn fights_to_95(level: &Level, trace: &Trace) -> Option<u64> {
+    let mut generations = Vec::from_iter(trace.waves.iter().enumerate().flat_map(|(wave, own)| own.iter().map(move |own| (wave, own))));
+    generations.sort_by_key(|(_, generation)| generation.fights);
+    let mut reached = vec![0.0; level.waves.len()];
+    generations.into_iter().find_map(|(wave, generation)| {
+        reached[wave] = closeness(level.metric, level.target(wave), generation.value);
+        (mean(reached.iter().copied()) >= 0.95).then_some(generation.fights)
+    })
+}
+
+/// The paper's fitness, from 0 to 1.
+fn closeness(metric: Metric, target: f64, value: f64) -> f64 {
+    (1.0 - (value - target).abs() / target.max(metric.step())).max(0.0)
 }
 
 /// Draws the paper's chromosomes at random, wave by wave, and keeps the nearest.

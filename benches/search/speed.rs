@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use wavewright::unstable::formats::project_file;
+use wavewright::unstable::model::Project;
 use wavewright::unstable::player::{Builder, Draw, Simulator, measure};
 use wavewright::unstable::search::{Progress, refit};
 
@@ -32,21 +33,9 @@ pub fn run() {
         alone / together
     );
 
-    let found = best(&stage(&traps, "crowd", |_| ()), &Progress::default()).candidate;
-    let refits: Vec<[f64; 2]> = (0..found.waves.len())
-        .map(|wave| {
-            let stage = stage(&traps, "crowd", |level| {
-                level.apply(&found);
-                level.waves[wave].target += 1.0;
-            });
-            let mut lineups = Vec::new();
-            let fitting = seconds(|| lineups = refit(&stage, &[wave], &Progress::default()).unwrap());
-            let players = || Builder::draw(&stage, &stage.level.player, Draw::Reported);
-            [fitting, seconds(|| measure(&stage, &Simulator, &players(), &lineups, &AtomicBool::new(false)))]
-        })
-        .collect();
-    let [fitting, measuring] = [0, 1].map(|at| median(refits.iter().map(|own| own[at])) * 1e3);
-    println!("crowd, one point moved: {fitting:.0} ms to refit, and {measuring:.0} ms to measure on fresh players");
+    refits(&traps, "crowd", 1.0);
+    refits(&traps, "load", 0.1);
+    refits(&fixture("released/siege.json"), "siege", 0.1);
 
     for name in ["outpost", "siege", "frontier"] {
         let project = project_file::load(Path::new(&format!("preset:{name}"))).unwrap();
@@ -55,4 +44,23 @@ pub fn run() {
         let taken = seconds(|| misses = best(&stage, &Progress::default()).report.misses());
         println!("{name}, {} candidates: {taken:.1} s, {misses} waves miss", stage.level.search.candidates);
     }
+}
+
+/// Moves each point of the curve in turn.
+fn refits(project: &Project, id: &str, by: f64) {
+    let found = best(&stage(project, id, |_| ()), &Progress::default()).candidates.remove(0);
+    let times = (0..found.waves.len()).step_by(found.waves.len().div_ceil(10)).map(|wave| {
+        let stage = stage(project, id, |level| {
+            level.apply(&found);
+            level.waves[wave].target += by;
+        });
+        let mut lineups = Vec::new();
+        let fitting = seconds(|| lineups = refit(&stage, &Simulator, &[wave], &Progress::default()).unwrap());
+        let players = || Builder::draw(&stage, &stage.level.player, Draw::Reported);
+        [fitting, seconds(|| measure(&stage, &Simulator, &players(), &lineups, &AtomicBool::new(false)))]
+    });
+    let times = Vec::from_iter(times);
+    let [fitting, measuring] = [0, 1].map(|at| median(times.iter().map(|own| own[at])) * 1e3);
+    let waves = found.waves.len();
+    println!("{id}, one of {waves} points moved: {fitting:.0} ms to refit, and {measuring:.0} ms to measure");
 }

@@ -1,7 +1,7 @@
 //! What a player can tell from the map and the tables before any fight.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -29,6 +29,9 @@ pub struct Survey {
     reach: Vec<f64>,
     /// By tower kind and enemy kind.
     bite: Arc<Vec<Vec<f64>>>,
+    /// By slot: the others within twice the longest range, the nearest first.
+    around: Vec<OnceLock<Vec<usize>>>,
+    longest_range: Distance,
     kinds: usize,
     roads: usize,
 }
@@ -58,6 +61,8 @@ impl Survey {
             reach: reach.map(|tiles| libm::pow(tiles, 0.85)).collect(),
             bite,
             slot_index: slots.iter().copied().zip(0..).collect(),
+            around: vec![OnceLock::new(); slots.len()],
+            longest_range: arena.towers.iter().map(|tower| tower.range).max().unwrap_or_default(),
             slots,
             kinds: arena.table_length,
             roads: routes.lanes,
@@ -67,6 +72,18 @@ impl Survey {
     /// How much of each road this tower would cover from this slot.
     pub fn reach(&self, slot: usize, kind: TowerKind) -> &[f64] {
         &self.reach[(slot * self.kinds + kind.0) * self.roads..][..self.roads]
+    }
+
+    /// The other slots within this distance of one. It may be up to twice the longest range.
+    pub fn slots_around(&self, slot: usize, distance: Distance) -> impl Iterator<Item = usize> {
+        let at = self.slots[slot];
+        let others = self.around[slot].get_or_init(|| {
+            let is_near = |other: usize| at.is_within(self.longest_range + self.longest_range, self.slots[other]);
+            let mut others = Vec::from_iter((0..self.slots.len()).filter(|&other| other != slot && is_near(other)));
+            others.sort_by_key(|&other| at.squared_distance(self.slots[other]));
+            others
+        });
+        others.iter().copied().take_while(move |&other| at.is_within(distance, self.slots[other]))
     }
 
     /// The slots, from the one where this tower covers most road.

@@ -145,6 +145,15 @@ fn search(training: Training, seed: u32) -> Result<(Vec<Lineup>, f64), Halt> {
     let mut draft = Draft::default();
     match Breeder::new(training, seed).search(&mut draft) {
         Ok(()) | Err(Halt::Cancelled) => {
+            if super::knob("LOG", 0.0) > 1.0 {
+                let script = Script::new(&training.stage.arena, &draft.lineups());
+                let real = figures(training.stage, &crate::player::Simulator, training.players, &script, &training.progress.abandoned)?;
+                let t = training.stage.level.targets();
+                let n = t.len() as f64;
+                let v = draft.values();
+                let m = |f: &dyn Fn(usize) -> f64| (0..t.len()).map(f).sum::<f64>() / n;
+                eprintln!("LOG fights {} est-target {:+.4} |{:.4}| real-est {:+.4} |{:.4}| real-target |{:.4}|", training.fights(), m(&|i| v[i] - t[i]), m(&|i| (v[i] - t[i]).abs()), m(&|i| real[i] - v[i]), m(&|i| (real[i] - v[i]).abs()), m(&|i| (real[i] - t[i]).abs()));
+            }
             Ok((draft.lineups(), draft.crowd().map_or(0.0, |crowd| crowd.survivors(training.stage))))
         }
         Err(failure) => Err(failure),

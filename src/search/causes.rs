@@ -117,7 +117,7 @@ impl Probing<'_> {
         } else if level.metric != Metric::Load && most >= f64::from(wave.size.1) {
             format!("a wave may hold only {} enemies", wave.size.1)
         } else if is_gold {
-            remedies.insert(0, "cap the towers, lower the rewards");
+            remedies.insert(0, "cap the towers");
             format!("{:.0} gold has bought {} towers by now", self.result.gold, self.run.world.towers().len())
         } else if wave.kept.is_some() {
             format!("the defence beats {} enemies in the groups that it keeps", wave.size.1)

@@ -64,6 +64,8 @@ pub struct WaveConstraints {
     /// The designer's groups, if only their counts may change.
     pub kept: Option<Lineup>,
     pub size: Span<u32>,
+    /// The least size that it keeps to if its target allows. Only a default is above the least of `size`.
+    pub usual_least: u32,
     pub duration: Option<Span<f64>>,
     pub max_types: usize,
 }
@@ -119,7 +121,7 @@ impl<'a> Constraints<'a> {
 
     /// How many enemies a hand-made wave would have there.
     pub fn usual_size(&self, wave: &WaveConstraints) -> f64 {
-        let (least, most) = (f64::from(wave.size.0.max(1)), f64::from(wave.size.1));
+        let (least, most) = (f64::from(wave.usual_least.max(1)), f64::from(wave.size.1));
         least * libm::pow(most / least, USUAL_SIZES.0 + (USUAL_SIZES.1 - USUAL_SIZES.0) * self.through(wave))
     }
 
@@ -194,10 +196,12 @@ impl<'a> Constraints<'a> {
         let by_caps = caps.into_iter().take(max_types).fold(0, u32::saturating_add);
         let is_limited = |kind: &EnemyKind| self.supply(*kind) < self.allowances[kind.0].cap.min(least);
         let by_limits = allowed.iter().map(|kind| if is_limited(kind) { self.supply(*kind) } else { least }).max();
-        let least = least.min(by_caps).min(by_limits.unwrap_or(0));
+        let usual_least = least.min(by_caps).min(by_limits.unwrap_or(0));
+        let gives_way = level.metric == Metric::Load && is_shaped && wave.size.is_none() && rules.size == Rules::default().size;
+        let least = if gives_way { 1 } else { usual_least }.min(usual_least);
         let size = Span(least, most.max(self.copies * required.len().max(1) as u32));
         let duration = wave.duration.or(rules.duration.filter(|_| is_shaped));
-        WaveConstraints { index, target, allowed, required, features, escorts, kept, size, duration, max_types }
+        WaveConstraints { index, target, allowed, required, features, escorts, kept, size, usual_least, duration, max_types }
     }
 
     fn weakest_first(&self, mut kinds: Vec<EnemyKind>) -> Vec<EnemyKind> {

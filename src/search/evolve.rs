@@ -78,6 +78,10 @@ impl Draft {
         self.steps.last().map(|step| &step.crowd)
     }
 
+    pub fn values(&self) -> Vec<f64> {
+        self.steps.iter().map(|step| step.value).collect()
+    }
+
     fn faults(&self) -> f64 {
         self.steps.iter().map(|step| step.cost.faults()).sum()
     }

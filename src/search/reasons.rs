@@ -167,6 +167,7 @@ fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -
     let id = |kind: EnemyKind| &arena[kind].id;
     Some(match breach {
         Breach::Size => format!("{} to {} enemies a wave", wave.size.0, wave.size.1),
+        Breach::Few => format!("at least {} enemies a wave, where the target allows", wave.usual_least),
         Breach::Duration => wave.duration.map(|span| format!("{} to {} seconds a wave", span.0, span.1))?,
         Breach::Types => format!("at most {} types a wave", wave.max_types),
         Breach::Neighbours => "no two adjacent groups alike".to_owned(),

@@ -52,6 +52,8 @@ pub enum Breach {
     /// It takes fights to find.
     Feature(EnemyKind),
     Token(EnemyKind),
+    /// Smaller than is usual, where the designer has set no size.
+    Few,
     NewTypes,
     Repeats,
     SameAsBefore,
@@ -62,8 +64,8 @@ pub enum Breach {
 impl Breach {
     /// Variety gives way to the curve. The curve gives way to every other rule.
     pub fn is_variety(self) -> bool {
-        use Breach::{NewTypes, Repeats, SameAsBefore, Token, UnusedLane, UnusedPool};
-        matches!(self, Token(_) | NewTypes | Repeats | SameAsBefore | UnusedPool | UnusedLane(_))
+        use Breach::{Few, NewTypes, Repeats, SameAsBefore, Token, UnusedLane, UnusedPool};
+        matches!(self, Token(_) | Few | NewTypes | Repeats | SameAsBefore | UnusedPool | UnusedLane(_))
     }
 
     /// Whether it goes against what the designer has said of this wave or this enemy.
@@ -138,6 +140,7 @@ impl History {
         let outside = |value: f64, Span(least, most): Span<f64>| (least - value).max(value - most) / least.max(1.0);
         let kinds = lineup.kinds();
         check(Breach::Size, outside(lineup.size().into(), Span(wave.size.0.into(), wave.size.1.into())));
+        check(Breach::Few, f64::from((wave.size.0..wave.usual_least).contains(&lineup.size())));
         check(Breach::Duration, wave.duration.map_or(0.0, |span| outside(schedule.duration().seconds(), span)));
         check(Breach::Types, kinds.len().saturating_sub(wave.max_types) as f64);
         for &kind in &kinds {

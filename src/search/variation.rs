@@ -135,6 +135,7 @@ impl<'a> Variation<'a> {
 
     pub fn random(&self, rng: &mut Rng) -> Genes {
         let Span(least, most) = self.size();
+        let least = self.wave.usual_least.div_ceil(self.copies).clamp(least, most);
         let size = f64::from(least) * libm::pow(f64::from(most) / f64::from(least), rng.random());
         let groups = rng.random_range(1..=3);
         let squads = (0..groups).map(|_| self.squad(rng, size / f64::from(groups))).collect();

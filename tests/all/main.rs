@@ -11,7 +11,9 @@ mod damage;
 mod engines;
 mod fights;
 mod flocking;
+mod hopeless;
 mod imports;
+mod intent;
 mod levels;
 mod mazes;
 mod new_crowd;
@@ -23,6 +25,7 @@ mod released;
 mod search;
 mod soldiers;
 mod support;
+mod variants;
 mod verdicts;
 mod weapons;
 #[cfg(feature = "gui")]

@@ -16,7 +16,7 @@ fn search(stage: &Stage) -> Vec<Candidate> {
 }
 
 /// The level as `generate` would leave it.
-fn generated(file: &str, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
+pub fn generated(file: &str, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
     let before = stage(&fixture(file), id, change);
     let best = search(&before).swap_remove(0);
     stage(&fixture(file), id, |level| {
@@ -25,19 +25,19 @@ fn generated(file: &str, id: &str, change: impl FnOnce(&mut Level)) -> Stage {
     })
 }
 
-fn seven(change: impl FnOnce(&mut Level)) -> Stage {
+pub fn seven(change: impl FnOnce(&mut Level)) -> Stage {
     generated("published.json", "seven", change)
 }
 
-fn count(wave: &Wave, id: &str) -> u32 {
+pub fn count(wave: &Wave, id: &str) -> u32 {
     wave.groups.iter().filter(|group| group.enemy.0 == id).map(|group| group.count).sum()
 }
 
-fn size(wave: &Wave) -> u32 {
+pub fn size(wave: &Wave) -> u32 {
     wave.groups.iter().map(|group| group.count).sum()
 }
 
-fn notes(stage: &Stage) -> String {
+pub fn notes(stage: &Stage) -> String {
     assessed(stage).notes.iter().map(|note| format!("{note}\n")).collect()
 }
 
@@ -142,7 +142,7 @@ fn rules_for_enemies_and_for_waves_are_kept() {
     assert_eq!(notes(&stage), "");
 }
 
-fn add_lane(level: &mut Level) {
+pub fn add_lane(level: &mut Level) {
     let points = [[0.0, 2.5], [4.5, 2.5], [4.5, 7.0], [15.0, 7.0]].map(Spot::from).into();
     level.map.paths.push(Path::new("side", points));
 }
@@ -194,7 +194,8 @@ fn waves_can_be_held_to_a_simple_spawner() {
 
 #[test]
 fn a_rule_that_the_pool_cannot_satisfy_is_waived() {
-    assert_eq!(notes(&seven(|level| level.waves.truncate(2))), "");
+    let short = notes(&seven(|level| level.waves.truncate(2)));
+    assert!(!short.is_empty() && short.lines().all(|note| note.contains("2 waves cannot bring in 7 types")), "{short}");
     let stage = seven(|level| level.enemy_pool = Some(vec!["N".into()]));
     assert!(!notes(&stage).contains("gave way"), "{}", notes(&stage));
 }

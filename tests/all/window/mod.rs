@@ -5,6 +5,7 @@ mod editing;
 mod exchange;
 mod grounds;
 mod history;
+mod intent;
 mod main_job;
 mod playing;
 mod safety;
