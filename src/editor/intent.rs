@@ -100,7 +100,7 @@ impl Role {
         let is_shut_out = (self == Self::Ban && is_on) || (self == Self::Only && !is_on && !wave.only.is_empty());
         if is_shut_out {
             unname(wave, enemy);
-            level.change_rule(enemy, |rule| drop(rule.debut.take_if(|debut| *debut as usize == index + 1)));
+            level.change_rule(enemy, |rule| rule.debut = rule.debut.filter(|&debut| debut as usize != index + 1));
         } else if is_on {
             named.iter().chain([enemy]).for_each(|id| admit(wave, id));
             if self != Self::Only {

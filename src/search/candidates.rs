@@ -38,7 +38,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     let players = training_players(stage);
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
-    let sample = feature::spread_over(reported.len(), if is_slow { PRACTISING_SAMPLE } else { usize::MAX });
+    let sample = feature::spread_over(reported.len(), super::knob("SAMPLE", if is_slow { PRACTISING_SAMPLE as f64 } else { 1e9 }) as usize);
     let sample = Vec::from_iter(sample.into_iter().map(|player| reported[player].clone()));
 
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {

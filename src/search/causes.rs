@@ -229,7 +229,8 @@ impl Probing<'_> {
             Some(_) => ["let the HP scale fall further", "let the HP scale rise further"],
             None => ["lower its HP scale", "raise its HP scale"],
         };
-        let changes: [([&str; 2], &dyn Fn(&mut Lineup)); 3] = [
+        type Change<'c> = &'c dyn Fn(&mut Lineup);
+        let changes: [([&str; 2], Change); 3] = [
             (hp, &|probe| probe.hp_scale *= factor),
             (["allow smaller waves", "allow larger waves"], &|probe| {
                 for squad in &mut probe.squads {

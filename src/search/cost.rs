@@ -4,7 +4,8 @@
 
 use super::crowd::{LEAST_LOAD, PlayerResult};
 use super::knob;
-use super::queue_model::{Calibration, NEAR_MEDIAN, QueueModel};
+use super::poll::Estimate;
+use super::queue_model::{Calibration, Loads, NEAR_MEDIAN, QueueModel};
 use super::shape::Breach;
 use super::training::Training;
 use crate::model::Metric;
@@ -46,6 +47,10 @@ const FAR_FROM_LEAKING: f64 = 3.0;
 /// half, so that the median of another draw holds it too.
 const HELD_AT_LEAST: f64 = 0.65;
 const HELD_AIM: f64 = 0.7;
+/// The same for a poll: by how many times the median load must be fair.
+const FAIR_LOAD_MARGIN: f64 = 1.1;
+/// Until a poll is sure, a wave is no miss within so many standard errors of the tolerance.
+const POLL_LEEWAY: f64 = 2.0;
 /// The panel stands between these quantiles, and the crowd's middle is taken to be the same.
 const PANEL_QUANTILES: [f64; 2] = [0.3, 0.7];
 /// How hard a wave that should leak nothing is made, so that it is not a walkover.
@@ -116,6 +121,10 @@ impl Cost {
 
     pub fn charge_for_cheap_play(&mut self, steps: usize) {
         self.style += CHEAP_PLAY * steps as f64;
+    }
+
+    pub fn charge_for_spread(&mut self, loads: &Loads) {
+        self.imprecision += knob("MODEL_SPREAD", 2.0) * load_spread(loads.least, loads.most);
     }
 
     pub fn faults(&self) -> f64 {
@@ -190,7 +199,7 @@ impl Aim {
     pub fn judge(&self, cost: &mut Cost, results: &[PlayerResult], is_panel: bool) -> f64 {
         let values: Sample = results.iter().map(|result| result.value).collect();
         let is_load = self.metric == Metric::Load;
-        let figure = if is_panel && is_load && self.is_crowd() { typical_load(results) } else { values.figure(self.statistic) };
+        let figure = values.figure(self.statistic);
         let leeway = if is_panel || is_load || !self.is_crowd() { 0.0 } else { SAMPLING_LEEWAY * self.doubt(&values) };
         self.charge_error(cost, figure, leeway);
         cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway / 2.0);
@@ -224,6 +233,23 @@ impl Aim {
         figure
     }
 
+    /// The same for a poll.
+    pub fn judge_estimate(&self, cost: &mut Cost, estimate: Estimate, is_sure: bool) -> f64 {
+        let (error, doubt) = ((estimate.load - self.target).abs(), estimate.standard_error());
+        if error > self.tolerance + if is_sure { 0.0 } else { knob("LEEWAY", POLL_LEEWAY) * doubt } {
+            cost.miss = MISS;
+        }
+        *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.imprecision } += ERROR * self.steps(libm::hypot(error, doubt));
+        cost.unfair = UNFAIR * f64::from(self.fair_hp.is_some_and(|hp| estimate.load * hp * FAIR_LOAD_MARGIN >= 1.0));
+        cost.is_centred = is_sure && error <= self.precision;
+        estimate.load
+    }
+
+    /// Whether polling it further may show it to be on target.
+    pub fn is_within_reach(&self, estimate: Estimate) -> bool {
+        (estimate.load - self.target).abs() <= self.tolerance + estimate.standard_error()
+    }
+
     /// Whether a wave that already stands can stay: most hold it fairly, and it is on target or, by
     /// [`SAMPLING_LEEWAY`] of what a report allows for sampling, beyond it.
     pub fn accepts(&self, results: &[PlayerResult]) -> bool {
@@ -243,12 +269,13 @@ impl Aim {
         cost.unfair == 0.0 && (figure - self.target).abs() <= CONFIRMED_TOLERANCE * self.tolerance
     }
 
-    /// Adds what the model guesses, and gives the gold that the wave is expected to pay if it leaks.
-    pub fn guess(&self, cost: &mut Cost, model: &QueueModel, wave: &Schedule, calibration: &Calibration) -> Option<f64> {
+    /// Adds what the model guesses, and gives the gold that the wave is expected to pay if it leaks. `doubt` is the
+    /// standard error of a guessed load.
+    pub fn guess(&self, cost: &mut Cost, model: &QueueModel, wave: &Schedule, calibration: &Calibration, doubt: impl Fn(f64) -> f64) -> Option<f64> {
         if self.metric == Metric::Load {
             let loads = model.loads(wave, calibration);
-            cost.miss = MISS * self.steps((loads.typical - self.target).abs());
-            cost.imprecision += knob("MODEL_SPREAD", 1.0) * load_spread(loads.least, loads.most);
+            cost.miss = MISS * self.steps(libm::hypot(loads.typical - self.target, knob("DOUBT", 0.7) * doubt(self.target)));
+            cost.charge_for_spread(&loads);
             let is_unfair = self.fair_hp.is_some_and(|hp| loads.typical * hp * calibration.caution >= 1.0);
             cost.unfair = UNFAIR * f64::from(is_unfair);
             return None;
@@ -298,15 +325,4 @@ impl Aim {
 
 fn load_spread(low: f64, high: f64) -> f64 {
     LOAD_SPREAD * libm::log((high + LEAST_LOAD) / (low + LEAST_LOAD))
-}
-
-/// The geometric mean, with the highest and the lowest of five pulled in to their neighbours.
-pub fn typical_load(results: &[PlayerResult]) -> f64 {
-    let values: Sample = results.iter().map(|result| result.value.max(LEAST_LOAD)).collect();
-    let logs = results.iter().map(|own| libm::log(own.value.clamp(values.quantile(0.25), values.quantile(0.75))));
-    let logs2 = results.iter().map(|own| libm::log(own.value.max(LEAST_LOAD)));
-    if knob("WINSOR", 0.0) == 0.0 {
-        return libm::exp(logs2.sum::<f64>() / results.len() as f64);
-    }
-    libm::exp(logs.sum::<f64>() / results.len() as f64)
 }

@@ -5,20 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::cheap_play::Rivals;
-use super::knob;
 use super::training::Training;
 use crate::model::Metric;
-use crate::player::{Builder, Halt, Judge, Outcome, Run, Stage, Vote, grade};
+use crate::player::{Builder, Halt, Judge, Outcome, Run, Stage, grade};
 use crate::sim::{Gold, Lineup, Schedule, Script, World, load_near};
 
 /// Where in the crowd the panel stands: the few players that a wave meets before it meets them all.
 const PANEL: [f64; 5] = [0.3, 0.4, 0.5, 0.6, 0.7];
-/// A player who holds a wave at this multiple of its HP is taken to hold it as it is, or a little changed.
-const SAFE_MULTIPLIER: f64 = 1.2;
-/// A vote asks at loads that lie this share of the target to either side of it.
-const VOTE_REACH: f64 = 0.09;
-/// The least and the most that a crowd's loads are taken to spread, as the scale of a logistic curve over their logarithm.
-const SPREADS: [f64; 2] = [0.02, 0.3];
 /// A load of 0 has no logarithm.
 pub const LEAST_LOAD: f64 = 0.06;
 
@@ -31,7 +24,7 @@ pub struct PlayerResult {
     /// The load of many plays is found without it.
     pub outcome: Option<Outcome>,
     /// Whether it holds the wave by so much that there is no need to play it.
-    is_safe: bool,
+    pub is_safe: bool,
 }
 
 /// The waves after the one that is being tried, as far as they can bear on it: only where waves overlap.
@@ -96,22 +89,19 @@ impl CrowdState {
     }
 
     /// The players around the median: on the wave that `results` came from, or else on the waves so far.
-    pub fn panel(&self, training: &Training, results: Option<&[PlayerResult]>) -> Vec<usize> {
+    pub fn panel(&self, results: Option<&[PlayerResult]>) -> Vec<usize> {
         let ranked = self.ranked(|player| results.map_or(0.0, |results| results[player].value));
         let mut panel = PANEL.map(|share| ranked[((ranked.len() - 1) as f64 * share).round() as usize]).to_vec();
-        if training.votes() && knob("PANEL", 5.0) == 3.0 {
-            panel = panel[1..4].to_vec();
-        }
         panel.dedup();
         panel
     }
 
-    /// `near` is about the value to expect. `fair_hp` is the multiplier that the wave should be held at, if any.
+    /// `fair_hp` is the multiplier that the wave should be held at, if any.
     pub fn result(
         &self,
         training: &Training,
         judge: &dyn Judge,
-        (player, near): (usize, f64),
+        player: usize,
         script: &Script,
         fair_hp: Option<f64>,
     ) -> Result<PlayerResult, Halt> {
@@ -119,6 +109,7 @@ impl CrowdState {
         let level = &training.stage.level;
         let mut play = judge.play(training.stage, &training.players[player], &self.runs[player], script)?;
         if level.metric == Metric::Load && training.has_many_plays() {
+            let near = level.target(self.sent.0.len());
             return Ok(PlayerResult::of_load(load_near(near, |multiplier| play.holds(multiplier))?, fair_hp));
         }
         let (outcome, value) = grade(&mut *play, level.metric)?;
@@ -134,45 +125,11 @@ impl CrowdState {
         fair_hp: Option<f64>,
         known: &[(usize, PlayerResult)],
     ) -> Result<Vec<PlayerResult>, Halt> {
-        let target = training.stage.level.target(self.sent.0.len());
         let result = |player| match known.iter().find(|(other, _)| *other == player) {
             Some(&(_, result)) => Ok(result),
-            None => self.result(training, training.judge, (player, target), script, fair_hp),
+            None => self.result(training, training.judge, player, script, fair_hp),
         };
         (0..self.runs.len()).into_par_iter().map(result).collect()
-    }
-
-    /// Asks each player only whether its load is below, about or above `near`, which takes a fight or two. The loads
-    /// that it gives are those of a smooth crowd that would vote the same way.
-    pub fn vote(
-        &self,
-        training: &Training,
-        script: &Script,
-        near: f64,
-        fair_hp: Option<f64>,
-    ) -> Result<Vec<PlayerResult>, Halt> {
-        training.progress.go_on()?;
-        let near = near.max(LEAST_LOAD);
-        let reach = knob("REACH", VOTE_REACH);
-        let edges = [1.0 - reach, 1.0 + reach].map(|side| (near * side).min(crate::model::limits::LOAD));
-        let plays = (self.runs.par_iter().zip(training.players))
-            .map(|(run, player)| training.judge.play(training.stage, player, run, script));
-        let mut plays = plays.collect::<Result<Vec<_>, _>>()?;
-        let mut vote = Vote::new(&mut plays);
-        vote.ask_between([1.0 / edges[1], 1.0 / edges[0]], |player| self.weakness[player] > 0.5)?;
-
-        let count = self.runs.len() as f64;
-        let logit = |below: f64| libm::log((below + 0.5) / (count - below + 0.5));
-        let [low, high] = edges.map(|load| logit(vote.known_to_hold(1.0 / load) as f64));
-        let spread = (libm::log(edges[1] / edges[0]) / (high - low).max(1e-9)).clamp(SPREADS[0], SPREADS[1]);
-        let median = (edges[0] * edges[1]).sqrt() * libm::exp(-spread * (low + high) / 2.0);
-        let mut results = vec![PlayerResult::of_load(median, fair_hp); self.runs.len()];
-        for (rank, player) in self.ranked(|player| -vote.most_held(player)).into_iter().enumerate() {
-            let load = median * libm::exp(spread * libm::log((rank as f64 + 0.5) / (count - rank as f64 - 0.5)));
-            let is_safe = vote.most_held(player) >= SAFE_MULTIPLIER;
-            results[player] = PlayerResult { is_safe, ..PlayerResult::of_load(load, fair_hp) };
-        }
-        Ok(results)
     }
 
     /// As the next wave starts. `results` are of this wave, if it was tried, and `bounty` is all that it can pay.
@@ -205,7 +162,7 @@ impl CrowdState {
     }
 
     /// Strongest first: by the least value, and then by the waves so far.
-    fn ranked(&self, value: impl Fn(usize) -> f64) -> Vec<usize> {
+    pub fn ranked(&self, value: impl Fn(usize) -> f64) -> Vec<usize> {
         let mut ranked: Vec<usize> = (0..self.runs.len()).collect();
         ranked.sort_by(|&a, &b| value(a).total_cmp(&value(b)).then(self.weakness[a].total_cmp(&self.weakness[b])));
         ranked
@@ -213,13 +170,8 @@ impl CrowdState {
 }
 
 impl PlayerResult {
-    fn of_load(value: f64, fair_hp: Option<f64>) -> Self {
+    pub fn of_load(value: f64, fair_hp: Option<f64>) -> Self {
         Self { value, held: fair_hp.is_none_or(|hp| value * hp < 1.0), outcome: None, is_safe: false }
-    }
-
-    /// For a wave whose load is a little different.
-    pub fn with_load_times(self, factor: f64, fair_hp: Option<f64>) -> Self {
-        Self { is_safe: self.is_safe, ..Self::of_load(self.value * factor, fair_hp) }
     }
 }
 

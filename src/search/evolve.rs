@@ -64,7 +64,7 @@ pub struct Draft {
 
 impl Default for Draft {
     fn default() -> Self {
-        Self { steps: Vec::new(), gold_penalty: USUAL_GOLD_PENALTY }
+        Self { steps: Vec::new(), gold_penalty: knob("GOLD", USUAL_GOLD_PENALTY) }
     }
 }
 
@@ -165,7 +165,7 @@ impl<'a> Breeder<'a> {
         if !self.training.stage.level.waves_overlap() {
             return Ok(());
         }
-        let sweeps = if self.training.votes() { knob("SWEEPS", 2.0) as usize } else { SWEEPS };
+        let sweeps = if self.training.polls() { knob("SWEEPS", 2.0) as usize } else { SWEEPS };
         for sweep in 0..=sweeps {
             let lineups = draft.lineups();
             let is_last = sweep == sweeps || self.training.is_over_budget(lineups.len() - 1);
@@ -249,7 +249,7 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
         _ => vec![Likeness::Any],
     };
     let first = Task { likeness: likenesses[0], ..task };
-    let incumbent = old.map(|old| first.try_out((old.clone(), task.aim.target), calibration, &[])).transpose()?;
+    let incumbent = old.map(|old| first.try_out(old.clone(), calibration, &[])).transpose()?;
     if let Some(wave) = incumbent.as_ref().filter(|wave| order.lets_stand(wave, &task.aim)) {
         return Ok(wave.clone());
     }

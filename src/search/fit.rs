@@ -7,6 +7,7 @@ use super::character::Leaning;
 use super::constraints::{Constraints, WaveConstraints};
 use super::cost::{Aim, Cost, Parts};
 use super::crowd::{CrowdState, LaterWaves, PlayerResult};
+use super::poll::{Estimate, Poll};
 use super::population::Population;
 use super::progress::Generation;
 use super::queue_model::Calibration;
@@ -30,7 +31,7 @@ struct Effort {
 
 const FOR_ONE_PLAYER: Effort = Effort { rounds: 5, enough_rounds: 1, populations: 1, generations: 24 };
 const FOR_A_CROWD: Effort = Effort { rounds: 7, enough_rounds: 3, populations: 2, generations: 12 };
-const FOR_A_VOTE: Effort = Effort { rounds: 6, enough_rounds: 2, populations: 1, generations: 6 };
+const FOR_A_POLL: Effort = Effort { rounds: 4, enough_rounds: 2, populations: 1, generations: 6 };
 /// One player's few seeds are cheap, and agree with other seeds only on a wave that sits squarely on its target.
 const FOR_ONE_PLAYER_IN_A_GAME: Effort = Effort { rounds: 24, enough_rounds: 12, populations: 1, generations: 16 };
 const FOR_A_CROWD_IN_A_GAME: Effort = Effort { enough_rounds: 1, ..FOR_ONE_PLAYER_IN_A_GAME };
@@ -93,41 +94,44 @@ pub struct Task<'a> {
 pub struct Fitted {
     pub lineup: Lineup,
     pub results: Vec<PlayerResult>,
+    /// If the crowd was polled. Then the results only follow from it.
+    pub estimate: Option<Estimate>,
     pub value: f64,
     pub cost: Cost,
     pub calibration: Calibration,
 }
 
 impl Task<'_> {
-    /// Shows one wave, whose value should be about `near`, to the whole crowd.
-    pub fn try_out(
-        &self,
-        (lineup, near): (Lineup, f64),
-        calibration: &Calibration,
-        known: &[(usize, PlayerResult)],
-    ) -> Result<Fitted, Halt> {
-        let (script, fair_hp) = (self.script(&lineup), self.aim.fair_hp);
-        let results = match self.training.votes() {
-            true => self.crowd.vote(&self.training, &script, near, fair_hp)?,
-            false => self.crowd.results(&self.training, &script, fair_hp, known)?,
-        };
-        self.with_results(lineup, results, calibration)
+    /// Shows one wave to the whole crowd.
+    pub fn try_out(&self, lineup: Lineup, calibration: &Calibration, known: &[(usize, PlayerResult)]) -> Result<Fitted, Halt> {
+        if self.training.polls() {
+            let poll = &mut Poll::new(&self.training, self.crowd);
+            return self.settle(lineup, poll, Estimate::guess(self.aim.target), calibration);
+        }
+        let script = self.script(&lineup);
+        let results = self.crowd.results(&self.training, &script, self.aim.fair_hp, known)?;
+        let (cost, value) = self.judge(&lineup, &script, (&results, None), None)?;
+        Ok(Fitted { lineup, results, estimate: None, value, cost, calibration: calibration.clone() })
     }
 
-    pub fn with_results(&self, lineup: Lineup, results: Vec<PlayerResult>, calibration: &Calibration) -> Result<Fitted, Halt> {
-        let (cost, value) = self.judge(&lineup, &self.script(&lineup), &results, None)?;
-        Ok(Fitted { lineup, results, value, cost, calibration: calibration.clone() })
+    /// Polls the crowd on a wave until its load is sure.
+    pub fn settle(&self, lineup: Lineup, poll: &mut Poll, known: Estimate, calibration: &Calibration) -> Result<Fitted, Halt> {
+        let script = self.script(&lineup);
+        let estimate = Some(poll.settle(&script, known)?);
+        let (cost, value) = self.judge(&lineup, &script, (&[], estimate), None)?;
+        let results = poll.results(value, self.aim.fair_hp);
+        Ok(Fitted { lineup, results, estimate, value, cost, calibration: calibration.clone() })
     }
 
     /// `incumbent` is a wave already tried out. There must be one if only counts may change.
     pub fn fit(&self, incumbent: Option<Fitted>, calibration: &Calibration, rng: &mut Rng) -> Result<Fitted, Halt> {
         if self.wave.allowed.is_empty() {
-            return self.try_out((Lineup::EMPTY, self.aim.target), calibration, &[]);
+            return self.try_out(Lineup::EMPTY, calibration, &[]);
         }
         let effort = match (self.training.is_judge_slow, self.training.has_many_plays()) {
             (true, _) if self.aim.is_crowd() => FOR_A_CROWD_IN_A_GAME,
             (true, _) => FOR_ONE_PLAYER_IN_A_GAME,
-            _ if self.training.votes() => Effort { generations: knob("GENERATIONS", 6.0) as usize, enough_rounds: knob("ENOUGH", 2.0) as usize, ..FOR_A_VOTE },
+            _ if self.training.polls() => Effort { generations: knob("GENERATIONS", 14.0) as usize, enough_rounds: knob("ENOUGH", 1.0) as usize, ..FOR_A_POLL },
             (false, true) => Effort { populations: knob("POPULATIONS", 2.0) as usize, ..FOR_A_CROWD },
             (false, false) => FOR_ONE_PLAYER,
         };
@@ -221,20 +225,23 @@ impl Task<'_> {
         cost
     }
 
-    /// `results` are those of the `panel`, or else of the whole crowd.
+    /// `results` are those of the `panel`, or else of the whole crowd. A poll gives an estimate in their place.
     pub fn judge(
         &self,
         lineup: &Lineup,
         script: &Script,
-        results: &[PlayerResult],
+        (results, estimate): (&[PlayerResult], Option<Estimate>),
         panel: Option<&[usize]>,
     ) -> Result<(Cost, f64), Halt> {
         let training = &self.training;
         let mut cost = self.on_paper(lineup, &script[self.wave.index]);
-        let value = self.aim.judge(&mut cost, results, panel.is_some() && training.has_many_plays());
-        let bounty = self.bounty(lineup);
-        let gold = results.iter().map(|own| own.outcome.map_or(bounty, |outcome| outcome.gold.coins())).sum::<f64>();
-        cost.gold = self.charge_for(gold / results.len() as f64);
+        let value = match estimate {
+            Some(estimate) => self.aim.judge_estimate(&mut cost, estimate, estimate.is_sure(training)),
+            None => self.aim.judge(&mut cost, results, panel.is_some() && training.has_many_plays()),
+        };
+        let gold = Vec::from_iter(results.iter().filter_map(|own| Some(own.outcome?.gold.coins())));
+        let mean = (!gold.is_empty()).then(|| gold.iter().sum::<f64>() / gold.len() as f64);
+        cost.gold = self.charge_for(mean.unwrap_or_else(|| self.bounty(lineup)));
 
         let judge: &dyn Judge = if training.is_judge_slow { &Simulator } else { training.judge };
         let sample = panel.map_or_else(|| feature::spread_over(training.players.len(), FEATURE_SAMPLE), <[_]>::to_vec);

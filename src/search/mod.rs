@@ -16,6 +16,7 @@ mod evolve;
 mod feature;
 mod fit;
 mod paper;
+mod poll;
 mod population;
 mod progress;
 mod queue_model;

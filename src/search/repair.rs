@@ -13,10 +13,9 @@ const SPACINGS_A_SECOND: f64 = 20.0;
 impl Variation<'_> {
     /// Genes that had a group still have one afterwards, and so do any that are free to change.
     pub(super) fn repair(&self, genes: &mut Lineup) {
-        if self.freedom != Freedom::All {
+        if self.freedom == Freedom::Counts {
             genes.squads.iter_mut().for_each(|squad| squad.count = squad.count.max(1));
-        }
-        if self.freedom != Freedom::Counts {
+        } else {
             self.repair_enemies(&mut genes.squads);
             self.place_escorts(&mut genes.squads);
             self.repair_counts(genes);

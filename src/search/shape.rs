@@ -140,7 +140,9 @@ impl History {
         let outside = |value: f64, Span(least, most): Span<f64>| (least - value).max(value - most) / least.max(1.0);
         let kinds = lineup.kinds();
         check(Breach::Size, outside(lineup.size().into(), Span(wave.size.0.into(), wave.size.1.into())));
-        check(Breach::Few, f64::from((wave.size.0..wave.usual_least).contains(&lineup.size())));
+        if (wave.size.0..wave.usual_least).contains(&lineup.size()) {
+            check(Breach::Few, 1.0 - 0.5 * f64::from(lineup.size()) / f64::from(wave.usual_least));
+        }
         check(Breach::Duration, wave.duration.map_or(0.0, |span| outside(schedule.duration().seconds(), span)));
         check(Breach::Types, kinds.len().saturating_sub(wave.max_types) as f64);
         for &kind in &kinds {

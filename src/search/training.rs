@@ -6,7 +6,7 @@ use crate::model::{Crowd, CrowdModel, Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
 /// A vote is cheap, so a small crowd of the first model is fitted on at least this many voters.
-const LEAST_VOTERS: u32 = 61;
+const LEAST_VOTERS: u32 = 121;
 /// Players of the second model take far longer to shop than to fight, so no more than this many vote.
 const MOST_PRACTISING_VOTERS: u32 = 41;
 
@@ -52,7 +52,7 @@ impl<'a> Training<'a> {
     }
 
     /// Whether a wave's figure is found by a vote, and not from every player's own.
-    pub fn votes(&self) -> bool {
+    pub fn polls(&self) -> bool {
         self.stage.level.metric == Metric::Load && self.statistic() == Statistic::Median && !self.is_judge_slow
     }
 

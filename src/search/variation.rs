@@ -31,8 +31,6 @@ impl Genes {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Freedom {
     Counts,
-    /// Counts, and spacings and HP where they are genes.
-    Amounts,
     All,
 }
 
@@ -53,7 +51,7 @@ enum Mutation {
     Arrangement,
 }
 
-/// Each with its odds. Those that a lesser [`Freedom`] allows come first.
+/// Each with its odds. Those of counts alone come first.
 const MUTATIONS: [(Mutation, u32); 11] = [
     (Mutation::CountByOne, 4),
     (Mutation::ScaleGroup, 3),
@@ -157,7 +155,6 @@ impl<'a> Variation<'a> {
         let count = child.squads[at].count;
         let choices = match self.freedom {
             Freedom::Counts => &MUTATIONS[..4],
-            Freedom::Amounts => &MUTATIONS[..5],
             Freedom::All => &MUTATIONS,
         };
         match choices.choose_weighted(rng, |own| own.1).expect("the odds are positive").0 {

@@ -47,7 +47,9 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     for (index, wave) in waves.iter().enumerate() {
         let (span, is_selected) = (x(wave.start)..=x(wave.end), view.waves.rows(usize::MAX).contains(&index));
         let shade = palette(ui).accent.gamma_multiply(if is_selected { 0.35 } else { 0.12 });
-        (0..arena.paths.len()).for_each(|road| drop(painter.rect_filled(Rect::from_x_y_ranges(span.clone(), lane(road)), 2, shade)));
+        for road in 0..arena.paths.len() {
+            painter.rect_filled(Rect::from_x_y_ranges(span.clone(), lane(road)), 2, shade);
+        }
         if *span.start() >= free_from {
             painter.text(pos2(*span.start(), whole.top()), Align2::LEFT_TOP, index + 1, font.clone(), ui.visuals().text_color());
             free_from = span.start() + NUMBER_ROOM;

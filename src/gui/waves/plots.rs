@@ -74,7 +74,8 @@ impl Fitness {
         });
         let stride = costs.len() / MOST_BARS + 1;
         let costs = Vec::from_iter(costs.into_iter().zip(1..).step_by(stride).map(|(own, number)| (f64::from(number), own)));
-        let parts: [(&str, _, fn(&Parts) -> [f64; 2]); 3] = [
+        type BaseAndHeight = fn(&Parts) -> [f64; 2];
+        let parts: [(&str, _, BaseAndHeight); 3] = [
             ("curve", colours.accent, |own| [0.0, own.curve]),
             ("fairness", colours.bad, |own| [own.curve, own.fairness]),
             ("shape", colours.good, |own| [own.curve + own.fairness, own.shape]),
