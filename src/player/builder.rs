@@ -59,7 +59,7 @@ impl Builder {
             Player::Corners { order } => Self::new(Style::Corners(Corners::new(stage, order)), PLAYTEST_DICE),
             Player::Fixed(layout) => Self::fixed(stage, layout),
             Player::Crowd(crowd) if draw == Draw::Training => {
-                return Self::crowd(stage, crowd, Purpose::TrainingCrowd, crowd.size.min(crate::search::knob("MOST", TRAINING_SIZE.into()) as u32));
+                return Self::crowd(stage, crowd, Purpose::TrainingCrowd, crowd.size.min(TRAINING_SIZE));
             }
             Player::Crowd(crowd) => return Self::crowd(stage, crowd, Purpose::ReportedCrowd, crowd.size),
         };

@@ -44,4 +44,4 @@ pub use run::Run;
 pub use stage::Stage;
 pub use stats::{Sample, Statistic};
 pub use taste::Taste;
-pub use vote::{Vote, figure, figures};
+pub use vote::{figure, figures};

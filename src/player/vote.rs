@@ -10,7 +10,7 @@ use super::{Builder, Halt, Judge, Play, Run, Sample, Stage, Statistic, grade};
 use crate::model::Metric;
 use crate::sim::{Script, load, multipliers_around};
 
-pub struct Vote<'v, 'a> {
+struct Vote<'v, 'a> {
     voters: Vec<Voter<'v, 'a>>,
 }
 
@@ -31,25 +31,20 @@ impl Voter<'_, '_> {
 }
 
 impl<'v, 'a> Vote<'v, 'a> {
-    pub fn new(plays: &'v mut [Box<dyn Play + 'a>]) -> Self {
+    fn new(plays: &'v mut [Box<dyn Play + 'a>]) -> Self {
         Self { voters: plays.iter_mut().map(|play| Voter { play: &mut **play, held: 0.0, leaked: f64::MAX }).collect() }
     }
 
     /// Finds who holds at each multiplier, the lower first. A weak player's first answer mostly settles the other.
-    pub fn ask_between(&mut self, [low, high]: [f64; 2], is_weak: impl Fn(usize) -> bool + Sync) -> Result<(), Halt> {
+    fn ask_between(&mut self, [low, high]: [f64; 2], is_weak: impl Fn(usize) -> bool + Sync) -> Result<(), Halt> {
         self.voters.par_iter_mut().enumerate().try_for_each(|(player, voter)| {
             let order = if is_weak(player) { [low, high] } else { [high, low] };
             order.into_iter().try_for_each(|multiplier| voter.ask(multiplier))
         })
     }
 
-    pub fn known_to_hold(&self, multiplier: f64) -> usize {
+    fn known_to_hold(&self, multiplier: f64) -> usize {
         self.voters.iter().filter(|voter| voter.held >= multiplier).count()
-    }
-
-    /// The highest multiplier that this player is known to hold, or 0.
-    pub fn most_held(&self, player: usize) -> f64 {
-        self.voters[player].held
     }
 
     fn most_hold(&mut self, multiplier: f64) -> Result<bool, Halt> {

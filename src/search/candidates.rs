@@ -5,16 +5,23 @@ use rayon::prelude::*;
 use super::character::{Leaning, SEEDS_TO_A_LEANING};
 use super::clear_rate::{self, Scaled};
 use super::evolve::{Breeder, Draft};
-use super::rework::completed;
+use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
-use crate::model::{Candidate, CrowdModel, Method};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, figures, measure, variance};
+use crate::model::{Candidate, CandidateWave, CrowdModel, Level, Method, Wave};
+use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, WaveReport, figures, measure, variance};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
 
-/// Players of the second model are slow, so only this many compare the candidates. All of them measure the best.
-const PRACTISING_SAMPLE: usize = 21;
+/// Where loads are polled, only this many of the reported players compare the candidates: of the first crowd model, and
+/// of the second, which is slower. All of them measure the best.
+const FORMULA_SAMPLE: usize = 21;
+const PRACTISING_SAMPLE: usize = 11;
+/// So many times, the best one's waves that the report calls off are bred again: if there are at most two, or this
+/// share of all, and none is beyond so many tolerances. Other misses are not bad luck.
+const SECOND_TRIES: u32 = 3;
+const UNLUCKY_SHARE: f64 = 0.1;
+const UNLUCKY_TOLERANCES: f64 = 4.0;
 
 pub struct Found {
     /// By variance, then by shape. Never empty.
@@ -37,13 +44,15 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     progress.begin(settings.candidates as usize);
     let players = training_players(stage);
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
+    let training = Training::new(stage, &players, &judge, progress);
     let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
-    let sample = feature::spread_over(reported.len(), super::knob("SAMPLE", if is_slow { PRACTISING_SAMPLE as f64 } else { 1e9 }) as usize);
+    let most = if is_slow { PRACTISING_SAMPLE } else { super::knob("SAMPLE", FORMULA_SAMPLE as f64) as usize };
+    let sample = feature::spread_over(reported.len(), if training.polls() { most } else { usize::MAX });
     let sample = Vec::from_iter(sample.into_iter().map(|player| reported[player].clone()));
 
     let searches = (0..settings.candidates as usize).into_par_iter().with_max_len(1).map(|slot| {
         let own_count = Counted::new(&judge);
-        let training = Training { slot, ..Training::new(stage, &players, &own_count, progress) };
+        let training = Training { slot, judge: &own_count, ..training };
         let Some(mut entrant) = find(training, seed_of(settings.seed, slot))? else { return Ok(None) };
         if settings.candidates > 1 {
             let (stage, script) = (entrant.stage(stage), Script::new(&stage.arena, &entrant.lineups));
@@ -68,10 +77,9 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
             let (lineups, report) = (best.lineups.clone(), LevelReport { fights: judge.fights(), ..report });
             return Ok(Found { candidates: all.into_iter().map(|own| own.candidate).collect(), lineups, report });
         }
-        let stage = best.stage(stage);
-        let report = measure(&stage, &judge, &reported, &best.lineups, &progress.abandoned)?;
-        best.note(&stage, report.waves.iter().map(|wave| wave.measured).collect());
-        (best.candidate.sample, best.report) = (None, Some(report));
+        let stage = &best.stage(stage);
+        let has_second_tries = training.polls() && !is_slow && settings.method == Method::Evolve;
+        best.measure(Training { stage, ..training }, &reported, if has_second_tries { SECOND_TRIES } else { 0 })?;
     }
 }
 
@@ -88,10 +96,56 @@ impl Entrant {
         stage.with_curve_scale(self.candidate.curve_scale)
     }
 
+    /// On all the reported players. A wave that is bred again does not meet them until it is measured.
+    fn measure(&mut self, training: Training, reported: &[Builder], second_tries: u32) -> Result<(), Halt> {
+        let Training { stage, judge, progress, .. } = training;
+        let mut report = measure(stage, judge, reported, &self.lineups, &progress.abandoned)?;
+        for attempt in 1..=second_tries {
+            let waves = unlucky_waves(&stage.level, &report);
+            if waves.is_empty() || training.is_over_budget(self.lineups.len() - 1) {
+                break;
+            }
+            let lineups = match replaced(training, self.candidate.seed.wrapping_add(attempt), &self.lineups, &waves) {
+                Err(Halt::Cancelled) => break,
+                found => found?,
+            };
+            if lineups == self.lineups {
+                continue;
+            }
+            let again = measure(stage, judge, reported, &lineups, &progress.abandoned)?;
+            if again.misses() <= report.misses() {
+                (self.candidate.waves, self.candidate.shape) = (saved(stage, &lineups), review(stage, &lineups).score);
+                (self.lineups, report) = (lineups, again);
+            }
+        }
+        self.note(stage, report.waves.iter().map(|wave| wave.measured).collect());
+        (self.candidate.sample, self.report) = (None, Some(report));
+        Ok(())
+    }
+
     fn note(&mut self, stage: &Stage, measured: Vec<f64>) {
         self.candidate.variance = variance(stage.level.targets().into_iter().zip(measured.iter().copied()));
         self.candidate.waves.iter_mut().zip(measured).for_each(|(wave, value)| wave.measured = value);
     }
+}
+
+/// The waves that are off, if chance can explain that. Other waves would change a clear rate.
+fn unlucky_waves(level: &Level, report: &LevelReport) -> Vec<usize> {
+    let is_near = |wave: &WaveReport| (wave.measured - wave.target).abs() <= UNLUCKY_TOLERANCES * level.tolerance();
+    let is_free = |wave: &Wave| !wave.locked && !wave.keep_groups;
+    let are_few = report.misses() as f64 <= (UNLUCKY_SHARE * level.waves.len() as f64).max(2.0);
+    let waves = report.waves.iter().zip(&level.waves).enumerate();
+    let waves = waves.filter(|(_, (result, wave))| result.misses() && is_near(result) && is_free(wave));
+    waves.map(|own| own.0).filter(|_| are_few && level.wanted_clear_rate().is_none()).collect()
+}
+
+/// A locked wave keeps the designer's own spelling of its groups.
+fn saved(stage: &Stage, lineups: &[Lineup]) -> Vec<CandidateWave> {
+    let mut waves = Vec::from_iter(lineups.iter().map(|lineup| lineup.saved(&stage.arena, 0.0)));
+    for (found, wave) in waves.iter_mut().zip(&stage.level.waves).filter(|(_, wave)| wave.locked) {
+        found.groups.clone_from(&wave.groups);
+    }
+    waves
 }
 
 /// Its figures are yet to be measured.
@@ -118,11 +172,6 @@ fn find(training: Training, seed: u32) -> Result<Option<Entrant>, Halt> {
     }
 
     let Scaled { factor, lineups, .. } = found;
-    let mut waves = Vec::from_iter(lineups.iter().map(|lineup| lineup.saved(&stage.arena, 0.0)));
-    // A locked wave keeps the designer's own spelling of its groups.
-    for (found, wave) in waves.iter_mut().zip(&stage.level.waves).filter(|(_, wave)| wave.locked) {
-        found.groups.clone_from(&wave.groups);
-    }
     let candidate = Candidate {
         seed,
         method,
@@ -132,7 +181,7 @@ fn find(training: Training, seed: u32) -> Result<Option<Entrant>, Halt> {
         basis: stage.basis,
         curve_scale: factor,
         sample: None,
-        waves,
+        waves: saved(stage, &lineups),
     };
     Ok(Some(Entrant { candidate, lineups, report: None }))
 }
@@ -145,15 +194,6 @@ fn search(training: Training, seed: u32) -> Result<(Vec<Lineup>, f64), Halt> {
     let mut draft = Draft::default();
     match Breeder::new(training, seed).search(&mut draft) {
         Ok(()) | Err(Halt::Cancelled) => {
-            if super::knob("LOG", 0.0) > 1.0 {
-                let script = Script::new(&training.stage.arena, &draft.lineups());
-                let real = figures(training.stage, &crate::player::Simulator, training.players, &script, &training.progress.abandoned)?;
-                let t = training.stage.level.targets();
-                let n = t.len() as f64;
-                let v = draft.values();
-                let m = |f: &dyn Fn(usize) -> f64| (0..t.len()).map(f).sum::<f64>() / n;
-                eprintln!("LOG fights {} est-target {:+.4} |{:.4}| real-est {:+.4} |{:.4}| real-target |{:.4}|", training.fights(), m(&|i| v[i] - t[i]), m(&|i| (v[i] - t[i]).abs()), m(&|i| real[i] - v[i]), m(&|i| (real[i] - v[i]).abs()), m(&|i| (real[i] - t[i]).abs()));
-            }
             Ok((draft.lineups(), draft.crowd().map_or(0.0, |crowd| crowd.survivors(training.stage))))
         }
         Err(failure) => Err(failure),

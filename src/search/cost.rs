@@ -33,6 +33,8 @@ const BETTER_QUANTILES: [f64; 2] = [0.12, 0.3];
 const PLAYS: f64 = 5.0;
 /// The log of the ratio between a crowd's high and low loads, which is what makes its median unsure.
 const LOAD_SPREAD: f64 = 1.5;
+/// The same before any fight, for the standard deviation of that log over a few players' defences.
+const GUESSED_SPREAD: f64 = 15.0;
 /// Good players should lose at most this share of the target, or else skill is not rewarded.
 const REWARDED_SHARE: f64 = 0.7;
 /// What poor players lose beyond the target.
@@ -124,7 +126,7 @@ impl Cost {
     }
 
     pub fn charge_for_spread(&mut self, loads: &Loads) {
-        self.imprecision += knob("MODEL_SPREAD", 2.0) * load_spread(loads.least, loads.most);
+        self.imprecision += knob("MODEL_SPREAD", GUESSED_SPREAD) * loads.deviation;
     }
 
     pub fn faults(&self) -> f64 {
@@ -218,7 +220,7 @@ impl Aim {
             cost.imprecision += PLAYS * self.steps(distance);
             cost.is_centred &= is_within(distance, PLAYS_PRECISION);
         } else if self.is_crowd() {
-            cost.imprecision += load_spread(values.quantile(0.1), values.quantile(0.9));
+            cost.imprecision += LOAD_SPREAD * libm::log((values.quantile(0.9) + LEAST_LOAD) / (values.quantile(0.1) + LEAST_LOAD));
         }
 
         let mut held = results.iter().filter(|result| result.held).count() as f64 / results.len() as f64;
@@ -321,8 +323,4 @@ impl Aim {
     fn steps(&self, difference: f64) -> f64 {
         libm::log1p(difference / self.metric.step())
     }
-}
-
-fn load_spread(low: f64, high: f64) -> f64 {
-    LOAD_SPREAD * libm::log((high + LEAST_LOAD) / (low + LEAST_LOAD))
 }

@@ -78,8 +78,10 @@ impl Draft {
         self.steps.last().map(|step| &step.crowd)
     }
 
-    pub fn values(&self) -> Vec<f64> {
-        self.steps.iter().map(|step| step.value).collect()
+    /// Whether that wave is on target, fair and within the rules.
+    pub fn is_sound(&self, wave: usize) -> bool {
+        let cost = self.steps[wave].cost;
+        cost.rules == 0.0 && cost.plays_as_drawn()
     }
 
     fn faults(&self) -> f64 {
@@ -128,8 +130,9 @@ impl<'a> Breeder<'a> {
 
     /// The level bred again from some point before one of its first faults, if it has one that a retry could mend.
     fn retry(&mut self, draft: &Draft, current: &[Lineup]) -> Result<Option<Draft>, Halt> {
-        // No earlier wave can help the first.
-        let troubles = Vec::from_iter((1..draft.steps.len()).filter(|&at| draft.steps[at].cost.faults() > 0.0).take(3));
+        // No earlier wave can help the first. Polls are too dear to go through again for variety alone.
+        let is_trouble = |cost: Cost| cost.faults() > if self.training.polls() { cost.variety } else { 0.0 };
+        let troubles = Vec::from_iter((1..draft.steps.len()).filter(|&at| is_trouble(draft.steps[at].cost)).take(3));
         if troubles.is_empty() {
             return Ok(None);
         }
@@ -243,7 +246,7 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     let old = order.incumbent().filter(|own| own.size() > 0 || order.settled().is_some()).or(kept);
     let likenesses = match (order, old) {
         (_, Some(old)) if kept.is_some() => vec![Likeness::SameGroups(old)],
-        (Order::Fit(likeness @ (Likeness::From(_) | Likeness::Unlike(_))), _) => vec![likeness],
+        (Order::Fit(likeness @ (Likeness::From(_) | Likeness::Unlike(_) | Likeness::InPool(_))), _) => vec![likeness],
         // From the least change to the most.
         (_, Some(old)) if old.size() > 0 => vec![Likeness::SameGroups(old), Likeness::Near(old), Likeness::Any],
         _ => vec![Likeness::Any],

@@ -196,6 +196,9 @@ impl Task<'_> {
         let (mut cost, Self { constraints, wave, history, .. }) = (Cost::default(), *self);
         history.check(constraints, wave, (lineup, schedule), self.later_sends, |breach, by| cost.charge(breach, by));
         cost.style = history.oddness(constraints, wave, lineup) + self.leaning.cost(constraints, wave, lineup, schedule);
+        if matches!(self.likeness, Likeness::Any | Likeness::From(_)) {
+            cost.style += history.hp_lag(constraints, wave, lineup);
+        }
         if let Some(next) = self.next {
             let (following, later) = (&constraints.waves[wave.index + 1], LaterSends::filled(constraints, true));
             history.after(lineup).check(constraints, following, next, &later, |breach, _| {

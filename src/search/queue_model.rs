@@ -71,8 +71,8 @@ pub struct Guess {
 /// Over the defences.
 pub struct Loads {
     pub typical: f64,
-    pub least: f64,
-    pub most: f64,
+    /// Of their logarithm.
+    pub deviation: f64,
 }
 
 impl<'a> QueueModel<'a> {
@@ -105,15 +105,17 @@ impl<'a> QueueModel<'a> {
 
     pub fn loads(&self, wave: &Schedule, calibration: &Calibration) -> Loads {
         let toughness = calibration.toughness * wave.hp_scale / self.hp_scale;
-        let mut loads = Loads { typical: 1.0, least: f64::MAX, most: 0.0 };
+        let (mut sum, mut squares) = (0.0, 0.0);
         for services in &self.defences {
             let roads = (0..self.constraints.stage.arena.paths.len()).map(RoadIndex);
             let roads = roads.filter(|&road| wave.squads.iter().any(|squad| squad.road == road));
             let load = roads.map(|road| load_on(road, services, wave, &calibration.by_kind)).fold(0.0, f64::max);
-            let load = (load * toughness).clamp(LOADS[0], LOADS[1]);
-            loads = Loads { typical: loads.typical * load, least: loads.least.min(load), most: loads.most.max(load) };
+            let logarithm = libm::log((load * toughness).clamp(LOADS[0], LOADS[1]));
+            (sum, squares) = (sum + logarithm, squares + logarithm * logarithm);
         }
-        Loads { typical: libm::pow(loads.typical, 1.0 / self.defences.len() as f64), ..loads }
+        let count = self.defences.len() as f64;
+        let mean = sum / count;
+        Loads { typical: libm::exp(mean), deviation: (squares / count - mean * mean).max(0.0).sqrt() }
     }
 
     /// The nearest calibration at which the guess for this wave is what fights showed.

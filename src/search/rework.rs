@@ -43,6 +43,21 @@ pub fn reroll(stage: &Stage, judge: &dyn Judge, wave: usize, seed: u32, progress
     Ok(completed(draft.lineups(), current))
 }
 
+/// `current`, with other waves that pay the same in these places, where such are found. The places are in order.
+pub(super) fn replaced(training: Training, seed: u32, current: &[Lineup], waves: &[usize]) -> Result<Vec<Lineup>, Halt> {
+    let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
+    let orders = breeder.orders(current, |index| match waves.contains(&index) {
+        true => Order::Fit(Likeness::InPool(&current[index..=index])),
+        false => Order::Pass(&current[index]),
+    });
+    (0..waves.last().map_or(0, |last| last + 1)).try_for_each(|_| breeder.step(&mut draft, &orders))?;
+    let (found, mut lineups) = (draft.lineups(), current.to_vec());
+    for &wave in waves.iter().filter(|&&wave| draft.is_sound(wave)) {
+        lineups[wave].clone_from(&found[wave]);
+    }
+    Ok(lineups)
+}
+
 /// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
 /// If something halts that, the waves that it did not get to stay as they are.
 pub fn correct(stage: &Stage, players: &[Builder], judge: &dyn Judge, progress: &Progress) -> (Vec<Lineup>, Option<Halt>) {
