@@ -12,6 +12,8 @@ const LEAST_FAIR_SIZE: u32 = 8;
 const WAVES_ON_THE_FIELD: usize = 20;
 /// Where between the least and the most enemies a hand-made level's first and last waves lie, on a log scale.
 const USUAL_SIZES: Span<f64> = Span(0.15, 0.85);
+/// However far HP may grow, waves grow to this many times the least size.
+const LEAST_GROWTH: f64 = 5.0;
 
 /// One enemy with all that it splits into.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +124,9 @@ impl<'a> Constraints<'a> {
     /// How many enemies a hand-made wave would have there.
     pub fn usual_size(&self, wave: &WaveConstraints) -> f64 {
         let (least, most) = (f64::from(wave.usual_least.max(1)), f64::from(wave.size.1));
+        // What HP can grow by, the size need not.
+        let by_hp = self.rules().hp_scale.map_or(1.0, |Span(low, high)| high / low);
+        let most = (most / by_hp).max(most.min(LEAST_GROWTH * least));
         least * libm::pow(most / least, USUAL_SIZES.0 + (USUAL_SIZES.1 - USUAL_SIZES.0) * self.through(wave))
     }
 

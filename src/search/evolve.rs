@@ -8,6 +8,7 @@ use super::constraints::Constraints;
 use super::cost::{Aim, Cost};
 use super::crowd::{CrowdState, LaterWaves};
 use super::fit::{Fitted, Likeness, Task};
+use super::funding::least_bounty;
 use super::knob;
 use super::queue_model::Calibration;
 use super::shape::{History, LaterSends};
@@ -16,10 +17,11 @@ use crate::player::Halt;
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::{Lineup, Schedule};
 
-/// The most times that a level is bred again from before a wave that has a fault.
-const RETRIES: usize = 8;
-/// Retries end once they have taken this share of the first pass's fights, or this many if that is more.
-const RETRY_SHARE: f64 = 0.5;
+/// The most times that earlier waves are bred again for the sake of one that has a fault, and of all.
+const RETRIES_A_WAVE: usize = 4;
+const RETRIES: usize = 12;
+/// Retries end once they have taken this share of the fights so far, or this many if that is more.
+const RETRY_SHARE: f64 = 0.4;
 const LEAST_RETRY_FIGHTS: f64 = 3_000.0;
 /// Where waves overlap: the most times that a level is played through again to mend what later waves did to earlier ones.
 const SWEEPS: usize = 4;
@@ -27,8 +29,8 @@ const USUAL_GOLD_PENALTY: f64 = 0.6;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;
-/// The share of a search that its first pass is shown as.
-const FIRST_PASS: f64 = 0.75;
+/// The share of a search that going through its waves once is shown as.
+const FIRST_PASS: f64 = 0.85;
 
 /// What to do with one wave while a level is played through.
 #[derive(Clone, Copy)]
@@ -111,32 +113,33 @@ impl<'a> Breeder<'a> {
     /// Finds new waves. If that is halted before the level is whole, `draft` has only its first waves.
     pub fn search(&mut self, draft: &mut Draft) -> Result<(), Halt> {
         self.start.rivals = Rivals::new(self.training.stage);
-        let (current, fights_before) = (self.training.stage.lineups(), self.training.fights());
-        self.play(draft, &self.orders(&current, |_| Order::Fit(Likeness::Any)))?;
-        self.sweep(draft, |lineup| Order::Confirm(lineup))?;
-        let first_pass = (self.training.fights() - fights_before) as f64;
-        let allowance = self.training.fights() + (knob("RETRY_SHARE", RETRY_SHARE) * first_pass).max(LEAST_RETRY_FIGHTS) as u64;
-        for _ in 0..knob("RETRIES", RETRIES as f64) as usize {
-            if self.training.fights() >= allowance || self.training.is_over_budget(current.len() - 1) {
-                break;
-            }
-            let Some(again) = self.retry(draft, &current)? else { break };
-            if again.faults() < draft.faults() {
-                *draft = again;
+        let (training, current) = (self.training, self.training.stage.lineups());
+        let orders = self.orders(&current, |_| Order::Fit(Likeness::Any));
+        let (mut retries, mut retry_fights) = (0, 0.0);
+        for wave in 0..orders.len() {
+            self.step(draft, &orders)?;
+            // No earlier wave can help the first.
+            for _ in 0..if wave > 0 { knob("RETRIES", RETRIES_A_WAVE as f64) as usize } else { 0 } {
+                let (cost, before) = (draft.steps[wave].cost, training.fights() as f64);
+                // Polls are too dear to go through again for variety alone.
+                let will_do = cost.faults() <= if training.polls() { cost.variety } else { 0.0 };
+                let is_spent = retries == RETRIES || retry_fights >= (RETRY_SHARE * before).max(LEAST_RETRY_FIGHTS);
+                if will_do || is_spent || training.is_over_budget(wave) {
+                    break;
+                }
+                let again = self.retry(draft, &orders)?;
+                if again.faults() < draft.faults() {
+                    *draft = again;
+                }
+                (retries, retry_fights) = (retries + 1, retry_fights + training.fights() as f64 - before);
             }
         }
-        Ok(())
+        self.sweep(draft, |lineup| Order::Confirm(lineup))
     }
 
-    /// The level bred again from some point before one of its first faults, if it has one that a retry could mend.
-    fn retry(&mut self, draft: &Draft, current: &[Lineup]) -> Result<Option<Draft>, Halt> {
-        // No earlier wave can help the first. Polls are too dear to go through again for variety alone.
-        let is_trouble = |cost: Cost| cost.faults() > if self.training.polls() { cost.variety } else { 0.0 };
-        let troubles = Vec::from_iter((1..draft.steps.len()).filter(|&at| is_trouble(draft.steps[at].cost)).take(3));
-        if troubles.is_empty() {
-            return Ok(None);
-        }
-        let trouble = troubles[self.rng.random_range(0..troubles.len())];
+    /// The draft bred again from some point before its last wave, which has a fault.
+    fn retry(&mut self, draft: &Draft, orders: &[Order]) -> Result<Draft, Halt> {
+        let trouble = draft.steps.len() - 1;
         let Step { cost, value, .. } = draft.steps[trouble];
 
         // A wave that stays too easy faces a defence that earlier waves paid too much for, and the other way round.
@@ -147,13 +150,10 @@ impl<'a> Breeder<'a> {
             gold_penalty = (gold_penalty + step).clamp(-MOST_GOLD_PENALTY, MOST_GOLD_PENALTY);
             cut = self.rng.random_range(0..=trouble / 2);
         }
-        let orders = self.orders(current, |index| {
-            Order::Fit(if index <= trouble { Likeness::Any } else { Likeness::From(&draft.steps[index].lineup) })
-        });
         let mut again = Draft { steps: draft.steps[..cut].to_vec(), gold_penalty };
-        self.play(&mut again, &orders)?;
-        self.sweep(&mut again, |lineup| Order::Confirm(lineup))?;
-        Ok(Some(again))
+        (cut..=trouble).try_for_each(|_| self.step(&mut again, orders))?;
+        // The gold that this wave needed would run away in later ones.
+        Ok(Draft { gold_penalty: gold_penalty.max(draft.gold_penalty), ..again })
     }
 
     /// `order` for every wave but the locked ones.
@@ -194,6 +194,9 @@ impl<'a> Breeder<'a> {
         let step = self.with_task(draft, orders, |task, calibration, rng| {
             let fitted = match order {
                 Order::Pass(_) => None,
+                Order::Fit(Likeness::Any) => {
+                    Some(carry_out(order, Task { least_bounty: least_bounty(&task)?, ..task }, calibration, rng)?)
+                }
                 _ => Some(carry_out(order, task, calibration, rng)?),
             };
             let lineup = fitted.as_ref().map(|own| &own.lineup).or(order.settled()).expect("one is given or found");
@@ -235,6 +238,7 @@ impl<'a> Breeder<'a> {
             likeness: Likeness::Any,
             leaning: self.leaning,
             gold_penalty: draft.gold_penalty,
+            least_bounty: 0.0,
             aim: Aim::new(&training, index),
         };
         work(task, calibration, &mut self.rng)

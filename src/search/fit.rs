@@ -55,6 +55,8 @@ const UNLIKE: f64 = 0.7;
 const THE_SAME_AGAIN: f64 = 100.0;
 /// For paying e times what the wave that it stands in for pays.
 const OTHER_BOUNTY: f64 = 12.0;
+/// For paying e times less than a later wave needs, or still less.
+const SHORT_OF_GOLD: f64 = 3.0;
 
 /// How a new wave should relate to the one that it replaces.
 #[derive(Clone, Copy)]
@@ -86,6 +88,8 @@ pub struct Task<'a> {
     pub leaning: Leaning,
     /// How dearly a wave pays for the gold that it hands out. Below 0, gold is wanted.
     pub gold_penalty: f64,
+    /// What its kills should pay, for the sake of a later wave.
+    pub least_bounty: f64,
     pub aim: Aim,
 }
 
@@ -272,9 +276,10 @@ impl Task<'_> {
         if self.training.has_many_plays() && !is_shared { LEFT_FOR_A_CROWD } else { LEFT_FOR_ONE }
     }
 
-    /// By how much the gold grows the player's means, or fails to. It stays below the cost of a miss.
+    /// By how much the gold grows the player's means, or fails to.
     pub fn charge_for(&self, gold: f64) -> f64 {
         let means = self.crowd.gold_earned(self.training.players.len() / 2).max(1.0);
-        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0)
+        let shortfall = libm::log((self.least_bounty + 1.0) / (gold + 1.0)).clamp(0.0, 1.0);
+        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + knob("SHORT", SHORT_OF_GOLD) * shortfall
     }
 }

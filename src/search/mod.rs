@@ -15,6 +15,7 @@ mod crowd;
 mod evolve;
 mod feature;
 mod fit;
+mod funding;
 mod paper;
 mod poll;
 mod population;

@@ -28,7 +28,7 @@ const LEAST_ANSWERS: f64 = 8.0;
 /// One player is asked at a time for each so many answers that the estimate is worth.
 const ANSWERS_A_HELPER: f64 = 16.0;
 /// A player whose load seems to be below the first is taken to leak nothing. The second is for where clear rates count.
-const SAFE_LOADS: [f64; 2] = [0.85, 0.5];
+const SAFE_LOADS: [f64; 2] = [1.0, 0.5];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {

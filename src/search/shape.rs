@@ -239,7 +239,10 @@ impl History {
     pub fn hp_lag(&self, constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineup) -> f64 {
         let rules = constraints.rules();
         let Some(before) = self.previous.as_ref().filter(|_| rules.hp_scale.is_some()) else { return 0.0 };
-        let excess = libm::log(f64::from(before.size().max(1)) / constraints.usual_size(wave)).clamp(-1.0, 1.0);
+        // An enemy that must yet make its first appearance may be too hard at a higher scale.
+        let is_held_back = constraints.waves[wave.index..].iter().flat_map(|own| &own.required).any(|own| !self.seen[own.0]);
+        let excess = libm::log(f64::from(before.size().max(1)) / constraints.usual_size(wave));
+        let excess = if is_held_back { -1.0 } else { excess.clamp(-1.0, 1.0) };
         let rise = ((lineup.hp_scale / before.hp_scale - 1.0) / rules.hp_step.max(1e-9)).clamp(-1.0, 1.0);
         super::knob("HP_LAG", HP_LAG) * (excess.abs() - excess * rise)
     }
