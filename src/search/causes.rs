@@ -100,7 +100,8 @@ impl Probing<'_> {
     fn too_easy(&self) -> Result<Option<String>, Halt> {
         let (stage, wave) = (self.inquiry.constraints.stage, &self.variation.wave);
         let (level, needed) = (&stage.level, self.result.target - stage.level.tolerance());
-        let mut probes = Vec::from_iter(wave.allowed.iter().rev().take(PROBED).map(|&kind| self.hardest(kind)));
+        let leaders = if wave.features.is_empty() { &wave.allowed } else { &wave.features };
+        let mut probes = Vec::from_iter(leaders.iter().rev().take(PROBED).map(|&kind| self.hardest(kind)));
         probes.dedup();
         let most = self.values(&probes)?.into_iter().fold(self.result.measured, f64::max);
         if most >= needed {
@@ -112,7 +113,10 @@ impl Probing<'_> {
         let at_the_start = Probing { run: opening, variation: self.variation.clone(), ..*self };
         let is_gold = wave.index > 0 && at_the_start.values(&probes)?.iter().any(|&value| value >= needed);
         let mut remedies = self.remedies(&probes, REMEDY, |value| value > most)?;
-        let since = if self.all_die_to_one_shot() {
+        let since = if let Some(&feature) = wave.features.first() {
+            remedies.push("choose another feature");
+            format!("its feature, {}, is too weak to carry a harder wave", stage.arena[feature].id)
+        } else if self.all_die_to_one_shot() {
             "every allowed enemy dies to one shot".to_owned()
         } else if level.metric != Metric::Load && most >= f64::from(wave.size.1) {
             format!("a wave may hold only {} enemies", wave.size.1)

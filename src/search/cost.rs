@@ -35,6 +35,10 @@ const PLAYS: f64 = 5.0;
 const LOAD_SPREAD: f64 = 1.5;
 /// The same before any fight, for the standard deviation of that log over a few players' defences.
 const GUESSED_SPREAD: f64 = 15.0;
+/// For a guessed load that is e times off. Steps alone flatten out there, and would not outweigh the spread.
+const FAR_OFF: f64 = 20.0;
+/// The share of its standard error that counts against a guess, so that a line that is well known is kept to.
+const DOUBT_IN_A_GUESS: f64 = 0.7;
 /// Good players should lose at most this share of the target, or else skill is not rewarded.
 const REWARDED_SHARE: f64 = 0.7;
 /// What poor players lose beyond the target.
@@ -276,7 +280,8 @@ impl Aim {
     pub fn guess(&self, cost: &mut Cost, model: &QueueModel, wave: &Schedule, calibration: &Calibration, doubt: impl Fn(f64) -> f64) -> Option<f64> {
         if self.metric == Metric::Load {
             let loads = model.loads(wave, calibration);
-            cost.miss = MISS * self.steps(libm::hypot(loads.typical - self.target, knob("DOUBT", 0.7) * doubt(self.target)));
+            cost.miss = MISS * self.steps(libm::hypot(loads.typical - self.target, DOUBT_IN_A_GUESS * doubt(self.target)));
+            cost.miss += knob("FAR", FAR_OFF) * libm::log((loads.typical + LEAST_LOAD) / (self.target + LEAST_LOAD)).abs();
             cost.charge_for_spread(&loads);
             let is_unfair = self.fair_hp.is_some_and(|hp| loads.typical * hp * calibration.caution >= 1.0);
             cost.unfair = UNFAIR * f64::from(is_unfair);

@@ -25,7 +25,10 @@ const RETRY_SHARE: f64 = 0.4;
 const LEAST_RETRY_FIGHTS: f64 = 3_000.0;
 /// Where waves overlap: the most times that a level is played through again to mend what later waves did to earlier ones.
 const SWEEPS: usize = 4;
+const POLLED_SWEEPS: usize = 2;
+/// To start with: for leaks and lives, and for a crowd's load, which grows with every enemy and so runs away sooner.
 const USUAL_GOLD_PENALTY: f64 = 0.6;
+const POLLED_GOLD_PENALTY: f64 = 3.0;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;
@@ -58,16 +61,11 @@ struct Step {
 }
 
 /// A level's first waves, or all of them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Draft {
     steps: Vec<Step>,
-    gold_penalty: f64,
-}
-
-impl Default for Draft {
-    fn default() -> Self {
-        Self { steps: Vec::new(), gold_penalty: knob("GOLD", USUAL_GOLD_PENALTY) }
-    }
+    /// What retries have added to the gold penalty.
+    extra_penalty: f64,
 }
 
 impl Draft {
@@ -143,17 +141,16 @@ impl<'a> Breeder<'a> {
         let Step { cost, value, .. } = draft.steps[trouble];
 
         // A wave that stays too easy faces a defence that earlier waves paid too much for, and the other way round.
-        let mut gold_penalty = draft.gold_penalty;
+        let mut extra_penalty = draft.extra_penalty;
         let mut cut = trouble.saturating_sub(self.rng.random_range(0..3));
         if cost.miss > 0.0 && self.rng.random() {
-            let step = GOLD_PENALTY_STEP.copysign(self.constraints.waves[trouble].target - value);
-            gold_penalty = (gold_penalty + step).clamp(-MOST_GOLD_PENALTY, MOST_GOLD_PENALTY);
+            extra_penalty += GOLD_PENALTY_STEP.copysign(self.constraints.waves[trouble].target - value);
             cut = self.rng.random_range(0..=trouble / 2);
         }
-        let mut again = Draft { steps: draft.steps[..cut].to_vec(), gold_penalty };
+        let mut again = Draft { steps: draft.steps[..cut].to_vec(), extra_penalty };
         (cut..=trouble).try_for_each(|_| self.step(&mut again, orders))?;
         // The gold that this wave needed would run away in later ones.
-        Ok(Draft { gold_penalty: gold_penalty.max(draft.gold_penalty), ..again })
+        Ok(Draft { extra_penalty: extra_penalty.max(draft.extra_penalty), ..again })
     }
 
     /// `order` for every wave but the locked ones.
@@ -168,7 +165,7 @@ impl<'a> Breeder<'a> {
         if !self.training.stage.level.waves_overlap() {
             return Ok(());
         }
-        let sweeps = if self.training.polls() { knob("SWEEPS", 2.0) as usize } else { SWEEPS };
+        let sweeps = if self.training.polls() { POLLED_SWEEPS } else { SWEEPS };
         for sweep in 0..=sweeps {
             let lineups = draft.lineups();
             let is_last = sweep == sweeps || self.training.is_over_budget(lineups.len() - 1);
@@ -226,6 +223,7 @@ impl<'a> Breeder<'a> {
             draft.steps.last().map_or(opening, |step| (&step.crowd, &step.history, &step.calibration));
         let later = &orders[index + 1..];
         let next = later.first().and_then(Order::settled).map(|own| (own, Schedule::new(&training.stage.arena, own)));
+        let usual_penalty = if training.polls() { POLLED_GOLD_PENALTY } else { USUAL_GOLD_PENALTY };
         let task = Task {
             training,
             constraints,
@@ -237,7 +235,7 @@ impl<'a> Breeder<'a> {
             next: next.as_ref().map(|own| (own.0, &own.1)),
             likeness: Likeness::Any,
             leaning: self.leaning,
-            gold_penalty: draft.gold_penalty,
+            gold_penalty: (usual_penalty + draft.extra_penalty).clamp(-MOST_GOLD_PENALTY, MOST_GOLD_PENALTY),
             least_bounty: 0.0,
             aim: Aim::new(&training, index),
         };

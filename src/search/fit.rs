@@ -31,7 +31,7 @@ struct Effort {
 
 const FOR_ONE_PLAYER: Effort = Effort { rounds: 5, enough_rounds: 1, populations: 1, generations: 24 };
 const FOR_A_CROWD: Effort = Effort { rounds: 7, enough_rounds: 3, populations: 2, generations: 12 };
-const FOR_A_POLL: Effort = Effort { rounds: 4, enough_rounds: 2, populations: 1, generations: 6 };
+const FOR_A_POLL: Effort = Effort { rounds: 4, enough_rounds: 1, populations: 1, generations: 14 };
 /// One player's few seeds are cheap, and agree with other seeds only on a wave that sits squarely on its target.
 const FOR_ONE_PLAYER_IN_A_GAME: Effort = Effort { rounds: 24, enough_rounds: 12, populations: 1, generations: 16 };
 const FOR_A_CROWD_IN_A_GAME: Effort = Effort { enough_rounds: 1, ..FOR_ONE_PLAYER_IN_A_GAME };
@@ -39,6 +39,7 @@ const FOR_A_CROWD_IN_A_GAME: Effort = Effort { enough_rounds: 1, ..FOR_ONE_PLAYE
 /// The search gives up on a wave that is this many of the metric's steps off, once two rounds bring it no nearer.
 const HOPELESS_STEPS: f64 = 3.0;
 const FRUITLESS_ROUNDS: usize = 2;
+const LEAST_GAIN: f64 = 0.2;
 /// What may be left of a wave's load without its feature, for one player and for a sample of so many of a crowd.
 /// Both are below [`feature::MOST_LEFT`], to leave room for the error in finding it.
 const LEFT_FOR_ONE: f64 = 0.7;
@@ -135,7 +136,7 @@ impl Task<'_> {
         let effort = match (self.training.is_judge_slow, self.training.has_many_plays()) {
             (true, _) if self.aim.is_crowd() => FOR_A_CROWD_IN_A_GAME,
             (true, _) => FOR_ONE_PLAYER_IN_A_GAME,
-            _ if self.training.polls() => Effort { generations: knob("GENERATIONS", 14.0) as usize, enough_rounds: knob("ENOUGH", 1.0) as usize, ..FOR_A_POLL },
+            _ if self.training.polls() => FOR_A_POLL,
             (false, true) => Effort { populations: knob("POPULATIONS", 2.0) as usize, ..FOR_A_CROWD },
             (false, false) => FOR_ONE_PLAYER,
         };
@@ -159,7 +160,7 @@ impl Task<'_> {
             let changes_little = matches!(self.likeness, Likeness::Near(_) | Likeness::SameGroups(_));
             let is_hurried = changes_little || round >= effort.enough_rounds;
             let will_do = leader.cost.is_ideal() || (is_hurried && leader.cost.faults() == 0.0);
-            fruitless = if leader.cost.faults() < before { 0 } else { fruitless + 1 };
+            fruitless = if leader.cost.faults() < before - LEAST_GAIN { 0 } else { fruitless + 1 };
             let is_hopeless = fruitless >= FRUITLESS_ROUNDS && self.is_far_off(&leader) && !self.training.is_judge_slow;
             if will_do || is_hopeless || round == effort.rounds || self.training.is_over_budget(self.wave.index) {
                 return Ok(leader);
@@ -200,9 +201,6 @@ impl Task<'_> {
         let (mut cost, Self { constraints, wave, history, .. }) = (Cost::default(), *self);
         history.check(constraints, wave, (lineup, schedule), self.later_sends, |breach, by| cost.charge(breach, by));
         cost.style = history.oddness(constraints, wave, lineup) + self.leaning.cost(constraints, wave, lineup, schedule);
-        if matches!(self.likeness, Likeness::Any | Likeness::From(_)) {
-            cost.style += history.hp_lag(constraints, wave, lineup);
-        }
         if let Some(next) = self.next {
             let (following, later) = (&constraints.waves[wave.index + 1], LaterSends::filled(constraints, true));
             history.after(lineup).check(constraints, following, next, &later, |breach, _| {

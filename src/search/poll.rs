@@ -21,7 +21,7 @@ const AMOUNT_ERROR: f64 = 0.25;
 const REARRANGED_ERROR: f64 = 0.12;
 /// An estimate is sure once it is worth this many answers, or this many from each player.
 const ENOUGH_ANSWERS: f64 = 100.0;
-const ANSWERS_A_PLAYER: f64 = 1.5;
+const ANSWERS_A_PLAYER: f64 = 2.5;
 /// A poll goes on to this many times that, so that the wave can still be nudged.
 const TO_SPARE: f64 = 1.3;
 const LEAST_ANSWERS: f64 = 8.0;

@@ -20,6 +20,8 @@ use crate::seed::Rng;
 use crate::sim::{Lineup, Script, Squad};
 
 const MEMBERS: usize = 5;
+/// For a poll, the queue model guesses loads for so many players, who are neither the best nor the worst.
+const MODELLED_DEFENCES: usize = 7;
 /// Generations without a better wave after which a child is a random one.
 const RESTART_AFTER: usize = 7;
 /// Mutations that the queue model screens: of a random wave, of the latest child, of another parent, and of a polled one.
@@ -27,6 +29,8 @@ const RESTART_STEPS: usize = 160;
 const LATEST_STEPS: std::ops::Range<usize> = 8..40;
 const PARENT_STEPS: std::ops::Range<usize> = 4..24;
 const POLLED_STEPS: usize = 60;
+/// A round polls no more than this many children that are expected to miss.
+const MOST_ASTRAY: usize = 3;
 const CROSSOVER: f64 = 0.2;
 /// A random wave is also drawn around each of so many types that are due to appear, and this favours it.
 const DUE_TYPES_TRIED: usize = 2;
@@ -90,7 +94,7 @@ impl<'a> Population<'a> {
         let training = &task.training;
         let panel = task.crowd.panel(incumbent.map(|fitted| fitted.results.as_slice()));
         let ranked = task.crowd.ranked(|_| 0.0);
-        let wide = Vec::from_iter(feature::spread_over(ranked.len(), knob("MODELS", 7.0) as usize + 2).into_iter().map(|own| ranked[own]));
+        let wide = Vec::from_iter(feature::spread_over(ranked.len(), MODELLED_DEFENCES + 2).into_iter().map(|own| ranked[own]));
         let modelled = if training.polls() { &wide[1..wide.len() - 1] } else { &panel[panel.len() / 2..][..1] };
         let worlds = modelled.iter().map(|&player| task.crowd.opening(training, player));
         let mut own = Self {
@@ -138,9 +142,11 @@ impl<'a> Population<'a> {
 
     /// Breeds until a child will do, and gives the best with its results on everyone.
     pub fn round(&mut self, generations: usize) -> Result<Option<Fitted>, Halt> {
+        let mut astray = 0;
         for _ in 0..generations {
             let Some(child) = self.breed() else { continue };
-            if child.guess.rules + child.guess.variety >= self.too_faulty {
+            astray += usize::from(self.is_astray(&child));
+            if child.guess.rules + child.guess.variety >= self.too_faulty || astray > MOST_ASTRAY {
                 break;
             }
             let cost = self.admit(child)?;
@@ -210,8 +216,13 @@ impl<'a> Population<'a> {
             (genes, parent.knowledge.clone(), self.rng.random_range(PARENT_STEPS))
         };
         let child = self.climb(&self.variation.clone(), genes, steps, knowledge)?;
-        let is_astray = self.poll.is_some() && !self.task.aim.is_within_reach(self.estimate(&self.variation.express(&child.genes), &child.knowledge));
-        if is_astray && is_free && self.stalled > 1 { self.newcomer() } else { Some(child) }
+        if is_free && self.stalled > 1 && self.is_astray(&child) { self.newcomer() } else { Some(child) }
+    }
+
+    /// Whether the polls so far say that it will miss.
+    fn is_astray(&self, child: &Child) -> bool {
+        let estimate = || self.estimate(&self.variation.express(&child.genes), &child.knowledge);
+        self.poll.is_some() && !self.task.aim.is_within_reach(estimate())
     }
 
     fn newcomer(&mut self) -> Option<Child> {
@@ -284,7 +295,8 @@ impl<'a> Population<'a> {
         self.latest = Some(genes.clone());
 
         let place = self.members.partition_point(|other| other.cost.total() <= cost.total());
-        if if estimate.is_some() { cost.plays_as_drawn() } else { place == 0 } {
+        let is_progress = if estimate.is_some() { cost.plays_as_drawn() } else { place == 0 };
+        if is_progress {
             self.stalled = 0;
         }
         self.members.insert(place, Member { genes, results, value, cost, knowledge: self.knowledge.clone() });

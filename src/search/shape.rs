@@ -32,8 +32,6 @@ const MOST_JUMPED: usize = 6;
 /// For each wave by which the lanes that it uses are ahead of the quietest, up to so many.
 const BUSY_LANE: f64 = 0.1;
 const MOST_LANE_LEAD: u32 = 5;
-/// For an HP scale that stands still after a wave of e times the usual size.
-const HP_LAG: f64 = 1.5;
 /// With shape rules off, a slight liking for few groups and few enemies.
 const UNRULED_GROUP: f64 = 0.02;
 const UNRULED_ENEMY: f64 = 0.002;
@@ -233,18 +231,6 @@ impl History {
             oddness += JUMPED * weaker.filter(|other| !is_known(other)).count().min(MOST_JUMPED) as f64;
         }
         oddness
-    }
-
-    /// Where HP is a gene, it moves a little a wave. So it must start to move long before the size reaches its limits.
-    pub fn hp_lag(&self, constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineup) -> f64 {
-        let rules = constraints.rules();
-        let Some(before) = self.previous.as_ref().filter(|_| rules.hp_scale.is_some()) else { return 0.0 };
-        // An enemy that must yet make its first appearance may be too hard at a higher scale.
-        let is_held_back = constraints.waves[wave.index..].iter().flat_map(|own| &own.required).any(|own| !self.seen[own.0]);
-        let excess = libm::log(f64::from(before.size().max(1)) / constraints.usual_size(wave));
-        let excess = if is_held_back { -1.0 } else { excess.clamp(-1.0, 1.0) };
-        let rise = ((lineup.hp_scale / before.hp_scale - 1.0) / rules.hp_step.max(1e-9)).clamp(-1.0, 1.0);
-        super::knob("HP_LAG", HP_LAG) * (excess.abs() - excess * rise)
     }
 
     fn has_same_types(&self, kinds: &[EnemyKind]) -> bool {

@@ -8,7 +8,7 @@ use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 /// A vote is cheap, so a small crowd of the first model is fitted on at least this many voters.
 const LEAST_VOTERS: u32 = 121;
 /// Players of the second model take far longer to shop than to fight, so no more than this many vote.
-const MOST_PRACTISING_VOTERS: u32 = 41;
+const MOST_PRACTISING_VOTERS: u32 = 31;
 
 #[derive(Clone, Copy)]
 pub struct Training<'a> {

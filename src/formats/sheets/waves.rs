@@ -22,7 +22,7 @@ pub fn update(
         Kind::Curve if !reader.has("target") => {
             return Err("there is no column of targets; call it target or difficulty".to_owned());
         }
-        Kind::Waves if !has_groups => {
+        Kind::Waves if !has_groups && !intent::KEYS.iter().any(|key| reader.has(key)) => {
             return Err("there is no column of enemies; call it enemy, groups, or by an enemy's id".to_owned());
         }
         _ => {}
