@@ -59,7 +59,7 @@ impl Builder {
             Player::Corners { order } => Self::new(Style::Corners(Corners::new(stage, order)), PLAYTEST_DICE),
             Player::Fixed(layout) => Self::fixed(stage, layout),
             Player::Crowd(crowd) if draw == Draw::Training => {
-                return Self::crowd(stage, crowd, Purpose::TrainingCrowd, crowd.size.min(TRAINING_SIZE));
+                return Self::trainers(stage, crowd, crowd.size.min(TRAINING_SIZE));
             }
             Player::Crowd(crowd) => return Self::crowd(stage, crowd, Purpose::ReportedCrowd, crowd.size),
         };
@@ -101,6 +101,11 @@ impl Builder {
 
     fn new(style: Style, dice: u64) -> Self {
         Self { style: Arc::new(style), own_stage: None, dice }
+    }
+
+    /// The training draw of the crowd, at any size.
+    pub fn trainers(stage: &Stage, crowd: &Crowd, size: u32) -> Vec<Self> {
+        Self::crowd(stage, crowd, Purpose::TrainingCrowd, size)
     }
 
     /// So many simulated players of the crowd, who are in neither of its two draws.

@@ -13,10 +13,10 @@ use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, Wav
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
 
-/// Where loads are polled, only this many of the reported players compare the candidates: of the first crowd model, and
-/// of the second, which is slower. All of them measure the best.
-const FORMULA_SAMPLE: usize = 21;
-const PRACTISING_SAMPLE: usize = 11;
+/// Where loads are polled, the candidates are compared on one in so many of the reported players, and on at least so
+/// many: of the first crowd model, and of the second, which is slower. All of them measure the best.
+const FORMULA_SAMPLE: (usize, usize) = (3, 21);
+const PRACTISING_SAMPLE: (usize, usize) = (6, 11);
 /// So many times, the best one's waves that the report calls off are bred again: if there are at most two, or this
 /// share of all, and none is beyond so many tolerances. Other misses are not bad luck.
 const SECOND_TRIES: u32 = 3;
@@ -46,7 +46,8 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let training = Training::new(stage, &players, &judge, progress);
     let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
-    let most = if is_slow { PRACTISING_SAMPLE } else { super::knob("SAMPLE", FORMULA_SAMPLE as f64) as usize };
+    let (one_in, least) = if is_slow { PRACTISING_SAMPLE } else { FORMULA_SAMPLE };
+    let most = (reported.len() / one_in).max(least) | 1;
     let sample = feature::spread_over(reported.len(), if training.polls() { most } else { usize::MAX });
     let sample = Vec::from_iter(sample.into_iter().map(|player| reported[player].clone()));
 

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::evolve::{Breeder, Draft, Order};
+use super::fit::Likeness;
 use super::knob;
 use super::training::Training;
 use crate::model::{Metric, Player};
@@ -12,6 +14,11 @@ use crate::sim::{Lineup, Script};
 const CHECKERS: u32 = 401;
 const WORTH_CHECKING: f64 = 0.07;
 const NEAR_ENOUGH: f64 = 0.02;
+/// This near will do once the factor would move by too little to change the waves.
+const FAIRLY_NEAR: f64 = 0.035;
+const IDLE_CHANGE: f64 = 0.015;
+/// As a logarithm: the change of the factor below which a wave's groups are kept.
+const SLIGHT_CHANGE: f64 = 0.12;
 const MOST_ROUNDS: usize = 12;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until two rounds have shown it.
 const SLOPE_FOR_LOAD: f64 = 5.0;
@@ -49,7 +56,7 @@ pub fn meet(
     training: Training,
     wanted: f64,
     first: Scaled,
-    refit: impl Fn(Training, &[Lineup]) -> Result<(Vec<Lineup>, f64), Halt>,
+    refit: impl Fn(Training, &Scaled) -> Result<(Vec<Lineup>, f64), Halt>,
 ) -> Result<Scaled, Halt> {
     let stage = training.stage;
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
@@ -66,13 +73,14 @@ pub fn meet(
         tries.push(Try { scaled: latest, checked });
         if knob("LOG", 0.0) > 0.0 { let t = tries.last().unwrap(); eprintln!("slot {} factor {} train {:.3} checked {:?} fights {}", training.slot, t.scaled.factor, t.scaled.survivors, t.checked, training.fights()); }
         let factor = next_factor(&tries, wanted, offset, slope);
-        let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= NEAR_ENOUGH);
+        let is_idle = libm::log(factor / tries[round - 1].scaled.factor).abs() < IDLE_CHANGE;
+        let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= if is_idle { FAIRLY_NEAR } else { NEAR_ENOUGH });
         if is_met || round == MOST_ROUNDS || tries.iter().any(|own| own.scaled.factor == factor) {
             break;
         }
         let distance = |own: &&Try| libm::log(own.scaled.factor / factor).abs();
         let start = tries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("one was just added");
-        match refit(Training { stage: &stage.with_curve_scale(factor), ..training }, &start.scaled.lineups) {
+        match refit(Training { stage: &stage.with_curve_scale(factor), ..training }, &start.scaled) {
             Ok((lineups, survivors)) => latest = Scaled { factor, lineups, survivors },
             Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
@@ -129,8 +137,17 @@ pub fn clear_rate(training: &Training, players: &[Builder], lineups: &[Lineup]) 
     Ok(clears.sum::<Result<usize, Halt>>()? as f64 / players.len() as f64)
 }
 
-/// The waves refitted to the training's targets, and the share of its players who clear them.
-pub fn refit_all(training: Training, seed: u32, lineups: &[Lineup]) -> Result<(Vec<Lineup>, f64), Halt> {
-    let draft = super::rework::refitted(training, seed, lineups, &Vec::from_iter(0..lineups.len()))?;
+/// The waves of `from` refitted to the training's targets, and the share of its players who clear them. A slight change
+/// is made to the counts alone, since other enemies at the same load can cost many more lives.
+pub fn refit_all(training: Training, seed: u32, from: &Scaled) -> Result<(Vec<Lineup>, f64), Halt> {
+    let is_slight = libm::log(training.stage.level.curve_scale / from.factor).abs() < SLIGHT_CHANGE;
+    let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
+    let orders = breeder.orders(&from.lineups, |index| match &from.lineups[index] {
+        lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),
+        lineup if is_slight => Order::Fit(Likeness::SameGroups(lineup)),
+        lineup => Order::Fit(Likeness::Near(lineup)),
+    });
+    breeder.play(&mut draft, &orders)?;
+    breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))?;
     Ok((draft.lineups(), draft.crowd().map_or(0.0, |crowd| crowd.survivors(training.stage))))
 }

@@ -179,12 +179,15 @@ impl Aim {
         let (level, statistic) = (&training.stage.level, training.statistic());
         let is_mean = training.is_judge_slow || (statistic == Statistic::Mean && training.has_many_plays());
         let precision = match (level.metric, is_mean) {
-            (Metric::Load, _) => knob("PRECISION", LOAD_PRECISION),
+            (Metric::Load, _) => LOAD_PRECISION,
             (_, true) => MEAN_PRECISION,
             (_, false) => MEDIAN_PRECISION,
         };
+        // Past this, the curve gives way to fairness.
+        let fair_hp = level.fair_hp().filter(|_| training.polls());
+        let most = fair_hp.map_or(f64::MAX, |hp| 1.0 / (hp * FAIR_LOAD_MARGIN) - precision * level.metric.step());
         Self {
-            target: level.target(wave),
+            target: level.target(wave).min(most),
             metric: level.metric,
             tolerance: level.tolerance() * if is_mean { MEAN_TOLERANCE } else { 1.0 } + 1e-9,
             reported_tolerance: level.tolerance() + 1e-9,

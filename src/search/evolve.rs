@@ -247,7 +247,7 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     let kept = task.wave.kept.as_ref();
     let old = order.incumbent().filter(|own| own.size() > 0 || order.settled().is_some()).or(kept);
     let likenesses = match (order, old) {
-        (_, Some(old)) if kept.is_some() => vec![Likeness::SameGroups(old)],
+        (_, Some(old)) if kept.is_some() || matches!(order, Order::Fit(Likeness::SameGroups(_))) => vec![Likeness::SameGroups(old)],
         (Order::Fit(likeness @ (Likeness::From(_) | Likeness::Unlike(_) | Likeness::InPool(_))), _) => vec![likeness],
         // From the least change to the most.
         (_, Some(old)) if old.size() > 0 => vec![Likeness::SameGroups(old), Likeness::Near(old), Likeness::Any],
@@ -283,7 +283,7 @@ impl<'a> Order<'a> {
 
     fn incumbent(&self) -> Option<&'a Lineup> {
         match *self {
-            Self::Fit(Likeness::From(lineup) | Likeness::Near(lineup)) => Some(lineup),
+            Self::Fit(Likeness::From(lineup) | Likeness::Near(lineup) | Likeness::SameGroups(lineup)) => Some(lineup),
             _ => self.settled(),
         }
     }

@@ -44,7 +44,7 @@ const LEAST_GAIN: f64 = 0.2;
 /// Both are below [`feature::MOST_LEFT`], to leave room for the error in finding it.
 const LEFT_FOR_ONE: f64 = 0.7;
 const LEFT_FOR_A_CROWD: f64 = 0.62;
-const FEATURE_SAMPLE: usize = 9;
+const FEATURE_SAMPLE: usize = 11;
 /// For each rule of variety that the next wave would break because of this one.
 const SPOILS_THE_NEXT: f64 = 2.0;
 /// Against the [`difference`] from the wave that is replaced, the looks of a changed wave count for little.

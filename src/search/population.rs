@@ -36,7 +36,7 @@ const CROSSOVER: f64 = 0.2;
 const DUE_TYPES_TRIED: usize = 2;
 const DUE_TYPE_BONUS: f64 = 0.5;
 /// For each share of its load that the model leaves a wave without its feature, beyond this share of what may be left.
-const WEAK_FEATURE: f64 = 30.0;
+const WEAK_FEATURE: f64 = 100.0;
 const FEATURE_MARGIN: f64 = 0.85;
 
 /// What fights have shown of a wave, and so suggest of its children.

@@ -11,12 +11,8 @@ use crate::sim::Lineup;
 pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
     progress.begin(1);
     let (players, judge) = (training_players(stage), Counted::new(judge));
-    let training = Training::new(stage, &players, &judge, progress);
-    Ok(refitted(training, stage.level.search.seed, &stage.lineups(), moved)?.lineups())
-}
-
-pub(super) fn refitted(training: Training, seed: u32, current: &[Lineup], moved: &[usize]) -> Result<Draft, Halt> {
-    let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
+    let (current, mut draft) = (&stage.lineups(), Draft::default());
+    let mut breeder = Breeder::new(Training::new(stage, &players, &judge, progress), stage.level.search.seed);
     let first = moved.iter().copied().min().unwrap_or(0);
     let orders = breeder.orders(current, |index| match &current[index] {
         lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),
@@ -26,7 +22,7 @@ pub(super) fn refitted(training: Training, seed: u32, current: &[Lineup], moved:
     });
     breeder.play(&mut draft, &orders)?;
     breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))?;
-    Ok(draft)
+    Ok(draft.lineups())
 }
 
 /// The level's waves with one of them replaced by a different wave for the same target.

@@ -2,13 +2,13 @@
 
 use super::progress::Generation;
 use super::{Progress, knob};
-use crate::model::{Crowd, CrowdModel, Metric, Player};
+use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
-/// A vote is cheap, so a small crowd of the first model is fitted on at least this many voters.
-const LEAST_VOTERS: u32 = 121;
-/// Players of the second model take far longer to shop than to fight, so no more than this many vote.
-const MOST_PRACTISING_VOTERS: u32 = 31;
+/// The players who are polled, as a share of the crowd's size and the least and most of them. Those of the second model
+/// take far longer to shop than to fight.
+const POLLED_BY_FORMULA: (f64, [u32; 2]) = (2.0, [121, 241]);
+const POLLED_WITH_PRACTICE: (f64, [u32; 2]) = (0.5, [31, 121]);
 
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
@@ -24,17 +24,16 @@ pub struct Training<'a> {
 
 /// The players that a search in our simulator meets.
 pub fn training_players(stage: &Stage) -> Vec<Builder> {
-    let player = match &stage.level.player {
+    match &stage.level.player {
         Player::Crowd(crowd) if stage.level.metric == Metric::Load && crowd.layouts.is_empty() => {
-            let size = match crowd.model {
-                CrowdModel::Formula => crowd.size.max(knob("VOTERS", LEAST_VOTERS.into()) as u32),
-                CrowdModel::Practice => crowd.size.min(knob("VOTERS2", MOST_PRACTISING_VOTERS.into()) as u32),
+            let (share, [least, most]) = match crowd.model {
+                CrowdModel::Formula => POLLED_BY_FORMULA,
+                CrowdModel::Practice => POLLED_WITH_PRACTICE,
             };
-            &Player::Crowd(Crowd { size, ..crowd.clone() })
+            Builder::trainers(stage, crowd, ((knob("SHARE", share) * f64::from(crowd.size)) as u32).clamp(least, most))
         }
-        other => other,
-    };
-    Builder::draw(stage, player, Draw::Training)
+        other => Builder::draw(stage, other, Draw::Training),
+    }
 }
 
 impl<'a> Training<'a> {
@@ -51,7 +50,7 @@ impl<'a> Training<'a> {
         Statistic::of(self.players)
     }
 
-    /// Whether a wave's figure is found by a vote, and not from every player's own.
+    /// Whether a wave's figure is found by a poll, and not from every player's own.
     pub fn polls(&self) -> bool {
         self.stage.level.metric == Metric::Load && self.statistic() == Statistic::Median && !self.is_judge_slow
     }

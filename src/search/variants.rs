@@ -69,7 +69,7 @@ fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> 
     let training = Training { stage, ..training };
     let survivors = clear_rate::clear_rate(&training, training.players, &lineups)?;
     let first = Scaled { factor: level.target_factor(), lineups, survivors };
-    let refit = |training: Training, nearest: &[Lineup]| clear_rate::refit_all(training, level.search.seed, nearest);
+    let refit = |training: Training, nearest: &Scaled| clear_rate::refit_all(training, level.search.seed, nearest);
     let Scaled { factor, lineups, .. } = clear_rate::meet(training, wanted.clear_rate, first, refit)?;
     training.progress.go_on()?;
     let report = measure(&stage.with_curve_scale(factor), training.judge, reported, &lineups, &training.progress.abandoned)?;

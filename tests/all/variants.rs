@@ -86,7 +86,7 @@ fn endless_play_falls_where_the_hp_outgrows_the_tower() {
     let level = json!({
         "lives": 2, "endless": {"repeat": 1, "hp_growth": 0.5},
         "map": {"width": 11, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [10, 0]]}], "slots": [[5, 1]]},
-        "player": {"kind": "fixed", "builds": [{"tower": "t", "at": [5, 1]}]},
+        "player": {"kind": "fixed", "builds": [{"tower": "t", "at": [5, 1], "wave": 1}]},
     });
     let folder = Folder::saved(&straight(json!([{"hp": 10}]), json!([{"range": 1.6}]), level));
     let ran = folder.run("simulate in.json --json");
