@@ -164,7 +164,7 @@ fn find(training: Training, seed: u32) -> Result<Option<Entrant>, Halt> {
         return Ok(None);
     }
     // The waves that a stopped search did not get to stay as they are.
-    let mut found = Scaled { factor, lineups: completed(lineups, stage.lineups()), survivors };
+    let mut found = Scaled { factor, chosen_for: factor, lineups: completed(lineups, stage.lineups()), survivors };
     if let Some(wanted) = stage.level.wanted_clear_rate() {
         found = clear_rate::meet(training, wanted, found, |training, nearest| match method {
             Method::Evolve => clear_rate::refit_all(training, seed, nearest),

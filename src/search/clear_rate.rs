@@ -6,20 +6,23 @@ use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
 use super::knob;
 use super::training::Training;
-use crate::model::{Metric, Player};
+use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Halt, Judge, Run, Stage};
 use crate::sim::{Lineup, Script};
 
 /// The training players are too few to tell a clear rate by. This many others check it once theirs is this near.
-const CHECKERS: u32 = 401;
+const CHECKERS: u32 = 801;
+const PRACTISING_CHECKERS: u32 = 401;
 const WORTH_CHECKING: f64 = 0.07;
 const NEAR_ENOUGH: f64 = 0.02;
 /// This near will do once the factor would move by too little to change the waves.
-const FAIRLY_NEAR: f64 = 0.035;
+const FAIRLY_NEAR: f64 = 0.03;
 const IDLE_CHANGE: f64 = 0.015;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
 const SLIGHT_CHANGE: f64 = 0.12;
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 14;
+/// Easier waves pay less gold, which can make a level harder. It gives up if all of its first so many steps lose ground.
+const WRONG_STEPS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until two rounds have shown it.
 const SLOPE_FOR_LOAD: f64 = 5.0;
 const SLOPE_FOR_LEAKS: f64 = 1.5;
@@ -33,9 +36,18 @@ const RATES: [f64; 2] = [0.01, 0.99];
 #[derive(Clone)]
 pub struct Scaled {
     pub factor: f64,
+    /// The one for which the waves' groups were chosen.
+    pub chosen_for: f64,
     pub lineups: Vec<Lineup>,
     /// The share of the training players who clear it.
     pub survivors: f64,
+}
+
+impl Scaled {
+    /// Whether the counts alone should follow: other enemies at the same load can cost many more lives.
+    pub fn is_near(&self, factor: f64) -> bool {
+        libm::log(factor / self.chosen_for).abs() < SLIGHT_CHANGE
+    }
 }
 
 /// A factor to start from, for a level that has no waves to go by.
@@ -60,7 +72,8 @@ pub fn meet(
 ) -> Result<Scaled, Halt> {
     let stage = training.stage;
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
-    let checkers = Builder::checkers(stage, crowd, knob("CHECKERS", CHECKERS.into()) as u32);
+    let size = if crowd.model == CrowdModel::Formula { CHECKERS } else { PRACTISING_CHECKERS };
+    let checkers = Builder::checkers(stage, crowd, size);
     let slope = if stage.level.metric == Metric::Load { SLOPE_FOR_LOAD } else { SLOPE_FOR_LEAKS };
     // What the checkers' rate was last found to be, less the training players'.
     let mut offset = 0.0;
@@ -75,13 +88,16 @@ pub fn meet(
         let factor = next_factor(&tries, wanted, offset, slope);
         let is_idle = libm::log(factor / tries[round - 1].scaled.factor).abs() < IDLE_CHANGE;
         let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= if is_idle { FAIRLY_NEAR } else { NEAR_ENOUGH });
-        if is_met || round == MOST_ROUNDS || tries.iter().any(|own| own.scaled.factor == factor) {
+        let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
+        let is_lost = errors.len() > WRONG_STEPS && errors[1..].iter().all(|error| error / errors[0] > 1.0);
+        if is_met || is_lost || round == MOST_ROUNDS || tries.iter().any(|own| own.scaled.factor == factor) {
             break;
         }
         let distance = |own: &&Try| libm::log(own.scaled.factor / factor).abs();
         let start = tries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("one was just added");
+        let chosen_for = if start.scaled.is_near(factor) { start.scaled.chosen_for } else { factor };
         match refit(Training { stage: &stage.with_curve_scale(factor), ..training }, &start.scaled) {
-            Ok((lineups, survivors)) => latest = Scaled { factor, lineups, survivors },
+            Ok((lineups, survivors)) => latest = Scaled { factor, chosen_for, lineups, survivors },
             Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
         }
@@ -137,15 +153,14 @@ pub fn clear_rate(training: &Training, players: &[Builder], lineups: &[Lineup]) 
     Ok(clears.sum::<Result<usize, Halt>>()? as f64 / players.len() as f64)
 }
 
-/// The waves of `from` refitted to the training's targets, and the share of its players who clear them. A slight change
-/// is made to the counts alone, since other enemies at the same load can cost many more lives.
+/// The waves of `from` refitted to the training's targets, and the share of its players who clear them.
 pub fn refit_all(training: Training, seed: u32, from: &Scaled) -> Result<(Vec<Lineup>, f64), Halt> {
-    let is_slight = libm::log(training.stage.level.curve_scale / from.factor).abs() < SLIGHT_CHANGE;
+    let is_slight = from.is_near(training.stage.level.curve_scale);
     let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
     let orders = breeder.orders(&from.lineups, |index| match &from.lineups[index] {
         lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),
         lineup if is_slight => Order::Fit(Likeness::SameGroups(lineup)),
-        lineup => Order::Fit(Likeness::Near(lineup)),
+        lineup => Order::Rescale(lineup),
     });
     breeder.play(&mut draft, &orders)?;
     breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))?;

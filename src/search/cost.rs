@@ -3,7 +3,6 @@
 //! The unit of every weight is about the oddness of a very odd wave. Distances are counted in [`Aim::steps`].
 
 use super::crowd::{LEAST_LOAD, PlayerResult};
-use super::knob;
 use super::poll::Estimate;
 use super::queue_model::{Calibration, Loads, NEAR_MEDIAN, QueueModel};
 use super::shape::Breach;
@@ -33,8 +32,10 @@ const BETTER_QUANTILES: [f64; 2] = [0.12, 0.3];
 const PLAYS: f64 = 5.0;
 /// The log of the ratio between a crowd's high and low loads, which is what makes its median unsure.
 const LOAD_SPREAD: f64 = 1.5;
-/// The same before any fight, for the standard deviation of that log over a few players' defences.
-const GUESSED_SPREAD: f64 = 15.0;
+/// The same before any fight, for the standard deviation of that log over a few players' defences. It flattens out
+/// past the usual, so that it never outweighs variety.
+const GUESSED_SPREAD: f64 = 5.0;
+const USUAL_DEVIATION: f64 = 0.15;
 /// For a guessed load that is e times off. Steps alone flatten out there, and would not outweigh the spread.
 const FAR_OFF: f64 = 20.0;
 /// The share of its standard error that counts against a guess, so that a line that is well known is kept to.
@@ -130,7 +131,7 @@ impl Cost {
     }
 
     pub fn charge_for_spread(&mut self, loads: &Loads) {
-        self.imprecision += knob("MODEL_SPREAD", GUESSED_SPREAD) * loads.deviation;
+        self.imprecision += GUESSED_SPREAD * libm::log1p(loads.deviation / USUAL_DEVIATION);
     }
 
     pub fn faults(&self) -> f64 {
@@ -245,7 +246,7 @@ impl Aim {
     /// The same for a poll.
     pub fn judge_estimate(&self, cost: &mut Cost, estimate: Estimate, is_sure: bool) -> f64 {
         let (error, doubt) = ((estimate.load - self.target).abs(), estimate.standard_error());
-        if error > self.tolerance + if is_sure { 0.0 } else { knob("LEEWAY", POLL_LEEWAY) * doubt } {
+        if error > self.tolerance + if is_sure { 0.0 } else { POLL_LEEWAY * doubt } {
             cost.miss = MISS;
         }
         *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.imprecision } += ERROR * self.steps(libm::hypot(error, doubt));
@@ -284,7 +285,7 @@ impl Aim {
         if self.metric == Metric::Load {
             let loads = model.loads(wave, calibration);
             cost.miss = MISS * self.steps(libm::hypot(loads.typical - self.target, DOUBT_IN_A_GUESS * doubt(self.target)));
-            cost.miss += knob("FAR", FAR_OFF) * libm::log((loads.typical + LEAST_LOAD) / (self.target + LEAST_LOAD)).abs();
+            cost.miss += FAR_OFF * libm::log((loads.typical + LEAST_LOAD) / (self.target + LEAST_LOAD)).abs();
             cost.charge_for_spread(&loads);
             let is_unfair = self.fair_hp.is_some_and(|hp| loads.typical * hp * calibration.caution >= 1.0);
             cost.unfair = UNFAIR * f64::from(is_unfair);

@@ -9,7 +9,6 @@ use super::cost::{Aim, Cost};
 use super::crowd::{CrowdState, LaterWaves};
 use super::fit::{Fitted, Likeness, Task};
 use super::funding::least_bounty;
-use super::knob;
 use super::queue_model::Calibration;
 use super::shape::{History, LaterSends};
 use super::training::Training;
@@ -32,6 +31,8 @@ const POLLED_GOLD_PENALTY: f64 = 3.0;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;
+/// A wave keeps its groups if they pay this share of what later waves need.
+const ENOUGH_BOUNTY: f64 = 0.7;
 /// The share of a search that going through its waves once is shown as.
 const FIRST_PASS: f64 = 0.85;
 
@@ -45,6 +46,8 @@ pub enum Order<'a> {
     Keep(&'a Lineup),
     /// The same, but to a closer fit.
     Confirm(&'a Lineup),
+    /// Fit it to a curve that has been scaled: with its own groups, unless they miss or pay too little.
+    Rescale(&'a Lineup),
     Fit(Likeness<'a>),
 }
 
@@ -117,7 +120,7 @@ impl<'a> Breeder<'a> {
         for wave in 0..orders.len() {
             self.step(draft, &orders)?;
             // No earlier wave can help the first.
-            for _ in 0..if wave > 0 { knob("RETRIES", RETRIES_A_WAVE as f64) as usize } else { 0 } {
+            for _ in 0..if wave > 0 { RETRIES_A_WAVE } else { 0 } {
                 let (cost, before) = (draft.steps[wave].cost, training.fights() as f64);
                 // Polls are too dear to go through again for variety alone.
                 let will_do = cost.faults() <= if training.polls() { cost.variety } else { 0.0 };
@@ -191,7 +194,7 @@ impl<'a> Breeder<'a> {
         let step = self.with_task(draft, orders, |task, calibration, rng| {
             let fitted = match order {
                 Order::Pass(_) => None,
-                Order::Fit(Likeness::Any) => {
+                Order::Fit(Likeness::Any) | Order::Rescale(_) => {
                     Some(carry_out(order, Task { least_bounty: least_bounty(&task)?, ..task }, calibration, rng)?)
                 }
                 _ => Some(carry_out(order, task, calibration, rng)?),
@@ -263,8 +266,10 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     for likeness in likenesses {
         let start = incumbent.clone().filter(|_| !matches!(likeness, Likeness::Any));
         let wave = Task { likeness, ..task }.fit(start, calibration, rng)?;
-        let will_do = wave.cost.rules == 0.0 && (wave.cost.plays_as_drawn() || task.aim.accepts(&wave.results));
-        let gravity = |own: &Fitted| own.cost.faults() - own.cost.variety;
+        let is_stingy = |own: &Fitted| task.bounty(&own.lineup) < ENOUGH_BOUNTY * task.least_bounty;
+        let is_met = wave.cost.plays_as_drawn() || task.aim.accepts(&wave.results);
+        let will_do = wave.cost.rules == 0.0 && is_met && !is_stingy(&wave);
+        let gravity = |own: &Fitted| own.cost.faults() - own.cost.variety + f64::from(is_stingy(own));
         best = best.filter(|own| gravity(own) <= gravity(&wave)).or(Some(wave));
         if will_do {
             break;
@@ -277,13 +282,14 @@ impl<'a> Order<'a> {
     fn settled(&self) -> Option<&'a Lineup> {
         match *self {
             Self::Pass(lineup) | Self::Measure(lineup) | Self::Keep(lineup) | Self::Confirm(lineup) => Some(lineup),
-            Self::Fit(_) => None,
+            Self::Rescale(_) | Self::Fit(_) => None,
         }
     }
 
     fn incumbent(&self) -> Option<&'a Lineup> {
         match *self {
             Self::Fit(Likeness::From(lineup) | Likeness::Near(lineup) | Likeness::SameGroups(lineup)) => Some(lineup),
+            Self::Rescale(lineup) => Some(lineup),
             _ => self.settled(),
         }
     }
@@ -294,7 +300,7 @@ impl<'a> Order<'a> {
             Self::Keep(_) => aim.accepts(&wave.results),
             Self::Confirm(_) => aim.confirms(&wave.cost, wave.value),
             Self::Fit(Likeness::From(_)) => wave.cost.faults() == 0.0,
-            Self::Fit(_) => wave.cost.is_ideal(),
+            Self::Rescale(_) | Self::Fit(_) => wave.cost.is_ideal(),
         }
     }
 }

@@ -15,6 +15,7 @@ use super::shape::{Breach, History, LaterSends};
 use super::training::Training;
 use super::variation::{Variation, difference};
 use super::{feature, knob};
+use crate::model::Metric;
 use crate::player::{Halt, Judge, Sample, Simulator};
 use crate::seed::Rng;
 use crate::sim::{Lineup, Schedule, Script};
@@ -56,6 +57,8 @@ const UNLIKE: f64 = 0.7;
 const THE_SAME_AGAIN: f64 = 100.0;
 /// For paying e times what the wave that it stands in for pays.
 const OTHER_BOUNTY: f64 = 12.0;
+/// For a wave e times below its largest size, at a load of e.
+const TOO_FEW_TO_HURT: f64 = 12.0;
 /// For paying e times less than a later wave needs, or still less.
 const SHORT_OF_GOLD: f64 = 3.0;
 
@@ -223,11 +226,20 @@ impl Task<'_> {
                 pool
             }
         };
+        cost.style += self.lack_of_numbers(lineup);
         for other in others {
             cost.rules += THE_SAME_AGAIN * f64::from(other == lineup);
             cost.style += LIKENESS * (UNLIKE - difference(other, lineup)).max(0.0) / (others.len() as f64).sqrt();
         }
         cost
+    }
+
+    /// Where a clear rate has raised a load until most players leak, it is lives that are wanted, and few enemies take few.
+    fn lack_of_numbers(&self, lineup: &Lineup) -> f64 {
+        let level = &self.training.stage.level;
+        let excess = libm::log(level.target(self.wave.index).min(level.target_factor()).max(1.0));
+        let room = libm::log(f64::from(self.wave.size.1) / f64::from(lineup.size().max(1))).max(0.0);
+        if level.metric == Metric::Load { TOO_FEW_TO_HURT * excess * room } else { 0.0 }
     }
 
     /// `results` are those of the `panel`, or else of the whole crowd. A poll gives an estimate in their place.
@@ -278,6 +290,6 @@ impl Task<'_> {
     pub fn charge_for(&self, gold: f64) -> f64 {
         let means = self.crowd.gold_earned(self.training.players.len() / 2).max(1.0);
         let shortfall = libm::log((self.least_bounty + 1.0) / (gold + 1.0)).clamp(0.0, 1.0);
-        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + knob("SHORT", SHORT_OF_GOLD) * shortfall
+        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + SHORT_OF_GOLD * shortfall
     }
 }

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::constraints::Constraints;
 use super::crowd::{CrowdState, LEAST_LOAD, PlayerResult};
-use super::knob;
 use super::training::Training;
 use super::variation::difference;
 use crate::model::limits;
@@ -38,12 +37,12 @@ pub struct Estimate {
 }
 
 fn variance_of_an_answer() -> f64 {
-    (2.0 * knob("SPREAD", SPREAD)).powi(2)
+    (2.0 * SPREAD).powi(2)
 }
 
 impl Estimate {
     pub fn guess(load: f64) -> Self {
-        Self { load, variance: knob("GUESS", GUESS_ERROR).powi(2) }
+        Self { load, variance: GUESS_ERROR.powi(2) }
     }
 
     /// For a wave that is bred from this one's, and guessed to have this load. Load follows the HP scale exactly.
@@ -56,7 +55,7 @@ impl Estimate {
                 let by_gap = libm::log(new.gap(arena).0.max(1) as f64 / old.gap(arena).0.max(1) as f64).abs();
                 (by_count + by_gap) * (hp(&[*new]) / hp(&child.squads)).sqrt()
             });
-            knob("AMOUNT", AMOUNT_ERROR) * changes.sum::<f64>() / f64::from(constraints.copies).sqrt()
+            AMOUNT_ERROR * changes.sum::<f64>() / f64::from(constraints.copies).sqrt()
         } else {
             REARRANGED_ERROR + GUESS_ERROR * difference(parent, child)
         };
@@ -108,8 +107,8 @@ impl<'a> Poll<'a> {
             return Ok(estimate);
         }
         let (training, crowd) = (self.training, self.crowd);
-        let lacking = knob("SPARE", TO_SPARE) * enough_answers(training) - estimate.weight();
-        let until = self.asked + (knob("GROW", 1.0) * estimate.weight()).min(lacking).max(LEAST_ANSWERS) as usize;
+        let lacking = TO_SPARE * enough_answers(training) - estimate.weight();
+        let until = self.asked + estimate.weight().min(lacking).max(LEAST_ANSWERS) as usize;
         let mut last_share = f64::NAN;
         while self.asked < until {
             training.progress.go_on()?;
@@ -126,7 +125,7 @@ impl<'a> Poll<'a> {
             let count = players.len() as f64;
             let share = holds.iter().filter(|&&held| !held).count() as f64 / count;
             let gain = count / (count + estimate.weight());
-            estimate.load = load * libm::exp(gain * 4.0 * knob("SPREAD", SPREAD) * (share - 0.5));
+            estimate.load = load * libm::exp(gain * 4.0 * SPREAD * (share - 0.5));
             // While all say the same, the estimate may still be far off, unless it can go no further.
             let is_one_sided = share == last_share && share.fract() == 0.0;
             if !is_one_sided || !(LEAST_LOAD..limits::LOAD).contains(&estimate.load) {
@@ -146,7 +145,7 @@ impl<'a> Poll<'a> {
 
     /// By player: the loads of a usual crowd with this median, in the order that the answers suggest.
     pub fn results(&self, median: f64, fair_hp: Option<f64>) -> Vec<PlayerResult> {
-        let safe = knob("SAFE", SAFE_LOADS[usize::from(self.training.stage.level.wanted_clear_rate().is_some())]);
+        let safe = SAFE_LOADS[usize::from(self.training.stage.level.wanted_clear_rate().is_some())];
         let count = self.answers.len() as f64;
         let mut results = vec![PlayerResult::of_load(median, fair_hp); self.answers.len()];
         for (rank, player) in self.crowd.ranked(|player| self.answers[player]).into_iter().enumerate() {

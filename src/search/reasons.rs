@@ -76,7 +76,12 @@ pub fn explain(
     }
     let mut of_the_level = Vec::from_iter(clear_rate_note(level, report));
     if level.search.method == Method::Evolve {
-        for (wave, breach) in review(stage, lineups).breaches.into_iter().chain(weak_features(&inquiry)?) {
+        let (few, breaches): (Vec<_>, _) = review(stage, lineups).breaches.into_iter().partition(|own| own.1 == Breach::Few);
+        of_the_level.extend(few.first().map(|&(wave, _)| {
+            let (count, least) = (few.len(), constraints.waves[wave].usual_least);
+            format!("a rule gave way in {count} of the waves: at least {least} enemies, where the target allows; more start gold makes room for more")
+        }));
+        for (wave, breach) in breaches.into_iter().chain(weak_features(&inquiry)?) {
             let concern = if breach.is_against_intent() { Concern::Intent } else { Concern::Wave };
             let rule = describe(constraints, &constraints.waves[wave], breach);
             notes.extend(rule.map(|rule| Note { wave, concern, text: format!("a rule gave way: {rule}") }));
@@ -121,7 +126,7 @@ fn clear_rate_note(level: &Level, report: &LevelReport) -> Option<String> {
     let (wanted, cleared) = (level.wanted_clear_rate()?, report.clear_rate().filter(|_| level.has_groups())?);
     let error = (wanted * (1.0 - wanted) / report.members as f64).sqrt();
     ((cleared - wanted).abs() > 2.0 * error + CLEAR_RATE_TOLERANCE).then(|| {
-        let change = if cleared < wanted { "more lives or smaller waves" } else { "fewer lives or larger waves" };
+        let change = if cleared < wanted { "more lives or more gold" } else { "fewer lives or larger waves" };
         format!(
             "{:.0}% of {} simulated players clear it, where {:.0}% should; Generate scales the curve to that, and \
              where it cannot, the level needs {change}",
@@ -167,7 +172,6 @@ fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -
     let id = |kind: EnemyKind| &arena[kind].id;
     Some(match breach {
         Breach::Size => format!("{} to {} enemies a wave", wave.size.0, wave.size.1),
-        Breach::Few => format!("at least {} enemies a wave, where the target allows", wave.usual_least),
         Breach::Duration => wave.duration.map(|span| format!("{} to {} seconds a wave", span.0, span.1))?,
         Breach::Types => format!("at most {} types a wave", wave.max_types),
         Breach::Neighbours => "no two adjacent groups alike".to_owned(),
@@ -180,6 +184,6 @@ fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -
         Breach::Repeats => format!("the main type repeats in at most {:.0}% of waves", rules.max_repeats * 100.0),
         Breach::SameAsBefore => "a wave differs from the one before it".to_owned(),
         Breach::UnusedLane(road) => format!("every lane is used, but no wave takes {}", arena.path_id(road)),
-        Breach::Token(_) | Breach::UnusedPool => return None,
+        Breach::Few | Breach::Token(_) | Breach::UnusedPool => return None,
     })
 }

@@ -319,6 +319,7 @@ pub fn review(stage: &Stage, lineups: &[Lineup]) -> Review {
         history = history.after(lineup);
     }
     breaches.retain(|own| !matches!(own.1, Breach::Token(_)));
-    let faults = (ODDNESS_IN_SCORE * oddness + BREACH_IN_SCORE * breaches.len() as f64) / lineups.len().max(1) as f64;
+    let counted = breaches.iter().filter(|own| own.1 != Breach::Few).count();
+    let faults = (ODDNESS_IN_SCORE * oddness + BREACH_IN_SCORE * counted as f64) / lineups.len().max(1) as f64;
     Review { score: (100.0 * libm::exp(-faults)).round(), breaches }
 }

@@ -1,7 +1,7 @@
 //! All that the search for one candidate works with.
 
 use super::progress::Generation;
-use super::{Progress, knob};
+use super::Progress;
 use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
@@ -30,7 +30,7 @@ pub fn training_players(stage: &Stage) -> Vec<Builder> {
                 CrowdModel::Formula => POLLED_BY_FORMULA,
                 CrowdModel::Practice => POLLED_WITH_PRACTICE,
             };
-            Builder::trainers(stage, crowd, ((knob("SHARE", share) * f64::from(crowd.size)) as u32).clamp(least, most))
+            Builder::trainers(stage, crowd, ((share * f64::from(crowd.size)) as u32).clamp(least, most))
         }
         other => Builder::draw(stage, other, Draw::Training),
     }

@@ -12,7 +12,7 @@ use super::variation::difference;
 use super::Progress;
 use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, Run, Sample, Simulator, Stage, figure, measure};
-use crate::sim::{Lineup, Script};
+use crate::sim::Script;
 
 /// A pool gets this many tries for each wave that it lacks.
 const TRIES: u32 = 4;
@@ -68,7 +68,7 @@ fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> 
     let stage = &training.stage.with_clear_rate(wanted.clear_rate);
     let training = Training { stage, ..training };
     let survivors = clear_rate::clear_rate(&training, training.players, &lineups)?;
-    let first = Scaled { factor: level.target_factor(), lineups, survivors };
+    let first = Scaled { factor: level.target_factor(), chosen_for: level.target_factor(), lineups, survivors };
     let refit = |training: Training, nearest: &Scaled| clear_rate::refit_all(training, level.search.seed, nearest);
     let Scaled { factor, lineups, .. } = clear_rate::meet(training, wanted.clear_rate, first, refit)?;
     training.progress.go_on()?;
