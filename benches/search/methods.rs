@@ -80,7 +80,8 @@ fn attempt(project: &Project, id: &str, method: Option<Method>, seed: u32, budge
 
 /// A wave counts from the last time that it was bred, so a retry can only make this later.
 fn fights_to_95(level: &Level, trace: &Trace) -> Option<u64> {
-    let mut generations = Vec::from_iter(trace.waves.iter().enumerate().flat_map(|(wave, own)| own.iter().map(move |own| (wave, own))));
+    let mut generations =
+        Vec::from_iter(trace.waves.iter().enumerate().flat_map(|(wave, own)| own.iter().map(move |own| (wave, own))));
     generations.sort_by_key(|(_, generation)| generation.fights);
     let mut reached = vec![0.0; level.waves.len()];
     generations.into_iter().find_map(|(wave, generation)| {

@@ -35,7 +35,9 @@ pub fn add_json(object: &mut Value, Stage { level, .. }: &Stage, is_searched: bo
 pub fn lines(Stage { level, .. }: &Stage, report: &LevelReport, is_searched: bool) -> Vec<String> {
     let rate = |wanted: f64, cleared: f64, scale: f64| {
         let (cleared, wanted, members) = (100.0 * cleared, 100.0 * wanted, report.members);
-        format!("{cleared:.0}% of {members} simulated players clear it, for {wanted:.0}% asked, with the curve ×{scale}.")
+        format!(
+            "{cleared:.0}% of {members} simulated players clear it, for {wanted:.0}% asked, with the curve ×{scale}."
+        )
     };
     let mut lines = vec![format!("It lasts {:.1} minutes.", report.minutes())];
     let own = level.wanted_clear_rate().zip(report.clear_rate());

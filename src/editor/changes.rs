@@ -26,14 +26,16 @@ impl Changes {
                 before[change.index] = change.before;
             }
         }
-        let changed = before.into_iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !sends_the_same(old, new));
+        let changed =
+            before.into_iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !sends_the_same(old, new));
         let waves = changed.map(|(index, (before, after))| Change { index, before, after: after.clone() }).collect();
         Self { level: level.id.clone(), waves }
     }
 
     /// Those that the level still has as the refit left them.
     pub fn standing<'a>(&'a self, level: &Level) -> Vec<&'a Change> {
-        let stands = |change: &&Change| level.waves.get(change.index).is_some_and(|wave| sends_the_same(wave, &change.after));
+        let stands =
+            |change: &&Change| level.waves.get(change.index).is_some_and(|wave| sends_the_same(wave, &change.after));
         self.waves.iter().filter(|_| self.level == level.id).filter(stands).collect()
     }
 

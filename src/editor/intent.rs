@@ -156,7 +156,11 @@ pub fn marks(level: &Level, index: usize) -> Vec<String> {
     }));
     marks.extend(wave.keep_groups.then(|| "my groups".to_owned()));
     for rule in level.rules.enemies.iter().filter(|rule| !rule.paths.is_empty() && level.has_in(index, &rule.enemy)) {
-        marks.push(format!("{} @{}", rule.enemy, Vec::from_iter(rule.paths.iter().map(AsRef::<str>::as_ref)).join(", ")));
+        marks.push(format!(
+            "{} @{}",
+            rule.enemy,
+            Vec::from_iter(rule.paths.iter().map(AsRef::<str>::as_ref)).join(", ")
+        ));
     }
     marks.extend((!wave.alternatives.is_empty()).then(|| format!("pool of {}", wave.alternatives.len() + 1)));
     marks

@@ -98,7 +98,12 @@ pub fn edit<R: Row>(project: &mut Project, selected: Range<usize>, edit: &RowEdi
 }
 
 /// What an edit puts in after the selected rows.
-pub(super) fn new_rows<R: Clone + DeserializeOwned>(edit: &RowEdit, selected: &[R], starter: R, plural: &str) -> Result<Vec<R>, String> {
+pub(super) fn new_rows<R: Clone + DeserializeOwned>(
+    edit: &RowEdit,
+    selected: &[R],
+    starter: R,
+    plural: &str,
+) -> Result<Vec<R>, String> {
     match edit {
         RowEdit::Duplicate => Ok(selected.to_vec()),
         RowEdit::Paste(text) => super::clipboard::paste(text, plural),

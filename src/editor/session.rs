@@ -248,7 +248,9 @@ impl Editor {
 
     /// Gives one wave of the level in view the groups that it had before the last refit.
     pub fn take_back(&mut self, wave: usize) {
-        if let Some((changes, level)) = self.searches.changes.as_ref().zip(self.document.project.levels.get_mut(self.level)) {
+        if let Some((changes, level)) =
+            self.searches.changes.as_ref().zip(self.document.project.levels.get_mut(self.level))
+        {
             changes.take_back(level, wave);
         }
     }
@@ -263,7 +265,8 @@ impl Editor {
     pub fn waves_to_refit(&self, level: &Level) -> BTreeSet<usize> {
         let reading = self.readings.latest(&level.id).filter(|_| self.readings.is_current(&level.id));
         let reading = reading.filter(|reading| reading.assessment.report.source == Source::Simulator);
-        let drifted = reading.into_iter().flat_map(|own| own.drifted_waves().into_iter().chain(own.waves_against_intent()));
+        let drifted =
+            reading.into_iter().flat_map(|own| own.drifted_waves().into_iter().chain(own.waves_against_intent()));
         drifted.filter(|&wave| level.waves.get(wave).is_some_and(|wave| !wave.locked)).collect()
     }
 
@@ -364,7 +367,8 @@ fn export(
     ExportOrder { path, level, table }: &ExportOrder,
     progress: &Progress,
 ) -> Result<String, Failure> {
-    let Exported { misses, judged, stale, .. } = opened.export(path, &opened.levels(level.as_deref())?, *table, progress)?;
+    let Exported { misses, judged, stale, .. } =
+        opened.export(path, &opened.levels(level.as_deref())?, *table, progress)?;
     let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
     let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");
     let source = if judged.is_empty() { judged } else { format!("; the figures for {judged} are your game's") };

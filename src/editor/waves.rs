@@ -33,7 +33,8 @@ pub fn edit(level: &mut Level, selected: Range<usize>, edit: &RowEdit) -> Result
         }
     };
     for debut in level.rules.enemies.iter_mut().filter_map(|rule| rule.debut.as_mut()) {
-        let from_then_on = origins.iter().zip(1..).filter(|own| own.0.is_some_and(|origin| origin + 1 >= *debut as usize));
+        let from_then_on =
+            origins.iter().zip(1..).filter(|own| own.0.is_some_and(|origin| origin + 1 >= *debut as usize));
         *debut = from_then_on.min().map_or(*debut, |own| own.1);
     }
     Ok(after)

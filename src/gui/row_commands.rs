@@ -44,7 +44,12 @@ pub fn uses_of_selection(project: &Project, view: &View) -> Vec<String> {
 }
 
 /// With no edit, the rows are copied.
-fn on_rows<R: Row>(ctx: &Context, edit: Option<RowEdit>, project: &mut Project, selection: &mut Selection) -> Result<(), String> {
+fn on_rows<R: Row>(
+    ctx: &Context,
+    edit: Option<RowEdit>,
+    project: &mut Project,
+    selection: &mut Selection,
+) -> Result<(), String> {
     let selected = selection.rows(R::table(project).len());
     match edit {
         Some(edit) => *selection = Selection::of(rows::edit::<R>(project, selected, &edit)?),

@@ -116,7 +116,8 @@ impl Level {
     /// How full its pools are, if it has any.
     pub fn describe_pools(&self) -> Option<String> {
         let short = self.waves.iter().zip(1..).filter(|own| own.0.alternatives.len() + 1 < self.pool_size as usize);
-        let short = Vec::from_iter(short.map(|(wave, number)| format!("wave {number} has {}", wave.alternatives.len() + 1)));
+        let short =
+            Vec::from_iter(short.map(|(wave, number)| format!("wave {number} has {}", wave.alternatives.len() + 1)));
         let but = if short.is_empty() { String::new() } else { format!(", but {}", short.join(", ")) };
         (self.pool_size > 1).then(|| format!("Each place has a pool of {} waves{but}.", self.pool_size))
     }

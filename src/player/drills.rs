@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::Stage;
 use super::outlook::Threat;
-use crate::sim::{Arena, EnemyKind, Event, Lineup, Observer, Placed, Practice, RoadIndex, Schedule, Script, Squad, Ticks};
+use crate::sim::{
+    Arena, EnemyKind, Event, Lineup, Observer, Placed, Practice, RoadIndex, Schedule, Script, Squad, Ticks,
+};
 
 /// A wave is cut down to about this many enemies, and one type on its own comes in at most half as many.
 const DRILL_SIZE: f64 = 20.0;
@@ -80,7 +82,14 @@ impl Drill {
     fn new(arena: &Arena, lineup: &Lineup, expected: f64) -> Self {
         let script = Script::new(arena, std::slice::from_ref(lineup));
         let expected = expected.min(MOST_HP_SCALE / lineup.hp_scale);
-        Self { script, bulk: bulk_of(arena, &lineup.squads), expected, multiplier: 2.0 * expected, stopped: 0.0, fought: RefCell::default() }
+        Self {
+            script,
+            bulk: bulk_of(arena, &lineup.squads),
+            expected,
+            multiplier: 2.0 * expected,
+            stopped: 0.0,
+            fought: RefCell::default(),
+        }
     }
 
     pub fn threats(&self, arena: &Arena, weight: f64) -> impl Iterator<Item = Threat> {

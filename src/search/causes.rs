@@ -37,7 +37,10 @@ impl Inquiry<'_> {
             "no enemy is allowed in it, so widen the pool or lift a ban, a cap or a first wave"
         } else if self.lineups[index].squads.is_empty() {
             "it has no enemies yet, so generate or add groups"
-        } else if level.metric != Metric::Load && is_whole && (result.target - result.target.round()).abs() > level.tolerance() {
+        } else if level.metric != Metric::Load
+            && is_whole
+            && (result.target - result.target.round()).abs() > level.tolerance()
+        {
             "results are whole numbers, so round the target or widen the tolerance"
         } else {
             let probing = self.probing(index)?;
@@ -52,14 +55,19 @@ impl Inquiry<'_> {
         let (constraints, level) = (self.constraints, &self.constraints.stage.level);
         if !constraints.whole_pool {
             let (waves, types) = (constraints.waves.len(), constraints.cast.len());
-            return Ok(format!(", since {waves} waves cannot bring in {types} types; add waves, or allow more new types a wave"));
+            return Ok(format!(
+                ", since {waves} waves cannot bring in {types} types; add waves, or allow more new types a wave"
+            ));
         }
         let open = constraints.waves.iter().filter(|wave| wave.allowed.contains(&enemy));
         // The later and the harder, the more room a wave has for it.
         let room = |wave: &WaveConstraints| (wave.target + level.metric.step()) * self.report.waves[wave.index].gold;
         let wave = open.max_by(|a, b| room(a).total_cmp(&room(b))).expect("it is of the cast");
         let probing = self.probing(wave.index)?;
-        let alone = Lineup { squads: vec![Squad { enemy, count: 1, ..probing.easiest(enemy).squads[0] }], ..probing.easiest(enemy) };
+        let alone = Lineup {
+            squads: vec![Squad { enemy, count: 1, ..probing.easiest(enemy).squads[0] }],
+            ..probing.easiest(enemy)
+        };
         let (value, number) = (probing.value(&alone)?, wave.index + 1);
         Ok(if value > wave.target + level.tolerance() {
             let [value, target] = [value, wave.target].map(|own| level.metric.format(own));
@@ -133,7 +141,11 @@ impl Probing<'_> {
             Metric::Lives => "the most lives that can be lost is",
             Metric::Load => "the highest load within reach is",
         };
-        Ok(Some(format!("{what} {}, since {since}; {}", level.metric.format(most), either(remedies, "lower the target"))))
+        Ok(Some(format!(
+            "{what} {}, since {since}; {}",
+            level.metric.format(most),
+            either(remedies, "lower the target")
+        )))
     }
 
     /// Whether every probe that is hard enough is also unfair, and so is the wave itself when it is grown to be.
@@ -175,7 +187,9 @@ impl Probing<'_> {
             let squads = probes[0].squads.iter().filter(|own| own.enemy == enemy).map(|own| Squad { count: 1, ..*own });
             if self.value(&Lineup { squads: squads.take(1).collect(), ..probes[0] })? > bearable {
                 let id = &stage.arena[enemy].id;
-                return Ok(Some(format!("the curve gave way to the required {id}, which is too hard even alone; {remedies}")));
+                return Ok(Some(format!(
+                    "the curve gave way to the required {id}, which is too hard even alone; {remedies}"
+                )));
             }
         }
         let what = match (&wave.kept, wave.required.is_empty()) {
@@ -191,7 +205,9 @@ impl Probing<'_> {
         let (level, result) = (&self.inquiry.constraints.stage.level, self.result);
         if (result.interval[0]..=result.interval[1]).contains(&result.target) {
             let [low, high] = result.interval.map(|own| level.metric.format(own));
-            return Ok(format!("its players differ so much that it may truly be {low} to {high}; reroll it, or measure on more of them"));
+            return Ok(format!(
+                "its players differ so much that it may truly be {low} to {high}; reroll it, or measure on more of them"
+            ));
         }
         if self.recounted()?.is_some() {
             return Ok("other counts of the same enemies reach the target, so refit it".to_owned());
@@ -204,7 +220,10 @@ impl Probing<'_> {
             remedies.extend(level.rules.hp_scale.is_none().then_some("let the search vary HP"));
             remedies.push("reroll it");
         }
-        Ok(format!("no counts of its enemies reach the target, though other waves lie on both sides of it; {}", either(remedies, "widen the tolerance")))
+        Ok(format!(
+            "no counts of its enemies reach the target, though other waves lie on both sides of it; {}",
+            either(remedies, "widen the tolerance")
+        ))
     }
 
     /// The wave with all its counts scaled so that it meets the target within the size rule, if that can be done.

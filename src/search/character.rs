@@ -50,7 +50,8 @@ impl Leaning {
                 Self::Long => from(schedule.duration().seconds(), LONG),
                 Self::Air => {
                     let arena = &constraints.stage.arena;
-                    let rank = |kind: EnemyKind| (arena[kind].flying, (!arena[kind].flying).then_some(arena[kind].step));
+                    let rank =
+                        |kind: EnemyKind| (arena[kind].flying, (!arena[kind].flying).then_some(arena[kind].step));
                     let best = wave.allowed.iter().map(|&kind| rank(kind)).max();
                     let hp = |squad: &Squad| constraints.total(&[*squad], |family| family.hp);
                     let favoured = lineup.squads.iter().filter(|squad| Some(rank(squad.enemy)) == best).map(hp);
@@ -81,7 +82,8 @@ pub fn describe_candidates(enemies: &[Enemy], candidates: &[Candidate]) -> Vec<S
         let mut marked = Vec::from_iter((0..WORDS.len()).map(deviation));
         marked.retain(|own| candidates.len() > 1 && own.0.abs() >= NOTICEABLE);
         marked.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-        let mut words = Vec::from_iter(marked.iter().take(MOST_TRAITS).map(|own| own.1[usize::from(own.0 < 0.0)].to_owned()));
+        let mut words =
+            Vec::from_iter(marked.iter().take(MOST_TRAITS).map(|own| own.1[usize::from(own.0 < 0.0)].to_owned()));
 
         let count = |groups: &[(&Enemy, &Group)], enemy: &Enemy| {
             groups.iter().filter(|own| own.0.id == enemy.id).map(|own| f64::from(own.1.count)).sum::<f64>()

@@ -4,29 +4,29 @@ use rayon::prelude::*;
 
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
-use super::knob;
 use super::training::Training;
 use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Halt, Judge, Run, Stage};
-use crate::sim::{Lineup, Script};
+use crate::sim::{Lineup, Script, Squad};
 
 /// The training players are too few to tell a clear rate by. This many others check it once theirs is this near.
 const CHECKERS: u32 = 801;
 const PRACTISING_CHECKERS: u32 = 401;
 const WORTH_CHECKING: f64 = 0.07;
 const NEAR_ENOUGH: f64 = 0.02;
-/// This near will do once the factor would move by too little to change the waves.
-const FAIRLY_NEAR: f64 = 0.03;
-const IDLE_CHANGE: f64 = 0.015;
+/// The least that the factor is moved by, as a logarithm. Less would not change the waves.
+const LEAST_CHANGE: f64 = 0.025;
+/// A blend takes at least this share from each side.
+const LEAST_SHARE: f64 = 0.2;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
 const SLIGHT_CHANGE: f64 = 0.12;
 const MOST_ROUNDS: usize = 14;
-/// Easier waves pay less gold, which can make a level harder. It gives up if all of its first so many steps lose ground.
+/// Easier waves pay less gold, which can make a level harder. It gives up once so many tries in a row are worse than the first.
 const WRONG_STEPS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until two rounds have shown it.
 const SLOPE_FOR_LOAD: f64 = 5.0;
 const SLOPE_FOR_LEAKS: f64 = 1.5;
-/// The most that one round changes the factor by, as a share of that slope, and the least and most that it can be.
+/// The most that one round tries to move that logit by, and the least and most that the factor can be.
 const LONGEST_STEP: f64 = 2.5;
 const FACTORS: [f64; 2] = [0.005, 200.0];
 /// Rates of 0 and 1 have no logit.
@@ -74,7 +74,6 @@ pub fn meet(
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
     let size = if crowd.model == CrowdModel::Formula { CHECKERS } else { PRACTISING_CHECKERS };
     let checkers = Builder::checkers(stage, crowd, size);
-    let slope = if stage.level.metric == Metric::Load { SLOPE_FOR_LOAD } else { SLOPE_FOR_LEAKS };
     // What the checkers' rate was last found to be, less the training players'.
     let mut offset = 0.0;
     let (mut tries, mut latest) = (Vec::<Try>::new(), first);
@@ -84,25 +83,77 @@ pub fn meet(
         let Ok(checked) = checked else { return nearest(tries, wanted, offset).map_or(Ok(latest), Ok) };
         offset = checked.map_or(offset, |rate| rate - latest.survivors);
         tries.push(Try { scaled: latest, checked });
-        if knob("LOG", 0.0) > 0.0 { let t = tries.last().unwrap(); eprintln!("slot {} factor {} train {:.3} checked {:?} fights {}", training.slot, t.scaled.factor, t.scaled.survivors, t.checked, training.fights()); }
-        let factor = next_factor(&tries, wanted, offset, slope);
-        let is_idle = libm::log(factor / tries[round - 1].scaled.factor).abs() < IDLE_CHANGE;
-        let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= if is_idle { FAIRLY_NEAR } else { NEAR_ENOUGH });
         let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
-        let is_lost = errors.len() > WRONG_STEPS && errors[1..].iter().all(|error| error / errors[0] > 1.0);
-        if is_met || is_lost || round == MOST_ROUNDS || tries.iter().any(|own| own.scaled.factor == factor) {
+        let is_worse = |error: &f64| (error - errors[0]) * errors[0].signum() > WORTH_CHECKING;
+        let is_lost = round > WRONG_STEPS && errors[round - WRONG_STEPS..].iter().all(is_worse);
+        if (checked.is_some() && errors[round - 1].abs() <= NEAR_ENOUGH) || is_lost || round == MOST_ROUNDS {
             break;
         }
-        let distance = |own: &&Try| libm::log(own.scaled.factor / factor).abs();
-        let start = tries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("one was just added");
-        let chosen_for = if start.scaled.is_near(factor) { start.scaled.chosen_for } else { factor };
-        match refit(Training { stage: &stage.with_curve_scale(factor), ..training }, &start.scaled) {
-            Ok((lineups, survivors)) => latest = Scaled { factor, chosen_for, lineups, survivors },
-            Err(Halt::Cancelled) => break,
+        latest = match next_try(training, &tries, (wanted, offset), &refit) {
+            Ok(Some(next)) => next,
+            Ok(None) | Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
-        }
+        };
     }
     Ok(nearest(tries, wanted, offset).expect("there was a round"))
+}
+
+/// Two tries that are on each side of the rate, and have nearly one factor, are blended. Otherwise the nearest is
+/// refitted to a new factor. `None` if the factor can go no further.
+fn next_try(
+    training: Training,
+    tries: &[Try],
+    (wanted, offset): (f64, f64),
+    refit: impl Fn(Training, &Scaled) -> Result<(Vec<Lineup>, f64), Halt>,
+) -> Result<Option<Scaled>, Halt> {
+    let excess = |own: &Try| logit(own.rate(offset)) - logit(wanted);
+    let distance = |own: &Try, factor: f64| libm::log(own.scaled.factor / factor).abs();
+    let last = tries.last().expect("there was a round");
+    let other = tries.iter().rev().find(|own| excess(own) * excess(last) < 0.0);
+    let share = |other: &Try| (excess(last) / (excess(last) - excess(other))).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+    let factor = match other {
+        Some(other) => last.scaled.factor * libm::pow(other.scaled.factor / last.scaled.factor, share(other)),
+        None => {
+            let slope = if training.stage.level.metric == Metric::Load { SLOPE_FOR_LOAD } else { SLOPE_FOR_LEAKS };
+            let step = (excess(last).abs().min(LONGEST_STEP) / slope).max(LEAST_CHANGE);
+            last.scaled.factor * libm::exp(step.copysign(excess(last)))
+        }
+    };
+    let factor = rounded(factor);
+    if let Some(other) = other.filter(|own| distance(own, last.scaled.factor) < SLIGHT_CHANGE) {
+        let lineups = blend([&last.scaled.lineups, &other.scaled.lineups], share(other), tries.len());
+        let survivors = clear_rate(&training, training.players, &lineups)?;
+        return Ok(Some(Scaled { factor, lineups, survivors, ..last.scaled }));
+    }
+    if factor == last.scaled.factor {
+        return Ok(None);
+    }
+    let start = &tries.iter().min_by(|a, b| distance(a, factor).total_cmp(&distance(b, factor))).unwrap_or(last).scaled;
+    let (lineups, survivors) = refit(Training { stage: &training.stage.with_curve_scale(factor), ..training }, start)?;
+    Ok(Some(Scaled {
+        factor,
+        chosen_for: if start.is_near(factor) { start.chosen_for } else { factor },
+        lineups,
+        survivors,
+    }))
+}
+
+/// This share of the way from the first waves to the second: in their counts where they have the same groups, and
+/// otherwise in so many of the waves. Each round rounds up other waves.
+fn blend([from, to]: [&[Lineup]; 2], share: f64, round: usize) -> Vec<Lineup> {
+    let waves = from.iter().zip(to).enumerate().map(|(index, (from, to))| {
+        let rounding = ((index + round) as f64 * std::f64::consts::SQRT_2).fract();
+        let uncounted = |squad: &Squad| Squad { count: 0, ..*squad };
+        if from.hp_scale != to.hp_scale || !from.squads.iter().map(uncounted).eq(to.squads.iter().map(uncounted)) {
+            return if share + rounding < 1.0 { from.clone() } else { to.clone() };
+        }
+        let squads = from.squads.iter().zip(&to.squads).map(|(from, to)| {
+            let [start, end] = [from.count, to.count].map(f64::from);
+            Squad { count: (start + (end - start) * share + rounding) as u32, ..*from }
+        });
+        Lineup { squads: squads.collect(), ..*from }
+    });
+    waves.collect()
 }
 
 struct Try {
@@ -122,17 +173,9 @@ fn nearest(tries: Vec<Try>, wanted: f64, offset: f64) -> Option<Scaled> {
     tries.into_iter().min_by(|a, b| error(a).total_cmp(&error(b))).map(|own| own.scaled)
 }
 
-/// Between the latest tries that were too easy and too hard or, while all were one of those, on from the last.
-fn next_factor(tries: &[Try], wanted: f64, offset: f64, slope: f64) -> f64 {
-    let logit = |rate: f64| libm::log(rate.clamp(RATES[0], RATES[1]) / (1.0 - rate.clamp(RATES[0], RATES[1])));
-    let points = tries.iter().rev().map(|own| (libm::log(own.scaled.factor), logit(own.rate(offset)) - logit(wanted)));
-    let (at, excess) = points.clone().next().expect("there was a round");
-    let across = points.filter(|own| own.1 * excess < 0.0 && (own.0 - at) * excess > 0.0);
-    let step = match across.min_by(|a, b| (a.0 - at).abs().total_cmp(&(b.0 - at).abs())) {
-        Some((other, its_excess)) => (other - at) * excess / (excess - its_excess),
-        None => excess.clamp(-LONGEST_STEP, LONGEST_STEP) / slope,
-    };
-    rounded(libm::exp(at + step))
+fn logit(rate: f64) -> f64 {
+    let rate = rate.clamp(RATES[0], RATES[1]);
+    libm::log(rate / (1.0 - rate))
 }
 
 fn rounded(factor: f64) -> f64 {

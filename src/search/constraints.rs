@@ -202,11 +202,24 @@ impl<'a> Constraints<'a> {
         let is_limited = |kind: &EnemyKind| self.supply(*kind) < self.allowances[kind.0].cap.min(least);
         let by_limits = allowed.iter().map(|kind| if is_limited(kind) { self.supply(*kind) } else { least }).max();
         let usual_least = least.min(by_caps).min(by_limits.unwrap_or(0));
-        let gives_way = level.metric == Metric::Load && is_shaped && wave.size.is_none() && rules.size == Rules::default().size;
+        let gives_way =
+            level.metric == Metric::Load && is_shaped && wave.size.is_none() && rules.size == Rules::default().size;
         let least = if gives_way { 1 } else { usual_least }.min(usual_least);
         let size = Span(least, most.max(self.copies * required.len().max(1) as u32));
         let duration = wave.duration.or(rules.duration.filter(|_| is_shaped));
-        WaveConstraints { index, target, allowed, required, features, escorts, kept, size, usual_least, duration, max_types }
+        WaveConstraints {
+            index,
+            target,
+            allowed,
+            required,
+            features,
+            escorts,
+            kept,
+            size,
+            usual_least,
+            duration,
+            max_types,
+        }
     }
 
     fn weakest_first(&self, mut kinds: Vec<EnemyKind>) -> Vec<EnemyKind> {

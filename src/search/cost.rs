@@ -228,7 +228,8 @@ impl Aim {
             cost.imprecision += PLAYS * self.steps(distance);
             cost.is_centred &= is_within(distance, PLAYS_PRECISION);
         } else if self.is_crowd() {
-            cost.imprecision += LOAD_SPREAD * libm::log((values.quantile(0.9) + LEAST_LOAD) / (values.quantile(0.1) + LEAST_LOAD));
+            cost.imprecision +=
+                LOAD_SPREAD * libm::log((values.quantile(0.9) + LEAST_LOAD) / (values.quantile(0.1) + LEAST_LOAD));
         }
 
         let mut held = results.iter().filter(|result| result.held).count() as f64 / results.len() as f64;
@@ -249,7 +250,8 @@ impl Aim {
         if error > self.tolerance + if is_sure { 0.0 } else { POLL_LEEWAY * doubt } {
             cost.miss = MISS;
         }
-        *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.imprecision } += ERROR * self.steps(libm::hypot(error, doubt));
+        *if cost.miss > 0.0 { &mut cost.miss } else { &mut cost.imprecision } +=
+            ERROR * self.steps(libm::hypot(error, doubt));
         cost.unfair = UNFAIR * f64::from(self.fair_hp.is_some_and(|hp| estimate.load * hp * FAIR_LOAD_MARGIN >= 1.0));
         cost.is_centred = is_sure && error <= self.precision;
         estimate.load
@@ -281,10 +283,18 @@ impl Aim {
 
     /// Adds what the model guesses, and gives the gold that the wave is expected to pay if it leaks. `doubt` is the
     /// standard error of a guessed load.
-    pub fn guess(&self, cost: &mut Cost, model: &QueueModel, wave: &Schedule, calibration: &Calibration, doubt: impl Fn(f64) -> f64) -> Option<f64> {
+    pub fn guess(
+        &self,
+        cost: &mut Cost,
+        model: &QueueModel,
+        wave: &Schedule,
+        calibration: &Calibration,
+        doubt: impl Fn(f64) -> f64,
+    ) -> Option<f64> {
         if self.metric == Metric::Load {
             let loads = model.loads(wave, calibration);
-            cost.miss = MISS * self.steps(libm::hypot(loads.typical - self.target, DOUBT_IN_A_GUESS * doubt(self.target)));
+            cost.miss =
+                MISS * self.steps(libm::hypot(loads.typical - self.target, DOUBT_IN_A_GUESS * doubt(self.target)));
             cost.miss += FAR_OFF * libm::log((loads.typical + LEAST_LOAD) / (self.target + LEAST_LOAD)).abs();
             cost.charge_for_spread(&loads);
             let is_unfair = self.fair_hp.is_some_and(|hp| loads.typical * hp * calibration.caution >= 1.0);
@@ -298,7 +308,8 @@ impl Aim {
         cost.miss = MISS * self.steps(error);
         if guesses[2].lost == 0.0 {
             // Leaks say nothing about how far from leaking a wave is.
-            let (wanted, weight) = if self.target < 0.5 { (self.quiet_load, WALKOVER) } else { (1.0, FAR_FROM_LEAKING) };
+            let (wanted, weight) =
+                if self.target < 0.5 { (self.quiet_load, WALKOVER) } else { (1.0, FAR_FROM_LEAKING) };
             cost.imprecision += weight * libm::log(model.loads(wave, calibration).typical / wanted).abs();
         }
         if let Some(hp) = self.fair_hp {

@@ -144,8 +144,10 @@ impl CrowdState {
         let (stage, wave) = (training.stage, self.sent.0.len());
         let sent = Script(script.0[..=wave].to_vec());
         // How long it lasts matters only where time pays.
-        let clean_sweep = Outcome { gold: Gold::from_coins(bounty), duration: script[wave].last_spawn(), ..Outcome::default() };
-        let known = |own: PlayerResult| own.outcome.or((own.is_safe && stage.level.income == 0.0).then_some(clean_sweep));
+        let clean_sweep =
+            Outcome { gold: Gold::from_coins(bounty), duration: script[wave].last_spawn(), ..Outcome::default() };
+        let known =
+            |own: PlayerResult| own.outcome.or((own.is_safe && stage.level.income == 0.0).then_some(clean_sweep));
         let runs = (self.runs.par_iter().zip(training.players).enumerate()).map(|(index, (run, player))| {
             let outcome = results.and_then(|results| known(results[index]));
             let run = training.judge.run_after(stage, player, &run.with_practice(), script, outcome)?;

@@ -219,9 +219,14 @@ impl<'a> Breeder<'a> {
     }
 
     /// Does some work on the wave that follows the draft.
-    pub fn with_task<T>(&mut self, draft: &Draft, orders: &[Order], work: impl FnOnce(Task, &Calibration, &mut Rng) -> T) -> T {
+    pub fn with_task<T>(
+        &mut self,
+        draft: &Draft,
+        orders: &[Order],
+        work: impl FnOnce(Task, &Calibration, &mut Rng) -> T,
+    ) -> T {
         let (training, constraints, index) = (self.training, &self.constraints, draft.steps.len());
-        let opening = (&self.start, &History::new(constraints), &Calibration::new(constraints));
+        let opening = (&self.start, &History::new(constraints), &Calibration::UNTAUGHT);
         let (crowd, history, calibration) =
             draft.steps.last().map_or(opening, |step| (&step.crowd, &step.history, &step.calibration));
         let later = &orders[index + 1..];
@@ -250,7 +255,9 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     let kept = task.wave.kept.as_ref();
     let old = order.incumbent().filter(|own| own.size() > 0 || order.settled().is_some()).or(kept);
     let likenesses = match (order, old) {
-        (_, Some(old)) if kept.is_some() || matches!(order, Order::Fit(Likeness::SameGroups(_))) => vec![Likeness::SameGroups(old)],
+        (_, Some(old)) if kept.is_some() || matches!(order, Order::Fit(Likeness::SameGroups(_))) => {
+            vec![Likeness::SameGroups(old)]
+        }
         (Order::Fit(likeness @ (Likeness::From(_) | Likeness::Unlike(_) | Likeness::InPool(_))), _) => vec![likeness],
         // From the least change to the most.
         (_, Some(old)) if old.size() > 0 => vec![Likeness::SameGroups(old), Likeness::Near(old), Likeness::Any],

@@ -7,6 +7,7 @@ use super::character::Leaning;
 use super::constraints::{Constraints, WaveConstraints};
 use super::cost::{Aim, Cost, Parts};
 use super::crowd::{CrowdState, LaterWaves, PlayerResult};
+use super::feature;
 use super::poll::{Estimate, Poll};
 use super::population::Population;
 use super::progress::Generation;
@@ -14,7 +15,6 @@ use super::queue_model::Calibration;
 use super::shape::{Breach, History, LaterSends};
 use super::training::Training;
 use super::variation::{Variation, difference};
-use super::{feature, knob};
 use crate::model::Metric;
 use crate::player::{Halt, Judge, Sample, Simulator};
 use crate::seed::Rng;
@@ -111,7 +111,12 @@ pub struct Fitted {
 
 impl Task<'_> {
     /// Shows one wave to the whole crowd.
-    pub fn try_out(&self, lineup: Lineup, calibration: &Calibration, known: &[(usize, PlayerResult)]) -> Result<Fitted, Halt> {
+    pub fn try_out(
+        &self,
+        lineup: Lineup,
+        calibration: &Calibration,
+        known: &[(usize, PlayerResult)],
+    ) -> Result<Fitted, Halt> {
         if self.training.polls() {
             let poll = &mut Poll::new(&self.training, self.crowd);
             return self.settle(lineup, poll, Estimate::guess(self.aim.target), calibration);
@@ -123,7 +128,13 @@ impl Task<'_> {
     }
 
     /// Polls the crowd on a wave until its load is sure.
-    pub fn settle(&self, lineup: Lineup, poll: &mut Poll, known: Estimate, calibration: &Calibration) -> Result<Fitted, Halt> {
+    pub fn settle(
+        &self,
+        lineup: Lineup,
+        poll: &mut Poll,
+        known: Estimate,
+        calibration: &Calibration,
+    ) -> Result<Fitted, Halt> {
         let script = self.script(&lineup);
         let estimate = Some(poll.settle(&script, known)?);
         let (cost, value) = self.judge(&lineup, &script, (&[], estimate), None)?;
@@ -140,15 +151,16 @@ impl Task<'_> {
             (true, _) if self.aim.is_crowd() => FOR_A_CROWD_IN_A_GAME,
             (true, _) => FOR_ONE_PLAYER_IN_A_GAME,
             _ if self.training.polls() => FOR_A_POLL,
-            (false, true) => Effort { populations: knob("POPULATIONS", 2.0) as usize, ..FOR_A_CROWD },
+            (false, true) => FOR_A_CROWD,
             (false, false) => FOR_ONE_PLAYER,
         };
         let mut variation = Variation::new(self.constraints, self.wave, self.history.previous());
         if let Likeness::SameGroups(lineup) = self.likeness {
             variation = variation.of_counts(lineup);
         }
-        let populations = (0..effort.populations)
-            .map(|_| Population::new(self, &variation, incumbent.as_ref(), calibration, Rng::seed_from_u64(rng.random())));
+        let populations = (0..effort.populations).map(|_| {
+            Population::new(self, &variation, incumbent.as_ref(), calibration, Rng::seed_from_u64(rng.random()))
+        });
         let mut populations = populations.collect::<Result<Vec<_>, _>>()?;
         let (mut best, mut fruitless) = (incumbent, 0);
         for round in 1.. {
@@ -203,7 +215,8 @@ impl Task<'_> {
     pub fn on_paper(&self, lineup: &Lineup, schedule: &Schedule) -> Cost {
         let (mut cost, Self { constraints, wave, history, .. }) = (Cost::default(), *self);
         history.check(constraints, wave, (lineup, schedule), self.later_sends, |breach, by| cost.charge(breach, by));
-        cost.style = history.oddness(constraints, wave, lineup) + self.leaning.cost(constraints, wave, lineup, schedule);
+        cost.style =
+            history.oddness(constraints, wave, lineup) + self.leaning.cost(constraints, wave, lineup, schedule);
         if let Some(next) = self.next {
             let (following, later) = (&constraints.waves[wave.index + 1], LaterSends::filled(constraints, true));
             history.after(lineup).check(constraints, following, next, &later, |breach, _| {
@@ -219,8 +232,11 @@ impl Task<'_> {
             }
             Likeness::Unlike(old) => std::slice::from_ref(old),
             Likeness::InPool(pool) => {
-                cost.style += OTHER_BOUNTY * libm::log((self.bounty(lineup) + 1.0) / (self.bounty(&pool[0]) + 1.0)).abs();
-                for squad in lineup.squads.iter().filter(|own| !history.has_seen(own.enemy) && pool[0].count_of(own.enemy) == 0) {
+                cost.style +=
+                    OTHER_BOUNTY * libm::log((self.bounty(lineup) + 1.0) / (self.bounty(&pool[0]) + 1.0)).abs();
+                for squad in
+                    lineup.squads.iter().filter(|own| !history.has_seen(own.enemy) && pool[0].count_of(own.enemy) == 0)
+                {
                     cost.charge(Breach::NotAllowed(squad.enemy), 0.0);
                 }
                 pool

@@ -26,16 +26,20 @@ pub fn least_bounty(task: &Task) -> Result<f64, Halt> {
     let mut required = required.filter(|&(_, enemy)| !history.has_seen(enemy));
     let first = required.next();
     let mut growth = 0.0_f64;
-    for (wave, enemy) in first.into_iter().chain(required.max_by(|a, b| toughness(task, *a).total_cmp(&toughness(task, *b)))) {
+    for (wave, enemy) in
+        first.into_iter().chain(required.max_by(|a, b| toughness(task, *a).total_cmp(&toughness(task, *b))))
+    {
         growth = growth.max(growth_for(task, wave, enemy)?);
     }
 
     let mut late = Vec::from_iter(later.iter().filter(|wave| constraints.through(wave) >= 1.0 - LATE_SHARE));
     late.sort_by(|a, b| b.target.total_cmp(&a.target));
-    let is_left = |enemy: &&EnemyKind| !history.has_seen(**enemy) && later.iter().all(|own| !own.required.contains(enemy));
+    let is_left =
+        |enemy: &&EnemyKind| !history.has_seen(**enemy) && later.iter().all(|own| !own.required.contains(enemy));
     let toughest = constraints.cast.iter().rev().take(if constraints.whole_pool { TOUGHEST_TYPES } else { 0 });
     for (&enemy, wave) in toughest.filter(is_left).zip(late).filter(|(enemy, wave)| wave.allowed.contains(enemy)) {
-        growth = growth.max(Some(growth_for(task, wave, enemy)?).filter(|&own| own <= MOST_GROWTH_FOR_VARIETY).unwrap_or(0.0));
+        growth = growth
+            .max(Some(growth_for(task, wave, enemy)?).filter(|&own| own <= MOST_GROWTH_FOR_VARIETY).unwrap_or(0.0));
     }
     Ok((crowd.gold_earned(training.players.len() / 2) * growth - level.wave_bonus).max(0.0))
 }

@@ -39,10 +39,3 @@ pub use reasons::{Concern, Note, explain};
 pub use rework::{correct, refit, reroll};
 pub use shape::{Breach, Review, review};
 pub use variants::{Variants, endless_falls, find_variants};
-
-pub fn knob(name: &str, usual: f64) -> f64 {
-    static ALL: std::sync::LazyLock<rustc_hash::FxHashMap<String, f64>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(key, value)| Some((key.strip_prefix("K_")?.to_owned(), value.parse().ok()?))).collect()
-    });
-    ALL.get(name).copied().unwrap_or(usual)
-}

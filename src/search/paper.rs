@@ -100,7 +100,8 @@ fn fit_wave(
         population.sort_by(|a, b| error(a).total_cmp(&error(b)));
         let costs = population.iter().map(|own| Parts { curve: error(own) / level.metric.step(), ..Parts::default() });
         let (best_cost, value) = (costs.clone().next().unwrap_or_default(), values[&population[0]]);
-        training.record(index, Generation { fights: training.fights(), value, best: best_cost, mean: Parts::mean(costs) });
+        training
+            .record(index, Generation { fights: training.fights(), value, best: best_cost, mean: Parts::mean(costs) });
         if error(&population[0]) <= level.tolerance() + 1e-9 || training.is_over_budget(index) {
             break;
         }

@@ -49,7 +49,8 @@ impl Estimate {
     pub fn inherited(self, constraints: &Constraints, [parent, child]: [&Lineup; 2], load: f64) -> Self {
         let without_amounts = |squad: &Squad| Squad { count: 0, spacing: None, ..*squad };
         let error = if parent.squads.iter().map(without_amounts).eq(child.squads.iter().map(without_amounts)) {
-            let (arena, hp) = (&constraints.stage.arena, |squads: &[Squad]| constraints.total(squads, |family| family.hp));
+            let (arena, hp) =
+                (&constraints.stage.arena, |squads: &[Squad]| constraints.total(squads, |family| family.hp));
             let changes = parent.squads.iter().zip(&child.squads).filter(|(old, new)| old != new).map(|(old, new)| {
                 let by_count = libm::log(f64::from(new.count) / f64::from(old.count)).abs();
                 let by_gap = libm::log(new.gap(arena).0.max(1) as f64 / old.gap(arena).0.max(1) as f64).abs();
@@ -116,10 +117,16 @@ impl<'a> Poll<'a> {
             let batch = self.asked..self.asked + 1 + (estimate.weight() / ANSWERS_A_HELPER) as usize;
             let players = Vec::from_iter(batch.map(|turn| self.order[turn % self.order.len()]));
             let holds = players.par_iter().map(|&player| {
-                training.judge.play(training.stage, &training.players[player], crowd.run(player), script)?.holds(1.0 / load)
+                training
+                    .judge
+                    .play(training.stage, &training.players[player], crowd.run(player), script)?
+                    .holds(1.0 / load)
             });
             let holds = holds.collect::<Result<Vec<_>, _>>()?;
-            players.iter().zip(&holds).for_each(|(&player, &held)| self.answers[player] = if held { -1.0 } else { 1.0 });
+            players
+                .iter()
+                .zip(&holds)
+                .for_each(|(&player, &held)| self.answers[player] = if held { -1.0 } else { 1.0 });
             self.asked += players.len();
 
             let count = players.len() as f64;

@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::cost::Cost;
 use super::crowd::PlayerResult;
+use super::feature;
 use super::fit::{Fitted, Likeness, Task};
 use super::poll::{Estimate, Poll};
 use super::progress::Generation;
 use super::queue_model::{Calibration, QueueModel};
 use super::surrogate::Surrogate;
 use super::variation::{Freedom, Genes, Variation};
-use super::{feature, knob};
 use crate::player::{Halt, Judge};
 use crate::seed::Rng;
 use crate::sim::{Lineup, Script, Squad};
@@ -31,7 +31,6 @@ const PARENT_STEPS: std::ops::Range<usize> = 4..24;
 const POLLED_STEPS: usize = 60;
 /// A round polls no more than this many children that are expected to miss.
 const MOST_ASTRAY: usize = 3;
-const CROSSOVER: f64 = 0.2;
 /// A random wave is also drawn around each of so many types that are due to appear, and this favours it.
 const DUE_TYPES_TRIED: usize = 2;
 const DUE_TYPE_BONUS: f64 = 0.5;
@@ -94,7 +93,9 @@ impl<'a> Population<'a> {
         let training = &task.training;
         let panel = task.crowd.panel(incumbent.map(|fitted| fitted.results.as_slice()));
         let ranked = task.crowd.ranked(|_| 0.0);
-        let wide = Vec::from_iter(feature::spread_over(ranked.len(), MODELLED_DEFENCES + 2).into_iter().map(|own| ranked[own]));
+        let wide = Vec::from_iter(
+            feature::spread_over(ranked.len(), MODELLED_DEFENCES + 2).into_iter().map(|own| ranked[own]),
+        );
         let modelled = if training.polls() { &wide[1..wide.len() - 1] } else { &panel[panel.len() / 2..][..1] };
         let worlds = modelled.iter().map(|&player| task.crowd.opening(training, player));
         let mut own = Self {
@@ -177,7 +178,12 @@ impl<'a> Population<'a> {
             self.members.clear();
         }
         self.knowledge = Knowledge {
-            calibration: self.model.learn(&script[task.wave.index], &fitted.calibration, shown, fitted.cost.unfair > 0.0),
+            calibration: self.model.learn(
+                &script[task.wave.index],
+                &fitted.calibration,
+                shown,
+                fitted.cost.unfair > 0.0,
+            ),
             polled: fitted.estimate.map(|estimate| (fitted.lineup.clone(), estimate)),
         };
         if self.variation.express(&genes) == fitted.lineup && self.poll.is_none() {
@@ -202,18 +208,16 @@ impl<'a> Population<'a> {
         let Some(latest) = self.latest.clone().filter(|_| !restarts) else { return self.newcomer() };
         let (genes, knowledge, steps) = if self.poll.is_some() {
             let has_missed = self.members.iter().any(|own| own.genes == latest && !own.cost.plays_as_drawn());
-            let best = self.members.first().filter(|_| has_missed).map(|own| (own.genes.clone(), own.knowledge.clone()));
+            let best =
+                self.members.first().filter(|_| has_missed).map(|own| (own.genes.clone(), own.knowledge.clone()));
             let (genes, knowledge) = best.unwrap_or_else(|| (latest, self.knowledge.clone()));
-            (genes, knowledge, knob("STEPS", POLLED_STEPS as f64) as usize)
+            (genes, knowledge, POLLED_STEPS)
         } else if self.members.is_empty() || self.rng.random() {
             (latest, self.knowledge.clone(), self.rng.random_range(LATEST_STEPS))
         } else {
             let mut rank = || self.rng.random_range(0..self.members.len());
             let parent = &self.members[rank().min(rank())];
-            let crosses = self.rng.random_bool(knob("CROSSOVER", CROSSOVER));
-            let crossed = crosses.then(|| self.variation.cross(&parent.genes, &latest, &mut self.rng));
-            let genes = crossed.unwrap_or_else(|| parent.genes.clone());
-            (genes, parent.knowledge.clone(), self.rng.random_range(PARENT_STEPS))
+            (parent.genes.clone(), parent.knowledge.clone(), self.rng.random_range(PARENT_STEPS))
         };
         let child = self.climb(&self.variation.clone(), genes, steps, knowledge)?;
         if is_free && self.stalled > 1 && self.is_astray(&child) { self.newcomer() } else { Some(child) }
@@ -226,11 +230,12 @@ impl<'a> Population<'a> {
     }
 
     fn newcomer(&mut self) -> Option<Child> {
-        let due = self.task.history.due(self.task.constraints, self.task.wave).into_iter().take(knob("DUE", DUE_TYPES_TRIED as f64) as usize);
+        let due = self.task.history.due(self.task.constraints, self.task.wave).into_iter().take(DUE_TYPES_TRIED);
         let starts = Vec::from_iter(due.map(|kind| (self.variation.requiring(kind), DUE_TYPE_BONUS)));
         let climbs = starts.into_iter().chain([(self.variation.clone(), 0.0)]).filter_map(|(variation, bonus)| {
-            let (genes, knowledge) = (variation.random(&mut self.rng), Knowledge { polled: None, ..self.knowledge.clone() });
-            let child = self.climb(&variation, genes, knob("RESTART_STEPS", RESTART_STEPS as f64) as usize, knowledge)?;
+            let (genes, knowledge) =
+                (variation.random(&mut self.rng), Knowledge { polled: None, ..self.knowledge.clone() });
+            let child = self.climb(&variation, genes, RESTART_STEPS, knowledge)?;
             Some((child.guess.total() - bonus, child))
         });
         climbs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
@@ -246,7 +251,9 @@ impl<'a> Population<'a> {
                 continue;
             }
             let cost = self.screen(&variation.express(&mutant), &knowledge);
-            if best.as_ref().is_none_or(|(_, least)| cost.total() < least.total()) && !self.tried.contains(&mutant.key()) {
+            if best.as_ref().is_none_or(|(_, least)| cost.total() < least.total())
+                && !self.tried.contains(&mutant.key())
+            {
                 best = Some((mutant.clone(), cost));
             }
             if cost.total() < standard.total() {
@@ -285,7 +292,6 @@ impl<'a> Population<'a> {
         if estimate.is_some() {
             cost.charge_for_spread(&self.model.loads(schedule, &knowledge.calibration));
             self.members.retain(|own| own.genes != genes);
-            if knob("LOG", 0.0) > 2.0 { eprintln!("LOG w{} f{} t{:.2} guess {:.3}±{:.3} got {:.3}±{:.3} faults {:.1} {:?}", task.wave.index + 1, task.training.fights(), task.aim.target, guess.load, guess.standard_error(), value, estimate.unwrap().standard_error(), cost.faults(), lineup.squads.iter().map(|s| (s.enemy.0, s.count, s.gap(&task.training.stage.arena).0)).collect::<Vec<_>>()); }
         } else {
             self.tried.insert(genes.key());
         }
@@ -300,7 +306,7 @@ impl<'a> Population<'a> {
             self.stalled = 0;
         }
         self.members.insert(place, Member { genes, results, value, cost, knowledge: self.knowledge.clone() });
-        self.members.truncate(knob("MEMBERS", MEMBERS as f64) as usize);
+        self.members.truncate(MEMBERS);
         self.generations.push(task.generation(self.members.iter().map(|own| own.cost), self.members[0].value));
         Ok(cost)
     }

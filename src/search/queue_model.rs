@@ -2,10 +2,7 @@
 //!
 //! Each road is one queue: the defence serves enemies in turn, and one that is not served in time leaks.
 
-use std::sync::Arc;
-
 use super::constraints::Constraints;
-use super::knob;
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
 use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, over_families, road_covered};
@@ -21,8 +18,6 @@ const MOST_CORRECTION: f64 = 3.0;
 const TOUGHNESS_STEP: f64 = 0.025;
 const NEAR_ENOUGH: f64 = 0.17;
 const MOST_STEPS: usize = 30;
-/// The share of a correction that is put down to the enemy types in the wave, and not to the defence.
-const BLAME_ON_TYPES: f64 = 0.5;
 /// Caution starts at the first, stays within the others, and moves by the factors as waves prove unfair or fair.
 const CAUTION: [f64; 3] = [1.1, 1.0, 1.3];
 const CAUTION_FACTORS: [f64; 2] = [1.04, 0.99];
@@ -31,17 +26,14 @@ const MOST_PASSES: usize = 8;
 /// What the model has learnt from fights.
 #[derive(Clone)]
 pub struct Calibration {
-    /// How many times as hard to kill every enemy is as the tables suggest, and each kind on top of that.
+    /// How many times as hard to kill every enemy is as the tables suggest.
     toughness: f64,
-    by_kind: Arc<Vec<f64>>,
     /// Grows when a wave that was guessed fair was not.
     pub caution: f64,
 }
 
 impl Calibration {
-    pub fn new(constraints: &Constraints) -> Self {
-        Self { toughness: 1.0, by_kind: vec![1.0; constraints.families.len()].into(), caution: CAUTION[0] }
-    }
+    pub const UNTAUGHT: Self = Self { toughness: 1.0, caution: CAUTION[0] };
 }
 
 /// Seconds, for one enemy kind on one road.
@@ -89,7 +81,7 @@ impl<'a> QueueModel<'a> {
         for spawn in &wave.spawns {
             let (service, busy_until) = (self.defences[0][spawn.enemy.0][spawn.road.0], &mut busy_until[spawn.road.0]);
             let arrival = seconds(spawn.tick);
-            let killed = busy_until.max(arrival) + service.to_kill * toughness * calibration.by_kind[spawn.enemy.0];
+            let killed = busy_until.max(arrival) + service.to_kill * toughness;
             let escaped = arrival + service.under_fire;
             if killed <= escaped {
                 *busy_until = killed;
@@ -109,7 +101,7 @@ impl<'a> QueueModel<'a> {
         for services in &self.defences {
             let roads = (0..self.constraints.stage.arena.paths.len()).map(RoadIndex);
             let roads = roads.filter(|&road| wave.squads.iter().any(|squad| squad.road == road));
-            let load = roads.map(|road| load_on(road, services, wave, &calibration.by_kind)).fold(0.0, f64::max);
+            let load = roads.map(|road| load_on(road, services, wave)).fold(0.0, f64::max);
             let logarithm = libm::log((load * toughness).clamp(LOADS[0], LOADS[1]));
             (sum, squares) = (sum + logarithm, squares + logarithm * logarithm);
         }
@@ -120,17 +112,8 @@ impl<'a> QueueModel<'a> {
 
     /// The nearest calibration at which the guess for this wave is what fights showed.
     pub fn learn(&self, wave: &Schedule, before: &Calibration, shown: f64, was_unfair: bool) -> Calibration {
-        let correction = self.toughness_for(wave, before, shown) / before.toughness;
-        let hp = |squads: &[_]| self.constraints.total(squads, |family| family.hp).max(1e-9);
-        let mut by_kind = Vec::clone(&before.by_kind);
-        for squad in &wave.squads {
-            let blame = knob("BLAME", BLAME_ON_TYPES) * hp(&[*squad]) / hp(&wave.squads);
-            let own = &mut by_kind[squad.enemy.0];
-            *own = (*own * libm::pow(correction, blame)).clamp(1.0 / MOST_CORRECTION, MOST_CORRECTION);
-        }
         let caution = (before.caution * CAUTION_FACTORS[usize::from(!was_unfair)]).clamp(CAUTION[1], CAUTION[2]);
-        let after = Calibration { toughness: before.toughness, by_kind: by_kind.into(), caution };
-        Calibration { toughness: self.toughness_for(wave, &after, shown), ..after }
+        Calibration { toughness: self.toughness_for(wave, before, shown), caution }
     }
 
     fn toughness_for(&self, wave: &Schedule, calibration: &Calibration, shown: f64) -> f64 {
@@ -161,11 +144,11 @@ fn seconds(tick: Ticks) -> f64 {
 
 /// The highest ratio, over all runs of enemies, of the time that killing them takes to the time that there is. Each
 /// pass finds the run that is latest at the load so far, which gives a higher load until none is late.
-fn load_on(road: RoadIndex, services: &Services, wave: &Schedule, by_kind: &[f64]) -> f64 {
+fn load_on(road: RoadIndex, services: &Services, wave: &Schedule) -> f64 {
     let squads = wave.squads.iter().filter(|squad| squad.road == road);
     let alone = squads.map(|squad| {
         let service = services[squad.enemy.0][road.0];
-        let load = service.to_kill * by_kind[squad.enemy.0] / service.under_fire;
+        let load = service.to_kill / service.under_fire;
         if load.is_finite() { load } else { f64::INFINITY }
     });
     let mut load = alone.fold(1e-9, f64::max);
@@ -177,7 +160,7 @@ fn load_on(road: RoadIndex, services: &Services, wave: &Schedule, by_kind: &[f64
             if run_start + work * pace <= arrival {
                 (run_start, work) = (arrival, 0.0);
             }
-            work += service.to_kill * by_kind[spawn.enemy.0];
+            work += service.to_kill;
             let time = arrival + service.under_fire - run_start;
             if work * pace - time > most_late {
                 (most_late, worst) = (work * pace - time, Some((work, time)));

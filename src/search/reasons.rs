@@ -76,7 +76,8 @@ pub fn explain(
     }
     let mut of_the_level = Vec::from_iter(clear_rate_note(level, report));
     if level.search.method == Method::Evolve {
-        let (few, breaches): (Vec<_>, _) = review(stage, lineups).breaches.into_iter().partition(|own| own.1 == Breach::Few);
+        let (few, breaches): (Vec<_>, _) =
+            review(stage, lineups).breaches.into_iter().partition(|own| own.1 == Breach::Few);
         of_the_level.extend(few.first().map(|&(wave, _)| {
             let (count, least) = (few.len(), constraints.waves[wave].usual_least);
             format!("a rule gave way in {count} of the waves: at least {least} enemies, where the target allows; more start gold makes room for more")
@@ -142,7 +143,12 @@ fn unused(constraints: &Constraints, lineups: &[Lineup]) -> Vec<EnemyKind> {
     let (rules, waves) = (constraints.rules(), &constraints.stage.level.waves);
     let is_searched = lineups.iter().all(|lineup| lineup.size() > 0) && waves.iter().any(|wave| !wave.locked);
     let is_unused = |kind: &EnemyKind| lineups.iter().all(|lineup| lineup.count_of(*kind) == 0);
-    constraints.cast.iter().copied().filter(|kind| rules.shape && rules.whole_pool && is_searched && is_unused(kind)).collect()
+    constraints
+        .cast
+        .iter()
+        .copied()
+        .filter(|kind| rules.shape && rules.whole_pool && is_searched && is_unused(kind))
+        .collect()
 }
 
 fn weak_features(inquiry: &Inquiry) -> Result<Vec<(usize, Breach)>, Halt> {
@@ -163,7 +169,12 @@ fn weak_features(inquiry: &Inquiry) -> Result<Vec<(usize, Breach)>, Halt> {
     });
     let by_player = by_player.collect::<Result<Vec<_>, _>>()?;
     let is_weak = |at: usize| Sample::from_iter(by_player.iter().map(|own| own[at])).median() > feature::MOST_LEFT;
-    Ok(sent.iter().enumerate().filter(|own| is_weak(own.0)).map(|(_, &(wave, kind))| (wave, Breach::Feature(kind))).collect())
+    Ok(sent
+        .iter()
+        .enumerate()
+        .filter(|own| is_weak(own.0))
+        .map(|(_, &(wave, kind))| (wave, Breach::Feature(kind)))
+        .collect())
 }
 
 /// `None` for one that gets a note of its own, or none.

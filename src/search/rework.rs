@@ -1,9 +1,9 @@
 //! Changes to a level that has waves already.
 
+use super::Progress;
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
 use super::training::{Training, training_players};
-use super::Progress;
 use crate::player::{Builder, Counted, Halt, Judge, Stage};
 use crate::sim::Lineup;
 
@@ -26,7 +26,13 @@ pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progr
 }
 
 /// The level's waves with one of them replaced by a different wave for the same target.
-pub fn reroll(stage: &Stage, judge: &dyn Judge, wave: usize, seed: u32, progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+pub fn reroll(
+    stage: &Stage,
+    judge: &dyn Judge,
+    wave: usize,
+    seed: u32,
+    progress: &Progress,
+) -> Result<Vec<Lineup>, Halt> {
     progress.begin(1);
     let (players, judge, current) = (training_players(stage), Counted::new(judge), stage.lineups());
     let mut breeder = Breeder::new(Training::new(stage, &players, &judge, progress), seed);
@@ -40,7 +46,12 @@ pub fn reroll(stage: &Stage, judge: &dyn Judge, wave: usize, seed: u32, progress
 }
 
 /// `current`, with other waves that pay the same in these places, where such are found. The places are in order.
-pub(super) fn replaced(training: Training, seed: u32, current: &[Lineup], waves: &[usize]) -> Result<Vec<Lineup>, Halt> {
+pub(super) fn replaced(
+    training: Training,
+    seed: u32,
+    current: &[Lineup],
+    waves: &[usize],
+) -> Result<Vec<Lineup>, Halt> {
     let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
     let orders = breeder.orders(current, |index| match waves.contains(&index) {
         true => Order::Fit(Likeness::InPool(&current[index..=index])),
@@ -56,12 +67,18 @@ pub(super) fn replaced(training: Training, seed: u32, current: &[Lineup], waves:
 
 /// The level's waves, each changed until it meets its target before a slow `judge`. Our simulator proposes.
 /// If something halts that, the waves that it did not get to stay as they are.
-pub fn correct(stage: &Stage, players: &[Builder], judge: &dyn Judge, progress: &Progress) -> (Vec<Lineup>, Option<Halt>) {
+pub fn correct(
+    stage: &Stage,
+    players: &[Builder],
+    judge: &dyn Judge,
+    progress: &Progress,
+) -> (Vec<Lineup>, Option<Halt>) {
     progress.begin(1);
     let (judge, current) = (Counted::new(judge), stage.lineups());
     let training = Training { is_judge_slow: true, ..Training::new(stage, players, &judge, progress) };
     let (mut breeder, mut draft) = (Breeder::new(training, stage.level.search.seed), Draft::default());
-    let played = breeder.play(&mut draft, &breeder.orders(&current, |index| Order::Fit(Likeness::From(&current[index]))));
+    let played =
+        breeder.play(&mut draft, &breeder.orders(&current, |index| Order::Fit(Likeness::From(&current[index]))));
     let halt = played.and_then(|()| breeder.sweep(&mut draft, |lineup| Order::Keep(lineup))).err();
     (completed(draft.lineups(), current), halt)
 }

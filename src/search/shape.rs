@@ -161,9 +161,16 @@ impl History {
             let hp_share = count * constraints.families[kind.0].hp / constraints.total(&lineup.squads, |own| own.hp);
             check(Breach::Token(kind), 1.0 - hp_share.max(count / f64::from(lineup.size())) / REQUIRED_SHARE);
         }
-        for squad in lineup.squads.iter().filter(|own| own.count * constraints.copies < constraints.allowances[own.enemy.0].cap) {
-            let lane = Vec::from_iter(lineup.squads.iter().copied().filter(|own| constraints.copies == 1 || own.road == squad.road));
-            check(Breach::Token(squad.enemy), f64::from(squad.count < LEAST_GROUP && is_token(constraints, squad, &lane)));
+        for squad in
+            lineup.squads.iter().filter(|own| own.count * constraints.copies < constraints.allowances[own.enemy.0].cap)
+        {
+            let lane = Vec::from_iter(
+                lineup.squads.iter().copied().filter(|own| constraints.copies == 1 || own.road == squad.road),
+            );
+            check(
+                Breach::Token(squad.enemy),
+                f64::from(squad.count < LEAST_GROUP && is_token(constraints, squad, &lane)),
+            );
         }
         if constraints.rules().shape {
             self.check_shape(constraints, wave, (lineup, &kinds), later, check);
@@ -235,7 +242,8 @@ impl History {
 
     fn has_same_types(&self, kinds: &[EnemyKind]) -> bool {
         self.previous.as_ref().is_some_and(|before| {
-            before.squads.iter().all(|own| kinds.contains(&own.enemy)) && kinds.iter().all(|&own| before.count_of(own) > 0)
+            before.squads.iter().all(|own| kinds.contains(&own.enemy))
+                && kinds.iter().all(|&own| before.count_of(own) > 0)
         })
     }
 

@@ -1,7 +1,7 @@
 //! All that the search for one candidate works with.
 
-use super::progress::Generation;
 use super::Progress;
+use super::progress::Generation;
 use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
@@ -70,4 +70,3 @@ impl<'a> Training<'a> {
         self.progress.record(self.slot, wave, generation);
     }
 }
-

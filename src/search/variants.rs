@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::Progress;
 use super::clear_rate::{self, Scaled};
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::{Likeness, Task};
 use super::training::{Training, training_players};
 use super::variation::difference;
-use super::Progress;
 use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, Run, Sample, Simulator, Stage, figure, measure};
 use crate::sim::Script;
@@ -58,7 +58,8 @@ pub fn find_variants(project: &Project, stage: &Stage, progress: &Progress) -> R
     let difficulties = difficulties.collect::<Result<_, _>>()?;
     let own_count = Counted::new(&judge);
     let training = Training { slot: level.difficulties.len(), ..Training::new(stage, &players, &own_count, progress) };
-    let alternatives = if level.pool_size > 1 { pools(training, &reported)? } else { vec![Vec::new(); level.waves.len()] };
+    let alternatives =
+        if level.pool_size > 1 { pools(training, &reported)? } else { vec![Vec::new(); level.waves.len()] };
     let falls = endless_falls(project, stage, &progress.abandoned)?;
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
 }
@@ -72,7 +73,8 @@ fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> 
     let refit = |training: Training, nearest: &Scaled| clear_rate::refit_all(training, level.search.seed, nearest);
     let Scaled { factor, lineups, .. } = clear_rate::meet(training, wanted.clear_rate, first, refit)?;
     training.progress.go_on()?;
-    let report = measure(&stage.with_curve_scale(factor), training.judge, reported, &lineups, &training.progress.abandoned)?;
+    let report =
+        measure(&stage.with_curve_scale(factor), training.judge, reported, &lineups, &training.progress.abandoned)?;
     let waves = lineups.iter().zip(&report.waves).map(|(lineup, wave)| lineup.saved(&stage.arena, wave.measured));
     Ok(Difficulty { curve_scale: factor, cleared: report.clear_rate(), waves: waves.collect(), ..wanted.clone() })
 }
@@ -112,7 +114,8 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
         }
         all.push(found);
         breeder.step(&mut draft, &orders)?;
-        let later = runs.par_iter().zip(reported).map(|(run, player)| judge.run_after(stage, player, run, &script, None));
+        let later =
+            runs.par_iter().zip(reported).map(|(run, player)| judge.run_after(stage, player, run, &script, None));
         runs = later.collect::<Result<_, _>>()?;
     }
     Ok(all)
@@ -121,9 +124,9 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
 /// `None` unless the level has endless play, and so many more waves are within the limits.
 pub fn endless_falls(project: &Project, stage: &Stage, cancel: &AtomicBool) -> Result<Option<Falls>, Halt> {
     let halves = std::iter::successors(Some(ENDLESS_WAVES), |more| (*more > 1).then_some(more / 2));
-    let mut stages = halves.filter(|_| stage.level.endless.is_some()).filter_map(|more| {
-        Stage::new(&project.with_levels(vec![stage.level.played_on(more)]), 0).ok()
-    });
+    let mut stages = halves
+        .filter(|_| stage.level.endless.is_some())
+        .filter_map(|more| Stage::new(&project.with_levels(vec![stage.level.played_on(more)]), 0).ok());
     let Some(stage) = &stages.next() else { return Ok(None) };
     let (mut players, script) = (Builder::draw(stage, &stage.level.player, Draw::Reported), stage.script());
     let is_crowd = players.iter().filter(|player| player.character().is_some()).count() >= 3;

@@ -1,4 +1,4 @@
-//! A wave's genes, and the mutations and crossover that vary them.
+//! A wave's genes, and the mutations that vary them.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -138,14 +138,6 @@ impl<'a> Variation<'a> {
         let groups = rng.random_range(1..=3);
         let squads = (0..groups).map(|_| self.squad(rng, size / f64::from(groups))).collect();
         self.genes(Lineup { squads, hp_scale: between(rng, self.hp_scale) })
-    }
-
-    /// The head of one wave and the tail of the other.
-    pub fn cross(&self, Genes(head): &Genes, Genes(tail): &Genes, rng: &mut Rng) -> Genes {
-        let cut = rng.random_range(1..=head.squads.len());
-        let resume = if self.freedom == Freedom::All { rng.random_range(0..tail.squads.len()) } else { cut };
-        let squads = [&head.squads[..cut], &tail.squads[resume.min(tail.squads.len())..]].concat();
-        self.genes(Lineup { squads, hp_scale: head.hp_scale })
     }
 
     pub fn mutate(&self, Genes(parent): &Genes, rng: &mut Rng) -> Genes {

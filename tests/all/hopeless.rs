@@ -42,8 +42,12 @@ fn the_search_keeps_its_waves_within_the_limits_of_a_project() {
 const ADVICE: [(&str, Change); 11] = [
     ("raise its HP scale", |level| level.waves.last_mut().unwrap().hp_scale *= 4.0),
     ("lower its HP scale", |level| level.waves.last_mut().unwrap().hp_scale /= 4.0),
-    ("let the HP scale rise further", |level| (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(1.0, 8.0)), 1.0)),
-    ("let the HP scale fall further", |level| (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(0.1, 0.2)), 1.0)),
+    ("let the HP scale rise further", |level| {
+        (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(1.0, 8.0)), 1.0)
+    }),
+    ("let the HP scale fall further", |level| {
+        (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(0.1, 0.2)), 1.0)
+    }),
     ("allow larger waves", |level| level.rules.size.1 *= 4),
     ("allow smaller waves", |level| level.rules.size.0 /= 4),
     ("allow closer spacing", |level| level.rules.spacing = Some(Span(0.05, 2.0))),
@@ -64,7 +68,10 @@ fn following_any_piece_of_advice_brings_the_wave_nearer() {
         |level| only(level, "S1", &[20.0]),
         |level| only(level, "B", &[0.0]),
         |level| (level.max_towers, _) = (None, only(level, "N", &[3.0, 3.0, 3.0, 3.0, 3.0, 3.0])),
-        |level| (level.rules.hp_scale, level.rules.spacing, _) = (Some(Span(1.0, 1.1)), Some(Span(0.9, 1.0)), only(level, "S2", &[0.0, 55.0])),
+        |level| {
+            (level.rules.hp_scale, level.rules.spacing, _) =
+                (Some(Span(1.0, 1.1)), Some(Span(0.9, 1.0)), only(level, "S2", &[0.0, 55.0]))
+        },
         |level| (level.rules.hp_scale, _) = (Some(Span(0.9, 1.0)), only(level, "B", &[0.0])),
     ];
     let error = |change: &dyn Fn(&mut Level)| {

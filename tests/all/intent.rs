@@ -27,7 +27,7 @@ fn types(wave: &Wave) -> HashSet<&str> {
 
 #[test]
 fn a_wave_without_its_feature_loses_a_quarter_of_its_load() {
-    let features = [(2, "S2"), (5, "H1"), (8, "B")];
+    let features = [(2, "N"), (5, "H1"), (8, "B")];
     let found = by_load(|level| {
         features[..2].iter().for_each(|&(wave, id)| level.waves[wave].feature = Some(id.into()));
         level.rules.enemies.push(EnemyRule { debut: Some(9), ..rule("B") });
@@ -43,6 +43,22 @@ fn a_wave_without_its_feature_loses_a_quarter_of_its_load() {
         let [left, whole] = [&assessed(&without).report, &whole].map(|report| report.waves[wave].measured);
         assert!(left <= 0.75 * whole, "{id}: {left} of {whole}");
     }
+}
+
+#[test]
+fn a_feature_too_weak_for_its_wave_is_named_as_the_cause() {
+    let found = by_load(|level| (level.waves[2].feature, _) = (Some("S1".into()), level.waves.truncate(3)));
+    assert!(notes(&found).contains("since its feature, S1, is too weak"), "{}", notes(&found));
+}
+
+#[test]
+fn earlier_waves_pay_for_the_defence_that_a_required_enemy_needs() {
+    let found = by_load(|level| {
+        level.waves.truncate(6);
+        level.rules.enemies.push(EnemyRule { only_where_named: true, ..rule("B") });
+        (level.waves[5].require, level.enemy_pool) = (vec!["B".into()], Some(vec!["L".into(), "N".into(), "B".into()]));
+    });
+    assert!(!assessed(&found).report.waves[5].misses(), "{}", notes(&found));
 }
 
 #[test]
@@ -88,7 +104,7 @@ fn every_lane_is_used_and_an_enemy_keeps_to_its_own() {
 
 #[test]
 fn kept_groups_change_only_in_their_counts() {
-    let mine = vec![Group { spacing: Some(0.7), ..Group::new("N", 2) }, Group::new("S2", 3), Group::new("N", 2)];
+    let mine = vec![Group { spacing: Some(0.7), ..Group::new("H1", 2) }, Group::new("S2", 3), Group::new("N", 2)];
     let found = by_load(|level| (level.waves[5].groups, level.waves[5].keep_groups) = (mine.clone(), true));
     let uncounted = |groups: &[Group]| Vec::from_iter(groups.iter().map(|own| Group { count: 0, ..own.clone() }));
     assert_eq!(uncounted(&found.level.waves[5].groups), uncounted(&mine));
@@ -136,7 +152,8 @@ fn candidates_are_told_apart_in_true_words() {
 
 #[test]
 fn the_fitness_plot_has_a_best_that_never_exceeds_the_mean_and_falls() {
-    let (stage, progress) = (stage(&fixture("traps.json"), "crowd", |level| level.search.candidates = 1), Progress::default());
+    let (stage, progress) =
+        (stage(&fixture("traps.json"), "crowd", |level| level.search.candidates = 1), Progress::default());
     generate(&stage, &Simulator, &progress).unwrap();
     let costs = progress.with_trace(|trace| trace.of_level()).unwrap();
     assert!(costs.iter().all(|[best, mean]| best.total() <= mean.total() + 1e-9));
@@ -190,7 +207,11 @@ fn intent_is_read_as_people_type_it_and_a_stranger_is_named() {
 
     folder.put("wrong.csv", "wave,target,feature\n1,1,dragon\n");
     let ran = folder.run("import in.json --waves wrong.csv --out wrong.json");
-    assert!(ran.status == 2 && ran.stderr.contains("row 2") && ran.stderr.contains("no enemy \"dragon\""), "{}", ran.stderr);
+    assert!(
+        ran.status == 2 && ran.stderr.contains("row 2") && ran.stderr.contains("no enemy \"dragon\""),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use wavewright::unstable::model::{
-    BuildTime, Candidate, Crowd, CrowdModel, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
+    BuildTime, Candidate, Crowd, CrowdModel, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span,
+    Spot, Wave,
 };
 use wavewright::unstable::player::{Builder, Halt, Judge, Play, Run, Simulator, Stage};
 use wavewright::unstable::search::{Progress, generate, refit, reroll};
@@ -129,7 +130,8 @@ fn the_paper_method_uses_its_blocks_and_nears_the_curve() {
 fn rules_for_enemies_and_for_waves_are_kept() {
     let stage = seven(|level| {
         level.rules.duration = Some(Span(10.0, 40.0));
-        level.rules.enemies = vec![EnemyRule { enemy: "B".into(), first_wave: Some(6), cap: Some(2), ..EnemyRule::default() }];
+        level.rules.enemies =
+            vec![EnemyRule { enemy: "B".into(), first_wave: Some(6), cap: Some(2), ..EnemyRule::default() }];
         (level.waves[2].require, level.waves[8].ban) = (vec!["H1".into()], vec!["H2".into(), "S1".into()]);
         level.waves[4].size = Some(Span(20, 20));
     });

@@ -15,7 +15,8 @@ fn crowd(seed: u32, size: u32) -> Player {
 #[test]
 fn a_fresh_crowd_clears_the_level_as_often_as_was_asked_and_the_drawn_curve_stays() {
     for (id, wanted) in [("load", 0.4), ("load", 0.85), ("crowd", 0.4)] {
-        let found = generated("traps.json", id, |level| (level.clear_rate, level.search.candidates) = (Some(wanted), 1));
+        let found =
+            generated("traps.json", id, |level| (level.clear_rate, level.search.candidates) = (Some(wanted), 1));
         let drawn = |level: &Level| Vec::from_iter(level.waves.iter().map(|wave| wave.target));
         let fresh = stage(&fixture("traps.json"), id, |level| {
             assert_eq!(drawn(level), drawn(&found.level));
@@ -49,7 +50,8 @@ fn difficulties_keep_the_waves_enemies_rise_in_order_and_are_exported_together()
     let levels = folder.json("waves.json")["levels"].clone();
     let ids = Vec::from_iter(list(&levels).iter().map(|level| level["id"].as_str().unwrap()));
     assert_eq!(ids, ["load", "load-easy", "load-normal", "load-hard"]);
-    let load = |at: usize| list(&levels[at]["waves"]).iter().map(|wave| wave["measured"].as_f64().unwrap()).sum::<f64>();
+    let load =
+        |at: usize| list(&levels[at]["waves"]).iter().map(|wave| wave["measured"].as_f64().unwrap()).sum::<f64>();
     assert!(load(1) < load(2) && load(2) < load(3));
     let enemies = |wave: &Value| Vec::from_iter(list(&wave["groups"]).iter().map(|group| group["enemy"].clone()));
     for level in &list(&levels)[1..] {

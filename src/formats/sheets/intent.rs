@@ -26,10 +26,12 @@ pub fn cells(level: &Level, index: usize) -> Vec<(&'static str, Value)> {
         level.bosses_in(index).collect(),
     ];
     let lists = KEYS.into_iter().zip(lists).filter(|own| !own.1.is_empty());
-    let mut cells = Vec::from_iter(lists.map(|(key, ids)| (key, listed(&Vec::from_iter(ids.iter().map(|id| id.0.clone()))))));
+    let mut cells =
+        Vec::from_iter(lists.map(|(key, ids)| (key, listed(&Vec::from_iter(ids.iter().map(|id| id.0.clone()))))));
     let first_wave = |enemy| (0..level.waves.len()).find(|&wave| level.has_in(wave, enemy)).unwrap_or(0);
     let ruled = level.rules.enemies.iter().filter(|rule| !rule.paths.is_empty() && first_wave(&rule.enemy) == index);
-    let pairs = Vec::from_iter(ruled.flat_map(|rule| rule.paths.iter().map(move |path| format!("{}@{path}", rule.enemy))));
+    let pairs =
+        Vec::from_iter(ruled.flat_map(|rule| rule.paths.iter().map(move |path| format!("{}@{path}", rule.enemy))));
     cells.extend((!pairs.is_empty()).then(|| (PATHS, listed(&pairs))));
     cells
 }
@@ -56,7 +58,13 @@ pub fn forget_level_wide(reader: &Reader, level: &mut Level) {
 }
 
 /// Gives a wave what its `records` say. An empty cell in a column that is there takes away what the wave had.
-pub fn read(reader: &Reader, records: &[Record], enemies: &[Enemy], level: &mut Level, index: usize) -> Result<(), String> {
+pub fn read(
+    reader: &Reader,
+    records: &[Record],
+    enemies: &[Enemy],
+    level: &mut Level,
+    index: usize,
+) -> Result<(), String> {
     let enemy = |name: &str| {
         let row = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
         row.map(|row| enemies[row].id.clone()).ok_or_else(|| format!("there is no enemy \"{name}\""))
@@ -90,7 +98,8 @@ pub fn read(reader: &Reader, records: &[Record], enemies: &[Enemy], level: &mut 
         }
     }
     let pair = |text: &str| -> Result<(EnemyId, PathId), String> {
-        let (name, path) = text.rsplit_once(['@', ':']).ok_or_else(|| format!("\"{text}\" is not like \"bat@north\""))?;
+        let (name, path) =
+            text.rsplit_once(['@', ':']).ok_or_else(|| format!("\"{text}\" is not like \"bat@north\""))?;
         let row = find(&level.map.paths, path.trim(), |path| [&path.id.0; 2]);
         let row = row.ok_or_else(|| format!("the map has no path \"{}\"", path.trim()))?;
         Ok((enemy(name.trim())?, level.map.paths[row].id.clone()))
@@ -114,7 +123,9 @@ fn items<T: PartialEq>(
             Ok(names) => names,
             Err(_) if item(text).is_ok() => vec![text.to_owned()],
             Err(_) if is_nothing(text) => Vec::new(),
-            Err(_) => text.split(SEPARATORS).map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+            Err(_) => {
+                text.split(SEPARATORS).map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+            }
         };
         for name in names {
             let own = item(&name).map_err(|cause| reader.fault(row, key, cause))?;

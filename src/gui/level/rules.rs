@@ -30,7 +30,9 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
             shape_ui(form, rules);
         }
     });
-    Form::fold(ui, section, "Rules by enemy", false, |form| enemies_ui(form, &mut rules.enemies, enemies, &level.map.paths));
+    Form::fold(ui, section, "Rules by enemy", false, |form| {
+        enemies_ui(form, &mut rules.enemies, enemies, &level.map.paths)
+    });
     Form::fold(ui, section, "What the search may vary", false, |form| genes_ui(form, rules));
 }
 

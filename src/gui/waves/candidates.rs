@@ -82,14 +82,22 @@ impl Browser {
         if found.is_none() && candidates.iter().any(|own| basis.is_some_and(|basis| basis != own.basis)) {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
         }
-        let chosen = self.table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates)).cloned();
+        let chosen = self
+            .table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates))
+            .cloned();
         if let Some((level, chosen)) = editor.current_mut().zip(chosen) {
             level.apply(&chosen);
         }
     }
 
     /// Gives the one that was clicked.
-    fn table_ui<'a>(&mut self, ui: &mut Ui, level: &Level, candidates: &'a [Candidate], characters: &[String]) -> Option<&'a Candidate> {
+    fn table_ui<'a>(
+        &mut self,
+        ui: &mut Ui,
+        level: &Level,
+        candidates: &'a [Candidate],
+        characters: &[String],
+    ) -> Option<&'a Candidate> {
         let (mut sorted, of): (Vec<_>, _) = (candidates.iter().zip(characters).collect(), MEASURES[self.sorted_by].of);
         sorted.sort_by(|a, b| if self.is_reversed { of(b.0).total_cmp(&of(a.0)) } else { of(a.0).total_cmp(&of(b.0)) });
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -99,10 +107,9 @@ impl Browser {
         for measure in &MEASURES {
             table = table.column(Column::exact(measure.width).clip(true));
         }
-        let table = table
-            .column(Column::remainder().clip(true))
-            .cell_layout(Layout::left_to_right(Align::Min))
-            .header(20.0, |mut row| {
+        let table = table.column(Column::remainder().clip(true)).cell_layout(Layout::left_to_right(Align::Min)).header(
+            20.0,
+            |mut row| {
                 for (index, measure) in MEASURES.iter().enumerate() {
                     row.col(|ui| {
                         let is_sorted = self.sorted_by == index;
@@ -120,7 +127,8 @@ impl Browser {
                         }
                     });
                 }
-            });
+            },
+        );
         let mut chosen = None;
         table.body(|body| {
             body.rows(38.0, sorted.len(), |mut row| {
@@ -128,16 +136,25 @@ impl Browser {
                 row.set_selected(level.uses(candidate));
                 for measure in &MEASURES {
                     let sample = candidate.sample.filter(|_| measure.label == "Variance");
-                    let text = format!("{}{:.*}", if sample.is_some() { "~" } else { "" }, measure.decimals, (measure.of)(candidate));
+                    let text = format!(
+                        "{}{:.*}",
+                        if sample.is_some() { "~" } else { "" },
+                        measure.decimals,
+                        (measure.of)(candidate)
+                    );
                     row.col(|ui| {
                         let label = ui.label(text);
                         if let Some(size) = sample {
-                            label.on_hover_text(format!("On only {size} players, which makes it look higher than it is."));
+                            label.on_hover_text(format!(
+                                "On only {size} players, which makes it look higher than it is."
+                            ));
                         }
                     });
                 }
                 let measured: Vec<_> = candidate.waves.iter().map(|wave| wave.measured).collect();
-                row.col(|ui| plot::sparkline_ui(ui, vec2(ui.available_width(), 22.0), &candidate.targets(level), &measured));
+                row.col(|ui| {
+                    plot::sparkline_ui(ui, vec2(ui.available_width(), 22.0), &candidate.targets(level), &measured)
+                });
                 let response = row.response();
                 let corner = response.rect.left_bottom() - vec2(0.0, 3.0);
                 let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.weak_text_color());

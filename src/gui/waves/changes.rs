@@ -23,7 +23,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor) -> bool {
             ui.horizontal(|ui| {
                 ui.label(format!("Wave {number}"));
                 layout::to_the_right(ui, |ui| {
-                    let back = ui.add(Button::new("Take Back").small()).accessible_name(format!("Take back wave {number}"));
+                    let back =
+                        ui.add(Button::new("Take Back").small()).accessible_name(format!("Take back wave {number}"));
                     taken_back = taken_back.or(back.clicked().then_some(change.index));
                 });
             });

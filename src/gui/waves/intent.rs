@@ -20,7 +20,10 @@ pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
             1 => format!("What wave {} is about", waves.end),
             _ => format!("What waves {} to {} are about", waves.start + 1, waves.end),
         });
-        ScrollArea::both().max_height(300.0).max_width(760.0).show(ui, |ui| roles_ui(ui, level, &project.enemies, &waves));
+        ScrollArea::both()
+            .max_height(300.0)
+            .max_width(760.0)
+            .show(ui, |ui| roles_ui(ui, level, &project.enemies, &waves));
         ui.separator();
         let kept = level.waves[waves.clone()].iter().filter(|wave| wave.keep_groups).count();
         let state = (kept == 0 || kept == waves.len()).then_some(kept > 0);
@@ -33,7 +36,8 @@ pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
 }
 
 fn roles_ui(ui: &mut Ui, level: &mut Level, enemies: &[Enemy], waves: &Range<usize>) {
-    let paths = Vec::from_iter(level.map.paths.iter().filter(|_| level.map.paths.len() > 1).map(|path| path.id.clone()));
+    let paths =
+        Vec::from_iter(level.map.paths.iter().filter(|_| level.map.paths.len() > 1).map(|path| path.id.clone()));
     Grid::new("roles").striped(true).min_col_width(40.0).show(ui, |ui| {
         ui.label("");
         Role::ALL.iter().for_each(|role| drop(ui.weak(role.label()).on_hover_text(role.help())));

@@ -96,11 +96,9 @@ impl WavesTab {
         }
         if let Some(progress) = editor.current().and_then(|level| editor.searches.last_progress(&level.id)) {
             let height = (ui.available_height() * 0.44).min(240.0);
-            Panel::bottom("fitness")
-                .frame(frame)
-                .resizable(false)
-                .exact_size(height)
-                .show(ui, |ui| self.fitness.ui(ui, progress, (!editor.searches.is_generating()).then_some(view.waves.head)));
+            Panel::bottom("fitness").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
+                self.fitness.ui(ui, progress, (!editor.searches.is_generating()).then_some(view.waves.head))
+            });
         }
         self.browser.ui(ui, editor);
     }

@@ -19,7 +19,11 @@ const COLUMNS: [(&str, f32, &str); 5] = [
     ("Starts", 44.0, "Minutes and seconds into the level."),
     ("Lull", 36.0, "For how long the field is empty before it."),
     ("Length", 44.0, "From its start until its last enemy has gone."),
-    ("Groups, as they enter", 0.0, "Each bar runs from a group's first enemy to its last. The pale one is the whole wave."),
+    (
+        "Groups, as they enter",
+        0.0,
+        "Each bar runs from a group's first enemy to its last. The pale one is the whole wave.",
+    ),
 ];
 
 pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
@@ -35,9 +39,16 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     let x = |seconds: f64| frame.left() + frame.width() * (seconds / (60.0 * minutes).max(1.0)) as f32;
     let (painter, font, ink) = (ui.painter_at(whole), FontId::proportional(11.0), ui.visuals().weak_text_color());
     let lane_height = frame.height() / arena.paths.len() as f32;
-    let lane = |road: usize| frame.top() + lane_height * road as f32..=frame.top() + lane_height * (road + 1) as f32 - 4.0;
+    let lane =
+        |road: usize| frame.top() + lane_height * road as f32..=frame.top() + lane_height * (road + 1) as f32 - 4.0;
     for (road, path) in reading.stage.level.map.paths.iter().enumerate() {
-        painter.text(pos2(whole.left(), lane(road).start() + lane_height / 2.0), Align2::LEFT_CENTER, &path.id, font.clone(), ink);
+        painter.text(
+            pos2(whole.left(), lane(road).start() + lane_height / 2.0),
+            Align2::LEFT_CENTER,
+            &path.id,
+            font.clone(),
+            ink,
+        );
     }
     for minute in (0..=minutes as usize).step_by((minutes / 12.0).ceil().max(1.0) as usize) {
         let at = pos2(x(60.0 * minute as f64), whole.bottom());
@@ -51,7 +62,13 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
             painter.rect_filled(Rect::from_x_y_ranges(span.clone(), lane(road)), 2, shade);
         }
         if *span.start() >= free_from {
-            painter.text(pos2(*span.start(), whole.top()), Align2::LEFT_TOP, index + 1, font.clone(), ui.visuals().text_color());
+            painter.text(
+                pos2(*span.start(), whole.top()),
+                Align2::LEFT_TOP,
+                index + 1,
+                font.clone(),
+                ui.visuals().text_color(),
+            );
             free_from = span.start() + NUMBER_ROOM;
         }
         for (at, group) in wave.groups.iter().enumerate() {

@@ -69,11 +69,16 @@ impl Fitness {
                 "The cost by generation, where less is better. The bars are the best wave's, in its parts, and the \
                  line is the population's mean. For the level, both are means over the waves bred so far.",
             );
-            inputs::segments(ui, &mut self.shows_wave, [(false, "Level".to_owned()), (true, format!("Wave {}", wave + 1))]);
+            inputs::segments(
+                ui,
+                &mut self.shows_wave,
+                [(false, "Level".to_owned()), (true, format!("Wave {}", wave + 1))],
+            );
             layout::to_the_right(ui, |ui| drop(ui.weak(format!("{} fights", progress.fights()))));
         });
         let stride = costs.len() / MOST_BARS + 1;
-        let costs = Vec::from_iter(costs.into_iter().zip(1..).step_by(stride).map(|(own, number)| (f64::from(number), own)));
+        let costs =
+            Vec::from_iter(costs.into_iter().zip(1..).step_by(stride).map(|(own, number)| (f64::from(number), own)));
         type BaseAndHeight = fn(&Parts) -> [f64; 2];
         let parts: [(&str, _, BaseAndHeight); 3] = [
             ("curve", colours.accent, |own| [0.0, own.curve]),
@@ -81,12 +86,17 @@ impl Fitness {
             ("shape", colours.good, |own| [own.curve + own.fairness, own.shape]),
         ];
         let top = costs.iter().map(|own| own.1[1].total()).fold(1.0, f64::max);
-        let plot = whole_numbers_along(still_plot("fitness")).y_axis_min_width(24.0).include_y(0.0).include_y(top * 1.3);
+        let plot =
+            whole_numbers_along(still_plot("fitness")).y_axis_min_width(24.0).include_y(0.0).include_y(top * 1.3);
         let plot = plot.show(ui, |plot| {
             for (name, colour, part) in parts {
                 let bars = costs.iter().map(|(generation, [best, _])| {
                     let [base, height] = part(best);
-                    Bar::new(*generation, height).base_offset(base).width(0.7 * stride as f64).fill(colour).stroke(egui::Stroke::NONE)
+                    Bar::new(*generation, height)
+                        .base_offset(base)
+                        .width(0.7 * stride as f64)
+                        .fill(colour)
+                        .stroke(egui::Stroke::NONE)
                 });
                 plot.bar_chart(BarChart::new(name, bars.collect()).allow_hover(false));
             }

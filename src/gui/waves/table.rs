@@ -46,7 +46,11 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
     if let Some(note) = shown {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
         egui::Panel::bottom("note").frame(frame).show(ui, |ui| {
-            layout::coloured(ui, if note.concern == Concern::Miss { palette(ui).bad } else { palette(ui).warning }, note);
+            layout::coloured(
+                ui,
+                if note.concern == Concern::Miss { palette(ui).bad } else { palette(ui).warning },
+                note,
+            );
         });
     }
     let has_marks = editor.current().is_some_and(|level| (0..rows).any(|wave| !marks(level, wave).is_empty()));
@@ -61,7 +65,13 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
     });
 }
 
-fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, (view, cursor): (&mut View, &mut Cursor), has_marks: bool) {
+fn row_ui(
+    row: &mut TableRow,
+    editor: &mut Editor,
+    reading: Option<&Reading>,
+    (view, cursor): (&mut View, &mut Cursor),
+    has_marks: bool,
+) {
     let (index, level) = (row.index(), editor.level);
     let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
     let (number, project) = (index + 1, &mut editor.document.project);
@@ -107,7 +117,8 @@ fn row_ui(row: &mut TableRow, editor: &mut Editor, reading: Option<&Reading>, (v
         row.col(|ui| intent::marks_ui(ui, &project.levels[level], index));
     }
     row.col(|ui| {
-        let (groups, hp_scale) = preview.as_ref().map_or((&wave.groups, wave.hp_scale), |own| (&own.groups, own.hp_scale));
+        let (groups, hp_scale) =
+            preview.as_ref().map_or((&wave.groups, wave.hp_scale), |own| (&own.groups, own.hp_scale));
         glyph::scaled_chips_ui(ui, project, groups, hp_scale);
     });
     for value in [result.map(|result| result.gold), result.map(|result| result.towers)] {

@@ -31,7 +31,10 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
     }
     let drifted = editor.current().map_or(0, |level| editor.waves_to_refit(level).len());
     let refit = ui.add_enabled(drifted > 0 && !editor.searches.is_busy(), Button::new("Refit"));
-    if refit.on_hover_text("Change the waves that are off target or against their intent, as little as will do.").clicked() {
+    if refit
+        .on_hover_text("Change the waves that are off target or against their intent, as little as will do.")
+        .clicked()
+    {
         editor.refit([editor.level]);
     }
     ui.checkbox(&mut editor.preferences.live, "Live").on_hover_text("Refit the waves while you draw.");

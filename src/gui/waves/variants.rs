@@ -62,7 +62,12 @@ fn settings_ui(ui: &mut Ui, editor: &mut Editor) {
     let help = "After the last wave, the last few come round again and again, tougher each time.";
     if let Some(endless) = form.switched(("endless", "Endless", help), &mut level.endless, Endless::default) {
         let help = "How many of the last waves come round.";
-        form.number(("endless.repeat", "  Repeat", help), &mut endless.repeat, Bounds(1.0, limits::WAVES as f64), "waves");
+        form.number(
+            ("endless.repeat", "  Repeat", help),
+            &mut endless.repeat,
+            Bounds(1.0, limits::WAVES as f64),
+            "waves",
+        );
         let help = "The share by which HP grows with each wave.";
         form.number(("endless.hp_growth", "  HP growth", help), &mut endless.hp_growth, Bounds::SHARE, "a wave");
     }
@@ -91,13 +96,19 @@ pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Curs
         body.heterogeneous_rows(heights, |mut row| {
             let (index, wave) = (row.index(), &level.waves[row.index()]);
             let measured = reading.iter().filter_map(|own| own.assessment.report.waves.get(index)).next();
-            let own = CandidateWave { measured: measured.map_or(0.0, |own| own.measured), groups: wave.groups.clone(), hp_scale: wave.hp_scale };
+            let own = CandidateWave {
+                measured: measured.map_or(0.0, |own| own.measured),
+                groups: wave.groups.clone(),
+                hp_scale: wave.hp_scale,
+            };
             let all = [vec![("this level", &own)], variants_of(level, index)].concat();
             row.set_selected(view.waves.rows(usize::MAX).contains(&index));
             row.col(|ui| drop(ui.label((index + 1).to_string())));
             row.col(|ui| lines_ui(ui, &all, |ui, own| drop(ui.weak(own.0))));
             row.col(|ui| lines_ui(ui, &all, |ui, own| drop(ui.label(level.metric.format(own.1.measured)))));
-            row.col(|ui| lines_ui(ui, &all, |ui, own| glyph::scaled_chips_ui(ui, project, &own.1.groups, own.1.hp_scale)));
+            row.col(|ui| {
+                lines_ui(ui, &all, |ui, own| glyph::scaled_chips_ui(ui, project, &own.1.groups, own.1.hp_scale))
+            });
             table::select_on_click(&row, &mut view.waves);
         })
     });

@@ -153,7 +153,8 @@ fn check_groups(checker: &mut Checker, level: &Level, field: &str, groups: &[Gro
         if let Some(path) = group.path.as_ref().filter(|path| !paths.clone().any(|known| known == path.0)) {
             checker.unknown(format_args!("{field}[{at}].path"), "path", &path.0, paths);
         }
-        if let Some(enemy) = checker.enemy(format_args!("{field}[{at}].enemy"), &group.enemy).filter(|_| group.count > 0)
+        if let Some(enemy) =
+            checker.enemy(format_args!("{field}[{at}].enemy"), &group.enemy).filter(|_| group.count > 0)
         {
             slowest = slowest.min(checker.project.enemies[enemy].speed);
             total = total.saturating_add(bodies[enemy].saturating_mul(group.count.into()));

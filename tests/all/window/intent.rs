@@ -5,9 +5,8 @@ use super::Window;
 #[test]
 fn intent_is_set_for_the_selected_waves_marked_refitted_and_taken_back() {
     let mut window = Window::on("preset:classic");
-    window.click(&["Wave 5"]);
-    window.node("Wave 6").click_modifiers(Modifiers::SHIFT);
-    window.settle();
+    window.click(&["Point 5"]);
+    window.press(Modifiers::SHIFT, Key::ArrowDown);
     let (before, banned) = (window.level().waves.clone(), window.level().waves[4].groups[0].enemy.clone());
     window.click(&["Intent", &format!("Ban {banned}")]);
     window.press(Modifiers::NONE, Key::Escape);
@@ -26,9 +25,9 @@ fn intent_is_set_for_the_selected_waves_marked_refitted_and_taken_back() {
 #[test]
 fn a_debut_stays_with_its_wave_when_another_is_deleted() {
     let mut window = Window::on("preset:classic");
-    window.click(&["Wave 5", "Intent", "Debut H1"]);
+    window.click(&["Point 5", "Intent", "Debut H1"]);
     window.press(Modifiers::NONE, Key::Escape);
-    window.click(&["Wave 2", "Delete"]);
+    window.click(&["Point 2", "Delete"]);
     assert_eq!(window.level().rules.enemies[0].debut, Some(4));
 }
 
@@ -44,6 +43,7 @@ fn pacing_gives_the_length_and_variants_are_found_and_go_stale() {
     window.click(&["Find Variants"]);
     assert!(window.level().waves.iter().all(|wave| wave.alternatives.len() == 1));
     assert!(window.shows("the player falls at wave") && !window.shows("not up to date"));
-    window.fill("Start gold", "400");
+    window.level().gold = 400.0;
+    window.settle();
     assert!(window.shows("not up to date"));
 }
