@@ -1,6 +1,7 @@
 //! How well and how fast the search does its job.
-//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|methods|speed]`
+//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|intent|methods|speed]`
 
+mod intent;
 mod methods;
 mod outsiders;
 mod presets;
@@ -18,12 +19,13 @@ const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benches: [(&str, fn()); 7] = [
+    let benches: [(&str, fn()); 8] = [
         ("traps", traps::run),
         ("frontier", || presets::fit("frontier")),
         ("labyrinth", || presets::fit("labyrinth")),
         ("garrison", || presets::fit("garrison")),
         ("skill", presets::skill),
+        ("intent", intent::run),
         ("methods", methods::run),
         ("speed", speed::run),
     ];

@@ -1,6 +1,6 @@
 //! Whether a wave is about its feature: what is left of its load once the feature's groups are taken out.
 
-use crate::player::{Builder, Halt, Judge, Run, Stage};
+use crate::player::{Builder, Halt, Judge, Run, Sample, Stage};
 use crate::sim::{EnemyKind, Lineup, Script, load_near};
 
 /// The most that may be left.
@@ -13,25 +13,43 @@ pub fn without(lineup: &Lineup, feature: EnemyKind) -> Lineup {
     Lineup { squads, hp_scale: lineup.hp_scale }
 }
 
+/// A wave's load for one player.
+#[derive(Clone, Copy)]
+pub struct Loads {
+    whole: f64,
+    without_feature: f64,
+}
+
+/// As a report would show it: of the median load.
+pub fn share_left(players: &[Loads]) -> f64 {
+    let median = |part: fn(&Loads) -> f64| Sample::from_iter(players.iter().map(part)).median();
+    median(|own| own.without_feature) / median(|own| own.whole).max(1e-9)
+}
+
+/// The same for the median player's own share, if that is more. A small sample can mislead in either.
+pub fn cautious_share_left(players: &[Loads]) -> f64 {
+    Sample::from_iter(players.chunks(1).map(share_left)).median().max(share_left(players))
+}
+
 /// For one player, whose `run` is at the start of the wave in question.
-pub fn share_left(
+pub fn loads(
     stage: &Stage,
     judge: &dyn Judge,
     (player, run): (&Builder, &Run),
     script: &Script,
     feature: EnemyKind,
-) -> Result<f64, Halt> {
+) -> Result<Loads, Halt> {
     let wave = run.world.wave();
     let rest = without(&Lineup { squads: script[wave].squads.clone(), hp_scale: script[wave].hp_scale }, feature);
     if rest.squads.is_empty() {
-        return Ok(0.0);
+        return Ok(Loads { whole: USUAL_LOAD, without_feature: 0.0 });
     }
     let load = |script: &Script, near: f64| {
         let mut play = judge.play(stage, player, run, script)?;
         load_near(near, |multiplier| play.holds(multiplier))
     };
     let whole = load(script, USUAL_LOAD)?;
-    Ok(if whole > 0.0 { load(&script.with(&stage.arena, wave, &rest), whole * MOST_LEFT)? / whole } else { 1.0 })
+    Ok(Loads { whole, without_feature: load(&script.with(&stage.arena, wave, &rest), whole * MOST_LEFT)? })
 }
 
 /// So many of these players, evenly spread over their skills.

@@ -16,7 +16,7 @@ use super::shape::{Breach, History, LaterSends};
 use super::training::Training;
 use super::variation::{Variation, difference};
 use crate::model::Metric;
-use crate::player::{Halt, Judge, Sample, Simulator};
+use crate::player::{Halt, Judge, Simulator};
 use crate::seed::Rng;
 use crate::sim::{Lineup, Schedule, Script};
 
@@ -45,7 +45,7 @@ const LEAST_GAIN: f64 = 0.2;
 /// Both are below [`feature::MOST_LEFT`], to leave room for the error in finding it.
 const LEFT_FOR_ONE: f64 = 0.7;
 const LEFT_FOR_A_CROWD: f64 = 0.62;
-const FEATURE_SAMPLE: usize = 11;
+const FEATURE_SAMPLE: usize = 21;
 /// For each rule of variety that the next wave would break because of this one.
 const SPOILS_THE_NEXT: f64 = 2.0;
 /// Against the [`difference`] from the wave that is replaced, the looks of a changed wave count for little.
@@ -279,11 +279,11 @@ impl Task<'_> {
         let judge: &dyn Judge = if training.is_judge_slow { &Simulator } else { training.judge };
         let sample = panel.map_or_else(|| feature::spread_over(training.players.len(), FEATURE_SAMPLE), <[_]>::to_vec);
         for &enemy in self.wave.features.iter().filter(|&&enemy| lineup.count_of(enemy) > 0) {
-            let shares = sample.par_iter().map(|&player| {
+            let loads = sample.par_iter().map(|&player| {
                 let player = (&training.players[player], self.crowd.run(player));
-                feature::share_left(training.stage, judge, player, script, enemy)
+                feature::loads(training.stage, judge, player, script, enemy)
             });
-            let left = Sample::from_iter(shares.collect::<Result<Vec<_>, _>>()?).median();
+            let left = feature::cautious_share_left(&loads.collect::<Result<Vec<_>, _>>()?);
             if left > self.most_left() {
                 cost.charge(Breach::Feature(enemy), left - self.most_left());
             }

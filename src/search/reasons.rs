@@ -8,7 +8,7 @@ use super::constraints::{Constraints, WaveConstraints};
 use super::feature;
 use super::shape::{Breach, review};
 use crate::model::{Level, Method};
-use crate::player::{Builder, Halt, Judge, LevelReport, Run, Sample, Stage, Verdict};
+use crate::player::{Builder, Halt, Judge, LevelReport, Run, Stage, Verdict};
 use crate::sim::{EnemyKind, Lineup, Script};
 
 /// Misses, and unused enemies, past this many are listed without a cause, since finding one replays the level.
@@ -159,16 +159,17 @@ fn weak_features(inquiry: &Inquiry) -> Result<Vec<(usize, Breach)>, Halt> {
     let sample = feature::spread_over(players.len(), if sent.is_empty() { 0 } else { FEATURE_SAMPLE });
     let by_player = sample.into_par_iter().map(|player| {
         let (player, mut run) = (&players[player], Run::new(stage, players[player].dice));
-        let shares = sent.iter().map(|&(wave, kind)| {
+        let loads = sent.iter().map(|&(wave, kind)| {
             while run.world.wave() < wave {
                 run = judge.run_after(stage, player, &run, script, None)?;
             }
-            feature::share_left(stage, judge, (player, &run), script, kind)
+            feature::loads(stage, judge, (player, &run), script, kind)
         });
-        shares.collect::<Result<Vec<_>, Halt>>()
+        loads.collect::<Result<Vec<_>, Halt>>()
     });
     let by_player = by_player.collect::<Result<Vec<_>, _>>()?;
-    let is_weak = |at: usize| Sample::from_iter(by_player.iter().map(|own| own[at])).median() > feature::MOST_LEFT;
+    let is_weak =
+        |at: usize| feature::share_left(&Vec::from_iter(by_player.iter().map(|own| own[at]))) > feature::MOST_LEFT;
     Ok(sent
         .iter()
         .enumerate()

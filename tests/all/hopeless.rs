@@ -64,10 +64,12 @@ fn following_any_piece_of_advice_brings_the_wave_nearer() {
         level.waves.truncate(targets.len());
         level.waves.iter_mut().zip(targets).for_each(|(wave, &target)| wave.target = target);
     }
-    let levels: [Change; 5] = [
-        |level| only(level, "S1", &[20.0]),
+    let levels: [Change; 7] = [
+        |level| only(level, "S2", &[20.0]),
+        |level| (level.rules.size, _) = (Span(8, 12), only(level, "H1", &[30.0])),
+        |level| (level.gold, _) = (400.0, only(level, "H1", &[0.0])),
         |level| only(level, "B", &[0.0]),
-        |level| (level.max_towers, _) = (None, only(level, "N", &[3.0, 3.0, 3.0, 3.0, 3.0, 3.0])),
+        |level| (level.max_towers, level.gold, _) = (None, 150.0, only(level, "N", &[3.0; 6])),
         |level| {
             (level.rules.hp_scale, level.rules.spacing, _) =
                 (Some(Span(1.0, 1.1)), Some(Span(0.9, 1.0)), only(level, "S2", &[0.0, 55.0]))

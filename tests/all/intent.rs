@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use wavewright::unstable::model::{EnemyRule, Group, Level, Project, Wave};
+use wavewright::unstable::model::{EnemyRule, Group, Level, Project, Span, Wave};
 use wavewright::unstable::player::{Simulator, Stage};
 use wavewright::unstable::search::{Progress, describe_candidates, generate, refit};
 
@@ -31,6 +31,7 @@ fn a_wave_without_its_feature_loses_a_quarter_of_its_load() {
     let found = by_load(|level| {
         features[..2].iter().for_each(|&(wave, id)| level.waves[wave].feature = Some(id.into()));
         level.rules.enemies.push(EnemyRule { debut: Some(9), ..rule("B") });
+        level.rules.spacing = Some(Span(0.3, 2.0));
     });
     let whole = assessed(&found).report;
     assert!(whole.mean_error() <= 0.05, "{}", whole.mean_error());

@@ -9,6 +9,10 @@ use crate::gui::widgets::{layout, plot};
 use crate::model::{Candidate, Level};
 use crate::search::describe_candidates;
 
+const ROW_HEIGHT: f32 = 40.0;
+/// Of the words under a row's figures.
+const CHARACTER_OFFSET: egui::Vec2 = vec2(4.0, 19.0);
+
 struct Measure {
     label: &'static str,
     help: &'static str,
@@ -131,7 +135,7 @@ impl Browser {
         );
         let mut chosen = None;
         table.body(|body| {
-            body.rows(38.0, sorted.len(), |mut row| {
+            body.rows(ROW_HEIGHT, sorted.len(), |mut row| {
                 let (candidate, character) = sorted[row.index()];
                 row.set_selected(level.uses(candidate));
                 for measure in &MEASURES {
@@ -156,9 +160,9 @@ impl Browser {
                     plot::sparkline_ui(ui, vec2(ui.available_width(), 22.0), &candidate.targets(level), &measured)
                 });
                 let response = row.response();
-                let corner = response.rect.left_bottom() - vec2(0.0, 3.0);
-                let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.weak_text_color());
-                painter.text(corner, egui::Align2::LEFT_BOTTOM, character, egui::FontId::proportional(12.0), ink);
+                let corner = response.rect.left_top() + CHARACTER_OFFSET;
+                let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.text_color());
+                painter.text(corner, egui::Align2::LEFT_TOP, character, egui::FontId::proportional(12.0), ink);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::accesskit::Role::Button,

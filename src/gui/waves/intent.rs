@@ -11,6 +11,9 @@ use crate::gui::theme::palette;
 use crate::gui::widgets::{glyph, layout};
 use crate::model::{Enemy, Level};
 
+/// Room for a few paths. More are scrolled to.
+const MENU_WIDTH: f32 = 860.0;
+
 pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
     let project = &mut editor.document.project;
     let Some(level) = project.levels.get_mut(editor.level).filter(|_| !waves.is_empty()) else { return };
@@ -20,10 +23,8 @@ pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
             1 => format!("What wave {} is about", waves.end),
             _ => format!("What waves {} to {} are about", waves.start + 1, waves.end),
         });
-        ScrollArea::both()
-            .max_height(300.0)
-            .max_width(760.0)
-            .show(ui, |ui| roles_ui(ui, level, &project.enemies, &waves));
+        ui.set_max_width(MENU_WIDTH);
+        ScrollArea::both().max_height(300.0).show(ui, |ui| roles_ui(ui, level, &project.enemies, &waves));
         ui.separator();
         let kept = level.waves[waves.clone()].iter().filter(|wave| wave.keep_groups).count();
         let state = (kept == 0 || kept == waves.len()).then_some(kept > 0);

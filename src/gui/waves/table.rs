@@ -17,6 +17,8 @@ use crate::search::Concern;
 
 /// Of the table's width. The column is there only in a level that uses it.
 const INTENT_SHARE: f32 = 0.17;
+/// In a narrower table, it takes the place of the gold and the towers.
+const ROOM_FOR_ALL: f32 = 900.0;
 const COLUMNS: [(&str, f32, &str); 7] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
@@ -30,6 +32,13 @@ const COLUMNS: [(&str, f32, &str); 7] = [
     ("Towers", 40.0, "The towers that stand as this wave starts."),
     ("", 48.0, ""),
 ];
+
+/// The columns that come and go.
+#[derive(Clone, Copy)]
+struct Shown {
+    marks: bool,
+    economy: bool,
+}
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
     let (reading, rows) = (editor.reading(), editor.current().map_or(0, |level| level.waves.len()));
@@ -54,14 +63,16 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
         });
     }
     let has_marks = editor.current().is_some_and(|level| (0..rows).any(|wave| !marks(level, wave).is_empty()));
+    let shown = Shown { marks: has_marks, economy: !has_marks || ui.available_width() >= ROOM_FOR_ALL };
     let mut columns = COLUMNS.to_vec();
+    columns.retain(|column| shown.economy || !["Gold", "Towers"].contains(&column.0));
     if has_marks {
         let help = "What you have said that the wave is about. Set it with Intent, above.";
         columns.insert(3, ("Intent", (ui.available_width() * INTENT_SHARE).round(), help));
     }
     let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &columns);
     table.body(|body| {
-        body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), (view, cursor), has_marks))
+        body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), (view, cursor), shown))
     });
 }
 
@@ -70,7 +81,7 @@ fn row_ui(
     editor: &mut Editor,
     reading: Option<&Reading>,
     (view, cursor): (&mut View, &mut Cursor),
-    has_marks: bool,
+    shown: Shown,
 ) {
     let (index, level) = (row.index(), editor.level);
     let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
@@ -113,7 +124,7 @@ fn row_ui(
         };
         ui.colored_label(colour, format!("{value} {mark}")).on_hover_text(notes.join("\n"));
     });
-    if has_marks {
+    if shown.marks {
         row.col(|ui| intent::marks_ui(ui, &project.levels[level], index));
     }
     row.col(|ui| {
@@ -121,7 +132,9 @@ fn row_ui(
             preview.as_ref().map_or((&wave.groups, wave.hp_scale), |own| (&own.groups, own.hp_scale));
         glyph::scaled_chips_ui(ui, project, groups, hp_scale);
     });
-    for value in [result.map(|result| result.gold), result.map(|result| result.towers)] {
+    for value in
+        [result.map(|result| result.gold), result.map(|result| result.towers)].into_iter().filter(|_| shown.economy)
+    {
         row.col(|ui| drop(value.map(|value| ui.weak(format!("{value:.0}")))));
     }
     row.col(|ui| {
