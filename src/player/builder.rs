@@ -19,7 +19,7 @@ const TRAINING_ROLLS: u32 = 3;
 /// A playtest rolls these dice. So do a crowd's layouts and the first of one player's plays, which therefore repeat it.
 pub const PLAYTEST_DICE: u64 = 0;
 
-/// Which draw of players and dice. Their seeds are derived apart, so the search never meets what is reported on.
+/// Which draw of players and dice. Their seeds are derived apart, so no wave is bred on what is reported on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Draw {
     Training,

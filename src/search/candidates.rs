@@ -1,4 +1,4 @@
-//! Runs one search for each candidate, side by side, and measures each on players that no search has met.
+//! Runs one search for each candidate, side by side, and measures each on players that no wave was bred on.
 
 use rayon::prelude::*;
 

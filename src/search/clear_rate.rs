@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::constraints::Constraints;
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
 use super::training::Training;
@@ -18,9 +19,12 @@ const NEAR_ENOUGH: f64 = 0.02;
 const LEAST_CHANGE: f64 = 0.025;
 /// A blend takes at least this share from each side.
 const LEAST_SHARE: f64 = 0.2;
+const ROUNDINGS: usize = 12;
+/// A thinned group loses one in so many.
+const THINNING: u32 = 3;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
 const SLIGHT_CHANGE: f64 = 0.12;
-const MOST_ROUNDS: usize = 14;
+const MOST_ROUNDS: usize = 20;
 /// Easier waves pay less gold, which can make a level harder. It gives up once so many tries in a row are worse than the first.
 const WRONG_STEPS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until two rounds have shown it.
@@ -121,14 +125,19 @@ fn next_try(
     };
     let factor = rounded(factor);
     if let Some(other) = other.filter(|own| distance(own, last.scaled.factor) < SLIGHT_CHANGE) {
-        let lineups = blend([&last.scaled.lineups, &other.scaled.lineups], share(other), tries.len());
+        let [from, to] = [last, other].map(|own| own.scaled.lineups.as_slice());
+        let [easy, hard] = if excess(last) > 0.0 { [from, to] } else { [to, from] };
+        let mut blends = (0..ROUNDINGS).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
+        let lineups = blends.find(|own| own != from && own != to).unwrap_or_else(|| thin(training.stage, easy, hard));
         let survivors = clear_rate(&training, training.players, &lineups)?;
         return Ok(Some(Scaled { factor, lineups, survivors, ..last.scaled }));
     }
     if factor == last.scaled.factor {
         return Ok(None);
     }
-    let start = &tries.iter().min_by(|a, b| distance(a, factor).total_cmp(&distance(b, factor))).unwrap_or(last).scaled;
+    let nearest = tries.iter().min_by(|a, b| distance(a, factor).total_cmp(&distance(b, factor))).unwrap_or(last);
+    // A long step starts from the first waves again, so that changes to their groups do not add up.
+    let start = if nearest.scaled.is_near(factor) { &nearest.scaled } else { &tries[0].scaled };
     let (lineups, survivors) = refit(Training { stage: &training.stage.with_curve_scale(factor), ..training }, start)?;
     Ok(Some(Scaled {
         factor,
@@ -138,11 +147,24 @@ fn next_try(
     }))
 }
 
+/// Where one wave decides the rate, nothing lies between the two. So the harder is sent with fewer enemies to leak.
+fn thin(stage: &Stage, easy: &[Lineup], hard: &[Lineup]) -> Vec<Lineup> {
+    let mut lineups = hard.to_vec();
+    let waves = lineups.iter_mut().zip(easy).zip(Constraints::new(stage).waves).filter(|((own, easy), _)| own != easy);
+    for ((lineup, _), wave) in waves {
+        let spare = lineup.size().saturating_sub(wave.size.0);
+        if let Some(largest) = lineup.squads.iter_mut().max_by_key(|squad| squad.count) {
+            largest.count -= (largest.count / THINNING).min(spare);
+        }
+    }
+    lineups
+}
+
 /// This share of the way from the first waves to the second: in their counts where they have the same groups, and
-/// otherwise in so many of the waves. Each round rounds up other waves.
-fn blend([from, to]: [&[Lineup]; 2], share: f64, round: usize) -> Vec<Lineup> {
+/// otherwise in so many of the waves. Each `rounding` favours other waves.
+fn blend([from, to]: [&[Lineup]; 2], share: f64, rounding: usize) -> Vec<Lineup> {
     let waves = from.iter().zip(to).enumerate().map(|(index, (from, to))| {
-        let rounding = ((index + round) as f64 * std::f64::consts::SQRT_2).fract();
+        let rounding = ((index + rounding) as f64 * std::f64::consts::SQRT_2).fract();
         let uncounted = |squad: &Squad| Squad { count: 0, ..*squad };
         if from.hp_scale != to.hp_scale || !from.squads.iter().map(uncounted).eq(to.squads.iter().map(uncounted)) {
             return if share + rounding < 1.0 { from.clone() } else { to.clone() };

@@ -31,6 +31,8 @@ const POLLED_GOLD_PENALTY: f64 = 3.0;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;
+/// A rescaled wave keeps its enemies if they come within so many tolerances.
+const RESCALED_TOLERANCES: f64 = 1.6;
 /// A wave keeps its groups if they pay this share of what later waves need.
 const ENOUGH_BOUNTY: f64 = 0.7;
 /// The share of a search that going through its waves once is shown as.
@@ -274,7 +276,11 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
         let start = incumbent.clone().filter(|_| !matches!(likeness, Likeness::Any));
         let wave = Task { likeness, ..task }.fit(start, calibration, rng)?;
         let is_stingy = |own: &Fitted| task.bounty(&own.lineup) < ENOUGH_BOUNTY * task.least_bounty;
-        let is_met = wave.cost.plays_as_drawn() || task.aim.accepts(&wave.results);
+        // A rescaled wave would sooner be a little off than be another wave.
+        let is_close = matches!((order, likeness), (Order::Rescale(_), Likeness::Near(_)))
+            && (wave.value - task.aim.target).abs() <= RESCALED_TOLERANCES * task.training.stage.level.tolerance();
+        let is_met =
+            wave.cost.plays_as_drawn() || task.aim.accepts(&wave.results) || (is_close && wave.cost.unfair == 0.0);
         let will_do = wave.cost.rules == 0.0 && is_met && !is_stingy(&wave);
         let gravity = |own: &Fitted| own.cost.faults() - own.cost.variety + f64::from(is_stingy(own));
         best = best.filter(|own| gravity(own) <= gravity(&wave)).or(Some(wave));

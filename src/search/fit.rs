@@ -51,6 +51,8 @@ const SPOILS_THE_NEXT: f64 = 2.0;
 /// Against the [`difference`] from the wave that is replaced, the looks of a changed wave count for little.
 const CHANGE: f64 = 4.0;
 const LOOKS_OF_A_CHANGE: f64 = 0.3;
+/// On top of that, for each type that comes or goes. Two cost less than a miss.
+const OTHER_TYPE: f64 = 2.8;
 /// For each share by which a wave that should be unlike others falls short of this difference.
 const LIKENESS: f64 = 6.0;
 const UNLIKE: f64 = 0.7;
@@ -187,7 +189,7 @@ impl Task<'_> {
         unreachable!("the last round returns")
     }
 
-    pub fn is_far_off(&self, wave: &Fitted) -> bool {
+    fn is_far_off(&self, wave: &Fitted) -> bool {
         let level = &self.training.stage.level;
         (wave.value - self.aim.target).abs() > level.tolerance().max(HOPELESS_STEPS * level.metric.step())
     }
@@ -227,7 +229,9 @@ impl Task<'_> {
             Likeness::Any | Likeness::From(_) => &[],
             Likeness::Near(old) | Likeness::SameGroups(old) => {
                 let looks = cost.style + std::mem::take(&mut cost.variety);
-                cost.style = LOOKS_OF_A_CHANGE * looks + CHANGE * difference(old, lineup);
+                let lost = |a: &Lineup, b: &Lineup| a.kinds().into_iter().filter(|&own| b.count_of(own) == 0).count();
+                let other_types = (lost(old, lineup) + lost(lineup, old)) as f64;
+                cost.style = LOOKS_OF_A_CHANGE * looks + CHANGE * difference(old, lineup) + OTHER_TYPE * other_types;
                 &[]
             }
             Likeness::Unlike(old) => std::slice::from_ref(old),

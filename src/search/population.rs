@@ -217,7 +217,10 @@ impl<'a> Population<'a> {
         } else {
             let mut rank = || self.rng.random_range(0..self.members.len());
             let parent = &self.members[rank().min(rank())];
-            (parent.genes.clone(), parent.knowledge.clone(), self.rng.random_range(PARENT_STEPS))
+            // Once the model has led nowhere, one player's cheap fights also try what it would not.
+            let is_blind = self.stalled > RESTART_AFTER && !self.task.training.has_many_plays();
+            let steps = if is_blind { 1 } else { self.rng.random_range(PARENT_STEPS) };
+            (parent.genes.clone(), parent.knowledge.clone(), steps)
         };
         let child = self.climb(&self.variation.clone(), genes, steps, knowledge)?;
         if is_free && self.stalled > 1 && self.is_astray(&child) { self.newcomer() } else { Some(child) }

@@ -159,7 +159,8 @@ fn optional_genes_are_used_within_their_bounds() {
         (rules.lanes, rules.overlap, rules.interleave) = (Lanes::Any, true, true);
     });
     let waves = &stage.level.waves;
-    let groups: Vec<_> = waves.iter().flat_map(|wave| &wave.groups).collect();
+    let candidates = search(&stage);
+    let groups = Vec::from_iter(candidates.iter().flat_map(|own| &own.waves).flat_map(|wave| &wave.groups));
     assert!(
         groups.iter().any(|own| own.mix)
             && groups.iter().any(|own| own.start.is_some())

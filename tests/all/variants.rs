@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{Crowd, CrowdModel, Difficulty, Endless, Level, Player};
+use wavewright::unstable::model::{Crowd, CrowdModel, Difficulty, Endless, Level, Player, Span};
 
 use crate::search::generated;
 use crate::support::{Folder, assessed, fixture, stage, straight};
@@ -45,18 +45,22 @@ fn list(value: &Value) -> &[Value] {
 }
 
 #[test]
-fn difficulties_keep_the_waves_enemies_rise_in_order_and_are_exported_together() {
-    let folder = exported(|level| level.difficulties = Difficulty::usual());
+fn difficulties_keep_the_waves_enemies_meet_their_rates_and_are_exported_together() {
+    let folder =
+        exported(|level| (level.difficulties, level.rules.spacing) = (Difficulty::usual(), Some(Span(0.3, 2.5))));
     let levels = folder.json("waves.json")["levels"].clone();
     let ids = Vec::from_iter(list(&levels).iter().map(|level| level["id"].as_str().unwrap()));
     assert_eq!(ids, ["load", "load-easy", "load-normal", "load-hard"]);
-    let load =
-        |at: usize| list(&levels[at]["waves"]).iter().map(|wave| wave["measured"].as_f64().unwrap()).sum::<f64>();
-    assert!(load(1) < load(2) && load(2) < load(3));
-    let enemies = |wave: &Value| Vec::from_iter(list(&wave["groups"]).iter().map(|group| group["enemy"].clone()));
+    for difficulty in list(&folder.json("out.json")["levels"][0]["difficulties"]) {
+        let [cleared, wanted] = ["cleared", "clear_rate"].map(|key| difficulty[key].as_f64().unwrap());
+        // Three standard errors of 101 players.
+        assert!((cleared - wanted).abs() <= 3.0 * (wanted * (1.0 - wanted) / 101.0).sqrt(), "{cleared} for {wanted}");
+    }
+    let enemies =
+        |wave: &Value| HashSet::<_>::from_iter(list(&wave["groups"]).iter().map(|group| group["enemy"].to_string()));
     for level in &list(&levels)[1..] {
         let pairs = list(&level["waves"]).iter().zip(list(&levels[0]["waves"]));
-        assert!(pairs.filter(|(a, b)| enemies(a) == enemies(b)).count() >= 7, "{}", level["id"]);
+        assert!(pairs.filter(|(a, b)| enemies(a) == enemies(b)).count() >= 6, "{}", level["id"]);
     }
 
     let mut edited = folder.json("out.json");

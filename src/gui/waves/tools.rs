@@ -107,7 +107,7 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             ui.weak(format!(
                 "·  cleared by {weak:.0}% of weak, {median:.0}% of median, {strong:.0}% of strong players"
             ))
-            .on_hover_text("Thirds of the simulated players, by skill. The search never met them.");
+            .on_hover_text("Thirds of the simulated players, by skill. No wave was bred on them.");
         } else {
             let plays = report.band_of().map(|plays| format!("  ·  means of {plays}")).unwrap_or_default();
             ui.weak(format!("·  {} of {} lives lost{plays}", Metric::Lives.format(report.lives_lost), level.lives));

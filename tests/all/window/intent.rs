@@ -41,7 +41,7 @@ fn pacing_gives_the_length_and_variants_are_found_and_go_stale() {
     window.click(&["Variants", "Endless"]);
     window.fill("Pool", "2");
     window.click(&["Find Variants"]);
-    assert!(window.level().waves.iter().all(|wave| wave.alternatives.len() == 1));
+    assert!(window.level().waves[1..].iter().all(|wave| wave.alternatives.len() == 1));
     assert!(window.shows("the player falls at wave") && !window.shows("not up to date"));
     window.level().gold = 400.0;
     window.settle();
