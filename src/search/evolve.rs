@@ -8,7 +8,7 @@ use super::constraints::Constraints;
 use super::cost::{Aim, Cost};
 use super::crowd::{CrowdState, LaterWaves};
 use super::fit::{Fitted, Likeness, Task};
-use super::funding::least_bounty;
+use super::funding::{ANY_BOUNTY, wanted_bounty};
 use super::queue_model::Calibration;
 use super::shape::{History, LaterSends};
 use super::training::Training;
@@ -197,7 +197,7 @@ impl<'a> Breeder<'a> {
             let fitted = match order {
                 Order::Pass(_) => None,
                 Order::Fit(Likeness::Any) | Order::Rescale(_) => {
-                    Some(carry_out(order, Task { least_bounty: least_bounty(&task)?, ..task }, calibration, rng)?)
+                    Some(carry_out(order, Task { wanted_bounty: wanted_bounty(&task)?, ..task }, calibration, rng)?)
                 }
                 _ => Some(carry_out(order, task, calibration, rng)?),
             };
@@ -246,7 +246,7 @@ impl<'a> Breeder<'a> {
             likeness: Likeness::Any,
             leaning: self.leaning,
             gold_penalty: (usual_penalty + draft.extra_penalty).clamp(-MOST_GOLD_PENALTY, MOST_GOLD_PENALTY),
-            least_bounty: 0.0,
+            wanted_bounty: ANY_BOUNTY,
             aim: Aim::new(&training, index),
         };
         work(task, calibration, &mut self.rng)
@@ -275,7 +275,7 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     for likeness in likenesses {
         let start = incumbent.clone().filter(|_| !matches!(likeness, Likeness::Any));
         let wave = Task { likeness, ..task }.fit(start, calibration, rng)?;
-        let is_stingy = |own: &Fitted| task.bounty(&own.lineup) < ENOUGH_BOUNTY * task.least_bounty;
+        let is_stingy = |own: &Fitted| task.bounty(&own.lineup) < ENOUGH_BOUNTY * task.wanted_bounty.0;
         // A rescaled wave would sooner be a little off than be another wave.
         let is_close = matches!((order, likeness), (Order::Rescale(_), Likeness::Near(_)))
             && (wave.value - task.aim.target).abs() <= RESCALED_TOLERANCES * task.training.stage.level.tolerance();

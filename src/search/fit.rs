@@ -15,7 +15,7 @@ use super::queue_model::Calibration;
 use super::shape::{Breach, History, LaterSends};
 use super::training::Training;
 use super::variation::{Variation, difference};
-use crate::model::Metric;
+use crate::model::{Metric, Span};
 use crate::player::{Halt, Judge, Simulator};
 use crate::seed::Rng;
 use crate::sim::{Lineup, Schedule, Script};
@@ -61,8 +61,9 @@ const THE_SAME_AGAIN: f64 = 100.0;
 const OTHER_BOUNTY: f64 = 12.0;
 /// For a wave e times below its largest size, at a load of e.
 const TOO_FEW_TO_HURT: f64 = 12.0;
-/// For paying e times less than a later wave needs, or still less.
-const SHORT_OF_GOLD: f64 = 3.0;
+/// For paying e times less than a later wave needs, or e times more than it can bear, up to so many times e.
+const UNWANTED_BOUNTY: f64 = 3.0;
+const MOST_SURPLUS: f64 = 1.5;
 
 /// How a new wave should relate to the one that it replaces.
 #[derive(Clone, Copy)]
@@ -95,7 +96,7 @@ pub struct Task<'a> {
     /// How dearly a wave pays for the gold that it hands out. Below 0, gold is wanted.
     pub gold_penalty: f64,
     /// What its kills should pay, for the sake of a later wave.
-    pub least_bounty: f64,
+    pub wanted_bounty: Span<f64>,
     pub aim: Aim,
 }
 
@@ -309,7 +310,9 @@ impl Task<'_> {
     /// By how much the gold grows the player's means, or fails to.
     pub fn charge_for(&self, gold: f64) -> f64 {
         let means = self.crowd.gold_earned(self.training.players.len() / 2).max(1.0);
-        let shortfall = libm::log((self.least_bounty + 1.0) / (gold + 1.0)).clamp(0.0, 1.0);
-        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + SHORT_OF_GOLD * shortfall
+        let Span(least, most) = self.wanted_bounty;
+        let shortfall = libm::log((least + 1.0) / (gold + 1.0)).clamp(0.0, 1.0);
+        let surplus = libm::log((gold + 1.0) / most).clamp(0.0, MOST_SURPLUS);
+        self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + UNWANTED_BOUNTY * (shortfall + surplus)
     }
 }

@@ -1,63 +1,75 @@
-//! The gold that waves must pay, so that the defence is ready for the enemies that later waves are to bring in.
+//! The gold that waves should pay, so that the defence suits the enemies that later waves are to bring in.
 
 use super::constraints::WaveConstraints;
 use super::fit::Task;
 use super::variation::Variation;
-use crate::model::Metric;
+use crate::model::{Metric, Span};
 use crate::player::{Halt, Sample};
 use crate::sim::{EnemyKind, Lineup, Squad};
 
-/// One such enemy alone should have this share of its wave's load, which leaves room for an escort.
+/// One such enemy alone should have at most this share of its wave's load, which leaves room for an escort. All that a
+/// wave may send of a capped feature should have at least the second, or else it cannot carry the wave.
 const LONE_SHARE: f64 = 0.85;
+const FEATURE_SHARE: f64 = 0.7;
 /// So many of the pool's toughest types are looked out for, each with one of the hardest waves in this last share of
 /// the level. None is worth more than this growth of the gold a wave, which would run away.
 const TOUGHEST_TYPES: usize = 3;
 const LATE_SHARE: f64 = 0.35;
 const MOST_GROWTH_FOR_VARIETY: f64 = 0.1;
+/// No wave is asked to pay less than this share of the gold so far.
+const LEAST_CEILING: f64 = 0.04;
+/// A feature with a higher cap than this can make up for a strong defence by its numbers.
+const BOSS_CAP: u32 = 3;
 
-/// What this wave's kills should pay at least.
-pub fn least_bounty(task: &Task) -> Result<f64, Halt> {
+pub const ANY_BOUNTY: Span<f64> = Span(0.0, f64::MAX);
+
+/// What this wave's kills should pay.
+pub fn wanted_bounty(task: &Task) -> Result<Span<f64>, Halt> {
     let Task { training, constraints, crowd, history, .. } = task;
     let (level, later) = (&training.stage.level, &constraints.waves[task.wave.index + 1..]);
     if level.metric != Metric::Load {
-        return Ok(0.0);
+        return Ok(ANY_BOUNTY);
     }
     let required = later.iter().flat_map(|wave| wave.required.iter().map(move |&enemy| (wave, enemy)));
-    let mut required = required.filter(|&(_, enemy)| !history.has_seen(enemy));
-    let first = required.next();
+    let mut unseen = required.clone().filter(|&(_, enemy)| !history.has_seen(enemy));
+    let toughness = |(wave, enemy): &(&WaveConstraints, EnemyKind)| {
+        constraints.families[enemy.0].hp / wave.target.max(level.tolerance())
+    };
+    let (first, toughest) = (unseen.next(), unseen.max_by(|a, b| toughness(a).total_cmp(&toughness(b))));
     let mut growth = 0.0_f64;
-    for (wave, enemy) in
-        first.into_iter().chain(required.max_by(|a, b| toughness(task, *a).total_cmp(&toughness(task, *b))))
-    {
-        growth = growth.max(growth_for(task, wave, enemy)?);
+    for (wave, enemy) in first.into_iter().chain(toughest) {
+        growth = growth.max(growth_for(task, wave, (enemy, 1), LONE_SHARE)?);
     }
 
     let mut late = Vec::from_iter(later.iter().filter(|wave| constraints.through(wave) >= 1.0 - LATE_SHARE));
     late.sort_by(|a, b| b.target.total_cmp(&a.target));
-    let is_left =
-        |enemy: &&EnemyKind| !history.has_seen(**enemy) && later.iter().all(|own| !own.required.contains(enemy));
+    let is_left = |enemy: &&EnemyKind| !history.has_seen(**enemy) && required.clone().all(|own| own.1 != **enemy);
     let toughest = constraints.cast.iter().rev().take(if constraints.whole_pool { TOUGHEST_TYPES } else { 0 });
     for (&enemy, wave) in toughest.filter(is_left).zip(late).filter(|(enemy, wave)| wave.allowed.contains(enemy)) {
-        growth = growth
-            .max(Some(growth_for(task, wave, enemy)?).filter(|&own| own <= MOST_GROWTH_FOR_VARIETY).unwrap_or(0.0));
+        let needed = growth_for(task, wave, (enemy, 1), LONE_SHARE)?;
+        growth = growth.max(if needed <= MOST_GROWTH_FOR_VARIETY { needed } else { 0.0 });
     }
-    Ok((crowd.gold_earned(training.players.len() / 2) * growth - level.wave_bonus).max(0.0))
+
+    let cap = |enemy: EnemyKind| constraints.allowances[enemy.0].cap;
+    let boss =
+        required.clone().filter(|&(wave, enemy)| wave.features.contains(&enemy) && cap(enemy) <= BOSS_CAP).last();
+    let ceiling = boss.map(|(wave, enemy)| growth_for(task, wave, (enemy, cap(enemy)), FEATURE_SHARE)).transpose()?;
+    let bounty = |growth: f64| crowd.gold_earned(training.players.len() / 2) * growth - level.wave_bonus;
+    let most = ceiling.map_or(f64::MAX, |own| bounty(own.max(growth).max(LEAST_CEILING)).max(1.0));
+    Ok(Span(bounty(growth).max(0.0), most))
 }
 
-fn toughness(task: &Task, (wave, enemy): (&WaveConstraints, EnemyKind)) -> f64 {
-    task.constraints.families[enemy.0].hp / wave.target.max(task.training.stage.level.tolerance())
-}
-
-/// The share by which the gold must grow with each wave until that one. A defence is taken to grow with its gold.
-fn growth_for(task: &Task, wave: &WaveConstraints, enemy: EnemyKind) -> Result<f64, Halt> {
+/// The share by which the gold must grow with each wave, for so many of this enemy to have that share of their wave's
+/// load. A defence is taken to grow with its gold.
+fn growth_for(task: &Task, wave: &WaveConstraints, (enemy, count): (EnemyKind, u32), share: f64) -> Result<f64, Halt> {
     let Task { training, constraints, crowd, .. } = task;
     let variation = Variation::new(constraints, wave, None);
     let roads = variation.roads(enemy).iter().take(variation.copies as usize);
-    let squads = roads.map(|&road| Squad { enemy, count: 1, road, ..Squad::default() });
+    let squads = roads.map(|&road| Squad { enemy, count: count.div_ceil(variation.copies), road, ..Squad::default() });
     let script = task.script(&Lineup { squads: squads.collect(), hp_scale: variation.hp_scale.0 });
     let loads = (crowd.panel(None).into_iter().step_by(2))
         .map(|player| Ok(crowd.result(training, training.judge, player, &script, None)?.value));
     let load = loads.collect::<Result<Sample, Halt>>()?.median();
-    let bearable = (LONE_SHARE * wave.target).max(training.stage.level.tolerance());
-    Ok(libm::pow(load / bearable, 1.0 / (wave.index - task.wave.index) as f64) - 1.0)
+    let wanted = (share * wave.target).max(training.stage.level.tolerance());
+    Ok(libm::pow(load / wanted, 1.0 / (wave.index - task.wave.index) as f64) - 1.0)
 }
