@@ -169,7 +169,13 @@ impl Task<'_> {
         for round in 1.. {
             let before = best.as_ref().map_or(f64::MAX, |own| own.cost.faults());
             let champions = populations.par_iter_mut().map(|own| own.round(effort.generations));
-            let champions = champions.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+            let mut champions = champions.collect::<Result<Vec<_>, _>>()?;
+            // Where our simulator and the game part, only the game can tell which neighbour is better.
+            let is_stuck = self.training.is_judge_slow && fruitless >= FRUITLESS_ROUNDS;
+            if let Some(leader) = best.as_ref().filter(|own| is_stuck && !own.cost.plays_as_drawn()) {
+                champions.push(populations[0].blind_try(leader)?);
+            }
+            let champions = champions.into_iter().flatten();
             let leader = best.into_iter().chain(champions).min_by(|a, b| a.cost.total().total_cmp(&b.cost.total()));
             let leader = leader.expect("a first round always has a child");
             let generations = Vec::from_iter(populations.iter_mut().map(Population::take_generations));

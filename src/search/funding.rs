@@ -51,8 +51,7 @@ pub fn wanted_bounty(task: &Task) -> Result<Span<f64>, Halt> {
     }
 
     let cap = |enemy: EnemyKind| constraints.allowances[enemy.0].cap;
-    let boss =
-        required.clone().filter(|&(wave, enemy)| wave.features.contains(&enemy) && cap(enemy) <= BOSS_CAP).last();
+    let boss = required.clone().rfind(|&(wave, enemy)| wave.features.contains(&enemy) && cap(enemy) <= BOSS_CAP);
     let ceiling = boss.map(|(wave, enemy)| growth_for(task, wave, (enemy, cap(enemy)), FEATURE_SHARE)).transpose()?;
     let bounty = |growth: f64| crowd.gold_earned(training.players.len() / 2) * growth - level.wave_bonus;
     let most = ceiling.map_or(f64::MAX, |own| bounty(own.max(growth).max(LEAST_CEILING)).max(1.0));

@@ -14,7 +14,7 @@ use super::poll::{Estimate, Poll};
 use super::progress::Generation;
 use super::queue_model::{Calibration, QueueModel};
 use super::surrogate::Surrogate;
-use super::variation::{Freedom, Genes, Variation};
+use super::variation::{Freedom, Genes, Variation, difference};
 use crate::player::{Halt, Judge};
 use crate::seed::Rng;
 use crate::sim::{Lineup, Script, Squad};
@@ -29,6 +29,8 @@ const RESTART_STEPS: usize = 160;
 const LATEST_STEPS: std::ops::Range<usize> = 8..40;
 const PARENT_STEPS: std::ops::Range<usize> = 4..24;
 const POLLED_STEPS: usize = 60;
+/// The most [`difference`] of a blind try from its parent.
+const BLIND_REACH: f64 = 0.25;
 /// A round polls no more than this many children that are expected to miss.
 const MOST_ASTRAY: usize = 3;
 /// A random wave is also drawn around each of so many types that are due to appear, and this favours it.
@@ -77,6 +79,7 @@ pub struct Population<'a> {
     /// A child that has such faults before any fight cannot beat the best wave so far.
     too_faulty: f64,
     tried: FxHashSet<(Vec<Squad>, u64)>,
+    tried_blindly: FxHashSet<(Vec<Squad>, u64)>,
     stalled: usize,
     surrogate: Option<Surrogate>,
     generations: Vec<Generation>,
@@ -110,6 +113,7 @@ impl<'a> Population<'a> {
             knowledge: Knowledge { calibration: calibration.clone(), polled: None },
             too_faulty: f64::MAX,
             tried: FxHashSet::default(),
+            tried_blindly: FxHashSet::default(),
             stalled: 0,
             surrogate: training.is_judge_slow.then_some(Surrogate { bias: 1.0 }),
             generations: Vec::new(),
@@ -166,6 +170,20 @@ impl<'a> Population<'a> {
             self.start_from(&champion)?;
         }
         Ok(Some(champion))
+    }
+
+    /// A new neighbour of this wave that keeps the rules, whatever our simulator makes of it, with its results.
+    pub fn blind_try(&mut self, leader: &Fitted) -> Result<Option<Fitted>, Halt> {
+        let (task, variation) = (self.task, &self.variation);
+        let parent = variation.genes_of(&leader.lineup);
+        let found = (0..RESTART_STEPS).map(|_| variation.mutate(&parent, &mut self.rng)).find(|genes| {
+            let lineup = variation.express(genes);
+            let is_near = lineup != leader.lineup && difference(&lineup, &leader.lineup) <= BLIND_REACH;
+            is_near
+                && task.on_paper(&lineup, &task.schedule(&lineup)).rules == 0.0
+                && self.tried_blindly.insert(genes.key())
+        });
+        found.map(|genes| task.try_out(variation.express(&genes), &leader.calibration, &[])).transpose()
     }
 
     /// Breeds on from a wave that the whole crowd has met, with a panel that agrees with the crowd on it.
