@@ -85,7 +85,10 @@ fn fights_to_95(level: &Level, trace: &Trace) -> Option<u64> {
     generations.sort_by_key(|(_, generation)| generation.fights);
     let mut reached = vec![0.0; level.waves.len()];
     generations.into_iter().find_map(|(wave, generation)| {
-        reached[wave] = closeness(level.metric, level.target(wave), generation.value);
+        // A generation's value is its panel's. What the whole crowd measured is known with the last.
+        let is_last = trace.waves[wave].last() == Some(generation);
+        let value = trace.settled.get(wave).filter(|_| is_last).map_or(generation.value, |own| own.measured);
+        reached[wave] = closeness(level.metric, level.target(wave), value);
         (mean(reached.iter().copied()) >= 0.95).then_some(generation.fights)
     })
 }

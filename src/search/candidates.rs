@@ -8,7 +8,7 @@ use super::evolve::{Breeder, Draft};
 use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
-use crate::model::{Candidate, CandidateWave, CrowdModel, Level, Method, Wave};
+use crate::model::{Candidate, CandidateWave, Crowd, CrowdModel, Level, Method, Wave};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, WaveReport, figures, measure, variance};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
@@ -46,6 +46,8 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let training = Training::new(stage, &players, &judge, progress);
     let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
+    // A slow crowd is made smaller to save time, which measuring it again would undo.
+    let is_hurried = is_slow && reported.len() < Crowd::default().size as usize;
     let (one_in, least) = if is_slow { PRACTISING_SAMPLE } else { FORMULA_SAMPLE };
     let most = (reported.len() / one_in).max(least) | 1;
     let sample = feature::spread_over(reported.len(), if training.polls() { most } else { usize::MAX });
@@ -79,7 +81,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
             return Ok(Found { candidates: all.into_iter().map(|own| own.candidate).collect(), lineups, report });
         }
         let stage = &best.stage(stage);
-        let has_second_tries = training.polls() && !is_slow && settings.method == Method::Evolve;
+        let has_second_tries = training.polls() && !is_hurried && settings.method == Method::Evolve;
         best.measure(Training { stage, ..training }, &reported, if has_second_tries { SECOND_TRIES } else { 0 })?;
     }
 }

@@ -18,9 +18,11 @@ const GUESS_ERROR: f64 = 0.3;
 /// Its error for a changed wave: for each e-fold change in a group's count or spacing, and at least for other groups.
 const AMOUNT_ERROR: f64 = 0.25;
 const REARRANGED_ERROR: f64 = 0.12;
-/// An estimate is sure once it is worth this many answers, kept between so many for each player.
+/// An estimate is sure once it is worth this many answers, and so many more for each player beyond the usual number.
+/// Fewer players are asked only that often each.
 const ENOUGH_ANSWERS: f64 = 100.0;
-const ANSWERS_A_PLAYER: [f64; 2] = [0.8, 2.5];
+const ANSWERS_A_PLAYER: f64 = 2.5;
+const USUAL_PLAYERS: f64 = 121.0;
 /// A poll goes on to this many times that, so that the wave can still be nudged.
 const TO_SPARE: f64 = 1.3;
 const LEAST_ANSWERS: f64 = 8.0;
@@ -79,7 +81,8 @@ impl Estimate {
 
 fn enough_answers(training: &Training) -> f64 {
     let players = training.players.len() as f64;
-    ENOUGH_ANSWERS.clamp(ANSWERS_A_PLAYER[0] * players, ANSWERS_A_PLAYER[1] * players).max(2.0 * LEAST_ANSWERS)
+    let wanted = ENOUGH_ANSWERS + ANSWERS_A_PLAYER * (players - USUAL_PLAYERS).max(0.0);
+    wanted.min(ANSWERS_A_PLAYER * players).max(2.0 * LEAST_ANSWERS)
 }
 
 /// Asks the players in turn, about whichever waves are tried for one place in the level.

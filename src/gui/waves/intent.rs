@@ -11,8 +11,10 @@ use crate::gui::theme::palette;
 use crate::gui::widgets::{glyph, layout};
 use crate::model::{Enemy, Level};
 
-/// Room for a few paths. More are scrolled to.
-const MENU_WIDTH: f32 = 860.0;
+/// The menu widens for each of a few paths. More are scrolled to.
+const MENU_WIDTH: f32 = 480.0;
+const PATH_WIDTH: f32 = 70.0;
+const PATHS_SHOWN: usize = 4;
 
 pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
     let project = &mut editor.document.project;
@@ -23,7 +25,8 @@ pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
             1 => format!("What wave {} is about", waves.end),
             _ => format!("What waves {} to {} are about", waves.start + 1, waves.end),
         });
-        ui.set_max_width(MENU_WIDTH);
+        let paths = Some(level.map.paths.len()).filter(|&count| count > 1).unwrap_or(0);
+        ui.set_max_width(MENU_WIDTH + PATH_WIDTH * paths.min(PATHS_SHOWN) as f32);
         ScrollArea::both().max_height(300.0).show(ui, |ui| roles_ui(ui, level, &project.enemies, &waves));
         ui.separator();
         let kept = level.waves[waves.clone()].iter().filter(|wave| wave.keep_groups).count();
