@@ -27,7 +27,7 @@ const SWEEPS: usize = 4;
 const POLLED_SWEEPS: usize = 2;
 /// To start with: for leaks and lives, and for a crowd's load, which grows with every enemy and so runs away sooner.
 const USUAL_GOLD_PENALTY: f64 = 0.6;
-const POLLED_GOLD_PENALTY: f64 = 3.0;
+const POLLED_GOLD_PENALTY: f64 = 4.0;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;

@@ -8,17 +8,12 @@ use crate::player::{Halt, Sample};
 use crate::sim::{EnemyKind, Lineup, Squad};
 
 /// One such enemy alone should have at most this share of its wave's load, which leaves room for an escort. All that a
-/// wave may send of a capped feature should have at least the second, or else it cannot carry the wave.
+/// wave may send of a boss should have at least the second, or else it cannot carry the wave.
 const LONE_SHARE: f64 = 0.85;
-const FEATURE_SHARE: f64 = 0.7;
-/// So many of the pool's toughest types are looked out for, each with one of the hardest waves in this last share of
-/// the level. None is worth more than this growth of the gold a wave, which would run away.
-const TOUGHEST_TYPES: usize = 3;
-const LATE_SHARE: f64 = 0.35;
-const MOST_GROWTH_FOR_VARIETY: f64 = 0.1;
+const BOSS_SHARE: f64 = 0.7;
 /// No wave is asked to pay less than this share of the gold so far.
 const LEAST_CEILING: f64 = 0.04;
-/// A feature with a higher cap than this can make up for a strong defence by its numbers.
+/// An enemy with a higher cap than this is no boss: it can make up for a strong defence by its numbers.
 const BOSS_CAP: u32 = 3;
 
 pub const ANY_BOUNTY: Span<f64> = Span(0.0, f64::MAX);
@@ -30,7 +25,7 @@ pub fn wanted_bounty(task: &Task) -> Result<Span<f64>, Halt> {
     if level.metric != Metric::Load {
         return Ok(ANY_BOUNTY);
     }
-    let required = later.iter().flat_map(|wave| wave.required.iter().map(move |&enemy| (wave, enemy)));
+    let mut required = later.iter().flat_map(|wave| wave.required.iter().map(move |&enemy| (wave, enemy)));
     let mut unseen = required.clone().filter(|&(_, enemy)| !history.has_seen(enemy));
     let toughness = |(wave, enemy): &(&WaveConstraints, EnemyKind)| {
         constraints.families[enemy.0].hp / wave.target.max(level.tolerance())
@@ -41,18 +36,9 @@ pub fn wanted_bounty(task: &Task) -> Result<Span<f64>, Halt> {
         growth = growth.max(growth_for(task, wave, (enemy, 1), LONE_SHARE)?);
     }
 
-    let mut late = Vec::from_iter(later.iter().filter(|wave| constraints.through(wave) >= 1.0 - LATE_SHARE));
-    late.sort_by(|a, b| b.target.total_cmp(&a.target));
-    let is_left = |enemy: &&EnemyKind| !history.has_seen(**enemy) && required.clone().all(|own| own.1 != **enemy);
-    let toughest = constraints.cast.iter().rev().take(if constraints.whole_pool { TOUGHEST_TYPES } else { 0 });
-    for (&enemy, wave) in toughest.filter(is_left).zip(late).filter(|(enemy, wave)| wave.allowed.contains(enemy)) {
-        let needed = growth_for(task, wave, (enemy, 1), LONE_SHARE)?;
-        growth = growth.max(if needed <= MOST_GROWTH_FOR_VARIETY { needed } else { 0.0 });
-    }
-
     let cap = |enemy: EnemyKind| constraints.allowances[enemy.0].cap;
-    let boss = required.clone().rfind(|&(wave, enemy)| wave.features.contains(&enemy) && cap(enemy) <= BOSS_CAP);
-    let ceiling = boss.map(|(wave, enemy)| growth_for(task, wave, (enemy, cap(enemy)), FEATURE_SHARE)).transpose()?;
+    let boss = required.rfind(|&(_, enemy)| cap(enemy) <= BOSS_CAP);
+    let ceiling = boss.map(|(wave, enemy)| growth_for(task, wave, (enemy, cap(enemy)), BOSS_SHARE)).transpose()?;
     let bounty = |growth: f64| crowd.gold_earned(training.players.len() / 2) * growth - level.wave_bonus;
     let most = ceiling.map_or(f64::MAX, |own| bounty(own.max(growth).max(LEAST_CEILING)).max(1.0));
     Ok(Span(bounty(growth).max(0.0), most))

@@ -25,6 +25,7 @@ const ANSWERS_A_PLAYER: f64 = 2.5;
 const USUAL_PLAYERS: f64 = 121.0;
 /// A poll goes on to this many times that, so that the wave can still be nudged.
 const TO_SPARE: f64 = 1.3;
+const TO_SPARE_BRIEFLY: f64 = 1.05;
 const LEAST_ANSWERS: f64 = 8.0;
 /// One player is asked at a time for each so many answers that the estimate is worth.
 const ANSWERS_A_HELPER: f64 = 16.0;
@@ -111,7 +112,8 @@ impl<'a> Poll<'a> {
             return Ok(estimate);
         }
         let (training, crowd) = (self.training, self.crowd);
-        let lacking = TO_SPARE * enough_answers(training) - estimate.weight();
+        let to_spare = if training.polls_briefly() { TO_SPARE_BRIEFLY } else { TO_SPARE };
+        let lacking = to_spare * enough_answers(training) - estimate.weight();
         let until = self.asked + estimate.weight().min(lacking).max(LEAST_ANSWERS) as usize;
         let mut last_share = f64::NAN;
         while self.asked < until {

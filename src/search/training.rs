@@ -10,6 +10,8 @@ use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 const POLLED_BY_FORMULA: (f64, [u32; 2]) = (2.0, [121, 241]);
 const POLLED_WITH_PRACTICE: (f64, [u32; 2]) = (0.5, [31, 121]);
 
+const MANY_POLLED: usize = 150;
+
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
     pub stage: &'a Stage,
@@ -53,6 +55,11 @@ impl<'a> Training<'a> {
     /// Whether a wave's figure is found by a poll, and not from every player's own.
     pub fn polls(&self) -> bool {
         self.stage.level.metric == Metric::Load && self.statistic() == Statistic::Median && !self.is_judge_slow
+    }
+
+    /// A designer who has asked for a large crowd will wait for a closer fit.
+    pub fn polls_briefly(&self) -> bool {
+        self.polls() && self.players.len() < MANY_POLLED
     }
 
     pub fn fights(&self) -> u64 {

@@ -52,7 +52,7 @@ const ADVICE: [(&str, Change); 11] = [
     ("allow smaller waves", |level| level.rules.size.0 /= 4),
     ("allow closer spacing", |level| level.rules.spacing = Some(Span(0.05, 2.0))),
     ("allow wider spacing", |level| level.rules.spacing = Some(Span(1.0, 12.0))),
-    ("cap the towers", |level| level.max_towers = Some(2)),
+    ("cap the towers", |level| level.max_towers = Some(3)),
     ("lower the target", |level| level.waves.last_mut().unwrap().target /= 2.0),
     ("raise the target", |level| level.waves.last_mut().unwrap().target += 2.0),
 ];
@@ -69,7 +69,7 @@ fn following_any_piece_of_advice_brings_the_wave_nearer() {
         |level| (level.rules.size, _) = (Span(8, 12), only(level, "H1", &[30.0])),
         |level| (level.gold, _) = (400.0, only(level, "H1", &[0.0])),
         |level| only(level, "B", &[0.0]),
-        |level| (level.max_towers, level.gold, level.wave_bonus, _) = (None, 90.0, 200.0, only(level, "N", &[3.0; 4])),
+        |level| (level.max_towers, level.gold, level.wave_bonus, _) = (None, 90.0, 200.0, only(level, "N", &[8.0; 4])),
         |level| {
             (level.rules.hp_scale, level.rules.spacing, _) =
                 (Some(Span(1.0, 1.1)), Some(Span(0.9, 1.0)), only(level, "S2", &[0.0, 55.0]))
