@@ -27,7 +27,7 @@ const SLIGHT_CHANGE: f64 = 0.12;
 const MOST_ROUNDS: usize = 20;
 /// Easier waves pay less gold, which can make a level harder. It gives up once so many tries in a row are worse than the first.
 const WRONG_STEPS: usize = 3;
-/// By how much the logarithm of the factor moves the logit of the clear rate, until two rounds have shown it.
+/// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it.
 const SLOPE_FOR_LOAD: f64 = 5.0;
 const SLOPE_FOR_LEAKS: f64 = 1.5;
 /// The most that one round tries to move that logit by, and the least and most that the factor can be.
@@ -165,8 +165,7 @@ fn thin(stage: &Stage, easy: &[Lineup], hard: &[Lineup]) -> Vec<Lineup> {
 fn blend([from, to]: [&[Lineup]; 2], share: f64, rounding: usize) -> Vec<Lineup> {
     let waves = from.iter().zip(to).enumerate().map(|(index, (from, to))| {
         let rounding = ((index + rounding) as f64 * std::f64::consts::SQRT_2).fract();
-        let uncounted = |squad: &Squad| Squad { count: 0, ..*squad };
-        if from.hp_scale != to.hp_scale || !from.squads.iter().map(uncounted).eq(to.squads.iter().map(uncounted)) {
+        if from.hp_scale != to.hp_scale || !from.has_groups_of(to) {
             return if share + rounding < 1.0 { from.clone() } else { to.clone() };
         }
         let squads = from.squads.iter().zip(&to.squads).map(|(from, to)| {

@@ -156,6 +156,11 @@ impl Cost {
         self.miss + self.unfair == 0.0
     }
 
+    /// The same, and within the designer's rules.
+    pub fn is_sound(&self) -> bool {
+        self.rules == 0.0 && self.plays_as_drawn()
+    }
+
     pub fn is_ideal(&self) -> bool {
         self.faults() == 0.0 && self.is_centred
     }

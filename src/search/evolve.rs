@@ -83,10 +83,8 @@ impl Draft {
         self.steps.last().map(|step| &step.crowd)
     }
 
-    /// Whether that wave is on target, fair and within the rules.
-    pub fn is_sound(&self, wave: usize) -> bool {
-        let cost = self.steps[wave].cost;
-        cost.rules == 0.0 && cost.plays_as_drawn()
+    pub fn cost(&self, wave: usize) -> Cost {
+        self.steps[wave].cost
     }
 
     fn faults(&self) -> f64 {

@@ -15,19 +15,20 @@ pub fn without(lineup: &Lineup, feature: EnemyKind) -> Lineup {
 
 /// A wave's load for one player.
 #[derive(Clone, Copy)]
-pub struct Loads {
+pub struct FeatureLoads {
     whole: f64,
     without_feature: f64,
 }
 
-/// As a report would show it: of the median load.
-pub fn share_left(players: &[Loads]) -> f64 {
-    let median = |part: fn(&Loads) -> f64| Sample::from_iter(players.iter().map(part)).median();
-    median(|own| own.without_feature) / median(|own| own.whole).max(1e-9)
+/// As a report would show it: of the median load. A feature carries none of a wave that has no load.
+pub fn share_left(players: &[FeatureLoads]) -> f64 {
+    let median = |part: fn(&FeatureLoads) -> f64| Sample::from_iter(players.iter().map(part)).median();
+    let whole = median(|own| own.whole);
+    if whole > 0.0 { median(|own| own.without_feature) / whole } else { 1.0 }
 }
 
 /// The same for the median player's own share, if that is more. A small sample can mislead in either.
-pub fn cautious_share_left(players: &[Loads]) -> f64 {
+pub fn cautious_share_left(players: &[FeatureLoads]) -> f64 {
     Sample::from_iter(players.chunks(1).map(share_left)).median().max(share_left(players))
 }
 
@@ -38,18 +39,18 @@ pub fn loads(
     (player, run): (&Builder, &Run),
     script: &Script,
     feature: EnemyKind,
-) -> Result<Loads, Halt> {
+) -> Result<FeatureLoads, Halt> {
     let wave = run.world.wave();
     let rest = without(&Lineup { squads: script[wave].squads.clone(), hp_scale: script[wave].hp_scale }, feature);
     if rest.squads.is_empty() {
-        return Ok(Loads { whole: USUAL_LOAD, without_feature: 0.0 });
+        return Ok(FeatureLoads { whole: USUAL_LOAD, without_feature: 0.0 });
     }
     let load = |script: &Script, near: f64| {
         let mut play = judge.play(stage, player, run, script)?;
         load_near(near, |multiplier| play.holds(multiplier))
     };
     let whole = load(script, USUAL_LOAD)?;
-    Ok(Loads { whole, without_feature: load(&script.with(&stage.arena, wave, &rest), whole * MOST_LEFT)? })
+    Ok(FeatureLoads { whole, without_feature: load(&script.with(&stage.arena, wave, &rest), whole * MOST_LEFT)? })
 }
 
 /// So many of these players, evenly spread over their skills.

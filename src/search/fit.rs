@@ -264,9 +264,12 @@ impl Task<'_> {
     /// Where a clear rate has raised a load until most players leak, it is lives that are wanted, and few enemies take few.
     fn lack_of_numbers(&self, lineup: &Lineup) -> f64 {
         let level = &self.training.stage.level;
+        if level.metric != Metric::Load {
+            return 0.0;
+        }
         let excess = libm::log(level.target(self.wave.index).min(level.target_factor()).max(1.0));
         let room = libm::log(f64::from(self.wave.size.1) / f64::from(lineup.size().max(1))).max(0.0);
-        if level.metric == Metric::Load { TOO_FEW_TO_HURT * excess * room } else { 0.0 }
+        TOO_FEW_TO_HURT * excess * room
     }
 
     /// `results` are those of the `panel`, or else of the whole crowd. A poll gives an estimate in their place.

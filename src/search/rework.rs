@@ -59,7 +59,7 @@ pub(super) fn replaced(
     });
     (0..waves.last().map_or(0, |last| last + 1)).try_for_each(|_| breeder.step(&mut draft, &orders))?;
     let (found, mut lineups) = (draft.lineups(), current.to_vec());
-    for &wave in waves.iter().filter(|&&wave| draft.is_sound(wave)) {
+    for &wave in waves.iter().filter(|&&wave| draft.cost(wave).is_sound()) {
         lineups[wave].clone_from(&found[wave]);
     }
     Ok(lineups)

@@ -242,8 +242,7 @@ pub fn difference(a: &Lineup, b: &Lineup) -> f64 {
         let (here, there) = (a.count_of(kind), b.count_of(kind));
         f64::from(here.abs_diff(there)) / f64::from(here.max(there))
     };
-    let without_count = |squad: &Squad| Squad { count: 0, ..*squad };
-    let rearranged = f64::from(!a.squads.iter().map(without_count).eq(b.squads.iter().map(without_count)));
+    let rearranged = f64::from(!a.has_groups_of(b));
     let counts = kinds.iter().map(change).sum::<f64>() / kinds.len().max(1) as f64;
     COUNTS_IN_DIFFERENCE * counts + (1.0 - COUNTS_IN_DIFFERENCE) * rearranged + libm::log(a.hp_scale / b.hp_scale).abs()
 }

@@ -96,6 +96,12 @@ impl Lineup {
         self.squads.iter().filter(|squad| squad.enemy == enemy).map(|squad| squad.count).sum()
     }
 
+    /// Whether the two have the same groups in the same order, whatever their counts.
+    pub fn has_groups_of(&self, other: &Self) -> bool {
+        let uncounted = |squad: &Squad| Squad { count: 0, ..*squad };
+        self.squads.iter().map(uncounted).eq(other.squads.iter().map(uncounted))
+    }
+
     /// The types sent, in order of first appearance.
     pub fn kinds(&self) -> Vec<EnemyKind> {
         let mut kinds = Vec::new();
