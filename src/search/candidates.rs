@@ -168,8 +168,8 @@ fn find(training: Training, seed: u32) -> Result<Option<Entrant>, Halt> {
     // The waves that a stopped search did not get to stay as they are.
     let mut found = Scaled { factor, chosen_for: factor, lineups: completed(lineups, stage.lineups()), survivors };
     if let Some(wanted) = stage.level.wanted_clear_rate() {
-        found = clear_rate::meet(training, wanted, found, |training, nearest| match method {
-            Method::Evolve => clear_rate::refit_all(training, seed, nearest),
+        found = clear_rate::meet(training, wanted, found, |training, start| match method {
+            Method::Evolve => clear_rate::refit_all(training, seed, start),
             Method::Paper => search(training, seed).and_then(|found| progress.go_on().map(|()| found)),
         })?;
     }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::constraints::Constraints;
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
+use super::shape::review;
 use super::training::Training;
 use crate::model::{CrowdModel, Metric, Player};
 use crate::player::{Builder, Halt, Judge, Run, Stage};
@@ -25,8 +26,12 @@ const THINNING: u32 = 3;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
 const SLIGHT_CHANGE: f64 = 0.12;
 const MOST_ROUNDS: usize = 20;
-/// Easier waves pay less gold, which can make a level harder. It gives up once so many tries in a row are worse than the first.
-const WRONG_STEPS: usize = 3;
+/// Easier waves pay less gold, which can make a level harder. A try that is so much further from the rate than an
+/// earlier one is a wrong step, and so many in a row end the search.
+const WRONG_BY: f64 = 0.02;
+const WRONG_STEPS: usize = 4;
+/// The next try starts from the last good one. This scales its step, by the number of wrong ones since.
+const AFTER_WRONG_STEPS: [f64; WRONG_STEPS] = [1.0, 0.6, 1.8, 0.3];
 /// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it.
 const SLOPE_FOR_LOAD: f64 = 5.0;
 const SLOPE_FOR_LEAKS: f64 = 1.5;
@@ -49,9 +54,16 @@ pub struct Scaled {
 
 impl Scaled {
     /// Whether the counts alone should follow: other enemies at the same load can cost many more lives.
-    pub fn is_near(&self, factor: f64) -> bool {
+    fn is_near(&self, factor: f64) -> bool {
         libm::log(factor / self.chosen_for).abs() < SLIGHT_CHANGE
     }
+}
+
+/// The waves that a refit starts from.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    lineups: &'a [Lineup],
+    keeps_groups: bool,
 }
 
 /// A factor to start from, for a level that has no waves to go by.
@@ -66,13 +78,13 @@ pub fn first_factor(stage: &Stage) -> f64 {
     rounded(factor)
 }
 
-/// `refit` makes waves for a stage with another factor, out of the nearest found so far. A search that is stopped
+/// `refit` makes waves for a stage with another factor, and gives the share who clear them. A search that is stopped
 /// gives the best that it has.
 pub fn meet(
     training: Training,
     wanted: f64,
     first: Scaled,
-    refit: impl Fn(Training, &Scaled) -> Result<(Vec<Lineup>, f64), Halt>,
+    refit: impl Fn(Training, Start) -> Result<(Vec<Lineup>, f64), Halt>,
 ) -> Result<Scaled, Halt> {
     let stage = training.stage;
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
@@ -87,10 +99,8 @@ pub fn meet(
         let Ok(checked) = checked else { return nearest(tries, wanted, offset).map_or(Ok(latest), Ok) };
         offset = checked.map_or(offset, |rate| rate - latest.survivors);
         tries.push(Try { scaled: latest, checked });
-        let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
-        let is_worse = |error: &f64| (error - errors[0]) * errors[0].signum() > WORTH_CHECKING;
-        let is_lost = round > WRONG_STEPS && errors[round - WRONG_STEPS..].iter().all(is_worse);
-        if (checked.is_some() && errors[round - 1].abs() <= NEAR_ENOUGH) || is_lost || round == MOST_ROUNDS {
+        let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= NEAR_ENOUGH);
+        if is_met || wrong_steps(&tries, wanted, offset) >= WRONG_STEPS || round == MOST_ROUNDS {
             break;
         }
         latest = match next_try(training, &tries, (wanted, offset), &refit) {
@@ -102,17 +112,26 @@ pub fn meet(
     Ok(nearest(tries, wanted, offset).expect("there was a round"))
 }
 
+/// How many of the latest tries were, while all fall on one side of the rate.
+fn wrong_steps(tries: &[Try], wanted: f64, offset: f64) -> usize {
+    let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
+    let least = errors.iter().map(|error| error.abs()).fold(f64::MAX, f64::min);
+    let is_one_sided = errors.iter().all(|error| error * errors[0] > 0.0);
+    errors.iter().rev().take_while(|error| is_one_sided && error.abs() > least + WRONG_BY).count()
+}
+
 /// Two tries that are on each side of the rate, and have nearly one factor, are blended. Otherwise the nearest is
 /// refitted to a new factor. `None` if the factor can go no further.
 fn next_try(
     training: Training,
     tries: &[Try],
     (wanted, offset): (f64, f64),
-    refit: impl Fn(Training, &Scaled) -> Result<(Vec<Lineup>, f64), Halt>,
+    refit: impl Fn(Training, Start) -> Result<(Vec<Lineup>, f64), Halt>,
 ) -> Result<Option<Scaled>, Halt> {
     let excess = |own: &Try| logit(own.rate(offset)) - logit(wanted);
     let distance = |own: &Try, factor: f64| libm::log(own.scaled.factor / factor).abs();
-    let last = tries.last().expect("there was a round");
+    let wrong = wrong_steps(tries, wanted, offset);
+    let last = &tries[tries.len() - 1 - wrong];
     let other = tries.iter().rev().find(|own| excess(own) * excess(last) < 0.0);
     let share = |other: &Try| (excess(last) / (excess(last) - excess(other))).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
     let factor = match other {
@@ -120,15 +139,18 @@ fn next_try(
         None => {
             let slope = if training.stage.level.metric == Metric::Load { SLOPE_FOR_LOAD } else { SLOPE_FOR_LEAKS };
             let step = (excess(last).abs().min(LONGEST_STEP) / slope).max(LEAST_CHANGE);
-            last.scaled.factor * libm::exp(step.copysign(excess(last)))
+            last.scaled.factor * libm::exp(step.copysign(excess(last)) * AFTER_WRONG_STEPS[wrong])
         }
     };
     let factor = rounded(factor);
     if let Some(other) = other.filter(|own| distance(own, last.scaled.factor) < SLIGHT_CHANGE) {
         let [from, to] = [last, other].map(|own| own.scaled.lineups.as_slice());
         let [easy, hard] = if excess(last) > 0.0 { [from, to] } else { [to, from] };
-        let mut blends = (0..ROUNDINGS).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
-        let lineups = blends.find(|own| own != from && own != to).unwrap_or_else(|| thin(training.stage, easy, hard));
+        let blends = (0..ROUNDINGS).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
+        let breaches = |lineups: &[Lineup]| review(training.stage, lineups).breaches.len();
+        let keeps_rules = |own: &Vec<Lineup>| breaches(own) <= breaches(from).max(breaches(to));
+        let mut blends = blends.chain([thin(training.stage, easy, hard)]);
+        let Some(lineups) = blends.find(|own| own != from && own != to && keeps_rules(own)) else { return Ok(None) };
         let survivors = clear_rate(&training, training.players, &lineups)?;
         return Ok(Some(Scaled { factor, lineups, survivors, ..last.scaled }));
     }
@@ -137,14 +159,21 @@ fn next_try(
     }
     let nearest = tries.iter().min_by(|a, b| distance(a, factor).total_cmp(&distance(b, factor))).unwrap_or(last);
     // A long step starts from the first waves again, so that changes to their groups do not add up.
-    let start = if nearest.scaled.is_near(factor) { &nearest.scaled } else { &tries[0].scaled };
-    let (lineups, survivors) = refit(Training { stage: &training.stage.with_curve_scale(factor), ..training }, start)?;
-    Ok(Some(Scaled {
-        factor,
-        chosen_for: if start.is_near(factor) { start.chosen_for } else { factor },
-        lineups,
-        survivors,
-    }))
+    // Where gold decides, counts alone will not do, and each try builds on the best.
+    let has_strayed = (1..=tries.len()).any(|count| wrong_steps(&tries[..count], wanted, offset) > 0);
+    let keeps_groups = !has_strayed && nearest.scaled.is_near(factor);
+    let from = if keeps_groups {
+        nearest
+    } else if has_strayed {
+        last
+    } else {
+        &tries[0]
+    };
+    let needs_gold = has_strayed && excess(&tries[0]) < 0.0;
+    let training = Training { stage: &training.stage.with_curve_scale(factor), needs_gold, ..training };
+    let (lineups, survivors) = refit(training, Start { lineups: &from.scaled.lineups, keeps_groups })?;
+    let chosen_for = if keeps_groups { from.scaled.chosen_for } else { factor };
+    Ok(Some(Scaled { factor, chosen_for, lineups, survivors }))
 }
 
 /// Where one wave decides the rate, nothing lies between the two. So the harder is sent with fewer enemies to leak.
@@ -218,12 +247,11 @@ pub fn clear_rate(training: &Training, players: &[Builder], lineups: &[Lineup]) 
 }
 
 /// The waves of `from` refitted to the training's targets, and the share of its players who clear them.
-pub fn refit_all(training: Training, seed: u32, from: &Scaled) -> Result<(Vec<Lineup>, f64), Halt> {
-    let is_slight = from.is_near(training.stage.level.curve_scale);
+pub fn refit_all(training: Training, seed: u32, from: Start) -> Result<(Vec<Lineup>, f64), Halt> {
     let (mut breeder, mut draft) = (Breeder::new(training, seed), Draft::default());
-    let orders = breeder.orders(&from.lineups, |index| match &from.lineups[index] {
+    let orders = breeder.orders(from.lineups, |index| match &from.lineups[index] {
         lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),
-        lineup if is_slight => Order::Fit(Likeness::SameGroups(lineup)),
+        lineup if from.keeps_groups => Order::Fit(Likeness::SameGroups(lineup)),
         lineup => Order::Rescale(lineup),
     });
     breeder.play(&mut draft, &orders)?;

@@ -73,7 +73,6 @@ const CONFIRMED_TOLERANCE: f64 = 0.5;
 const SAMPLING_LEEWAY: f64 = 0.5;
 /// In the metric's steps: so near the target that searching on would gain little.
 const LOAD_PRECISION: f64 = 0.3;
-const BRIEF_POLL_PRECISION: f64 = 0.35;
 const MEAN_PRECISION: f64 = 0.15;
 const MEDIAN_PRECISION: f64 = 0.5;
 /// The same for the players around the median, and for each play: a share of the target, and a least distance.
@@ -186,7 +185,6 @@ impl Aim {
         let (level, statistic) = (&training.stage.level, training.statistic());
         let is_mean = training.is_judge_slow || (statistic == Statistic::Mean && training.has_many_plays());
         let precision = match (level.metric, is_mean) {
-            _ if training.polls_briefly() => BRIEF_POLL_PRECISION,
             (Metric::Load, _) => LOAD_PRECISION,
             (_, true) => MEAN_PRECISION,
             (_, false) => MEDIAN_PRECISION,

@@ -8,7 +8,7 @@ use super::constraints::Constraints;
 use super::cost::{Aim, Cost};
 use super::crowd::{CrowdState, LaterWaves};
 use super::fit::{Fitted, Likeness, Task};
-use super::funding::{ANY_BOUNTY, wanted_bounty};
+use super::funding::{ANY_BOUNTY, pays_too_little, wanted_bounty};
 use super::queue_model::Calibration;
 use super::shape::{History, LaterSends};
 use super::training::Training;
@@ -33,8 +33,6 @@ const GOLD_PENALTY_STEP: f64 = 3.0;
 const MOST_GOLD_PENALTY: f64 = 5.5;
 /// A rescaled wave keeps its enemies if they come within so many tolerances.
 const RESCALED_TOLERANCES: f64 = 1.6;
-/// A wave keeps its groups if they pay this share of what later waves need.
-const ENOUGH_BOUNTY: f64 = 0.7;
 /// The share of a search that going through its waves once is shown as.
 const FIRST_PASS: f64 = 0.85;
 
@@ -265,7 +263,8 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     };
     let first = Task { likeness: likenesses[0], ..task };
     let incumbent = old.map(|old| first.try_out(old.clone(), calibration, &[])).transpose()?;
-    if let Some(wave) = incumbent.as_ref().filter(|wave| order.lets_stand(wave, &task.aim)) {
+    let is_stingy = |own: &Fitted| pays_too_little(&task, &own.lineup);
+    if let Some(wave) = incumbent.as_ref().filter(|wave| order.lets_stand(wave, &task.aim) && !is_stingy(wave)) {
         return Ok(wave.clone());
     }
     task.training.progress.restart_wave(task.training.slot, task.wave.index);
@@ -273,7 +272,6 @@ fn carry_out(order: Order, task: Task, calibration: &Calibration, rng: &mut Rng)
     for likeness in likenesses {
         let start = incumbent.clone().filter(|_| !matches!(likeness, Likeness::Any));
         let wave = Task { likeness, ..task }.fit(start, calibration, rng)?;
-        let is_stingy = |own: &Fitted| task.bounty(&own.lineup) < ENOUGH_BOUNTY * task.wanted_bounty.0;
         // A rescaled wave would sooner be a little off than be another wave.
         let is_close = matches!((order, likeness), (Order::Rescale(_), Likeness::Near(_)))
             && (wave.value - task.aim.target).abs() <= RESCALED_TOLERANCES * task.training.stage.level.tolerance();

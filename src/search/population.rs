@@ -10,6 +10,7 @@ use super::cost::Cost;
 use super::crowd::PlayerResult;
 use super::feature;
 use super::fit::{Fitted, Likeness, Task};
+use super::funding::pull_to_gold;
 use super::poll::{Estimate, Poll};
 use super::progress::Generation;
 use super::queue_model::{Calibration, QueueModel};
@@ -294,7 +295,8 @@ impl<'a> Population<'a> {
             let left = rest.typical / self.model.loads(&schedule, calibration).typical;
             cost.style += WEAK_FEATURE * (left - FEATURE_MARGIN * task.most_left()).max(0.0);
         }
-        Cost { gold: task.charge_for(gold.unwrap_or_else(|| task.bounty(lineup))), ..cost }
+        let gold = gold.unwrap_or_else(|| task.bounty(lineup));
+        Cost { gold: task.charge_for(gold) + pull_to_gold(task, gold), ..cost }
     }
 
     fn estimate(&self, lineup: &Lineup, knowledge: &Knowledge) -> Estimate {

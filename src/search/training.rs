@@ -7,10 +7,8 @@ use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
 /// The players who are polled, as a share of the crowd's size and the least and most of them. Those of the second model
 /// take far longer to shop than to fight.
-const POLLED_BY_FORMULA: (f64, [u32; 2]) = (2.0, [121, 241]);
+const POLLED_BY_FORMULA: (f64, [u32; 2]) = (3.0, [121, 301]);
 const POLLED_WITH_PRACTICE: (f64, [u32; 2]) = (0.5, [31, 121]);
-
-const MANY_POLLED: usize = 150;
 
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
@@ -19,6 +17,8 @@ pub struct Training<'a> {
     pub judge: &'a Counted<'a>,
     /// Then the panel fights in our simulator, and only the whole crowd before the judge.
     pub is_judge_slow: bool,
+    /// Easier waves have left the players too poor for a later enemy, so waves should pay all that they can.
+    pub needs_gold: bool,
     pub progress: &'a Progress,
     /// Which of the progress's candidates this is.
     pub slot: usize,
@@ -40,7 +40,7 @@ pub fn training_players(stage: &Stage) -> Vec<Builder> {
 
 impl<'a> Training<'a> {
     pub fn new(stage: &'a Stage, players: &'a [Builder], judge: &'a Counted<'a>, progress: &'a Progress) -> Self {
-        Self { stage, players, judge, is_judge_slow: false, progress, slot: 0 }
+        Self { stage, players, judge, is_judge_slow: false, needs_gold: false, progress, slot: 0 }
     }
 
     /// A crowd, or one player with several throws of the dice.
@@ -55,11 +55,6 @@ impl<'a> Training<'a> {
     /// Whether a wave's figure is found by a poll, and not from every player's own.
     pub fn polls(&self) -> bool {
         self.stage.level.metric == Metric::Load && self.statistic() == Statistic::Median && !self.is_judge_slow
-    }
-
-    /// A designer who has asked for a large crowd will wait for a closer fit.
-    pub fn polls_briefly(&self) -> bool {
-        self.polls() && self.players.len() < MANY_POLLED
     }
 
     pub fn fights(&self) -> u64 {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use super::Progress;
-use super::clear_rate::{self, Scaled};
+use super::clear_rate::{self, Scaled, Start};
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::{Likeness, Task};
 use super::training::{Training, training_players};
@@ -70,7 +70,7 @@ fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> 
     let training = Training { stage, ..training };
     let survivors = clear_rate::clear_rate(&training, training.players, &lineups)?;
     let first = Scaled { factor: level.target_factor(), chosen_for: level.target_factor(), lineups, survivors };
-    let refit = |training: Training, nearest: &Scaled| clear_rate::refit_all(training, level.search.seed, nearest);
+    let refit = |training: Training, start: Start| clear_rate::refit_all(training, level.search.seed, start);
     let Scaled { factor, lineups, .. } = clear_rate::meet(training, wanted.clear_rate, first, refit)?;
     training.progress.go_on()?;
     let report =
