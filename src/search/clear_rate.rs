@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::constraints::Constraints;
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
+use super::funding::has_enemies_to_fund;
 use super::shape::review;
 use super::training::Training;
 use crate::model::{CrowdModel, Metric, Player};
@@ -26,9 +27,11 @@ const THINNING: u32 = 3;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
 const SLIGHT_CHANGE: f64 = 0.12;
 const MOST_ROUNDS: usize = 20;
-/// Easier waves pay less gold, which can make a level harder. A try that is so much further from the rate than an
-/// earlier one is a wrong step, and so many in a row end the search.
-const WRONG_BY: f64 = 0.02;
+/// Easier waves pay less gold, which can make a level harder. If easing closes less than this share of the gap, and
+/// leaves more than the second, the search starts again with waves that pay all they can.
+const LEAST_GAIN: f64 = 0.35;
+const WORTH_FUNDING: f64 = 0.04;
+/// A try that is further from the rate than an earlier one is a wrong step, and so many in a row end the search.
 const WRONG_STEPS: usize = 4;
 /// The next try starts from the last good one. This scales its step, by the number of wrong ones since.
 const AFTER_WRONG_STEPS: [f64; WRONG_STEPS] = [1.0, 0.6, 1.8, 0.3];
@@ -81,7 +84,7 @@ pub fn first_factor(stage: &Stage) -> f64 {
 /// `refit` makes waves for a stage with another factor, and gives the share who clear them. A search that is stopped
 /// gives the best that it has.
 pub fn meet(
-    training: Training,
+    mut training: Training,
     wanted: f64,
     first: Scaled,
     refit: impl Fn(Training, Start) -> Result<(Vec<Lineup>, f64), Halt>,
@@ -92,13 +95,18 @@ pub fn meet(
     let checkers = Builder::checkers(stage, crowd, size);
     // What the checkers' rate was last found to be, less the training players'.
     let mut offset = 0.0;
-    let (mut tries, mut latest) = (Vec::<Try>::new(), first);
+    let (mut tries, mut unfunded, mut latest) = (Vec::<Try>::new(), Vec::new(), first);
     for round in 1..=MOST_ROUNDS {
         let is_close = (latest.survivors + offset - wanted).abs() <= WORTH_CHECKING;
         let checked = is_close.then(|| clear_rate(&training, &checkers, &latest.lineups)).transpose();
-        let Ok(checked) = checked else { return nearest(tries, wanted, offset).map_or(Ok(latest), Ok) };
+        let Ok(checked) = checked else {
+            return Ok(nearest(tries.into_iter().chain(unfunded), wanted, offset).unwrap_or(latest));
+        };
         offset = checked.map_or(offset, |rate| rate - latest.survivors);
         tries.push(Try { scaled: latest, checked });
+        if !training.needs_gold && has_enemies_to_fund(stage) && is_easing_in_vain(&tries, wanted, offset) {
+            (training.needs_gold, unfunded) = (true, tries.split_off(1));
+        }
         let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= NEAR_ENOUGH);
         if is_met || wrong_steps(&tries, wanted, offset) >= WRONG_STEPS || round == MOST_ROUNDS {
             break;
@@ -109,7 +117,16 @@ pub fn meet(
             Err(failure) => return Err(failure),
         };
     }
-    Ok(nearest(tries, wanted, offset).expect("there was a round"))
+    Ok(nearest(tries.into_iter().chain(unfunded), wanted, offset).expect("there was a round"))
+}
+
+/// A rate that is still at its floor says nothing yet.
+fn is_easing_in_vain(tries: &[Try], wanted: f64, offset: f64) -> bool {
+    let gap = |own: &Try| wanted - own.rate(offset);
+    let [.., before, last] = tries else { return false };
+    tries.iter().all(|own| gap(own) > WORTH_FUNDING)
+        && before.rate(offset) > WORTH_CHECKING
+        && gap(last) > (1.0 - LEAST_GAIN) * gap(before)
 }
 
 /// How many of the latest tries were, while all fall on one side of the rate.
@@ -117,7 +134,7 @@ fn wrong_steps(tries: &[Try], wanted: f64, offset: f64) -> usize {
     let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
     let least = errors.iter().map(|error| error.abs()).fold(f64::MAX, f64::min);
     let is_one_sided = errors.iter().all(|error| error * errors[0] > 0.0);
-    errors.iter().rev().take_while(|error| is_one_sided && error.abs() > least + WRONG_BY).count()
+    errors.iter().rev().take_while(|error| is_one_sided && error.abs() > least).count()
 }
 
 /// Two tries that are on each side of the rate, and have nearly one factor, are blended. Otherwise the nearest is
@@ -160,17 +177,14 @@ fn next_try(
     let nearest = tries.iter().min_by(|a, b| distance(a, factor).total_cmp(&distance(b, factor))).unwrap_or(last);
     // A long step starts from the first waves again, so that changes to their groups do not add up.
     // Where gold decides, counts alone will not do, and each try builds on the best.
-    let has_strayed = (1..=tries.len()).any(|count| wrong_steps(&tries[..count], wanted, offset) > 0);
-    let keeps_groups = !has_strayed && nearest.scaled.is_near(factor);
-    let from = if keeps_groups {
-        nearest
-    } else if has_strayed {
-        last
-    } else {
-        &tries[0]
+    let builds_on = training.needs_gold || wrong > 0;
+    let keeps_groups = !builds_on && nearest.scaled.is_near(factor);
+    let from = match (keeps_groups, builds_on) {
+        (true, _) => nearest,
+        (_, true) => last,
+        _ => &tries[0],
     };
-    let needs_gold = has_strayed && excess(&tries[0]) < 0.0;
-    let training = Training { stage: &training.stage.with_curve_scale(factor), needs_gold, ..training };
+    let training = Training { stage: &training.stage.with_curve_scale(factor), ..training };
     let (lineups, survivors) = refit(training, Start { lineups: &from.scaled.lineups, keeps_groups })?;
     let chosen_for = if keeps_groups { from.scaled.chosen_for } else { factor };
     Ok(Some(Scaled { factor, chosen_for, lineups, survivors }))
@@ -218,9 +232,9 @@ impl Try {
 }
 
 /// Of those that are as near, the one that was found first, which keeps closest to the drawn curve.
-fn nearest(tries: Vec<Try>, wanted: f64, offset: f64) -> Option<Scaled> {
+fn nearest(tries: impl Iterator<Item = Try>, wanted: f64, offset: f64) -> Option<Scaled> {
     let error = |own: &Try| (own.rate(offset) - wanted).abs();
-    tries.into_iter().min_by(|a, b| error(a).total_cmp(&error(b))).map(|own| own.scaled)
+    tries.min_by(|a, b| error(a).total_cmp(&error(b))).map(|own| own.scaled)
 }
 
 fn logit(rate: f64) -> f64 {

@@ -58,3 +58,14 @@ pub fn spread_over(players: usize, count: usize) -> Vec<usize> {
     let count = count.min(players);
     (0..count).map(|place| (2 * place + 1) * players / (2 * count)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_carries_nothing_of_a_wave_with_no_load() {
+        assert_eq!(share_left(&[FeatureLoads { whole: 0.0, without_feature: 0.0 }]), 1.0);
+        assert_eq!(share_left(&[FeatureLoads { whole: 0.8, without_feature: 0.2 }]), 0.25);
+    }
+}

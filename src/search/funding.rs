@@ -1,10 +1,10 @@
 //! The gold that waves should pay, so that the defence suits the enemies that later waves are to bring in.
 
-use super::constraints::WaveConstraints;
+use super::constraints::{Constraints, WaveConstraints};
 use super::fit::Task;
 use super::variation::Variation;
 use crate::model::{Metric, Span};
-use crate::player::{Halt, Sample};
+use crate::player::{Halt, Sample, Stage};
 use crate::sim::{EnemyKind, Lineup, Squad};
 
 /// One such enemy alone should have at most this share of its wave's load, which leaves room for an escort. All that a
@@ -25,6 +25,10 @@ const ENOUGH_IN_NEED: f64 = 0.9;
 const PULL_TO_GOLD: f64 = 40.0;
 
 pub const ANY_BOUNTY: Span<f64> = Span(0.0, f64::MAX);
+
+pub fn has_enemies_to_fund(stage: &Stage) -> bool {
+    stage.level.metric == Metric::Load && Constraints::new(stage).waves.iter().any(|wave| !wave.required.is_empty())
+}
 
 /// What this wave's kills should pay.
 pub fn wanted_bounty(task: &Task) -> Result<Span<f64>, Halt> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{Crowd, CrowdModel, Difficulty, Endless, Level, Player, Span};
+use wavewright::unstable::model::{Crowd, CrowdModel, Difficulty, Endless, Level, Metric, Player, Span};
 
 use crate::search::generated;
 use crate::support::{Folder, assessed, fixture, stage, straight};
@@ -26,6 +26,18 @@ fn a_fresh_crowd_clears_the_level_as_often_as_was_asked_and_the_drawn_curve_stay
         assert!((report.clear_rate().unwrap() - wanted).abs() <= 0.08, "{id}: {:?}", report.clear_rate());
         assert_eq!(report.waves[3].target, found.level.waves[3].target * found.level.curve_scale);
     }
+}
+
+#[test]
+fn an_eased_level_still_pays_for_its_boss() {
+    let found = generated("southport.json", "southport", |level| {
+        (level.clear_rate, level.search.candidates) = (Some(0.85), 1);
+    });
+    let fresh = stage(&fixture("southport.json"), "southport", |level| {
+        *level = Level { player: crowd(77, 501), metric: Metric::Lives, ..found.level.clone() };
+    });
+    let cleared = assessed(&fresh).report.clear_rate().unwrap();
+    assert!((cleared - 0.85).abs() <= 0.08, "{cleared}");
 }
 
 /// Generates and exports the level `load`.
