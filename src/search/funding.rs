@@ -21,7 +21,7 @@ const ENOUGH_BOUNTY: f64 = 0.7;
 /// These three are for a search that needs gold. At the first, as a lone enemy's load, weak players hold it too.
 const SAFE_LOAD: f64 = 0.3;
 const ENOUGH_IN_NEED: f64 = 0.9;
-/// For a guess that pays e times too little. It outweighs looks, but not the curve.
+/// For a guess that pays e times too little. It outweighs the looks of a wave.
 const PULL_TO_GOLD: f64 = 40.0;
 
 pub const ANY_BOUNTY: Span<f64> = Span(0.0, f64::MAX);

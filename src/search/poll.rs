@@ -18,13 +18,13 @@ const GUESS_ERROR: f64 = 0.3;
 /// Its error for a changed wave: for each e-fold change in a group's count or spacing, and at least for other groups.
 const AMOUNT_ERROR: f64 = 0.25;
 const REARRANGED_ERROR: f64 = 0.12;
-/// An estimate is sure once it is worth an answer from this share of the players, and at least so many answers.
-const ENOUGH_PLAYERS: f64 = 0.85;
+/// An estimate is sure once it is worth this many answers, and so many more for each player beyond the usual number.
+/// Fewer players are asked only that often each.
 const ENOUGH_ANSWERS: f64 = 100.0;
-/// A few players are asked only so often each.
 const ANSWERS_A_PLAYER: f64 = 2.5;
+const USUAL_PLAYERS: f64 = 177.0;
 /// A poll goes on to this many times that, so that the wave can still be nudged.
-const TO_SPARE: f64 = 1.08;
+const TO_SPARE: f64 = 1.05;
 const LEAST_ANSWERS: f64 = 8.0;
 /// One player is asked at a time for each so many answers that the estimate is worth.
 const ANSWERS_A_HELPER: f64 = 16.0;
@@ -81,7 +81,7 @@ impl Estimate {
 
 fn enough_answers(training: &Training) -> f64 {
     let players = training.players.len() as f64;
-    let wanted = (ENOUGH_PLAYERS * players).max(ENOUGH_ANSWERS);
+    let wanted = ENOUGH_ANSWERS + ANSWERS_A_PLAYER * (players - USUAL_PLAYERS).max(0.0);
     wanted.min(ANSWERS_A_PLAYER * players).max(2.0 * LEAST_ANSWERS)
 }
 

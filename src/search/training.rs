@@ -7,7 +7,7 @@ use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
 /// The players who are polled, as a share of the crowd's size and the least and most of them. Those of the second model
 /// take far longer to shop than to fight.
-const POLLED_BY_FORMULA: (f64, [u32; 2]) = (3.0, [121, 301]);
+const POLLED_BY_FORMULA: (f64, [u32; 2]) = (3.0, [121, 261]);
 const POLLED_WITH_PRACTICE: (f64, [u32; 2]) = (0.5, [31, 121]);
 
 #[derive(Clone, Copy)]
