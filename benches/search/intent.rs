@@ -19,7 +19,7 @@ pub fn run() {
     let traps = fixture("traps.json");
     for (project, id) in [(&outpost, "outpost"), (&southport, "southport"), (&traps, "load"), (&traps, "crowd")] {
         for wanted in [0.4, 0.85] {
-            let reports = SEEDS.take(4).map(|seed| {
+            let reports = SEEDS.take(8).map(|seed| {
                 let level = generated(project, id, seed, |level| level.clear_rate = Some(wanted));
                 on_fresh_players(project, &level, |_| ())
             });

@@ -22,6 +22,8 @@ const LEAST_CHANGE: f64 = 0.025;
 /// A blend takes at least this share from each side.
 const LEAST_SHARE: f64 = 0.2;
 const ROUNDINGS: usize = 12;
+/// As a logarithm: between factors nearer than this, the rate jumps, and blends fall on either side of the jump.
+const LEAST_BLENDED: f64 = 0.005;
 /// A thinned group loses one in so many.
 const THINNING: u32 = 3;
 /// As a logarithm: the change of the factor below which a wave's groups are kept.
@@ -31,7 +33,7 @@ const MOST_ROUNDS: usize = 20;
 /// leaves more than the second, the search starts again with waves that pay all they can.
 const LEAST_GAIN: f64 = 0.35;
 const WORTH_FUNDING: f64 = 0.04;
-/// A try that is further from the rate than an earlier one is a wrong step, and so many in a row end the search.
+/// An easier try that is further from the rate than an earlier one is a wrong step. So many in a row end the search.
 const WRONG_STEPS: usize = 4;
 /// The next try starts from the last good one. This scales its step, by the number of wrong ones since.
 const AFTER_WRONG_STEPS: [f64; WRONG_STEPS] = [1.0, 0.6, 1.8, 0.3];
@@ -95,29 +97,39 @@ pub fn meet(
     let checkers = Builder::checkers(stage, crowd, size);
     // What the checkers' rate was last found to be, less the training players'.
     let mut offset = 0.0;
-    let (mut tries, mut unfunded, mut latest) = (Vec::<Try>::new(), Vec::new(), first);
+    let (mut tries, mut set_aside, mut latest) = (Vec::<Try>::new(), Vec::new(), first);
     for round in 1..=MOST_ROUNDS {
         let is_close = (latest.survivors + offset - wanted).abs() <= WORTH_CHECKING;
         let checked = is_close.then(|| clear_rate(&training, &checkers, &latest.lineups)).transpose();
         let Ok(checked) = checked else {
-            return Ok(nearest(tries.into_iter().chain(unfunded), wanted, offset).unwrap_or(latest));
+            return Ok(nearest(tries.into_iter().chain(set_aside), wanted, offset).unwrap_or(latest));
         };
         offset = checked.map_or(offset, |rate| rate - latest.survivors);
         tries.push(Try { scaled: latest, checked });
         if !training.needs_gold && has_enemies_to_fund(stage) && is_easing_in_vain(&tries, wanted, offset) {
-            (training.needs_gold, unfunded) = (true, tries.split_off(1));
+            training.needs_gold = true;
+            set_aside.extend(tries.split_off(1));
         }
         let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= NEAR_ENOUGH);
         if is_met || wrong_steps(&tries, wanted, offset) >= WRONG_STEPS || round == MOST_ROUNDS {
             break;
         }
-        latest = match next_try(training, &tries, (wanted, offset), &refit) {
+        let mut next = next_try(training, &tries, (wanted, offset), &refit);
+        let error = |own: &Try| own.rate(offset) - wanted;
+        if matches!(next, Ok(None)) && tries.iter().any(|own| error(own) * error(&tries[0]) < 0.0) {
+            // The rate jumps between two tries, so the nearest that is too easy goes on alone, towards other waves.
+            let excess = |own: &Try| if error(own) > 0.0 { error(own) } else { f64::MAX };
+            tries.sort_by(|a, b| excess(a).total_cmp(&excess(b)));
+            set_aside.extend(tries.split_off(1));
+            next = next_try(training, &tries, (wanted, offset), &refit);
+        }
+        latest = match next {
             Ok(Some(next)) => next,
             Ok(None) | Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
         };
     }
-    Ok(nearest(tries.into_iter().chain(unfunded), wanted, offset).expect("there was a round"))
+    Ok(nearest(tries.into_iter().chain(set_aside), wanted, offset).expect("there was a round"))
 }
 
 /// A rate that is still at its floor says nothing yet.
@@ -129,12 +141,12 @@ fn is_easing_in_vain(tries: &[Try], wanted: f64, offset: f64) -> bool {
         && gap(last) > (1.0 - LEAST_GAIN) * gap(before)
 }
 
-/// How many of the latest tries were, while all fall on one side of the rate.
+/// How many of the latest tries were, while all are too hard. Harder waves always lower the rate in the end.
 fn wrong_steps(tries: &[Try], wanted: f64, offset: f64) -> usize {
     let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
     let least = errors.iter().map(|error| error.abs()).fold(f64::MAX, f64::min);
-    let is_one_sided = errors.iter().all(|error| error * errors[0] > 0.0);
-    errors.iter().rev().take_while(|error| is_one_sided && error.abs() > least).count()
+    let are_too_hard = errors.iter().all(|&error| error < 0.0);
+    errors.iter().rev().take_while(|error| are_too_hard && error.abs() > least).count()
 }
 
 /// Two tries that are on each side of the rate, and have nearly one factor, are blended. Otherwise the nearest is
@@ -166,7 +178,8 @@ fn next_try(
         let blends = (0..ROUNDINGS).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
         let breaches = |lineups: &[Lineup]| review(training.stage, lineups).breaches.len();
         let keeps_rules = |own: &Vec<Lineup>| breaches(own) <= breaches(from).max(breaches(to));
-        let mut blends = blends.chain([thin(training.stage, easy, hard)]);
+        let has_room = distance(other, last.scaled.factor) > LEAST_BLENDED;
+        let mut blends = blends.filter(|_| has_room).chain([thin(training.stage, easy, hard)]);
         let Some(lineups) = blends.find(|own| own != from && own != to && keeps_rules(own)) else { return Ok(None) };
         let survivors = clear_rate(&training, training.players, &lineups)?;
         return Ok(Some(Scaled { factor, lineups, survivors, ..last.scaled }));

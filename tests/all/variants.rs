@@ -28,16 +28,27 @@ fn a_fresh_crowd_clears_the_level_as_often_as_was_asked_and_the_drawn_curve_stay
     }
 }
 
-#[test]
-fn an_eased_level_still_pays_for_its_boss() {
+/// A level with bosses, on which the gold that waves pay works against the factor.
+fn assert_southport_is_cleared_by(wanted: f64, seed: u32) {
     let found = generated("southport.json", "southport", |level| {
-        (level.clear_rate, level.search.candidates) = (Some(0.85), 1);
+        (level.clear_rate, level.search.candidates) = (Some(wanted), 1);
+        (level.search.seed, level.player) = (seed, crowd(seed, 41));
     });
     let fresh = stage(&fixture("southport.json"), "southport", |level| {
         *level = Level { player: crowd(77, 501), metric: Metric::Lives, ..found.level.clone() };
     });
     let cleared = assessed(&fresh).report.clear_rate().unwrap();
-    assert!((cleared - 0.85).abs() <= 0.08, "{cleared}");
+    assert!((cleared - wanted).abs() <= 0.08, "{cleared}");
+}
+
+#[test]
+fn an_eased_level_still_pays_for_its_boss() {
+    assert_southport_is_cleared_by(0.85, 1);
+}
+
+#[test]
+fn a_level_is_made_harder_even_where_the_first_steps_only_pay_more() {
+    assert_southport_is_cleared_by(0.4, 14);
 }
 
 /// Generates and exports the level `load`.
