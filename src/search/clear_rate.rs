@@ -95,33 +95,31 @@ pub fn meet(
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
     let size = if crowd.model == CrowdModel::Formula { CHECKERS } else { PRACTISING_CHECKERS };
     let checkers = Builder::checkers(stage, crowd, size);
-    // What the checkers' rate was last found to be, less the training players'.
-    let mut offset = 0.0;
+    let mut goal = Goal { wanted, offset: 0.0 };
     let (mut tries, mut set_aside, mut latest) = (Vec::<Try>::new(), Vec::new(), first);
     for round in 1..=MOST_ROUNDS {
-        let is_close = (latest.survivors + offset - wanted).abs() <= WORTH_CHECKING;
+        let is_close = (latest.survivors + goal.offset - wanted).abs() <= WORTH_CHECKING;
         let checked = is_close.then(|| clear_rate(&training, &checkers, &latest.lineups)).transpose();
         let Ok(checked) = checked else {
-            return Ok(nearest(tries.into_iter().chain(set_aside), wanted, offset).unwrap_or(latest));
+            return Ok(nearest(tries.into_iter().chain(set_aside), goal).unwrap_or(latest));
         };
-        offset = checked.map_or(offset, |rate| rate - latest.survivors);
+        goal.offset = checked.map_or(goal.offset, |rate| rate - latest.survivors);
         tries.push(Try { scaled: latest, checked });
-        if !training.needs_gold && has_enemies_to_fund(stage) && is_easing_in_vain(&tries, wanted, offset) {
+        if !training.needs_gold && is_easing_in_vain(&tries, goal) && has_enemies_to_fund(stage) {
             training.needs_gold = true;
             set_aside.extend(tries.split_off(1));
         }
         let is_met = checked.is_some_and(|rate| (rate - wanted).abs() <= NEAR_ENOUGH);
-        if is_met || wrong_steps(&tries, wanted, offset) >= WRONG_STEPS || round == MOST_ROUNDS {
+        if is_met || wrong_steps(&tries, goal) >= WRONG_STEPS || round == MOST_ROUNDS {
             break;
         }
-        let mut next = next_try(training, &tries, (wanted, offset), &refit);
-        let error = |own: &Try| own.rate(offset) - wanted;
-        if matches!(next, Ok(None)) && tries.iter().any(|own| error(own) * error(&tries[0]) < 0.0) {
+        let mut next = next_try(training, &tries, goal, &refit);
+        if matches!(next, Ok(None)) && tries.iter().any(|own| goal.error(own) * goal.error(&tries[0]) < 0.0) {
             // The rate jumps between two tries, so the nearest that is too easy goes on alone, towards other waves.
-            let excess = |own: &Try| if error(own) > 0.0 { error(own) } else { f64::MAX };
+            let excess = |own: &Try| if goal.error(own) > 0.0 { goal.error(own) } else { f64::MAX };
             tries.sort_by(|a, b| excess(a).total_cmp(&excess(b)));
             set_aside.extend(tries.split_off(1));
-            next = next_try(training, &tries, (wanted, offset), &refit);
+            next = next_try(training, &tries, goal, &refit);
         }
         latest = match next {
             Ok(Some(next)) => next,
@@ -129,37 +127,37 @@ pub fn meet(
             Err(failure) => return Err(failure),
         };
     }
-    Ok(nearest(tries.into_iter().chain(set_aside), wanted, offset).expect("there was a round"))
+    Ok(nearest(tries.into_iter().chain(set_aside), goal).expect("there was a round"))
 }
 
 /// A rate that is still at its floor says nothing yet.
-fn is_easing_in_vain(tries: &[Try], wanted: f64, offset: f64) -> bool {
-    let gap = |own: &Try| wanted - own.rate(offset);
+fn is_easing_in_vain(tries: &[Try], goal: Goal) -> bool {
+    let gap = |own: &Try| -goal.error(own);
     let [.., before, last] = tries else { return false };
     tries.iter().all(|own| gap(own) > WORTH_FUNDING)
-        && before.rate(offset) > WORTH_CHECKING
+        && goal.rate(before) > WORTH_CHECKING
         && gap(last) > (1.0 - LEAST_GAIN) * gap(before)
 }
 
 /// How many of the latest tries were, while all are too hard. Harder waves always lower the rate in the end.
-fn wrong_steps(tries: &[Try], wanted: f64, offset: f64) -> usize {
-    let errors = Vec::from_iter(tries.iter().map(|own| own.rate(offset) - wanted));
+fn wrong_steps(tries: &[Try], goal: Goal) -> usize {
+    let errors = Vec::from_iter(tries.iter().map(|own| goal.error(own)));
     let least = errors.iter().map(|error| error.abs()).fold(f64::MAX, f64::min);
     let are_too_hard = errors.iter().all(|&error| error < 0.0);
     errors.iter().rev().take_while(|error| are_too_hard && error.abs() > least).count()
 }
 
 /// Two tries that are on each side of the rate, and have nearly one factor, are blended. Otherwise the nearest is
-/// refitted to a new factor. `None` if the factor can go no further.
+/// refitted to a new factor. `None` if there is nothing new to try.
 fn next_try(
     training: Training,
     tries: &[Try],
-    (wanted, offset): (f64, f64),
+    goal: Goal,
     refit: impl Fn(Training, Start) -> Result<(Vec<Lineup>, f64), Halt>,
 ) -> Result<Option<Scaled>, Halt> {
-    let excess = |own: &Try| logit(own.rate(offset)) - logit(wanted);
+    let excess = |own: &Try| logit(goal.rate(own)) - logit(goal.wanted);
     let distance = |own: &Try, factor: f64| libm::log(own.scaled.factor / factor).abs();
-    let wrong = wrong_steps(tries, wanted, offset);
+    let wrong = wrong_steps(tries, goal);
     let last = &tries[tries.len() - 1 - wrong];
     let other = tries.iter().rev().find(|own| excess(own) * excess(last) < 0.0);
     let share = |other: &Try| (excess(last) / (excess(last) - excess(other))).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
@@ -175,11 +173,12 @@ fn next_try(
     if let Some(other) = other.filter(|own| distance(own, last.scaled.factor) < SLIGHT_CHANGE) {
         let [from, to] = [last, other].map(|own| own.scaled.lineups.as_slice());
         let [easy, hard] = if excess(last) > 0.0 { [from, to] } else { [to, from] };
-        let blends = (0..ROUNDINGS).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
+        let roundings = if distance(other, last.scaled.factor) > LEAST_BLENDED { ROUNDINGS } else { 0 };
+        let blends = (0..roundings).map(|rounding| blend([from, to], share(other), tries.len() + rounding));
         let breaches = |lineups: &[Lineup]| review(training.stage, lineups).breaches.len();
-        let keeps_rules = |own: &Vec<Lineup>| breaches(own) <= breaches(from).max(breaches(to));
-        let has_room = distance(other, last.scaled.factor) > LEAST_BLENDED;
-        let mut blends = blends.filter(|_| has_room).chain([thin(training.stage, easy, hard)]);
+        let most_breaches = breaches(from).max(breaches(to));
+        let keeps_rules = |own: &Vec<Lineup>| breaches(own) <= most_breaches;
+        let mut blends = blends.chain([thin(training.stage, easy, hard)]);
         let Some(lineups) = blends.find(|own| own != from && own != to && keeps_rules(own)) else { return Ok(None) };
         let survivors = clear_rate(&training, training.players, &lineups)?;
         return Ok(Some(Scaled { factor, lineups, survivors, ..last.scaled }));
@@ -238,15 +237,27 @@ struct Try {
     checked: Option<f64>,
 }
 
-impl Try {
-    fn rate(&self, offset: f64) -> f64 {
-        self.checked.unwrap_or(self.scaled.survivors + offset)
+#[derive(Clone, Copy)]
+struct Goal {
+    wanted: f64,
+    /// What the checkers' rate was last found to be, less the training players'.
+    offset: f64,
+}
+
+impl Goal {
+    fn rate(self, own: &Try) -> f64 {
+        own.checked.unwrap_or(own.scaled.survivors + self.offset)
+    }
+
+    /// Above 0 if the try is too easy.
+    fn error(self, own: &Try) -> f64 {
+        self.rate(own) - self.wanted
     }
 }
 
 /// Of those that are as near, the one that was found first, which keeps closest to the drawn curve.
-fn nearest(tries: impl Iterator<Item = Try>, wanted: f64, offset: f64) -> Option<Scaled> {
-    let error = |own: &Try| (own.rate(offset) - wanted).abs();
+fn nearest(tries: impl Iterator<Item = Try>, goal: Goal) -> Option<Scaled> {
+    let error = |own: &Try| goal.error(own).abs();
     tries.min_by(|a, b| error(a).total_cmp(&error(b))).map(|own| own.scaled)
 }
 

@@ -316,12 +316,16 @@ impl Task<'_> {
         if self.training.has_many_plays() && !is_shared { LEFT_FOR_A_CROWD } else { LEFT_FOR_ONE }
     }
 
+    /// The logarithm of how many times this gold is less than later waves need, or 0.
+    pub fn shortfall(&self, gold: f64) -> f64 {
+        libm::log((self.wanted_bounty.0 + 1.0) / (gold + 1.0)).max(0.0)
+    }
+
     /// By how much the gold grows the player's means, or fails to.
     pub fn charge_for(&self, gold: f64) -> f64 {
         let means = self.crowd.gold_earned(self.training.players.len() / 2).max(1.0);
-        let Span(least, most) = self.wanted_bounty;
-        let shortfall = libm::log((least + 1.0) / (gold + 1.0)).clamp(0.0, 1.0);
-        let surplus = libm::log((gold + 1.0) / most).clamp(0.0, MOST_SURPLUS);
+        let shortfall = self.shortfall(gold).min(1.0);
+        let surplus = libm::log((gold + 1.0) / self.wanted_bounty.1).clamp(0.0, MOST_SURPLUS);
         self.gold_penalty * gold / (gold + means) - self.gold_penalty.min(0.0) + UNWANTED_BOUNTY * (shortfall + surplus)
     }
 }

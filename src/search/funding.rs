@@ -68,7 +68,7 @@ pub fn pull_to_gold(task: &Task, gold: f64) -> f64 {
     if !task.training.needs_gold {
         return 0.0;
     }
-    PULL_TO_GOLD * libm::log((task.wanted_bounty.0 + 1.0) / (gold + 1.0)).max(0.0)
+    PULL_TO_GOLD * task.shortfall(gold)
 }
 
 /// The share by which the gold must grow with each wave, for so many of this enemy to have the `wanted` load. A defence
