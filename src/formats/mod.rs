@@ -5,6 +5,7 @@ pub mod export;
 mod files;
 mod gltf;
 pub mod grid_output;
+pub mod images;
 pub mod json;
 pub mod number;
 pub mod presets;

@@ -1,0 +1,1 @@
+//! Edits of curves, waves, levels and maps.

@@ -1,0 +1,1 @@
+//! Large grids and generated maps.

@@ -1,0 +1,1 @@
+//! How enemies, towers and tiles look.
