@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::formats::{project_file, write_atomically};
+use crate::formats::{FileKind, Replace, project_file};
 use crate::search::Progress;
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -42,9 +42,11 @@ impl Project {
         Opened::load(source.as_ref()).map(Self).map_err(plain)
     }
 
-    /// Replaces the file in one step, or leaves it as it was.
+    /// Replaces the file in one step, whatever it holds, or leaves it as it was. A project that would be too large to
+    /// open is saved without the search's other candidates.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_atomically(path.as_ref(), project_file::to_text(&self.0.project)).map_err(plain)
+        let (text, _) = project_file::within_the_limit(&self.0.project);
+        Replace::Anything.write_one(path.as_ref(), FileKind::Project, text).map_err(plain)
     }
 
     pub fn level_ids(&self) -> Vec<String> {

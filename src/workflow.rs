@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::balance::{self, Balance, Depth, Suggestion};
 use crate::formats::sheets::{self, Kind};
-use crate::formats::{FileError, StagedFile, export, extension, report, tiled};
+use crate::formats::{FileError, FileKind, Replace, export, extension, report, tiled};
 use crate::game::GameError;
 use crate::model::{Invalid, LevelId, Project};
 use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage, measure};
@@ -133,24 +133,23 @@ impl Opened {
         Ok(progress.follow(effort, |watch| balance::suggest(&self.project, checks, watch))?)
     }
 
-    /// Writes these levels as the kind of file that the path's ending asks for; `table` is what a CSV holds.
-    pub fn export(&self, path: &Path, levels: &[usize], table: Kind, progress: &Progress) -> Result<Exported, Failure> {
-        let (project, ending) = (&self.project, extension(path));
-        keep_projects_safe(path)?;
-        let is_measured = !matches!(ending.as_str(), "csv" | "tmx" | "tmj");
+    pub fn export(&self, to: &Destination, levels: &[usize], progress: &Progress) -> Result<Exported, Failure> {
+        let (project, path, kind) = (&self.project, &to.path, to.kind());
+        to.check()?;
+        let is_measured = matches!(kind, FileKind::Export | FileKind::Report);
         let measured = levels
             .iter()
             .filter(|_| is_measured)
             .map(|&level| self.best_measure(level))
             .collect::<Result<Vec<_>, _>>()?;
-        let only = |bytes: Vec<u8>| vec![(path.to_owned(), bytes)];
-        let files = match (ending.as_str(), levels) {
-            ("csv", _) => only(sheets::write::to_csv(table, project, levels)),
-            ("tmx" | "tmj", &[level]) => tiled::files(path, &project.levels[level].map, project.units.tile_size),
-            ("tmx" | "tmj", _) => {
+        let only = |bytes: Vec<u8>| vec![(path.to_owned(), kind, bytes)];
+        let files = match (kind, levels) {
+            (FileKind::Table(table), _) => only(sheets::write::to_csv(table, project, levels)),
+            (FileKind::Map, &[level]) => tiled::files(path, &project.levels[level].map, project.units.tile_size),
+            (FileKind::Map, _) => {
                 return Err(Failure::Request("a Tiled map holds one level; say which with --level".to_owned()));
             }
-            ("html" | "htm", _) => {
+            (FileKind::Report, _) => {
                 let playable = levels.iter().copied().filter(|&level| project.levels[level].has_groups());
                 let checks = self.balance(&Vec::from_iter(playable), progress)?;
                 let levels = measured.iter().map(|own| (&own.stage.level, &own.assessment));
@@ -158,8 +157,7 @@ impl Opened {
             }
             _ => only(self.export_text(&measured)?.into()),
         };
-        let staged = files.iter().map(|(path, bytes)| StagedFile::new(path, bytes)).collect::<Result<Vec<_>, _>>()?;
-        staged.into_iter().try_for_each(StagedFile::commit)?;
+        to.replace.write(&files)?;
         let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
         let judged = measured.iter().filter(|level| level.assessment.report.source != Source::Simulator);
         let judged = judged.map(|level| level.stage.level.id.clone()).collect();
@@ -194,15 +192,31 @@ impl Opened {
     }
 }
 
-/// Projects and exports both end in `.json`, so one is easily named for the other.
-pub fn keep_projects_safe(export: &Path) -> Result<(), Failure> {
-    if export.is_file() && crate::formats::project_file::load(export).is_ok() {
-        return Err(Failure::Request(format!(
-            "{}: the export would replace the project there; choose another file",
-            export.display()
-        )));
+/// Where an export goes. The path's ending gives the kind of file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Destination {
+    pub path: PathBuf,
+    /// What a CSV holds.
+    pub table: Kind,
+    pub replace: Replace,
+}
+
+impl Destination {
+    fn kind(&self) -> FileKind {
+        match extension(&self.path).as_str() {
+            "csv" => FileKind::Table(self.table),
+            "tmx" | "tmj" => FileKind::Map,
+            "html" | "htm" => FileKind::Report,
+            _ => FileKind::Export,
+        }
     }
-    Ok(())
+
+    /// Whether it can and may be written.
+    pub fn check(&self) -> Result<(), FileError> {
+        self.replace.check(&self.path, self.kind())?;
+        let image = (self.kind() == FileKind::Map).then(|| tiled::image_beside(&self.path));
+        image.map_or(Ok(()), |image| self.replace.check(&image, FileKind::Picture))
+    }
 }
 
 pub struct Exported {

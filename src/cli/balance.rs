@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::outputs::Outputs;
+use super::outputs::{Force, Outputs};
 use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::balance::{Balance, Fault, Matchups, Suggestion};
-use crate::formats::project_file;
 use crate::sim::TowerKind;
 use crate::workflow::{Failure, Opened};
 
@@ -32,12 +31,14 @@ pub struct Arguments {
     /// Save the project here, with the proposed prices
     #[arg(long, value_name = "FILE", requires = "suggest")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
-    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), None)?;
     output::warnings(&opened, &levels);
     let (levels, empty): (Vec<usize>, Vec<usize>) =
         levels.iter().partition(|&&level| opened.project.levels[level].has_groups());
@@ -54,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let suggest = || with_bar("Trying prices", |progress| opened.suggest_prices(&checks, progress));
     let suggestion = arguments.suggest.then(suggest).transpose()?;
     suggestion.iter().for_each(|own| own.apply(&mut opened.project));
-    outputs.write(|| project_file::to_text(&opened.project), String::new)?;
+    outputs.write(&opened.project, None)?;
 
     if arguments.json {
         let mut all = json!({"levels": levels_json(checks.iter())});

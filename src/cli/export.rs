@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::outputs::check_output;
+use super::outputs::{Force, refuse_inputs};
 use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::formats::sheets::Kind;
 use crate::model::{LengthUnit, TimeUnit};
-use crate::workflow::{Failure, Opened};
+use crate::workflow::{Destination, Failure, Opened};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  wavewright export game.json --out waves.json --length pixels --time ticks\n  \
@@ -34,6 +34,8 @@ pub struct Arguments {
     /// Pixels to a tile [default: the project's]
     #[arg(long, value_name = "PIXELS")]
     tile_size: Option<u32>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
@@ -42,9 +44,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     (units.length, units.time) = (arguments.length.unwrap_or(units.length), arguments.time.unwrap_or(units.time));
     units.tile_size = arguments.tile_size.map(f64::from).or(units.tile_size);
     let levels = opened.levels(arguments.level.as_deref())?;
-    check_output(&arguments.out, &[&arguments.project])?;
+    refuse_inputs(&arguments.out, [arguments.project.as_path()])?;
+    let to = Destination { path: arguments.out.clone(), table: arguments.table, replace: arguments.force.into() };
     output::warnings(&opened, &levels);
-    let exported = with_bar("Exporting", |progress| opened.export(&arguments.out, &levels, arguments.table, progress))?;
+    let exported = with_bar("Exporting", |progress| opened.export(&to, &levels, progress))?;
     exported.paths.iter().for_each(|path| output::wrote(path));
     for level in &exported.judged {
         output::message(format_args!("note: level \"{level}\" has the figures that your game measured"));

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::game::{self, GameArguments};
-use super::outputs::Outputs;
+use super::outputs::{Force, Outputs};
 use super::progress::with_bar;
 use super::{Verdict, output};
-use crate::formats::project_file;
 use crate::model::{Method, limits};
 use crate::workflow::{Failure, Opened};
 
@@ -41,6 +40,8 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     game: GameArguments,
 }
 
@@ -53,9 +54,10 @@ enum MethodName {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let outputs =
+        Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref(), arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
-    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref())?;
     levels.iter().try_for_each(|&level| opened.refuse_the_impossible(level))?;
     output::warnings(&opened, &levels);
 
@@ -84,7 +86,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     }
 
     let export = arguments.export.is_some().then(|| opened.export_text(&results)).transpose()?;
-    outputs.write(|| project_file::to_text(&opened.project), || export.clone().unwrap_or_default())?;
+    outputs.write(&opened.project, export)?;
     output::results(&opened, &results, arguments.json, true)?;
     if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
         output::message(format_args!(

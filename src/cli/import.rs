@@ -1,18 +1,25 @@
 //! `wavewright import`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::outputs::check_output;
+use clap::ValueEnum;
+
+use super::outputs::{Force, Outputs, refuse_inputs};
 use super::{Verdict, output};
-use crate::formats::sheets::{self, Kind, Table};
-use crate::formats::{FileError, project_file, tiled, write_atomically};
-use crate::model::{Invalid, Severity};
+use crate::formats::import::{Contents, Order};
+use crate::formats::{FileError, Notes, sheets};
+use crate::model::{Choices, Invalid, Meaning, Project, Role, Severity, Subject};
 use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sources").args(["enemies", "towers", "waves", "curve", "map"]).required(true).multiple(true))]
-#[command(after_help = "Tables are .csv, .tsv, .xlsx or .ods. One workbook can be given for several.\n\nExample:\n  \
-                        wavewright import preset:blank --enemies game.xlsx --towers game.xlsx --map level1.tmx --out game.json")]
+#[command(
+    after_help = "Tables are .csv, .tsv, .xlsx, .ods or .json. One file can be given for several. The project remembers \
+                        --encoding, --sheet, --column, --layer and --reverse-roads for each file's name.\n\nExamples:\n  \
+                        wavewright import preset:blank --enemies game.xlsx --towers game.xlsx --map level1.tmx --out game.json\n  \
+                        wavewright import game.json --towers towers.csv --column \"reach=range:px\" --out game.json\n  \
+                        wavewright import game.json --map level1.tmx --layer \"Ground/tile 5=road\" --out game.json"
+)]
 pub struct Arguments {
     /// A project file, or preset:NAME; preset:blank to start from nothing
     project: PathBuf,
@@ -31,7 +38,7 @@ pub struct Arguments {
     /// A table of targets
     #[arg(long, value_name = "FILE")]
     curve: Option<PathBuf>,
-    /// A Tiled map, .tmx or .tmj
+    /// A Tiled map (.tmx, .tmj or .json) or an LDtk project
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// The level that gets the waves, curve and map [default: the only one, or the table's level column]
@@ -43,57 +50,145 @@ pub struct Arguments {
     /// Set the game's ticks to a second [default: the project's, or 60]
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     tick_rate: Option<u32>,
+    /// Read text in this encoding, such as windows-1252, euc-kr, shift_jis or gbk [default: utf-8]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// Read this sheet of a workbook, table of a JSON file or level of an LDtk project [default: the best fit]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Take a column for a field, in a unit; with no field, leave it out. Repeat for more
+    #[arg(long, value_name = "HEADER=FIELD[:UNIT]", value_parser = column)]
+    column: Vec<(String, Meaning)>,
+    /// Take a layer, or LAYER/PART, for road, slots, walls, spawn, base, no-slots or nothing. Repeat for more
+    #[arg(long, value_name = "NAME=ROLE", value_parser = layer, requires = "map")]
+    layer: Vec<(String, Role)>,
+    /// Enemies walk the map's roads the other way
+    #[arg(long, requires = "map")]
+    reverse_roads: bool,
+    /// Forget what was chosen for these files before
+    #[arg(long)]
+    afresh: bool,
+    #[command(flatten)]
+    force: Force,
+}
+
+fn column(text: &str) -> Result<(String, Meaning), &'static str> {
+    let (header, meaning) = text.rsplit_once('=').ok_or("expected a header and a field, such as \"reach=range:px\"")?;
+    let (field, unit) = meaning.split_once(':').unwrap_or((meaning, ""));
+    let field = Some(field.trim().to_owned()).filter(|own| !own.is_empty());
+    Ok((header.trim().to_owned(), Meaning { field, unit: unit.trim().to_owned() }))
+}
+
+fn layer(text: &str) -> Result<(String, Role), &'static str> {
+    let (name, role) = text.rsplit_once('=').ok_or("expected a layer and a role, such as \"Dirt=road\"")?;
+    let role = Role::from_str(role.trim(), true)
+        .or(Err("the roles are road, slots, walls, spawn, base, no-slots and nothing"))?;
+    Ok((name.trim().to_owned(), role))
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let paths = [&arguments.map, &arguments.enemies, &arguments.towers, &arguments.curve, &arguments.waves];
+    refuse_inputs(&arguments.out, paths.iter().filter_map(|path| path.as_deref()))?;
+    let outputs = Outputs::check(&arguments.project, Some(&arguments.out), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.find(arguments.level.as_deref())?;
-    let tables = [
-        (Kind::Enemies, &arguments.enemies),
-        (Kind::Towers, &arguments.towers),
-        (Kind::Curve, &arguments.curve),
-        (Kind::Waves, &arguments.waves),
-    ];
-    let tables = Vec::from_iter(tables.into_iter().filter_map(|(kind, path)| Some((kind, path.as_deref()?))));
-    check_output(&arguments.out, &Vec::from_iter(tables.iter().map(|own| own.1).chain(arguments.map.as_deref())))?;
+    if arguments.map.is_some() && levels.len() != 1 {
+        return Err(Failure::Request("say which level gets the map, with --level".to_owned()));
+    }
 
-    let (project, mut notes) = (&mut opened.project, String::new());
+    let (project, mut facts, mut used) = (&mut opened.project, String::new(), Vec::new());
     let before = project.problems();
     project.units.tile_size = arguments.tile_size.map(f64::from).or(project.units.tile_size);
     project.units.tick_rate = arguments.tick_rate.map(f64::from).or(project.units.tick_rate);
-    // What a file breaks is that file's fault. What was unfinished before may stay so.
-    let mut finish = |path: &Path, project: &crate::model::Project, said: Vec<String>| {
-        notes.extend(said.iter().map(|note| format!("{}: {note}\n", path.display())));
+    for (subject, path) in
+        Subject::ALL.into_iter().zip(paths).filter_map(|(subject, path)| Some((subject, path.as_ref()?)))
+    {
+        let has_level = subject == Subject::Map || (subject.is_of_a_level() && arguments.level.is_some());
+        let order =
+            Order { path: path.clone(), subject, level: has_level.then(|| project.levels[levels[0]].id.clone()) };
+        let notes = arguments.import(&order, project, &mut used)?;
+        facts.extend(notes.facts.iter().map(|fact| format!("{}: {fact}\n", path.display())));
+        notes
+            .warnings
+            .iter()
+            .for_each(|warning| output::message(format_args!("warning: {}: {warning}", path.display())));
+        // What a file breaks is that file's fault. What was unfinished before may stay so.
         let new = Vec::from_iter(
             project.problems().into_iter().filter(|own| own.severity == Severity::Error && !before.contains(own)),
         );
-        if new.is_empty() {
-            Ok(())
-        } else {
-            Err(Failure::Invalid { source_path: path.to_owned(), invalid: Invalid(new) })
+        if !new.is_empty() {
+            return Err(Failure::Invalid { source_path: path.clone(), invalid: Invalid(new) });
         }
-    };
-    if let Some(path) = &arguments.map {
-        let [level] = levels[..] else {
-            return Err(Failure::Request("say which level gets the map, with --level".to_owned()));
-        };
-        let said = tiled::load(path)?.apply(project, level);
-        finish(path, project, said)?;
     }
-    for (kind, path) in tables {
-        let level = arguments.level.as_ref().map(|_| levels[0]);
-        let said =
-            Table::find(&sheets::load(path)?, kind, project, level).and_then(|table| table.apply(project, level));
-        let said = said.map_err(|cause| FileError::Content { path: path.to_owned(), cause })?;
-        finish(path, project, said)?;
-    }
-    write_atomically(&arguments.out, project_file::to_text(project))?;
-    project
-        .problems()
+    let named = arguments
+        .column
         .iter()
-        .take(20)
-        .for_each(|problem| output::message(format_args!("warning: {}: {problem}", arguments.out.display())));
-    output::print(&notes)?;
-    output::wrote(&arguments.out);
+        .map(|own| ("--column", &own.0))
+        .chain(arguments.sheet.iter().map(|own| ("--sheet", own)));
+    if let Some((flag, name)) = named.into_iter().find(|own| !used.contains(&own.1)) {
+        return Err(Failure::Request(format!(
+            "{flag}: no file has \"{name}\", or none with the field that it is given"
+        )));
+    }
+    for problem in project.problems().iter().take(20) {
+        output::message(format_args!("warning: {}: {problem}", arguments.out.display()));
+    }
+    outputs.write(project, None)?;
+    output::print(&facts)?;
     Ok(Verdict::Done)
+}
+
+impl Arguments {
+    /// A flag holds for each file that has what it names, which is added to `used`.
+    fn import<'a>(
+        &'a self,
+        order: &Order,
+        project: &mut Project,
+        used: &mut Vec<&'a String>,
+    ) -> Result<Notes, FileError> {
+        let (mut choices, refuse) =
+            (if self.afresh { Choices::default() } else { order.choices(project) }, FileError::of(&order.path));
+        choices.encoding = self.encoding.clone().or(choices.encoding);
+        let mut contents = order.read(project, &choices)?;
+        let names = match &contents {
+            Contents::Tables(all) => sheets::Sheet::names(all),
+            Contents::Map(drawing) => drawing.levels.iter().chain([&drawing.level]).map(String::as_str).collect(),
+        };
+        if let Some(sheet) =
+            self.sheet.as_ref().filter(|sheet| names.iter().any(|name| name.eq_ignore_ascii_case(sheet)))
+        {
+            choices.sheet = Some(sheet.clone());
+            used.push(sheet);
+            contents = order.read(project, &choices)?;
+        }
+        match &contents {
+            Contents::Map(drawing) => {
+                if let Some((name, _)) = self.layer.iter().find(|own| !drawing.has_layer(&own.0)) {
+                    return Err(refuse(format!(
+                        "it has no layer \"{name}\"; the layers are: {}",
+                        drawing.layer_names()
+                    )));
+                }
+                self.layer.iter().for_each(|(name, role)| choices.set_layer(name, *role));
+                choices.reversed |= self.reverse_roads;
+            }
+            Contents::Tables(all) => {
+                let keys = sheets::Kind::of(order.subject).map(|kind| kind.keys(project)).unwrap_or_default();
+                let fitting = Vec::from_iter(
+                    self.column.iter().filter(|own| own.1.field.as_ref().is_none_or(|key| keys.contains(key))),
+                );
+                let mut with_all = choices.clone();
+                fitting.iter().for_each(|(header, meaning)| with_all.set_column(header, meaning.clone()));
+                let table = order.table(all, project, &with_all).map_err(&refuse)?;
+                for (header, meaning) in fitting
+                    .into_iter()
+                    .filter(|own| table.columns.iter().any(|column| column.header.eq_ignore_ascii_case(&own.0)))
+                {
+                    choices.set_column(header, meaning.clone());
+                    used.push(header);
+                }
+            }
+        }
+        order.apply(&contents, &choices, project).map_err(refuse)
+    }
 }

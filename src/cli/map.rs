@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use super::outputs::check_output;
+use super::outputs::{Force, Outputs};
 use super::{Verdict, output};
-use crate::formats::{project_file, tile_file, write_atomically};
+use crate::formats::tile_file;
 use crate::mapgen::{self, Recipe};
 use crate::model::Span;
 use crate::wfc::{Rules, Size};
@@ -46,6 +46,8 @@ pub struct Arguments {
     /// Another seed gives another map
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn span(text: &str) -> Result<Span<u32>, &'static str> {
@@ -55,9 +57,9 @@ fn span(text: &str) -> Result<Span<u32>, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let outputs = Outputs::check(&arguments.project, Some(&arguments.out), None, arguments.force)?;
     let (mut opened, size) = (Opened::load(&arguments.project)?, arguments.size);
     let index = opened.find(Some(&arguments.level))?[0];
-    check_output(&arguments.out, &[])?;
     if size.layers > 1 {
         return Err(Failure::Request("--size: a map is flat, so its size is WxH".to_owned()));
     }
@@ -82,9 +84,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     if !opened.project.enemies.is_empty() && !opened.project.towers.is_empty() {
         opened.levels(Some(&arguments.level))?;
     }
-    write_atomically(&arguments.out, project_file::to_text(&opened.project))?;
+    outputs.write(&opened.project, None)?;
     output::warnings(&opened, &[index]);
     output::print(&summary)?;
-    output::wrote(&arguments.out);
     Ok(Verdict::Done)
 }

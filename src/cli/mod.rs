@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::editor::Document;
-use crate::formats::presets;
+use crate::formats::{FileError, presets};
 #[cfg(feature = "gui")]
 use crate::gui::launch;
 use crate::workflow::Failure;
@@ -49,7 +49,7 @@ enum Command {
     Balance(balance::Arguments),
     /// Write the JSON that a game loads, a CSV table, a Tiled map or an HTML report
     Export(export::Arguments),
-    /// Read spreadsheets and Tiled maps into a project
+    /// Read tables, and Tiled or LDtk maps, into a project
     Import(import::Arguments),
     /// Generate a level's map: roads, terrain and slots
     Map(map::Arguments),
@@ -76,6 +76,7 @@ const BAD_INPUT: u8 = 2;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    let is_an_import = matches!(arguments.command, Some(Command::Import(_)));
     let result = match arguments.command {
         Some(Command::Generate(arguments)) => generate::run(&arguments),
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),
@@ -93,7 +94,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(match result {
         Ok(verdict) => verdict as u8,
         Err(failure) => {
-            output::message(format_args!("error: {failure}"));
+            let advice = match failure {
+                Failure::File(FileError::Occupied(_)) => "; choose another file, or add --force",
+                Failure::File(FileError::Encoding { .. }) if is_an_import => ", or name its encoding with --encoding",
+                _ => "",
+            };
+            output::message(format_args!("error: {failure}{advice}"));
             BAD_INPUT
         }
     })

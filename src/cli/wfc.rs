@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use super::outputs::check_output;
+use super::outputs::{Force, refuse_inputs};
 use super::{Verdict, output};
-use crate::formats::{grid_output, tile_file};
+use crate::formats::{Replace, grid_output, tile_file};
 use crate::wfc::{Request, Rules, Size, solve};
 use crate::workflow::Failure;
 
@@ -30,6 +30,8 @@ pub struct Arguments {
     /// From 0 to 1: how broken a building is [default: the tile set's]
     #[arg(long, value_name = "SHARE")]
     ruin: Option<f64>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
@@ -37,11 +39,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let mut set = tile_file::load(source, arguments.subset.as_deref())?;
     set.ruin = arguments.ruin.or(set.ruin);
     let rules = Rules::new(&set).map_err(|cause| Failure::Request(format!("{}: {cause}", source.display())))?;
-    grid_output::check_name(out, &rules)?;
-    check_output(out, &[source])?;
+    let (kind, replace) = (grid_output::kind_of(out, &rules)?, Replace::from(arguments.force));
+    refuse_inputs(out, [source.as_path()])?;
+    replace.check(out, kind)?;
     let request = Request { rules: &rules, size: *size, seed: crate::seed::fold(arguments.seed), pins: Vec::new() };
     match solve(&request, &AtomicBool::new(false)) {
-        Ok(solution) => grid_output::write(out, &rules, &solution)?,
+        Ok(solution) => grid_output::write(out, &rules, &solution, replace)?,
         Err(unsolved) => return output::unsolved(source, &unsolved),
     }
     output::wrote(out);

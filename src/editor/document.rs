@@ -5,13 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::formats::{FileError, presets, project_file, write_atomically};
+use crate::formats::{FileError, FileKind, Replace, Stamp, presets, project_file};
 use crate::model::Project;
 
 const UNDO_STEPS: usize = 500;
-
-/// Enough to tell that a file has been written to.
-type Stamp = Option<(SystemTime, u64)>;
 
 pub struct Document {
     /// Edit this freely; [`Self::observe`] notices.
@@ -32,19 +29,28 @@ impl Document {
     pub fn new(project: Project) -> Self {
         let snapshot = Arc::new(project.clone());
         let (settled, saved) = (snapshot.clone(), Some(snapshot.clone()));
-        Self { project, snapshot, settled, undo: VecDeque::new(), redo: Vec::new(), saved, path: None, stamp: None }
+        Self {
+            project,
+            snapshot,
+            settled,
+            undo: VecDeque::new(),
+            redo: Vec::new(),
+            saved,
+            path: None,
+            stamp: Stamp::default(),
+        }
     }
 
     /// A preset opens with no file of its own.
     pub fn open(source: &Path) -> Result<Self, FileError> {
         let path = presets::name_in(source).is_none().then(|| absolute(source));
-        let stamp = path.as_deref().and_then(stamp);
+        let stamp = path.as_deref().map(Stamp::of).unwrap_or_default();
         Ok(Self { path, stamp, ..Self::new(project_file::load(source)?) })
     }
 
     /// A file that is newer than the work counts as changed on disk.
     pub fn recovered(project: Project, path: Option<PathBuf>, written: SystemTime) -> Self {
-        let stamp = path.as_deref().and_then(stamp).filter(|own| own.0 <= written);
+        let stamp = path.as_deref().map(Stamp::of).filter(|own| !own.is_after(written)).unwrap_or_default();
         Self { saved: None, stamp, path, ..Self::new(project) }
     }
 
@@ -116,23 +122,24 @@ impl Document {
         self.saved.as_deref() != Some(&self.project)
     }
 
-    /// A failure leaves the file, the work and the modified mark as they were.
-    pub fn save_to(&mut self, path: &Path) -> Result<(), FileError> {
+    /// A failure leaves the file, the work and the modified mark as they were. Says what was left out, if anything.
+    pub fn save_to(&mut self, path: &Path, replace: Replace) -> Result<Option<String>, FileError> {
         self.settle();
-        write_atomically(path, project_file::to_text(&self.project))?;
-        (self.saved, self.path, self.stamp) = (Some(self.snapshot.clone()), Some(absolute(path)), stamp(path));
-        Ok(())
+        let (text, shortened) = project_file::within_the_limit(&self.project);
+        replace.write_one(path, FileKind::Project, text)?;
+        (self.saved, self.path, self.stamp) = (Some(self.snapshot.clone()), Some(absolute(path)), Stamp::of(path));
+        Ok(shortened)
     }
 
     /// Whether another program has written or removed the file since it was opened or saved.
     pub fn changed_on_disk(&self) -> bool {
-        self.path().is_some_and(|path| stamp(path) != self.stamp)
+        self.path().is_some_and(|path| Stamp::of(path) != self.stamp)
     }
 
     /// Takes the file's contents, as one step that can be undone.
     pub fn reload(&mut self) -> Result<(), FileError> {
         let Some(path) = &self.path else { return Ok(()) };
-        let (stamp, project) = (stamp(path), project_file::load(path)?);
+        let (stamp, project) = (Stamp::of(path), project_file::load(path)?);
         self.settle();
         self.project = project;
         self.settle();
@@ -142,13 +149,8 @@ impl Document {
 
     /// Keeps the work, which now counts as unsaved, over what is on disk.
     pub fn ignore_disk(&mut self) {
-        (self.saved, self.stamp) = (None, self.path().and_then(stamp));
+        (self.saved, self.stamp) = (None, self.path().map(Stamp::of).unwrap_or_default());
     }
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = std::fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 fn absolute(path: &Path) -> PathBuf {

@@ -1,9 +1,11 @@
 //! What the editor remembers between runs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::formats::import::Order;
 use crate::formats::{FileError, write_atomically};
 
 const RECENT_FILES: usize = 10;
@@ -30,6 +32,8 @@ pub struct Preferences {
     pub game: crate::game::GameSettings,
     /// Newest first.
     pub recent: Vec<PathBuf>,
+    /// By recent project: the files that were imported into it.
+    pub imported: BTreeMap<PathBuf, Vec<Order>>,
 }
 
 /// The folder for preferences and recovery files.
@@ -54,5 +58,6 @@ impl Preferences {
         self.recent.retain(|known| known != path);
         self.recent.splice(..0, path.to_str().map(PathBuf::from));
         self.recent.truncate(RECENT_FILES);
+        self.imported.retain(|project, _| self.recent.contains(project));
     }
 }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Studies, Workers};
-use crate::formats::sheets::Kind;
-use crate::formats::{FileError, presets};
+use crate::formats::import::Order;
+use crate::formats::{FileError, Replace, presets};
 use crate::model::{CrowdModel, Level, Player, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
-use crate::workflow::{Exported, Failure, Opened};
+use crate::workflow::{Destination, Exported, Failure, Opened};
 
 /// The outcome of the last action, for the status bar.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,13 +32,11 @@ impl Notice {
     }
 }
 
-/// The path's ending gives the kind of file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportOrder {
-    pub path: PathBuf,
+    pub to: Destination,
     /// All of them if unset.
     pub level: Option<String>,
-    pub table: Kind,
 }
 
 pub struct Editor {
@@ -56,6 +54,8 @@ pub struct Editor {
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
     pub last_export: Option<ExportOrder>,
+    /// The files that Import Again reads, in that order.
+    pub imported: Vec<Order>,
     pub workers: Workers,
     home: PathBuf,
     stored_preferences: Preferences,
@@ -89,6 +89,7 @@ impl Editor {
             notice: None,
             orphans: Orphan::find_all(&recovery),
             last_export: None,
+            imported: Vec::new(),
             workers,
             autosave: Autosave::new(&recovery),
             home,
@@ -178,6 +179,8 @@ impl Editor {
     /// Gives up the open document, saved or not.
     pub fn replace(&mut self, document: Document) {
         document.path().inspect(|path| self.preferences.remember(path));
+        self.imported =
+            document.path().and_then(|path| self.preferences.imported.get(path)).cloned().unwrap_or_default();
         (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
         (self.readings, self.searches, self.studies, self.before_the_new_crowd) = Default::default();
         self.catch_up();
@@ -196,10 +199,11 @@ impl Editor {
         self.autosave.clear();
     }
 
-    pub fn save_to(&mut self, path: &Path) -> Result<(), FileError> {
-        self.document.save_to(path)?;
+    pub fn save_to(&mut self, path: &Path, replace: Replace) -> Result<(), FileError> {
+        let shortened = self.document.save_to(path, replace)?.map(|note| format!(", but {note}")).unwrap_or_default();
         self.document.path().inspect(|path| self.preferences.remember(path));
-        self.notice = Some(Notice::info(format_args!("Saved {}", path.display())));
+        self.keep_imported();
+        self.notice = Some(Notice::info(format_args!("Saved {}{shortened}", path.display())));
         self.guard_work();
         Ok(())
     }
@@ -303,10 +307,14 @@ impl Editor {
         self.request(Request::InGame { settings: self.preferences.game.clone(), corrects });
     }
 
-    pub fn export_to(&mut self, order: ExportOrder) {
+    pub fn export_to(&mut self, order: ExportOrder) -> Result<(), FileError> {
+        order.to.check()?;
         let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
-        self.last_export = Some(order.clone());
+        // Leave to replace one file is no leave to replace whatever is there next time.
+        self.last_export =
+            Some(ExportOrder { to: Destination { replace: Replace::OwnKind, ..order.to.clone() }, ..order.clone() });
         self.export = Some(self.workers.spawn(Lane::Quick, move |progress| Ok(export(&opened, &order, progress))));
+        Ok(())
     }
 
     fn finish_export(&mut self) -> Option<Notice> {
@@ -362,16 +370,11 @@ impl Editor {
     }
 }
 
-fn export(
-    opened: &Opened,
-    ExportOrder { path, level, table }: &ExportOrder,
-    progress: &Progress,
-) -> Result<String, Failure> {
-    let Exported { misses, judged, stale, .. } =
-        opened.export(path, &opened.levels(level.as_deref())?, *table, progress)?;
+fn export(opened: &Opened, ExportOrder { to, level }: &ExportOrder, progress: &Progress) -> Result<String, Failure> {
+    let Exported { misses, judged, stale, .. } = opened.export(to, &opened.levels(level.as_deref())?, progress)?;
     let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
     let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");
     let source = if judged.is_empty() { judged } else { format!("; the figures for {judged} are your game's") };
     let stale = if stale.is_empty() { "" } else { "; its difficulties and pools are not up to date" };
-    Ok(format!("Exported {}{caveat}{source}{stale}", path.display()))
+    Ok(format!("Exported {}{caveat}{source}{stale}", to.path.display()))
 }

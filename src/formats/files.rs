@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
@@ -16,6 +17,34 @@ pub enum FileError {
     Write { path: PathBuf, cause: io::Error },
     #[error("{}: {cause}", path.display())]
     Content { path: PathBuf, cause: String },
+    #[error("{}: line {line} is not {encoding} text; save the file as UTF-8", path.display())]
+    Encoding { path: PathBuf, line: usize, encoding: &'static str },
+    #[error(transparent)]
+    Occupied(#[from] super::Occupied),
+}
+
+impl FileError {
+    /// Puts a cause down to this file's contents.
+    pub fn of(path: &Path) -> impl Fn(String) -> Self {
+        |cause| Self::Content { path: path.to_owned(), cause }
+    }
+}
+
+/// More links in a row than this are a loop.
+const MOST_LINKS: usize = 40;
+
+/// Enough to tell that a file has been written to, made or removed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stamp(Option<(SystemTime, u64)>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        Self(fs::metadata(path).ok().and_then(|own| Some((own.modified().ok()?, own.len()))))
+    }
+
+    pub fn is_after(self, time: SystemTime) -> bool {
+        self.0.is_some_and(|own| own.0 > time)
+    }
 }
 
 pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
@@ -33,19 +62,25 @@ pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> 
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
-    read_text_within(path, limits::FILE_BYTES)
+    read_text_within(path, limits::FILE_BYTES, None)
 }
 
-pub(super) fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
-    let bytes = read_bytes(path, limit)?;
-    let refuse = |cause: String| Err(FileError::Content { path: path.to_owned(), cause });
-    match encoding_rs::UTF_8.decode(&bytes) {
+/// In UTF-8, unless a byte-order mark or else a WHATWG `label` names another encoding.
+pub(super) fn read_text_within(path: &Path, limit: u64, label: Option<&str>) -> Result<String, FileError> {
+    let encoding = label.map_or(Ok(encoding_rs::UTF_8), encoding).map_err(FileError::of(path))?;
+    match encoding.decode(&read_bytes(path, limit)?) {
         (text, _, false) => Ok(text.into_owned()),
-        (text, _, true) => {
+        (text, used, true) => {
             let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
-            refuse(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+            Err(FileError::Encoding { path: path.to_owned(), line, encoding: used.name() })
         }
     }
+}
+
+fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, String> {
+    encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!("the encoding \"{label}\" is unknown; give a label such as windows-1252, euc-kr, shift_jis or gbk")
+    })
 }
 
 /// New contents, complete on disk beside the file that they will replace.
@@ -87,6 +122,7 @@ impl StagedFile {
     }
 }
 
+/// For the editor's own files. A designer's go through [`super::Replace`].
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
     StagedFile::new(path, contents)?.commit()
 }
@@ -96,10 +132,12 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((resolve(a), resolve(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// Through a link, the file that it points to is the one to replace.
+/// Through a link, the file that it points to is the one to write, even if that is not there yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|missing| {
-        let path = std::path::absolute(path)?;
+        let target = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+        let chain = Vec::from_iter(std::iter::successors(Some(std::path::absolute(path)?), target).take(MOST_LINKS));
+        let Some(path) = chain.last().filter(|_| chain.len() < MOST_LINKS) else { return Err(missing) };
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
         Ok(fs::canonicalize(folder)?.join(name))
     })

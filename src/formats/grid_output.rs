@@ -2,20 +2,24 @@
 
 use std::path::Path;
 
-use super::{FileError, files, gltf, tile_file};
+use super::{FileError, FileKind, Replace, files, gltf, tile_file};
 use crate::wfc::{Picture, Rules, Solution, Viewpoint, quads};
 
 /// A picture's longer side is about this many pixels, unless that would give a tile less than one.
 const PICTURE_SIDE: usize = 1_024;
 const MOST_SHAPED_BLOCKS: usize = 32_768;
 
-pub fn check_name(path: &Path, rules: &Rules) -> Result<(), FileError> {
+pub fn kind_of(path: &Path, rules: &Rules) -> Result<FileKind, FileError> {
     let kinds: &[&str] = if rules.set.is_3d() { &["json", "gltf", "png"] } else { &["json", "png"] };
-    files::expect_extension(path, kinds).map(drop)
+    Ok(match files::expect_extension(path, kinds)?.as_str() {
+        "json" => FileKind::Grid,
+        "png" => FileKind::Picture,
+        _ => FileKind::Model,
+    })
 }
 
-pub fn write(path: &Path, rules: &Rules, solution: &Solution) -> Result<(), FileError> {
-    check_name(path, rules)?;
+pub fn write(path: &Path, rules: &Rules, solution: &Solution, replace: Replace) -> Result<(), FileError> {
+    let kind = kind_of(path, rules)?;
     let (size, refuse) = (solution.size, |cause: String| FileError::Content { path: path.to_owned(), cause });
     let bytes = match (files::extension(path).as_str(), rules.set.is_3d()) {
         ("json", _) => tile_file::solution_text(rules, solution).into_bytes(),
@@ -35,7 +39,7 @@ pub fn write(path: &Path, rules: &Rules, solution: &Solution) -> Result<(), File
             .ok_or_else(|| refuse("no block has a colour or solids, so there is no model".to_owned()))?
             .into_bytes(),
     };
-    files::write_atomically(path, bytes)
+    replace.write_one(path, kind, bytes)
 }
 
 pub fn png(picture: &Picture) -> Vec<u8> {

@@ -12,6 +12,10 @@ pub fn to_text(value: &impl Serialize) -> String {
     text + "\n"
 }
 
+pub fn compact(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our types have string keys only")
+}
+
 fn write(value: &Value, depth: usize, text: &mut String) {
     let line = is_flat(value).then(|| one_line(value));
     if let Some(line) = line.filter(|line| line.len() + 2 * depth <= LINE_WIDTH || !value.is_array()) {

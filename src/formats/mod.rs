@@ -1,13 +1,19 @@
 //! Files in and out.
 
 pub mod colours;
+pub mod drawing;
 pub mod export;
 mod files;
 mod gltf;
 pub mod grid_output;
 pub mod images;
+pub mod import;
 pub mod json;
+mod ldtk;
+pub mod maps;
+mod notes;
 pub mod number;
+mod overwrite;
 pub mod presets;
 pub mod project_file;
 pub mod report;
@@ -15,6 +21,10 @@ pub mod sheets;
 pub mod tile_file;
 mod tile_xml;
 pub mod tiled;
+mod words;
 mod xml;
 
-pub use files::{FileError, StagedFile, extension, is_same_file, write_atomically};
+use files::StagedFile;
+pub use files::{FileError, Stamp, extension, is_same_file, write_atomically};
+pub use notes::{Notes, without_flags};
+pub use overwrite::{FileKind, Occupied, Replace, kind_of_file};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{FileError, files, json, presets};
-use crate::model::{FORMAT, Project, VERSION};
+use crate::model::{FORMAT, Project, VERSION, limits};
 
 /// Reads a file, or `preset:NAME`.
 pub fn load(source: &Path) -> Result<Project, FileError> {
@@ -19,6 +19,20 @@ pub fn load(source: &Path) -> Result<Project, FileError> {
 
 pub fn to_text(project: &Project) -> String {
     json::to_text(project)
+}
+
+/// The text to save, so that it opens again: without its layout if that is too long, and then without the candidates
+/// that a search can find again, which the note says.
+pub fn within_the_limit(project: &Project) -> (String, Option<String>) {
+    let fits = |text: &String| text.len() as u64 <= limits::FILE_BYTES;
+    if let Some(text) = Some(to_text(project)).filter(fits).or_else(|| Some(json::compact(project)).filter(fits)) {
+        return (text, None);
+    }
+    let mut shorter = project.clone();
+    shorter.levels.iter_mut().for_each(|level| level.candidates.clear());
+    let limit = limits::FILE_BYTES >> 20;
+    let note = format!("the candidates are left out, to stay within the limit of {limit} MB; the waves are whole");
+    (json::compact(&shorter), Some(note))
 }
 
 pub fn parse(text: &str) -> Result<Project, String> {

@@ -6,15 +6,18 @@ use std::sync::Arc;
 use egui::{Context, ViewportCommand};
 
 use super::command::{Command, Solved};
-use super::import::Import;
 use super::picker::{Picker, Request};
-use super::row_commands;
 use super::view::{Tab, View};
-use crate::editor::{Document, Editor, ExportOrder, Notice};
-use crate::formats::sheets::{self, Kind};
-use crate::formats::{extension, grid_output, is_same_file, tile_file, tiled, write_atomically};
+use super::{import, row_commands};
+use crate::editor::{Document, Editor, ExportOrder, Notice, Preview};
+use crate::formats::sheets::Kind;
+use crate::formats::{
+    FileError, FileKind, Occupied, Replace, extension, grid_output, is_same_file, kind_of_file, tile_file,
+    without_flags,
+};
 use crate::model::Project;
 use crate::wfc::TileSet;
+use crate::workflow::Destination;
 
 /// What a file is being asked for.
 #[derive(Clone)]
@@ -36,7 +39,9 @@ pub enum Dialog {
     Unsaved(Command),
     /// These refer to the rows that are to be deleted.
     InUse(Vec<String>),
-    Import(Box<Import>),
+    Import(Box<Preview>),
+    /// This file would be replaced by one of another kind.
+    Occupied(Purpose, PathBuf, Occupied),
     ChangedOnDisk,
     Failed(String),
     Help,
@@ -75,25 +80,38 @@ impl Desk {
         match command {
             Command::New => self.replace(Document::new(Project::default())),
             Command::Open => self.ask(ctx, Purpose::Open),
-            Command::OpenPath(path) => self.use_file_or_say_why(ctx, &Purpose::Open, &path),
+            Command::OpenPath(path) => self.use_file_or_say_why(ctx, &Purpose::Open, &path, Replace::OwnKind),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask(ctx, Purpose::SaveAs(None)),
             Command::Import => self.ask(ctx, Purpose::Import),
-            Command::Drop(path) if extension(&path) == "json" => self.run(ctx, Command::OpenPath(path)),
-            Command::Drop(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path),
+            Command::ImportAgain if editor.imported.is_empty() => self.ask(ctx, Purpose::Import),
+            Command::ImportAgain => {
+                self.dialog = editor.import_again().err().map(|error| {
+                    Dialog::Failed(format!("{}\nNothing was imported.", without_flags(&error.to_string())))
+                })
+            }
+            Command::Drop(path) if extension(&path) == "json" && kind_of_file(&path) == Some(FileKind::Project) => {
+                self.run(ctx, Command::OpenPath(path))
+            }
+            Command::Drop(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path, Replace::OwnKind),
             Command::Export => self.ask_to_export(ctx, "waves", &["json"], Kind::Waves),
             Command::ExportTable(kind) => self.ask_to_export(ctx, kind.name(), &["csv"], kind),
             Command::ExportMap => self.ask_to_export(ctx, "map", &["tmx", "tmj"], Kind::Waves),
             Command::ExportReport => self.ask_to_export(ctx, "report", &["html"], Kind::Waves),
             Command::PasteText(text) if !text.trim_start().starts_with(['[', '{']) => {
-                let import = sheets::from_text(&text).and_then(|sheets| Import::new(sheets, editor, self.view.tab));
+                let import = Preview::of_text(&text, editor, import::subject_in(self.view.tab));
                 self.dialog = Some(import.map_or_else(
                     |cause| Dialog::Failed(format!("The clipboard: {cause}")),
                     |own| Dialog::Import(Box::new(own)),
                 ));
             }
             Command::ExportAgain => match editor.last_export.clone() {
-                Some(order) => self.use_file_or_say_why(ctx, &Purpose::Export(order.clone(), &[]), &order.path),
+                Some(order) => self.use_file_or_say_why(
+                    ctx,
+                    &Purpose::Export(order.clone(), &[]),
+                    &order.to.path,
+                    Replace::OwnKind,
+                ),
                 None => self.run(ctx, Command::Export),
             },
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
@@ -132,7 +150,7 @@ impl Desk {
         match document.path().map(Path::to_owned) {
             Some(_) if document.changed_on_disk() => self.dialog = Some(Dialog::ChangedOnDisk),
             Some(path) => {
-                if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path) {
+                if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path, Replace::Anything) {
                     self.dialog = Some(Dialog::Failed(format!(
                         "{error}\nYour work is still here, and the old file is untouched. Try Save As."
                     )));
@@ -142,15 +160,33 @@ impl Desk {
         }
     }
 
+    /// Asks before a file of another kind is replaced.
     pub fn use_file(
         &mut self,
         ctx: &Context,
         purpose: &Purpose,
         path: &Path,
-    ) -> Result<(), Box<dyn std::error::Error>> {
+        replace: Replace,
+    ) -> Result<(), FileError> {
+        match self.read_or_write(ctx, purpose, path, replace) {
+            Err(FileError::Occupied(cause)) => {
+                self.dialog = Some(Dialog::Occupied(purpose.clone(), path.to_owned(), cause))
+            }
+            other => other?,
+        }
+        Ok(())
+    }
+
+    fn read_or_write(
+        &mut self,
+        ctx: &Context,
+        purpose: &Purpose,
+        path: &Path,
+        replace: Replace,
+    ) -> Result<(), FileError> {
         let is_the_project = self.editor.document.path().is_some_and(|own| is_same_file(own, path));
         if is_the_project && !matches!(purpose, Purpose::Open | Purpose::SaveAs(_)) {
-            return Err("That is the project's own file; choose another.".into());
+            return Err(FileError::of(path)("that is the project's own file; choose another".to_owned()));
         }
         let done = match purpose {
             Purpose::Open => {
@@ -158,23 +194,17 @@ impl Desk {
                 "Opened"
             }
             Purpose::SaveAs(then) => {
-                self.editor.save_to(path)?;
+                self.editor.save_to(path, replace)?;
                 then.clone().into_iter().for_each(|command| self.run_confirmed(ctx, command));
                 return Ok(());
             }
             Purpose::Export(order, _) => {
-                self.editor.export_to(ExportOrder { path: path.to_owned(), ..order.clone() });
-                return Ok(());
-            }
-            Purpose::Import if tiled::EXTENSIONS.contains(&extension(path).as_str()) => {
-                self.editor.current().ok_or("Add a level first, for the map to go into.")?;
-                let notes = tiled::load(path)?.apply(&mut self.editor.document.project, self.editor.level);
-                (self.editor.notice, self.view.tab) = (Some(Notice::info(notes.join(" "))), Tab::Map);
-                return Ok(());
+                let to = Destination { path: path.to_owned(), replace, ..order.to };
+                return self.editor.export_to(ExportOrder { to, ..order.clone() });
             }
             Purpose::Import => {
-                self.dialog =
-                    Some(Dialog::Import(Box::new(Import::new(sheets::load(path)?, &self.editor, self.view.tab)?)));
+                let preview = Preview::of_file(path, &self.editor, import::subject_in(self.view.tab))?;
+                self.dialog = Some(Dialog::Import(preview.into()));
                 return Ok(());
             }
             Purpose::OpenTiles => {
@@ -184,17 +214,19 @@ impl Desk {
                 sets.push(set);
                 "Added"
             }
-            Purpose::SaveTiles(set) => write_atomically(path, tile_file::to_text(set)).map(|()| "Wrote")?,
+            Purpose::SaveTiles(set) => {
+                replace.write_one(path, FileKind::TileSet, tile_file::to_text(set)).map(|()| "Wrote")?
+            }
             Purpose::ExportGrid(solved) => {
-                grid_output::write(path, &solved.rules, &solved.solution).map(|()| "Wrote")?
+                grid_output::write(path, &solved.rules, &solved.solution, replace).map(|()| "Wrote")?
             }
         };
         self.editor.notice = Some(Notice::info(format_args!("{done} {}", path.display())));
         Ok(())
     }
 
-    fn use_file_or_say_why(&mut self, ctx: &Context, purpose: &Purpose, path: &Path) {
-        if let Err(error) = self.use_file(ctx, purpose, path) {
+    pub fn use_file_or_say_why(&mut self, ctx: &Context, purpose: &Purpose, path: &Path, replace: Replace) {
+        if let Err(error) = self.use_file(ctx, purpose, path, replace) {
             self.dialog = Some(Dialog::Failed(error.to_string()));
         }
     }
@@ -203,13 +235,8 @@ impl Desk {
     fn ask_to_export(&mut self, ctx: &Context, name: &str, extensions: &'static [&'static str], table: Kind) {
         let level =
             self.editor.current().filter(|_| !["json", "csv"].contains(&extensions[0])).map(|level| level.id.0.clone());
-        self.ask(
-            ctx,
-            Purpose::Export(
-                ExportOrder { path: Path::new(name).with_extension(extensions[0]), level, table },
-                extensions,
-            ),
-        );
+        let to = Destination { path: Path::new(name).with_extension(extensions[0]), table, replace: Replace::OwnKind };
+        self.ask(ctx, Purpose::Export(ExportOrder { to, level }, extensions));
     }
 
     fn replace(&mut self, document: Document) {
@@ -221,17 +248,20 @@ impl Desk {
     fn ask(&mut self, ctx: &Context, purpose: Purpose) {
         let own = self.editor.document.path().map(Path::to_owned);
         let project = own.unwrap_or_else(|| std::env::current_dir().unwrap_or_default().join("project.json"));
-        let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"] };
+        let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"], needs_ending: true };
         let (request, suggestion): (_, PathBuf) = match &purpose {
             Purpose::Open => (request("Open a project", "Open", false), project),
             Purpose::SaveAs(_) => (request("Save the project", "Save", true), project),
             Purpose::Import => {
-                let extensions = &["csv", "tsv", "txt", "xlsx", "ods", "tmx", "tmj"];
-                (Request { extensions, ..request("Import a spreadsheet or a Tiled map", "Next", false) }, project)
+                let extensions = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods", "json", "tmx", "tmj", "ldtk"];
+                (Request { extensions, ..request("Import a table or a map", "Next", false) }, project)
             }
             Purpose::Export(order, extensions) => {
-                let folder = self.editor.last_export.as_ref().map_or(&project, |last| &last.path);
-                (Request { extensions, ..request("Export", "Export", true) }, folder.with_file_name(&order.path))
+                let folder = self.editor.last_export.as_ref().map_or(&project, |last| &last.to.path);
+                (
+                    Request { extensions, needs_ending: false, ..request("Export", "Export", true) },
+                    folder.with_file_name(&order.to.path),
+                )
             }
             Purpose::OpenTiles => {
                 (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project)

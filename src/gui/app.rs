@@ -38,6 +38,8 @@ pub struct App {
     desk: Desk,
     tabs: Tabs,
     title: String,
+    /// Commands that wait a frame, for a field to store what was typed in it.
+    waiting: Vec<Command>,
 }
 
 impl App {
@@ -47,7 +49,7 @@ impl App {
         let waker = ctx.clone();
         let editor = Editor::new(home, document, Workers::new(move || waker.request_repaint()));
         let desk = Desk { editor, view: View::default(), dialog: None, is_leaving: false, documents: 0 };
-        Self { desk, tabs: Tabs::default(), title: String::new() }
+        Self { desk, tabs: Tabs::default(), title: String::new(), waiting: Vec::new() }
     }
 
     pub fn editor(&mut self) -> &mut Editor {
@@ -56,9 +58,19 @@ impl App {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        self.take_input(ctx);
+        self.desk.view.commands.append(&mut self.waiting);
+        let commands = self.take_input(ctx);
         self.panels_ui(ui);
         dialogs::ui(ctx, &mut self.desk);
+        // Keys that came in the same frame have now reached the field, which stores its text on losing the focus.
+        match ctx.memory(|memory| memory.focused()).filter(|_| !commands.is_empty()) {
+            Some(focused) => {
+                ctx.memory_mut(|memory| memory.surrender_focus(focused));
+                self.waiting = commands;
+                ctx.request_repaint();
+            }
+            None => self.desk.view.commands.extend(commands),
+        }
         for command in std::mem::take(&mut self.desk.view.commands) {
             self.desk.run(ctx, command);
             ctx.request_repaint();
@@ -74,7 +86,7 @@ impl App {
         }
     }
 
-    fn take_input(&mut self, ctx: &Context) {
+    fn take_input(&mut self, ctx: &Context) -> Vec<Command> {
         let desk = &mut self.desk;
         ctx.set_theme(match desk.editor.preferences.appearance {
             Appearance::System => ThemePreference::System,
@@ -95,11 +107,7 @@ impl App {
                 desk.dialog = Some(Dialog::ChangedOnDisk);
             }
         }
-        // A field that is being typed in stores its text when it loses the focus, in time for the command.
-        if let Some(focused) = ctx.memory(|memory| memory.focused()).filter(|_| !commands.is_empty()) {
-            ctx.memory_mut(|memory| memory.surrender_focus(focused));
-        }
-        desk.view.commands.extend(commands);
+        commands
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {

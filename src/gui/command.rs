@@ -24,7 +24,8 @@ pub enum Command {
     Save,
     SaveAs,
     Import,
-    /// A project, a table or a map, by its ending.
+    ImportAgain,
+    /// A project, a table or a map, by what it holds.
     Drop(PathBuf),
     Export,
     ExportTable(Kind),
@@ -63,9 +64,10 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with Shift come first, because a shortcut also matches with an extra Shift.
-pub const SHORTCUTS: [(KeyboardShortcut, Command); 17] = [
+pub const SHORTCUTS: [(KeyboardShortcut, Command); 18] = [
     (ctrl_shift(Key::S), Command::SaveAs),
     (ctrl_shift(Key::E), Command::Export),
+    (ctrl_shift(Key::I), Command::ImportAgain),
     (ctrl_shift(Key::Z), Command::Redo),
     (ctrl(Key::N), Command::New),
     (ctrl(Key::O), Command::Open),
@@ -93,8 +95,9 @@ impl Command {
             Self::SaveAs => ("Save As…", "Save the project under another name."),
             Self::Export => ("Export…", "Write every level's waves as the JSON that a game loads."),
             Self::Import | Self::Drop(_) => {
-                ("Import…", "Read a spreadsheet of enemies, towers, waves or targets, or a Tiled map.")
+                ("Import…", "Read a table of enemies, towers, waves or targets, or a Tiled or LDtk map.")
             }
+            Self::ImportAgain => ("Import Again", "Read the files that were imported before, as they now are."),
             Self::ExportTable(kind) => (
                 ["Enemies as CSV…", "Towers as CSV…", "Waves as CSV…", "Curves as CSV…"][*kind as usize],
                 "Write a table that imports again.",

@@ -4,9 +4,11 @@ use egui::{Context, Id, Modal, Ui};
 
 use super::actions::{Desk, Dialog};
 use super::command::{Command, SHORTCUTS};
+use super::import;
 use super::picker::Answer;
 use super::widgets::{inputs, layout};
 use crate::editor::Notice;
+use crate::formats::Replace;
 
 const LISTED_USES: usize = 8;
 
@@ -68,9 +70,10 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
         Dialog::Pick(purpose, picker) => match picker.ui(ui) {
             Answer::Waiting => false,
             Answer::Cancelled => true,
-            Answer::Chosen(path) => {
-                desk.use_file(ctx, purpose, &path).map_err(|error| picker.refuse(&path, error.to_string())).is_ok()
-            }
+            Answer::Chosen(path) => desk
+                .use_file(ctx, purpose, &path, Replace::OwnKind)
+                .map_err(|error| picker.refuse(&path, error.to_string()))
+                .is_ok(),
         },
         Dialog::Unsaved(command) => {
             let answer = question(
@@ -107,7 +110,19 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
             }
             answer.is_some()
         }
-        Dialog::Import(import) => import.ui(ui, &mut desk.editor, &mut desk.view.tab),
+        Dialog::Import(preview) => import::ui(ui, preview, &mut desk.editor, &mut desk.view.tab),
+        Dialog::Occupied(purpose, path, cause) => {
+            let answer = question(
+                ui,
+                "Replace this file?",
+                &format!("{cause}. What it holds would be lost."),
+                &["Keep It", "Replace It"],
+            );
+            if answer == Some("Replace It") {
+                desk.use_file_or_say_why(ctx, purpose, path, Replace::Anything);
+            }
+            answer.is_some()
+        }
         Dialog::Failed(text) => question(ui, "That did not work", text, &["OK"]).is_some(),
         Dialog::Help => help_ui(ui),
     }

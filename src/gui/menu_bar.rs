@@ -52,6 +52,7 @@ fn file_ui(ui: &mut Ui, editor: &Editor, queue: &mut Vec<Command>) {
     Command::SaveAs.menu_item_ui(ui, true, queue);
     ui.separator();
     Command::Import.menu_item_ui(ui, true, queue);
+    Command::ImportAgain.menu_item_ui(ui, !editor.imported.is_empty(), queue);
     Command::Export.menu_item_ui(ui, editor.current().is_some(), queue);
     ui.menu_button("Export Other", |ui| {
         for command in crate::formats::sheets::Kind::ALL

@@ -8,6 +8,7 @@ use egui::{Context, Key, TextEdit, Ui};
 
 use super::theme::palette;
 use super::widgets::{inputs, layout};
+use crate::formats::extension;
 
 /// A missing dialog answers like a cancelled one, but sooner than a person could.
 const HUMAN_REACTION: Duration = Duration::from_millis(300);
@@ -19,6 +20,16 @@ pub struct Request {
     pub verb: &'static str,
     pub writes: bool,
     pub extensions: &'static [&'static str],
+    /// A file that is written must have one of them, so that `level.v2` becomes `level.v2.json`.
+    pub needs_ending: bool,
+}
+
+impl Request {
+    fn with_ending(&self, path: PathBuf) -> PathBuf {
+        let ending = extension(&path);
+        let lacks_one = ending.is_empty() || (self.needs_ending && !self.extensions.contains(&ending.as_str()));
+        if self.writes && lacks_one && !path.is_dir() { path.with_added_extension(self.extensions[0]) } else { path }
+    }
 }
 
 pub enum Answer {
@@ -69,7 +80,15 @@ impl Picker {
         layout::hint(ui, "Choose a file in the system's dialog.");
         let gives_up = ui.button("Type a Path Instead").clicked();
         match receiver.try_recv() {
-            Ok(Some(path)) => return Answer::Chosen(path),
+            Ok(Some(chosen)) => {
+                let path = self.request.with_ending(chosen.clone());
+                if path == chosen || !path.exists() {
+                    return Answer::Chosen(path);
+                }
+                // The system's dialog has not asked about this name.
+                (self.typed, self.system) = (path.display().to_string(), None);
+                ui.ctx().request_repaint();
+            }
             Ok(None) if asked.elapsed() > HUMAN_REACTION => return Answer::Cancelled,
             Err(mpsc::TryRecvError::Empty) if !gives_up => {}
             _ => {
@@ -115,11 +134,8 @@ impl Picker {
     /// Paths are often pasted in quotes, or typed from `~`.
     fn typed_path(&self) -> PathBuf {
         let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
-        let mut path =
+        let path =
             typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
-        if self.request.writes && path.extension().is_none() && !path.is_dir() {
-            path.set_extension(self.request.extensions[0]);
-        }
-        path
+        self.request.with_ending(path)
     }
 }

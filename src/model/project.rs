@@ -27,6 +27,9 @@ pub struct Project {
     /// One with the name of a built-in set takes its place.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile_sets: Vec<crate::wfc::TileSet>,
+    /// What was chosen when files were imported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imports: Vec<super::Remembered>,
 }
 
 impl Default for Project {
@@ -46,6 +49,7 @@ impl Project {
             towers,
             levels,
             tile_sets: Vec::new(),
+            imports: Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use wavewright::unstable::formats::sheets::{self, Kind, Table};
-use wavewright::unstable::formats::{project_file, tile_file, tiled};
+use wavewright::unstable::formats::{maps, project_file, tile_file};
 use wavewright::unstable::wfc::{Request, Rules, Size, solve};
 
 use crate::support::{Folder, fixture};
@@ -68,16 +68,16 @@ fn repacked(archive: &[u8], mut change: impl FnMut(&str, Vec<u8>) -> Vec<u8>) ->
 
 /// Says whether the file was accepted.
 fn read(folder: &Folder, name: &str, project: &wavewright::unstable::model::Project) -> bool {
-    let path = folder.path(name);
+    let (path, none) = (folder.path(name), Default::default());
     match name.rsplit_once('.').unwrap() {
         ("project", _) => project_file::load(&path).is_ok_and(|project| project.problems().is_empty()),
         ("tiles", _) => tile_file::load(&path, None).ok().and_then(|set| Rules::new(&set).ok()).is_some_and(|rules| {
             solve(&Request { rules: &rules, size: Size::flat(5, 5), seed: 1, pins: Vec::new() }, &false.into()).is_ok()
         }),
-        (_, "tmx" | "tmj") => tiled::load(&path).is_ok(),
-        _ => sheets::load(&path).is_ok_and(|sheets| {
+        (_, "tmx" | "tmj" | "ldtk") => maps::load(&path, &none, &[]).is_ok_and(|own| own.roles(&none).map().is_ok()),
+        _ => sheets::load(&path, None).is_ok_and(|sheets| {
             let apply = |kind| {
-                Table::find(&sheets, kind, project, None)
+                Table::find(&sheets, kind, project, None, &none)
                     .and_then(|table| table.apply(&mut project.clone(), Some(0)))
                     .is_ok()
             };
@@ -95,6 +95,12 @@ fn damaged_files_never_panic() {
     folder.put("waves.csv", "wave,groups,spacing\n1,S2(12) N(2),0.5-1\n2,3x B,");
     folder.put("project.json", include_str!("../fixtures/every-rule.json"));
     folder.put("tiles.json", include_str!("../../presets/tiles/terrain.json"));
+    for entry in std::fs::read_dir(crate::support::fixture_path("imports")).unwrap().map(Result::unwrap) {
+        folder.put(
+            &entry.file_name().to_string_lossy().replace("merged_cells", "game merged"),
+            std::fs::read(entry.path()).unwrap(),
+        );
+    }
     folder.put("tiles.xml", crate::collapse::PIPES);
     for name in [
         "enemies.csv",
@@ -104,6 +110,14 @@ fn damaged_files_never_panic() {
         "game.ods",
         "forest.tmx",
         "map.tmj",
+        "road_tiles.tmx",
+        "road_rectangles.tmx",
+        "waypoints_numbered.tmx",
+        "ldtk.ldtk",
+        "json_towers.json",
+        "json_waves.json",
+        "comment_rows.txt",
+        "game merged.xlsx",
         "project.json",
         "tiles.json",
         "tiles.xml",

@@ -3,13 +3,14 @@ use std::io::Write;
 use base64::Engine;
 use serde_json::{Value, json};
 use wavewright::unstable::formats::sheets::{self, Kind, Table};
-use wavewright::unstable::formats::tiled;
 use wavewright::unstable::model::{Project, Spot, describe_groups};
 
-use crate::support::{Folder, fixture};
+use crate::support::{Folder, fixture, tiled_map};
 
 fn import(text: &str, kind: Kind, project: &mut Project) -> Result<Vec<String>, String> {
-    Table::find(&sheets::from_text(text)?, kind, project, Some(0))?.apply(project, Some(0))
+    Table::find(&sheets::from_text(text)?, kind, project, Some(0), &Default::default())?
+        .apply(project, Some(0))
+        .map(|notes| notes.facts)
 }
 
 fn rows(text: &str, kind: Kind) -> Result<Value, String> {
@@ -171,17 +172,17 @@ fn tiled_offsets_turns_anchors_and_packed_layers_are_honoured() {
         {"type": "Tower", "gid": 1, "x": 10, "y": 5, "width": 10, "height": 10}, {"name": "tree", "x": 0, "y": 0}]);
     let tmj = json!({"width": 3, "height": 2, "tilewidth": 10, "tileheight": 10, "layers": [
         {"name": "Buildable", "data": [0, 0, 0, 0, 7, 0]}, {"offsetx": 10, "layers": [{"offsety": 5, "objects": objects}]}]});
-    for read in [tiled::parse(&tmx, true).unwrap(), tiled::parse(&tmj.to_string(), false).unwrap()] {
-        assert_eq!(read.map.paths[0].points, [[0.0, 0.0], [0.0, 1.0]].map(Spot::from));
-        assert_eq!(read.map.slots, [[1.0, 1.0], [2.0, 0.0]].map(Spot::from));
-        assert!(read.notes[1].starts_with("Left out 1 "));
+    for read in [tiled_map(&tmx).unwrap(), tiled_map(&tmj.to_string()).unwrap()] {
+        assert_eq!(read.0.paths[0].points, [[0.0, 0.0], [0.0, 1.0]].map(Spot::from));
+        assert_eq!(read.0.slots, [[1.0, 1.0], [2.0, 0.0]].map(Spot::from));
+        assert!(read.1.facts[1].starts_with("Left out 1 "));
     }
     for (from, to, expected) in [
         ("polyline", "polygon", "no polyline"),
-        ("<map ", "<map infinite='1' ", "infinite"),
+        ("<map ", "<map orientation='isometric' ", "orthogonal"),
         ("x=\"-5\"", "x=\"west\"", "line 2"),
     ] {
-        assert!(tiled::parse(&tmx.replace(from, to), true).err().unwrap().contains(expected));
+        assert!(tiled_map(&tmx.replace(from, to)).err().unwrap().contains(expected));
     }
 }
 
@@ -203,10 +204,17 @@ fn a_count_column_goes_to_its_own_enemy_and_an_empty_cell_keeps_the_groups() {
 fn workbooks_give_percentages_once_and_each_level_its_own_sheet() {
     for name in ["percent.xlsx", "percent.ods"] {
         let (sheets, mut project) =
-            (sheets::load(&crate::support::fixture_path(name)).unwrap(), fixture("published.json"));
-        Table::find(&sheets, Kind::Towers, &project, None).unwrap().apply(&mut project, None).unwrap();
+            (sheets::load(&crate::support::fixture_path(name), None).unwrap(), fixture("published.json"));
+        Table::find(&sheets, Kind::Towers, &project, None, &Default::default())
+            .unwrap()
+            .apply(&mut project, None)
+            .unwrap();
         assert_eq!([project.towers[0].slow, project.towers[1].slow], [0.3, 0.45]);
-        let notes = Table::find(&sheets, Kind::Curve, &project, Some(1)).unwrap().apply(&mut project, Some(1)).unwrap();
+        let notes = Table::find(&sheets, Kind::Curve, &project, Some(1), &Default::default())
+            .unwrap()
+            .apply(&mut project, Some(1))
+            .unwrap()
+            .facts;
         assert!(project.levels[1].waves[0].target == 5.0 && notes[1].contains("and not \"three\""), "{notes:?}");
     }
 }
@@ -220,6 +228,6 @@ fn a_hidden_polyline_comes_last_and_a_tile_sets_alignment_counts() {
         line("old"),
         line("new")
     );
-    let map = tiled::parse(&tmx, true).unwrap().map;
+    let map = tiled_map(&tmx).unwrap().0;
     assert_eq!((map.paths[0].id.as_ref(), map.slots), ("new", vec![Spot::from([2.0, 2.0])]));
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use serde_json::{Value, json};
-use wavewright::unstable::formats::{project_file, tile_file, tiled};
+use wavewright::unstable::formats::{project_file, tile_file};
 use wavewright::unstable::mapgen::{self, Recipe};
 use wavewright::unstable::model::{Action, Map, Obstacle, Project, Span, Spot};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage};
@@ -12,7 +12,7 @@ use wavewright::unstable::wfc::Rules;
 
 use crate::fights::{Fight, file};
 use crate::levels::{Dice, Field};
-use crate::support::{Folder, assessed, fixture, merged, problems, straight};
+use crate::support::{Folder, assessed, fixture, merged, problems, straight, tiled_map};
 
 /// An open field of 11 by 3, crossed from [0, 1] to [10, 1]. Its tower is harmless unless `tower` says otherwise.
 fn field(enemies: Value, tower: Value, map: Value, level: Value) -> Project {
@@ -306,7 +306,7 @@ fn a_maze_goes_to_tiled_and_back_and_into_the_export() {
     let map = project_file::load(&folder.path("maze.json")).unwrap().levels.remove(0).map;
     for name in ["maze.tmx", "maze.tmj"] {
         assert_eq!(folder.run(&format!("export maze.json --out {name}")).status, 0);
-        let mut back = tiled::load(&folder.path(name)).unwrap().map;
+        let mut back = tiled_map(&folder.text(name)).unwrap().0;
         back.walls.sort_by_key(|wall| wall.key());
         assert_eq!((&back.paths, &back.walls, back.is_open()), (&map.paths, &map.walls, true));
     }
@@ -327,11 +327,11 @@ fn a_maze_drawn_in_tiled_is_read() {
             <object name="way" x="3" y="2"><properties><property name="Maze" type="bool" value="true"/></properties>
                 <polyline points="0,0 33,24"/></object>
         </objectgroup></map>"#;
-    let road = tiled::parse(&drawn.replace("true", "false").replace(" (no towers)", ""), true).unwrap().map;
+    let road = tiled_map(&drawn.replace("true", "false").replace(" (no towers)", "")).unwrap().0;
     assert_eq!((road.walls.len(), road.slots.len()), (1, 1), "where walls do nothing, an object is a slot as ever");
     let fenced = drawn.replace(r#"width="10" height="20"/>"#, r#"><polyline points="5,5 5,15"/></object>"#);
-    let map = tiled::parse(drawn, true).unwrap().map;
-    assert_eq!(tiled::parse(&fenced, true).unwrap().map, map);
+    let map = tiled_map(drawn).unwrap().0;
+    assert_eq!(tiled_map(&fenced).unwrap().0, map);
     assert_eq!(json!(map.walls), json!([[1.0, 0.0], [2.0, 1.0], [2.0, 2.0]]));
     assert_eq!(json!(map.paths), json!([{"id": "way", "points": [[0.0, 0.0], [3.0, 2.0]], "maze": true}]));
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 use wavewright::unstable::editor::placing::{self, Due, Misplaced};
-use wavewright::unstable::formats::{project_file, tiled};
+use wavewright::unstable::formats::project_file;
 use wavewright::unstable::model::{Action, Obstacle, Project, Spot, Terrain};
 use wavewright::unstable::player::{Builder, Draw, Run, Stage};
 use wavewright::unstable::sim::{Command, Placed, Refusal, TowerKind, road_in_range};
 
 use crate::levels::{Dice, Field};
-use crate::support::{Folder, assessed, problems, straight};
+use crate::support::{Folder, assessed, problems, straight, tiled_map};
 
 /// A road along row 2, a lake at [8, 0] and a wall at [8, 4].
 fn meadow(builds: Value) -> Project {
@@ -117,7 +117,7 @@ fn free_placement_goes_to_tiled_and_back_and_into_the_export() {
     let folder = Folder::with("in.json", project_file::to_text(&meadow(json!([]))));
     for name in ["out.tmx", "out.tmj"] {
         folder.run(&format!("export in.json --out {name}"));
-        let map = tiled::load(&folder.path(name)).unwrap().map;
+        let map = tiled_map(&folder.text(name)).unwrap().0;
         assert_eq!((map.free_placement, map.road_width, map.walls), (true, 0.6, vec![Spot { x: 8.0, y: 4.0 }]));
     }
     folder.run("export in.json --out out.json");

@@ -5,8 +5,8 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 
 use serde_json::{Value, json};
-use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Level, Project};
+use wavewright::unstable::formats::{Notes, project_file, tiled};
+use wavewright::unstable::model::{Level, Map, Project};
 use wavewright::unstable::player::{Builder, Run, Stage};
 use wavewright::unstable::search::{Assessment, assess};
 use wavewright::unstable::sim::{Event, Gold, Stop, Tally, Ticks};
@@ -116,6 +116,11 @@ pub fn three_guns(second: Value, level: Value) -> Project {
     });
     let enemies = json!([{"reward": 1}, {"id": "fast", "hp": 20, "speed": 2, "reward": 1}]);
     straight(enemies, json!([gun("a", 15), merged(gun("b", 20), &second), gun("c", 25)]), merged(usual, &level))
+}
+
+/// A Tiled map as it is read with no choices.
+pub fn tiled_map(text: &str) -> Result<(Map, Notes), String> {
+    tiled::drawing(text, Path::new(""))?.roles(&Default::default()).map()
 }
 
 pub struct Folder(pub tempfile::TempDir);

@@ -16,6 +16,8 @@ use crate::model::{Unit, Units};
 use crate::player::{LevelReport, Source, Stage};
 use crate::sim::{Arena, Lineup, Schedule, Ticks};
 
+pub const FORMAT: &str = "wavewright-waves";
+
 /// The waves of a Wavewright project. A game needs only each wave's `delay` and `spawns`, and a level's `delay_from`.
 #[derive(Serialize, JsonSchema)]
 pub struct Export<'a> {
@@ -193,7 +195,7 @@ pub struct Entry<'a> {
 
 pub fn to_text(project: &Project, levels: &[Entry]) -> String {
     let levels = levels.iter().map(|entry| level(entry, &project.units)).collect();
-    json::to_text(&Export { format: "wavewright-waves", version: 1, tables: Tables::of(project), levels })
+    json::to_text(&Export { format: FORMAT, version: 1, tables: Tables::of(project), levels })
 }
 
 fn groups(groups: &[model::Group]) -> Vec<Group<'_>> {

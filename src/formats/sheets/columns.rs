@@ -1,6 +1,7 @@
 //! The columns that each kind of table can have, and the names that people give them.
 
-use crate::model::{Bounds, Enemy, Field, Project, Tower, Unit, Wave, limits};
+use crate::formats::words::{is_among, squash};
+use crate::model::{Bounds, Enemy, Field, Project, Subject, Tower, Unit, Wave, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -20,6 +21,21 @@ pub enum Holds {
     Number(Unit, Bounds),
     /// As in the project file.
     Json,
+}
+
+impl Holds {
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Whole(_) | Self::Number(..))
+    }
+}
+
+/// A name that a header may have.
+pub struct Name {
+    /// Squashed.
+    pub text: String,
+    pub key: String,
+    pub unit: &'static str,
+    pub holds: Holds,
 }
 
 /// In a table of waves, the key of a column that counts one enemy.
@@ -97,7 +113,7 @@ const WAVE_NAMES: &[&str] = &[
     "level|level id",
     "wave|wave number|wave no|number|no|round|등장순서|웨이브",
     "target|difficulty|target difficulty|target leaks|target load|leaks|load|목표난이도|난이도",
-    "enemy|enemy id|enemy type|type|monster|creep|mob|unit|npc",
+    "enemy|enemy id|enemy type|enemy name|type|monster|monster id|creep|mob|unit|npc",
     "count|amount|quantity|qty|enemy count|수량",
     "groups|enemies|composition|조합된공격대",
     "path|lane|road",
@@ -111,6 +127,40 @@ const WAVE_NAMES: &[&str] = &[
     "ban|banned|bans",
 ];
 
+/// Names that games also use for other things, so that a column with a surer name is taken first.
+const LOOSE_ENEMY_NAMES: &[&str] = &[
+    "hp|hitpoint|health point|health points|life points|vitality|hps",
+    "speed|spd|vel|pace",
+    "reward|worth|coin|prize|payout|credits|rewards",
+    "spacing|spawn time|spawn cooldown|spawn cd|spawn period",
+    "armour|def",
+];
+const LOOSE_TOWER_NAMES: &[&str] = &[
+    "damage|power|dam|damage per hit|damage per shot|hit damage|bullet damage|projectile damage",
+    "interval|cd|cooldown time|cool time|recharge|recharge time|delay|attack time|time between shots\
+     |seconds between shots|time between attacks|frequency:/s",
+    "range|reach|distance|rng",
+    "cost|money|coins",
+    "splash|splash range|aoe radius|aoe range|explosion radius",
+];
+const LOOSE_WAVE_NAMES: &[&str] = &[
+    "wave|wave id|wave index|wave num|waves|rounds|wave range",
+    "target|targets|difficulties|curve",
+    "count|num|cnt|number of enemies|how many",
+    "spacing|spawn delay|delay between|time between",
+    "start|time|at|start delay",
+    "hp_scale|hp mult|health mult|hp factor|health factor|health scale",
+];
+
+/// Words that add nothing to the name beside them, as in `base_damage`.
+const ANY_FILLERS: &str = "base initial default starting max value amount stat stats f m n i";
+const FILLERS: [&str; 4] = [
+    "enemy monster creep mob unit move movement walk walking run kill drop dropped on death given total",
+    "tower turret weapon gun attack atk fire firing shot shoot shooting build buy purchase placement targeting detection",
+    "wave spawn enemy enemies group monster creep",
+    "wave",
+];
+
 fn numbers<Row>(fields: &[Field<Row>]) -> impl Iterator<Item = (&'static str, Holds)> {
     fields.iter().map(|field| (field.key, Holds::Number(field.unit, field.bounds)))
 }
@@ -120,6 +170,22 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         ["enemies", "towers", "waves", "curve"][self as usize]
+    }
+
+    pub fn of(subject: Subject) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.subject() == subject)
+    }
+
+    pub fn subject(self) -> Subject {
+        [Subject::Enemies, Subject::Towers, Subject::Waves, Subject::Curve][self as usize]
+    }
+
+    pub(super) fn is_of_waves(self) -> bool {
+        matches!(self, Self::Waves | Self::Curve)
+    }
+
+    pub(super) fn is_filler(self, word: &str) -> bool {
+        [ANY_FILLERS, FILLERS[self as usize]].iter().any(|list| is_among(word, list))
     }
 
     /// Its columns' keys, in the order they are written.
@@ -178,7 +244,7 @@ impl Kind {
             ]);
             fields.extend(numbers(Wave::FIELDS).chain([("locked", Holds::Flag), ("groups", Holds::Text)]));
         }
-        if matches!(self, Self::Waves | Self::Curve) {
+        if self.is_of_waves() {
             fields.extend(all(&super::intent::KEYS, Holds::Text).chain([("keep_groups", Holds::Flag)]));
         }
         fields
@@ -193,30 +259,39 @@ impl Kind {
         self.fields().into_iter().map(|field| field.0.to_owned()).chain(counts).collect()
     }
 
-    /// Each name that a header may have, squashed, with its key and its own unit.
-    pub(super) fn names(self, project: &Project) -> Vec<(String, String, &'static str)> {
-        let (fields, mut names) = (self.fields(), Vec::new());
-        names.extend(fields.iter().map(|field| (squash(field.0), field.0.to_owned(), "")));
-        for (key, others) in [ENEMY_NAMES, TOWER_NAMES, WAVE_NAMES, WAVE_NAMES][self as usize]
-            .iter()
-            .filter_map(|line| line.split_once('|'))
-        {
-            let others = others.split('|').map(|name| name.split_once(':').unwrap_or((name, "")));
-            names.extend(
-                others
-                    .filter(|_| fields.iter().any(|field| field.0 == key))
-                    .map(|(name, unit)| (squash(name), key.to_owned(), unit)),
-            );
-        }
-        for enemy in project.enemies.iter().filter(|_| self == Self::Waves) {
-            names.extend([&enemy.id.0, &enemy.name].map(|name| (squash(name), format!("{COUNT_OF}{}", enemy.id), "")));
-        }
-        names.retain(|name| !name.0.is_empty());
-        names
+    /// What a column with this key holds.
+    pub(super) fn holds(self, key: &str) -> Holds {
+        self.fields().into_iter().find(|field| field.0 == key).map_or(Self::COUNT, |field| field.1)
     }
-}
 
-/// Without case, spaces or punctuation.
-pub fn squash(text: &str) -> String {
-    text.to_lowercase().chars().filter(|&own| own.is_alphanumeric() || "/%×".contains(own)).collect()
+    /// The sure names that a header may have, and then the loose ones.
+    pub(super) fn names(self, project: &Project) -> [Vec<Name>; 2] {
+        let fields = self.fields();
+        let listed = |lines: &[&'static str]| {
+            let lines = lines.iter().filter_map(|line| line.split_once('|'));
+            let lines = lines.filter_map(|(key, others)| Some((fields.iter().find(|field| field.0 == key)?, others)));
+            Vec::from_iter(lines.flat_map(|(&(key, holds), others)| {
+                let others = others.split('|').map(|name| name.split_once(':').unwrap_or((name, "")));
+                others.map(move |(name, unit)| Name { text: squash(name), key: key.to_owned(), unit, holds })
+            }))
+        };
+        let mut sure = Vec::from_iter(fields.iter().map(|&(key, holds)| Name {
+            text: squash(key),
+            key: key.to_owned(),
+            unit: "",
+            holds,
+        }));
+        sure.extend(listed([ENEMY_NAMES, TOWER_NAMES, WAVE_NAMES, WAVE_NAMES][self as usize]));
+        for enemy in project.enemies.iter().filter(|_| self == Self::Waves) {
+            let count = |name| Name {
+                text: squash(name),
+                key: format!("{COUNT_OF}{}", enemy.id),
+                unit: "",
+                holds: Self::COUNT,
+            };
+            sure.extend([count(&enemy.id.0), count(&enemy.name)]);
+        }
+        sure.retain(|name| !name.text.is_empty());
+        [sure, listed([LOOSE_ENEMY_NAMES, LOOSE_TOWER_NAMES, LOOSE_WAVE_NAMES, LOOSE_WAVE_NAMES][self as usize])]
+    }
 }

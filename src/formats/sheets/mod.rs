@@ -1,36 +1,44 @@
-//! Spreadsheets in and out.
+//! Tables in and out.
 //!
-//! `read` gives plain grids, `table` finds the header and what each column means, `values` turns cells into our
-//! units, and `rows` and `waves` put them into a project.
+//! `read`, `workbook` and `json` give plain grids. `table` finds the header, `headers` what each column means and
+//! `body` which rows are data. `values` turns cells into our units, and `rows` and `waves` put them into a project.
 
+mod body;
 mod columns;
+mod doubts;
+mod headers;
 mod intent;
+mod json;
+mod marks;
 mod read;
 mod rows;
 mod table;
+mod units;
 mod values;
 mod waves;
 mod workbook;
 pub mod write;
 
 pub use columns::Kind;
+pub use headers::Column;
 pub use read::{EXTENSIONS, Sheet, from_text, load};
-pub use table::{Column, Table};
+pub use table::Table;
 
+use super::Notes;
 use crate::model::{Enemy, Project, Tower};
 
 impl Table {
-    /// Updates rows by id and waves by number, and removes nothing. Gives notes on what was done and left out.
+    /// Updates rows by id and waves by number, and removes nothing.
     /// `level` is where waves go if the table does not say. An error leaves the project half changed.
-    pub fn apply(&self, project: &mut Project, level: Option<usize>) -> Result<Vec<String>, String> {
-        let (units, mut notes) = (project.units, Vec::new());
-        let reader = values::Reader::new(self, units)?;
+    pub fn apply(&self, project: &mut Project, level: Option<usize>) -> Result<Notes, String> {
+        let (reader, mut notes) = (values::Reader::new(self, project.units)?, Notes::default());
         match self.kind {
-            Kind::Enemies => rows::update::<Enemy>(&reader, &mut project.enemies, &mut notes)?,
-            Kind::Towers => rows::update::<Tower>(&reader, &mut project.towers, &mut notes)?,
+            Kind::Enemies => rows::update::<Enemy>(&reader, &mut project.enemies, &mut notes.facts)?,
+            Kind::Towers => rows::update::<Tower>(&reader, &mut project.towers, &mut notes.facts)?,
             Kind::Waves | Kind::Curve => waves::update(&reader, project, level, &mut notes)?,
         }
-        notes.extend(reader.notes());
+        reader.add_notes(&mut notes);
+        doubts::add_warnings(&reader, &mut notes);
         Ok(notes)
     }
 }

@@ -1,12 +1,13 @@
 //! Files and pasted text as grids of cells.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::workbook;
+use super::{Kind, json, workbook};
 use crate::formats::{FileError, files};
 
-pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods"];
+pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods", "json"];
 pub(super) const MOST_BYTES: u64 = 16 << 20;
 const MOST_ROWS: usize = 100_000;
 const MOST_COLUMNS: usize = 1_024;
@@ -18,14 +19,26 @@ pub enum Cell {
     Empty,
     Text(String),
     Number(f64),
-    /// Shown as a percentage and stored as a share.
-    Share(f64),
+    /// A number whose format shows a unit. A percentage is stored as a share.
+    Measure {
+        value: f64,
+        unit: String,
+        shows_sign: bool,
+    },
     Date,
+    /// An error such as `#N/A`.
+    Error(String),
+    /// A formula that was saved with no result.
+    Uncalculated,
 }
 
 impl Cell {
     pub fn of_text(text: &str) -> Self {
-        if text.trim().is_empty() { Self::Empty } else { Self::Text(text.trim().to_owned()) }
+        match text.trim() {
+            "" => Self::Empty,
+            text if is_error(text) => Self::Error(text.to_owned()),
+            text => Self::Text(text.to_owned()),
+        }
     }
 
     /// Without the apostrophe that keeps text from being a formula.
@@ -35,10 +48,20 @@ impl Cell {
             Self::Text(text) => {
                 text.strip_prefix('\'').filter(|rest| super::write::needs_guard(rest)).unwrap_or(text).to_owned()
             }
-            Self::Number(value) | Self::Share(value) => value.to_string(),
+            Self::Number(value) | Self::Measure { value, .. } => value.to_string(),
+            Self::Error(text) => text.clone(),
+            Self::Uncalculated => "a formula".to_owned(),
             Self::Date => "a date".to_owned(),
         }
     }
+}
+
+/// In any language, a spreadsheet's errors are `#`, capitals, and `!` or `?`; or one of a few without the mark.
+fn is_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let is_shouted =
+        rest.len() > 2 && rest.ends_with(['!', '?']) && !rest.contains(|own: char| own.is_lowercase() || own == ' ');
+    is_shouted || ["N/A", "NV", "N/D", "N/B", "Н/Д", "GETTING_DATA"].contains(&rest.to_uppercase().as_str())
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,8 +70,13 @@ pub struct Sheet {
     pub name: String,
     /// Those that hold anything, each with its number as the spreadsheet shows it.
     pub rows: Vec<(usize, Vec<Cell>)>,
-    /// Semicolons come with decimal commas.
-    pub has_semicolons: bool,
+    pub is_hidden: bool,
+    /// For text. Semicolons come with decimal commas, and commas with decimal points.
+    pub separator: Option<u8>,
+    /// For JSON: where each row is in the file.
+    pub places: HashMap<usize, String>,
+    /// For JSON: lists inside the entries are laid out as only this kind of table has them.
+    pub only_for: Option<Kind>,
     /// For text: each row's number of cells, the empty ones included.
     pub widths: HashMap<usize, usize>,
     /// For text: the row in which a quote is never closed.
@@ -62,6 +90,15 @@ impl Sheet {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
+    /// Those that a designer can choose from, each once.
+    pub fn names(sheets: &[Self]) -> Vec<&str> {
+        let mut names = Vec::from_iter(
+            sheets.iter().filter(|own| !own.name.is_empty() && !own.rows.is_empty()).map(|own| &*own.name),
+        );
+        names.dedup();
+        names
+    }
+
     /// Rows and columns count from 0, and cells come in reading order.
     pub fn put(&mut self, row: usize, column: usize, cell: Cell) -> Result<(), String> {
         if cell == Cell::Empty {
@@ -70,7 +107,27 @@ impl Sheet {
         if self.rows.last().is_none_or(|last| last.0 != row + 1) {
             self.rows.push((row + 1, Vec::new()));
         }
-        let Some((_, cells)) = self.rows.last_mut() else { return Ok(()) };
+        self.set(self.rows.len() - 1, column, cell)
+    }
+
+    /// Gives a merged cell's value to the rows below it, and a number to the columns beside it too: a title that is
+    /// merged across a table is still one title.
+    pub fn merge(&mut self, rows: RangeInclusive<usize>, columns: RangeInclusive<usize>) -> Result<(), String> {
+        let Ok(first) = self.rows.binary_search_by_key(&(rows.start() + 1), |own| own.0) else { return Ok(()) };
+        let cell = self.rows[first].1.get(*columns.start()).cloned().unwrap_or_default();
+        let last = match cell {
+            Cell::Empty => return Ok(()),
+            Cell::Text(_) => *columns.start(),
+            _ => *columns.end(),
+        };
+        for index in first..self.rows.partition_point(|own| own.0 <= rows.end() + 1) {
+            (*columns.start()..=last).try_for_each(|column| self.set(index, column, cell.clone()))?;
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, index: usize, column: usize, cell: Cell) -> Result<(), String> {
+        let (row, cells) = (self.rows[index].0 - 1, &mut self.rows[index].1);
         self.cells += (column.saturating_add(1).saturating_sub(cells.len())).max(1);
         if row >= MOST_ROWS || column >= MOST_COLUMNS || self.cells > MOST_CELLS {
             return Err(format!(
@@ -93,20 +150,21 @@ impl Sheet {
     }
 }
 
-/// A workbook's sheets, or a text file read with each usual separator.
-pub fn load(path: &Path) -> Result<Vec<Sheet>, FileError> {
+/// A workbook's sheets, a JSON file's tables, or a text file read with each usual separator.
+pub fn load(path: &Path, encoding: Option<&str>) -> Result<Vec<Sheet>, FileError> {
     let sheets = match files::expect_extension(path, EXTENSIONS)?.as_str() {
         "xlsx" | "xlsm" => workbook::xlsx(&files::read_bytes(path, MOST_BYTES)?),
         "ods" => workbook::ods(&files::read_bytes(path, MOST_BYTES)?),
-        _ => from_text(&files::read_text_within(path, MOST_BYTES)?),
+        "json" => json::tables(&files::read_text_within(path, MOST_BYTES, encoding)?),
+        _ => from_text(&files::read_text_within(path, MOST_BYTES, encoding)?),
     };
-    sheets.map_err(|cause| FileError::Content { path: path.to_owned(), cause })
+    sheets.map_err(FileError::of(path))
 }
 
 /// One sheet for each separator. The one whose header makes most sense is used.
 pub fn from_text(text: &str) -> Result<Vec<Sheet>, String> {
     let read = |separator: u8| {
-        let mut sheet = Sheet { has_semicolons: separator == b';', ..Sheet::default() };
+        let mut sheet = Sheet { separator: Some(separator), ..Sheet::default() };
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(separator)
             .has_headers(false)

@@ -17,7 +17,7 @@ pub fn update<Row: Serialize + DeserializeOwned>(
     notes: &mut Vec<String>,
 ) -> Result<(), String> {
     if !reader.has("id") && !reader.has("name") {
-        return Err("there is no column of ids or names".to_owned());
+        return Err(reader.lacks("id", "there is no column of ids or names"));
     }
     // What a new row must give, and what it gets if the table has no such column.
     let (needed, usual, limit) = match reader.table.kind {
@@ -43,12 +43,15 @@ pub fn update<Row: Serialize + DeserializeOwned>(
             .or_else(|| loosely("name").filter(|_| key == "name"))
             .unwrap_or(rows.len());
         if let Some(first) = seen.insert(index, line) {
-            return Err(reader.fault(line, key, format_args!("\"{id}\" is already in row {first}")));
+            return Err(reader.fault(line, key, format_args!("\"{id}\" is already in {}", reader.table.place(first))));
         }
         if index == rows.len() {
             let mut row = json!({"id": id});
             for field in needed.iter().filter(|field| record.get(field).is_none()) {
-                let missing = || reader.fault(line, field, format_args!("the new \"{id}\" has no {field}"));
+                let missing = || match format!("the new \"{id}\" has no {field}") {
+                    cause if reader.has(field) => reader.fault(line, field, cause),
+                    cause => reader.lacks(field, &format!("{cause}, since no column gives it")),
+                };
                 row[field] = usual.get(field).filter(|_| !reader.has(field)).ok_or_else(missing)?.clone();
                 let note = format!("There is no column for {field}, so new rows have {}.", row[field]);
                 notes.extend((!notes.contains(&note)).then_some(note));

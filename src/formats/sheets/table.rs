@@ -1,36 +1,31 @@
-//! A sheet's header, and what each of its columns means.
+//! One table: the sheet and the header that fit best, with the designer's choices on top.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::Kind;
-use super::columns::{COUNT_OF, squash};
+use super::body::number_in;
+use super::headers::{Claim, Headers, drop_weaker_claims};
 use super::read::{Cell, Sheet};
-use super::values::is_unit;
-use crate::model::Project;
+use super::{Column, Kind};
+use crate::formats::notes::{Notes, flags, quoted};
+use crate::formats::words::squash;
+use crate::model::{Choices, Level, Meaning, Project};
 
 /// The header is looked for in this many rows with anything in them.
 const HEADER_DEPTH: usize = 30;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub header: String,
-    /// One of [`Kind::keys`], or `None` to leave the column out.
-    pub key: Option<String>,
-    /// As written; empty for our own.
-    pub unit: String,
-}
+/// A visible sheet with this many known columns is taken before any hidden one.
+const FITTING_COLUMNS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub kind: Kind,
     pub columns: Vec<Column>,
-    /// Only the rows below the header.
+    /// Only its rows of data.
     pub(super) sheet: Sheet,
     /// Those with more cells than the header.
     pub(super) overlong_rows: HashSet<usize>,
-    /// Which of several fitting sheets was read, in words.
-    pub(super) choice: Option<String>,
+    /// On which sheet, rows and columns were taken.
+    pub(super) notes: Notes,
 }
 
 /// A sheet's likeliest header.
@@ -44,101 +39,194 @@ struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    fn find(sheet: &'a Sheet, names: &[(String, String, &str)]) -> Option<Self> {
-        let rows = sheet.rows.iter().enumerate().take(HEADER_DEPTH).map(|(at, (_, cells))| {
-            let columns: Vec<_> = cells.iter().map(|cell| column(&cell.text(), names)).collect();
-            let score = match (columns.iter().filter(|column| column.key.is_some()).count(), cells.len()) {
+    fn find(sheet: &'a Sheet, headers: &Headers, choices: &Choices) -> Option<Self> {
+        let depth = if sheet.places.is_empty() { HEADER_DEPTH } else { 1 };
+        let rows = sheet.rows.iter().enumerate().take(depth).map(|(at, (_, cells))| {
+            let mut columns = headers.columns(&Vec::from_iter(cells.iter().map(Cell::text)));
+            for column in &mut columns {
+                let loosely =
+                    || choices.columns.iter().find(|own| own.0.eq_ignore_ascii_case(&column.header)).map(|own| own.1);
+                if let Some(meaning) = choices.columns.get(&column.header).or_else(loosely) {
+                    column.is_an_end &= column.meaning.field == meaning.field;
+                    (column.meaning, column.claim) = (meaning.clone(), Claim::Chosen);
+                }
+            }
+            // Many columns that loosely name one field are one piece of evidence.
+            let keys: HashSet<_> = columns.iter().filter_map(Column::key).collect();
+            let score = match (keys.len(), cells.len()) {
                 (0, width) => (0, width),
                 // A title can look like a header of one column, and then the real one is below it.
                 (1, 1) => (1, at),
                 (1, _) => (1, HEADER_DEPTH),
-                (known, _) => (known, 0),
+                (known, _) => (known, columns.iter().filter(|own| own.claim > Claim::Loose).count()),
             };
             Self { sheet, at, columns, score }
         });
         rows.min_by_key(|header| Reverse(header.score))
     }
-}
 
-/// Some sheets have their units in a row of their own, below the header.
-fn is_row_of_units(cells: &[Cell]) -> bool {
-    let is_one = |text: String| !text.contains(|own: char| own.is_ascii_digit()) && is_unit(&text);
-    cells.len() > 1
-        && cells.iter().all(|cell| is_one(cell.text()))
-        && (cells[0] == Cell::Empty || cells[0].text().starts_with(['(', '[']))
-}
-
-/// A column called by the key itself beats one with another name for it. Beside a name, a bare `type` is a category.
-fn drop_weaker_claims(columns: &mut [Column]) {
-    let is_exact = |own: &Column| own.key.as_deref().is_some_and(|key| squash(&own.header).starts_with(&squash(key)));
-    let exact: HashSet<_> = columns.iter().filter(|own| is_exact(own)).map(|own| own.key.clone()).collect();
-    let has_names = columns.iter().any(|own| own.key.as_deref() == Some("name"));
-    for column in columns {
-        if (exact.contains(&column.key) && !is_exact(column)) || (has_names && squash(&column.header) == "type") {
-            column.key = None;
+    /// The sheet and row with the most headers that this kind of table knows. Of several such sheets, the one named
+    /// after the level, or else after the kind, is taken.
+    fn best(mut all: Vec<Self>, kind: Kind, level: Option<&Level>, notes: &mut Notes) -> Option<Self> {
+        if all.iter().any(|own| !own.sheet.is_hidden && own.score.0 >= FITTING_COLUMNS) {
+            all.retain(|own| !own.sheet.is_hidden);
         }
+        all.sort_by_key(|header| {
+            let (sheet, known) = (header.sheet, header.score.0);
+            let steps = Vec::from_iter([&*sheet.name].into_iter().chain(sheet.name.split('/')).map(squash));
+            let names = level.into_iter().flat_map(|level| [squash(&level.id.0), squash(&level.name)]);
+            let is_the_levels = names.into_iter().any(|name| !name.is_empty() && steps.contains(&name));
+            let is_the_kinds = steps.last().is_some_and(|last| last.contains(&kind.name()[..4]));
+            // JSON leaves out a field that no entry needs, so there a table's name says more than its width.
+            let by_name = (!sheet.places.is_empty() && known >= FITTING_COLUMNS)
+                .then_some((is_the_levels && is_the_kinds, is_the_kinds));
+            Reverse((
+                by_name,
+                known,
+                !sheet.is_hidden,
+                is_the_levels,
+                is_the_kinds,
+                sheet.only_for.is_some(),
+                header.score,
+            ))
+        });
+        let mut all = all.into_iter();
+        let best = all.next()?;
+        let name = &best.sheet.name;
+        let rivals =
+            all.filter(|own| own.score.0 == best.score.0 && ![name.as_str(), ""].contains(&own.sheet.name.as_str()));
+        let rivals = quoted(rivals.map(|own| &own.sheet.name));
+        let what = if best.sheet.places.is_empty() { "sheet" } else { "table" };
+        notes.facts.extend(
+            (!rivals.is_empty())
+                .then(|| format!("Read the {what} \"{name}\", and not {rivals}, which would also fit.")),
+        );
+        notes.warnings.extend(best.sheet.is_hidden.then(|| format!("The sheet \"{name}\" is hidden in the workbook.")));
+        Some(best)
     }
 }
 
 impl Table {
-    /// The sheet and row with the most headers that this kind of table knows. Of several such sheets, the one named
-    /// after the level, or else after the kind, is taken.
-    pub fn find(sheets: &[Sheet], kind: Kind, project: &Project, level: Option<usize>) -> Result<Self, String> {
-        let (names, level) = (kind.names(project), level.and_then(|level| project.levels.get(level)));
-        let mut headers = Vec::from_iter(sheets.iter().filter_map(|sheet| Header::find(sheet, &names)));
-        headers.sort_by_key(|header| {
-            let name = squash(&header.sheet.name);
-            let is_the_levels = level.is_some_and(|level| {
-                !name.is_empty() && [&level.id.0, &level.name].iter().any(|own| squash(own) == name)
-            });
-            Reverse((header.score.0, is_the_levels, name.contains(&kind.name()[..4]), header.score))
-        });
-        let rivals = headers.iter().filter(|own| own.score.0 == headers[0].score.0 && !own.sheet.name.is_empty());
-        let choice = match &Vec::from_iter(rivals.map(|own| format!("\"{}\"", own.sheet.name)))[..] {
-            [first, rest @ ..] if !rest.is_empty() => {
-                Some(format!("Read the sheet {first}, and not {}, which would also fit.", rest.join(", ")))
+    pub fn find(
+        sheets: &[Sheet],
+        kind: Kind,
+        project: &Project,
+        level: Option<usize>,
+        choices: &Choices,
+    ) -> Result<Self, String> {
+        let (headers, mut notes) = (Headers::new(kind, project), Notes::default());
+        let is_chosen =
+            |sheet: &&Sheet| choices.sheet.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&sheet.name));
+        let offered = sheets.iter().filter(|sheet| sheet.only_for.is_none_or(|own| own == kind)).filter(is_chosen);
+        let all = offered.filter_map(|sheet| Header::find(sheet, &headers, choices)).collect();
+        let best = Header::best(all, kind, level.and_then(|level| project.levels.get(level)), &mut notes);
+        let Header { sheet, at, mut columns, .. } = best.ok_or_else(|| match &choices.sheet {
+            Some(name) => {
+                format!("there is nothing in a sheet \"{name}\"; the sheets are: {}", quoted(Sheet::names(sheets)))
             }
-            _ => None,
-        };
-        let Header { sheet, at, mut columns, .. } = headers.into_iter().next().ok_or("there is nothing in it")?;
+            None => "there is no table in it".to_owned(),
+        })?;
         if let Some(row) = sheet.open_quote {
             return Err(format!("row {row}: a quote is never closed"));
         }
         drop_weaker_claims(&mut columns);
-        let (mut body, (header_row, header)) = (sheet.clone(), &sheet.rows[at]);
-        body.rows.drain(..=at);
-        body.rows.retain(|(_, cells)| cells != header && !(cells.len() == 1 && cells[0].text().starts_with('#')));
-        if let Some(units) = body.rows.first().map(|own| &own.1).filter(|cells| is_row_of_units(cells)) {
-            let unlabelled = columns.iter_mut().zip(units).filter(|own| own.0.unit.is_empty() || own.0.unit == "?");
-            unlabelled.filter(|own| *own.1 != Cell::Empty).for_each(|(column, unit)| column.unit = unit.text());
-            body.rows.remove(0);
-        }
+        let (header_row, header) = &sheet.rows[at];
+        let mut table = Self { kind, overlong_rows: HashSet::new(), columns, sheet: sheet.clone(), notes };
+        table.sheet.rows.drain(..=at);
+        table.keep_data(header, project);
+        table.find_ids();
+        table.drop_ranks(project, level);
+
         // A separator at the end of every row is a habit. At the end of only some, it means that cells have shifted.
+        let (rows, width) = (&table.sheet.rows, table.columns.len());
         let is_wider = |row: &usize| sheet.widths.get(row) > sheet.widths.get(header_row);
-        let is_habit = body.rows.len() > 1 && body.rows.iter().all(|own| is_wider(&own.0));
-        let overlong =
-            body.rows.iter().filter(|(row, cells)| is_wider(row) && (!is_habit || cells.len() > columns.len()));
-        Ok(Self { kind, overlong_rows: overlong.map(|own| own.0).collect(), columns, sheet: body, choice })
+        let is_habit = rows.len() > 1 && rows.iter().all(|own| is_wider(&own.0));
+        let overlong = rows.iter().filter(|(row, cells)| is_wider(row) && (!is_habit || cells.len() > width));
+        table.overlong_rows = overlong.map(|own| own.0).collect();
+        Ok(table)
+    }
+
+    /// With no column of ids or names, the first that has a different word in each row gives them.
+    fn find_ids(&mut self) {
+        if self.kind.is_of_waves() || self.has("id") || self.has("name") || self.known_columns() == 0 {
+            return;
+        }
+        let holds_ids = |&at: &usize| {
+            let mut seen = HashSet::new();
+            let is_id = |cell: &Cell| {
+                matches!(cell, Cell::Text(_) | Cell::Error(_)) && number_in(cell).is_none() && seen.insert(cell.text())
+            };
+            self.columns[at].key().is_none() && self.columns[at].claim != Claim::Chosen && self.cells(at).all(is_id)
+        };
+        if let Some(at) = (0..self.columns.len()).find(holds_ids) {
+            self.columns[at].meaning.field = Some("id".to_owned());
+            self.notes.facts.push(format!("Took the ids from {}.", self.describe(at)));
+        }
+    }
+
+    /// In a table of one level's waves, `level` is often the enemy's strength. It then names none of the project's
+    /// levels, and the waves' numbers run on where it changes.
+    fn drop_ranks(&mut self, project: &Project, level: Option<usize>) {
+        let (Some(at), Some(wave)) = (self.index_of("level"), self.index_of("wave")) else { return };
+        let is_a_level =
+            |cell: &Cell| super::waves::find(&project.levels, &cell.text(), |own| [&own.id.0, &own.name]).is_some();
+        let filled = || self.cells(at).filter(|cell| **cell != Cell::Empty);
+        // With no level named, only numbers are taken for ranks.
+        let is_for_one_level =
+            level.is_some() || (project.levels.len() == 1 && filled().all(|cell| number_in(cell).is_some()));
+        let runs_on = self.cells(wave).filter_map(number_in).is_sorted();
+        if is_for_one_level && runs_on && self.columns[at].claim != Claim::Chosen && !filled().any(is_a_level) {
+            self.columns[at].meaning = Meaning::default();
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.columns.iter().any(|column| column.key.as_deref() == Some(key))
+        self.index_of(key).is_some()
+    }
+
+    fn index_of(&self, key: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.key() == Some(key))
     }
 
     pub fn known_columns(&self) -> usize {
-        self.columns.iter().filter(|column| column.key.is_some()).count()
+        self.columns.iter().filter_map(Column::key).count()
+    }
+
+    pub fn sheet_name(&self) -> &str {
+        &self.sheet.name
+    }
+
+    /// One for each row of data.
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.sheet.rows.iter().map(move |(_, cells)| cells.get(column).unwrap_or(&Cell::Empty))
     }
 
     /// The first few values of a column.
     pub fn samples(&self, column: usize) -> Vec<String> {
-        self.sheet.rows.iter().take(3).map(|(_, cells)| cells.get(column).map(Cell::text).unwrap_or_default()).collect()
+        self.cells(column).take(3).map(Cell::text).collect()
+    }
+
+    pub(super) fn left_out(&self) -> impl Iterator<Item = (usize, &Column)> {
+        self.columns.iter().enumerate().filter(|(_, own)| own.key().is_none() && !squash(&own.header).is_empty())
+    }
+
+    /// An error for a column that is needed and not there.
+    pub(super) fn lacks(&self, key: &str, cause: &str) -> String {
+        match self.left_out().next() {
+            None => cause.to_owned(),
+            Some(_) => format!(
+                "{cause}. These columns were left out: {}. If one is the {key}, say so{}",
+                quoted(self.left_out().map(|own| &own.1.header)),
+                flags(format_args!("--column \"HEADER={key}\""))
+            ),
+        }
     }
 
     pub(super) fn place(&self, row: usize) -> String {
-        if self.sheet.name.is_empty() {
-            format!("row {row}")
-        } else {
-            format!("sheet \"{}\", row {row}", self.sheet.name)
+        match self.sheet.places.get(&row) {
+            Some(place) => format!("entry \"{place}\""),
+            None if self.sheet.name.is_empty() => format!("row {row}"),
+            None => format!("sheet \"{}\", row {row}", self.sheet.name),
         }
     }
 
@@ -147,47 +235,10 @@ impl Table {
         let digits = std::iter::successors(Some(column), |own| (own / 26).checked_sub(1))
             .map(|own| char::from(b'A' + (own % 26) as u8));
         let letters: String = Vec::from_iter(digits).into_iter().rev().collect();
-        self.columns
-            .get(column)
-            .map_or(format!("column {letters}"), |own| format!("column {letters} (\"{}\")", own.header))
-    }
-}
-
-/// A unit is in brackets, as in `Speed (px/s)`, or at the end, as in `cooldown_ms`.
-fn column(header: &str, names: &[(String, String, &str)]) -> Column {
-    // An enemy's column is its whole name, brackets and all, and of two that squash alike the exact one.
-    let whole = squash(header);
-    let counts =
-        Vec::from_iter(names.iter().filter(|own| own.1.starts_with(COUNT_OF) && own.0 == whole).map(|own| &own.1));
-    let is_field = names.iter().any(|own| own.0 == whole && !own.1.starts_with(COUNT_OF));
-    let count = counts
-        .iter()
-        .find(|key| key[COUNT_OF.len()..] == *header)
-        .or(counts.first().filter(|first| counts.iter().all(|key| key == *first)));
-    if let Some(&key) = count.filter(|_| !is_field) {
-        return Column { header: header.to_owned(), key: Some(key.clone()), unit: String::new() };
-    }
-    let (name, bracketed) = header
-        .split_once(['(', '[', '（'])
-        .map_or((header, ""), |(name, rest)| (name, rest.trim_end_matches([')', ']', '）', ' '])));
-    let name = squash(name);
-    let matches = names
-        .iter()
-        .filter(|own| !own.1.starts_with(COUNT_OF))
-        .filter_map(|own| Some((own, name.strip_prefix(&own.0)?)));
-    // One letter after a name is a plural as often as it is seconds, unless it stands apart.
-    let stands_apart = |rest: &str| {
-        rest.chars().count() > 1
-            || rest == "%"
-            || header.trim_end().chars().rev().nth(1).is_some_and(|own| !own.is_alphanumeric())
-    };
-    let found = matches
-        .filter(|(_, rest)| rest.is_empty() || (is_unit(rest) && stands_apart(rest)))
-        .min_by_key(|(_, rest)| rest.len());
-    let unit = found.and_then(|((.., own), rest)| [bracketed, rest, own].into_iter().find(|unit| !unit.is_empty()));
-    Column {
-        header: header.to_owned(),
-        key: found.map(|own| own.0.1.clone()),
-        unit: unit.unwrap_or_default().trim().to_owned(),
+        match self.columns.get(column) {
+            Some(own) if !self.sheet.places.is_empty() => format!("field \"{}\"", own.header),
+            Some(own) => format!("column {letters} (\"{}\")", own.header),
+            None => format!("column {letters}"),
+        }
     }
 }

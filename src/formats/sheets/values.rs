@@ -2,117 +2,41 @@
 
 use serde_json::{Value, json};
 
-use super::columns::{COUNT_OF, Holds, LOOSELY_USED, squash};
+use super::columns::{COUNT_OF, Holds, LOOSELY_USED};
+use super::headers::Claim;
+use super::marks::{self, Marks};
 use super::read::Cell;
-use super::{Kind, Table};
-use crate::formats::number::{self, DecimalMark};
-use crate::model::{Prey, Unit, Units};
+use super::units::{SHARE, convert, parts, tidy};
+use super::{Table, doubts, waves};
+use crate::formats::notes::{Notes, quoted};
+use crate::formats::number;
+use crate::model::{Bounds, Prey, Unit, Units};
 
-/// A unit that can stand on either side of a slash.
-#[derive(Clone, Copy, PartialEq)]
-enum Base {
-    /// A count of anything, such as shots, gold or HP.
-    Plain,
-    Percent,
-    Tile,
-    Pixel,
-    /// So many of it make a second.
-    Time(f64),
-    Tick,
-}
+/// Multipliers, where 1 changes nothing. In these, `+30%` is 1.3.
+const MULTIPLIERS: [&str; 5] = ["hp_scale", "crit_factor", "ramp_limit", "chain_factor", "splash_factor"];
+const NOTHING: [&str; 7] = ["-", "–", "—", "n/a", "na", "null", "none"];
 
-fn base(word: &str) -> Option<Base> {
-    Some(match word {
-        "" | "1" | "x" | "×" | "share" | "hp" | "points" | "dmg" | "damage" | "gold" | "g" | "coins" | "shot"
-        | "shots" | "attacks" | "hits" | "leaks" | "lives" | "load" => Base::Plain,
-        "%" | "percent" | "pct" => Base::Percent,
-        "tile" | "tiles" | "cell" | "cells" | "칸" => Base::Tile,
-        "px" | "pixel" | "pixels" => Base::Pixel,
-        "s" | "sec" | "secs" | "second" | "seconds" | "초" => Base::Time(1.0),
-        "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Base::Time(1_000.0),
-        "min" | "minute" | "minutes" => Base::Time(1.0 / 60.0),
-        "tick" | "ticks" | "frame" | "frames" => Base::Tick,
-        _ => return None,
-    })
-}
-
-/// What is counted, and what it is per.
-fn unit(text: &str) -> Option<(Base, Option<Base>)> {
-    let text = squash(&text.to_lowercase().replace(" a ", "/"));
-    let text = text.strip_prefix("in").filter(|rest| !rest.is_empty()).unwrap_or(&text);
-    let text = match text {
-        "hz" | "dps" => "/s",
-        "rpm" => "/min",
-        "pxs" | "pps" => "px/s",
-        "tiless" => "tiles/s",
-        other => other,
-    };
-    let ratio = || {
-        text.split_once('/')
-            .or(text.split_once("per"))
-            .and_then(|(top, bottom)| Some((base(top)?, Some(base(bottom)?))))
-    };
-    base(text).map(|own| (own, None)).or_else(ratio)
-}
-
-pub fn is_unit(text: &str) -> bool {
-    unit(text).is_some()
-}
-
-fn convert(value: f64, written: &str, wanted: Unit, units: Units) -> Result<f64, String> {
-    let usual = wanted.symbol();
-    if written == "?" {
-        return Err("could be seconds between shots or shots a second; add (s) or (shots/s) to the header".to_owned());
-    }
-    let (top, bottom) = unit(written).ok_or_else(|| {
-        format!("the unit \"{written}\" is unknown; use {usual}, or pixels, ticks or ms where they fit")
-    })?;
-    let per_second =
-        |base| if let Base::Time(count) = base { Some(count) } else { (base == Base::Tick).then(|| units.tick_rate()) };
-    let tiles = || match top {
-        Base::Pixel => units
-            .tile_size
-            .map(|size| value / size)
-            .ok_or("pixels need the project's tile size; set it, or pass --tile-size".to_owned()),
-        _ => Ok(value),
-    };
-    let converted = match (wanted, top, per_second(top), bottom.map(per_second)) {
-        _ if written.is_empty() => return Ok(value),
-        (Unit::Tiles, Base::Tile | Base::Pixel, _, None) => tiles()?,
-        (Unit::TilesPerSecond, Base::Tile | Base::Pixel, _, Some(Some(rate))) => tiles()? * rate,
-        (Unit::Seconds, _, Some(rate), None | Some(None)) => value / rate,
-        (Unit::Seconds, Base::Plain, _, Some(Some(rate))) => 1.0 / (value * rate),
-        (Unit::HpPerSecond, Base::Plain, _, Some(Some(rate))) => value * rate,
-        (Unit::Share | Unit::Factor, Base::Percent, _, None) => value / 100.0,
-        (Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor, Base::Plain, _, None) => value,
-        _ => return Err(format!("\"{written}\" cannot be turned into {usual}")),
-    };
-    Ok(converted)
-}
-
-/// A cell's number or numbers, and the unit after them: `120 px`, `8-18`, `$20`.
-fn parts(text: &str) -> (Vec<&str>, &str) {
-    let text = text.trim_start_matches(['$', '€', '£', '₩', '¥', ' ']);
-    let (numbers, unit) =
-        text.split_at(text.rfind(|own: char| own.is_ascii_digit()).map_or(text.len(), |last| last + 1));
-    let dashes =
-        numbers.match_indices(['-', '–', '~']).chain(numbers.match_indices("..")).chain(numbers.match_indices(" to "));
-    let dash = dashes.into_iter().find(|(at, _)| numbers[..*at].trim_end().ends_with(|own: char| own.is_ascii_digit()));
-    let ends = dash.map_or(vec![numbers], |(at, dash)| vec![&numbers[..at], &numbers[at + dash.len()..]]);
-    (ends, unit.trim_matches(['$', '€', '£', '₩', '¥', ' ', '\u{a0}', '.']))
+/// A column that is read.
+#[derive(Clone, Copy)]
+pub struct Mapped<'a> {
+    pub index: usize,
+    pub key: &'a str,
+    pub holds: Holds,
+    pub marks: Marks,
+    /// Its percentages are changes to a multiplier.
+    holds_changes: bool,
 }
 
 pub struct Reader<'a> {
     pub table: &'a Table,
     units: Units,
-    /// The mapped columns: index, key and what it holds.
-    mapped: Vec<(usize, &'a str, Holds)>,
-    mark: Option<DecimalMark>,
+    pub mapped: Vec<Mapped<'a>>,
     /// For each column that is left out for what it holds: where, and why.
     unreadable: Vec<String>,
 }
 
-/// The filled cells of one row, by key.
+/// The filled cells of one row, by key. A wave's number is a span, such as `[1, 3]`.
+#[derive(Clone)]
 pub struct Record<'a> {
     pub row: usize,
     pub values: Vec<(&'a str, Value)>,
@@ -130,97 +54,108 @@ impl Record<'_> {
 
 impl<'a> Reader<'a> {
     pub fn new(table: &'a Table, units: Units) -> Result<Self, String> {
-        let (fields, mut mapped) = (table.kind.fields(), Vec::<(usize, &str, Holds)>::new());
-        for (index, key) in
-            table.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.key.as_deref()?)))
-        {
-            if let Some(first) = mapped.iter().find(|own| own.1 == key) {
-                return Err(format!(
-                    "{} and {} both give {key}; rename or leave out one",
-                    table.describe(first.0),
-                    table.describe(index)
-                ));
+        let keys = table.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.key()?)));
+        let keys = Vec::from_iter(keys.map(|(index, key)| (index, key, table.kind.holds(key))));
+        let usual_mark = marks::evident(table, keys.iter().filter(|own| own.2.is_numeric()).map(|own| own.0));
+        let mut mapped = Vec::<Mapped>::new();
+        for (index, key, holds) in keys {
+            let is_one_roll = |other: usize| table.columns[other].is_an_end && table.columns[index].is_an_end;
+            if let Some(first) = mapped.iter().find(|own| own.key == key && !is_one_roll(own.index)) {
+                let (first, second) = (table.describe(first.index), table.describe(index));
+                return Err(format!("{first} and {second} both give {key}; rename or leave out one"));
             }
-            mapped.push((index, key, fields.iter().find(|field| field.0 == key).map_or(Kind::COUNT, |field| field.1)));
+            let holds_changes = MULTIPLIERS.contains(&key) && table.cells(index).any(has_sign);
+            mapped.push(Mapped { index, key, holds, marks: Marks::of(table, index, holds, usual_mark), holds_changes });
         }
         if table.sheet.rows.is_empty() || mapped.is_empty() {
-            let usual = Vec::from_iter(fields.iter().take(6).map(|field| field.0)).join(", ");
-            return Err(format!(
-                "found no header with rows below it; a table of {} has columns such as {usual}",
-                table.kind.name()
-            ));
+            let usual = Vec::from_iter(table.kind.fields().iter().take(6).map(|field| field.0)).join(", ");
+            let kind = table.kind.name();
+            return Err(format!("found no header with rows below it; a table of {kind} has columns such as {usual}"));
         }
-        let numeric = mapped.iter().filter(|own| matches!(own.2, Holds::Number(..) | Holds::Whole(_)));
-        let cells = numeric.flat_map(|own| table.sheet.rows.iter().filter_map(|(_, cells)| cells.get(own.0)));
-        let texts = cells.filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None });
-        let mut marks = texts.flat_map(|text| parts(text).0).filter_map(number::evident_mark);
-        let mark = marks.next().filter(|&first| marks.all(|other| other == first));
-        let mut reader = Self { table, units, mapped, mark, unreadable: Vec::new() };
+        let mut reader = Self { table, units, mapped, unreadable: Vec::new() };
         let faults =
-            Vec::from_iter(reader.mapped.iter().filter_map(|&column| Some((column.0, reader.other_meaning(column)?))));
-        reader.mapped.retain(|own| faults.iter().all(|fault| fault.0 != own.0));
+            Vec::from_iter(reader.mapped.iter().filter_map(|own| Some((own.index, reader.other_meaning(own)?))));
+        reader.mapped.retain(|own| faults.iter().all(|fault| fault.0 != own.index));
         reader.unreadable = faults.into_iter().map(|fault| fault.1).collect();
         Ok(reader)
     }
 
-    /// Why a column with one of the loosely used names does not hold what we mean by it, if it does not.
-    fn other_meaning(&self, (index, key, holds): (usize, &str, Holds)) -> Option<String> {
-        let mut rows = self.table.sheet.rows.iter().filter(|own| LOOSELY_USED.contains(&key) && !is_total(&own.1));
-        rows.find_map(|(row, cells)| {
-            let cell = cells.get(index).filter(|cell| !is_blank(cell, holds))?;
-            let cause = match self.value(cell, holds, &self.table.columns[index].unit) {
+    /// Why a column with a loose name does not hold what we mean by it, if it does not.
+    fn other_meaning(&self, column: &Mapped) -> Option<String> {
+        let claim = self.table.columns[column.index].claim;
+        let is_loose = claim != Claim::Chosen
+            && (LOOSELY_USED.contains(&column.key) || (claim == Claim::Loose && column.holds.is_numeric()));
+        self.table.sheet.rows.iter().filter(|_| is_loose).find_map(|(row, cells)| {
+            let cell = cells.get(column.index).filter(|cell| !is_blank(cell, column))?;
+            let cause = match self.value(cell, column) {
                 Err(cause) => cause,
-                Ok(value) if holds == Holds::Json && !value.is_object() => {
+                Ok(value) if column.holds == Holds::Json && !value.is_object() => {
                     r#"should be JSON, such as {"count": 3, "hp": 60}"#.to_owned()
                 }
-                Ok(value) if holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
+                Ok(value) if column.holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
                 Ok(_) => return None,
             };
-            Some(self.fault(*row, key, cause))
+            Some(self.fault(*row, column.key, cause))
         })
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.mapped.iter().any(|own| own.1 == key || (key == COUNT_OF && own.1.starts_with(key)))
+        self.mapped.iter().any(|own| own.key == key || (key == COUNT_OF && own.key.starts_with(key)))
     }
 
     /// An error at a row, and at the key's column if the table has one.
     pub fn fault(&self, row: usize, key: &str, cause: impl std::fmt::Display) -> String {
-        let column = self.mapped.iter().find(|own| own.1 == key).map(|own| format!(", {}", self.table.describe(own.0)));
+        self.fault_in(row, self.mapped.iter().find(|own| own.key == key), cause)
+    }
+
+    fn fault_in(&self, row: usize, column: Option<&Mapped>, cause: impl std::fmt::Display) -> String {
+        let column = column.map(|own| format!(", {}", self.table.describe(own.index)));
         format!("{}{}: {cause}", self.table.place(row), column.unwrap_or_default())
     }
 
-    /// Rows of totals, and rows with nothing in a mapped column, are passed over.
+    /// An error for a column that is needed, with those that could have been meant.
+    pub fn lacks(&self, key: &str, cause: &str) -> String {
+        let unreadable =
+            String::from_iter(self.unreadable.iter().map(|fault| format!(". A column was left out, since at {fault}")));
+        self.table.lacks(key, cause) + &unreadable
+    }
+
+    /// Rows with nothing in a mapped column are passed over.
     pub fn records(&self) -> impl Iterator<Item = Result<Record<'a>, String>> {
-        let records = self.table.sheet.rows.iter().filter(|own| !is_total(&own.1)).map(|&(row, ref cells)| {
+        let records = self.table.sheet.rows.iter().map(|&(row, ref cells)| {
             if self.table.overlong_rows.contains(&row) {
                 return Err(self.fault(row, "", "has more cells than the header; put a number with a comma in quotes"));
             }
-            let filled = self
-                .mapped
-                .iter()
-                .filter_map(|own| Some((own, cells.get(own.0).filter(|cell| !is_blank(cell, own.2))?)));
-            let value = |(&(index, key, holds), cell): (&(usize, &'a str, Holds), &Cell)| {
-                self.value(cell, holds, &self.table.columns[index].unit)
-                    .map(|value| (key, value))
-                    .map_err(|cause| self.fault(row, key, cause))
-            };
-            Ok(Record { row, values: filled.map(value).collect::<Result<_, _>>()? })
+            let mut values = Vec::<(&str, Value)>::new();
+            for column in &self.mapped {
+                let Some(cell) = cells.get(column.index).filter(|cell| !is_blank(cell, column)) else { continue };
+                let value = self.value(cell, column).map_err(|cause| self.fault_in(row, Some(column), cause))?;
+                let is_an_end = self.table.columns[column.index].is_an_end;
+                match values.iter_mut().filter(|_| is_an_end).find(|own| own.0 == column.key) {
+                    Some((_, other)) => *other = mean(other, &value),
+                    None => values.push((column.key, value)),
+                }
+            }
+            Ok(Record { row, values })
         });
         records.filter(|record| record.as_ref().map_or(true, |record| !record.values.is_empty()))
     }
 
-    fn value(&self, cell: &Cell, holds: Holds, unit: &str) -> Result<Value, String> {
-        if *cell == Cell::Date {
-            return Err("holds a date, which a spreadsheet makes of a range such as 8-18; format the cell as text and type it again".to_owned());
-        }
-        let text = cell.text();
-        let within = |value: f64, bounds: crate::model::Bounds| {
-            bounds.refuses(value).map_or(Ok(value), |cause| Err(format!("it {cause}")))
-        };
-        Ok(match holds {
+    fn value(&self, cell: &Cell, column: &Mapped) -> Result<Value, String> {
+        let text = match cell {
+            Cell::Date => Err("holds a date, which a spreadsheet makes of a range such as 8-18; format the cell as text and type it again".to_owned()),
+            Cell::Error(error) => Err(format!("holds the spreadsheet's error {error}")),
+            Cell::Uncalculated => Err("holds a formula that was never calculated; open the workbook in a spreadsheet program and save it".to_owned()),
+            _ => Ok(cell.text()),
+        }?;
+        Ok(match column.holds {
             Holds::Text => text.into(),
             Holds::Word => text.to_lowercase().into(),
+            Holds::Json if column.key == "splits" && !text.starts_with(['[', '{']) => {
+                let listed =
+                    waves::listed(&text).ok_or_else(|| format!("\"{text}\" is not a list such as \"slime(2)\""))?;
+                listed.into_iter().map(|(enemy, count)| json!({"enemy": enemy, "count": count})).collect()
+            }
             Holds::Json => serde_json::from_str(&text)
                 .map_err(|error| format!("should be JSON, as in the project file: {error}"))?,
             Holds::Flag => match text.to_lowercase().as_str() {
@@ -228,87 +163,126 @@ impl<'a> Reader<'a> {
                 "false" | "no" | "n" | "0" | "off" => false.into(),
                 _ => return Err(format!("\"{text}\" is neither yes nor no")),
             },
-            Holds::Number(wanted, bounds) => json!(within(self.number(cell, &text, unit, wanted, false)?, bounds)?),
+            Holds::Number(wanted, bounds) => json!(self.amount(cell, &text, column, wanted, bounds)?),
+            Holds::Whole(_) if is_nothing(cell) => 0.into(),
             Holds::Whole(bounds) => {
-                let bare =
-                    text.to_lowercase().trim_start_matches("wave").trim_start_matches(['#', 'x', '×', ' ']).to_owned();
-                let value = within(self.number(cell, &bare, "", Unit::Factor, true)?, bounds)?;
-                json!(
-                    Some(value as u32)
-                        .filter(|_| value.fract() == 0.0)
-                        .ok_or_else(|| format!("{value} is not a whole number"))?
-                )
+                let lower = text.to_lowercase();
+                let bare = ["waves", "wave", "rounds", "round", "w"]
+                    .iter()
+                    .find_map(|word| lower.strip_prefix(word))
+                    .unwrap_or(&lower);
+                let (ends, unit) = numbers(bare.trim_start_matches(['#', 'x', '×', ' ', '_']), cell, column)?;
+                convert(1.0, &unit, Unit::Factor, self.units)?;
+                if column.key == "wave" {
+                    json!([
+                        whole(ends[0], Bounds(0.0, bounds.1))?,
+                        whole(ends[ends.len() - 1], Bounds(ends[0], bounds.1))?
+                    ])
+                } else {
+                    json!(whole(ends.iter().sum::<f64>() / ends.len() as f64, bounds)?)
+                }
             }
         })
     }
 
     /// A range gives its mean. A unit in the cell comes before the column's.
-    fn number(&self, cell: &Cell, text: &str, unit: &str, wanted: Unit, is_whole: bool) -> Result<f64, String> {
-        match *cell {
-            Cell::Number(value) => return convert(value, unit, wanted, self.units),
-            Cell::Share(value) => return convert(value, "share", wanted, self.units),
-            _ => {}
+    fn amount(&self, cell: &Cell, text: &str, column: &Mapped, wanted: Unit, bounds: Bounds) -> Result<f64, String> {
+        let ((ends, own_unit), heading) = (numbers(text, cell, column)?, &self.table.columns[column.index]);
+        let unit = if own_unit.is_empty() { &heading.meaning.unit } else { &own_unit };
+        let written = if let [least, most] = ends[..] { tidy(least.midpoint(most)) } else { ends[0] };
+        let mut value = convert(written, unit, wanted, self.units)?;
+        if column.holds_changes && (unit.contains('%') || unit == SHARE) {
+            value = tidy(1.0 + value);
         }
-        // Korean and Japanese keyboards can type full-width digits.
-        let narrow =
-            |own: char| char::from_u32((own as u32).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic).unwrap_or(own);
-        let text = String::from_iter(text.chars().map(narrow));
-        let (ends, own_unit) = parts(&text);
-        let parse = |text: &&str| {
-            if self.mark.is_some() || self.table.sheet.has_semicolons || is_whole {
-                number::parse_with(text, self.mark)
-            } else {
-                number::parse(text)
-            }
-        };
-        let sum = ends.iter().map(parse).sum::<Result<f64, _>>().map_err(|error| error.to_string())?;
-        convert(sum / ends.len() as f64, if own_unit.is_empty() { unit } else { own_unit }, wanted, self.units)
+        let Some(cause) = bounds.refuses(value) else { return Ok(value) };
+        let likely = doubts::likely_unit(column.key, wanted, value).filter(|_| unit.is_empty());
+        let advice =
+            likely.map(|unit| format!("; if it is in {unit}, {}", doubts::advice(&heading.header, column.key, unit)));
+        Err(format!("it {cause}{}", advice.unwrap_or_default()))
     }
 
     /// What was left out, and which units were converted.
-    pub fn notes(&self) -> Vec<String> {
-        let columns = || self.table.columns.iter().enumerate();
-        let left_out = Vec::from_iter(
-            columns()
-                .filter(|(_, own)| own.key.is_none() && !own.header.is_empty())
-                .map(|(_, own)| format!("\"{}\"", own.header)),
-        );
-        let mut notes =
-            Vec::from_iter((!left_out.is_empty()).then(|| format!("Left out these columns: {}.", left_out.join(", "))));
-        notes.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
-        notes.extend(self.table.choice.clone());
-        notes.extend(
-            self.table
-                .sheet
-                .rows
-                .iter()
-                .filter(|own| is_total(&own.1))
-                .map(|own| format!("Left out the totals in row {}.", own.0)),
-        );
-        for &(index, _, holds) in &self.mapped {
-            let (written, header) = (&self.table.columns[index].unit, &self.table.columns[index].header);
+    pub fn add_notes(&self, Notes { facts, warnings }: &mut Notes) {
+        let left_out = quoted(self.table.left_out().map(|own| &own.1.header));
+        facts.extend((!left_out.is_empty()).then(|| format!("Left out these columns: {left_out}.")));
+        facts.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
+        facts.extend(self.table.notes.facts.iter().cloned());
+        warnings.extend(self.table.notes.warnings.iter().cloned());
+        for (at, &Mapped { index, key, holds, holds_changes, .. }) in self.mapped.iter().enumerate() {
+            let column = &self.table.columns[index];
+            let (written, header) = (&column.meaning.unit, &column.header);
+            if let Some(other) = self.mapped[..at].iter().find(|own| own.key == key) {
+                facts.push(format!(
+                    "Took the mean of \"{}\" and \"{header}\" for {key}.",
+                    self.table.columns[other.index].header
+                ));
+            } else if column.claim == Claim::Loose && holds.is_numeric() && !key.starts_with(COUNT_OF) {
+                facts.push(format!("Took \"{header}\" for {key}."));
+            }
+            facts.extend(
+                holds_changes.then(|| format!("Took the percentages in \"{header}\" for changes: +30% is 1.3.")),
+            );
             if let Holds::Number(wanted, _) = holds
                 && convert(2.0, written, wanted, self.units).is_ok_and(|two| two != 2.0)
             {
                 let by_ticks = written.contains("tick") || written.contains("frame");
                 let rate =
                     if by_ticks { format!(", at {} ticks a second", self.units.tick_rate()) } else { String::new() };
-                notes.push(format!("Converted \"{header}\" from {written} to {}{rate}.", wanted.symbol()));
+                facts.push(format!("Converted \"{header}\" from {written} to {}{rate}.", wanted.symbol()));
             }
         }
-        notes
     }
 }
 
-fn is_total(cells: &[Cell]) -> bool {
-    let first = cells.iter().find(|cell| **cell != Cell::Empty);
-    first.is_some_and(|cell| {
-        ["total", "totals", "grandtotal", "sum", "average", "합계"].contains(&squash(&cell.text()).as_str())
-    })
+/// A cell's number, or the two ends of its range, and its own unit.
+fn numbers(text: &str, cell: &Cell, column: &Mapped) -> Result<(Vec<f64>, String), String> {
+    match cell {
+        Cell::Measure { value, unit, .. } if matches!(column.holds, Holds::Number(..)) => {
+            return Ok((vec![*value], unit.clone()));
+        }
+        Cell::Number(value) | Cell::Measure { value, .. } => return Ok((vec![*value], String::new())),
+        _ => {}
+    }
+    // Korean and Japanese keyboards can type full-width digits.
+    let narrow =
+        |own: char| char::from_u32((own as u32).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic).unwrap_or(own);
+    let text = String::from_iter(text.chars().map(narrow));
+    let (ends, unit) = parts(&text);
+    let ends = ends.iter().map(|end| number::parse_with(end, column.marks.settle(end))).collect::<Result<_, _>>();
+    Ok((ends.map_err(|error| error.to_string())?, unit.to_owned()))
 }
 
-fn is_blank(cell: &Cell, holds: Holds) -> bool {
-    *cell == Cell::Empty
-        || (holds != Holds::Text
-            && ["-", "–", "—", "n/a", "na", "null", "none"].contains(&cell.text().to_lowercase().as_str()))
+fn whole(value: f64, bounds: Bounds) -> Result<u32, String> {
+    match bounds.refuses(value) {
+        Some(cause) => Err(format!("it {cause}")),
+        None if value.fract() != 0.0 => Err(format!("{value} is not a whole number")),
+        None => Ok(value as u32),
+    }
+}
+
+/// Of the two ends of a roll. A count stays whole.
+fn mean(least: &Value, most: &Value) -> Value {
+    match (least.as_u64().zip(most.as_u64()), least.as_f64().zip(most.as_f64())) {
+        (Some((least, most)), _) => json!((least + most).div_ceil(2)),
+        (_, Some((least, most))) => json!(tidy(least.midpoint(most))),
+        // The first and the last wave of a span.
+        _ => json!([least[0], most[1]]),
+    }
+}
+
+fn has_sign(cell: &Cell) -> bool {
+    match cell {
+        Cell::Text(text) => text.starts_with(['+', '-', '−']) && text.contains(|own: char| own.is_ascii_digit()),
+        Cell::Measure { shows_sign, .. } => *shows_sign,
+        _ => false,
+    }
+}
+
+pub fn is_nothing(cell: &Cell) -> bool {
+    *cell == Cell::Empty || NOTHING.contains(&cell.text().to_lowercase().as_str())
+}
+
+/// A dash says nothing, but under an enemy it counts none.
+fn is_blank(cell: &Cell, column: &Mapped) -> bool {
+    *cell == Cell::Empty || (column.holds != Holds::Text && !column.key.starts_with(COUNT_OF) && is_nothing(cell))
 }

@@ -5,30 +5,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::columns::COUNT_OF;
-use super::values::{Reader, Record};
+use super::read::Cell;
+use super::values::{Reader, Record, is_nothing};
 use super::{Kind, intent};
+use crate::formats::notes::{Notes, flags, quoted};
 use crate::model::{Enemy, EnemyId, Group, Level, Project, Wave, limits};
 
+/// Rows, with those for a span of waves counted once for each.
+const MOST_RECORDS: usize = 200_000;
 const OF_A_WAVE: [&str; 6] = ["target", "hp_scale", "delay", "bonus", "locked", "keep_groups"];
 
 pub fn update(
     reader: &Reader,
     project: &mut Project,
     level: Option<usize>,
-    notes: &mut Vec<String>,
+    Notes { facts: notes, warnings }: &mut Notes,
 ) -> Result<(), String> {
     let has_groups = reader.has("enemy") || reader.has("groups") || reader.has(COUNT_OF);
     match reader.table.kind {
         Kind::Curve if !reader.has("target") => {
-            return Err("there is no column of targets; call it target or difficulty".to_owned());
+            return Err(reader.lacks("target", "there is no column of targets; call it target or difficulty"));
         }
         Kind::Waves if !has_groups && !intent::KEYS.iter().any(|key| reader.has(key)) => {
-            return Err("there is no column of enemies; call it enemy, groups, or by an enemy's id".to_owned());
+            return Err(
+                reader.lacks("enemy", "there is no column of enemies; call it enemy, groups, or by an enemy's id")
+            );
         }
         _ => {}
     }
     let mut new_without_target = 0;
-    let waves = by_wave(reader, project, level)?;
+    let waves = by_wave(reader, project, level, notes)?;
+    if reader.has("enemy") && !reader.has("count") {
+        let table = reader.table;
+        let numbers =
+            table.left_out().filter(|own| table.cells(own.0).any(|cell| super::body::number_in(cell).is_some()));
+        let (numbers, text) =
+            (quoted(numbers.map(|own| &own.1.header)), "There is no column of counts, so each row is one enemy.");
+        match numbers.is_empty() {
+            true => notes.push(text.to_owned()),
+            false => warnings
+                .push(format!("{text} If the count is in {numbers}, say so{}.", flags("--column \"HEADER=count\""))),
+        }
+    }
     for (index, level) in project.levels.iter_mut().enumerate() {
         if (1..=level.waves.len().max(1)).all(|number| waves.contains_key(&(index, number))) {
             intent::forget_level_wide(reader, level);
@@ -56,12 +74,20 @@ pub fn update(
             }
             wave[key] = value.clone();
         }
-        let groups = records
+        let mut groups = records
             .iter()
             .map(|record| groups(reader, record, &project.enemies, level))
             .collect::<Result<Vec<_>, _>>()?
             .concat();
-        if !groups.is_empty() {
+        if !reader.has("count") && reader.has("enemy") {
+            join_runs(&mut groups);
+        }
+        if groups.iter().all(|group| group.count == 0) {
+            groups.clear();
+        }
+        let says_what_comes =
+            |(key, _): &(&str, Value)| ["enemy", "count", "groups"].contains(key) || key.starts_with(COUNT_OF);
+        if records.iter().flat_map(|record| &record.values).any(says_what_comes) {
             wave["groups"] = json!(groups);
         }
         level.waves[number - 1] = serde_json::from_value(wave).map_err(|error| reader.fault(row, "", error))?;
@@ -70,7 +96,7 @@ pub fn update(
     let levels = BTreeSet::from_iter(waves.keys().map(|own| own.0))
         .into_iter()
         .map(|index| format!("\"{}\"", project.levels[index].id));
-    notes.push(format!("Set {} waves of level {}.", waves.len(), Vec::from_iter(levels).join(", ")));
+    notes.insert(0, format!("Set {} waves of level {}.", waves.len(), Vec::from_iter(levels).join(", ")));
     notes.extend(
         (new_without_target > 0)
             .then(|| format!("{new_without_target} new waves have no target yet; Adopt Measured gives them one.")),
@@ -83,11 +109,15 @@ fn by_wave<'a>(
     reader: &Reader<'a>,
     project: &Project,
     chosen: Option<usize>,
+    notes: &mut Vec<String>,
 ) -> Result<BTreeMap<(usize, usize), Vec<Record<'a>>>, String> {
     let records = reader.records().collect::<Result<Vec<_>, _>>()?;
     let is_one_level = BTreeSet::from_iter(records.iter().filter_map(|record| record.text("level"))).len() <= 1;
-    let (mut waves, mut level, mut number) =
-        (BTreeMap::<_, Vec<_>>::new(), chosen.or((project.levels.len() == 1).then_some(0)), 0);
+    let span_of = |record: &Record| serde_json::from_value::<[usize; 2]>(record.get("wave")?.clone()).ok();
+    let shift = usize::from(records.iter().filter_map(span_of).any(|[first, _]| first == 0));
+    notes.extend((shift > 0).then(|| "The table counts waves from 0, so its wave 0 is wave 1 here.".to_owned()));
+    let (mut waves, mut level) = (BTreeMap::<_, Vec<_>>::new(), chosen.or((project.levels.len() == 1).then_some(0)));
+    let (mut span, mut count) = ([0, 0], 0);
     let ids = || Vec::from_iter(project.levels.iter().map(|level| level.id.as_ref())).join(", ");
     for record in records {
         if let Some(id) = record.text("level").filter(|_| chosen.is_none() || !is_one_level) {
@@ -95,19 +125,30 @@ fn by_wave<'a>(
             let found = found.ok_or_else(|| {
                 reader.fault(record.row, "level", format_args!("there is no level \"{id}\"; the levels are: {}", ids()))
             })?;
-            number = if level.replace(found) == Some(found) { number } else { 0 };
+            span = if level.replace(found) == Some(found) { span } else { [0, 0] };
         }
         let level = level.ok_or_else(|| {
             format!("say which level this is for, with --level or a level column; the levels are: {}", ids())
         })?;
-        number = match record.get("wave").and_then(Value::as_u64) {
-            Some(own) => own as usize,
-            None if !reader.has("wave") => number + 1,
-            None if number > 0 => number,
+        span = match span_of(&record) {
+            Some(own) => own.map(|number| number + shift),
+            None if !reader.has("wave") => [span[1] + 1; 2],
+            None if span[0] > 0 => span,
             None => return Err(reader.fault(record.row, "wave", "has no wave number")),
         };
-        if chosen.is_none_or(|chosen| chosen == level) {
-            waves.entry((level, number)).or_default().push(record);
+        if span[0] > span[1] {
+            return Err(reader.fault(record.row, "wave", "the span of waves ends before it starts"));
+        }
+        count += span[1] - span[0] + 1;
+        if count > MOST_RECORDS {
+            return Err(reader.fault(
+                record.row,
+                "wave",
+                format_args!("the spans come to more than the limit of {MOST_RECORDS} rows"),
+            ));
+        }
+        for number in (span[0]..=span[1]).filter(|_| chosen.is_none_or(|chosen| chosen == level)) {
+            waves.entry((level, number)).or_default().push(record.clone());
         }
     }
     if waves.is_empty() { Err("no row is for this level".to_owned()) } else { Ok(waves) }
@@ -125,14 +166,20 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
         let index = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
         index.map(|index| enemies[index].id.clone()).ok_or_else(|| fault(key, format!("there is no enemy \"{name}\"")))
     };
+    let is_an_enemy = |text: &str| find(enemies, text, |enemy| [&enemy.id.0, &enemy.name]).is_some();
+    let said =
+        |key| record.text(key).filter(|text| is_an_enemy(text) || !(is_nothing(&Cell::of_text(text)) || *text == "0"));
     let (mut found, count) = (Vec::new(), |value: &Value| value.as_u64().unwrap_or(0) as u32);
-    match (record.text("enemy"), record.get("count")) {
+    match (said("enemy"), record.get("count")) {
         (Some(name), Some(own)) => found.push((enemy("enemy", name)?, count(own))),
+        (Some(name), None) if !reader.has("count") => found.push((enemy("enemy", name)?, 1)),
         (Some(name), None) => return Err(fault("count", format!("\"{name}\" has no count"))),
-        (None, Some(_)) if reader.has("enemy") => return Err(fault("enemy", "has a count but no enemy".to_owned())),
+        (None, Some(own)) if reader.has("enemy") && count(own) > 0 => {
+            return Err(fault("enemy", "has a count but no enemy".to_owned()));
+        }
         _ => {}
     }
-    if let Some(text) = record.text("groups") {
+    if let Some(text) = said("groups") {
         let listed = listed(text).ok_or_else(|| {
             fault("groups", format!("\"{text}\" is not a list such as \"orc(12) bat(3)\" or \"orc x12, bat x3\""))
         })?;
@@ -166,8 +213,29 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
     Ok(found.into_iter().enumerate().map(group).collect())
 }
 
-/// Names, each with a count before or after it: `S2(12) N(2)`, `orc x12, bat x3`, `12 orc + 3 bat`.
-fn listed(text: &str) -> Option<Vec<(String, u32)>> {
+/// Makes one group of enemies that are alike and follow one another.
+fn join_runs(groups: &mut Vec<Group>) {
+    groups.dedup_by(|next, run| {
+        let joins = next.start.is_none()
+            && !next.mix
+            && !run.mix
+            && (&next.enemy, &next.path, next.spacing) == (&run.enemy, &run.path, run.spacing);
+        run.count += if joins { next.count } else { 0 };
+        joins
+    });
+}
+
+/// Names, each with a count before or after it: `S2(12) N(2)`, `orc x12, bat x3`, `12 orc + 3 bat`. Between commas, a
+/// name on its own is one enemy.
+pub(super) fn listed(text: &str) -> Option<Vec<(String, u32)>> {
+    let item =
+        |item: &str| counted(item).or_else(|| Some(vec![(item.trim().to_owned(), 1)]).filter(|_| !item.contains('(')));
+    let by_items = text.split([',', ';', '+']).map(item).collect::<Option<Vec<_>>>().map(|all| all.concat());
+    let has_lone_number = text.split([',', ';', '+']).any(|own| own.trim().parse::<u32>().is_ok());
+    by_items.filter(|_| !has_lone_number).or_else(|| counted(text))
+}
+
+fn counted(text: &str) -> Option<Vec<(String, u32)>> {
     let spaced = text.replace(['(', ')', '×', '*', ':', ',', ';', '+'], " ");
     let count = |word: &str| word.trim_matches(['x', 'X']).parse::<u32>().ok();
     let words = Vec::from_iter(spaced.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("x")));

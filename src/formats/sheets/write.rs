@@ -6,9 +6,14 @@ use super::columns::Holds;
 use super::{Kind, intent};
 use crate::model::{Level, Project, Unit};
 
-/// Whether a spreadsheet would take this text for a formula, or strip an apostrophe from it.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// The columns that are written even if they are empty.
+const ALWAYS: [&str; 13] =
+    ["id", "name", "hp", "speed", "reward", "damage", "interval", "range", "cost", "wave", "target", "enemy", "count"];
+
+/// Whether this text would be taken for a formula, an error or a comment, or lose an apostrophe.
 pub(super) fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\'', '\t', '\r', '\n'])
+    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '#', '/', '\'', '\t', '\r', '\n'])
 }
 
 /// It starts with a byte-order mark, without which Excel misreads names in other scripts.
@@ -19,25 +24,35 @@ pub fn to_csv(kind: Kind, project: &Project, levels: &[usize]) -> Vec<u8> {
         Kind::Waves | Kind::Curve => levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind)).collect(),
     };
     let mut fields = kind.fields();
-    let always = [
-        "id", "name", "hp", "speed", "reward", "damage", "interval", "range", "cost", "wave", "target", "enemy",
-        "count",
-    ];
-    fields.retain(|(key, _)| always.contains(key) || rows.iter().any(|row| !row[key].is_null()));
-    let header = fields.iter().map(|&(key, holds)| match holds {
-        Holds::Number(unit @ (Unit::Tiles | Unit::TilesPerSecond | Unit::Seconds | Unit::HpPerSecond), _) => {
-            format!("{key} ({})", unit.symbol())
-        }
-        _ => key.to_owned(),
-    });
+    fields.retain(|(key, _)| ALWAYS.contains(key) || rows.iter().any(|row| !row[key].is_null()));
     let lines = rows.iter().map(|row| Vec::from_iter(fields.iter().map(|field| cell(&row[field.0]))));
-    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    [header.collect()]
+    let mut writer = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
+    [fields.iter().map(header).collect()]
         .into_iter()
         .chain(lines)
         .try_for_each(|line| writer.write_record(line))
         .expect("memory takes every write");
     writer.into_inner().expect("memory takes every write")
+}
+
+fn header(&(key, holds): &(&str, Holds)) -> String {
+    match holds {
+        Holds::Number(unit @ (Unit::Tiles | Unit::TilesPerSecond | Unit::Seconds | Unit::HpPerSecond), _) => {
+            format!("{key} ({})", unit.symbol())
+        }
+        _ => key.to_owned(),
+    }
+}
+
+/// Which table a file holds, if it starts exactly as ours do. A spreadsheet that saves it again changes the line ends.
+pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
+    let line = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes())?.split(|&byte| byte == b'\n').next()?;
+    let headers = Vec::from_iter(str::from_utf8(line).ok()?.split(','));
+    Kind::ALL.into_iter().find(|kind| {
+        let fields = kind.fields();
+        headers.iter().all(|own| fields.iter().any(|field| header(field) == *own))
+            && fields.iter().all(|field| !ALWAYS.contains(&field.0) || headers.contains(&header(field).as_str()))
+    })
 }
 
 fn cell(value: &Value) -> String {

@@ -4,7 +4,11 @@ use std::io::Read;
 
 use base64::Engine;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
+
+/// The bits of a tile's id that do not flip or turn it.
+pub const ID_BITS: u32 = 0x0fff_ffff;
 
 #[derive(Default, Deserialize)]
 pub struct Document {
@@ -23,17 +27,24 @@ pub struct Document {
     pub properties: Properties,
 }
 
-/// Those that the designer has added.
-#[derive(Default, Deserialize)]
+/// Those that the designer has added: a list or, before Tiled 1.2, an object.
+#[derive(Clone, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Properties(pub Value);
 
 impl Properties {
-    /// As text, whatever its type and the case of its name.
+    /// Each name with its value as text, whatever its type.
+    pub fn all(&self) -> impl Iterator<Item = (&str, String)> {
+        let listed =
+            self.0.as_array().into_iter().flatten().filter_map(|own| Some((own["name"].as_str()?, &own["value"])));
+        let keyed = self.0.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));
+        listed
+            .chain(keyed)
+            .map(|(name, value)| (name.trim(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    }
+
     pub fn get(&self, name: &str) -> Option<String> {
-        let is_it = |own: &&Value| own["name"].as_str().is_some_and(|own| own.trim().eq_ignore_ascii_case(name));
-        let value = &self.0.as_array()?.iter().find(is_it)?["value"];
-        Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase()))
+        self.all().find(|own| own.0.eq_ignore_ascii_case(name)).map(|own| own.1.trim().to_lowercase())
     }
 
     pub fn is_set(&self, name: &str) -> bool {
@@ -46,8 +57,37 @@ impl Properties {
 pub struct TileSet {
     pub name: String,
     pub firstgid: u32,
+    /// The file that holds all the rest.
+    pub source: Option<String>,
     /// Which point of a tile object its position gives; the bottom left unless set.
     pub objectalignment: String,
+    pub tiles: Tiles,
+    /// Before Tiled 1.2: by tile.
+    pub tileproperties: std::collections::BTreeMap<u32, Properties>,
+}
+
+/// Before Tiled 1.2, they were an object.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Tiles {
+    Listed(Vec<Tile>),
+    Keyed(std::collections::BTreeMap<String, Tile>),
+}
+
+impl Default for Tiles {
+    fn default() -> Self {
+        Self::Listed(Vec::new())
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Tile {
+    pub id: u32,
+    /// Tiled 1.9 calls it `class`.
+    #[serde(rename = "type", alias = "class")]
+    pub kind: String,
+    pub properties: Properties,
 }
 
 /// Of tiles, of objects, or of other layers.
@@ -60,9 +100,22 @@ pub struct Layer {
     pub offsetx: f64,
     pub offsety: f64,
     pub data: Option<Data>,
+    /// In an infinite map, in place of `data`.
+    pub chunks: Vec<Chunk>,
     pub compression: String,
     pub objects: Vec<Object>,
     pub layers: Vec<Layer>,
+    pub properties: Properties,
+}
+
+/// Its place and size are in tiles.
+#[derive(Deserialize)]
+pub struct Chunk {
+    pub x: i16,
+    pub y: i16,
+    pub width: u16,
+    pub height: u16,
+    pub data: Data,
 }
 
 pub enum Data {
@@ -83,27 +136,34 @@ impl<'de> Deserialize<'de> for Data {
     }
 }
 
+/// What it leaves unset, its template gives.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Object {
-    pub name: String,
-    /// Tiled 1.9 calls it `class`.
+    pub id: u32,
+    pub name: Option<String>,
     #[serde(rename = "type", alias = "class")]
-    pub kind: String,
+    pub kind: Option<String>,
     pub visible: Option<bool>,
     pub x: f64,
     pub y: f64,
-    pub width: f64,
-    pub height: f64,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
     /// In degrees, clockwise about `x` and `y`.
-    pub rotation: f64,
-    /// Set for an object that shows a tile, whose `y` is its bottom.
+    pub rotation: Option<f64>,
+    /// Set for an object that shows a tile.
     pub gid: Option<u32>,
     pub polyline: Option<Vec<Point>>,
     pub polygon: Option<Vec<Point>>,
-    pub text: Option<serde::de::IgnoredAny>,
+    pub text: Option<IgnoredAny>,
     pub template: Option<String>,
     pub properties: Properties,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Template {
+    pub object: Object,
+    pub tileset: Option<TileSet>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -112,32 +172,29 @@ pub struct Point {
     pub y: f64,
 }
 
-impl Layer {
-    /// Each tile's id, without the bits that flip it.
-    pub fn tiles(&self, count: usize) -> Result<Vec<u32>, String> {
-        let ids = match &self.data {
-            None => Ok(Vec::new()),
-            Some(Data::Ids(ids)) => Ok(ids.clone()),
-            Some(Data::Base64(text)) => {
-                self.unpack(text, count).map_err(|cause| format!("layer \"{}\": {cause}", self.name))
-            }
-        }?;
-        if ids.len() != count {
-            return Err(format!("layer \"{}\" does not have the map's {count} tiles", self.name));
-        }
-        Ok(ids.into_iter().map(|id| id & 0x0fff_ffff).collect())
-    }
-
-    fn unpack(&self, text: &str, count: usize) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
-        let (packed, mut bytes) = (base64::prelude::BASE64_STANDARD.decode(text.trim())?, Vec::new());
-        let reader: Box<dyn Read> = match self.compression.as_str() {
-            "" => Box::new(&packed[..]),
-            "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
-            "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
-            "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
-            other => return Err(format!("the compression \"{other}\" is unknown").into()),
+impl Data {
+    /// Each tile's id.
+    pub fn ids(&self, compression: &str, count: usize) -> Result<Vec<u32>, String> {
+        let ids = match self {
+            Self::Ids(ids) => ids.clone(),
+            Self::Base64(text) => unpack(text, compression, count).map_err(|cause| cause.to_string())?,
         };
-        reader.take(count as u64 * 4 + 4).read_to_end(&mut bytes)?;
-        Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+        if ids.len() != count {
+            return Err(format!("it does not have the {count} tiles that its size needs"));
+        }
+        Ok(ids.into_iter().map(|id| id & ID_BITS).collect())
     }
+}
+
+fn unpack(text: &str, compression: &str, count: usize) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
+    let (packed, mut bytes) = (base64::prelude::BASE64_STANDARD.decode(text.trim())?, Vec::new());
+    let reader: Box<dyn Read> = match compression {
+        "" => Box::new(&packed[..]),
+        "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
+        "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
+        other => return Err(format!("the compression \"{other}\" is unknown").into()),
+    };
+    reader.take(count as u64 * 4 + 4).read_to_end(&mut bytes)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }

@@ -1,14 +1,13 @@
 //! Maps of the Tiled editor, as TMX or as JSON. Both are read into, and written from, the JSON form.
 
 mod document;
-mod import;
+mod linked;
+mod read;
 mod tmx;
 mod write;
 
-pub use import::{Imported, load, parse};
-pub use write::files;
-
-pub const EXTENSIONS: &[&str] = &["tmx", "tmj", "json"];
+pub use read::drawing;
+pub use write::{files, image_beside, is_ours};
 
 /// The tile set of our own maps. Its tiles are the kinds of terrain in order, then the road, and then the wall.
 const TILE_SET: &str = "wavewright";

@@ -1,24 +1,15 @@
-//! Reads the XML form.
+//! Reads the XML forms of a map, a tile set and a template.
 
 use std::str::FromStr;
 
 use roxmltree::Node;
 use serde_json::json;
 
-use super::document::{Data, Document, Layer, Object, Point, Properties, TileSet};
+use super::document::{Chunk, Data, Document, Layer, Object, Point, Properties, Template, Tile, TileSet, Tiles};
 use crate::formats::xml;
 
-pub fn parse(text: &str) -> Result<Document, String> {
-    let document = xml::parse(text)?;
-    let map = document.root_element();
+pub fn map(map: Node) -> Result<Document, String> {
     xml::required(map, "tilewidth")?;
-    let tile_set = |node| {
-        Ok(TileSet {
-            name: get(node, "name")?,
-            firstgid: get(node, "firstgid")?,
-            objectalignment: get(node, "objectalignment")?,
-        })
-    };
     Ok(Document {
         width: get(map, "width")?,
         height: get(map, "height")?,
@@ -27,9 +18,33 @@ pub fn parse(text: &str) -> Result<Document, String> {
         orientation: get(map, "orientation")?,
         infinite: get::<u8>(map, "infinite")? != 0,
         layers: layers(map)?,
-        tilesets: xml::children(map, "tileset").map(tile_set).collect::<Result<_, String>>()?,
+        tilesets: xml::children(map, "tileset").map(tile_set).collect::<Result<_, _>>()?,
         properties: properties(map),
     })
+}
+
+pub fn tile_set(node: Node) -> Result<TileSet, String> {
+    let tile =
+        |tile| Ok(Tile { id: get(tile, "id")?, kind: class(tile).unwrap_or_default(), properties: properties(tile) });
+    Ok(TileSet {
+        name: get(node, "name")?,
+        firstgid: get(node, "firstgid")?,
+        source: optional(node, "source")?,
+        objectalignment: get(node, "objectalignment")?,
+        tiles: Tiles::Listed(xml::children(node, "tile").map(tile).collect::<Result<_, String>>()?),
+        ..TileSet::default()
+    })
+}
+
+pub fn template(node: Node) -> Result<Template, String> {
+    Ok(Template {
+        object: object(xml::children(node, "object").next().ok_or_else(|| xml::at(node, "it has no object"))?)?,
+        tileset: xml::children(node, "tileset").next().map(tile_set).transpose()?,
+    })
+}
+
+fn class(node: Node) -> Option<String> {
+    node.attribute("class").or(node.attribute("type")).map(str::to_owned)
 }
 
 fn properties(owner: Node) -> Properties {
@@ -37,9 +52,13 @@ fn properties(owner: Node) -> Properties {
     Properties(all.map(|own| json!({"name": own.attribute("name"), "value": own.attribute("value")})).collect())
 }
 
+fn optional<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, String> {
+    node.attribute(name).map(|text| read(node, name, text)).transpose()
+}
+
 /// An attribute that is left out has its type's default, as in Tiled.
 fn get<T: FromStr + Default>(node: Node, name: &str) -> Result<T, String> {
-    node.attribute(name).map_or(Ok(T::default()), |text| read(node, name, text))
+    optional(node, name).map(Option::unwrap_or_default)
 }
 
 fn read<T: FromStr>(node: Node, what: &str, text: &str) -> Result<T, String> {
@@ -48,19 +67,32 @@ fn read<T: FromStr>(node: Node, what: &str, text: &str) -> Result<T, String> {
         .map_err(|_| xml::at(node, format_args!("{what} holds \"{text:.40}\", which is not a fitting number")))
 }
 
+fn visible(node: Node) -> Option<bool> {
+    node.attribute("visible").map(|own| !["0", "false"].contains(&own))
+}
+
 fn layers(parent: Node) -> Result<Vec<Layer>, String> {
     let layer = |node: Node| {
         let data = xml::children(node, "data").next();
+        let encoding = data.and_then(|data| data.attribute("encoding"));
+        let chunk = |own| {
+            let (x, y, width, height) = (get(own, "x")?, get(own, "y")?, get(own, "width")?, get(own, "height")?);
+            Ok(Chunk { x, y, width, height, data: tiles(own, encoding)? })
+        };
+        let chunks: Vec<_> =
+            data.into_iter().flat_map(|data| xml::children(data, "chunk")).map(chunk).collect::<Result<_, String>>()?;
         Ok(Layer {
             name: get(node, "name")?,
             class: get(node, "class")?,
-            visible: node.attribute("visible").map(|own| own != "0"),
+            visible: visible(node),
             offsetx: get(node, "offsetx")?,
             offsety: get(node, "offsety")?,
-            data: data.map(tiles).transpose()?,
+            data: data.filter(|_| chunks.is_empty()).map(|data| tiles(data, encoding)).transpose()?,
+            chunks,
             compression: data.map_or(Ok(String::new()), |data| get(data, "compression"))?,
             objects: xml::children(node, "object").map(object).collect::<Result<_, _>>()?,
             layers: layers(node)?,
+            properties: properties(node),
         })
     };
     parent
@@ -70,9 +102,9 @@ fn layers(parent: Node) -> Result<Vec<Layer>, String> {
         .collect()
 }
 
-fn tiles(data: Node) -> Result<Data, String> {
+fn tiles(data: Node, encoding: Option<&str>) -> Result<Data, String> {
     let text = data.text().unwrap_or_default();
-    match data.attribute("encoding") {
+    match encoding {
         Some("base64") => Ok(Data::Base64(text.to_owned())),
         Some(_) => text
             .split(',')
@@ -101,19 +133,20 @@ fn object(node: Node) -> Result<Object, String> {
         )
     };
     Ok(Object {
-        name: get(node, "name")?,
-        kind: get(node, if node.has_attribute("class") { "class" } else { "type" })?,
-        visible: node.attribute("visible").map(|own| own != "0"),
+        id: get(node, "id")?,
+        name: optional(node, "name")?,
+        kind: class(node),
+        visible: visible(node),
         x: get(node, "x")?,
         y: get(node, "y")?,
-        width: get(node, "width")?,
-        height: get(node, "height")?,
-        rotation: get(node, "rotation")?,
-        gid: node.has_attribute("gid").then(|| get(node, "gid")).transpose()?,
+        width: optional(node, "width")?,
+        height: optional(node, "height")?,
+        rotation: optional(node, "rotation")?,
+        gid: optional(node, "gid")?,
         polyline: points("polyline").transpose()?,
         polygon: points("polygon").transpose()?,
         text: xml::children(node, "text").next().map(|_| serde::de::IgnoredAny),
-        template: node.attribute("template").map(str::to_owned),
+        template: optional(node, "template")?,
         properties: properties(node),
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::TILE_SET;
-use crate::formats::{colours, files, grid_output, xml};
+use crate::formats::{FileKind, colours, files, grid_output, xml};
 use crate::model::{Cell, Map, Spot, Terrain};
 use crate::wfc::Picture;
 
@@ -19,15 +19,28 @@ fn tile_count(map: &Map) -> usize {
     if map.walls.is_empty() { ROAD } else { WALL }
 }
 
-/// Each file's path and contents.
-pub fn files(path: &Path, map: &Map, tile_size: Option<f64>) -> Vec<(PathBuf, Vec<u8>)> {
+/// Whether it is as we wrote it. Tiled indents what it saves, and orders it otherwise.
+pub fn is_ours(text: &str) -> bool {
+    let marks = [
+        format!(">\n<tileset firstgid=\"1\" name=\"{TILE_SET}\""),
+        format!("[{{\"firstgid\":1,\"name\":\"{TILE_SET}\""),
+    ];
+    marks.iter().any(|mark| text.contains(mark)) && (text.starts_with("<?xml") || text.starts_with(r#"{"type":"map""#))
+}
+
+pub fn image_beside(map: &Path) -> PathBuf {
+    map.with_file_name(format!("{}-tiles.png", map.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+/// Each file's path, kind and contents.
+pub fn files(path: &Path, map: &Map, tile_size: Option<f64>) -> Vec<(PathBuf, FileKind, Vec<u8>)> {
     let side = tile_size.unwrap_or(32.0).round().clamp(1.0, 512.0) as usize;
-    let image = format!("{}-tiles.png", path.file_stem().unwrap_or_default().to_string_lossy());
-    let document = document(map, side, &image);
+    let image = image_beside(path);
+    let document = document(map, side, &image.file_name().unwrap_or_default().to_string_lossy());
     let text = if files::extension(path) == "tmx" { tmx(&document) } else { document.to_string() };
     vec![
-        (path.to_owned(), text.into_bytes()),
-        (path.with_file_name(image), grid_output::png(&tile_image(side, tile_count(map)))),
+        (path.to_owned(), FileKind::Map, text.into_bytes()),
+        (image, FileKind::Picture, grid_output::png(&tile_image(side, tile_count(map)))),
     ]
 }
 
@@ -60,17 +73,19 @@ fn document(map: &Map, side: usize, image: &str) -> Value {
         let points =
             Vec::from_iter(path.points.iter().map(|&point| pixels(point)).map(|[x, y]| json!({"x": x, "y": y})));
         let class = if path.maze { "maze" } else { "path" };
-        json!({"id": id, "name": path.id, "type": class, "x": 0, "y": 0, "visible": true, "polyline": points})
+        json!({"id": id, "name": path.id, "type": class, "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0,
+            "visible": true, "polyline": points})
     });
     let slots = map.slots.iter().zip(map.paths.len() + 1..).map(|(&slot, id)| {
         let [x, y] = pixels(slot).map(|centre| centre - side as f64 / 2.0);
-        json!({"id": id, "name": "", "type": "slot", "x": x, "y": y, "width": side, "height": side, "visible": true})
+        json!({"id": id, "name": "", "type": "slot", "x": x, "y": y, "width": side, "height": side, "rotation": 0,
+            "visible": true})
     });
     let mut layers = vec![
         json!({"type": "tilelayer", "name": "terrain", "width": map.width, "height": map.height, "data": terrain}),
         json!({"type": "tilelayer", "name": "road", "width": map.width, "height": map.height, "data": roads}),
-        json!({"type": "objectgroup", "name": "paths", "objects": Vec::from_iter(paths)}),
-        json!({"type": "objectgroup", "name": "slots", "objects": Vec::from_iter(slots)}),
+        json!({"type": "objectgroup", "name": "paths", "draworder": "topdown", "objects": Vec::from_iter(paths)}),
+        json!({"type": "objectgroup", "name": "slots", "draworder": "topdown", "objects": Vec::from_iter(slots)}),
     ];
     if !map.walls.is_empty() {
         let walls = painted(&map.walls.iter().map(|wall| wall.tile()).collect(), WALL);
@@ -84,7 +99,8 @@ fn document(map: &Map, side: usize, image: &str) -> Value {
             (json!(id), json!(1), json!(true), json!(0), json!(0));
     }
     let mut document = json!({
-        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down", "infinite": false,
+        "type": "map", "version": "1.8", "tiledversion": "1.8.2", "compressionlevel": -1,
+        "orientation": "orthogonal", "renderorder": "right-down", "infinite": false,
         "width": map.width, "height": map.height, "tilewidth": side, "tileheight": side,
         "nextlayerid": layers.len() + 1, "nextobjectid": map.paths.len() + map.slots.len() + 1, "layers": layers,
         "tilesets": [{
@@ -106,9 +122,14 @@ fn tmx(map: &Value) -> String {
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
     let element = |tag: &str, source: &Value, keys: &str, inside: String| {
         let attribute = |key| {
-            Some(&source[key])
-                .filter(|own| !own.is_null())
-                .map(|own| format!(" {key}=\"{}\"", own.as_str().map_or(own.to_string(), xml::escape)))
+            let value = match &source[key] {
+                Value::Null => return None,
+                Value::String(text) => xml::escape(text),
+                // Tiled spells a property's value as a word, and its own flags as digits.
+                Value::Bool(flag) if key != "value" => u8::from(*flag).to_string(),
+                other => other.to_string(),
+            };
+            Some(format!(" {key}=\"{value}\""))
         };
         format!("<{tag}{}>{inside}</{tag}>\n", String::from_iter(keys.split(' ').filter_map(attribute)))
     };
@@ -117,7 +138,7 @@ fn tmx(map: &Value) -> String {
             Vec::from_iter(items(&own["polyline"]).iter().map(|point| format!("{},{}", point["x"], point["y"])));
         let shape =
             if points.is_empty() { String::new() } else { format!("<polyline points=\"{}\"/>", points.join(" ")) };
-        element("object", own, "id name type x y width height", shape)
+        element("object", own, "id name type x y width height rotation", shape)
     };
     let layer = |own: &Value| match own["data"].is_array() {
         true => element(
@@ -126,7 +147,7 @@ fn tmx(map: &Value) -> String {
             "id name width height",
             format!("<data encoding=\"csv\">{}</data>", own["data"].to_string().trim_matches(['[', ']'])),
         ),
-        false => element("objectgroup", own, "id name", items(&own["objects"]).iter().map(object).collect()),
+        false => element("objectgroup", own, "id name draworder", items(&own["objects"]).iter().map(object).collect()),
     };
     let set = &map["tilesets"][0];
     let image = element(
@@ -141,6 +162,6 @@ fn tmx(map: &Value) -> String {
     let inside = properties.unwrap_or_default()
         + &element("tileset", set, "firstgid name tilewidth tileheight tilecount columns", image)
         + &String::from_iter(items(&map["layers"]).iter().map(layer));
-    let keys = "version orientation renderorder width height tilewidth tileheight nextlayerid nextobjectid";
+    let keys = "version tiledversion orientation renderorder width height tilewidth tileheight infinite nextlayerid nextobjectid";
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", element("map", map, keys, format!("\n{inside}")))
 }

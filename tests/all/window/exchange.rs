@@ -1,8 +1,8 @@
-use egui::{Event, Key};
+use egui::{Event, Key, Modifiers};
 use wavewright::unstable::editor::Document;
 
 use super::Window;
-use crate::support::Folder;
+use crate::support::{Folder, fixture_path};
 
 #[test]
 fn a_pasted_table_is_previewed_and_its_mapping_can_be_changed() {
@@ -23,6 +23,7 @@ fn a_pasted_table_is_previewed_and_its_mapping_can_be_changed() {
 fn dropped_maps_and_workbooks_are_imported_and_other_formats_exported() {
     let mut window = Window::in_folder(Folder::with_samples(), Some(Document::open("preset:blank".as_ref()).unwrap()));
     window.drop_file("forest.tmx");
+    window.click(&["Import"]);
     window.drop_file("game.xlsx");
     window.click(&["As enemies", "Import"]);
     window.ctrl(Key::I);
@@ -42,6 +43,70 @@ fn dropped_maps_and_workbooks_are_imported_and_other_formats_exported() {
         window.give_path(name);
         assert!(window.folder.text(name).contains(text));
     }
+}
+
+#[test]
+fn a_maps_layers_are_chosen_once_and_a_changed_file_comes_in_with_one_key() {
+    let map = |slots: &str| {
+        let layer = |name, tiles| format!(r#"<layer name="{name}"><data encoding="csv">{tiles}</data></layer>"#);
+        format!(
+            r#"<map width="3" height="2" tilewidth="8" tileheight="8">{}{}</map>"#,
+            layer("Boden", "1,1,1,5,5,5"),
+            layer("Türme", slots)
+        )
+    };
+    let mut window = Window::on_a_file();
+    window.folder.put("map.tmx", map("1,0,0,0,0,0"));
+    window.drop_file("map.tmx");
+    assert!(window.shows("named as a road") && !window.shows("--layer"));
+    window.click(&[
+        "Parts of Boden",
+        "Role of Boden/tile 5",
+        "Road",
+        "Role of Türme",
+        "Slots",
+        "Reverse the roads",
+        "Import",
+    ]);
+    assert_eq!((window.level().map.paths[0].points[0], window.level().map.slots.len()), ([2.0, 1.0].into(), 1));
+    window.ctrl(Key::S);
+
+    let Window { harness, folder } = window;
+    drop(harness);
+    folder.put("map.tmx", map("1,1,1,0,0,0"));
+    let mut window = Window::in_folder(folder, None);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
+    assert_eq!((window.level().map.paths[0].points[0], window.level().map.slots.len()), ([2.0, 1.0].into(), 3));
+}
+
+#[test]
+fn an_encoding_is_chosen_in_the_preview_and_a_dropped_json_table_is_imported() {
+    let mut window = Window::on("preset:classic");
+    window.folder.put("json_towers.json", std::fs::read(fixture_path("imports/json_towers.json")).unwrap());
+    window.folder.put("plain.csv", encoding_rs::WINDOWS_1251.encode("name,hp,speed\nорк,25,2").0);
+    window.drop_file("plain.csv");
+    assert!(window.shows("not UTF-8"));
+    window.click(&["Encoding", "Cyrillic (windows-1251)", "Import"]);
+    assert_eq!(window.project().enemies.last().unwrap().id.0, "орк");
+    window.drop_file("json_towers.json");
+    window.click(&["Import"]);
+    assert_eq!(window.project().towers.last().unwrap().id.0, "mortar");
+}
+
+#[test]
+fn an_export_over_a_hand_made_map_waits_for_a_yes() {
+    let mut window =
+        Window::in_folder(Folder::with_samples(), Some(Document::open("preset:classic".as_ref()).unwrap()));
+    let before = window.folder.text("forest.tmx");
+    for (answer, is_kept) in [("Keep It", true), ("Replace It", false)] {
+        window.click(&["File", "Export Other*", "Map for Tiled*"]);
+        window.give_path("forest.tmx");
+        window.click(&[answer]);
+        assert_eq!(window.folder.text("forest.tmx") == before, is_kept);
+    }
+    window.folder.put("forest.tmx", &before);
+    window.ctrl(Key::E);
+    assert!(window.shows("Replace this file?") && window.folder.text("forest.tmx") == before);
 }
 
 #[cfg(unix)]

@@ -39,7 +39,7 @@ proptest! {
             document.settle();
         }
         let edited = document.project.clone();
-        document.save_to(&folder.path("프로젝트.json")).unwrap();
+        document.save_to(&folder.path("프로젝트.json"), Default::default()).unwrap();
         prop_assert_eq!(&Document::open(&folder.path("프로젝트.json")).unwrap().project, &edited);
         edits.iter().for_each(|_| document.undo());
         prop_assert_eq!(&document.project, &original);

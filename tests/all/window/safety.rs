@@ -38,6 +38,39 @@ fn saving_takes_the_text_that_is_still_being_typed() {
 }
 
 #[test]
+fn keys_that_come_in_the_same_frame_as_a_save_are_saved() {
+    let mut window = Window::on_a_file();
+    for (tab, cell, pointer) in
+        [("Waves", "Target of wave 2", "/levels/0/waves/1/target"), ("Enemies", "Name of row 1", "/enemies/0/name")]
+    {
+        window.tab(tab);
+        window.node(cell).focus();
+        window.settle();
+        window.ctrl(Key::A);
+        let save = egui::Event::Key {
+            key: Key::S,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::COMMAND,
+        };
+        window.harness.input_mut().events.extend([egui::Event::Text("17".to_owned()), save]);
+        window.settle();
+        assert_eq!(window.folder.json("project.json").pointer(pointer).unwrap().to_string().trim_matches('"'), "17");
+    }
+}
+
+#[test]
+fn save_as_gives_a_project_its_ending() {
+    let mut window = Window::on("preset:classic");
+    for (typed, saved) in [("game", "game.json"), ("game v1.2", "game v1.2.json"), ("GAME2.JSON", "GAME2.JSON")] {
+        window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        window.give_path(typed);
+        assert_eq!(window.folder.json(saved)["format"], "wavewright-project");
+    }
+}
+
+#[test]
 fn work_is_offered_after_a_crash() {
     let mut window = Window::on_a_file();
     window.fill("Target of wave 1", "6");
@@ -119,6 +152,7 @@ fn export_again_never_replaces_the_project() {
     window.give_path("same.json");
     window.ctrl(Key::S);
     window.give_path("same.json");
+    window.click(&["Replace It"]);
     window.ctrl(Key::E);
     assert!(
         window.shows("the project's own file") && window.folder.json("same.json")["format"] == "wavewright-project"

@@ -1,0 +1,306 @@
+//! The tables in a JSON file, wherever and however a game keeps them, as grids of cells.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value};
+
+use super::Kind;
+use super::columns::Holds;
+use super::read::{Cell, Sheet};
+use crate::formats::project_file;
+use crate::formats::words::{is_among, squash};
+
+/// Tables are looked for this far down, and fields this far into an entry.
+const DEEPEST: usize = 4;
+const MOST_TABLES: usize = 2_000;
+/// Characters of a key that go into a header or a place.
+const LONGEST_KEY: usize = 200;
+const ID_KEYS: &str = "id key name";
+const WAVE_KEYS: &str = "wave waveid wavenumber waveno wavenum waveindex number round id index";
+const GROUP_KEYS: &str = "groups enemies spawns units creeps monsters mobs composition";
+const TIER_KEYS: &str = "levels tiers ranks";
+
+type Fields = Vec<(String, Cell)>;
+
+/// One item of a list, or one value of an object.
+struct Entry<'a> {
+    key: Option<&'a str>,
+    place: String,
+    value: &'a Value,
+}
+
+struct Search {
+    sheets: Vec<Sheet>,
+    /// The fields of ours that are JSON themselves, and so stay in one cell.
+    whole: Vec<&'static str>,
+}
+
+pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
+    // A file with an entry on each line is a list too.
+    let lines = || {
+        text.lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(serde_json::from_str::<Value>)
+            .collect::<Result<Value, _>>()
+    };
+    let root = project_file::from_json(text).or_else(|cause| lines().map_err(|_| cause))?;
+    let fields = Kind::ALL.into_iter().flat_map(Kind::fields);
+    let whole = fields.filter(|field| field.1 == Holds::Json).map(|field| field.0).collect();
+    let mut search = Search { sheets: vec![Sheet::default()], whole };
+    search.visit(&root, "", 0)?;
+    Ok(search.sheets)
+}
+
+fn entries<'a>(value: &'a Value, path: &str) -> Vec<Entry<'a>> {
+    let join = |name: &str| format!("{path}/{name:.LONGEST_KEY$}").trim_start_matches('/').to_owned();
+    match value {
+        Value::Array(items) => Vec::from_iter(items.iter().zip(1_usize..).map(|(value, number)| {
+            let name = value.as_object().and_then(|own| field(own, ID_KEYS)).and_then(Value::as_str);
+            Entry { key: None, place: join(&name.map_or(number.to_string(), str::to_owned)), value }
+        })),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| Entry { key: Some(key), place: join(key), value }).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The first of `keys` that it has, in any spelling.
+fn field<'a>(object: &'a Map<String, Value>, keys: &str) -> Option<&'a Value> {
+    keys.split(' ').find_map(|key| object.iter().find(|own| squash(own.0) == key)).map(|own| own.1)
+}
+
+fn is_plain(value: &Value) -> bool {
+    !value.is_array() && !value.is_object()
+}
+
+fn is_list_of(value: &Value, is_item: fn(&Value) -> bool) -> bool {
+    value.as_array().is_some_and(|items| !items.is_empty() && items.iter().all(is_item))
+}
+
+fn cell(value: &Value) -> Cell {
+    match value {
+        Value::Null => Cell::Empty,
+        Value::String(text) => Cell::of_text(text),
+        Value::Number(number) => Cell::Number(number.as_f64().unwrap_or(f64::NAN)),
+        // The two ends of a roll.
+        Value::Array(ends) if ends.len() == 2 && ends.iter().all(Value::is_number) => {
+            Cell::Text(format!("{}..{}", ends[0], ends[1]))
+        }
+        Value::Array(items) if items.is_empty() => Cell::Text("none".to_owned()),
+        Value::Array(items) if items.iter().all(|item| is_plain(item) || is_list_of(item, is_plain)) => {
+            let words = |item: &Value| match item.as_array() {
+                Some(parts) => Vec::from_iter(parts.iter().map(|part| cell(part).text())).join(" "),
+                None => cell(item).text(),
+            };
+            Cell::of_text(&Vec::from_iter(items.iter().map(words)).join(", "))
+        }
+        other => Cell::Text(other.to_string()),
+    }
+}
+
+impl Search {
+    fn visit(&mut self, value: &Value, path: &str, depth: usize) -> Result<(), String> {
+        let all = entries(value, path);
+        let nested = Vec::from_iter(all.iter().filter(|own| !is_plain(own.value)));
+        let objects = Vec::from_iter(nested.iter().copied().filter(|own| own.value.is_object()));
+        // A version or a comment may stand beside the entries.
+        if !objects.is_empty() && objects.len() == nested.len() {
+            self.add(
+                path,
+                None,
+                objects.iter().map(|entry| (entry.place.clone(), self.entry_fields(entry))).collect(),
+            )?;
+            self.add(path, Some(Kind::Towers), self.tiers(&objects))?;
+        }
+        self.add(path, Some(Kind::Waves), self.groups(&nested))?;
+        self.add(path, None, of_lists(value, &all))?;
+        if depth == 0 && value.is_object() && nested.len() < all.len() {
+            self.add(path, None, vec![("the top".to_owned(), self.fields(value, "", 0))])?;
+        }
+        for entry in nested.into_iter().filter(|_| depth < DEEPEST) {
+            // What lies inside the entries of a long table is no table of its own.
+            if self.sheets.len() < MOST_TABLES || entry.key.is_some() && depth == 0 {
+                self.visit(entry.value, &entry.place, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &str, only_for: Option<Kind>, rows: Vec<(String, Fields)>) -> Result<(), String> {
+        if rows.iter().all(|row| row.1.is_empty()) {
+            return Ok(());
+        }
+        let mut sheet = self.sheets[self.sheets.len() - 1].followed_by(path);
+        (sheet.only_for, sheet.separator) = (only_for, Some(b','));
+        let mut columns = HashMap::new();
+        for (header, _) in rows.iter().flat_map(|row| &row.1) {
+            if !columns.contains_key(header) {
+                sheet.put(0, columns.len(), Cell::Text(header.clone()))?;
+                columns.insert(header.clone(), columns.len());
+            }
+        }
+        for ((place, fields), row) in rows.into_iter().zip(1..) {
+            fields.into_iter().try_for_each(|(header, cell)| sheet.put(row, columns[&header], cell))?;
+            sheet.places.insert(row + 1, place);
+        }
+        self.sheets.push(sheet);
+        Ok(())
+    }
+
+    /// Those of objects inside it are named as in `stats.hp`.
+    fn fields(&self, value: &Value, prefix: &str, depth: usize) -> Fields {
+        let mut fields = Vec::new();
+        for (key, value) in value.as_object().into_iter().flatten() {
+            let (header, is_whole) = (format!("{prefix}{key:.LONGEST_KEY$}"), self.whole.contains(&key.as_str()));
+            match value {
+                Value::Object(_) | Value::Array(_) if is_whole => fields.push((header, Cell::Text(value.to_string()))),
+                Value::Object(_) if depth < DEEPEST => {
+                    fields.extend(self.fields(value, &format!("{header}."), depth + 1))
+                }
+                _ if value.is_object() || is_list_of(value, Value::is_object) => fields.push((header, Cell::Empty)),
+                _ => fields.push((header, cell(value))),
+            }
+        }
+        fields
+    }
+
+    /// An entry that is filed under a key has that as its id, unless it has its own.
+    fn entry_fields(&self, entry: &Entry) -> Fields {
+        let mut fields = self.fields(entry.value, "", 0);
+        let has_id = fields.iter().any(|own| is_among(&squash(&own.0), "id key"));
+        fields.splice(..0, entry.key.filter(|_| !has_id).map(|key| ("id".to_owned(), Cell::of_text(key))));
+        fields
+    }
+
+    /// A row for each level of each tower, as an upgrade of the one before.
+    fn tiers(&self, towers: &[&Entry]) -> Vec<(String, Fields)> {
+        let tiers_of = |tower: &'_ Entry| -> Option<Vec<Fields>> {
+            let list = field(tower.value.as_object()?, TIER_KEYS).filter(|list| is_list_of(list, Value::is_object))?;
+            Some(list.as_array()?.iter().map(|tier| self.fields(tier, "", 0)).collect())
+        };
+        let (mut rows, all) = (Vec::new(), Vec::from_iter(towers.iter().map(|tower| tiers_of(tower))));
+        if all.iter().all(Option::is_none) {
+            return rows;
+        }
+        for (tower, tiers) in towers.iter().zip(all) {
+            let (mut fields, mut before) = (self.entry_fields(tower), None);
+            let id = ID_KEYS
+                .split(' ')
+                .find_map(|key| fields.iter().find(|own| squash(&own.0) == key))
+                .map(|own| own.1.text());
+            let Some(id) = id else { return Vec::new() };
+            for (tier, number) in
+                tiers.unwrap_or(vec![Vec::new()]).into_iter().zip(1_usize..).take(crate::model::limits::TOWERS + 1)
+            {
+                let own = if number == 1 { id.clone() } else { format!("{id} {number}") };
+                let base = before.replace(own.clone()).map(|base| ("upgrades_from".to_owned(), Cell::Text(base)));
+                // A level keeps what it does not change.
+                let changes = Vec::from_iter(tier.into_iter().chain([("id".to_owned(), Cell::Text(own))]).chain(base));
+                fields.retain(|old| {
+                    changes.iter().all(|new| new.0 != old.0) && squash(&old.0) != "id" && squash(&old.0) != "key"
+                });
+                fields.extend(changes);
+                rows.push((format!("{}/{number}", tower.place), fields.clone()));
+            }
+        }
+        rows
+    }
+
+    /// A row for each group of each wave. A wave is a list of groups, or an object that has one.
+    fn groups(&self, waves: &[&Entry]) -> Vec<(String, Fields)> {
+        fn list_in(wave: &Value) -> Option<&Value> {
+            let Some(object) = wave.as_object() else { return Some(wave) };
+            field(object, GROUP_KEYS).or_else(|| object.values().find(|own| is_list_of(own, Value::is_object)))
+        }
+        let is_groups = |list: &Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_object));
+        let is_names = |list: &Value| is_list_of(list, Value::is_string);
+        let is_wave = |wave: &&Entry| list_in(wave.value).is_some_and(is_groups) || is_names(wave.value);
+        // An object of lists is one of waves only if its keys number them.
+        let is_numbered = |wave: &&Entry| wave.key.is_none_or(|key| key.contains(|own: char| own.is_ascii_digit()));
+        if !waves.iter().all(is_wave) || !waves.iter().all(is_numbered) {
+            return Vec::new();
+        }
+        let mut rows = Vec::new();
+        for (wave, position) in waves.iter().zip(1_u32..) {
+            let stated = wave.value.as_object().and_then(|own| field(own, WAVE_KEYS)).and_then(Value::as_f64);
+            let keyed = || wave.key?.trim_start_matches(|own: char| !own.is_ascii_digit()).parse().ok();
+            let number = stated
+                .or_else(keyed)
+                .filter(|&own| own <= crate::model::limits::WAVES as f64)
+                .unwrap_or(position.into());
+            let mut shared = self.fields(wave.value, "", 0);
+            shared.retain(|own| ![WAVE_KEYS, GROUP_KEYS].iter().any(|keys| is_among(&squash(&own.0), keys)));
+            // A wave's own type and count are not its first group's.
+            shared
+                .iter_mut()
+                .filter(|own| is_among(&squash(&own.0), "type count name"))
+                .for_each(|own| own.0.insert_str(0, "whole "));
+            let mut groups = Vec::from_iter(
+                list_in(wave.value).into_iter().flat_map(|list| entries(list, &wave.place)).map(|group| {
+                    let fields = if group.value.is_object() {
+                        self.group_fields(group.value)
+                    } else {
+                        vec![("enemy".to_owned(), cell(group.value))]
+                    };
+                    (group.place, fields)
+                }),
+            );
+            groups.extend(
+                groups.is_empty().then(|| (wave.place.clone(), vec![("groups".to_owned(), Cell::of_text("none"))])),
+            );
+            for (place, mut fields) in groups {
+                fields.insert(0, ("wave".to_owned(), Cell::Number(number)));
+                let is_inherited =
+                    |own: &&(String, Cell)| is_among(&squash(&own.0), "path lane spacing interval spawninterval");
+                let inherited = Vec::from_iter(shared.iter().filter(is_inherited).cloned());
+                fields.splice(1..1, std::mem::replace(&mut shared, inherited));
+                rows.push((place, fields));
+            }
+        }
+        rows
+    }
+
+    /// In a group, an id or a name is the enemy's. Its delay is not the wave's, and could be its start or its spacing.
+    fn group_fields(&self, group: &Value) -> Fields {
+        let mut fields = self.fields(group, "", 0);
+        let names_the_enemy = |own: &(String, Cell)| {
+            is_among(&squash(&own.0), "enemy enemyid enemytype enemyname type monster creep mob unit")
+        };
+        if !fields.iter().any(names_the_enemy) {
+            let names = fields.iter_mut().filter(|own| is_among(&squash(&own.0), "id name key kind prefab"));
+            names.take(1).for_each(|own| own.0 = "enemy".to_owned());
+        }
+        fields
+            .iter_mut()
+            .filter(|own| squash(&own.0) == "delay")
+            .for_each(|own| own.0 = "delay of the group".to_owned());
+        fields.iter_mut().filter(|own| squash(&own.0) == "number").for_each(|own| own.0 = "count".to_owned());
+        fields
+    }
+}
+
+/// Rows under a header row, columns under their keys, or one column of numbers.
+fn of_lists(value: &Value, all: &[Entry]) -> Vec<(String, Fields)> {
+    fn items<'a>(entry: &Entry<'a>) -> &'a [Value] {
+        entry.value.as_array().map_or(&[], Vec::as_slice)
+    }
+    let lists = Vec::from_iter(all.iter().filter(|own| is_list_of(own.value, is_plain)));
+    match &lists[..] {
+        [] => Vec::new(),
+        [header, rows @ ..] if value.is_array() && is_list_of(header.value, Value::is_string) => {
+            let headers = Vec::from_iter(items(header).iter().map(|own| format!("{:.LONGEST_KEY$}", cell(own).text())));
+            let fields = |row: &Entry| headers.iter().cloned().zip(items(row).iter().map(cell)).collect();
+            rows.iter().map(|row| (row.place.clone(), fields(row))).collect()
+        }
+        [first, ..] if value.is_object() && lists.iter().all(|own| items(own).len() == items(first).len()) => {
+            let field = |list: &Entry, at: usize| {
+                (format!("{:.LONGEST_KEY$}", list.key.unwrap_or_default()), cell(&items(list)[at]))
+            };
+            let row =
+                |at: usize| (format!("{}/{}", first.place, at + 1), lists.iter().map(|list| field(list, at)).collect());
+            (0..items(first).len()).map(row).collect()
+        }
+        _ => Vec::new(),
+    }
+}

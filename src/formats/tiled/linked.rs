@@ -1,0 +1,146 @@
+//! The tile sets and templates that a map refers to, each read once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use roxmltree::Node;
+use serde::de::DeserializeOwned;
+
+use super::document::{ID_BITS, Object, Properties, Template, TileSet, Tiles};
+use super::tmx;
+use crate::formats::drawing::{Traits, shortened};
+use crate::formats::{files, project_file, xml};
+
+/// In all the files that one map refers to.
+const MOST_BYTES: u64 = 16 << 20;
+const MOST_FILES: usize = 1_000;
+
+/// What a tile set says of its tiles.
+#[derive(Default)]
+pub struct Palette {
+    pub name: String,
+    /// The point of a tile object that its position gives, as shares of its width and height.
+    pub anchor: [f64; 2],
+    /// Each tile's class and flags, by its id within the set.
+    classes: HashMap<u32, String>,
+}
+
+/// Tile sets by their first id, in order.
+#[derive(Default)]
+pub struct Palettes(Vec<(u32, Rc<Palette>)>);
+
+pub struct Linked {
+    sets: HashMap<PathBuf, Rc<Palette>>,
+    templates: HashMap<PathBuf, Option<Rc<(Object, Palettes)>>>,
+    room: u64,
+    /// A map is still of use without them.
+    pub warnings: Vec<String>,
+}
+
+/// XML or JSON, whatever the file is called.
+pub fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(Node) -> Result<T, String>) -> Result<T, String> {
+    if text.trim_start().starts_with('<') {
+        from_xml(xml::parse(text)?.root_element())
+    } else {
+        project_file::from_json(text)
+    }
+}
+
+pub fn class_of(kind: &str, flags: Vec<String>) -> String {
+    shortened(
+        &Vec::from_iter([kind.trim().to_owned()].into_iter().chain(flags).filter(|own| !own.is_empty())).join(", "),
+    )
+}
+
+impl From<TileSet> for Palette {
+    fn from(set: TileSet) -> Self {
+        let alignment =
+            Some(set.objectalignment.as_str()).filter(|own| !["", "unspecified"].contains(own)).unwrap_or("bottomleft");
+        let share = |near, far| f64::midpoint(f64::from(!alignment.contains(near)), f64::from(alignment.contains(far)));
+        let class = |kind: &str, properties: &Properties| class_of(kind, Traits::of(properties.all()).class);
+        let mut classes: HashMap<_, _> = match &set.tiles {
+            Tiles::Listed(tiles) => tiles.iter().map(|tile| (tile.id, class(&tile.kind, &tile.properties))).collect(),
+            Tiles::Keyed(tiles) => tiles
+                .iter()
+                .filter_map(|(id, tile)| Some((id.parse().ok()?, class_of(&tile.kind, Vec::new()))))
+                .collect(),
+        };
+        for (&id, properties) in &set.tileproperties {
+            classes.insert(id, class(classes.get(&id).map_or("", String::as_str), properties));
+        }
+        Self { anchor: [share("left", "right"), share("top", "bottom")], name: set.name, classes }
+    }
+}
+
+impl Palettes {
+    /// A tile's set, and its id there.
+    pub fn find(&self, id: u32) -> Option<(&Palette, u32)> {
+        let (first, set) = self.0[..self.0.partition_point(|own| own.0 <= id & ID_BITS)].last()?;
+        Some((set, (id & ID_BITS) - first))
+    }
+
+    pub fn class(&self, id: u32) -> &str {
+        self.find(id).and_then(|(set, id)| set.classes.get(&id)).map_or("", String::as_str)
+    }
+}
+
+impl Linked {
+    pub fn new() -> Self {
+        Self { sets: HashMap::new(), templates: HashMap::new(), room: MOST_BYTES, warnings: Vec::new() }
+    }
+
+    pub fn palettes(&mut self, sets: impl IntoIterator<Item = TileSet>, folder: &Path) -> Result<Palettes, String> {
+        let mut all = Vec::new();
+        for set in sets {
+            let Some(path) = set.source.as_ref().map(|source| folder.join(source.replace('\\', "/"))) else {
+                all.push((set.firstgid, Rc::new(set.into())));
+                continue;
+            };
+            if !self.sets.contains_key(&path) {
+                let found =
+                    self.read(&path, tmx::tile_set, "its tiles' classes, properties and alignment are not known")?;
+                self.sets.insert(path.clone(), Rc::new(found.unwrap_or_default().into()));
+            }
+            all.push((set.firstgid, self.sets[&path].clone()));
+        }
+        all.sort_by_key(|own| own.0);
+        Ok(Palettes(all))
+    }
+
+    /// Its object, and the tile set that the object's tile is from.
+    pub fn template(&mut self, path: PathBuf) -> Result<Option<Rc<(Object, Palettes)>>, String> {
+        if !self.templates.contains_key(&path) {
+            let found = match self.read(&path, tmx::template, "the objects made from it are left out")? {
+                Some(Template { object, tileset }) => {
+                    Some(Rc::new((object, self.palettes(tileset, &path.with_file_name(""))?)))
+                }
+                None => None,
+            };
+            self.templates.insert(path.clone(), found);
+        }
+        Ok(self.templates[&path].clone())
+    }
+
+    fn read<T: DeserializeOwned>(
+        &mut self,
+        path: &Path,
+        from_xml: fn(Node) -> Result<T, String>,
+        without: &str,
+    ) -> Result<Option<T>, String> {
+        let size = path.metadata().ok().filter(|own| own.is_file()).map(|own| own.len());
+        self.room = (self
+            .room
+            .checked_sub(size.unwrap_or(0))
+            .filter(|_| self.sets.len() + self.templates.len() < MOST_FILES))
+        .ok_or_else(|| {
+            format!("its tile sets and templates are past the limit of {MOST_FILES} files or {} MB", MOST_BYTES >> 20)
+        })?;
+        let text = size.ok_or(format!("{} is not there", path.display()));
+        let text =
+            text.and_then(|_| files::read_text_within(path, MOST_BYTES, None).map_err(|error| error.to_string()));
+        let found =
+            text.and_then(|text| parse(&text, from_xml).map_err(|cause| format!("{}: {cause}", path.display())));
+        Ok(found.map_err(|cause| self.warnings.push(format!("{cause}, so {without}."))).ok())
+    }
+}
