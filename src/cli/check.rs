@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::game::{self, GameArguments};
 use super::{Verdict, output};
-use crate::workflow::{Failure, Opened};
+use crate::model::Wave;
+use crate::workflow::{Failure, Measured, Opened};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  wavewright check game.json --level forest")]
@@ -29,6 +30,29 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             levels.iter().map(|&level| opened.measure(level)).collect::<Result<_, _>>()?
         }
     };
-    output::print(&results.iter().map(|level| output::summary(level) + "\n").collect::<String>())?;
-    Ok(output::verdict(&opened, &results))
+    let summary = |own: &Measured| match is_empty(own) {
+        true => format!("{}: no wave has any enemies\n", own.stage.level.id),
+        false => output::summary(own) + "\n",
+    };
+    output::print(&results.iter().map(summary).collect::<String>())?;
+    results.iter().for_each(|own| mention_empty_waves(&opened, own));
+    let verdict = output::verdict(&opened, &results);
+    Ok(if results.iter().any(is_empty) { Verdict::Missed } else { verdict })
+}
+
+/// Such a level measures 0, which may well be its target, but there is nothing in it to play.
+fn is_empty(measured: &Measured) -> bool {
+    measured.stage.level.waves.iter().all(Wave::is_empty)
+}
+
+/// One empty wave among others may be meant as a pause, and a locked one surely is.
+fn mention_empty_waves(opened: &Opened, measured: &Measured) {
+    let level = &measured.stage.level;
+    let place = format!("{}: level \"{}\"", opened.source.display(), level.id);
+    if is_empty(measured) {
+        return output::message(format_args!("missed: {place}, every wave is empty; `wavewright generate` fills them"));
+    }
+    for (_, number) in level.waves.iter().zip(1..).filter(|(wave, _)| wave.is_empty() && !wave.locked) {
+        output::message(format_args!("note: {place}, wave {number}: it is empty; lock it if it is meant as a pause"));
+    }
 }

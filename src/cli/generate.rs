@@ -81,6 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             measured.assessment.report.fights += ours;
         }
         with_bar(&format!("{id}'s variants"), |progress| opened.find_variants(level, &mut measured, progress))?;
+        measured.assessment.report.game_failed = failure.is_some();
         game.take_if(|_| failure.is_some());
         results.push(measured);
     }

@@ -63,6 +63,9 @@ pub fn results(opened: &Opened, results: &[Measured], as_json: bool, is_searched
             if let Some(crowd) = &report.crowd {
                 level["players"] = players_json(crowd, report.members);
             }
+            if report.game_failed {
+                level["game_failed"] = json!(true);
+            }
             super::variants::add_json(&mut level, stage, is_searched);
             level
         });

@@ -13,21 +13,17 @@ pub struct Changes {
     waves: Vec<Change>,
 }
 
-fn sends_the_same(a: &Wave, b: &Wave) -> bool {
-    a.groups == b.groups && a.hp_scale == b.hp_scale
-}
-
 impl Changes {
     /// A wave that the `earlier` changes had touched goes back to what it was before those.
     pub(super) fn between(before: &[Wave], level: &Level, earlier: Option<Self>) -> Self {
         let mut before = before.to_vec();
         for change in earlier.into_iter().filter(|own| own.level == level.id).flat_map(|own| own.waves) {
-            if before.get(change.index).is_some_and(|wave| sends_the_same(wave, &change.after)) {
+            if before.get(change.index).is_some_and(|wave| wave.sends_the_same(&change.after)) {
                 before[change.index] = change.before;
             }
         }
         let changed =
-            before.into_iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !sends_the_same(old, new));
+            before.into_iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !old.sends_the_same(new));
         let waves = changed.map(|(index, (before, after))| Change { index, before, after: after.clone() }).collect();
         Self { level: level.id.clone(), waves }
     }
@@ -35,7 +31,7 @@ impl Changes {
     /// Those that the level still has as the refit left them.
     pub fn standing<'a>(&'a self, level: &Level) -> Vec<&'a Change> {
         let stands =
-            |change: &&Change| level.waves.get(change.index).is_some_and(|wave| sends_the_same(wave, &change.after));
+            |change: &&Change| level.waves.get(change.index).is_some_and(|wave| wave.sends_the_same(&change.after));
         self.waves.iter().filter(|_| self.level == level.id).filter(stands).collect()
     }
 

@@ -64,18 +64,12 @@ pub fn adopt(level: &mut Level, report: &LevelReport) {
     level.curve_scale = 1.0;
 }
 
-/// Changes the metric. Between counts and load, the curve keeps its shape on the new scale.
-pub fn change_metric(level: &mut Level, metric: Metric) {
-    if (level.metric == Metric::Load) != (metric == Metric::Load) {
-        let targets = || level.waves.iter().map(|wave| wave.target);
-        let (least, most, [low, high]) =
-            (targets().fold(f64::MAX, f64::min), targets().fold(0.0, f64::max), usual_span(metric));
-        for wave in &mut level.waves {
-            wave.target = snap(metric, low + (high - low) * (wave.target - least) / (most - least).max(1e-9));
-        }
-        (level.tolerance, level.curve_scale) = (None, 1.0);
-    }
-    level.metric = metric;
+/// Those of a playtest's results that still say something of the level: in its metric, and up to the first wave that
+/// has changed since it was `played`.
+pub fn playtest_marks<'a>(level: &Level, played: &Level, results: &'a [f64]) -> Option<&'a [f64]> {
+    let unchanged = level.waves.iter().zip(&played.waves).take_while(|(now, then)| now.sends_the_same(then)).count();
+    let marks = &results[..unchanged.min(results.len())];
+    (level.id == played.id && level.metric == played.metric && !marks.is_empty()).then_some(marks)
 }
 
 fn set_targets(level: &mut Level, target: impl Fn(usize) -> Option<f64>) {

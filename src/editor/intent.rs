@@ -50,6 +50,13 @@ impl Role {
         }
     }
 
+    /// Those that have this role in any of the waves, each once.
+    pub fn holders(self, level: &Level, waves: Range<usize>) -> Vec<EnemyId> {
+        let mut holders = Vec::new();
+        waves.flat_map(|wave| self.enemies(level, wave)).for_each(|enemy| tick(&mut holders, enemy, true));
+        holders
+    }
+
     /// `None` if it has this role in only some of the waves.
     pub fn is_had(self, level: &Level, waves: Range<usize>, enemy: &EnemyId) -> Option<bool> {
         let count = waves.clone().filter(|&wave| self.enemies(level, wave).contains(&enemy)).count();

@@ -1,15 +1,60 @@
 //! The map editor's tools.
 
-use crate::model::{Map, Path, Spot, Terrain, unused_id};
+use crate::model::{Map, Obstacle, Path, Spot, Terrain, unused_id};
 
 pub fn tile_at(spot: Spot) -> Spot {
     spot.tile().into()
 }
 
+/// Why a brush left a tile as it was. Reads on from "Not done:".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unpainted {
+    #[error("a tower there would stand {0}{advice}", advice = advice(*.0))]
+    Slot(Obstacle),
+    #[error("a wall cannot go on a point that a maze leads through")]
+    WallOnAStop,
+}
+
+fn advice(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Terrain(_) => "; paint grass or sand there first, with Terrain",
+        Obstacle::Wall => "; erase it first, with Walls",
+        _ => "",
+    }
+}
+
+/// What keeps a slot off a tile.
+pub fn obstacle_to_slot(map: &Map, tile: Spot) -> Option<Obstacle> {
+    if map.is_buildable(tile) || has_slot(map, tile) {
+        return None;
+    }
+    let obstacles = [
+        (!map.contains(tile), Obstacle::Edge),
+        (map.buildings.iter().any(|building| building.tiles().contains(&tile.tile())), Obstacle::Building),
+        (map.walls.contains(&tile), Obstacle::Wall),
+        (!is_clear_of_roads(map, tile), Obstacle::Road),
+    ];
+    Some(obstacles.into_iter().find(|own| own.0).map_or(Obstacle::Terrain(map.terrain_under(tile)), |own| own.1))
+}
+
+fn is_clear_of_roads(map: &Map, slot: Spot) -> bool {
+    map.distance_to_road(slot) > 0.6
+}
+
 pub fn add_slot(map: &mut Map, tile: Spot) {
-    if map.is_buildable(tile) && map.slots.iter().all(|&slot| tile_at(slot) != tile) {
+    if map.is_buildable(tile) && !has_slot(map, tile) {
         map.slots.push(tile);
     }
+}
+
+/// Adds a slot, or says why it cannot.
+pub fn paint_slot(map: &mut Map, tile: Spot) -> Result<(), Unpainted> {
+    add_slot(map, tile);
+    obstacle_to_slot(map, tile).map_or(Ok(()), |obstacle| Err(Unpainted::Slot(obstacle)))
+}
+
+fn has_slot(map: &Map, tile: Spot) -> bool {
+    map.slots.iter().any(|&slot| tile_at(slot) == tile)
 }
 
 pub fn remove_slots(map: &mut Map, tile: Spot) {
@@ -17,14 +62,17 @@ pub fn remove_slots(map: &mut Map, tile: Spot) {
 }
 
 /// A wall takes the tile's slot with it. None goes on a maze's own points.
-pub fn wall(map: &mut Map, tile: Spot, is_wall: bool) {
+pub fn wall(map: &mut Map, tile: Spot, is_wall: bool) -> Result<(), Unpainted> {
     let is_a_stop = map.paths.iter().any(|path| path.maze && path.points.contains(&tile));
     if !is_wall {
         map.walls.retain(|&other| other != tile);
-    } else if map.contains(tile) && !is_a_stop && !map.walls.contains(&tile) {
+    } else if is_a_stop {
+        return Err(Unpainted::WallOnAStop);
+    } else if map.contains(tile) && !map.walls.contains(&tile) {
         map.walls.push(tile);
         remove_slots(map, tile);
     }
+    Ok(())
 }
 
 /// A road that becomes a maze keeps only its ends, on the nearest cells.
@@ -63,8 +111,8 @@ pub fn paint(map: &mut Map, tile: Spot, terrain: Terrain) {
 
 /// Removes the slots that a road has covered since `before`.
 pub fn remove_covered_slots(map: &mut Map, before: &Map) {
-    let is_clear = |map: &Map, slot: Spot| map.distance_to_road(slot) > 0.6;
-    map.slots = map.slots.iter().copied().filter(|&slot| is_clear(map, slot) || !is_clear(before, slot)).collect();
+    let stays = |&slot: &Spot| is_clear_of_roads(map, slot) || !is_clear_of_roads(before, slot);
+    map.slots = map.slots.iter().copied().filter(stays).collect();
 }
 
 /// Slots, walls and terrain outside the new size go, and path points that were on the map are pulled in.
@@ -89,12 +137,4 @@ pub fn resize(map: &mut Map, width: u32, height: u32) {
 pub fn add_path(map: &mut Map) {
     let id = unused_id("road", map.paths.iter().map(|path| path.id.as_ref()));
     map.paths.push(Path { maze: map.has_maze(), ..Path::new(&id, Vec::new()) });
-}
-
-/// Puts a point into the leg that `near` is on, or else at the end, and gives its index.
-pub fn add_point(path: &mut Path, near: Spot, point: Spot) -> usize {
-    let leg = path.segments().position(|(from, to)| near.distance_to_segment(from, to) < 0.4);
-    let index = leg.map_or(path.points.len(), |leg| leg + 1);
-    path.points.insert(index, point);
-    index
 }

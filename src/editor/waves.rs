@@ -1,9 +1,9 @@
-//! Adding, pasting, moving and deleting a level's waves.
+//! Adding, pasting, moving and deleting a level's waves, and setting several at once.
 
 use std::ops::Range;
 
 use super::rows::{RowEdit, new_rows, shift_rows};
-use crate::model::{Level, Wave, limits};
+use crate::model::{Field, Level, Wave, limits};
 
 /// Gives the waves to select afterwards. A debut stays with its wave, and goes to the next if that is deleted.
 pub fn edit(level: &mut Level, selected: Range<usize>, edit: &RowEdit) -> Result<Range<usize>, String> {
@@ -38,4 +38,54 @@ pub fn edit(level: &mut Level, selected: Range<usize>, edit: &RowEdit) -> Result
         *debut = from_then_on.min().map_or(*debut, |own| own.1);
     }
     Ok(after)
+}
+
+/// Puts a copy of a group straight after it.
+pub fn duplicate_group(wave: &mut Wave, at: usize) -> Result<(), String> {
+    if wave.groups.len() >= limits::GROUPS {
+        return Err(format!("A wave holds at most {} groups.", limits::GROUPS));
+    }
+    wave.groups.insert(at + 1, wave.groups[at].clone());
+    Ok(())
+}
+
+/// A value that every wave has, and that several selected waves take together.
+#[derive(Clone, Copy)]
+pub enum Setting {
+    Number(&'static Field<Wave>),
+    Size,
+    Duration,
+}
+
+impl Setting {
+    /// Those that any of the waves has otherwise than the model.
+    pub fn differing(waves: &[Wave], model: &Wave) -> Vec<Self> {
+        let all = Wave::FIELDS.iter().map(Self::Number).chain([Self::Size, Self::Duration]);
+        all.filter(|setting| waves.iter().any(|wave| !setting.is_alike(wave, model))).collect()
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Number(field) => field.label,
+            Self::Size => "Wave size",
+            Self::Duration => "Wave length",
+        }
+    }
+
+    /// Gives all the waves the model's value.
+    pub fn spread(self, waves: &mut [Wave], model: &Wave) {
+        waves.iter_mut().for_each(|wave| match self {
+            Self::Number(field) => *(field.get_mut)(wave) = (field.get)(model),
+            Self::Size => wave.size = model.size,
+            Self::Duration => wave.duration = model.duration,
+        });
+    }
+
+    fn is_alike(self, a: &Wave, b: &Wave) -> bool {
+        match self {
+            Self::Number(field) => (field.get)(a) == (field.get)(b),
+            Self::Size => a.size == b.size,
+            Self::Duration => a.duration == b.duration,
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! How talking to a game can fail.
 
+use std::fmt::Display;
 use std::process::ExitStatus;
 use std::sync::Arc;
 
@@ -18,16 +19,30 @@ pub enum GameError {
          single fights cannot show; use protocol 2 (--game-protocol 2)"
     )]
     NeedsWholeLevels(crate::model::LevelId),
-    #[error("the game {how}{}", .last_words.as_ref().map(|line| format!("; it last printed: {line:.200}")).unwrap_or_default())]
-    NoAnswer { how: Silence, last_words: Option<String> },
-    #[error("the game answered {line:.200}, which makes no sense: {cause}")]
+    #[error("the game {how}{}{}", clause("; it last printed: ", .last_words), clause("; ", .passed_over))]
+    NoAnswer { how: Silence, last_words: Option<String>, passed_over: Option<Box<Misprint>> },
+    #[error("the game answered {line}, which makes no sense: {cause}")]
     Nonsense { line: String, cause: Nonsense },
+    #[error("the game was cancelled")]
+    Cancelled,
+}
+
+fn clause(opening: &str, rest: &Option<impl Display>) -> String {
+    rest.as_ref().map(|rest| format!("{opening}{rest}")).unwrap_or_default()
+}
+
+/// A line that was taken for the game's log, but may be an answer gone wrong.
+#[derive(Debug, thiserror::Error)]
+#[error("its line {line} was taken as a log, since it makes no sense as an answer: {cause}")]
+pub struct Misprint {
+    pub line: String,
+    pub cause: Nonsense,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Silence {
-    #[error("printed {0} lines that are not JSON objects")]
-    Chatter(usize),
+    #[error("gave no answer in {seconds} s, but printed {lines} lines that are not JSON objects")]
+    Chatter { seconds: u64, lines: u64 },
     #[error("gave no answer in {0} s (does it flush its output?)")]
     Timeout(u64),
     #[error("did not connect in {0} s (does it send WAVEWRIGHT_TOKEN as its first line to WAVEWRIGHT_PORT?)")]
@@ -46,10 +61,25 @@ pub enum Nonsense {
     OutOfBounds,
     #[error("it has {given} waves, and {sent} were sent")]
     WrongLength { given: usize, sent: usize },
+    #[error(
+        "it has more leaks than enemies{}: {given}, where at most {most} can get through (if your game adds enemies \
+         of its own, give their number as \"added\")",
+        clause(" by the end of wave ", .by_wave)
+    )]
+    TooManyLeaks { by_wave: Option<usize>, given: f64, most: f64 },
+    #[error(
+        "it has {given} lives lost{}, where all the enemies together cost at most {most} (do their \"lives\" match \
+         your game's?)",
+        clause(" by the end of wave ", .by_wave)
+    )]
+    TooManyLives { by_wave: Option<usize>, given: f64, most: f64 },
 }
 
 impl From<GameError> for Halt {
     fn from(error: GameError) -> Self {
-        Self::Judge(Arc::new(error))
+        match error {
+            GameError::Cancelled => Self::Cancelled,
+            error => Self::Judge(Arc::new(error)),
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::line::{Answer, Line};
+use super::answer::Answer;
+use super::line::Line;
 use crate::formats::export::{Point, spawns};
 use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage};
 use crate::sim::{Script, World};
@@ -66,7 +67,7 @@ impl Fights<'_> {
             "spawns": spawns(arena, wave, hp_multiplier, &line.units),
             "towers": Vec::from_iter(towers),
         });
-        Ok(line.ask(&request, 1, self.player)?[0])
+        Ok(line.ask(&request, [wave], self.player)?[0])
     }
 
     fn finish_wave(&mut self, known: Option<Outcome>) -> Result<(), Halt> {

@@ -5,7 +5,8 @@
 
 use serde_json::json;
 
-use super::line::{Answer, Line};
+use super::answer::Answer;
+use super::line::Line;
 use crate::formats::export::{Point, spawns, time};
 use crate::model::Layout;
 use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, layout_of};
@@ -117,7 +118,7 @@ impl<'a> Question<'a> {
             });
             request["orders"] = orders.collect();
         }
-        Ok(line.ask(&request, waves, self.player)?)
+        Ok(line.ask(&request, (0..waves).map(|wave| &self.script[wave]), self.player)?)
     }
 }
 

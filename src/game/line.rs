@@ -1,47 +1,28 @@
-//! The line to a game: it shares requests among the copies, checks the answers, and averages them over seeds.
+//! The line to a game: it shares requests among the copies, and averages the answers over seeds.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use rayon::prelude::*;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::answer::{Answer, Expected, Worst};
 use super::copy::Copy;
-use super::error::Nonsense;
-use super::{GameError, GameSettings, Protocol};
+use super::{GameError, GameSettings, Protocol, lock};
 use crate::formats::export::{Clock, Forces, Map, Tables};
-use crate::model::{Project, Unit, Units, limits};
-use crate::player::{Builder, Outcome, Stage};
-use crate::sim::{Gold, Ticks};
-
-/// What a game says of one wave, or the mean of that.
-#[derive(Clone, Copy, Deserialize)]
-pub struct Answer {
-    pub leaks: f64,
-    pub gold: f64,
-    pub lives: Option<f64>,
-    /// In the export's unit of time.
-    pub duration: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct Envelope {
-    /// Not an integer, since some engines read every number as a float and echo it so.
-    id: f64,
-}
-
-#[derive(Deserialize)]
-struct LevelAnswer {
-    waves: Vec<Answer>,
-}
+use crate::model::{Project, Unit, Units};
+use crate::player::{Builder, Stage};
+use crate::sim::Schedule;
 
 pub struct Line<'a> {
     settings: &'a GameSettings,
+    cancel: &'a AtomicBool,
     pub units: Units,
+    /// By kind.
+    enemies: Vec<Worst>,
     /// How many seeds each player's answers are averaged over, from its dice on.
     seeds_each: u32,
     /// The first line that every copy is sent.
@@ -54,10 +35,6 @@ pub struct Line<'a> {
     fights: AtomicU64,
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Line<'a> {
     /// Starts one copy, so that a wrong command is known at once.
     pub fn open(
@@ -65,6 +42,7 @@ impl<'a> Line<'a> {
         project: &Project,
         stage: &Stage,
         seeds_each: u32,
+        cancel: &'a AtomicBool,
     ) -> Result<Self, GameError> {
         let (level, units) = (&stage.level, project.units);
         let mut greeting = json!(Tables::of(project));
@@ -81,10 +59,12 @@ impl<'a> Line<'a> {
             }
         }
         let greeting = greeting.to_string();
-        let idle = Mutex::new(vec![Copy::start(settings, &greeting)?]);
+        let idle = Mutex::new(vec![Copy::start(settings, &greeting, cancel)?]);
         Ok(Self {
             settings,
+            cancel,
             units,
+            enemies: Worst::of_enemies(&stage.arena),
             seeds_each,
             greeting,
             idle,
@@ -100,7 +80,12 @@ impl<'a> Line<'a> {
     }
 
     /// The mean answer for each of the request's `waves`, over the seeds that this player plays with.
-    pub fn ask(&self, request: &Value, waves: usize, player: &Builder) -> Result<Vec<Answer>, GameError> {
+    pub fn ask<'w>(
+        &self,
+        request: &Value,
+        waves: impl IntoIterator<Item = &'w Schedule>,
+        player: &Builder,
+    ) -> Result<Vec<Answer>, GameError> {
         let first = player.dice as u32;
         let seeds = first..first + self.seeds_each;
         let mut hasher = DefaultHasher::new();
@@ -108,9 +93,10 @@ impl<'a> Line<'a> {
         if let Some(known) = lock(&self.known).get(&hasher.finish()) {
             return Ok(known.clone());
         }
-        let plays = seeds.into_par_iter().map(|seed| self.play(request.clone(), seed, waves));
+        let waves = Vec::from_iter(waves.into_iter().map(|wave| Worst::of_wave(wave, &self.enemies)));
+        let plays = seeds.into_par_iter().map(|seed| self.play(request.clone(), seed, &waves));
         let plays = plays.collect::<Result<Vec<_>, _>>()?;
-        let means = (0..waves).map(|wave| {
+        let means = (0..waves.len()).map(|wave| {
             let mean = |part: fn(&Answer) -> Option<f64>| {
                 plays.iter().map(|play| part(&play[wave])).sum::<Option<f64>>().map(|sum| sum / plays.len() as f64)
             };
@@ -119,57 +105,30 @@ impl<'a> Line<'a> {
                 gold: mean(|own| Some(own.gold)).unwrap_or(0.0),
                 lives: mean(|own| own.lives.or(Some(own.leaks))),
                 duration: mean(|own| own.duration),
+                added: mean(|own| own.added),
             }
         });
         Ok(lock(&self.known).entry(hasher.finish()).or_insert_with(|| means.collect()).clone())
     }
 
-    fn play(&self, mut request: Value, seed: u32, waves: usize) -> Result<Vec<Answer>, GameError> {
+    fn play(&self, mut request: Value, seed: u32, waves: &[Worst]) -> Result<Vec<Answer>, GameError> {
         let id = self.requests.fetch_add(1, Ordering::Relaxed) + 1;
-        self.fights.fetch_add(waves as u64, Ordering::Relaxed);
+        self.fights.fetch_add(waves.len() as u64, Ordering::Relaxed);
         request["id"] = json!(id);
         request["seed"] = json!(seed);
         let idle = lock(&self.idle).pop();
-        let mut copy = idle.map_or_else(|| Copy::start(self.settings, &self.greeting), Ok)?;
-        let line = copy.ask(request.to_string(), Duration::from_secs(self.settings.patience.into()))?;
-        let answers = self.read(&line, id, waves).map_err(|cause| GameError::Nonsense { line, cause })?;
+        let mut copy = idle.map_or_else(|| Copy::start(self.settings, &self.greeting, self.cancel), Ok)?;
+        let expected = Expected { protocol: self.settings.protocol, id, waves };
+        let patience = Duration::from_secs(self.settings.patience.into());
+        let answers = copy.ask(request.to_string(), &expected, patience, self.cancel)?;
         lock(&self.idle).push(copy);
         Ok(answers)
     }
-
-    fn read(&self, line: &str, id: u64, sent: usize) -> Result<Vec<Answer>, Nonsense> {
-        let protocol = self.settings.protocol;
-        let unreadable = |cause| Nonsense::Unreadable { protocol: protocol as u32, cause };
-        let (what, answers) = match protocol {
-            Protocol::Fights => ("fight", vec![serde_json::from_str(line).map_err(unreadable)?]),
-            Protocol::Levels => ("play", serde_json::from_str::<LevelAnswer>(line).map_err(unreadable)?.waves),
-        };
-        let is_sane = |own: &Answer| {
-            let amounts = [own.gold, own.lives.unwrap_or(0.0), own.duration.unwrap_or(0.0)];
-            (0.0..=limits::WAVE_BODIES as f64).contains(&own.leaks)
-                && amounts.iter().all(|own| (0.0..=1e9).contains(own))
-        };
-        if serde_json::from_str::<Envelope>(line).map_err(unreadable)?.id != id as f64 {
-            Err(Nonsense::WrongId { what, id })
-        } else if answers.len() != sent {
-            Err(Nonsense::WrongLength { given: answers.len(), sent })
-        } else if !answers.iter().all(is_sane) {
-            Err(Nonsense::OutOfBounds)
-        } else {
-            Ok(answers)
-        }
-    }
 }
 
-impl Answer {
-    /// `ours` stands in for a duration that the game left out.
-    pub fn outcome(self, units: &Units, ours: impl FnOnce() -> Ticks) -> Outcome {
-        let duration = self.duration.map(|own| Ticks::from_seconds(own / units.exported(1.0, Unit::Seconds)));
-        Outcome {
-            leaks: self.leaks,
-            lives: self.lives.unwrap_or(self.leaks),
-            gold: Gold::from_coins(self.gold),
-            duration: duration.unwrap_or_else(ours),
-        }
+impl Drop for Line<'_> {
+    /// All are told before any is waited for, so that they exit side by side.
+    fn drop(&mut self) {
+        lock(&self.idle).iter_mut().for_each(|copy| _ = copy.hang_up());
     }
 }

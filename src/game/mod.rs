@@ -1,15 +1,21 @@
 //! The designer's own game, run headless, as the judge. `docs/your-game.md` gives the protocols.
 //!
-//! `copy` and `socket` talk to one running game, and `line` shares requests among the copies. `fights` and `levels`
-//! are the judges of protocols 1 and 2.
+//! `family` starts and ends a game's processes. `copy` talks to one running game, through `socket` and `output`, and
+//! `answer` reads what it says. `line` shares requests among the copies. `fights` and `levels` are the judges of
+//! protocols 1 and 2.
 
+mod answer;
 mod copy;
 mod error;
+mod family;
 mod fights;
 mod levels;
 mod line;
+mod output;
 mod socket;
 mod trial;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -65,4 +71,8 @@ impl GameSettings {
         let is_too_simple = self.protocol == Protocol::Fights && !stage.has_separate_fights;
         if is_too_simple { Err(GameError::NeedsWholeLevels(stage.level.id.clone())) } else { Ok(()) }
     }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 const SECRET_BYTES: usize = 16;
 /// Callers that have yet to say who they are. Past this many, the oldest is dropped.
 const MOST_WAITING: usize = 32;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const POLL: Duration = Duration::from_millis(2);
 
 pub struct Listener {
@@ -55,6 +56,11 @@ impl Caller {
     fn may_be_the_game(&mut self, token: &[u8]) -> bool {
         let missing = (token.len() - self.said.len()) as u64;
         match (&self.stream).take(missing).read_to_end(&mut self.said) {
+            // Some runtimes start every stream of text with one.
+            Ok(_) if self.said.starts_with(BYTE_ORDER_MARK) => {
+                self.said.drain(..BYTE_ORDER_MARK.len());
+                true
+            }
             Ok(_) => self.said == token,
             Err(error) => error.kind() == ErrorKind::WouldBlock,
         }

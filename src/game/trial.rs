@@ -38,7 +38,8 @@ pub fn trial(
 ) -> Result<Trial, GameError> {
     settings.suit(stage)?;
     let is_crowd = matches!(stage.level.player, Player::Crowd(_));
-    let line = Line::open(settings, project, stage, if is_crowd { settings.seeds() } else { 1 })?;
+    let seeds_each = if is_crowd { settings.seeds() } else { 1 };
+    let line = Line::open(settings, project, stage, seeds_each, &progress.abandoned)?;
     let judge: &dyn Judge = match settings.protocol {
         Protocol::Fights => &FightJudge(&line),
         Protocol::Levels => &LevelJudge(&line),

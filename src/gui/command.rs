@@ -122,7 +122,7 @@ impl Command {
             Self::Delete => ("Delete", "Remove the selected rows."),
             Self::MoveUp => ("Move Up", "Move the selected rows one place earlier."),
             Self::MoveDown => ("Move Down", "Move the selected rows one place later."),
-            Self::AddLevel => ("Add Level", "Add a level on a starter map."),
+            Self::AddLevel => ("Add Level", "Add a level on a starter map, set up like the one in view."),
             Self::Generate => ("Generate", "Search for waves that follow this level's curve. Locked waves stay."),
             Self::Cancel => ("Cancel", "Stop this work. A search for waves keeps its best so far."),
             Self::TakeNewCrowd => (

@@ -5,7 +5,7 @@ use egui_plot::{Bar, BarChart, Line};
 
 use super::theme::{self, palette, rgb};
 use super::widgets::{Form, glyph, inputs, layout, plot};
-use crate::editor::{Editor, Notice};
+use crate::editor::{Editor, Notice, swarms};
 use crate::flock::{Observations, Rule, Tank, TankSettings, Vector, Walls, observe};
 use crate::model::{Bounds, EnemyId, Section, Swarm};
 
@@ -129,7 +129,8 @@ impl FlockTab {
     }
 
     fn enemy_ui(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let enemies = &mut editor.document.project.enemies;
+        let project = &mut editor.document.project;
+        let enemies = &project.enemies;
         let usual = enemies.iter().position(|enemy| enemy.swarm.is_some()).unwrap_or(0);
         let index = enemies.iter().position(|enemy| enemy.id == self.enemy).unwrap_or(usual);
         let Some(enemy) = enemies.get(index) else {
@@ -139,18 +140,20 @@ impl FlockTab {
         ui.strong("In the game");
         let options = enemies.iter().map(|enemy| (enemy.id.clone(), &enemy.id));
         Form::new(ui, Section::Project).choice(("", "Enemy", "The enemy type to tune."), &mut self.enemy, options);
-        let (enemy, steering) = (&mut enemies[index], &mut self.tank.settings.steering);
+        let (swarm, steering) = (enemy.swarm, &mut self.tank.settings.steering);
         ui.horizontal(|ui| {
             if ui
                 .button("Give It These Settings")
                 .on_hover_text("Make it a swarm that steers as the fish do.")
                 .clicked()
             {
-                enemy.swarm = Some(enemy.swarm.unwrap_or_default().steered(*steering));
-                editor.notice =
-                    Some(Notice::info(format_args!("{} is now a swarm. Watch it in the Replay tab.", enemy.title())));
+                swarms::make(project, index, swarm.unwrap_or_default().steered(*steering));
+                let (title, spacing) = (project.enemies[index].title(), project.enemies[index].spacing);
+                editor.notice = Some(Notice::info(format_args!(
+                    "{title} is now a swarm, whose members enter {spacing} s apart. Watch it in the Replay tab."
+                )));
             }
-            if let Some(swarm) = enemy.swarm.filter(|_| ui.button("Load Its Settings").clicked()) {
+            if let Some(swarm) = swarm.filter(|_| ui.button("Load Its Settings").clicked()) {
                 *steering = swarm.steering();
             }
         });

@@ -5,7 +5,7 @@ use egui::Context;
 use super::command::Command;
 use super::view::{Selection, Tab, View};
 use crate::editor::rows::{self, Row, RowEdit};
-use crate::editor::{Editor, Notice, clipboard, waves};
+use crate::editor::{Editor, Notice, clipboard, levels, waves};
 use crate::model::{Enemy, Level, Project, Tower};
 
 pub fn run(ctx: &Context, command: &Command, editor: &mut Editor, view: &mut View) {
@@ -19,7 +19,9 @@ pub fn run(ctx: &Context, command: &Command, editor: &mut Editor, view: &mut Vie
     };
     let (project, mut level) = (&mut editor.document.project, Selection::one(editor.level));
     let result = match view.tab {
-        _ if *command == Command::AddLevel => on_rows::<Level>(ctx, edit, project, &mut level),
+        tab if *command == Command::AddLevel || (tab, command) == (Tab::Campaign, &Command::AddRow) => {
+            levels::add(project, editor.level).map(|added| level = Selection::of(added))
+        }
         Tab::Enemies => on_rows::<Enemy>(ctx, edit, project, &mut view.enemies),
         Tab::Towers => on_rows::<Tower>(ctx, edit, project, &mut view.towers),
         Tab::Campaign => on_rows::<Level>(ctx, edit, project, &mut level),

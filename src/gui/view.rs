@@ -1,10 +1,13 @@
 //! What the panels share besides the document: where the designer is looking, and what they asked for.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::command::Command;
+use crate::editor::metric::Offer;
 use crate::editor::viewing::Opponent;
-use crate::model::{Building, LevelId};
+use crate::model::Building;
+use crate::player::Stage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -97,8 +100,10 @@ pub struct View {
     /// Whose play Replay and the preview show.
     pub opponent: Opponent,
     pub shows_problems: bool,
-    /// The designer's own results in their last playtest.
-    pub playtest_results: Option<(LevelId, Vec<f64>)>,
+    /// The designer's own results in their last playtest, with the level as it was then.
+    pub playtest_results: Option<(Arc<Stage>, Vec<f64>)>,
+    /// Open from when another metric is picked until the designer says what becomes of the curve.
+    pub metric_offer: Option<Offer>,
     /// The name of the tile set in the Tiles tab.
     pub tile_set: String,
     /// The next click on the map places it.

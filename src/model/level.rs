@@ -194,11 +194,16 @@ impl Level {
         self.rules.resist_cheap_play.unwrap_or(self.player.crowd_model() == Some(CrowdModel::Practice))
     }
 
+    /// The fewest lives that an enemy of the pool costs.
+    pub fn cheapest_leak(&self, enemies: &[Enemy]) -> Option<u32> {
+        let pool = enemies.iter().filter(|enemy| self.enemy_pool.as_ref().is_none_or(|ids| ids.contains(&enemy.id)));
+        pool.map(|enemy| enemy.lives).min()
+    }
+
     /// The fewest lives that a player who meets every target loses, if that loses it the level.
     pub fn fatal_curve(&self, enemies: &[Enemy]) -> Option<f64> {
-        let pool = enemies.iter().filter(|enemy| self.enemy_pool.as_ref().is_none_or(|ids| ids.contains(&enemy.id)));
         let lives_each = match self.metric {
-            Metric::Leaks => pool.map(|enemy| enemy.lives).min()?,
+            Metric::Leaks => self.cheapest_leak(enemies)?,
             Metric::Lives => 1,
             Metric::Load => return None,
         };

@@ -97,6 +97,15 @@ impl Wave {
             alternatives: Vec::new(),
         }
     }
+
+    pub fn sends_the_same(&self, other: &Self) -> bool {
+        self.groups == other.groups && self.hp_scale == other.hp_scale
+    }
+
+    /// Whether it sends no enemy.
+    pub fn is_empty(&self) -> bool {
+        self.groups.iter().all(|group| group.count == 0)
+    }
 }
 
 impl Group {

@@ -49,6 +49,7 @@ pub fn measure(
         members: players.iter().filter(|player| player.character().is_some()).count(),
         plays: players.len(),
         source: Source::Simulator,
+        game_failed: false,
         fights: judge.fights(),
     })
 }

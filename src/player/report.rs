@@ -105,6 +105,8 @@ pub struct LevelReport {
     /// Those of the players that are simulated.
     pub members: usize,
     pub source: Source,
+    /// The designer's game was to judge and failed, so these figures of our simulator's settle nothing.
+    pub game_failed: bool,
     pub fights: u64,
 }
 
@@ -137,6 +139,9 @@ impl LevelReport {
 
     /// As in "9 of 10 waves on target, 1 uncertain".
     pub fn verdicts(&self) -> String {
+        if self.game_failed {
+            return "no verdict, since the game failed (these figures are our simulator's)".to_owned();
+        }
         let uncertain = match self.count(Verdict::Uncertain) {
             0 => String::new(),
             count => format!(", {count} uncertain"),
@@ -201,6 +206,7 @@ impl LevelReport {
             plays: judgement.players as usize,
             members: (judgement.players as usize).saturating_sub(level.player.layouts().len()),
             source: Source::Game { protocol: judgement.protocol, seeds: judgement.seeds },
+            game_failed: false,
             fights: self.fights,
         }
     }

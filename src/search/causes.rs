@@ -289,12 +289,12 @@ impl Probing<'_> {
     }
 
     fn hardest(&self, enemy: EnemyKind) -> Lineup {
-        let spacing = self.inquiry.constraints.rules().spacing;
+        let spacing = self.inquiry.constraints.spacing(enemy);
         self.extreme(enemy, self.variation.size().1, spacing.map(|span| span.0), self.variation.hp_scale.1)
     }
 
     fn easiest(&self, enemy: EnemyKind) -> Lineup {
-        let spacing = self.inquiry.constraints.rules().spacing;
+        let spacing = self.inquiry.constraints.spacing(enemy);
         self.extreme(enemy, self.variation.size().0, spacing.map(|span| span.1), self.variation.hp_scale.0)
     }
 

@@ -151,9 +151,17 @@ impl<'a> Constraints<'a> {
         }
     }
 
+    /// The spacings that the search may give this enemy, if it sets any. A swarm is not spread out to reach them, since
+    /// it would walk in file.
+    pub fn spacing(&self, enemy: EnemyKind) -> Option<Span<f64>> {
+        let (span, stats) = (self.rules().spacing?, &self.stage.arena[enemy]);
+        let own = stats.spacing.seconds();
+        Some(if stats.swarm.is_some() && own < span.0 && !self.rules().one_gap { Span(own, own) } else { span })
+    }
+
     /// The most of this enemy alone that a wave may hold, by its cap and by the limits.
     pub fn supply(&self, enemy: EnemyKind) -> u32 {
-        let gap = self.rules().spacing.map_or(self.stage.arena[enemy].spacing.seconds(), |span| span.0);
+        let gap = self.spacing(enemy).map_or(self.stage.arena[enemy].spacing.seconds(), |span| span.0);
         let by_length = (limits::WAVE_SECONDS / gap + 1.0).floor() * f64::from(self.copies);
         self.allowances[enemy.0].cap.min(by_length.min(self.most_bodies / self.families[enemy.0].bodies) as u32)
     }

@@ -101,7 +101,7 @@ impl Variation<'_> {
         let (mut lead, mut first_gap) = (Ticks::ZERO, None);
         for (index, squad) in squads.iter_mut().enumerate() {
             let mut gap = squad.gap(arena);
-            if let Some(Span(least, most)) = rules.spacing {
+            if let Some(Span(least, most)) = self.constraints.spacing(squad.enemy) {
                 let rounded = (gap.seconds() * SPACINGS_A_SECOND).round() / SPACINGS_A_SECOND;
                 gap = Ticks::from_seconds(rounded.clamp(least, most));
             }

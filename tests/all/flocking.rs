@@ -1,9 +1,10 @@
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
+use wavewright::unstable::editor::swarms;
 use wavewright::unstable::flock::{
     Agent, Grid, Rule, Steering, Tank, TankSettings, Turner, Vector, Walls, run_experiment, sense_all_pairs,
 };
-use wavewright::unstable::model::Project;
+use wavewright::unstable::model::{Project, Swarm};
 use wavewright::unstable::player::Stage;
 use wavewright::unstable::sim::{Replay, Ticks, World};
 
@@ -177,4 +178,40 @@ fn evolve_meets_the_curve_of_the_swarm_preset() {
     let ran = folder.run("generate preset:hive --seed 9 --candidates 2 --export waves.json");
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     assert!(folder.text("waves.json").contains("\"enemy\": \"midge\""));
+}
+
+/// A second after the last has entered: the share of members with another beside them, more across the road than along.
+fn share_abreast(project: &Project) -> f64 {
+    let mut replay = replay(project, &[]);
+    let seconds = project.levels[0].waves[0].groups[0].spacing.unwrap_or(project.enemies[0].spacing) * 19.0 + 1.0;
+    let start = replay.waves[&0].tally.start;
+    let spots = Vec::from_iter(replay.scene_at(start + Ticks::from_seconds(seconds)).enemies.iter().map(|own| own.at));
+    let abreast = spots.iter().filter(|a| spots.iter().any(|b| (a.y - b.y).abs() > (a.x - b.x).abs()));
+    abreast.count() as f64 / spots.len() as f64
+}
+
+#[test]
+fn a_walker_made_a_swarm_flocks_and_an_old_file_is_left_as_it_is() {
+    for speed in [0.8, 2.0, 4.0] {
+        let mut project = swarm_project(json!({}), json!({}));
+        (project.enemies[0].speed, project.enemies[0].spacing) = (speed, 1.0);
+        let map = &mut project.levels[0].map;
+        (map.width, map.paths[0].points) = (200, vec![(0, 0).into(), (199, 0).into()]);
+        let group = &mut project.levels[0].waves[0].groups[0];
+        (group.count, group.spacing) = (20, Some(1.5));
+        swarms::make(&mut project, 0, Swarm::default());
+        assert_eq!(share_abreast(&project), 0.0);
+
+        project.enemies[0].swarm = None;
+        swarms::make(&mut project, 0, Swarm::default());
+        assert!(share_abreast(&project) > 0.8, "{} at {speed}", share_abreast(&project));
+    }
+}
+
+#[test]
+fn a_search_that_sets_spacings_does_not_string_a_swarm_out() {
+    let level = json!({"rules": {"spacing": [0.4, 2]}, "waves": [{"target": 12}]});
+    let folder = Folder::saved(&straight(json!([{"spacing": 0.05, "swarm": {}}]), json!([{}]), level));
+    assert_eq!(folder.run("generate in.json --candidates 1 --out out.json").status, 0);
+    assert_eq!(folder.json("out.json")["levels"][0]["waves"][0]["groups"], json!([{"enemy": "e", "count": 12}]));
 }

@@ -200,6 +200,7 @@ fn load_is_asked_with_the_towers_that_the_games_gold_bought() {
 #[test]
 fn wild_seeds_excuse_no_miss() {
     let script = BY_WEIGHT.replace("int(hp / 400) + ((seed[2] + 0) % 3 == 0)", "((seed[2] + 0) == 3) * 60");
+    let script = script.replace("100}", r#"100, \"added\": 60}"#);
     let ran = with_game(&script, "check preset:classic").1;
     assert!(ran.status == 1 && ran.stdout.contains("0 of 10 waves on target"), "{}", ran.stdout);
 }

@@ -3,6 +3,7 @@
 mod clock;
 mod forces;
 mod game;
+mod metric;
 mod new_crowd;
 mod player;
 mod rules;
@@ -14,10 +15,12 @@ use super::command::Command;
 use super::theme::{self, palette};
 use super::view::View;
 use super::widgets::{Form, layout};
-use crate::editor::{Editor, curve};
+use crate::editor::Editor;
+use crate::editor::metric::Offer;
 use crate::model::{Bounds, Enemy, Level, Metric, Player, Section, Tower};
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
+    let mut new_metric = None;
     Panel::left("levels").frame(theme::side(ui)).resizable(false).exact_size(250.0).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.strong("Levels");
@@ -30,7 +33,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             let (index, project) = (editor.level, &mut editor.document.project);
             let Some(level) = project.levels.get_mut(index) else { return };
             Form::fold(ui, Section::Level(index), "Level", true, |form| {
-                setup_ui(form, level, &project.enemies, &project.towers)
+                new_metric = setup_ui(form, level, &project.enemies, &project.towers);
             });
             Form::fold(ui, Section::Player(index), "Player", true, |form| {
                 player::ui(form, level, &project.towers, view)
@@ -46,6 +49,10 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             Form::fold(ui, Section::Project, "Your game", false, |form| game::ui(form, editor));
         });
     });
+    if let Some(metric) = new_metric {
+        view.metric_offer = Offer::or_change(editor, metric);
+    }
+    metric::ui(ui.ctx(), editor, &mut view.metric_offer);
     new_crowd::ui(ui.ctx(), editor);
 }
 
@@ -78,7 +85,8 @@ fn list_ui(ui: &mut Ui, editor: &mut Editor) {
     );
 }
 
-fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tower]) {
+/// Gives the metric that was picked, if it is another.
+fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tower]) -> Option<Metric> {
     if let Some(name) = form.text(("name", "Level name", "What the level is called."), &level.name) {
         level.name = name;
     }
@@ -92,9 +100,9 @@ fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tow
     let help = "What the curve measures.\nLeaks: enemies that get through.\nLives: what those cost.\n\
                 Load: how near the wave is to leaking; 0.5 is comfortable and 1 is the edge.";
     form.choice(("metric", "Metric", help), &mut metric, options);
-    curve::change_metric(level, metric);
     let help = "How far a wave may be from its target, in the metric. Unset, it is 0.5, or 0.05 for load.";
-    form.optional(("tolerance", "Tolerance", help), &mut level.tolerance, metric.default_tolerance(), Bounds::AMOUNT);
+    let usual = level.metric.default_tolerance();
+    form.optional(("tolerance", "Tolerance", help), &mut level.tolerance, usual, Bounds::AMOUNT);
     if level.clear_rate.is_some() || matches!(level.player, Player::Crowd(_)) {
         let help = "The share of the crowd that should clear the level. Generate scales the drawn curve to meet it.";
         form.optional(("clear_rate", "Clear rate", help), &mut level.clear_rate, 0.6, Bounds::SHARE);
@@ -111,4 +119,5 @@ fn setup_ui(form: &mut Form, level: &mut Level, enemies: &[Enemy], towers: &[Tow
     form.pool(("enemy_pool", "Enemy pool", help), &mut level.enemy_pool, enemies.iter().map(|enemy| &enemy.id));
     let help = "The towers and upgrades that can be bought in this level.";
     form.pool(("tower_pool", "Tower pool", help), &mut level.tower_pool, towers.iter().map(|tower| &tower.id));
+    (metric != level.metric).then_some(metric)
 }

@@ -3,7 +3,8 @@
 use egui::{Color32, Key, PointerButton, Stroke, Ui};
 
 use super::{MapTab, Tool};
-use crate::editor::map_edit::{self, tile_at};
+use crate::editor::map_edit::{self, Unpainted, tile_at};
+use crate::editor::roads::{self, Handle, Scope};
 use crate::editor::{Editor, Notice};
 use crate::formats::tile_file;
 use crate::gui::board::Board;
@@ -11,10 +12,8 @@ use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
 use crate::mapgen::{self, Region};
 use crate::model::{Building, Level, Map, Spot, Terrain};
+use crate::sim::Refusal;
 use crate::wfc::Rules;
-
-/// A point is picked up from this many tiles away.
-const REACH: f64 = 0.45;
 
 impl MapTab {
     pub(super) fn canvas_ui(&mut self, ui: &mut Ui, editor: &mut Editor, in_hand: &mut Option<Building>) {
@@ -55,16 +54,35 @@ impl MapTab {
         }
         if level.map.contains(tile) && !(self.tool == Tool::Towers && level.map.is_open()) {
             board.outline(tile, Color32::WHITE);
-            let is_site = matches!(self.tool, Tool::Roads | Tool::Slots)
-                && self.held_point.is_none()
-                && level.map.is_buildable(tile);
+            let is_site =
+                matches!(self.tool, Tool::Roads | Tool::Slots) && self.held.is_empty() && level.map.is_buildable(tile);
             tower.as_ref().filter(|_| is_site).inspect(|tower| board.range(tile, tower.range));
         }
         match self.tool {
-            Tool::Roads => self.edit_roads(ui, &board, &mut level.map, pointer),
-            Tool::Slots | Tool::Walls | Tool::Terrain | Tool::Pins => self.brush(ui, &board, &mut level.map, pointer),
             Tool::Reroll | Tool::Gallery => self.reroll(ui, &board, editor, pointer),
             Tool::Towers => self.place_towers(&board, editor, pointer),
+            _ => self.draw(ui, &board, &mut level.map, pointer, &mut editor.notice),
+        }
+    }
+
+    /// Uses a brush or the road tool, and says what it would not do, or did besides.
+    fn draw(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot, notice: &mut Option<Notice>) {
+        let slots = map.slots.len();
+        if ui.input(|input| input.pointer.any_pressed()) {
+            (self.slots_at_press, *notice) = (slots, None);
+        }
+        if self.tool == Tool::Roads {
+            self.edit_roads(ui, board, map, pointer);
+        } else if let Err(cause) = self.brush(ui, board, map, pointer) {
+            *notice = Some(Notice::error(format_args!("Not done: {cause}.")));
+        }
+        if self.tool == Tool::Slots {
+            let obstacle = map_edit::obstacle_to_slot(map, tile_at(pointer)).filter(|_| map.contains(pointer));
+            obstacle.inspect(|&obstacle| board.refusal(tile_at(pointer), Refusal::Blocked(obstacle)));
+        } else if map.slots.len() < slots {
+            let gone = self.slots_at_press.saturating_sub(map.slots.len());
+            let what = if gone == 1 { "the slot".to_owned() } else { format!("the {gone} slots") };
+            *notice = Some(Notice::info(format_args!("Removed {what} that this covers.")));
         }
     }
 
@@ -103,35 +121,33 @@ impl MapTab {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.before = Some(map.clone());
         }
-        // The selected road is looked at first, since roads may share a point.
-        let point_near = |spot: Spot| {
-            let mut paths = [self.path].into_iter().chain(0..map.paths.len());
-            paths.find_map(|path| {
-                Some((path, map.paths.get(path)?.points.iter().position(|point| point.distance(spot) < REACH)?))
-            })
-        };
+        let scope = if ui.input(|input| input.modifiers.command) { Scope::Alone } else { Scope::Shared };
+        let under_pointer = Handle::near(map, self.path, pointer);
         if response.drag_started_by(PointerButton::Primary) {
-            let held = ui.input(|input| input.pointer.press_origin()).and_then(|origin| point_near(board.spot(origin)));
-            (self.path, self.held_point) = held.map_or((self.path, None), |(path, point)| (path, Some(point)));
-        } else if let Some((path, point)) = point_near(pointer).filter(|_| response.secondary_clicked()) {
-            map.paths[path].points.remove(point);
+            let origin = ui.input(|input| input.pointer.press_origin());
+            if let Some(handle) = origin.and_then(|origin| Handle::near(map, self.path, board.spot(origin))) {
+                (self.path, self.held) = (handle.path, roads::take_hold(map, handle, scope));
+            }
+        } else if let Some(handle) = under_pointer.filter(|_| response.secondary_clicked()) {
+            roads::remove_point(map, handle, scope);
             self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
-        } else if response.clicked() && point_near(pointer).is_none_or(|(path, _)| path != self.path) {
+        } else if response.clicked() && under_pointer.is_none_or(|handle| handle.path != self.path) {
             if map.paths.is_empty() {
                 map_edit::add_path(map);
             }
-            map_edit::add_point(&mut map.paths[self.path], pointer, aim);
+            // A click on another road's point joins it, even off the grid.
+            let joined = under_pointer.filter(|_| !map.paths[self.path].maze).map(|handle| handle.spot(map));
+            roads::add_point(map, self.path, pointer, joined.unwrap_or(aim), scope);
             self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
         }
-        if let Some(point) = self.held_point.and_then(|point| map.paths.get_mut(self.path)?.points.get_mut(point)) {
-            *point = aim;
-        }
-        if !response.dragged() && self.held_point.take().is_some() {
+        roads::move_points(map, &self.held, aim);
+        if !response.dragged() && !std::mem::take(&mut self.held).is_empty() {
             self.before.take().inspect(|before| map_edit::remove_covered_slots(map, before));
         }
     }
 
-    fn brush(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) {
+    /// Paints every tile that it can, and gives the last refusal.
+    fn brush(&mut self, ui: &Ui, board: &Board, map: &mut Map, pointer: Spot) -> Result<(), Unpainted> {
         let response = &board.response;
         let is_used = |button| {
             response.clicked_by(button)
@@ -139,15 +155,17 @@ impl MapTab {
         };
         let (paints, erases) = (is_used(PointerButton::Primary), is_used(PointerButton::Secondary));
         let from = std::mem::replace(&mut self.brush, (paints || erases).then_some(pointer)).unwrap_or(pointer);
+        let mut done = Ok(());
         for tile in from.tiles_to(pointer).map(Spot::from).filter(|_| paints || erases) {
             match (self.tool, erases) {
                 (Tool::Pins, _) => map_edit::pin(map, tile, paints),
-                (Tool::Walls, _) => map_edit::wall(map, tile, paints),
-                (Tool::Slots, false) => map_edit::add_slot(map, tile),
+                (Tool::Walls, _) => done = map_edit::wall(map, tile, paints).and(done),
+                (Tool::Slots, false) => done = map_edit::paint_slot(map, tile).and(done),
                 (Tool::Slots, true) => map_edit::remove_slots(map, tile),
                 _ => map_edit::paint(map, tile, self.terrain.filter(|_| paints).unwrap_or(Terrain::Grass)),
             }
         }
+        done
     }
 
     fn reroll(&mut self, ui: &Ui, board: &Board, editor: &mut Editor, pointer: Spot) {

@@ -12,6 +12,7 @@ use super::board::Camera;
 use super::view::View;
 use super::widgets::{inputs, layout};
 use crate::editor::Editor;
+use crate::editor::roads::Handle;
 use crate::model::{Map, Spot, Terrain};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -43,7 +44,8 @@ impl Tool {
         match self {
             Self::Roads => {
                 "Drag a point to move it. Click a road to add a point, or the ground to extend the selected road. \
-                            Right-click a point to remove it. Hold Shift to leave the grid."
+                            Right-click a point to remove it. Hold Shift to leave the grid. Roads that meet \
+                            stay together; hold Ctrl to edit only the selected one."
             }
             Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
             Self::Walls => {
@@ -76,8 +78,10 @@ pub struct MapTab {
     waves_before_build: u32,
     /// And this many seconds into that wave.
     build_time: f64,
-    /// The point of the selected path that is being dragged.
-    held_point: Option<usize>,
+    /// The points that are being dragged.
+    held: Vec<Handle>,
+    /// How many slots there were when the pointer last went down.
+    slots_at_press: usize,
     /// Where the brush was in the last frame, or where a drag began.
     brush: Option<Spot>,
     /// The map when a road was taken hold of, and when a drag of its size began.

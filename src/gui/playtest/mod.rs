@@ -90,7 +90,7 @@ impl PlaytestTab {
             self.board_ui(ui, &mut game, editor);
         });
         if let Some(results) = results.filter(|own| !own.is_empty()) {
-            view.playtest_results = Some((game.stage.level.id.clone(), results));
+            view.playtest_results = Some((game.stage.clone(), results));
         }
         if restarts {
             *self = Self { speed: self.speed, camera: self.camera, ..Self::default() };

@@ -57,7 +57,7 @@ impl Shown for Enemy {
                     ("taunt", "Taunts", "Towers take it before any enemy that does not taunt."),
                     &mut enemy.taunt,
                 );
-                swarm_ui(form, &mut enemy.swarm);
+                swarm_ui(form, project, index);
                 splits_ui(form, project, index);
             }
             Topic::Protection => {
@@ -93,10 +93,15 @@ impl Shown for Enemy {
     }
 }
 
-fn swarm_ui(form: &mut Form, swarm: &mut Option<Swarm>) {
-    let words = ("swarm", "Swarm", "Its members flock along the road. Tune how in the Flock tab.");
-    if let Some(swarm) = form.switched(words, swarm, Swarm::default) {
-        form.fields_in("swarm.", swarm, Swarm::FIELDS);
+fn swarm_ui(form: &mut Form, project: &mut Project, index: usize) {
+    let words = ("swarm", "Swarm", "Its members enter close together, and flock. Tune how in the Flock tab.");
+    let mut swarm = project.enemies[index].swarm;
+    match form.switched(words, &mut swarm, Swarm::default) {
+        Some(swarm) => {
+            form.fields_in("swarm.", swarm, Swarm::FIELDS);
+            crate::editor::swarms::make(project, index, *swarm);
+        }
+        None => project.enemies[index].swarm = None,
     }
 }
 

@@ -37,14 +37,15 @@ impl Pen {
             self.top = top(level, reading.as_deref());
         }
         let judged = reading.as_ref().filter(|reading| reading.assessment.report.source != Source::Simulator);
-        let played = view.playtest_results.as_ref().filter(|own| own.0 == level.id).map(|own| own.1.as_slice());
+        let played = view.playtest_results.as_ref().and_then(|own| curve::playtest_marks(level, &own.0.level, &own.1));
+        let scaled = ui.visuals().text_color();
         let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
             plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
             plot.set_plot_bounds_y(-0.05 * self.top..=self.top);
             if let Some(expert) = expert {
                 plot.line(Line::new("Expert", by_wave(expert.values.iter().copied())).color(colours.expert).width(1.5));
             }
-            draw(plot, level, reading.as_deref(), played, colours);
+            draw(plot, level, reading.as_deref(), played, (colours, scaled));
             if let Some(reading) = judged {
                 let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
                 plot.line(line.color(Color32::GRAY).width(1.5).style(LineStyle::dotted_dense()));
@@ -54,17 +55,16 @@ impl Pen {
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Difficulty curve"));
         let band = reading.as_ref().and_then(|reading| reading.assessment.report.band_of());
         let band_text = format!("Band: 10–90% of {}", band.as_deref().unwrap_or_default());
-        let headroom = expert
-            .map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "at least " }, own.best));
+        let headroom =
+            expert.map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "≥ " }, own.best));
         let (is_scaled, scaled_text) = (level.target_factor() != 1.0, format!("— Target: ×{:.2}", level.curve_scale));
         let entries = [
             (true, (if is_scaled { "— Drawn" } else { "— Target" }, colours.accent)),
-            (is_scaled, (scaled_text.as_str(), colours.good)),
+            (is_scaled, (scaled_text.as_str(), scaled)),
             (reading.is_some(), (if judged.is_some() { "- - In your game" } else { "- - Measured" }, colours.measured)),
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
             (expert.is_some(), (headroom.as_deref().unwrap_or_default(), colours.expert)),
-            (level.metric == Metric::Load, ("- - Leaking starts", colours.bad)),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
@@ -113,11 +113,19 @@ fn top(level: &Level, reading: Option<&Reading>) -> f64 {
     (targets * 1.3).max(measured.min(targets * 2.0) * 1.05)
 }
 
-fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Option<&[f64]>, colours: &Palette) {
+fn draw(
+    plot: &mut PlotUi,
+    level: &Level,
+    reading: Option<&Reading>,
+    played: Option<&[f64]>,
+    (colours, scaled): (&Palette, Color32),
+) {
     if level.metric == Metric::Load {
         plot.hline(
             egui_plot::HLine::new("", 1.0).color(colours.bad.gamma_multiply(0.5)).style(LineStyle::dashed_loose()),
         );
+        let label = egui::RichText::new("  Leaking starts").small().color(colours.bad);
+        plot.text(egui_plot::Text::new("", PlotPoint::new(0.5, 1.0), label).anchor(egui::Align2::LEFT_BOTTOM));
     }
     let report = reading.map(|reading| &reading.assessment.report);
     if let Some(report) = report.filter(|report| report.plays > 1) {
@@ -130,7 +138,7 @@ fn draw(plot: &mut PlotUi, level: &Level, reading: Option<&Reading>, played: Opt
         Line::new("Target", by_wave(level.waves.iter().map(|wave| wave.target))).color(colours.accent).width(3.0),
     );
     if level.target_factor() != 1.0 {
-        plot.line(Line::new("Scaled", by_wave(level.targets().into_iter())).color(colours.good).width(2.0));
+        plot.line(Line::new("Scaled", by_wave(level.targets().into_iter())).color(scaled).width(2.0));
     }
     if let Some(report) = report {
         let measured = by_wave(report.waves.iter().map(|wave| wave.measured));

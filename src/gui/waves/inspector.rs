@@ -1,18 +1,27 @@
-//! One wave, edited by hand.
+//! The selected waves, edited by hand: the groups of one, and the settings of all.
 
-use egui::Ui;
+use std::ops::Range;
 
-use crate::editor::Editor;
+use egui::{Button, Label, RichText, Ui};
+
+use super::intent::role_ui;
+use crate::editor::intent::Role;
 use crate::editor::rows::shift_rows;
+use crate::editor::waves::{self, Setting};
+use crate::editor::{Editor, Notice};
 use crate::gui::widgets::{Form, glyph, inputs, layout};
-use crate::model::{Bounds, Enemy, Group, Path, Section, Span, Wave, limits};
+use crate::model::{Bounds, Enemy, Group, Level, Path, Section, Span, Wave, limits};
 
-pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
+/// `index` is the one of the `selected` waves that is shown.
+pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize, selected: Range<usize>) {
     let (project, section) = (&mut editor.document.project, Section::Wave { level: editor.level, wave: index });
     let (enemies, level) = (&project.enemies, &mut project.levels[editor.level]);
     let Some(wave) = level.waves.get_mut(index) else { return layout::hint(ui, "Add a wave first.") };
 
-    let (mut removed, mut raised) = (None, None);
+    if selected.len() > 1 {
+        layout::heading(ui, &format!("Groups of wave {}", index + 1));
+    }
+    let (mut removed, mut raised, mut doubled) = (None, None, None);
     for (at, group) in wave.groups.iter_mut().enumerate() {
         ui.push_id((section, at), |ui| {
             let id = ui.scope_id().with("details");
@@ -23,6 +32,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
                 layout::to_the_right(ui, |ui| {
                     removed =
                         removed.or(inputs::icon(ui, "🗑", &format!("Remove group {number}")).clicked().then_some(at));
+                    doubled =
+                        doubled.or(inputs::icon(ui, "🗐", &format!("Duplicate group {number}")).clicked().then_some(at));
                     raised = raised
                         .or(inputs::icon(ui, "⏶", &format!("Send group {number} earlier")).clicked().then_some(at));
                     inputs::number(
@@ -47,31 +58,70 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize) {
     }
     raised.map(|at| shift_rows(&mut wave.groups, at..at + 1, false));
     removed.map(|at| wave.groups.remove(at));
-    let add = ui.add_enabled(!enemies.is_empty(), egui::Button::new("Add Group"));
+    if let Some(Err(refusal)) = doubled.map(|at| waves::duplicate_group(wave, at)) {
+        editor.notice = Some(Notice::error(refusal));
+    }
+    let add = ui.add_enabled(!enemies.is_empty(), Button::new("Add Group"));
     Form::new(ui, section).anchor(&add, "groups");
     if add.on_hover_text("Lock the wave to keep your groups through a search.").clicked() {
         wave.groups.push(Group::new(&enemies[wave.groups.len() % enemies.len()].id.0, 5));
     }
     ui.separator();
+    let mut shown = wave.clone();
+    if selected.len() > 1 {
+        selection_ui(ui, level, &selected, index);
+    }
+    settings_ui(ui, section, &mut shown, level, enemies, &selected);
+    for setting in Setting::differing(&level.waves[index..=index], &shown) {
+        setting.spread(&mut level.waves[selected.clone()], &shown);
+    }
+}
+
+/// Only one wave's values are on view, so this says where the others have their own. It is always the same size, so
+/// that no field moves while it is dragged.
+fn selection_ui(ui: &mut Ui, level: &mut Level, selected: &Range<usize>, index: usize) {
+    let shown = level.waves[index].clone();
+    let waves = &mut level.waves[selected.clone()];
+    let differing = Setting::differing(waves, &shown);
+    ui.horizontal(|ui| {
+        ui.strong(format!("Waves {} to {}", selected.start + 1, selected.end));
+        layout::to_the_right(ui, |ui| {
+            if ui.add_enabled(!differing.is_empty(), Button::new(format!("Set All as Wave {}", index + 1))).clicked() {
+                differing.iter().for_each(|setting| setting.spread(waves, &shown));
+            }
+        });
+    });
+    let text = match Vec::from_iter(differing.iter().map(|setting| setting.label())).join(", ") {
+        labels if labels.is_empty() => "A change here goes to all of them.".to_owned(),
+        labels => format!("They differ in: {labels}."),
+    };
+    ui.add(Label::new(RichText::new(text).weak()).truncate());
+}
+
+fn settings_ui(
+    ui: &mut Ui,
+    section: Section,
+    wave: &mut Wave,
+    level: &mut Level,
+    enemies: &[Enemy],
+    selected: &Range<usize>,
+) {
     Form::new(ui, section).fields(wave, Wave::FIELDS);
-    Form::fold(ui, section, "Rules for this wave", false, |form| {
-        let ids = || enemies.iter().map(|enemy| &enemy.id);
-        form.row(("require", "Require", "Enemies that the search must send, as in a boss or air wave."), |ui| {
-            inputs::subset(ui, "Require", &mut wave.require, ids())
-        });
-        form.row(("ban", "Ban", "Enemies that the search may not send."), |ui| {
-            inputs::subset(ui, "Ban", &mut wave.ban, ids())
-        });
+    let title = if selected.len() > 1 { "Rules for these waves" } else { "Rules for this wave" };
+    Form::new(ui, section).group("rules", title, |form| {
+        for (key, role) in [("require", Role::Require), ("ban", Role::Ban)] {
+            form.row((key, role.label(), role.help()), |ui| role_ui(ui, role, level, enemies, selected));
+        }
         let help = "Enemies in this wave, in place of the level's rule.";
         form.optional_span(
-            ("size", "Wave size", help),
+            ("size", Setting::Size.label(), help),
             &mut wave.size,
             level.rules.size,
             Bounds(1.0, limits::WAVE_BODIES as f64),
         );
         let help = "Seconds from this wave's first spawn to its last, in place of the level's rule.";
         form.optional_span(
-            ("duration", "Wave length", help),
+            ("duration", Setting::Duration.label(), help),
             &mut wave.duration,
             Span(5.0, 40.0),
             Bounds(0.0, limits::WAVE_SECONDS),

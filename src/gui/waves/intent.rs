@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Checkbox, Grid, Label, PopupCloseBehavior, RichText, ScrollArea, Ui};
+use egui::{Checkbox, ComboBox, Grid, Label, PopupCloseBehavior, Response, RichText, ScrollArea, Ui};
 
 use crate::editor::Editor;
 use crate::editor::intent::{self, Role};
@@ -15,6 +15,7 @@ use crate::model::{Enemy, Level};
 const MENU_WIDTH: f32 = 480.0;
 const PATH_WIDTH: f32 = 70.0;
 const PATHS_SHOWN: usize = 4;
+const LIST_WIDTH: f32 = 150.0;
 
 pub fn menu_ui(ui: &mut Ui, editor: &mut Editor, waves: Range<usize>) {
     let project = &mut editor.document.project;
@@ -70,6 +71,28 @@ fn roles_ui(ui: &mut Ui, level: &mut Level, enemies: &[Enemy], waves: &Range<usi
             ui.end_row();
         }
     });
+}
+
+/// A drop-down list of ticks, which give enemies one role in all the waves.
+pub fn role_ui(ui: &mut Ui, role: Role, level: &mut Level, enemies: &[Enemy], waves: &Range<usize>) -> Response {
+    let holders = role.holders(level, waves.clone());
+    let summary = match holders.as_slice() {
+        [] => "none".to_owned(),
+        some if some.iter().any(|id| role.is_had(level, waves.clone(), id).is_none()) => "mixed".to_owned(),
+        [one] => one.to_string(),
+        many => format!("{} types", many.len()),
+    };
+    let list = ComboBox::from_id_salt(role.label()).selected_text(summary).truncate().width(LIST_WIDTH);
+    let shown = list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+        // One that the table has lost is listed too, so that it can be unticked.
+        let lost = holders.iter().filter(|&id| enemies.iter().all(|enemy| enemy.id != *id));
+        for id in enemies.iter().map(|enemy| &enemy.id).chain(lost) {
+            if let Some(is_on) = tick_ui(ui, role.is_had(level, waves.clone(), id), &id.0, None) {
+                role.set(level, waves.clone(), id, is_on);
+            }
+        }
+    });
+    shown.response.accessible_name(role.label())
 }
 
 /// A `state` of `None` is neither on nor off. Gives the new state, if it was clicked.

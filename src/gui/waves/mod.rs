@@ -78,8 +78,12 @@ impl WavesTab {
             .resizable(false)
             .exact_size(height)
             .show(ui, |ui| theatre.preview_ui(ui, editor, view));
+        let selected = view.waves.rows(editor.current().map_or(0, |level| level.waves.len()));
         ui.horizontal(|ui| {
-            let wave = format!("Edit Wave {}", view.waves.head + 1);
+            let wave = match selected.len() {
+                0 | 1 => format!("Edit Wave {}", view.waves.head + 1),
+                _ => format!("Edit {}–{}", selected.start + 1, selected.end),
+            };
             inputs::segments(ui, &mut view.inspects_wave, [(false, "Candidates"), (true, wave.as_str())]);
             if !view.inspects_wave && editor.current().is_some_and(|level| level.candidates.len() > 1) {
                 layout::to_the_right(ui, |ui| {
@@ -89,7 +93,7 @@ impl WavesTab {
             }
         });
         if view.inspects_wave {
-            return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head));
+            return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head, selected));
         }
         if changes::ui(ui, editor) {
             return;

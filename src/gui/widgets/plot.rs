@@ -26,13 +26,17 @@ pub fn whole_numbers_along(plot: Plot) -> Plot {
     plot.x_grid_spacer(|input| marks(&input, 3.0, 1.0))
 }
 
-/// One line along the top of a plot, where a boxed legend would cover the curve.
+/// A line or two along the top of a plot, where a boxed legend would cover the curve.
 pub fn legend(ui: &Ui, frame: &Rect, entries: &[(&str, egui::Color32)]) {
     let mut corner = frame.left_top() + vec2(6.0, 1.0);
     for &(text, colour) in entries {
-        let written =
-            ui.painter_at(*frame).text(corner, egui::Align2::LEFT_TOP, text, egui::FontId::proportional(12.0), colour);
-        corner.x = written.right() + 14.0;
+        let galley = ui.painter().layout_no_wrap(text.to_owned(), egui::FontId::proportional(12.0), colour);
+        let size = galley.size();
+        if corner.x + size.x > frame.right() {
+            corner = egui::pos2(frame.left() + 6.0, corner.y + size.y);
+        }
+        ui.painter_at(*frame).galley(corner, galley, colour);
+        corner.x += size.x + 14.0;
     }
 }
 

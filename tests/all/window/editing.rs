@@ -1,6 +1,6 @@
 use egui::PointerButton::{Middle, Primary, Secondary};
 use egui::{Event, Key, Modifiers};
-use wavewright::unstable::model::{Player, Spot, Terrain};
+use wavewright::unstable::model::{Metric, Player, Spot, Terrain};
 
 use super::Window;
 
@@ -146,4 +146,56 @@ fn a_size_dragged_down_and_back_and_a_road_edit_keep_what_they_did_not_touch() {
     );
     window.stroke_tiles("Map canvas", Primary, &[[15.0, 9.0]]);
     assert!(window.level().map.paths != before.paths && window.level().map.slots.contains(&on_the_road));
+}
+
+#[test]
+fn changing_the_metric_offers_to_convert_the_curve_in_one_step() {
+    let mut window = Window::on("preset:classic");
+    let before = window.level().clone();
+    window.click(&["Metric", "load"]);
+    assert!(window.shows("0.50 to 0.90 load") && window.shows("7 of 10 targets are above 1"));
+    window.click(&["Cancel"]);
+    assert_eq!(*window.level(), before);
+
+    window.click(&["Metric", "load", "Use What Waves Measure"]);
+    assert!(window.level().metric == Metric::Load && window.shows("Every wave on target"));
+    window.ctrl(Key::Z);
+    assert_eq!(*window.level(), before);
+
+    window.click(&["Metric", "load", "Convert the Curve"]);
+    assert_eq!(window.targets()[8..], [0.77, 0.9]);
+    window.ctrl(Key::Z);
+    // Here every leak costs one life, so there is nothing to ask.
+    window.click(&["Metric", "lives"]);
+    assert!(window.level().metric == Metric::Lives && window.level().waves == before.waves);
+}
+
+#[test]
+fn a_group_is_duplicated_in_place() {
+    let mut window = Window::on("preset:classic");
+    let groups = window.level().waves[0].groups.clone();
+    window.click(&["Edit Wave 1", "Duplicate group 1"]);
+    assert_eq!(window.level().waves[0].groups, [&groups[..1], &groups].concat());
+}
+
+#[test]
+fn a_new_level_is_set_up_like_the_one_in_view() {
+    let mut window = Window::on_changed("preset:classic", |level| (level.gold, level.lives) = (321.0, 77));
+    window.click(&["Add Level"]);
+    assert_eq!((window.editor().level, window.level().gold, window.level().lives), (1, 321.0, 77));
+    assert!(window.level().metric == Metric::Leaks && !window.level().has_groups());
+}
+
+#[test]
+fn an_enemy_switched_to_a_swarm_enters_close_together() {
+    let mut window = Window::on("preset:classic");
+    window.tab("Enemies");
+    let before = window.project().enemies[0].clone();
+    window.click(&["Swarm"]);
+    assert_eq!((before.spacing, window.project().enemies[0].spacing), (1.0, 0.03));
+    window.ctrl(Key::Z);
+    assert_eq!(window.project().enemies[0], before);
+    window.tab("Flock");
+    window.click(&["Give It These Settings"]);
+    assert!(window.shows("members enter 0.03 s apart"));
 }

@@ -2,7 +2,7 @@
 
 use egui::PointerButton::{Primary, Secondary};
 use egui::{Key, Modifiers};
-use wavewright::unstable::model::{Action, Metric, OrderKind, Player, Spot};
+use wavewright::unstable::model::{Action, Map, Metric, OrderKind, Path, Player, Spot, Terrain};
 
 use super::Window;
 
@@ -16,7 +16,7 @@ fn short(preset: &str) -> Window {
 #[test]
 fn a_road_becomes_a_maze_whose_route_follows_walls_and_towers() {
     let mut window = Window::on("preset:classic");
-    window.level().map = wavewright::unstable::model::Map::starter();
+    window.level().map = Map::starter();
     window.tab("Map");
     window.click(&["Road 1 is a maze", "Slots", "Clear"]);
     assert!(window.shows("Route 16 tiles") && window.level().map.is_open());
@@ -101,4 +101,39 @@ fn on_open_ground_a_barracks_goes_where_it_is_put_and_is_rallied_by_a_drag() {
     window.stroke_tiles("Map canvas", Primary, &[[2.25, 4.4], [2.0, 3.5], [1.5, 3.0]]);
     let builds = Vec::from_iter(window.level().player.layouts()[0].builds.iter().map(|build| (build.at, build.rally)));
     assert_eq!(builds, [(Spot { x: 2.25, y: 4.4 }, Some(Spot { x: 1.5, y: 3.0 }))]);
+}
+
+#[test]
+fn a_shared_corner_takes_both_roads_with_it_in_one_step() {
+    let mut window = Window::on_changed("preset:classic", |level| {
+        level.map = Map::starter();
+        level.map.paths.push(Path::new("side", [(0, 7), (5, 7), (10, 7)].map(Spot::from).into()));
+    });
+    let before = window.level().map.clone();
+    window.tab("Map");
+    window.stroke_tiles("Map canvas", Primary, &[[5.0, 7.0], [5.0, 7.8], [5.0, 9.0]]);
+    let paths = window.level().map.paths.clone();
+    assert_eq!([paths[0].points[2], paths[1].points[1]], [Spot::from((5, 9)); 2]);
+    assert!(window.shows("slots that this covers"));
+    window.ctrl(Key::Z);
+    assert_eq!(window.level().map, before);
+}
+
+#[test]
+fn the_slot_brush_says_what_is_in_its_way() {
+    let mut window = Window::on_changed("preset:classic", |level| {
+        level.map = Map { slots: Vec::new(), walls: vec![(3, 9).into()], ..Map::starter() };
+        level.map.set_terrain((1, 9).into(), Terrain::Tree);
+    });
+    window.tab("Map");
+    window.click(&["Slots"]);
+    window.stroke_tiles("Map canvas", Primary, &[[0.0, 9.0], [2.0, 9.0]]);
+    assert!(window.shows("would stand on tree; paint grass or sand there first"));
+    assert_eq!(window.level().map.slots, [(0, 9), (2, 9)].map(Spot::from));
+    for (tile, expected) in [([3.0, 9.0], "in a wall"), ([1.0, 2.0], "on the road")] {
+        window.stroke_tiles("Map canvas", Primary, &[tile]);
+        assert!(window.shows(expected));
+    }
+    window.stroke_tiles("Map canvas", Primary, &[[4.0, 9.0]]);
+    assert!(!window.shows("Not done"));
 }

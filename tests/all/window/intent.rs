@@ -47,3 +47,30 @@ fn pacing_gives_the_length_and_variants_are_found_and_go_stale() {
     window.settle();
     assert!(window.shows("not up to date"));
 }
+
+#[test]
+fn the_inspector_sets_every_selected_wave() {
+    let mut window = Window::on_changed("preset:classic", |level| {
+        (level.waves[4].bonus, level.waves[5].ban) = (9.0, vec!["H1".into()]);
+    });
+    let before = window.level().waves.clone();
+    window.click(&["Point 5"]);
+    window.press(Modifiers::SHIFT, Key::ArrowDown);
+    window.click(&["Edit 5–6", "Rules for these waves"]);
+    for clicks in [["Ban", "H1"], ["Require", "S2"]] {
+        window.click(&clicks);
+        window.press(Modifiers::NONE, Key::Escape);
+    }
+    window.fill("Delay", "3");
+    window.click(&["Set Wave size"]);
+    let waves = window.level().waves.clone();
+    for wave in &waves[4..6] {
+        assert!(wave.ban == ["H1".into()] && wave.require == ["S2".into()] && wave.delay == 3.0 && wave.size.is_some());
+    }
+    assert!(waves[..4] == before[..4] && waves[6..] == before[6..]);
+
+    // What was not touched stays each wave's own, until it is asked for.
+    assert!(waves[4].bonus == 9.0 && window.shows("They differ in: Bonus."));
+    window.click(&["Set All as Wave 6"]);
+    assert_eq!(window.level().waves[4].bonus, 0.0);
+}

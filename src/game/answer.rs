@@ -1,0 +1,153 @@
+//! Tells a game's answer from its log, and checks that the answer can be true.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Protocol;
+use super::error::Nonsense;
+use crate::model::{Unit, Units, limits};
+use crate::player::Outcome;
+use crate::sim::{Arena, Gold, Schedule, Ticks, over_families};
+
+/// An object with no other keys than these is meant as an answer, however wrong it is.
+const KEYS: [&str; 7] = ["id", "waves", "leaks", "gold", "lives", "duration", "added"];
+/// Of gold, lives or time.
+const LARGEST_AMOUNT: f64 = 1e9;
+
+/// What a game says of one wave, or the mean of that.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Answer {
+    pub leaks: f64,
+    pub gold: f64,
+    pub lives: Option<f64>,
+    /// In the export's unit of time.
+    pub duration: Option<f64>,
+    /// Enemies that the game brought in by rules of its own.
+    pub added: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    /// Not an integer, since some engines read every number as a float and echo it so.
+    id: f64,
+}
+
+#[derive(Deserialize)]
+struct LevelAnswer {
+    waves: Vec<Answer>,
+}
+
+/// The most that can get through of an enemy or a wave, and the most that this can cost.
+#[derive(Clone, Copy, Default)]
+pub struct Worst {
+    leaks: f64,
+    lives: f64,
+}
+
+impl Worst {
+    /// By kind. An enemy either leaks, or dies and leaves what it splits into.
+    pub fn of_enemies(arena: &Arena) -> Vec<Self> {
+        over_families(&arena.enemies, |kind, children| {
+            let split = Self::sum(children.iter().copied());
+            Self { leaks: split.leaks.max(1.0), lives: split.lives.max(arena[kind].lives.into()) }
+        })
+    }
+
+    pub fn of_wave(wave: &Schedule, enemies: &[Self]) -> Self {
+        Self::sum(wave.spawns.iter().map(|spawn| (enemies[spawn.enemy.0], 1.0)))
+    }
+
+    fn sum(counted: impl Iterator<Item = (Self, f64)>) -> Self {
+        counted.fold(Self::default(), |sum, (own, count)| Self {
+            leaks: sum.leaks + own.leaks * count,
+            lives: sum.lives + own.lives * count,
+        })
+    }
+}
+
+/// What the answer to one request must fit.
+pub struct Expected<'a> {
+    pub protocol: Protocol,
+    pub id: u64,
+    pub waves: &'a [Worst],
+}
+
+pub enum Reading {
+    Answers(Vec<Answer>),
+    Wrong(Nonsense),
+    /// With why it is no answer, in case none comes.
+    Log(Nonsense),
+}
+
+impl Expected<'_> {
+    pub fn read(&self, line: &str) -> Reading {
+        match self.parse(line) {
+            Ok(answers) => self.check(&answers).map_or_else(Reading::Wrong, |()| Reading::Answers(answers)),
+            Err(cause) if is_meant_as_an_answer(line) => Reading::Wrong(cause),
+            Err(cause) => Reading::Log(cause),
+        }
+    }
+
+    fn parse(&self, line: &str) -> Result<Vec<Answer>, Nonsense> {
+        let unreadable = |cause| Nonsense::Unreadable { protocol: self.protocol as u32, cause };
+        let (what, answers) = match self.protocol {
+            Protocol::Fights => ("fight", vec![serde_json::from_str(line).map_err(unreadable)?]),
+            Protocol::Levels => ("play", serde_json::from_str::<LevelAnswer>(line).map_err(unreadable)?.waves),
+        };
+        let is_ours = serde_json::from_str::<Envelope>(line).map_err(unreadable)?.id == self.id as f64;
+        if is_ours { Ok(answers) } else { Err(Nonsense::WrongId { what, id: self.id }) }
+    }
+
+    fn check(&self, answers: &[Answer]) -> Result<(), Nonsense> {
+        if answers.len() != self.waves.len() {
+            return Err(Nonsense::WrongLength { given: answers.len(), sent: self.waves.len() });
+        }
+        if !answers.iter().all(Answer::is_in_bounds) {
+            return Err(Nonsense::OutOfBounds);
+        }
+        // Running totals, since a game may blame a straggler on the wave that is on when it leaks.
+        let (mut given, mut most) = (Worst::default(), Worst::default());
+        for (index, (answer, sent)) in answers.iter().zip(self.waves).enumerate() {
+            let added = answer.added.unwrap_or(0.0);
+            given.leaks += answer.leaks;
+            given.lives += answer.lives.unwrap_or(0.0);
+            most.leaks += sent.leaks + added;
+            // We cannot know what the game's own enemies cost.
+            most.lives += if added > 0.0 { f64::INFINITY } else { sent.lives };
+            let by_wave = (self.protocol == Protocol::Levels).then_some(index + 1);
+            if given.leaks > most.leaks {
+                return Err(Nonsense::TooManyLeaks { by_wave, given: given.leaks, most: most.leaks });
+            } else if given.lives > most.lives {
+                return Err(Nonsense::TooManyLives { by_wave, given: given.lives, most: most.lives });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_meant_as_an_answer(line: &str) -> bool {
+    serde_json::from_str::<BTreeMap<String, IgnoredAny>>(line).is_ok_and(|object| {
+        object.contains_key("id") && object.len() > 1 && object.keys().all(|key| KEYS.contains(&key.as_str()))
+    })
+}
+
+impl Answer {
+    fn is_in_bounds(&self) -> bool {
+        let amounts = [Some(self.gold), self.lives, self.duration, self.added];
+        (0.0..=limits::WAVE_BODIES as f64).contains(&self.leaks)
+            && amounts.iter().flatten().all(|own| (0.0..=LARGEST_AMOUNT).contains(own))
+    }
+
+    /// `ours` stands in for a duration that the game left out.
+    pub fn outcome(self, units: &Units, ours: impl FnOnce() -> Ticks) -> Outcome {
+        let duration = self.duration.map(|own| Ticks::from_seconds(own / units.exported(1.0, Unit::Seconds)));
+        Outcome {
+            leaks: self.leaks,
+            lives: self.lives.unwrap_or(self.leaks),
+            gold: Gold::from_coins(self.gold),
+            duration: duration.unwrap_or_else(ours),
+        }
+    }
+}

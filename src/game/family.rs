@@ -1,0 +1,98 @@
+//! A program and all that it starts, which end together: a process group, or on Windows a job.
+//!
+//! They also end if we are killed. No signal handler sees to that, so signals do to us, and to a program that uses
+//! the library, just what they would without a game.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+const POLL: Duration = Duration::from_millis(5);
+
+pub struct Family {
+    pub leader: Box<dyn ChildWrapper>,
+    #[cfg(unix)]
+    guard: Option<std::process::Child>,
+}
+
+impl Family {
+    /// How the program itself ended. What it started may still be running.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.leader.try_wait().ok().flatten()
+    }
+
+    /// Says whether all of them had ended by then.
+    pub fn wait_until(&mut self, deadline: Instant) -> bool {
+        while !self.has_ended() {
+            if Instant::now() >= deadline {
+                return false;
+            }
+            std::thread::sleep(POLL);
+        }
+        true
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    use nix::sys::signal::{Signal, killpg};
+    use nix::unistd::Pid;
+    use process_wrap::std::ProcessGroup;
+
+    use super::*;
+
+    /// From SIGTERM to SIGKILL.
+    const NOTICE: Duration = Duration::from_secs(1);
+    /// Only we hold its input, so that ends when we do, however we do. It is given the group and the notice.
+    const GUARD: &str = r#"read -r _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1""#;
+
+    impl Family {
+        pub fn start(command: Command) -> io::Result<Self> {
+            let leader = CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn()?;
+            let mut guard = Command::new("/bin/sh");
+            guard.args(["-c", GUARD, "wavewright-guard", &leader.id().to_string(), &NOTICE.as_secs().to_string()]);
+            // In a group of its own, where Ctrl+C does not reach it.
+            guard.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            // A system with no shell can still run the game.
+            Ok(Self { leader, guard: guard.spawn().ok() })
+        }
+
+        pub(super) fn has_ended(&mut self) -> bool {
+            self.status().is_some() && killpg(Pid::from_raw(self.leader.id() as i32), None).is_err()
+        }
+    }
+
+    impl Drop for Family {
+        fn drop(&mut self) {
+            // Each of these fails only for a process that has already ended.
+            if !self.has_ended() {
+                let _ = self.leader.signal(Signal::SIGTERM as i32);
+                if !self.wait_until(Instant::now() + NOTICE) {
+                    let _ = self.leader.kill();
+                }
+            }
+            if let Some(guard) = &mut self.guard {
+                let _ = guard.kill().and_then(|()| guard.wait());
+            }
+        }
+    }
+}
+
+#[cfg(windows)]
+impl Family {
+    /// The system ends the job once its handle closes, whether we drop it or die.
+    pub fn start(command: Command) -> io::Result<Self> {
+        use process_wrap::std::{JobObject, KillOnDrop};
+        Ok(Self { leader: CommandWrap::from(command).wrap(JobObject).wrap(KillOnDrop).spawn()? })
+    }
+
+    /// A job has no status until it is empty.
+    fn has_ended(&mut self) -> bool {
+        self.status().is_some()
+    }
+}
