@@ -186,6 +186,10 @@ impl Drawing {
 }
 
 impl Part {
+    pub fn is_a_line(&self) -> bool {
+        matches!(self.likeness.form, Form::Line | Form::Maze)
+    }
+
     /// What it is called within its layer.
     pub fn label(&self) -> String {
         let Likeness { name, class, form, .. } = &self.likeness;

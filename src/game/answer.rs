@@ -39,39 +39,21 @@ struct LevelAnswer {
     waves: Vec<Answer>,
 }
 
-/// The most that can get through of an enemy or a wave, and the most that this can cost.
-#[derive(Clone, Copy, Default)]
-pub struct Worst {
-    leaks: f64,
-    lives: f64,
+/// By kind: the most that can get through of one enemy. It either leaks, or dies and leaves what it splits into.
+pub fn most_leaks_of_enemies(arena: &Arena) -> Vec<f64> {
+    over_families(&arena.enemies, |_, children| children.iter().map(|(most, count)| most * count).sum::<f64>().max(1.0))
 }
 
-impl Worst {
-    /// By kind. An enemy either leaks, or dies and leaves what it splits into.
-    pub fn of_enemies(arena: &Arena) -> Vec<Self> {
-        over_families(&arena.enemies, |kind, children| {
-            let split = Self::sum(children.iter().copied());
-            Self { leaks: split.leaks.max(1.0), lives: split.lives.max(arena[kind].lives.into()) }
-        })
-    }
-
-    pub fn of_wave(wave: &Schedule, enemies: &[Self]) -> Self {
-        Self::sum(wave.spawns.iter().map(|spawn| (enemies[spawn.enemy.0], 1.0)))
-    }
-
-    fn sum(counted: impl Iterator<Item = (Self, f64)>) -> Self {
-        counted.fold(Self::default(), |sum, (own, count)| Self {
-            leaks: sum.leaks + own.leaks * count,
-            lives: sum.lives + own.lives * count,
-        })
-    }
+pub fn most_leaks(wave: &Schedule, enemies: &[f64]) -> f64 {
+    wave.spawns.iter().map(|spawn| enemies[spawn.enemy.0]).sum()
 }
 
 /// What the answer to one request must fit.
 pub struct Expected<'a> {
     pub protocol: Protocol,
     pub id: u64,
-    pub waves: &'a [Worst],
+    /// The most leaks that each can have.
+    pub waves: &'a [f64],
 }
 
 pub enum Reading {
@@ -108,19 +90,13 @@ impl Expected<'_> {
             return Err(Nonsense::OutOfBounds);
         }
         // Running totals, since a game may blame a straggler on the wave that is on when it leaks.
-        let (mut given, mut most) = (Worst::default(), Worst::default());
+        let (mut given, mut most) = (0.0, 0.0);
         for (index, (answer, sent)) in answers.iter().zip(self.waves).enumerate() {
-            let added = answer.added.unwrap_or(0.0);
-            given.leaks += answer.leaks;
-            given.lives += answer.lives.unwrap_or(0.0);
-            most.leaks += sent.leaks + added;
-            // We cannot know what the game's own enemies cost.
-            most.lives += if added > 0.0 { f64::INFINITY } else { sent.lives };
-            let by_wave = (self.protocol == Protocol::Levels).then_some(index + 1);
-            if given.leaks > most.leaks {
-                return Err(Nonsense::TooManyLeaks { by_wave, given: given.leaks, most: most.leaks });
-            } else if given.lives > most.lives {
-                return Err(Nonsense::TooManyLives { by_wave, given: given.lives, most: most.lives });
+            given += answer.leaks;
+            most += sent + answer.added.unwrap_or(0.0);
+            if given > most {
+                let by_wave = (self.protocol == Protocol::Levels).then_some(index + 1);
+                return Err(Nonsense::TooManyLeaks { by_wave, given, most });
             }
         }
         Ok(())

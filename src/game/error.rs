@@ -67,12 +67,6 @@ pub enum Nonsense {
         clause(" by the end of wave ", .by_wave)
     )]
     TooManyLeaks { by_wave: Option<usize>, given: f64, most: f64 },
-    #[error(
-        "it has {given} lives lost{}, where all the enemies together cost at most {most} (do their \"lives\" match \
-         your game's?)",
-        clause(" by the end of wave ", .by_wave)
-    )]
-    TooManyLives { by_wave: Option<usize>, given: f64, most: f64 },
 }
 
 impl From<GameError> for Halt {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Expected, Worst};
+use super::answer::{Answer, Expected, most_leaks, most_leaks_of_enemies};
 use super::copy::Copy;
 use super::{GameError, GameSettings, Protocol, lock};
 use crate::formats::export::{Clock, Forces, Map, Tables};
@@ -22,7 +22,7 @@ pub struct Line<'a> {
     cancel: &'a AtomicBool,
     pub units: Units,
     /// By kind.
-    enemies: Vec<Worst>,
+    enemies: Vec<f64>,
     /// How many seeds each player's answers are averaged over, from its dice on.
     seeds_each: u32,
     /// The first line that every copy is sent.
@@ -64,7 +64,7 @@ impl<'a> Line<'a> {
             settings,
             cancel,
             units,
-            enemies: Worst::of_enemies(&stage.arena),
+            enemies: most_leaks_of_enemies(&stage.arena),
             seeds_each,
             greeting,
             idle,
@@ -93,7 +93,7 @@ impl<'a> Line<'a> {
         if let Some(known) = lock(&self.known).get(&hasher.finish()) {
             return Ok(known.clone());
         }
-        let waves = Vec::from_iter(waves.into_iter().map(|wave| Worst::of_wave(wave, &self.enemies)));
+        let waves = Vec::from_iter(waves.into_iter().map(|wave| most_leaks(wave, &self.enemies)));
         let plays = seeds.into_par_iter().map(|seed| self.play(request.clone(), seed, &waves));
         let plays = plays.collect::<Result<Vec<_>, _>>()?;
         let means = (0..waves.len()).map(|wave| {
@@ -111,7 +111,7 @@ impl<'a> Line<'a> {
         Ok(lock(&self.known).entry(hasher.finish()).or_insert_with(|| means.collect()).clone())
     }
 
-    fn play(&self, mut request: Value, seed: u32, waves: &[Worst]) -> Result<Vec<Answer>, GameError> {
+    fn play(&self, mut request: Value, seed: u32, waves: &[f64]) -> Result<Vec<Answer>, GameError> {
         let id = self.requests.fetch_add(1, Ordering::Relaxed) + 1;
         self.fights.fetch_add(waves.len() as u64, Ordering::Relaxed);
         request["id"] = json!(id);

@@ -209,8 +209,8 @@ until [ -e leave ]; do sleep 0.05; done; echo done >saved";
 
 #[test]
 fn no_more_can_leak_than_was_sent_or_can_split_off() {
-    // A queen leaves 2 eggs of 3 midges each, so that 2 queens and 4 midges are at worst 16 leaks. A queen costs more
-    // than her 6 midges, so they are at worst 24 lives.
+    // A queen leaves 2 eggs of 3 midges each, so that 2 queens and 4 midges are at worst 16 leaks. What a leak costs
+    // in lives is for the game to say.
     let enemies = json!([
         {"id": "queen", "lives": 10, "splits": [{"enemy": "egg", "count": 2}]},
         {"id": "egg", "splits": [{"enemy": "midge", "count": 3}]},
@@ -226,7 +226,7 @@ fn no_more_can_leak_than_was_sent_or_can_split_off() {
     for ((fields, arguments), refusal) in [
         (fight(r#""leaks": 16, "lives": 24"#), None),
         (fight(r#""leaks": 17"#), Some("17, where at most 16")),
-        (fight(r#""leaks": 6, "lives": 25"#), Some("cost at most 24")),
+        (fight(r#""leaks": 6, "lives": 25"#), None),
         (fight(r#""leaks": 19, "lives": 50, "added": 3"#), None),
         (fight(r#""leaks": 20, "added": 3"#), Some("20, where at most 19")),
         (play(0, 32), None),

@@ -67,7 +67,12 @@ fn every_kind_of_file_gives_what_is_expected() {
         let file = fixture_path(&format!("imports/{}", row["file"].as_str().unwrap()));
         let more = Vec::from_iter(row["flags"].as_array().into_iter().flatten().filter_map(Value::as_str));
         let expect = serde_json::from_str(&row["expect"].to_string().replace("\"rows\"", "\"some_rows\"")).unwrap();
-        // None of them is refused, even where that would do.
+        // This is the only one that is refused where that would do: nothing in it settles its number.
+        let expect = if row["file"] == "one_stray_comma.csv" && row["expect"]["or_refusal"] == true {
+            json!({"status": 2, "message_mentions": "\"25,000\" could have decimals or thousands"})
+        } else {
+            expect
+        };
         assert_imports(&folder, row["flag"].as_str().unwrap(), file.to_str().unwrap(), &more, &expect);
     }
 }
@@ -118,6 +123,7 @@ fn compound_headers_rolls_and_levels_give_towers() {
         &json!({"rows": [{"id": "sling", "damage": 7, "interval": 0.6, "range": 2.5, "cost": 40}]}),
         &[
             "TowerID,attackDamage,fireCooldownMs,maxRange,goldCost\nsling,7,600,2.5,40",
+            "id,mindamage,maxdamage,basecooldown,baserange,cost,splash\nsling,5,9,0.6,2.5,40,false",
             "id,dmgMin,dmgMax,reload min (ms),reload max (ms),attack_radius,purchase price\nsling,5,9,500,700,2.5,40",
             "id,damage,base damage,attack type,cooldown,min range,max range,cost\nsling,7,1,melee,0.6,1,2.5,40",
             r#"{"sling": {"damage": {"min": 5, "max": 9}, "weapon": {"cooldown": 0.6}, "range": 2.5, "price": 40}}"#,
@@ -182,6 +188,9 @@ fn waves_in_any_shape_give_the_same_groups() {
             "wave,groups,hp multiplier (%)\n1,N(1),100\n2,N(1),130\n3,N(1),80",
         ],
     );
+    let as_the_rest = json!({"waves": [[{"count": 2}, {"count": 2}, {"count": 4}]], "warns": false});
+    assert_each("waves", &as_the_rest, &["wave,enemy,count\n1,n,2\n,b,2\n,s2,4"]);
+    assert_each("waves", &json!({"message_mentions": "holds totals"}), &["wave,S2,N\n1,5,3\n2,6,4\n,10,7"]);
     // Two levels' waves are not poured into one.
     assert_each(
         "waves",
@@ -211,7 +220,11 @@ fn a_mark_is_for_thousands_or_decimals_or_is_named() {
     assert_each(
         "enemies",
         &json!({"status": 2, "message_mentions": "decimals or thousands"}),
-        &["id;hp;speed\na;850;2,5\nb;25,000;1", "id\thp\tspeed\na\t850\t2.5\nb\t25.000\t1"],
+        &[
+            "id;hp;speed\na;850;2,5\nb;25,000;1",
+            "id\thp\tspeed\na\t1.200\t2\nb\t25.000\t1",
+            "id\thp\tspeed\na\t850\t2.5\nb\t25.000\t1",
+        ],
     );
 }
 

@@ -79,6 +79,9 @@ fn waypoints_rectangles_and_polygons_give_the_same_road() {
         format!(
             r#"<objectgroup name="Lane">{ends}<object x="0" y="10"><polygon points="0,0 40,0 40,30 30,30 30,10 0,10"/></object></objectgroup>"#
         ),
+        format!(
+            r#"<objectgroup name="Road">{ends}<object name="top" x="0" y="10" width="40" height="10"/><object name="leg" x="30" y="20" width="10" height="20"/></objectgroup><objectgroup><object name="checkpoint"/></objectgroup>"#
+        ),
         r#"<objectgroup name="Path"><object x="5" y="15"><polygon points="0,0 30,0 30,20"/></object></objectgroup>"#
             .to_owned(),
     ] {

@@ -19,8 +19,7 @@ pub enum Clue {
 
 const SLOT: &str = "slot";
 const BUILD: &str = "tower turret build buildable spot placement placeable placable place placing constructible";
-const PERHAPS_BUILD: &str =
-    "plot pad site socket foundation platform emplacement construction construct deploy deployment mount";
+const PERHAPS_BUILD: &str = "plot pad site socket foundation platform emplacement construction construct deploy deployment mount defense defence";
 const ROAD: &str = "road path route lane way waypoint wp track trail walkway walkable pathway checkpoint node street";
 const WALL: &str = "wall obstacle";
 const SOLID: &str =
@@ -51,11 +50,11 @@ fn split(word: &str) -> Vec<&str> {
         .unwrap_or(vec![word])
 }
 
-/// Of several names with commas between them, the first that suggests anything; but one that forbids comes first.
+/// Of several names with commas between them, the first that suggests anything; but one about slots comes first.
 /// A layer or a class `is_deliberate`: its name is about the game more often than an object's is.
 pub fn of(names: &str, is_deliberate: bool) -> Option<Clue> {
     let all = Vec::from_iter(names.split(", ").filter_map(|name| of_one(name, is_deliberate)));
-    all.iter().find(|&&own| own == Clue::NoSlots).or(all.first()).copied()
+    [Clue::NoSlots, Clue::Slots].into_iter().find(|own| all.contains(own)).or(all.first().copied())
 }
 
 fn of_one(name: &str, is_deliberate: bool) -> Option<Clue> {
@@ -75,7 +74,9 @@ fn of_one(name: &str, is_deliberate: bool) -> Option<Clue> {
         () if has("forbidden restricted prohibited") => Clue::NoSlots,
         () if has(NEGATION) => return None,
         () if has(SLOT) => Clue::Slots,
-        () if has(SCENERY) || (has("player") && has(SPAWN) && !has(BUILD)) => Clue::Scenery,
+        () if has(SCENERY) || (has("background bg") && has(BUILD)) || (has("player") && has(SPAWN) && !has(BUILD)) => {
+            Clue::Scenery
+        }
         () if has(SPAWN) && has(BASE) => return None,
         () if (has(SPAWN) && !has("tower turret")) || (has("enemy") && has("base home castle")) => Clue::Spawn,
         () if has(BUILD) && (is_plain || is_deliberate) => Clue::Slots,

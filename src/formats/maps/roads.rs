@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::roles::is_a_line;
 use super::{Roles, tracing};
-use crate::formats::drawing::{Form, Part, Shape, exact, split_number};
+use crate::formats::drawing::{Form, Likeness, Part, Shape, exact, split_number};
 use crate::formats::notes::{Notes, flags};
 use crate::formats::words::{is_among, words};
 use crate::model::{Cell, Path, Role, Spot, length_of, limits, unused_id};
@@ -19,18 +18,45 @@ const NEAR_A_CENTRE: f64 = 0.2;
 const AT_THE_END: f64 = 0.75;
 const MOST_MARKERS: usize = 4_096;
 
-const LINE: u8 = 0;
-const WAYPOINTS: u8 = 1;
-const AREA: u8 = 2;
+/// Where a map shows its road in several ways, the first of these is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    Line,
+    Waypoints,
+    Area,
+    /// It is a road only together with a spawn and a base.
+    LonePoint,
+}
 
-/// Where a map shows its road in several forms, the lowest is used.
-pub fn rank(part: &Part) -> u8 {
-    match part.likeness.form {
-        Form::Line | Form::Maze => LINE,
-        Form::Polygon if part.shapes.iter().all(is_an_outline) => LINE,
-        Form::Box | Form::Picture if !is_paved(part) => WAYPOINTS,
-        _ => AREA,
+/// How each of these parts would show a road.
+pub fn ways(parts: &[&Part]) -> Vec<Way> {
+    let mut ways = Vec::from_iter(parts.iter().map(|part| match part.likeness.form {
+        Form::Line | Form::Maze => Way::Line,
+        Form::Polygon if part.shapes.iter().all(is_an_outline) => Way::Line,
+        Form::Box | Form::Picture if !is_paved(part) => Way::Waypoints,
+        _ => Way::Area,
+    }));
+    let paved: HashSet<_> =
+        parts.iter().zip(&ways).filter(|own| *own.1 == Way::Area).map(|own| own.0.likeness.layer).collect();
+    let mut waypoints = Vec::new();
+    for (at, part) in parts.iter().enumerate() {
+        match ways[at] {
+            Way::Waypoints if paved.contains(&part.likeness.layer) && part.shapes.iter().all(covers_ground) => {
+                ways[at] = Way::Area
+            }
+            Way::Waypoints => waypoints.extend(part.shapes.iter().map(|_| at)),
+            _ => {}
+        }
     }
+    if let [only] = waypoints[..] {
+        ways[only] = Way::LonePoint;
+    }
+    ways
+}
+
+/// Of a box.
+fn covers_ground(shape: &Shape) -> bool {
+    shape.points[0].distance(shape.points[2]) > 1.0
 }
 
 /// Whether a polygon's points are a road's corners, and not its kerbs.
@@ -43,9 +69,7 @@ fn is_an_outline(shape: &Shape) -> bool {
 /// Whether boxes cover a road, and do not mark its corners: one is long, or they are unnumbered and all touch.
 fn is_paved(part: &Part) -> bool {
     let is_long = |shape: &Shape| shape.extent().iter().any(|&own| own > LARGEST_WAYPOINT);
-    let is_a_slab = |shape: &Shape| {
-        shape.points[0].distance(shape.points[2]) > 1.0 && number_of(shape).is_none() && shape.next.is_none()
-    };
+    let is_a_slab = |shape: &Shape| covers_ground(shape) && number_of(shape).is_none() && shape.next.is_none();
     let touch = || {
         clusters(part.shapes.iter().flat_map(Shape::spread).map(Spot::tile).collect()).len() * 2 <= part.shapes.len()
     };
@@ -88,11 +112,11 @@ pub fn paths(roles: &Roles, notes: &mut Notes) -> Result<Vec<Path>, String> {
     let (parts, ends) =
         (Vec::from_iter(roles.with(Role::Road)), [Role::Spawn, Role::Base].map(|role| markers(roles, role)));
     let spots = ends.each_ref().map(|own| Vec::from_iter(own.iter().map(|marker| marker.1)));
-    let mut paths = match parts.first().map(|part| rank(part)) {
+    let mut paths = match ways(&parts).into_iter().min() {
         None => Vec::new(),
-        Some(LINE) => lines(&parts, notes),
-        Some(WAYPOINTS) => waypoints(roles, &parts, &ends),
-        Some(_) => {
+        Some(Way::Line) => lines(&parts, notes),
+        Some(Way::Waypoints | Way::LonePoint) => waypoints(roles, &parts, &ends),
+        Some(Way::Area) => {
             let cells = roles.cells(Role::Road, tracing::MOST_CELLS, "tiles of road")?;
             let cells = cells.into_iter().filter(|&cell| roles.drawing.ground.contains(cell.into())).collect();
             Vec::from_iter(tracing::trace(&cells, &spots, notes)?.into_iter().map(|points| Path::new("road", points)))
@@ -118,7 +142,7 @@ pub fn paths(roles: &Roles, notes: &mut Notes) -> Result<Vec<Path>, String> {
     notes.facts.extend(
         parts
             .iter()
-            .any(|part| !is_a_line(part))
+            .any(|part| !part.is_a_line())
             .then(|| format!("Made the paths from {}.", roles.names(parts.iter().copied()))),
     );
     Ok(paths)
@@ -133,7 +157,7 @@ fn lines(parts: &[&Part], notes: &mut Notes) -> Vec<Path> {
             .warnings
             .push("A polygon is taken for a road through its points, which does not go back to the first.".to_owned());
     }
-    let path = |(likeness, shape): (&crate::formats::drawing::Likeness, &Shape)| {
+    let path = |(likeness, shape): (&Likeness, &Shape)| {
         let maze = likeness.form == Form::Maze;
         // A maze's point means the cell that it is in.
         let points = shape.points.iter().map(|&point| if maze { exact(point).tile().into() } else { exact(point) });

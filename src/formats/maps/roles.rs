@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::clues::{self, Clue};
+use super::roads;
 use crate::formats::drawing::{Drawing, Form, Part, split_number};
 use crate::model::{Choices, Role};
 
@@ -31,10 +32,6 @@ pub struct Roles<'a> {
     pub(super) warnings: Vec<String>,
     /// The parts that show a road, whether or not the paths are made from them.
     showing_roads: Vec<usize>,
-}
-
-pub fn is_a_line(part: &Part) -> bool {
-    matches!(part.likeness.form, Form::Line | Form::Maze)
 }
 
 struct Guessing<'a> {
@@ -94,7 +91,7 @@ impl<'a> Guessing<'a> {
     fn role(&self, part: &Part) -> (Role, Sureness) {
         let form = part.likeness.form;
         // A hidden line is a road that is not in use yet, and comes last.
-        let named = if part.likeness.is_hidden && !is_a_line(part) { Sureness::Hidden } else { Sureness::Named };
+        let named = if part.likeness.is_hidden && !part.is_a_line() { Sureness::Hidden } else { Sureness::Named };
         match self.clue(part) {
             Some(Clue::Road) => (Role::Road, named),
             Some(Clue::Slots) => (Role::Slots, named),
@@ -115,7 +112,7 @@ impl<'a> Guessing<'a> {
     /// Lines with no name are roads where no line has one, beside those that have, or if they share an end with one.
     fn raise_lines(&self, guesses: &mut [(Role, Sureness)]) {
         let lines =
-            || self.drawing.parts.iter().zip(guesses.iter()).filter(|own| is_a_line(own.0) && own.1.0 == Role::Road);
+            || self.drawing.parts.iter().zip(guesses.iter()).filter(|own| own.0.is_a_line() && own.1.0 == Role::Road);
         let ends = |part: &'a Part| {
             part.shapes.iter().flat_map(|shape| shape.points.first().into_iter().chain(shape.points.last()))
         };
@@ -178,7 +175,7 @@ impl Drawing {
                 *guess = (role, if role == Role::Road { Sureness::Chosen } else { Sureness::Named });
             }
         }
-        if self.parts.iter().zip(&guesses).any(|own| is_a_line(own.0) && own.1.1 == Sureness::Chosen) {
+        if self.parts.iter().zip(&guesses).any(|own| own.0.is_a_line() && own.1.1 == Sureness::Chosen) {
             guesses.iter_mut().filter(|own| own.1 == Sureness::Chosen).for_each(|own| own.1 = Sureness::Named);
         }
         if guesses.iter().all(|own| own.0 != Role::Road) {
@@ -198,34 +195,24 @@ impl Drawing {
             }
         }
 
-        // Of roads, a line says most and painted tiles least.
-        let rank = |part: &Part, (role, sureness): (Role, Sureness)| {
-            let form = if role == Role::Road { super::roads::rank(part) } else { 0 };
-            (sureness, form)
-        };
+        let roads =
+            Vec::from_iter(self.parts.iter().zip(&guesses).filter(|own| own.1.0 == Role::Road).map(|own| own.0));
+        let mut ways = roads::ways(&roads).into_iter();
+        let ranked = Vec::from_iter(
+            guesses.into_iter().map(|(role, sureness)| (role, (sureness, (role == Role::Road).then(|| ways.next())))),
+        );
         let mut best = HashMap::new();
-        for (part, &guess) in self.parts.iter().zip(&guesses) {
-            best.entry(guess.0).and_modify(|own| *own = rank(part, guess).min(*own)).or_insert(rank(part, guess));
+        for &(role, rank) in &ranked {
+            best.entry(role).and_modify(|own| *own = rank.min(*own)).or_insert(rank);
         }
         let are_slots_unmarked = best.get(&Role::Slots).is_some_and(|own| own.0 == Sureness::Unmarked);
-        let is_used = |part: &Part, guess: (Role, Sureness)| match guess {
-            (Role::Slots, Sureness::Unmarked) if guessing.walls_matter => false,
-            (Role::NoSlots, Sureness::Hidden) => true,
-            _ => best[&guess.0] == rank(part, guess),
+        let used = |(role, rank)| match (role, rank) {
+            (Role::Slots, (Sureness::Unmarked, _)) if guessing.walls_matter => Role::Nothing,
+            _ if role == Role::NoSlots || best[&role] == rank => role,
+            _ => Role::Nothing,
         };
-        let roles = self
-            .parts
-            .iter()
-            .zip(guesses)
-            .map(|(part, guess)| if is_used(part, guess) { guess.0 } else { Role::Nothing });
-        Roles {
-            drawing: self,
-            roles: roles.collect(),
-            is_reversed: choices.reversed,
-            are_slots_unmarked,
-            warnings,
-            showing_roads,
-        }
+        let roles = ranked.into_iter().map(used).collect();
+        Roles { drawing: self, roles, is_reversed: choices.reversed, are_slots_unmarked, warnings, showing_roads }
     }
 }
 

@@ -71,13 +71,14 @@ impl Table {
             }
         }
         for at in [data.len().saturating_sub(1), 0] {
-            if data.len() > 2 && self.sheet.places.is_empty() && self.adds_up(&data, at, &numeric, project) {
+            if data.len() > 1 && self.sheet.places.is_empty() && self.adds_up(&data, at, &numeric, project) {
                 let place = self.place(data.remove(at).0);
                 self.notes.warnings.push(format!(
                     "Left out {place}, since it holds the sums of the other rows. If it is data, move it among them."
                 ));
             }
         }
+        self.notes.warnings.extend(self.doubt_of_last_row(&data));
         self.sheet.rows = data;
         for (what, rows) in [("the labels or comments", labels), ("the totals", totals)] {
             let listed = Vec::from_iter(rows.iter().take(12).map(usize::to_string)).join(", ");
@@ -87,6 +88,16 @@ impl Table {
                 .facts
                 .extend((!rows.is_empty()).then(|| format!("Left out {what} in row{plural} {listed}{more}.")));
         }
+    }
+
+    /// Where each wave has one row, a last one with no number may be sums that are out of date.
+    fn doubt_of_last_row(&self, rows: &[Row]) -> Option<String> {
+        let wave = self.index_of("wave").filter(|_| !self.has("enemy") && !self.has("groups"))?;
+        let first_without = rows.iter().position(|row| row.1.get(wave).is_none_or(|cell| *cell == Cell::Empty))?;
+        let place = Some(self.place(rows[first_without].0)).filter(|_| first_without + 1 == rows.len())?;
+        Some(format!(
+            "There is no wave number in {place}, so it adds to the wave above. If it holds totals, delete it."
+        ))
     }
 
     fn take_units(&mut self, cells: &[Cell]) {
@@ -143,9 +154,11 @@ impl Table {
         let mut ids = project.enemies.iter().map(|own| &own.id.0).chain(project.towers.iter().map(|own| &own.id.0));
         let is_known = |cell: &Cell| ids.any(|id| *id == cell.text());
         let has_no_number = self.has("wave") && cell("wave").is_none_or(|own| !own.text().contains(char::is_numeric));
-        if (self.kind.is_of_waves() && !has_no_number)
-            || cell("id").or(cell("name")).or(cell("enemy")).is_some_and(is_known)
-        {
+        let is_data = match self.kind.is_of_waves() {
+            true => !has_no_number || cell("enemy").or(cell("groups")).is_some(),
+            false => rows.len() < 3 || cell("id").or(cell("name")).is_some_and(is_known),
+        };
+        if is_data {
             return false;
         }
         let (mut sums, mut gaps) = (0, usize::from(has_no_number));

@@ -69,7 +69,8 @@ pub fn add_warnings(reader: &Reader, notes: &mut Notes) {
                 .warnings
                 .push(format!("\"{header}\" is read in {ours}, but {usual} looks like {likely}. If it is, {advice}."));
         }
-        let is_called_a_rate = ["rate", "rof", "frequency"].iter().any(|name| squash(header).ends_with(name));
+        let is_called_a_rate = ["rate", "rof", "frequency"].iter().any(|name| squash(header).contains(name))
+            && !header.contains(['/', '(']);
         if *key == "interval" && unit == "/s" && is_called_a_rate {
             let other = if 1.0 / usual < SHORTEST_BEAT { likely_unit(key, wanted, usual).unwrap_or("s") } else { "s" };
             let text = format!(

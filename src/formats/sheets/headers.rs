@@ -113,6 +113,20 @@ impl Headers {
         Some(Column::of(header, name, unit, claim))
     }
 
+    /// `basedamage` and `dmgmin` are two words each.
+    fn words(&self, header: &str) -> Vec<String> {
+        let is_extra = |word: &str| {
+            word.len() > 2 && (self.kind.is_filler(word) || END_WORDS.iter().any(|list| is_among(word, list)))
+        };
+        let is_a_name = |word: &str| self.sure.iter().chain(&self.loose).any(|name| name.text == word);
+        let split = |word: String| {
+            let mut halves = (1..word.len()).filter_map(|at| word.split_at_checked(at));
+            let halves = halves.find(|(a, b)| (is_extra(a) && is_a_name(b)) || (is_extra(b) && is_a_name(a)));
+            halves.map_or(vec![word.clone()], |(a, b)| vec![a.to_owned(), b.to_owned()])
+        };
+        words(header).into_iter().flat_map(split).collect()
+    }
+
     fn number(&self, header: &str) -> Option<Column> {
         let found = self.named(header, &self.sure).or_else(|| self.named(header, &self.loose));
         found.filter(|own| own.key().is_some_and(|key| self.kind.holds(key).is_numeric()))
@@ -121,7 +135,7 @@ impl Headers {
     /// A number's name among words that add nothing, or that name the same field. Of a JSON path, the last key will do.
     fn loosely(&self, header: &str) -> Option<Column> {
         let (text, bracketed) = split_brackets(header);
-        let all = Some(words(text)).filter(|all| all.len() <= MOST_WORDS)?;
+        let all = Some(self.words(text)).filter(|all| all.len() <= MOST_WORDS)?;
         let spans = (1..=all.len()).rev().flat_map(|length| (0..=all.len() - length).map(move |at| at..at + length));
         let among_fillers = spans.into_iter().find_map(|span| {
             let found = self.number(&format!("{} ({bracketed})", all[span.clone()].join(" ")))?;
@@ -139,7 +153,7 @@ impl Headers {
 
     /// Which end, and the column that it would be. A tower's least range is a field of its own.
     fn end_of_roll(&self, header: &str) -> Option<(usize, Column)> {
-        let mut all = words(Some(header).filter(|own| own.len() <= LONGEST_HEADER)?);
+        let mut all = self.words(Some(header).filter(|own| own.len() <= LONGEST_HEADER)?);
         let end_of = |word: &String| END_WORDS.iter().position(|list| is_among(word, list));
         let (at, end) = all.iter().enumerate().find_map(|(at, word)| Some((at, end_of(word)?)))?;
         all.remove(at);

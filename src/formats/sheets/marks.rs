@@ -53,13 +53,14 @@ impl Marks {
             (DecimalMark::Comma, DecimalMark::Point)
         };
         let (is_point, among_commas) = (own == DecimalMark::Point, self.separator == Some(b','));
-        // Nothing that writes decimal points pads one number with zeros and leaves the next without.
-        let looks_grouped = self.is_large && self.has_plain && (!is_point || text.trim_end().ends_with('0'));
+        let is_round = self.is_large && (!is_point || text.trim_end().ends_with('0'));
+        // Nothing that writes decimals pads one number with zeros and leaves the next without.
+        let looks_grouped = is_round && (self.has_plain || (among_commas && !is_point));
         match (self.column, self.table) {
             (Some(mark), _) => Some(mark),
             (_, Some(mark)) => Some(mark).filter(|_| mark == other || !looks_grouped),
-            _ if looks_grouped || (self.is_large && among_commas && !is_point) => Some(other),
-            _ if self.is_large && self.has_plain && !among_commas => None,
+            _ if looks_grouped => Some(other),
+            _ if !among_commas && (is_round || (self.is_large && self.has_plain)) => None,
             _ => Some(own).filter(|_| is_point && !self.is_whole && self.separator != Some(b';')),
         }
     }

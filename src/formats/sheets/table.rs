@@ -184,7 +184,7 @@ impl Table {
         self.index_of(key).is_some()
     }
 
-    fn index_of(&self, key: &str) -> Option<usize> {
+    pub(super) fn index_of(&self, key: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.key() == Some(key))
     }
 

@@ -284,5 +284,8 @@ pub fn is_nothing(cell: &Cell) -> bool {
 
 /// A dash says nothing, but under an enemy it counts none.
 fn is_blank(cell: &Cell, column: &Mapped) -> bool {
-    *cell == Cell::Empty || (column.holds != Holds::Text && !column.key.starts_with(COUNT_OF) && is_nothing(cell))
+    let is_off = column.holds.is_numeric() && cell.text().eq_ignore_ascii_case("false");
+    *cell == Cell::Empty
+        || is_off
+        || (column.holds != Holds::Text && !column.key.starts_with(COUNT_OF) && is_nothing(cell))
 }

@@ -44,7 +44,7 @@ pub fn drawing(text: &str, folder: &Path) -> Result<Drawing, String> {
 fn crop(drawing: &mut Drawing, stated: [u32; 2]) -> Result<(), String> {
     let bounds = |with_lines: bool| {
         let spots = drawing.parts.iter().flat_map(|part| {
-            let is_line = matches!(part.likeness.form, Form::Line | Form::Maze);
+            let is_line = part.is_a_line();
             let points = part
                 .shapes
                 .iter()
