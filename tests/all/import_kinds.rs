@@ -99,6 +99,8 @@ fn rows_around_the_data_and_json_in_any_shape_give_the_same_enemies() {
             "id,hp,speed\nAll,113,3.3\nmite,18,2.5\nslug,95,0.8",
             "id,hp,speed\nmite,18,2.5\nslug,95,0.8\n,113,",
             "notes,Class,BaseHealthPoints,baseMoveSpeed\n,mite,18,2.5\n,slug,95,0.8",
+            "```csv\nid,hp,speed\n-,HP,-\nmite,18,2.5\nslug,95,0.8\n```",
+            "[ // pests\n{\"id\": \"mite\", \"hp\": 18, \"speed\": 2.5,}, {\"id\": \"slug\", \"hp\": 95, \"speed\": 0.8},]",
             "id,Min HP,Max HP,speed (min),speed (max)\nmite,16,20,2,3\nslug,90,100,0.7,0.9",
             r#"[{"id": "mite", "hp": 18, "speed": "2.5"}, {"id": "slug", "hp": [90, 100], "speed": 0.8}]"#,
             r#"{"mite": {"health": 18, "moveSpeed": 2.5}, "version": 3, "slug": {"health": 95, "moveSpeed": 0.8}}"#,

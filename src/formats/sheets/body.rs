@@ -38,7 +38,7 @@ fn is_row_of_units(cells: &[Cell]) -> bool {
     let is_one = |text: String| !text.contains(|own: char| own.is_ascii_digit()) && is_unit(&text);
     cells.len() > 1
         && cells.iter().all(|cell| is_one(cell.text()))
-        && (cells[0] == Cell::Empty || cells[0].text().starts_with(['(', '[', '#']))
+        && (squash(&cells[0].text()).is_empty() || cells[0].text().starts_with(['(', '[', '#']))
 }
 
 fn is_called_a_total(cells: &[Cell]) -> bool {
@@ -102,7 +102,9 @@ impl Table {
 
     fn take_units(&mut self, cells: &[Cell]) {
         let unlabelled = self.columns.iter_mut().map(|own| &mut own.meaning.unit).zip(cells);
-        for (unit, cell) in unlabelled.filter(|own| ["", "?"].contains(&own.0.as_str()) && *own.1 != Cell::Empty) {
+        for (unit, cell) in
+            unlabelled.filter(|own| ["", "?"].contains(&own.0.as_str()) && !squash(&own.1.text()).is_empty())
+        {
             *unit = cell.text().trim_matches(['(', ')', '[', ']', '#']).to_owned();
         }
     }
@@ -122,7 +124,7 @@ impl Table {
         numeric.iter().filter(|&&at| is_number(at)).count()
     }
 
-    /// Above the data, a row with words where its numbers would be. Anywhere, a lone phrase: a heading or a footnote.
+    /// Above the data, a row with words where its numbers would be. Anywhere, a lone phrase: a heading, a footnote or a rule.
     fn is_label(&self, cells: &[Cell], numeric: &[usize], is_above: bool) -> bool {
         if self.numbers_in(cells, numeric) > 0 || !self.sheet.places.is_empty() {
             return false;
@@ -133,7 +135,10 @@ impl Table {
             let is_groups =
                 self.columns.get(cells.len() - 1).is_some_and(|own| own.key().is_some_and(|key| key != "wave"))
                     && self.kind.is_of_waves();
-            return (is_above && is_a_type) || (numeric.len() > 1 && only.contains([' ', ':']) && !is_groups);
+            let is_a_rule = squash(only).is_empty();
+            return is_a_rule
+                || (is_above && is_a_type)
+                || (numeric.len() > 1 && only.contains([' ', ':']) && !is_groups);
         }
         let worded = Vec::from_iter(
             numeric.iter().filter_map(|&at| Some((at, cells.get(at)?))).filter(|own| !super::values::is_nothing(own.1)),

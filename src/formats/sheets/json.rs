@@ -1,20 +1,23 @@
 //! The tables in a JSON file, wherever and however a game keeps them, as grids of cells.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
 use super::Kind;
 use super::columns::Holds;
-use super::read::{Cell, Sheet};
+use super::read::{Cell, MOST_COLUMNS, MOST_ROWS, Sheet};
 use crate::formats::project_file;
 use crate::formats::words::{is_among, squash};
+use crate::model::limits;
 
 /// Tables are looked for this far down, and fields this far into an entry.
 const DEEPEST: usize = 4;
 const MOST_TABLES: usize = 2_000;
 /// Characters of a key that go into a header or a place.
 const LONGEST_KEY: usize = 200;
+/// In bytes.
+const LONGEST_COPY: usize = 500;
 const ID_KEYS: &str = "id key name";
 const WAVE_KEYS: &str = "wave waveid wavenumber waveno wavenum waveindex number round id index";
 const GROUP_KEYS: &str = "groups enemies spawns units creeps monsters mobs composition";
@@ -36,6 +39,9 @@ struct Search {
 }
 
 pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
+    // Tables that are kept by hand have comments and trailing commas. If they cannot be blanked, the parser says where.
+    let text = &mut text.to_owned();
+    let _ = json_strip_comments::strip(text);
     // A file with an entry on each line is a list too.
     let lines = || {
         text.lines()
@@ -54,13 +60,15 @@ pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
 fn entries<'a>(value: &'a Value, path: &str) -> Vec<Entry<'a>> {
     let join = |name: &str| format!("{path}/{name:.LONGEST_KEY$}").trim_start_matches('/').to_owned();
     match value {
-        Value::Array(items) => Vec::from_iter(items.iter().zip(1_usize..).map(|(value, number)| {
+        Value::Array(items) => Vec::from_iter(items.iter().zip(1..=MOST_ROWS + 1).map(|(value, number)| {
             let name = value.as_object().and_then(|own| field(own, ID_KEYS)).and_then(Value::as_str);
             Entry { key: None, place: join(&name.map_or(number.to_string(), str::to_owned)), value }
         })),
-        Value::Object(fields) => {
-            fields.iter().map(|(key, value)| Entry { key: Some(key), place: join(key), value }).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .take(MOST_ROWS + 1)
+            .map(|(key, value)| Entry { key: Some(key), place: join(key), value })
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -68,6 +76,11 @@ fn entries<'a>(value: &'a Value, path: &str) -> Vec<Entry<'a>> {
 /// The first of `keys` that it has, in any spelling.
 fn field<'a>(object: &'a Map<String, Value>, keys: &str) -> Option<&'a Value> {
     keys.split(' ').find_map(|key| object.iter().find(|own| squash(own.0) == key)).map(|own| own.1)
+}
+
+/// Only such a field is copied from one row to the next.
+fn is_short((_, cell): &(String, Cell)) -> bool {
+    !matches!(cell, Cell::Text(text) if text.len() > LONGEST_COPY)
 }
 
 fn is_plain(value: &Value) -> bool {
@@ -119,7 +132,7 @@ impl Search {
             self.add(path, None, vec![("the top".to_owned(), self.fields(value, "", 0))])?;
         }
         for entry in nested.into_iter().filter(|_| depth < DEEPEST) {
-            // What lies inside the entries of a long table is no table of its own.
+            // Past so many, only the tables at the top are still looked for.
             if self.sheets.len() < MOST_TABLES || entry.key.is_some() && depth == 0 {
                 self.visit(entry.value, &entry.place, depth + 1)?;
             }
@@ -185,23 +198,21 @@ impl Search {
         }
         for (tower, tiers) in towers.iter().zip(all) {
             let (mut fields, mut before) = (self.entry_fields(tower), None);
-            let id = ID_KEYS
-                .split(' ')
-                .find_map(|key| fields.iter().find(|own| squash(&own.0) == key))
-                .map(|own| own.1.text());
-            let Some(id) = id else { return Vec::new() };
-            for (tier, number) in
-                tiers.unwrap_or(vec![Vec::new()]).into_iter().zip(1_usize..).take(crate::model::limits::TOWERS + 1)
+            let id = ID_KEYS.split(' ').find_map(|key| fields.iter().find(|own| squash(&own.0) == key));
+            let Some(id) = id.filter(|own| is_short(own)).map(|own| own.1.text()) else { return Vec::new() };
+            fields.retain(|own| !is_among(&squash(&own.0), "id key"));
+            for (mut tier, number) in
+                tiers.unwrap_or(vec![Vec::new()]).into_iter().zip(1_usize..).take(limits::TOWERS + 1 - rows.len())
             {
                 let own = if number == 1 { id.clone() } else { format!("{id} {number}") };
-                let base = before.replace(own.clone()).map(|base| ("upgrades_from".to_owned(), Cell::Text(base)));
+                tier.extend(before.replace(own.clone()).map(|base| ("upgrades_from".to_owned(), Cell::Text(base))));
+                tier.push(("id".to_owned(), Cell::Text(own)));
                 // A level keeps what it does not change.
-                let changes = Vec::from_iter(tier.into_iter().chain([("id".to_owned(), Cell::Text(own))]).chain(base));
-                fields.retain(|old| {
-                    changes.iter().all(|new| new.0 != old.0) && squash(&old.0) != "id" && squash(&old.0) != "key"
-                });
-                fields.extend(changes);
-                rows.push((format!("{}/{number}", tower.place), fields.clone()));
+                let changed: HashSet<_> = tier.iter().map(|own| &own.0).collect();
+                fields.retain(|old| !changed.contains(&old.0));
+                fields.extend(tier);
+                let kept = fields.iter().filter(|own| is_short(own)).take(MOST_COLUMNS + 1).cloned().collect();
+                rows.push((format!("{}/{number}", tower.place), std::mem::replace(&mut fields, kept)));
             }
         }
         rows
@@ -225,10 +236,7 @@ impl Search {
         for (wave, position) in waves.iter().zip(1_u32..) {
             let stated = wave.value.as_object().and_then(|own| field(own, WAVE_KEYS)).and_then(Value::as_f64);
             let keyed = || wave.key?.trim_start_matches(|own: char| !own.is_ascii_digit()).parse().ok();
-            let number = stated
-                .or_else(keyed)
-                .filter(|&own| own <= crate::model::limits::WAVES as f64)
-                .unwrap_or(position.into());
+            let number = stated.or_else(keyed).filter(|&own| own <= limits::WAVES as f64).unwrap_or(position.into());
             let mut shared = self.fields(wave.value, "", 0);
             shared.retain(|own| ![WAVE_KEYS, GROUP_KEYS].iter().any(|keys| is_among(&squash(&own.0), keys)));
             // A wave's own type and count are not its first group's.
@@ -249,13 +257,13 @@ impl Search {
             groups.extend(
                 groups.is_empty().then(|| (wave.place.clone(), vec![("groups".to_owned(), Cell::of_text("none"))])),
             );
-            for (place, mut fields) in groups {
-                fields.insert(0, ("wave".to_owned(), Cell::Number(number)));
-                let is_inherited =
-                    |own: &&(String, Cell)| is_among(&squash(&own.0), "path lane spacing interval spawninterval");
-                let inherited = Vec::from_iter(shared.iter().filter(is_inherited).cloned());
-                fields.splice(1..1, std::mem::replace(&mut shared, inherited));
-                rows.push((place, fields));
+            let is_for_each_group = |key| shared.iter().find(|own| squash(&own.0) == key && is_short(own)).cloned();
+            let inherited = Vec::from_iter(
+                ["path", "lane", "spacing", "interval", "spawninterval"].into_iter().filter_map(is_for_each_group),
+            );
+            for (place, fields) in groups.into_iter().take(MOST_ROWS + 1 - rows.len()) {
+                let of_the_wave = std::mem::replace(&mut shared, inherited.clone());
+                rows.push((place, [vec![("wave".to_owned(), Cell::Number(number))], of_the_wave, fields].concat()));
             }
         }
         rows

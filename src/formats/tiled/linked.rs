@@ -40,10 +40,10 @@ pub struct Linked {
 
 /// XML or JSON, whatever the file is called.
 pub fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(Node) -> Result<T, String>) -> Result<T, String> {
-    if text.trim_start().starts_with('<') {
-        from_xml(xml::parse(text)?.root_element())
-    } else {
+    if text.trim_start().starts_with('{') {
         project_file::from_json(text)
+    } else {
+        from_xml(xml::parse(text)?.root_element())
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Color32, Id, Label, Mesh, Pos2, Rect, RichText, ScrollArea, Sense, St
 
 use crate::formats::colours;
 use crate::formats::drawing::{Drawing, Form, Part};
-use crate::gui::theme::{palette, rgb};
+use crate::gui::theme::rgb;
 use crate::gui::widgets::{inputs, layout};
 use crate::model::{Choices, Map, Role, Spot, Terrain};
 
@@ -13,6 +13,7 @@ const LABEL_WIDTH: f32 = 190.0;
 /// Past these, a frame would take long. What has a role is drawn first.
 const MOST_DRAWN: usize = 60_000;
 const MOST_LISTED: usize = 200;
+const POINTED_AT: Color32 = rgb(0x4fe3ff);
 const ROLES: [(Role, &str, u32); 7] = [
     (Role::Road, "Road", colours::ROAD),
     (Role::Slots, "Slots", 0xf4f7fb),
@@ -58,7 +59,7 @@ fn layer_ui(
     hovered: &mut Vec<usize>,
 ) {
     let layer = drawing.parts[parts[0]].likeness.layer;
-    let (name, key) = (&drawing.layers[layer].name, ui.make_persistent_id(layer));
+    let (name, key) = (&drawing.layers[layer].name, ui.make_persistent_id((layer, parts.len())));
     let is_mixed = parts.iter().any(|&part| roles[part] != roles[parts[0]]);
     let mut is_open = ui.data(|data| data.get_temp(key)).unwrap_or(is_mixed && parts.len() <= 6);
     let mut row = |ui: &mut Ui, label: &str, name: &str, parts: &[usize], opener: Option<&mut bool>| {
@@ -73,8 +74,8 @@ fn layer_ui(
                             *is_open ^= inputs::icon(ui, if *is_open { "⏷" } else { "⏵" }, &format!("Parts of {name}"))
                                 .clicked()
                         }
-                        Some(_) => ui.add_space(24.0),
-                        None => ui.add_space(40.0),
+                        Some(_) => ui.add_space(34.0),
+                        None => ui.add_space(50.0),
                     }
                     ui.add(Label::new(if label.is_empty() { "(no name)" } else { label }).truncate());
                 },
@@ -98,7 +99,7 @@ fn layer_ui(
     };
     row(ui, name, name, parts, Some(&mut is_open));
     ui.data_mut(|data| data.insert_temp(key, is_open));
-    for &part in parts.iter().filter(|_| is_open).take(MOST_LISTED) {
+    for &part in parts.iter().filter(|_| is_open && parts.len() > 1).take(MOST_LISTED) {
         ui.push_id(part, |ui| {
             row(ui, &drawing.parts[part].label(), &drawing.full_label(&drawing.parts[part]), &[part], None)
         });
@@ -127,7 +128,7 @@ fn picture_ui(ui: &mut Ui, drawing: &Drawing, roles: &[Role], map: Option<&Map>,
     for &index in &order[skipped.map_or(0, |at| at + 1)..] {
         let (part, role) = (&drawing.parts[index], roles[index]);
         let colour = match role {
-            _ if lit.binary_search(&index).is_ok() => palette(ui).warning,
+            _ if lit.binary_search(&index).is_ok() => POINTED_AT,
             // Each kind of tile has a shade of its own, so that a road shows before it is chosen.
             Role::Nothing if part.likeness.form == Form::Tiles => {
                 Color32::from_black_alpha((index * 37 % 5 * 14) as u8)

@@ -94,7 +94,7 @@ pub fn ui(ui: &mut Ui, preview: &mut Preview, editor: &mut Editor, tab: &mut Tab
                 ),
             );
         }
-        Err(cause) => layout::coloured(ui, palette(ui).bad, without_flags(cause)),
+        Err(cause) => layout::coloured(ui, palette(ui).bad, format!("Not imported: {}", without_flags(cause))),
     });
     let buttons = ui.horizontal(|ui| {
         let is_confirmed =
