@@ -126,6 +126,7 @@ fn compound_headers_rolls_and_levels_give_towers() {
         &[
             "TowerID,attackDamage,fireCooldownMs,maxRange,goldCost\nsling,7,600,2.5,40",
             "id,mindamage,maxdamage,basecooldown,baserange,cost,splash\nsling,5,9,0.6,2.5,40,false",
+            "id,damage,RPM,range,cost\nsling,7,100,2.5,40",
             "id,dmgMin,dmgMax,reload min (ms),reload max (ms),attack_radius,purchase price\nsling,5,9,500,700,2.5,40",
             "id,damage,base damage,attack type,cooldown,min range,max range,cost\nsling,7,1,melee,0.6,1,2.5,40",
             r#"{"sling": {"damage": {"min": 5, "max": 9}, "weapon": {"cooldown": 0.6}, "range": 2.5, "price": 40}}"#,

@@ -138,7 +138,7 @@ const LOOSE_ENEMY_NAMES: &[&str] = &[
 const LOOSE_TOWER_NAMES: &[&str] = &[
     "damage|power|dam|damage per hit|damage per shot|hit damage|bullet damage|projectile damage",
     "interval|cd|cooldown time|cool time|recharge|recharge time|delay|attack time|time between shots\
-     |seconds between shots|time between attacks|frequency:/s",
+     |seconds between shots|time between attacks|frequency:/s|rpm:/min|speed:?",
     "range|reach|distance|rng",
     "cost|money|coins",
     "splash|splash range|aoe radius|aoe range|explosion radius",
