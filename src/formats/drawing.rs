@@ -199,6 +199,11 @@ impl Part {
 }
 
 impl Shape {
+    /// By a property, or else by the number in its name.
+    pub fn place_in_line(&self) -> Option<f64> {
+        self.number.or(split_number(&self.name).1)
+    }
+
     pub fn centre(&self) -> Spot {
         let mean =
             |along: fn(&Spot) -> f64| self.points.iter().map(along).sum::<f64>() / self.points.len().max(1) as f64;

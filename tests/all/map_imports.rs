@@ -118,6 +118,8 @@ fn only_what_is_meant_as_a_slot_or_a_road_is_one() {
             json!({"slots": [[1, 2]]}),
         );
     }
+    let platform = SLOT.replace("<object ", r#"<object class="base" "#);
+    assert_map(&map(6, 4, &(platform + LINE)), &[], json!({"slots": [[1, 2]]}));
     // Logic is often hidden, and then it is all there is.
     assert_map(&map(6, 4, &(SLOT.replace("name=", r#"visible="0" name="#) + LINE)), &[], json!({"slots": [[1, 2]]}));
     let set = r#"<tileset firstgid="1"><tile id="0"><properties><property name="canBuild" type="bool" value="true"/></properties></tile></tileset>"#;

@@ -1,9 +1,10 @@
 //! Maps from other editors.
 //!
-//! A reader gives a [`Drawing`]. `clues` says what a name suggests and `roles` what each part is taken for; `roads`
-//! and `tracing` make paths, and this file the rest of the map.
+//! A reader gives a [`Drawing`]. `clues` says what one name suggests, `guessing` what all of a part's do, and `roles`
+//! what it is taken for. `roads` and `tracing` make the paths, and this file the rest of the map.
 
 mod clues;
+mod guessing;
 mod roads;
 mod roles;
 mod tracing;

@@ -69,15 +69,11 @@ fn is_an_outline(shape: &Shape) -> bool {
 /// Whether boxes cover a road, and do not mark its corners: one is long, or they are unnumbered and all touch.
 fn is_paved(part: &Part) -> bool {
     let is_long = |shape: &Shape| shape.extent().iter().any(|&own| own > LARGEST_WAYPOINT);
-    let is_a_slab = |shape: &Shape| covers_ground(shape) && number_of(shape).is_none() && shape.next.is_none();
+    let is_a_slab = |shape: &Shape| covers_ground(shape) && shape.place_in_line().is_none() && shape.next.is_none();
     let touch = || {
         clusters(part.shapes.iter().flat_map(Shape::spread).map(Spot::tile).collect()).len() * 2 <= part.shapes.len()
     };
     part.shapes.iter().any(is_long) || (part.shapes.iter().all(is_a_slab) && touch())
-}
-
-fn number_of(shape: &Shape) -> Option<f64> {
-    shape.number.or(split_number(&shape.name).1)
 }
 
 /// The centre of each group of cells that touch.
@@ -180,8 +176,8 @@ fn waypoints(roles: &Roles, parts: &[&Part], [spawns, bases]: &[Vec<(usize, Spot
         linked(&all).into_iter().map(|road| (parts[0].likeness.layer, String::new(), road)).collect::<Vec<_>>();
     if roads.is_empty() {
         roads.extend(lanes.into_iter().map(|((layer, lane), mut road)| {
-            let is_numbered = road.iter().all(|shape| number_of(shape).is_some());
-            let key = |shape: &Shape| number_of(shape).filter(|_| is_numbered).unwrap_or_default();
+            let is_numbered = road.iter().all(|shape| shape.place_in_line().is_some());
+            let key = |shape: &Shape| shape.place_in_line().filter(|_| is_numbered).unwrap_or_default();
             road.sort_by(|a, b| key(a).total_cmp(&key(b)).then(a.order.cmp(&b.order)));
             (layer, lane, road)
         }));
