@@ -1,8 +1,9 @@
 //! Counts, spacing and connectivity: the constraints that reach beyond a cell's neighbours.
 
 use super::bits::Bits;
+use super::network::Network;
 use super::wave::Conflict;
-use super::{Face, Rules, Size};
+use super::{Rules, Size};
 
 pub struct Tally<const WORDS: usize> {
     pub group: Bits<WORDS>,
@@ -19,9 +20,9 @@ pub struct Globals<const WORDS: usize> {
     spacings: Vec<(Bits<WORDS>, u32)>,
     /// Cells that have just become one of a spaced group, each with that spacing's index.
     newly_spaced: Vec<(usize, usize)>,
-    /// By face: the variants whose socket there is part of the network.
-    open: Vec<Bits<WORDS>>,
-    members: Bits<WORDS>,
+    pub network: Option<Network<WORDS>>,
+    /// The tally of the network's members, if they are counted.
+    members: Option<usize>,
 }
 
 impl<const WORDS: usize> Globals<WORDS> {
@@ -38,14 +39,30 @@ impl<const WORDS: usize> Globals<WORDS> {
         // A spacing that covers every tile holds for the first cell from the start.
         let newly_spaced =
             (0..spacings.len()).filter(|&index| all.is_within(spacings[index].0)).map(|index| (0, index)).collect();
-        let open_on = |&face: &Face| Bits::of(rules.those(|own| set.connected.contains(&own.sockets[face as usize])));
-        let open: Vec<_> = rules.faces().iter().map(open_on).collect();
-        let members = open.iter().fold(Bits::NONE, |sum, &own| sum | own);
-        Self { size, tallies: tallies.collect(), spacings, newly_spaced, open, members }
+        let network = Network::of(rules, size);
+        Self { size, tallies: tallies.collect(), spacings, newly_spaced, network, members: None }
     }
 
-    pub fn has_network(&self) -> bool {
-        !self.members.is_empty()
+    /// From now on, keeps count of the cells that must be in the network.
+    pub fn count_members(&mut self, cells: &[Bits<WORDS>]) {
+        let Some(group) = self.network.as_ref().map(|network| network.members) else { return };
+        let certain = cells.iter().filter(|own| own.is_within(group)).count();
+        let possible = cells.iter().filter(|own| own.meets(group)).count();
+        self.members = Some(self.tallies.len());
+        self.tallies.push(Tally { group, min: 0, max: usize::MAX, certain, possible });
+    }
+
+    /// With the number of cells that must be in it.
+    pub fn counted_network(&self) -> Option<(&Network<WORDS>, usize)> {
+        Some((self.network.as_ref()?, self.tallies[self.members?].certain))
+    }
+
+    /// Has the spacings hold again for the cells within `radius` of `centre`, which have been given variants back.
+    pub fn respace(&mut self, cells: &[Bits<WORDS>], centre: usize, radius: u32) {
+        for (index, &(group, distance)) in self.spacings.iter().enumerate() {
+            let near = self.size.around(centre, [radius + distance, radius + distance, radius]);
+            self.newly_spaced.extend(near.filter(|&cell| cells[cell].is_within(group)).map(|cell| (cell, index)));
+        }
     }
 
     #[inline]
@@ -78,10 +95,8 @@ impl<const WORDS: usize> Globals<WORDS> {
     pub fn consequences(&mut self, cells: &[Bits<WORDS>]) -> Result<Vec<(usize, Bits<WORDS>)>, Conflict> {
         let mut found = Vec::new();
         if let Some((cell, index)) = self.newly_spaced.pop() {
-            let ([x, y, z], (group, distance)) = (self.size.place(cell), self.spacings[index]);
-            let around = |centre: u32| (centre + 1).saturating_sub(distance)..centre + distance;
-            let near =
-                around(y).flat_map(|y| around(x).map(move |x| [x, y, z])).filter_map(|place| self.size.cell(place));
+            let (group, distance) = self.spacings[index];
+            let near = self.size.around(cell, [distance.saturating_sub(1), distance.saturating_sub(1), 0]);
             // The cell itself gets a restriction that changes nothing, so that propagation comes back for the next.
             found.extend(near.filter(|&other| other != cell).map(|other| (other, !group)).chain([(cell, group)]));
         }
@@ -97,28 +112,5 @@ impl<const WORDS: usize> Globals<WORDS> {
             }
         }
         Ok(found)
-    }
-
-    /// Fails if cells that must be in the network can no longer all be joined, and names one in the smallest part.
-    pub fn check_network(&self, cells: &[Bits<WORDS>]) -> Result<(), Conflict> {
-        let (mut is_reached, mut stack, mut parts) = (vec![false; cells.len()], Vec::new(), Vec::new());
-        for start in (0..cells.len()).filter(|&cell| cells[cell].is_within(self.members)) {
-            let mut reached = 0;
-            stack.extend((!std::mem::replace(&mut is_reached[start], true)).then_some(start));
-            while let Some(cell) = stack.pop() {
-                reached += 1;
-                for ((&face, &open), other) in Face::ALL.iter().zip(&self.open).zip(self.size.neighbours(cell)) {
-                    let is_joined = |&other: &usize| {
-                        cells[cell].meets(open) && cells[other].meets(self.open[face.opposite() as usize])
-                    };
-                    if let Some(other) = other.filter(|&other| !is_reached[other]).filter(is_joined) {
-                        is_reached[other] = true;
-                        stack.push(other);
-                    }
-                }
-            }
-            parts.extend((reached > 0).then_some((reached, start)));
-        }
-        parts.iter().min().filter(|_| parts.len() > 1).map_or(Ok(()), |&(_, cell)| Err(Conflict::CutOff(cell)))
     }
 }

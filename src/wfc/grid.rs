@@ -69,6 +69,16 @@ impl Size {
         ]
     }
 
+    /// The cells within so many columns, rows and layers of one, in order.
+    pub fn around(self, centre: usize, reach: [u32; 3]) -> impl Iterator<Item = usize> {
+        let (centre, sides) = (self.place(centre), [self.width, self.height, self.layers]);
+        let along = move |axis: usize| {
+            centre[axis].saturating_sub(reach[axis])..(centre[axis] + reach[axis] + 1).min(sides[axis])
+        };
+        let rows = along(2).flat_map(move |z| along(1).map(move |y| z * self.height + y));
+        rows.flat_map(move |row| along(0).map(move |x| (row * self.width + x) as usize))
+    }
+
     pub fn describe(self, cell: usize) -> String {
         let [x, y, z] = self.place(cell);
         if self.layers == 1 { format!("[{x}, {y}]") } else { format!("[{x}, {y}, {z}]") }

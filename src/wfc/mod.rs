@@ -1,16 +1,18 @@
 //! Wave Function Collapse in two and three dimensions. It knows nothing of towers.
 //!
-//! A [`TileSet`] compiles to [`Rules`]. `solver` decides cells and backtracks, `wave` propagates, and `global` holds
-//! the constraints that reach beyond a cell's neighbours.
+//! A [`TileSet`] compiles to [`Rules`]. `solver` decides cells and backtracks, `wave` propagates, and `global` and
+//! `network` hold the constraints that reach beyond a cell's neighbours. `sweep` takes over on large and hard grids.
 
 mod bits;
 mod global;
 mod grid;
 mod mesh;
+mod network;
 mod patches;
 mod picture;
 mod rules;
 mod solver;
+mod sweep;
 mod tile_set;
 mod wave;
 

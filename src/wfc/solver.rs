@@ -2,6 +2,7 @@
 //!
 //! A conflict takes back the last decision and bans it. When that gets nowhere, the decisions around the conflict are
 //! dropped and the others replayed, over a wider area each time. When an attempt has used its budget, it restarts.
+//! A grid that this does not solve goes to a [`Sweep`], and a large one goes there as soon as it gives trouble.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,15 +11,19 @@ use rand::{RngExt, SeedableRng};
 
 use super::bits::Bits;
 use super::patches::{Landscape, affinity};
+use super::sweep::Sweep;
 use super::wave::{Conflict, Wave};
 use super::{Rules, Size};
 
-const ATTEMPTS: u32 = 8;
+pub const ATTEMPTS: u32 = 8;
 /// Backtracks with no progress before the area is cleared.
 const PATIENCE: u32 = 24;
 /// An attempt's budget, in changes to cells.
 const WORK: u64 = 3_000_000;
 const WORK_PER_CELL: u64 = 40;
+/// A grid of more cells gets one attempt, which ends once it has taken back this many changes for each cell.
+const SMALL_GRID: usize = 4_096;
+const WASTE_PER_CELL: u64 = 4;
 /// The network is checked about this many times on the way, so that the time stays linear in cells.
 const NETWORK_CHECKS: usize = 512;
 
@@ -47,7 +52,7 @@ pub enum Unsolved {
     Refused(String),
     #[error("there is no solution: {0}")]
     Impossible(String),
-    #[error("no solution was found in {ATTEMPTS} attempts; in the last, {0}")]
+    #[error("no solution was found; in the last attempt, {0}")]
     GaveUp(String),
     #[error("cancelled")]
     Cancelled,
@@ -75,21 +80,24 @@ pub fn solve(request: &Request, cancel: &AtomicBool) -> Result<Solution, Unsolve
 }
 
 #[derive(Clone, Copy)]
-struct Decision<const WORDS: usize> {
-    cell: usize,
-    choice: Bits<WORDS>,
+pub(super) struct Decision<const WORDS: usize> {
+    pub cell: usize,
+    pub choice: Bits<WORDS>,
     /// The length of the trail before it.
     trail: usize,
 }
 
-struct Solver<'a, const WORDS: usize> {
+pub(super) struct Solver<'a, const WORDS: usize> {
     request: &'a Request<'a>,
-    wave: Wave<WORDS>,
-    decisions: Vec<Decision<WORDS>>,
-    random: Xoshiro256PlusPlus,
+    pub wave: Wave<WORDS>,
+    pub decisions: Vec<Decision<WORDS>>,
+    pub random: Xoshiro256PlusPlus,
     landscape: Option<Landscape>,
     weights: Vec<(usize, f64)>,
     backtracks: u64,
+    /// The decisions that are final, and by cell how many had been made when it last changed.
+    committed: u32,
+    settled_at: Vec<u32>,
 }
 
 impl<'a, const WORDS: usize> Solver<'a, WORDS> {
@@ -104,21 +112,33 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             landscape,
             weights: Vec::new(),
             backtracks: 0,
+            committed: 0,
+            settled_at: vec![0; request.size.cells()],
         }
     }
 
     fn run(mut self, cancel: &AtomicBool) -> Result<Solution, Unsolved> {
         self.apply_pins_and_borders()?;
         self.settle(true).map_err(|conflict| Unsolved::Impossible(self.explain(conflict)))?;
-        let (start, mut attempts) = (self.wave.trail.len(), 1);
-        loop {
+        let start = self.wave.trail.len();
+        for _ in 0..if self.is_large() { 1 } else { ATTEMPTS } {
             match self.attempt(cancel) {
-                Err(Unsolved::GaveUp(_)) if attempts < ATTEMPTS => attempts += 1,
+                Err(Unsolved::GaveUp(_)) => self.decisions.clear(),
                 result => return result.map(|()| self.solution()),
             }
-            self.decisions.clear();
             self.wave.rewind(start);
         }
+        Sweep::new(&mut self).run(cancel)?;
+        Ok(self.solution())
+    }
+
+    /// The work at which so many attempts end, if they start now.
+    pub fn budget(&self, attempts: u32) -> u64 {
+        self.wave.work + u64::from(attempts) * (WORK + WORK_PER_CELL * self.wave.cells.len() as u64)
+    }
+
+    fn is_large(&self) -> bool {
+        self.wave.cells.len() > SMALL_GRID
     }
 
     fn apply_pins_and_borders(&mut self) -> Result<(), Unsolved> {
@@ -152,7 +172,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
 
     fn attempt(&mut self, cancel: &AtomicBool) -> Result<(), Unsolved> {
         let cells = self.wave.cells.len();
-        let (budget, stride) = (self.wave.work + WORK + WORK_PER_CELL * cells as u64, cells / NETWORK_CHECKS + 1);
+        let (budget, stride) = (self.budget(1), cells / NETWORK_CHECKS + 1);
         // The most decisions that have stood, and the backtracks and clearings since.
         let (mut furthest, mut stuck, mut clearings) = (0, 0, 0);
         loop {
@@ -169,7 +189,8 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
                 let Some(last) = self.decisions.last().copied() else {
                     return Err(Unsolved::Impossible(self.explain(conflict)));
                 };
-                if self.wave.work > budget {
+                let wasted = self.wave.work - self.wave.trail.len() as u64;
+                if self.wave.work > budget || (self.is_large() && wasted > WASTE_PER_CELL * cells as u64) {
                     return Err(Unsolved::GaveUp(self.explain(conflict)));
                 }
                 (self.backtracks, stuck) = (self.backtracks + 1, stuck + 1);
@@ -195,7 +216,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     }
 
     /// Tiles that a minimum count still needs are placed first, at random, so that they do not all end up in the last cells.
-    fn next_decision(&mut self) -> Option<(usize, Bits<WORDS>)> {
+    pub fn next_decision(&mut self) -> Option<(usize, Bits<WORDS>)> {
         let cells = &self.wave.cells;
         if let Some(group) =
             self.wave.globals.tallies.iter().find(|tally| tally.certain < tally.min).map(|tally| tally.group)
@@ -221,17 +242,30 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         Some((cell, Bits::of([variant])))
     }
 
-    fn decide(&mut self, cell: usize, choice: Bits<WORDS>, checks_network: bool) -> Result<(), Conflict> {
+    /// Records a decision that is about to be made.
+    pub fn note(&mut self, cell: usize, choice: Bits<WORDS>) {
         self.decisions.push(Decision { cell, choice, trail: self.wave.trail.len() });
+    }
+
+    /// Undoes the last decision that is not final or, if there is none, every change that is not.
+    pub fn take_back(&mut self) -> Option<Decision<WORDS>> {
+        let last = self.decisions.pop();
+        self.wave.rewind(last.map_or(0, |last| last.trail));
+        self.backtracks += 1;
+        last
+    }
+
+    fn decide(&mut self, cell: usize, choice: Bits<WORDS>, checks_network: bool) -> Result<(), Conflict> {
+        self.note(cell, choice);
         self.wave.restrict(cell, choice)?;
         self.settle(checks_network)
     }
 
     fn settle(&mut self, checks_network: bool) -> Result<(), Conflict> {
         self.wave.propagate()?;
-        if checks_network && self.wave.globals.has_network() {
+        if checks_network && let Some(network) = &self.wave.globals.network {
             self.wave.work += self.wave.cells.len() as u64 / 32;
-            self.wave.globals.check_network(&self.wave.cells)?;
+            network.check(&self.wave.cells)?;
         }
         Ok(())
     }
@@ -251,17 +285,25 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         self.settle(true)
     }
 
-    fn solution(&self) -> Solution {
-        let (mut settled_at, mut made) = (vec![0; self.wave.cells.len()], 0);
+    /// Makes the decisions so far final.
+    pub fn commit(&mut self) {
+        let mut made = 0;
         for (position, &(cell, _)) in self.wave.trail.iter().enumerate() {
             made += self.decisions[made..].iter().take_while(|decision| decision.trail <= position).count();
-            settled_at[cell as usize] = made as u32;
+            self.settled_at[cell as usize] = self.committed + made as u32;
         }
-        let variants = self.wave.cells.iter().flat_map(|cell| cell.members()).map(|variant| variant as u16).collect();
-        Solution { size: self.wave.size, variants, settled_at, backtracks: self.backtracks }
+        self.committed += made as u32;
+        self.decisions.clear();
+        self.wave.forget_trail();
     }
 
-    fn explain(&self, conflict: Conflict) -> String {
+    fn solution(mut self) -> Solution {
+        self.commit();
+        let variants = self.wave.cells.iter().flat_map(|cell| cell.members()).map(|variant| variant as u16).collect();
+        Solution { size: self.wave.size, variants, settled_at: self.settled_at, backtracks: self.backtracks }
+    }
+
+    pub fn explain(&self, conflict: Conflict) -> String {
         let Request { rules, size, .. } = self.request;
         let cause = match conflict {
             Conflict::Empty(cell, Some((neighbour, face))) => {

@@ -33,20 +33,30 @@ pub struct Wave<const WORDS: usize> {
     pub trail: Vec<(u32, Bits<WORDS>)>,
     /// Changes made so far, those taken back included.
     pub work: u64,
-    faces: &'static [Face],
+    /// By face: from a cell to its neighbour there.
+    steps: [isize; 6],
     /// By byte of a cell and that byte's value.
     sums: Vec<[Sums<WORDS>; 256]>,
     stack: Vec<usize>,
-    /// Entropy in the high half and the cell in the low. An entry is stale unless it matches `queued`.
+    /// Block, entropy and cell, from the high bits down. An entry is stale unless its entropy matches `queued`.
     queue: BinaryHeap<Reverse<u64>>,
     queued: Vec<u32>,
     /// The trail up to here is in the queue.
     noted: usize,
     /// Every undecided cell before this one is in the queue.
     untouched: usize,
+    /// By cell, if the cells are decided block by block.
+    blocks: Vec<u32>,
+    /// By cell: a bit for each face that has a neighbour.
+    inner_faces: Vec<u8>,
+    everything: Bits<WORDS>,
 }
 
 const NOT_QUEUED: u32 = u32::MAX;
+const CELL_BITS: u32 = Size::MOST_CELLS.ilog2();
+/// Entropy is in millionths, and that of the most variants allowed is below 7.
+const ENTROPY_BITS: u32 = 23;
+const MOST_ENTROPY: u32 = (1 << ENTROPY_BITS) - 1;
 
 impl<const WORDS: usize> Wave<WORDS> {
     pub fn new(rules: &Rules, size: Size) -> Self {
@@ -65,20 +75,39 @@ impl<const WORDS: usize> Wave<WORDS> {
                 table[lower | bit] = sum;
             }
         }
+        let (row, layer) = (size.width as isize, size.width as isize * size.height as isize);
+        let inner_faces = |cell| size.neighbours(cell).iter().rfold(0, |bits, own| bits << 1 | u8::from(own.is_some()));
         Self {
             size,
             cells: vec![Bits::of(0..count); size.cells()],
             globals: Globals::new(rules, size),
             trail: Vec::new(),
             work: 0,
-            faces: rules.faces(),
+            steps: [-row, 1, row, -1, layer, -layer],
             sums,
             stack: (0..size.cells()).rev().collect(),
             queue: BinaryHeap::new(),
             queued: vec![NOT_QUEUED; size.cells()],
             noted: 0,
             untouched: 0,
+            blocks: Vec::new(),
+            inner_faces: (0..size.cells()).map(inner_faces).collect(),
+            everything: Bits::of(0..count),
         }
+    }
+
+    /// From now on, no cell is chosen while one in an earlier block is undecided.
+    pub fn order_by(&mut self, blocks: Vec<u32>) {
+        self.blocks = blocks;
+        self.queue.clear();
+        self.queued.fill(NOT_QUEUED);
+        (0..self.cells.len()).for_each(|cell| self.enqueue(cell));
+        self.untouched = self.cells.len();
+    }
+
+    #[inline]
+    pub fn block_of(&self, cell: usize) -> u32 {
+        self.blocks.get(cell).copied().unwrap_or(0)
     }
 
     /// Leaves the cell only these variants. Call [`Self::propagate`] next.
@@ -101,17 +130,18 @@ impl<const WORDS: usize> Wave<WORDS> {
     pub fn propagate(&mut self) -> Result<(), Conflict> {
         loop {
             while let Some(cell) = self.stack.pop() {
-                let (own, neighbours, mut partners) = (self.cells[cell], self.size.neighbours(cell), [Bits::NONE; 6]);
+                let (own, inner_faces, mut partners) = (self.cells[cell], self.inner_faces[cell], [Bits::NONE; 6]);
                 for (byte, table) in self.sums.iter().enumerate() {
                     partners
                         .iter_mut()
                         .zip(&table[own.byte(byte)].partners)
                         .for_each(|(sum, more)| *sum = *sum | *more);
                 }
-                for &face in self.faces {
-                    if let Some(other) = neighbours[face as usize] {
-                        self.restrict(other, partners[face as usize])
-                            .map_err(|_| Conflict::Empty(other, Some((cell, face))))?;
+                for (index, allowed) in partners.into_iter().enumerate() {
+                    if inner_faces >> index & 1 == 1 {
+                        let other = cell.wrapping_add_signed(self.steps[index]);
+                        self.restrict(other, allowed)
+                            .map_err(|_| Conflict::Empty(other, Some((cell, Face::ALL[index]))))?;
                     }
                 }
             }
@@ -135,21 +165,43 @@ impl<const WORDS: usize> Wave<WORDS> {
         self.noted = self.noted.min(length);
     }
 
+    /// Makes the changes so far final.
+    pub fn forget_trail(&mut self) {
+        self.enqueue_changed();
+        self.trail.clear();
+        self.noted = 0;
+    }
+
+    /// Gives the cells within `radius` of `centre` all that `given` has for them. The trail must be empty. Call
+    /// [`Self::propagate`] next.
+    pub fn reopen(&mut self, centre: usize, radius: u32, given: &[Bits<WORDS>]) {
+        for cell in self.size.around(centre, [radius; 3]) {
+            self.globals.widened(std::mem::replace(&mut self.cells[cell], given[cell]), given[cell]);
+            self.enqueue(cell);
+        }
+        self.globals.respace(&self.cells, centre, radius);
+        self.stack.extend(self.size.around(centre, [radius + 1; 3]));
+    }
+
     /// The undecided cell of lowest entropy among those that anything has touched, or else the first undecided one.
     /// Ties go to the earlier cell, which keeps the decided region compact and its conflicts recent.
     pub fn most_constrained(&mut self) -> Option<usize> {
-        for index in std::mem::replace(&mut self.noted, self.trail.len())..self.trail.len() {
-            self.enqueue(self.trail[index].0 as usize);
-        }
+        self.enqueue_changed();
         while let Some(Reverse(entry)) = self.queue.pop() {
-            let cell = entry as u32 as usize;
-            if self.queued[cell] == (entry >> 32) as u32 {
+            let cell = (entry % Size::MOST_CELLS) as usize;
+            if self.queued[cell] == (entry >> CELL_BITS) as u32 & MOST_ENTROPY {
                 self.queued[cell] = NOT_QUEUED;
                 return Some(cell);
             }
         }
         self.untouched += self.cells[self.untouched..].iter().position(|own| own.has_several())?;
         Some(self.untouched)
+    }
+
+    fn enqueue_changed(&mut self) {
+        for index in std::mem::replace(&mut self.noted, self.trail.len())..self.trail.len() {
+            self.enqueue(self.trail[index].0 as usize);
+        }
     }
 
     #[inline]
@@ -161,9 +213,14 @@ impl<const WORDS: usize> Wave<WORDS> {
         }
         let sums = self.sums.iter().enumerate().map(|(byte, table)| &table[own.byte(byte)]);
         let (weight, weighted_log) = sums.fold((0.0, 0.0), |(a, b), sum| (a + sum.weight, b + sum.weighted_log));
-        let entropy = ((libm::log(weight) - weighted_log / weight) * 1e6) as u32;
+        // A block grows from what is decided, so cells that nothing has touched come last in it.
+        let entropy = match own == self.everything && !self.blocks.is_empty() {
+            true => MOST_ENTROPY,
+            false => ((libm::log(weight) - weighted_log / weight) * 1e6) as u32,
+        };
         if std::mem::replace(&mut self.queued[cell], entropy) != entropy {
-            self.queue.push(Reverse(u64::from(entropy) << 32 | cell as u64));
+            let rank = u64::from(self.block_of(cell)) << ENTROPY_BITS | u64::from(entropy);
+            self.queue.push(Reverse(rank << CELL_BITS | cell as u64));
         }
     }
 }
