@@ -1,12 +1,15 @@
 //! Makes a level's map: roads first, then slots beside them, then terrain around both by Wave Function Collapse.
 //! A maze has walls in the place of the first two.
 
+mod branch;
 mod building;
 mod field;
+mod lattice;
 mod road;
+mod slots;
 mod terrain;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -14,7 +17,7 @@ use rand::{RngExt, SeedableRng};
 pub use building::{footprint, place};
 pub use terrain::{Region, reroll};
 
-use crate::model::{Bounds, Map, Path, Span, Spot, length_of, limits, unused_id};
+use crate::model::{Bounds, Map, Path, Span, Spot, length_of, unused_id};
 use crate::wfc::{Rules, Unsolved};
 
 pub const LARGEST_SIDE: u32 = 256;
@@ -86,7 +89,7 @@ fn attempt(
     }
     match recipe.walls {
         Some(share) => lay_field(&mut map, old, recipe.roads, share, random)?,
-        None => lay_roads(&mut map, old, recipe, random)?,
+        None => lay_roads(&mut map, old, recipe, random, cancel)?,
     }
     let whole = Region::between(Spot::default(), Spot { x: map.width.into(), y: map.height.into() });
     reroll(&mut map, whole, tiles, random.random(), cancel)?;
@@ -114,27 +117,27 @@ fn lay_field(
     Ok(())
 }
 
-fn lay_roads(map: &mut Map, old: &Map, recipe: Recipe, random: &mut Xoshiro256PlusPlus) -> Result<(), Unsolved> {
+fn lay_roads(
+    map: &mut Map,
+    old: &Map,
+    recipe: Recipe,
+    random: &mut Xoshiro256PlusPlus,
+    cancel: &AtomicBool,
+) -> Result<(), Unsolved> {
     (map.free_placement, map.road_width) = (old.free_placement, old.road_width);
     let Span(least, most) = recipe.length;
     let no_room = || {
         format!(
-            "{} of {least} to {most} tiles cannot wind through this map without touching",
+            "{} of {least} to {most} tiles cannot wind from the edge of this map without touching",
             if recipe.roads == 1 { "a road" } else { "so many roads" }
         )
     };
-    let roads =
-        road::lay(map, recipe, random).filter(|roads| roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS);
-    add_paths(map, old, roads.ok_or_else(|| Unsolved::Impossible(no_room()))?, false);
-    // Every so many along the roadside, so that no stretch is left bare.
-    let mut due = random.random::<f64>();
-    for tile in map.roadside_tiles() {
-        due += recipe.slots * random.random_range(0.5..1.5);
-        if due >= 1.0 || (map.slots.is_empty() && recipe.slots > 0.0) {
-            due = (due - 1.0).max(0.0);
-            map.slots.push(tile);
-        }
+    let roads = road::lay(map, recipe, random, cancel);
+    if cancel.load(Ordering::Relaxed) {
+        return Err(Unsolved::Cancelled);
     }
+    add_paths(map, old, roads.ok_or_else(|| Unsolved::Impossible(no_room()))?, false);
+    map.slots = slots::spread(map, recipe.slots, random);
     Ok(())
 }
 

@@ -1,33 +1,31 @@
 //! Winding roads of a set length. They run along the lines of an uneven lattice, so that they never brush themselves.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::{LONGEST_ROAD, Recipe};
-use crate::model::{Map, Span, Spot};
+use super::lattice::{Lattice, Node, line};
+use super::{LONGEST_ROAD, Recipe, branch};
+use crate::model::{Cell, Map, Span, Spot, limits};
 
-/// The best-looking of this many layouts is kept.
-const LAYOUTS: usize = 24;
+/// The best-looking of this many layouts is kept: as many as let the further roads search this many tiles in all.
+const LAYOUTS: Span<usize> = Span(2, 24);
+const SEARCHED_TILES: usize = 1 << 20;
 const TRIES: usize = 120;
+/// Of a road that has no need to save corners.
+const STRAIGHT_ON: f64 = 0.35;
+/// Dead ends add corners too, so a road aims at this share of those that it may have.
+const CORNER_SHARE: f64 = 0.5;
 
-/// A column line and a row line.
-type Node = (usize, usize);
-
-struct Lattice<'a> {
-    columns: Vec<i32>,
-    rows: Vec<i32>,
-    blocked: &'a HashSet<(i32, i32)>,
-}
-
-/// Each road's corners, from its spawn to the base that they share.
-pub fn lay(map: &Map, recipe: Recipe, random: &mut impl Rng) -> Option<Vec<Vec<Spot>>> {
+/// Each road's corners, from its spawn on the map's edge to the base that they share.
+pub fn lay(map: &Map, recipe: Recipe, random: &mut impl Rng, cancel: &AtomicBool) -> Option<Vec<Vec<Spot>>> {
     let obstacles = map.pinned.iter().filter(|&&tile| !map.terrain_under(tile).is_buildable()).map(|tile| tile.tile());
     let blocked = obstacles.flat_map(|(x, y)| [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]).collect();
     let (area, Span(least, most)) = (f64::from(map.width * map.height), recipe.length);
     let shortest = f64::from(least.max(1));
-    let layouts = (0..TRIES).filter_map(|tried| {
+    let layouts = (0..TRIES).take_while(|_| !cancel.load(Ordering::Relaxed)).filter_map(|tried| {
         // Later tries pack tighter, and aim nearer the shortest length allowed.
         let slack = 1.0 - (tried as f64 * 1.5 / TRIES as f64).min(1.0);
         let longest = f64::from(most.min(LONGEST_ROAD)).min(area * 0.3).max(shortest);
@@ -43,9 +41,14 @@ pub fn lay(map: &Map, recipe: Recipe, random: &mut impl Rng) -> Option<Vec<Vec<S
         columns[0] = 0;
         let spare = map.height as i32 - 1 - rows[rows.len() - 1] - rows[0];
         rows.iter_mut().for_each(|row| *row += spare / 2);
-        Lattice { columns, rows, blocked: &blocked }.roads(length as i32, recipe.roads, random)
+        let corners = CORNER_SHARE * (limits::PATH_POINTS / recipe.roads) as f64;
+        let straight_on = (1.0 - pitch * corners / length).max(STRAIGHT_ON);
+        let lattice = Lattice { columns, rows, straight_on, map, blocked: &blocked };
+        let roads = roads(&lattice, length as i32, recipe, random)?;
+        (roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS).then_some(roads)
     });
-    layouts.take(LAYOUTS).max_by(|a, b| appeal(map, a).total_cmp(&appeal(map, b)))
+    let wanted = SEARCHED_TILES / (area as usize * (recipe.roads - 1)).max(1);
+    layouts.take(wanted.clamp(LAYOUTS.0, LAYOUTS.1)).max_by(|a, b| appeal(map, a).total_cmp(&appeal(map, b)))
 }
 
 /// Roads look best when they spread over the map, and end far from where they start.
@@ -64,92 +67,46 @@ fn appeal(map: &Map, roads: &[Vec<Spot>]) -> f64 {
     let ends = roads
         .iter()
         .map(|road| (road[0], road[road.len() - 1]))
-        .map(|(spawn, base)| 0.4 * spawn.distance(base) - 2.0 * inland(spawn) - 0.3 * inland(base));
+        .map(|(spawn, base)| 0.4 * spawn.distance(base) - 0.3 * inland(base));
     ends.sum::<f64>() - probes.map(gap).sum::<f64>() * 0.12
 }
 
-impl Lattice<'_> {
-    fn tile(&self, (column, row): Node) -> (i32, i32) {
-        (self.columns[column], self.rows[row])
+/// The first road starts on the left, and each of the others joins one that is there.
+fn roads(lattice: &Lattice, length: i32, recipe: Recipe, random: &mut impl Rng) -> Option<Vec<Vec<Spot>>> {
+    let spawn = (0, random.random_range(0..lattice.rows.len() as u32) as usize);
+    let trunk = wander(lattice, spawn, length, random)?;
+    let mut roads = vec![line(trunk.iter().map(|&node| lattice.tile(node)))];
+    roads[0].truncate(length as usize + 1);
+    for _ in 1..recipe.roads {
+        roads.push(branch::lay(lattice, &roads, recipe.length, random)?);
     }
-
-    fn distance(&self, a: Node, b: Node) -> i32 {
-        let (a, b) = (self.tile(a), self.tile(b));
-        (a.0 - b.0).abs() + (a.1 - b.1).abs()
-    }
-
-    fn steps(&self, from: Node) -> Vec<Node> {
-        let (column, row) = from;
-        let around =
-            [(column + 1, row), (column.wrapping_sub(1), row), (column, row + 1), (column, row.wrapping_sub(1))];
-        let is_clear = |&to: &Node| {
-            let (a, b) = (self.tile(from), self.tile(to));
-            (a.0.min(b.0)..=a.0.max(b.0))
-                .all(|x| (a.1.min(b.1)..=a.1.max(b.1)).all(|y| !self.blocked.contains(&(x, y))))
-        };
-        around.into_iter().filter(|to| to.0 < self.columns.len() && to.1 < self.rows.len()).filter(is_clear).collect()
-    }
-
-    /// Every road after the first grows backwards from a junction with the first.
-    fn roads(&self, length: i32, count: usize, random: &mut impl Rng) -> Option<Vec<Vec<Spot>>> {
-        let spawn = (0, random.random_range(0..self.rows.len() as u32) as usize);
-        let trunk = self.wander(spawn, length, &HashSet::new(), random)?;
-        let (mut taken, mut roads): (HashSet<_>, _) =
-            (trunk.iter().copied().collect(), vec![self.tiles(&trunk, length)]);
-        for _ in 1..count {
-            let is_junction = |&at: &usize| self.steps(trunk[at]).iter().any(|node| !taken.contains(node));
-            let &junction =
-                Vec::from_iter(((trunk.len() / 4).max(1)..trunk.len() * 2 / 3).filter(is_junction)).choose(random)?;
-            let before: i32 = trunk[..=junction].windows(2).map(|leg| self.distance(leg[0], leg[1])).sum();
-            let branch = self.wander(trunk[junction], before, &taken, random)?;
-            let shared = roads[0][before as usize + 1..].to_vec();
-            roads.push(self.tiles(&branch, before).into_iter().rev().chain(shared).collect());
-            taken.extend(branch);
-        }
-        Some(roads.iter().map(|tiles| corners(tiles)).collect())
-    }
-
-    /// A walk of at least this length that visits no node twice. At a dead end it joins its own side and turns its
-    /// tail round (the backbite move), which gives it a new end to grow from.
-    fn wander(&self, start: Node, length: i32, taken: &HashSet<Node>, random: &mut impl Rng) -> Option<Vec<Node>> {
-        let (mut walk, mut visited, mut walked) = (vec![start], HashSet::from([start]), 0);
-        for _ in 0..length * 4 + 20 {
-            let head = walk[walk.len() - 1];
-            let steps = self.steps(head);
-            let free =
-                Vec::from_iter(steps.iter().copied().filter(|node| !visited.contains(node) && !taken.contains(node)));
-            let ahead = walk
-                .len()
-                .checked_sub(2)
-                .map(|at| ((head.0 * 2).wrapping_sub(walk[at].0), (head.1 * 2).wrapping_sub(walk[at].1)));
-            let straight_on = ahead.filter(|node| free.contains(node) && random.random_bool(0.35));
-            if let Some(next) = straight_on.or_else(|| free.choose(random).copied()) {
-                walked += self.distance(head, next);
-                walk.push(next);
-                visited.insert(next);
-                if walked >= length {
-                    return Some(walk);
-                }
-            } else if let Some(at) = steps.choose(random).and_then(|side| walk.iter().position(|node| node == side)) {
-                walked += self.distance(walk[at], head) - self.distance(walk[at], walk[at + 1]);
-                walk[at + 1..].reverse();
-            }
-        }
-        None
-    }
-
-    /// Every tile of the walk's first `length`.
-    fn tiles(&self, walk: &[Node], length: i32) -> Vec<(i32, i32)> {
-        let legs = walk.windows(2).flat_map(|leg| {
-            let (from, to) = (self.tile(leg[0]), self.tile(leg[1]));
-            (1..=self.distance(leg[0], leg[1]))
-                .map(move |step| (from.0 + (to.0 - from.0).signum() * step, from.1 + (to.1 - from.1).signum() * step))
-        });
-        [self.tile(walk[0])].into_iter().chain(legs.take(length as usize)).collect()
-    }
+    Some(roads.iter().map(|tiles| corners(tiles)).collect())
 }
 
-fn corners(tiles: &[(i32, i32)]) -> Vec<Spot> {
+/// A walk of at least this length that visits no node twice. At a dead end it joins its own side and turns its
+/// tail round (the backbite move), which gives it a new end to grow from.
+fn wander(lattice: &Lattice, start: Node, length: i32, random: &mut impl Rng) -> Option<Vec<Node>> {
+    let (mut walk, mut visited, mut walked) = (vec![start], HashSet::from([start]), 0);
+    for _ in 0..length * 4 + 20 {
+        let head = walk[walk.len() - 1];
+        let steps = lattice.steps(head);
+        let free = Vec::from_iter(steps.iter().copied().filter(|node| !visited.contains(node)));
+        if let Some(next) = lattice.choose_step(&walk, &free, random) {
+            walked += lattice.distance(head, next);
+            walk.push(next);
+            visited.insert(next);
+            if walked >= length {
+                return Some(walk);
+            }
+        } else if let Some(at) = steps.choose(random).and_then(|side| walk.iter().position(|node| node == side)) {
+            walked += lattice.distance(walk[at], head) - lattice.distance(walk[at], walk[at + 1]);
+            walk[at + 1..].reverse();
+        }
+    }
+    None
+}
+
+fn corners(tiles: &[Cell]) -> Vec<Spot> {
     let bends =
         tiles.windows(3).filter(|three| three[0].0 != three[2].0 && three[0].1 != three[2].1).map(|three| three[1]);
     [tiles[0]].into_iter().chain(bends).chain([tiles[tiles.len() - 1]]).map(Spot::from).collect()
