@@ -17,21 +17,20 @@ const BANDS: i32 = 3;
 
 /// The road's tiles, from its spawn to the base.
 pub fn lay(lattice: &Lattice, roads: &[Vec<Cell>], span: Span<u32>, random: &mut impl Rng) -> Option<Vec<Cell>> {
+    let base = *roads[0].last()?;
     let onward = roads.iter().flat_map(|road| (0..road.len()).map(move |at| &road[at..]));
     let onward = onward.filter_map(|rest| Some((lattice.node_at(rest[0])?, rest))).collect();
     let search = Search {
         lattice,
         remaining: remaining(lattice, &onward),
         onward,
+        base,
         spawns: roads.iter().map(|road| road[0]).collect(),
         span: Span(span.0 as usize, span.1 as usize),
         ideal: roads[0].len() - 1,
     };
-    let base = *roads[0].last()?;
     let mut gates = lattice.gates();
-    gates.retain(|(gate, node)| {
-        tiles_between(*gate, base) as usize <= search.ideal && !search.onward.contains_key(node)
-    });
+    gates.retain(|(gate, node)| tiles_between(*gate, base) as usize <= search.ideal && search.is_free(*node));
     gates.shuffle(random);
     let room = |gate: Cell| search.spawns.iter().map(|&spawn| tiles_between(spawn, gate)).min().unwrap_or(0);
     let most_room = gates.iter().map(|own| room(own.0)).max()?;
@@ -63,6 +62,7 @@ struct Search<'a> {
     /// By node that a road passes: the tiles from there to the base.
     onward: FxHashMap<Node, &'a [Cell]>,
     remaining: FxHashMap<Node, usize>,
+    base: Cell,
     spawns: Vec<Cell>,
     span: Span<usize>,
     /// The first road's length.
@@ -70,6 +70,11 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The base may lie between two nodes, and so right beside one that no road has.
+    fn is_free(&self, node: Node) -> bool {
+        !self.onward.contains_key(&node) && tiles_between(self.lattice.tile(node), self.base) > 1
+    }
+
     /// Explores the free nodes depth first, which passes the roads by ways of many lengths. Gives the best with its flaw.
     fn best_from(&self, gate: Cell, start: Node, random: &mut impl Rng) -> Option<(usize, Vec<Cell>)> {
         let (lattice, mut best) = (self.lattice, None::<(usize, Vec<Node>)>);
@@ -87,7 +92,7 @@ impl Search<'_> {
             // Turning back before it is too long keeps the search among ways of about the right length.
             let is_in_reach =
                 |to: Node| self.remaining.get(&to).is_some_and(|rest| length_to(to) + rest <= self.span.1);
-            steps.retain(|&to| !visited.contains(&to) && !self.onward.contains_key(&to) && is_in_reach(to));
+            steps.retain(|&to| !visited.contains(&to) && self.is_free(to) && is_in_reach(to));
             if let Some(next) = lattice.choose_step(&walk, &steps, random) {
                 walked = length_to(next);
                 walk.push(next);

@@ -10,10 +10,11 @@ use super::lattice::{Lattice, Node, line};
 use super::{LONGEST_ROAD, Recipe, branch};
 use crate::model::{Cell, Map, Span, Spot, limits};
 
-/// The best-looking of this many layouts is kept: as many as let the further roads search this many tiles in all.
-const LAYOUTS: Span<usize> = Span(2, 24);
+/// As many tries as let the further roads search this many tiles in all, within these bounds.
 const SEARCHED_TILES: usize = 1 << 20;
-const TRIES: usize = 120;
+const TRIES: Span<usize> = Span(6, 120);
+/// The best-looking layout is kept, of one for so many tries.
+const TRIES_PER_LAYOUT: usize = 5;
 /// Of a road that has no need to save corners.
 const STRAIGHT_ON: f64 = 0.35;
 /// Dead ends add corners too, so a road aims at this share of those that it may have.
@@ -25,9 +26,10 @@ pub fn lay(map: &Map, recipe: Recipe, random: &mut impl Rng, cancel: &AtomicBool
     let blocked = obstacles.flat_map(|(x, y)| [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]).collect();
     let (area, Span(least, most)) = (f64::from(map.width * map.height), recipe.length);
     let shortest = f64::from(least.max(1));
-    let layouts = (0..TRIES).take_while(|_| !cancel.load(Ordering::Relaxed)).filter_map(|tried| {
+    let tries = (SEARCHED_TILES / (area as usize * (recipe.roads - 1)).max(1)).clamp(TRIES.0, TRIES.1);
+    let layouts = (0..tries).take_while(|_| !cancel.load(Ordering::Relaxed)).filter_map(|tried| {
         // Later tries pack tighter, and aim nearer the shortest length allowed.
-        let slack = 1.0 - (tried as f64 * 1.5 / TRIES as f64).min(1.0);
+        let slack = 1.0 - (tried as f64 * 1.5 / tries as f64).min(1.0);
         let longest = f64::from(most.min(LONGEST_ROAD)).min(area * 0.3).max(shortest);
         let length = (shortest + (longest - shortest) * slack * random.random::<f64>()).round();
         let pitch = (slack * 0.72 * area / (length * (1.0 + 0.5 * (recipe.roads - 1) as f64)))
@@ -47,8 +49,7 @@ pub fn lay(map: &Map, recipe: Recipe, random: &mut impl Rng, cancel: &AtomicBool
         let roads = roads(&lattice, length as i32, recipe, random)?;
         (roads.iter().map(Vec::len).sum::<usize>() <= limits::PATH_POINTS).then_some(roads)
     });
-    let wanted = SEARCHED_TILES / (area as usize * (recipe.roads - 1)).max(1);
-    layouts.take(wanted.clamp(LAYOUTS.0, LAYOUTS.1)).max_by(|a, b| appeal(map, a).total_cmp(&appeal(map, b)))
+    layouts.take(tries.div_ceil(TRIES_PER_LAYOUT)).max_by(|a, b| appeal(map, a).total_cmp(&appeal(map, b)))
 }
 
 /// Roads look best when they spread over the map, and end far from where they start.
