@@ -1,10 +1,12 @@
 //! Adding, renaming and deleting the rows of the project's three named tables.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::model::look::{self, Drawn, Look};
 use crate::model::{Enemy, Level, Project, Tower, limits, unused_id};
 
 pub trait Row: Clone + Serialize + DeserializeOwned {
@@ -29,6 +31,9 @@ pub trait Row: Clone + Serialize + DeserializeOwned {
     fn delete(project: &mut Project, index: usize) {
         Self::table(project).remove(index);
     }
+
+    /// Puts right what an edit has done to the table's looks.
+    fn keep_looks(_table: &mut [Self], _before: &[Self]) {}
 }
 
 macro_rules! row {
@@ -65,6 +70,10 @@ macro_rules! row {
                 fn delete(project: &mut Project, index: usize) {
                     project.$delete(index);
                 }
+
+                fn keep_looks(table: &mut [Self], before: &[Self]) {
+                    keep_looks(table, before);
+                }
             )?
         }
     };
@@ -84,7 +93,8 @@ pub enum RowEdit<'a> {
 
 /// Gives the rows to select afterwards.
 pub fn edit<R: Row>(project: &mut Project, selected: Range<usize>, edit: &RowEdit) -> Result<Range<usize>, String> {
-    match *edit {
+    let before = R::table(project).clone();
+    let selected = match *edit {
         RowEdit::Delete => {
             selected.clone().rev().for_each(|row| R::delete(project, row));
             Ok(selected.start..selected.start + 1)
@@ -94,7 +104,24 @@ pub fn edit<R: Row>(project: &mut Project, selected: Range<usize>, edit: &RowEdi
             let new = new_rows(edit, &R::table(project)[selected.clone()], R::starter(), R::PLURAL)?;
             insert(project, selected.end, new)
         }
+    };
+    R::keep_looks(R::table(project), &before);
+    selected
+}
+
+/// Old rows look as they did, wherever they are now. A new row that would look like one of them gets a look of its own.
+fn keep_looks<R: Row + Drawn>(table: &mut [R], before: &[R]) {
+    let glyphs = look::glyphs(before);
+    let by_id: HashMap<_, _> = before.iter().map(R::id).zip(&glyphs).collect();
+    let wanted = Vec::from_iter(table.iter().map(|row| by_id.get(row.id()).copied()));
+    for (row, _) in table.iter_mut().zip(&wanted).filter(|own| own.1.is_none()) {
+        let (shape, colour) = (row.look().shape, row.look().colour);
+        let is_taken = glyphs.iter().any(|old| (Some(old.shape), Some(old.colour)) == (shape, colour));
+        if is_taken || before.iter().any(|old| old.look() == row.look()) {
+            *row.look_mut() = Look::default();
+        }
     }
+    look::keep(table, &wanted);
 }
 
 /// What an edit puts in after the selected rows.

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use super::{FileError, files, gltf, tile_file};
+use super::{FileError, files, gltf, images, tile_file};
 use crate::wfc::{Picture, Rules, Solution, Viewpoint, quads};
 
 /// A picture's longer side is about this many pixels, unless that would give a tile less than one.
 const PICTURE_SIDE: usize = 1_024;
+/// Tiles with images are drawn at the images' own size, unless that would make it longer than this.
+const MOST_PICTURE_SIDE: usize = 4_096;
 const MOST_SHAPED_BLOCKS: usize = 32_768;
 
 pub fn check_name(path: &Path, rules: &Rules) -> Result<(), FileError> {
@@ -19,12 +21,12 @@ pub fn write(path: &Path, rules: &Rules, solution: &Solution) -> Result<(), File
     let (size, refuse) = (solution.size, |cause: String| FileError::Content { path: path.to_owned(), cause });
     let bytes = match (files::extension(path).as_str(), rules.set.is_3d()) {
         ("json", _) => tile_file::solution_text(rules, solution).into_bytes(),
-        (_, false) => png(&Picture::of_tiles(
-            rules,
-            solution,
-            (PICTURE_SIDE / size.width.max(size.height) as usize).clamp(1, 32),
-            |_| true,
-        )),
+        (_, false) => {
+            let images = images::of_variants(rules);
+            let plain = (PICTURE_SIDE / size.width.max(size.height) as usize).clamp(1, 32);
+            let side = Picture::natural_side(&images, size, MOST_PICTURE_SIDE).unwrap_or(plain);
+            png(&Picture::of_tiles(&Picture::of_variants(rules, &images, side), solution, |_| true))
+        }
         _ if size.cells() > MOST_SHAPED_BLOCKS => {
             return Err(refuse(format!("a model has at most {MOST_SHAPED_BLOCKS} blocks; write JSON instead")));
         }

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::tile_images::{self, Source};
 use super::{FileError, files, json, presets, project_file, tile_xml};
 use crate::model::Project;
 use crate::wfc::{Rules, Solution, TILES_FORMAT, TileSet};
 
-const PRESETS: [(&str, &str); 2] = [
-    ("terrain", include_str!("../../presets/tiles/terrain.json")),
-    ("building", include_str!("../../presets/tiles/building.json")),
-];
+const PRESETS: [&str; 2] =
+    [include_str!("../../presets/tiles/terrain.json"), include_str!("../../presets/tiles/building.json")];
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,19 +22,33 @@ pub struct TileFile {
 
 /// Reads a file or `preset:NAME`. `subset` picks one of an XML file's subsets.
 pub fn load(source: &Path, subset: Option<&str>) -> Result<TileSet, FileError> {
+    load_with_note(source, subset).map(|(set, _)| set)
+}
+
+/// The note says which of the tiles' images could not be had.
+pub fn load_with_note(source: &Path, subset: Option<&str>) -> Result<(TileSet, Option<String>), FileError> {
     let is_xml = files::extension(source) == "xml";
-    let parsed = match presets::name_in(source) {
-        _ if subset.is_some() && !is_xml => Err("only XML tile sets have subsets".to_owned()),
-        Some(name) => (PRESETS.iter().find(|own| own.0.eq_ignore_ascii_case(name)))
-            .map_or(Err("there is no such tile set; there are terrain and building".to_owned()), |own| parse(own.1)),
-        None if is_xml => tile_xml::parse(
-            &files::read_text(source)?,
-            &source.file_stem().unwrap_or_default().to_string_lossy(),
-            subset,
-        ),
-        None => parse(&files::read_text(source)?),
+    let refuse = |cause: String| FileError::Content { path: source.to_owned(), cause };
+    if subset.is_some() && !is_xml {
+        return Err(refuse("only XML tile sets have subsets".to_owned()));
+    }
+    if let Some(name) = presets::name_in(source) {
+        let preset = built_in().iter().find(|set| set.name.eq_ignore_ascii_case(name));
+        let unknown = || refuse("there is no such tile set; there are terrain and building".to_owned());
+        return Ok((preset.ok_or_else(unknown)?.clone(), None));
+    }
+    let (text, folder) = (files::read_text(source)?, tile_images::folder(source));
+    let (mut set, sources) = if is_xml {
+        tile_xml::parse(&text, &source.file_stem().unwrap_or_default().to_string_lossy(), subset).map_err(refuse)?
+    } else {
+        let set = parse(&text).map_err(refuse)?;
+        let sources = set.tiles.iter().map(|tile| Source { stem: tile.name.clone(), orientation: 0 }).collect();
+        (set, sources)
     };
-    parsed.map_err(|cause| FileError::Content { path: source.to_owned(), cause })
+    // A set of ours needs no images.
+    let has_images = is_xml || (folder.is_dir() && !set.is_3d());
+    let note = has_images.then(|| tile_images::attach(&mut set, &sources, &folder)).flatten();
+    Ok((set, note))
 }
 
 pub fn parse(text: &str) -> Result<TileSet, String> {
@@ -49,7 +62,7 @@ pub fn to_text(set: &TileSet) -> String {
 
 pub fn built_in() -> &'static [TileSet; 2] {
     static SETS: std::sync::OnceLock<[TileSet; 2]> = std::sync::OnceLock::new();
-    SETS.get_or_init(|| PRESETS.map(|own| parse(own.1).expect("the built-in tile sets are valid")))
+    SETS.get_or_init(|| PRESETS.map(|own| parse(own).expect("the built-in tile sets are valid")))
 }
 
 /// The tile set that maps are made of: the project's own `terrain`, or else the built-in one.

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use roxmltree::Node;
 
+use super::tile_images::Source;
 use super::{number, xml};
 use crate::wfc::{Colour, Face, Tile, TileSet};
 
@@ -24,13 +25,18 @@ fn symmetry(letter: &str) -> Option<&'static [(usize, usize)]> {
     })
 }
 
-pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, String> {
+/// With the source of each tile's image.
+pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<(TileSet, Vec<Source>), String> {
     let document = xml::parse(text)?;
     let list = |outer: &'static str, inner: &'static str| {
         xml::children(document.root_element(), outer).flat_map(move |own| xml::children(own, inner))
     };
     let kept = subset.map(|wanted| members_of(list("subsets", "subset").collect(), wanted)).transpose()?;
 
+    // A unique set has an image for each orientation, and any other turns one image.
+    let is_unique =
+        document.root_element().attribute("unique").is_some_and(|own| own.trim().eq_ignore_ascii_case("true"));
+    let mut sources = Vec::new();
     // By tile of ours: what turning and mirroring make of it. By name: its orientations, or none if the subset drops it.
     let (mut tiles, mut moves, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for node in list("tiles", "tile") {
@@ -45,6 +51,8 @@ pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, St
                 colour: Some(Colour::of_name(name)),
                 ..Tile::new(if index == 0 { name.to_owned() } else { format!("{name} {index}") }, Vec::new())
             });
+            let (stem, orientation) = if is_unique { (format!("{name} {index}"), 0) } else { (name.to_owned(), index) };
+            sources.push(Source { stem, orientation });
             moves.push((first + turned, first + mirrored));
         }
         if known.insert(name, is_kept.then_some(first)).is_some() || tiles.len() > MOST_TILES {
@@ -81,7 +89,7 @@ pub fn parse(text: &str, name: &str, subset: Option<&str>) -> Result<TileSet, St
         }
     }
     let fits = give_sockets(&mut tiles, &touching);
-    Ok(TileSet { name: name.to_owned(), tiles, fits, ..TileSet::default() })
+    Ok((TileSet { name: name.to_owned(), tiles, fits, ..TileSet::default() }, sources))
 }
 
 fn members_of<'a>(subsets: Vec<Node<'a, 'a>>, wanted: &str) -> Result<BTreeSet<&'a str>, String> {

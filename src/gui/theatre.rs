@@ -80,7 +80,7 @@ impl Theatre {
             layout::scrolled(ui, |ui| {
                 self.choice_ui(ui, editor, view);
                 if let Ok((viewing, ..)) = self.cue(editor, view) {
-                    summary_ui(ui, viewing);
+                    summary_ui(ui, &editor.document.project, viewing);
                 }
             });
         });
@@ -172,7 +172,7 @@ fn transport_ui(ui: &mut Ui, clock: &mut Clock, viewing: &Viewing, now: Ticks) {
     }
 }
 
-fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
+fn summary_ui(ui: &mut Ui, project: &crate::model::Project, viewing: &Viewing) {
     let (replay, metric) = (&viewing.replay, viewing.stage.level.metric);
     let record = &replay.waves[&viewing.choice.wave];
     ui.separator();
@@ -189,7 +189,7 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
     for (&enemy, count) in &record.leaked {
         ui.horizontal(|ui| {
             glyph::enemy_ui(ui, enemy.0);
-            ui.label(format!("{} ×{count}", replay.arena[enemy].id));
+            ui.label(format!("{} ×{count}", project.enemy_title(&replay.arena[enemy].id)));
         });
     }
 
@@ -203,11 +203,11 @@ fn summary_ui(ui: &mut Ui, viewing: &Viewing) {
         let (id, is_tower) = (&row.id, tower.kind.0 < replay.arena.table_length);
         // Soldiers look like the tower that they come from.
         let look = replay.arena.tower_rows.iter().position(|own| own.id == *id).unwrap_or_default();
-        let name = if is_tower { format!("{id} at {at}") } else { row.title().to_owned() };
+        let name = if is_tower { format!("{} at {at}", row.title()) } else { row.title().to_owned() };
         ui.horizontal(|ui| {
             glyph::tower_ui(ui, look, &id.0);
             let share = format!("{:.0}%", 100.0 * damage / total);
-            layout::meter(ui, damage / most, glyph::tower_colour(look), &name, &share);
+            layout::meter(ui, damage / most, glyph::tower_colour(ui.ctx(), look), &name, &share);
         });
     }
 }

@@ -31,10 +31,19 @@ pub fn footprint(rules: &Rules, solution: &Solution, seed: u32) -> Building {
     }
 }
 
-/// The slots under it go. A new base takes the place of one that stands there.
-pub fn place(map: &mut Map, building: Building) {
-    let covered = building.tiles();
-    map.slots.retain(|slot| !covered.contains(&slot.tile()));
-    map.buildings.retain(|other| other.at != building.at);
+/// The slots under it go, and a building that stands on the same spot. Says so, if there were any.
+pub fn place(map: &mut Map, building: Building) -> Option<String> {
+    let (covered, noun) = (building.tiles(), if building.is_base { "base" } else { "building" });
+    let slots = Vec::from_iter(map.slots.extract_if(.., |slot| covered.contains(&slot.tile())));
+    let replaced = map.buildings.extract_if(.., |other| other.at == building.at).count();
     map.buildings.push(building);
+    let slots = match slots[..] {
+        [] => None,
+        [only] => Some(format!("the slot at {only}")),
+        _ => Some(format!("{} slots", slots.len())),
+    };
+    let gone =
+        Vec::from_iter(slots.into_iter().chain((replaced > 0).then(|| "the building that stood there".to_owned())));
+    (!gone.is_empty())
+        .then(|| format!("Removed {} to make room for the {noun}. Undo takes this back.", gone.join(" and ")))
 }

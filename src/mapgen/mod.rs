@@ -15,7 +15,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub use building::{footprint, place};
-pub use terrain::{Region, reroll};
+pub use terrain::{Region, TerrainImages, reroll};
 
 use crate::model::{Bounds, Map, Path, Span, Spot, length_of, unused_id};
 use crate::wfc::{Rules, Unsolved};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 
 use crate::model::{Map, Spot, Terrain};
-use crate::wfc::{Request, Rules, Size, Unsolved, solve};
+use crate::seed::mix;
+use crate::wfc::{Image, Request, Rules, Size, Tile, TileSet, Unsolved, solve};
 
 /// A rectangle of tiles, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,12 +80,43 @@ pub fn reroll(map: &mut Map, region: Region, tiles: &Rules, seed: u32, cancel: &
 fn terrain_of_variants(tiles: &Rules) -> Result<Vec<Terrain>, Unsolved> {
     let kind = |variant: usize| {
         let (name, known) = (&tiles.tile(variant).name, Terrain::ALL.map(Terrain::name).join(", "));
-        let kind = Terrain::ALL.into_iter().find(|kind| name.to_lowercase().starts_with(kind.name()));
-        kind.ok_or_else(|| {
+        terrain_of(tiles.tile(variant)).ok_or_else(|| {
             Unsolved::Refused(format!(
                 "terrain tile \"{name}\" cannot go on a map: its name must start with one of {known}"
             ))
         })
     };
     (0..tiles.variants.len()).map(kind).collect()
+}
+
+fn terrain_of(tile: &Tile) -> Option<Terrain> {
+    Terrain::ALL.into_iter().find(|kind| tile.name.to_lowercase().starts_with(kind.name()))
+}
+
+/// By kind of terrain: the images that a tile set has for it, each with its tile's weight.
+#[derive(Default)]
+pub struct TerrainImages([Vec<(Image, f64)>; Terrain::ALL.len()]);
+
+impl TerrainImages {
+    pub fn of(set: &TileSet) -> Self {
+        let mut images = Self::default();
+        for tile in &set.tiles {
+            if let Some((kind, image)) = terrain_of(tile).zip(tile.image.clone()) {
+                images.0[kind as usize].push((image, tile.weight));
+            }
+        }
+        images
+    }
+
+    /// A map holds only each tile's kind. Of several images for it, the place picks one, by their weights.
+    pub fn at(&self, kind: Terrain, column: u32, row: u32) -> Option<&Image> {
+        let images = &self.0[kind as usize];
+        let share = f64::from(mix(u64::from(column) << 32 | u64::from(row)) as u32) / f64::from(u32::MAX);
+        let mut left = share * images.iter().map(|own| own.1).sum::<f64>();
+        let drawn = images.iter().find(|own| {
+            left -= own.1;
+            left < 0.0
+        });
+        drawn.or(images.first()).map(|own| &own.0)
+    }
 }

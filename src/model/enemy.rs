@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
+use super::look::Look;
 use super::omit::{self, is_default};
 use super::{Bounds, DamageType, EnemyId, Field, Swarm};
 
@@ -75,6 +76,8 @@ pub struct Enemy {
     pub attack_pause: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub disable_time: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: Look,
 }
 
 /// What an enemy attacks. Heroes count as soldiers.
@@ -163,6 +166,7 @@ impl Enemy {
             attack_range: 0.0,
             attack_pause: 0.0,
             disable_time: 0.0,
+            look: Look::default(),
         }
     }
 

@@ -10,6 +10,7 @@ mod intent;
 mod judgement;
 mod level;
 pub mod limits;
+pub mod look;
 mod map;
 mod maze;
 mod omit;

@@ -6,6 +6,11 @@ use super::{Action, EnemyId, Group, Level, OrderKind, PathId, Player, Project, T
 type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
 
 impl Project {
+    /// Its name, or the id if it has none or there is no such enemy.
+    pub fn enemy_title<'a>(&'a self, id: &'a EnemyId) -> &'a str {
+        self.enemy_index(id).map_or(&id.0, |row| self.enemies[row].title())
+    }
+
     /// Where the enemy is used, in words.
     pub fn enemy_uses(&self, id: &EnemyId) -> Vec<String> {
         uses(id, |visit| self.clone().visit_enemy_references(visit))

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::field::fields;
+use super::look::Look;
 use super::omit::{self, is_default};
 use super::{Bounds, DamageType, Field, Spot, TowerId, Troop};
 
@@ -100,6 +101,8 @@ pub struct Tower {
     /// They stand at a rally point within its range.
     #[serde(default, skip_serializing_if = "is_default")]
     pub soldiers: Option<Troop>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: Look,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

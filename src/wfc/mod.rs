@@ -21,4 +21,4 @@ pub use mesh::{Quad, quads};
 pub use picture::{Picture, Viewpoint};
 pub use rules::{Rules, Variant};
 pub use solver::{Request, Solution, Unsolved, solve};
-pub use tile_set::{Colour, Count, Pin, Solid, Spacing, TILES_FORMAT, Tile, TileSet};
+pub use tile_set::{Colour, Count, Image, Pin, Solid, Spacing, TILES_FORMAT, Tile, TileSet};

@@ -43,18 +43,68 @@ impl Picture {
         Self { width, height, pixels: pixels.collect() }
     }
 
-    /// A tile with no colour of its own shows its sockets, one on each side.
-    pub fn of_tiles(rules: &Rules, solution: &Solution, side: usize, is_shown: impl Fn(usize) -> bool) -> Self {
-        let colours_of = |(index, own): (usize, &super::Variant)| {
-            [0, 1, 2, 3].map(|face| rules.tile(index).colour.unwrap_or_else(|| Colour::of_name(&own.sockets[face])))
+    fn rearranged(&self, width: usize, height: usize, source: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let places = (0..width * height).map(|at| source(at % width, at / width));
+        Self { width, height, pixels: places.map(|(x, y)| self.pixels[y * self.width + x]).collect() }
+    }
+
+    /// By quarter turns anticlockwise.
+    pub fn turned(self, turns: usize) -> Self {
+        (0..turns).fold(self, |own, _| own.rearranged(own.height, own.width, |x, y| (own.width - 1 - y, x)))
+    }
+
+    /// From left to right.
+    pub fn mirrored(&self) -> Self {
+        self.rearranged(self.width, self.height, |x, y| (self.width - 1 - x, y))
+    }
+
+    /// As a square of this side, each pixel the mean of those that it covers.
+    fn fitted(&self, side: usize) -> Self {
+        let covered =
+            |at: usize, length: usize| at * length / side..((at + 1) * length / side).max(at * length / side + 1);
+        let mean = |at: usize| {
+            let (rows, columns) = (covered(at / side, self.height), covered(at % side, self.width));
+            let pixels = rows.flat_map(|y| &self.pixels[y * self.width..][columns.clone()]);
+            std::array::from_fn(|part| {
+                (pixels.clone().map(|pixel| usize::from(pixel[part])).sum::<usize>() / pixels.clone().count()) as u8
+            })
         };
-        let (colours, columns): (Vec<_>, _) =
-            (rules.variants.iter().enumerate().map(colours_of).collect(), solution.size.width as usize);
-        Self::from_fn(columns * side, solution.size.height as usize * side, |x, y| {
-            let (cell, (u, v)) = (y / side * columns + x / side, (x % side, y % side));
-            let face = [[3, 2], [0, 1]][usize::from(u >= v)][usize::from(u + v >= side)];
-            is_shown(cell).then(|| colours[usize::from(solution.variants[cell])][face])
-        })
+        Self { width: side, height: side, pixels: (0..side * side).map(mean).collect() }
+    }
+
+    /// By variant: a square of this side that shows its image or, with none, its colour or, with neither, its sockets.
+    pub fn of_variants(rules: &Rules, images: &[Option<Self>], side: usize) -> Vec<Self> {
+        let plain = |variant: usize| {
+            let sockets = &rules.variants[variant].sockets;
+            let colours =
+                [0, 1, 2, 3].map(|face| rules.tile(variant).colour.unwrap_or_else(|| Colour::of_name(&sockets[face])));
+            Self::from_fn(side, side, |u, v| {
+                Some(colours[[[3, 2], [0, 1]][usize::from(u >= v)][usize::from(u + v >= side)]])
+            })
+        };
+        let square = |(variant, image): (usize, &Option<Self>)| {
+            image.as_ref().map_or_else(|| plain(variant), |own| own.fitted(side))
+        };
+        images.iter().enumerate().map(square).collect()
+    }
+
+    /// `squares` are those of [`Self::of_variants`].
+    pub fn of_tiles(squares: &[Self], solution: &Solution, is_shown: impl Fn(usize) -> bool) -> Self {
+        let (side, size) = (squares[0].width, solution.size);
+        let mut picture = Self::from_fn(size.width as usize * side, size.height as usize * side, |_, _| None);
+        for (cell, &variant) in solution.variants.iter().enumerate().filter(|own| is_shown(own.0)) {
+            let [left, top, _] = size.place(cell).map(|along| along as usize * side);
+            for (y, line) in squares[usize::from(variant)].pixels.chunks(side).enumerate() {
+                picture.pixels[(top + y) * picture.width + left..][..side].copy_from_slice(line);
+            }
+        }
+        picture
+    }
+
+    /// The pixels a tile at which these images lose nothing, if there are any, but within `most` pixels for the grid.
+    pub fn natural_side(images: &[Option<Self>], size: Size, most: usize) -> Option<usize> {
+        let largest = images.iter().flatten().map(|image| image.width.max(image.height)).max()?;
+        Some(largest.min(most / size.width.max(size.height) as usize).max(1))
     }
 
     /// The blocks on a lawn, with nothing behind them.

@@ -1,6 +1,7 @@
 //! A tile set as it is saved.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,9 @@ pub struct Tile {
     pub turns: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<Colour>,
+    /// A flat tile is drawn as this, and not in its colour.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<Image>,
     /// From 0 to 1: the height at which it is likeliest, if the set has `patches`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub level: Option<f64>,
@@ -70,7 +74,17 @@ fn is_one_turn(turns: &u8) -> bool {
 
 impl Tile {
     pub fn new(name: String, sockets: Vec<String>) -> Self {
-        Self { name, weight: 1.0, sockets, turns: 1, colour: None, level: None, broken: false, solids: Vec::new() }
+        Self {
+            name,
+            weight: 1.0,
+            sockets,
+            turns: 1,
+            colour: None,
+            image: None,
+            level: None,
+            broken: false,
+            solids: Vec::new(),
+        }
     }
 }
 
@@ -91,6 +105,11 @@ pub struct Solid {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pointed: bool,
 }
+
+/// A PNG of at most 64 pixels a side, written `data:image/png;base64,...`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Image(pub Arc<String>);
 
 /// Written `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

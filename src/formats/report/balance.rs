@@ -1,10 +1,11 @@
 //! The report's part about a level's towers.
 
 use crate::balance::{Balance, Family, Matchups, Shares};
-use crate::formats::colours;
 use crate::formats::xml::escape;
+use crate::model::{Project, look};
 
-pub fn section(balance: &Balance) -> String {
+pub fn section(project: &Project, balance: &Balance) -> String {
+    let colours = Vec::from_iter(look::glyphs(&project.towers).into_iter().map(|glyph| String::from(glyph.colour)));
     let arena = &balance.stage.arena;
     let findings =
         balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
@@ -14,8 +15,8 @@ pub fn section(balance: &Balance) -> String {
     };
     let families = balance.families.iter().map(|Family { tower, alone, without, gold, damage }| {
         format!(
-            "<tr><td><span class=\"group\" style=\"background:#{:06x}aa\">{}</span><td>{:.0}%<td>{:.0}%<td>{alone}<td>{without}\n",
-            colours::tower(tower.0),
+            "<tr><td><span class=\"group\" style=\"background:{}aa\">{}</span><td>{:.0}%<td>{:.0}%<td>{alone}<td>{without}\n",
+            colours[tower.0],
             escape(balance.name(*tower)),
             100.0 * gold.overall,
             100.0 * damage.overall,
@@ -34,15 +35,15 @@ pub fn section(balance: &Balance) -> String {
         balance.best,
         balance.caveat(),
         String::from_iter(families),
-        stacked(balance, "Share of the gold spent so far, by wave", |family| &family.gold),
-        stacked(balance, "Share of the damage, by wave", |family| &family.damage),
+        stacked(balance, &colours, "Share of the gold spent so far, by wave", |family| &family.gold),
+        stacked(balance, &colours, "Share of the damage, by wave", |family| &family.damage),
         Matchups::MEANING,
         String::from_iter(enemies),
         String::from_iter(matchups),
     )
 }
 
-fn stacked(balance: &Balance, title: &str, shares: fn(&Family) -> &Shares) -> String {
+fn stacked(balance: &Balance, colours: &[String], title: &str, shares: fn(&Family) -> &Shares) -> String {
     let (waves, mut shapes) = (balance.stage.level.waves.len(), String::new());
     let width = 900.0 / waves as f64;
     for wave in 0..waves {
@@ -50,9 +51,8 @@ fn stacked(balance: &Balance, title: &str, shares: fn(&Family) -> &Shares) -> St
         for family in &balance.families {
             let height = 100.0 * shares(family).by_wave[wave];
             top -= height;
-            let (bar, colour) = (0.85 * width, colours::tower(family.tower.0));
-            shapes +=
-                &format!("<path d=\"M{left:.1} {top:.1}h{bar:.1}v{height:.1}h-{bar:.1}z\" fill=\"#{colour:06x}\"/>");
+            let (bar, colour) = (0.85 * width, &colours[family.tower.0]);
+            shapes += &format!("<path d=\"M{left:.1} {top:.1}h{bar:.1}v{height:.1}h-{bar:.1}z\" fill=\"{colour}\"/>");
         }
         if wave % (waves / 25 + 1) == 0 {
             shapes +=

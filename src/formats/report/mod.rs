@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::colours;
 use super::xml::escape;
 use crate::balance::Balance;
-use crate::model::{Level, Map, Project, Spot};
+use crate::model::{Level, Map, Project, Spot, look};
 use crate::player::LevelReport;
 use crate::search::Assessment;
 
@@ -25,7 +25,7 @@ pub fn to_html<'a>(
     let title = escape(if project.name.is_empty() { "Waves" } else { &project.name });
     let sections = String::from_iter(levels.into_iter().map(|(level, assessment)| {
         let check = checks.iter().find(|check| check.stage.level.id == level.id);
-        section(project, level, assessment) + &check.map(|check| balance::section(check)).unwrap_or_default()
+        section(project, level, assessment) + &check.map(|check| balance::section(project, check)).unwrap_or_default()
     }));
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
@@ -40,12 +40,13 @@ fn section(project: &Project, level: &Level, Assessment { report, notes }: &Asse
     });
     let plays =
         report.band_of().map(|plays| format!(" Each figure is the mean of {plays}; the band holds 10–90% of them."));
+    let glyphs = look::glyphs(&project.enemies);
     let rows = level.waves.iter().zip(&report.waves).zip(1..).map(|((wave, result), number)| {
         let groups = wave.groups.iter().map(|group| {
-            let colour = colours::enemy(project.enemy_index(&group.enemy).unwrap_or(0));
+            let colour = String::from(glyphs[project.enemy_index(&group.enemy).unwrap_or(0)].colour);
             format!(
-                "<span class=\"group\" style=\"background:#{colour:06x}55\">{} ×{}</span>",
-                escape(&group.enemy.0),
+                "<span class=\"group\" style=\"background:{colour}55\">{} ×{}</span>",
+                escape(project.enemy_title(&group.enemy)),
                 group.count
             )
         });

@@ -42,7 +42,7 @@ fn name_ui(ui: &mut Ui, balance: &Balance, tower: TowerKind) {
 fn family_ui(ui: &mut Ui, balance: &Balance, family: &Family) {
     ui.columns_const(|[name, gold, damage, alone, without]| {
         name_ui(name, balance, family.tower);
-        let colour = glyph::tower_colour(family.tower.0);
+        let colour = glyph::tower_colour(name.ctx(), family.tower.0);
         for (ui, share) in [(gold, family.gold.overall), (damage, family.damage.overall)] {
             layout::meter(ui, share, colour, "", &format!("{:.0}%", 100.0 * share));
         }
@@ -59,7 +59,7 @@ fn stacked_ui(ui: &mut Ui, balance: &Balance, title: &str, shares: fn(&Family) -
     wave_plot(title, "%").height(120.0).include_y(0.0).include_y(100.0).show(ui, |plot| {
         let mut below = vec![0.0; balance.stage.level.waves.len()];
         for family in &balance.families {
-            let colour = glyph::tower_colour(family.tower.0);
+            let colour = glyph::tower_colour(plot.ctx(), family.tower.0);
             let bars = shares(family).by_wave.iter().zip(&mut below).zip(1..).map(|((share, below), number)| {
                 *below += 100.0 * share;
                 let bar = Bar::new(number.into(), 100.0 * share).base_offset(*below - 100.0 * share);

@@ -1,10 +1,13 @@
 //! Paints terrain, roads, slots, spawns and bases.
 
+use std::collections::BTreeMap;
+
 use egui::{Color32, Mesh, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
 use super::Board;
 use crate::formats::colours;
 use crate::gui::theme::rgb;
+use crate::gui::widgets::art;
 use crate::gui::widgets::glyph::OUTLINE;
 use crate::model::{Building, Map, Path, Spot, Terrain, limits};
 
@@ -22,20 +25,26 @@ impl Board {
             (least as u32..((most + 1.5) as u32).min(tiles).min(limits::MAP_SIDE)).step_by(stride)
         };
         let (mut mesh, mut details) = (Mesh::default(), Vec::new());
+        // One mesh for each image.
+        let (ctx, art, mut pictured) = (self.painter.ctx(), art::of(self.painter.ctx()), BTreeMap::new());
         for row in visible(least.y, most.y, map.height) {
             for column in visible(least.x, most.x, map.width) {
                 let (terrain, rect) =
                     (map.terrain_at(column, row), self.square(Spot { x: column.into(), y: row.into() }, 1.0));
                 let shade = if (row + column) % 2 == 0 { 0.0 } else { 0.03 };
                 let colour = rgb(colours::terrain(terrain)).lerp_to_gamma(Color32::BLACK, shade);
-                mesh.add_colored_rect(Rect::from_min_size(rect.min, rect.size() * stride as f32), colour);
-                if self.tile >= DETAILED_TILE {
+                let covered = Rect::from_min_size(rect.min, rect.size() * stride as f32);
+                mesh.add_colored_rect(covered, colour);
+                if let Some(texture) = art.terrain.at(terrain, column, row).and_then(|image| art.texture(ctx, image)) {
+                    let mesh = pictured.entry(texture.id).or_insert_with(|| Mesh::with_texture(texture.id));
+                    mesh.add_rect_with_uv(covered, art::WHOLE, Color32::WHITE);
+                } else if self.tile >= DETAILED_TILE {
                     decorate(terrain, rect, column * 7 + row * 13, &mut details);
                 }
             }
         }
         self.painter.add(mesh);
-        self.painter.extend(details);
+        self.painter.extend(pictured.into_values().map(Shape::mesh).chain(details));
         for (width, colour) in [(0.86, colours::ROAD_EDGE), (0.72, colours::ROAD)] {
             let width = width * map.road_width as f32 * self.tile;
             map.fixed_paths().for_each(|path| self.road(&path.points, width, rgb(colour)));

@@ -19,7 +19,7 @@ const WIDEST_STREAK: u32 = 12;
 impl Board {
     pub(super) fn gunfire(&self, arena: &Arena, scene: &Scene) {
         for &(tower, target, done) in &scene.aims {
-            let (from, colour) = (self.screen(tower.at.into()), glyph::tower_colour(tower.kind.0));
+            let (from, colour) = (self.screen(tower.at.into()), glyph::tower_colour(self.painter.ctx(), tower.kind.0));
             self.painter.extend(Shape::dashed_line(&[from, self.screen(target)], Stroke::new(1.0, colour), 3.0, 4.0));
             self.painter.circle_stroke(
                 self.screen(target),
@@ -33,7 +33,8 @@ impl Board {
 
     /// A shot that does not follow its target is lobbed at a mark on the ground.
     fn flight(&self, shot: &SceneShot, tower: &TowerStats) {
-        let (to, flown, colour) = (self.screen(shot.to), shot.flown as f32, glyph::tower_colour(shot.tower.kind.0));
+        let (to, flown, colour) =
+            (self.screen(shot.to), shot.flown as f32, glyph::tower_colour(self.painter.ctx(), shot.tower.kind.0));
         let mut at = self.screen(shot.tower.at.into()).lerp(to, flown);
         if !shot.is_homing {
             let radius = (tower.splash.tiles() as f32).max(0.15) * self.tile;
@@ -54,7 +55,7 @@ impl Board {
                 if let Some(faded) = flash {
                     // Its size shows how the damage was rolled, or how much of a splash it took.
                     let force = (damage.points() / arena[tower.kind].damage.points().max(1e-9)).min(3.0) as f32;
-                    let colour = glyph::tower_colour(tower.kind.0).gamma_multiply(1.0 - faded);
+                    let colour = glyph::tower_colour(self.painter.ctx(), tower.kind.0).gamma_multiply(1.0 - faded);
                     self.painter.circle_filled(self.screen(at.into()), self.tile * 0.11 * force.sqrt(), colour);
                     if let Via::Onward(from) = via {
                         self.painter
@@ -75,7 +76,7 @@ impl Board {
                 self.painter.arrow(from, self.screen(to.into()) - from, stroke);
             }
             (Event::Died { enemy, at, .. }, _, Some(faded)) => {
-                self.ripple(at.into(), 0.2 + 0.25 * faded, faded, glyph::enemy_colour(enemy.0));
+                self.ripple(at.into(), 0.2 + 0.25 * faded, faded, glyph::enemy_colour(self.painter.ctx(), enemy.0));
             }
             (Event::Attacked { enemy, from, to, .. }, _, Some(faded)) => {
                 let Some(attack) = &arena[enemy].attack else { return };
@@ -99,7 +100,7 @@ impl Board {
 
     /// `streak` is given for a shot that took no time, which is drawn as a beam.
     fn landing(&self, tower: Placed, stats: &TowerStats, at: Spot, streak: Option<u32>, faded: f32) {
-        let colour = glyph::tower_colour(tower.kind.0);
+        let colour = glyph::tower_colour(self.painter.ctx(), tower.kind.0);
         if stats.aura {
             return self.ripple(tower.at.into(), stats.range.tiles() as f32, faded, colour);
         }

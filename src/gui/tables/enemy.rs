@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use super::{Derived, Shown};
+use crate::editor::Subject;
 use crate::gui::widgets::{Form, glyph, inputs, layout};
 use crate::model::{Bounds, Enemy, Field, Prey, Project, Section, Split, Swarm, Topic};
 
@@ -27,6 +28,10 @@ impl Shown for Enemy {
 
     fn section(index: usize) -> Section {
         Section::Enemy(index)
+    }
+
+    fn subject(index: usize) -> Subject {
+        Subject::Enemy(index)
     }
 
     fn name_mut(&mut self) -> &mut String {

@@ -1,6 +1,7 @@
 //! The Enemies and Towers tabs: one table of numbers, and beside it everything about the selected row.
 
 mod enemy;
+mod look;
 mod tower;
 
 use egui::Ui;
@@ -11,18 +12,20 @@ use super::view::Selection;
 use super::widgets::table::{self, Cursor, ROW_HEIGHT};
 use super::widgets::{Form, inputs, jump, layout};
 use crate::editor::rows::Row;
-use crate::editor::{Editor, Notice};
+use crate::editor::{Editor, Notice, Subject};
+use crate::model::look::Drawn;
 use crate::model::{Field, Project, Section, Topic};
 
 /// A column that is worked out from the others: its label, its tooltip and its value.
 type Derived<R> = (&'static str, &'static str, fn(&R, &Project) -> f64);
 
-pub trait Shown: Row + 'static {
+pub trait Shown: Row + Drawn + 'static {
     const NUMBERS: &'static [Field<Self>];
     const TOPICS: &'static [(Topic, &'static str)];
     const DERIVED: &'static [Derived<Self>];
 
     fn section(index: usize) -> Section;
+    fn subject(index: usize) -> Subject;
     fn name_mut(&mut self) -> &mut String;
     fn glyph_ui(&self, ui: &mut Ui, index: usize);
     /// Its optional rules, in a word or two each.
@@ -62,7 +65,7 @@ impl TableTab {
         }
         selection.keep_within(count);
         layout::side_panel(ui, R::PLURAL, |ui| {
-            layout::scrolled(ui, |ui| inspector_ui::<R>(ui, &mut editor.document.project, selection.head))
+            layout::scrolled(ui, |ui| inspector_ui::<R>(ui, &mut editor.document.project, selection.head, commands))
         });
         layout::work_area(ui, |ui| {
             ui.horizontal(|ui| {
@@ -154,11 +157,14 @@ impl TableTab {
     }
 }
 
-fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize) {
+fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         let own = &R::table(project)[index];
         own.glyph_ui(ui, index);
         ui.add(egui::Label::new(egui::RichText::new(own.id()).heading()).truncate());
+    });
+    Form::fold(ui, R::section(index), "Look", true, |form| {
+        look::ui(form, R::table(project), index, R::subject(index), commands);
     });
     for (place, &(topic, title)) in R::TOPICS.iter().enumerate() {
         let (own, plain) = (&R::table(project)[index], R::starter());

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::{Derived, Shown};
+use crate::editor::Subject;
 use crate::gui::widgets::{Form, glyph, troop};
 use crate::model::{Bounds, Field, Project, Section, Targeting, Topic, Tower};
 
@@ -42,6 +43,10 @@ impl Shown for Tower {
 
     fn section(index: usize) -> Section {
         Section::Tower(index)
+    }
+
+    fn subject(index: usize) -> Subject {
+        Subject::Tower(index)
     }
 
     fn name_mut(&mut self) -> &mut String {

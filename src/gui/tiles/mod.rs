@@ -49,7 +49,7 @@ impl TilesTab {
                     .clicked();
             });
             ui.separator();
-            layout::scrolled(ui, |ui| tile_list::ui(ui, &mut set, &mut self.tile));
+            layout::scrolled(ui, |ui| tile_list::ui(ui, &mut set, &mut self.tile, &mut view.commands));
         });
         layout::side_panel(ui, "tile rules", |ui| {
             layout::scrolled(ui, |ui| {
@@ -75,9 +75,12 @@ impl TilesTab {
         ui.horizontal(|ui| {
             let base = level.map.paths.first().and_then(|path| path.points.last().copied());
             if let Some(at) = base.filter(|_| {
-                ui.button("Use as Base").on_hover_text("Put it at the end of this level's first road.").clicked()
+                ui.button("Use as Base")
+                    .on_hover_text("Put it at the end of this level's first road. Slots under it are removed.")
+                    .clicked()
             }) {
-                mapgen::place(&mut level.map, crate::model::Building { at, is_base: true, ..building() });
+                let base = crate::model::Building { at, is_base: true, ..building() };
+                notice = mapgen::place(&mut level.map, base).map(Notice::info);
                 view.tab = Tab::Map;
             }
             if inputs::primary(ui, "Place as Scenery")

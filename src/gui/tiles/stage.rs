@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 
 use crate::editor::{Derived, Workers};
+use crate::formats::images;
 use crate::gui::clock::{Clock, Speed};
 use crate::gui::command::Solved;
-use crate::gui::widgets::{Form, inputs, layout};
+use crate::gui::widgets::{Form, art, inputs, layout};
 use crate::model::{Bounds, Section};
 use crate::sim::Ticks;
 use crate::wfc::{Picture, Pin, Request, Rules, Size, TileSet, Viewpoint, quads, solve};
 
 /// The collapse is played in this long, whatever its number of steps.
 const SHOW: Ticks = Ticks(360);
+
+/// The most pixels along a flat grid's picture, with tile images and without.
+const PICTURED_SIDE: usize = 1_536;
+const PLAIN_SIDE: usize = 768;
 
 /// All that the picture depends on besides the solution: decisions and layers shown, viewpoint, and size in pixels.
 type Framing = (u32, u32, Viewpoint, [usize; 2]);
@@ -27,6 +32,8 @@ pub struct Stage {
     clock: Clock,
     solving: Derived<(TileSet, Size, u32), Result<Arc<Solved>, String>>,
     shown: Option<(Arc<Solved>, Framing, TextureHandle)>,
+    /// By variant of the flat grid that is shown, with the filter that suits them.
+    squares: (Vec<Picture>, TextureOptions),
 }
 
 impl Default for Stage {
@@ -41,6 +48,7 @@ impl Default for Stage {
             clock,
             solving: Derived::default(),
             shown: None,
+            squares: Default::default(),
         }
     }
 }
@@ -131,7 +139,11 @@ impl Stage {
             self.viewpoint,
             [pixels.x as usize, pixels.y as usize],
         );
-        if self.shown.as_ref().is_none_or(|own| !Arc::ptr_eq(&own.0, solved) || own.1 != framing) {
+        let is_new = self.shown.as_ref().is_none_or(|own| !Arc::ptr_eq(&own.0, solved));
+        if is_new && !is_3d {
+            self.squares = squares(rules, size);
+        }
+        if is_new || self.shown.as_ref().is_some_and(|own| own.1 != framing) {
             let is_shown = |cell: usize| solution.settled_at[cell] <= step && size.place(cell)[2] < framing.1;
             let (picture, filter) = match is_3d {
                 true => (
@@ -143,23 +155,13 @@ impl Stage {
                     ),
                     TextureOptions::LINEAR,
                 ),
-                false => (
-                    Picture::of_tiles(
-                        rules,
-                        solution,
-                        (768 / size.width.max(size.height) as usize).clamp(1, 16),
-                        is_shown,
-                    ),
-                    TextureOptions::NEAREST,
-                ),
+                false => (Picture::of_tiles(&self.squares.0, solution, is_shown), self.squares.1),
             };
-            let image =
-                ColorImage::from_rgba_premultiplied([picture.width, picture.height], picture.pixels.as_flattened());
-            self.shown = Some((solved.clone(), framing, ui.ctx().load_texture("grid", image, filter)));
+            let texture = ui.ctx().load_texture("grid", art::colour_image(&picture), filter);
+            self.shown = Some((solved.clone(), framing, texture));
         }
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         if let Some((.., texture)) = &self.shown {
-            ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
+            ui.painter().image(texture.id(), rect, art::WHOLE, Color32::WHITE);
         }
         if is_3d {
             response.on_hover_cursor(egui::CursorIcon::Grab);
@@ -185,4 +187,13 @@ impl Stage {
         }
         room
     }
+}
+
+fn squares(rules: &Rules, size: Size) -> (Vec<Picture>, TextureOptions) {
+    let images = images::of_variants(rules);
+    let (side, minification) = match Picture::natural_side(&images, size, PICTURED_SIDE) {
+        Some(side) => (side, egui::TextureFilter::Linear),
+        None => ((PLAIN_SIDE / size.width.max(size.height) as usize).clamp(1, 16), egui::TextureFilter::Nearest),
+    };
+    (Picture::of_variants(rules, &images, side), TextureOptions { minification, ..TextureOptions::NEAREST })
 }

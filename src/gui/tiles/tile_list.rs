@@ -1,21 +1,25 @@
 //! The tiles of a set, and the selected one's weight and sockets.
 
-use egui::{Button, Color32, ScrollArea, Sense, Ui, Vec2};
+use egui::{Button, ScrollArea, Sense, Ui, Vec2};
 
-use crate::gui::widgets::{Form, layout};
+use crate::editor::Subject;
+use crate::gui::command::Command;
+use crate::gui::widgets::{Form, art, layout};
 use crate::model::{Bounds, Section, unused_id};
-use crate::wfc::{Colour, Face, Tile, TileSet};
+use crate::wfc::{Face, Tile, TileSet};
 
-pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize) {
+pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize, commands: &mut Vec<Command>) {
     *selected = (*selected).min(set.tiles.len().saturating_sub(1));
     let list = ScrollArea::vertical().id_salt("tile list").max_height(190.0).auto_shrink([false, true]);
     list.show_rows(ui, ui.spacing().interact_size.y, set.tiles.len(), |ui, rows| {
         for (index, tile) in rows.clone().zip(&set.tiles[rows]) {
             ui.horizontal(|ui| {
-                let Colour([red, green, blue]) =
-                    tile.colour.or(tile.solids.last().map(|solid| solid.colour)).unwrap_or(0x50565f.into());
-                let (swatch, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
-                ui.painter().rect_filled(swatch, 3, Color32::from_rgb(red, green, blue));
+                let colour = tile.colour.or(tile.solids.last().map(|solid| solid.colour)).unwrap_or(0x50565f.into());
+                let (swatch, _) = ui.allocate_exact_size(Vec2::splat(18.0), Sense::hover());
+                match &tile.image {
+                    Some(image) => art::paint(ui.painter(), image, swatch.center(), swatch.width()),
+                    None => drop(ui.painter().rect_filled(swatch.shrink(2.0), 3, art::colour(colour))),
+                }
                 let button = Button::selectable(*selected == index, &tile.name).right_text(tile.weight.to_string());
                 if ui.add(button.min_size([ui.available_width(), 0.0].into())).clicked() {
                     *selected = index;
@@ -38,12 +42,14 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize) {
         }
     });
     ui.separator();
-    if let Some(tile) = set.tiles.get_mut(*selected) {
-        ui.push_id(*selected, |ui| tile_ui(&mut Form::new(ui, Section::Project), tile));
+    if let Some(mut tile) = set.tiles.get(*selected).cloned() {
+        let subject = || Subject::Tile(Box::new(set.clone()), *selected);
+        ui.push_id(*selected, |ui| tile_ui(&mut Form::new(ui, Section::Project), &mut tile, subject, commands));
+        set.tiles[*selected] = tile;
     }
 }
 
-fn tile_ui(form: &mut Form, tile: &mut Tile) {
+fn tile_ui(form: &mut Form, tile: &mut Tile, subject: impl FnOnce() -> Subject, commands: &mut Vec<Command>) {
     if let Some(name) = form.text(("", "Tile name", "Its name in the output, and in the constraints."), &tile.name) {
         tile.name = name;
     }
@@ -67,6 +73,14 @@ fn tile_ui(form: &mut Form, tile: &mut Tile) {
                 tile.colour = response.changed().then_some(colour).or(tile.colour);
                 response
             },
+        );
+    }
+    if tile.sockets.len() == 4 {
+        form.image(
+            "It is drawn in the place of the colour, and for terrain on every map.",
+            &mut tile.image,
+            subject,
+            commands,
         );
     }
     form.optional(

@@ -3,8 +3,12 @@
 use egui::emath::Numeric;
 use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, Ui, vec2};
 
-use super::{inputs, jump};
+use super::{art, inputs, jump};
+use crate::editor::Subject;
+use crate::formats::images;
+use crate::gui::command::Command;
 use crate::model::{Bounds, Field, Section, Span};
+use crate::wfc::Image;
 
 const LABEL_WIDTH: f32 = 92.0;
 
@@ -118,6 +122,29 @@ impl<'a> Form<'a> {
         options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
     ) {
         self.row(words, |ui| inputs::choice(ui, words.1, value, options));
+    }
+
+    /// Shows the image, and lets it be removed or another be asked for.
+    pub fn image(
+        &mut self,
+        help: &str,
+        image: &mut Option<Image>,
+        subject: impl FnOnce() -> Subject,
+        commands: &mut Vec<Command>,
+    ) {
+        let help =
+            format!("{help} A PNG or JPEG, which is kept in the project at up to {} pixels a side.", images::KEPT_SIDE);
+        self.row(("", "Image", &help), |ui| {
+            if let Some(image) = image {
+                let (rect, _) =
+                    ui.allocate_exact_size(vec2(1.0, 1.0) * ui.spacing().interact_size.y, egui::Sense::hover());
+                art::paint(ui.painter(), image, rect.center(), rect.width());
+            }
+            let response = ui.button("Choose…").accessible_name("Choose Image");
+            commands.extend(response.clicked().then(|| Command::ChooseImage(subject())));
+            image.take_if(|_| inputs::icon(ui, "🗑", "Remove Image").clicked());
+            response
+        });
     }
 
     /// A number that can be left unset. Ticking it starts from `usual`.

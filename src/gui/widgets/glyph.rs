@@ -1,61 +1,88 @@
-//! An enemy has one colour and one shape everywhere, and a tower one colour and its initials.
+//! Enemies and towers as their looks say, the same everywhere. A tower also has its initials.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind};
+use egui::{Align2, Color32, Context, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind};
 use egui::{TextStyle, Ui, Vec2, vec2};
 
-use crate::formats::colours;
+use super::art;
 use crate::gui::theme::rgb;
+use crate::model::look::{Glyph, Shape};
 use crate::model::{Group, Project, Wave};
 
 pub const OUTLINE: Color32 = rgb(0x1a1d23);
 
-pub fn enemy_colour(row: usize) -> Color32 {
-    rgb(colours::enemy(row))
+/// An enemy's image is this many of its radii wide, since a figure fills less of its square than a shape does.
+const IMAGE_RADII: f32 = 3.0;
+/// Initials are white on a colour darker than this.
+const DARK: f32 = 0.4;
+
+pub fn enemy_colour(ctx: &Context, row: usize) -> Color32 {
+    art::colour(art::of(ctx).enemy(row).colour)
 }
 
-pub fn tower_colour(row: usize) -> Color32 {
-    rgb(colours::tower(row)).lerp_to_gamma(Color32::WHITE, 0.25)
+pub fn tower_colour(ctx: &Context, row: usize) -> Color32 {
+    art::colour(art::of(ctx).tower(row).colour)
 }
 
-/// Seven shapes against ten colours, so that the first seventy enemies all differ.
-pub fn enemy(painter: &Painter, row: usize, centre: Pos2, radius: f32) {
-    let (corners, turn, stretch) = [
-        (16, 0.0, 1.0),
-        (3, 0.75, 1.25),
-        (4, 0.125, 1.15),
-        (4, 0.0, 1.2),
-        (6, 0.0, 1.05),
-        (3, 0.25, 1.25),
-        (5, 0.75, 1.1),
-    ][row % 7];
+fn corners(shape: Shape, centre: Pos2, radius: f32) -> Vec<Pos2> {
+    let (corners, turn, stretch) = match shape {
+        Shape::Circle => (20, 0.0, 1.0),
+        Shape::Triangle => (3, 0.75, 1.25),
+        Shape::Square => (4, 0.125, 1.15),
+        Shape::Diamond => (4, 0.0, 1.2),
+        Shape::Hexagon => (6, 0.0, 1.05),
+        Shape::Wedge => (3, 0.25, 1.25),
+        Shape::Pentagon => (5, 0.75, 1.1),
+    };
     let corner = |index| centre + Vec2::angled((index as f32 / corners as f32 + turn) * TAU) * radius * stretch;
-    painter.add(Shape::convex_polygon(
-        (0..corners).map(corner).collect(),
-        enemy_colour(row),
-        Stroke::new(1.0, OUTLINE),
-    ));
+    (0..corners).map(corner).collect()
+}
+
+pub fn shape(painter: &Painter, shape: Shape, fill: Color32, centre: Pos2, radius: f32) {
+    painter.add(egui::Shape::convex_polygon(corners(shape, centre, radius), fill, Stroke::new(1.0, OUTLINE)));
+}
+
+pub fn enemy(painter: &Painter, row: usize, centre: Pos2, radius: f32) {
+    match art::of(painter.ctx()).enemy(row) {
+        Glyph { image: Some(image), .. } => art::paint(painter, &image, centre, radius * IMAGE_RADII),
+        glyph => shape(painter, glyph.shape, art::colour(glyph.colour), centre, radius),
+    }
 }
 
 pub fn tower(painter: &Painter, row: usize, id: &str, centre: Pos2, side: f32) {
-    let rect = Rect::from_center_size(centre, Vec2::splat(side));
-    painter.rect_filled(rect.translate(vec2(0.0, side * 0.09)), side * 0.22, OUTLINE.gamma_multiply(0.6));
-    painter.rect(rect, side * 0.22, tower_colour(row), Stroke::new(1.0, OUTLINE), StrokeKind::Inside);
+    let glyph = art::of(painter.ctx()).tower(row);
+    if let Some(image) = &glyph.image {
+        return art::paint(painter, image, centre, side);
+    }
+    let (fill, shadow, drop) = (art::colour(glyph.colour), OUTLINE.gamma_multiply(0.6), vec2(0.0, side * 0.09));
+    if glyph.shape == Shape::Square {
+        let rect = Rect::from_center_size(centre, Vec2::splat(side));
+        painter.rect_filled(rect.translate(drop), side * 0.22, shadow);
+        painter.rect(rect, side * 0.22, fill, Stroke::new(1.0, OUTLINE), StrokeKind::Inside);
+    } else {
+        let radius = side * 0.53;
+        painter.add(egui::Shape::convex_polygon(corners(glyph.shape, centre + drop, radius), shadow, Stroke::NONE));
+        shape(painter, glyph.shape, fill, centre, radius);
+    }
     if side >= 11.0 {
         let mut letters = id.chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
         let second = letters.clone().next_back().filter(char::is_ascii_digit).or(letters.next());
         let font = FontId::proportional((side * 0.5).round());
-        painter.text(centre, Align2::CENTER_CENTER, String::from_iter(first.chain(second)), font, OUTLINE);
+        let ink = if fill.intensity() < DARK { Color32::WHITE } else { OUTLINE };
+        painter.text(centre, Align2::CENTER_CENTER, String::from_iter(first.chain(second)), font, ink);
     }
 }
 
 /// A tower that only stands in the way is a plain block, so that the guns in a maze stand out.
 pub fn block(painter: &Painter, row: usize, centre: Pos2, side: f32) {
-    let (rect, stone) =
-        (Rect::from_center_size(centre, Vec2::splat(side)), tower_colour(row).lerp_to_gamma(rgb(0xb9b4aa), 0.8));
+    let (glyph, rect) = (art::of(painter.ctx()).tower(row), Rect::from_center_size(centre, Vec2::splat(side)));
+    if let Some(image) = &glyph.image {
+        return art::paint(painter, image, centre, side);
+    }
+    let stone = art::colour(glyph.colour).lerp_to_gamma(rgb(0xb9b4aa), 0.8);
     painter.rect_filled(rect, side * 0.1, stone.lerp_to_gamma(OUTLINE, 0.45));
     painter.rect_filled(rect.shrink(side * 0.03).with_max_y(rect.bottom() - side * 0.16), side * 0.1, stone);
 }
@@ -77,9 +104,10 @@ const CHIP_MARGIN: f32 = 26.0;
 pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group]) {
     ui.spacing_mut().item_spacing.x = 3.0;
     for (index, group) in groups.iter().enumerate() {
-        let (text, left) = (chip_text(ui, group), groups.len() - index);
+        let (text, left) = (chip_text(ui, project, group), groups.len() - index);
         if text.size().x + CHIP_MARGIN + if left > 1 { CHIP_MARGIN } else { 0.0 } > ui.available_width() {
-            ui.weak(format!("+{left}")).on_hover_text(crate::model::describe_groups(groups));
+            let all = || Vec::from_iter(groups.iter().map(|group| chip_words(project, group))).join(", ");
+            ui.weak(format!("+{left}")).on_hover_ui(|ui| drop(ui.label(all())));
             break;
         }
         chip_ui(ui, project, group, text);
@@ -99,10 +127,8 @@ pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for group in wave.groups.iter().filter(|group| group.count > 0) {
-            let text = chip_text(ui, group);
-            let name = text.text().to_owned();
+            let text = chip_text(ui, project, group);
             let chip = chip_ui(ui, project, group, text);
-            chip.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, &name));
             if let Some(enemy) = project.enemy_index(&group.enemy).map(|row| &project.enemies[row]) {
                 let numbers = [format!("{:.0} HP", enemy.hp * wave.hp_scale), format!("{} tiles/s", enemy.speed)];
                 chip.on_hover_text(format!(
@@ -118,16 +144,22 @@ pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
     });
 }
 
-fn chip_text(ui: &Ui, group: &Group) -> Arc<Galley> {
+fn chip_words(project: &Project, group: &Group) -> String {
     let (woven, path) = (if group.mix { "+" } else { "" }, group.path.as_ref().map(|path| format!(" @{path}")));
-    let text = format!("{woven}{} ×{}{}", group.enemy, group.count, path.unwrap_or_default());
+    format!("{woven}{} ×{}{}", project.enemy_title(&group.enemy), group.count, path.unwrap_or_default())
+}
+
+fn chip_text(ui: &Ui, project: &Project, group: &Group) -> Arc<Galley> {
+    let text = chip_words(project, group);
     ui.painter().layout_no_wrap(text, TextStyle::Body.resolve(ui.style()), ui.visuals().text_color())
 }
 
 fn chip_ui(ui: &mut Ui, project: &Project, group: &Group, text: Arc<Galley>) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + CHIP_MARGIN, 19.0), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, text.text()));
     let row = project.enemy_index(&group.enemy);
-    ui.painter().rect_filled(rect, 9, row.map_or(ui.visuals().error_fg_color, enemy_colour).gamma_multiply(0.22));
+    let colour = row.map_or(ui.visuals().error_fg_color, |row| enemy_colour(ui.ctx(), row));
+    ui.painter().rect_filled(rect, 9, colour.gamma_multiply(0.22));
     if let Some(row) = row {
         enemy(ui.painter(), row, rect.left_center() + vec2(11.0, 0.0), 4.5);
     }

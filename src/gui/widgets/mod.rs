@@ -1,5 +1,6 @@
 //! Parts that many panels use.
 
+pub mod art;
 pub mod card;
 mod form;
 pub mod glyph;

@@ -1,8 +1,11 @@
 use egui::Key;
 use egui::PointerButton::Primary;
+use wavewright::unstable::formats::images;
 use wavewright::unstable::model::Terrain;
+use wavewright::unstable::model::look::{PALETTE, Shape};
 
 use super::Window;
+use crate::looks::{RED, save_image};
 
 #[test]
 fn a_map_is_picked_from_the_gallery_rerolled_and_given_waves() {
@@ -49,6 +52,52 @@ fn a_building_on_the_map_blocks_the_slots_under_it() {
     window.tab("Tiles");
     window.click(&["Use as Base"]);
     assert_eq!(Some(&window.level().map.buildings[1].at), map.paths[0].points.last());
+    let removed = map.slots.len() - window.level().map.slots.len();
+    assert!(removed > 1 && window.shows(&format!("Removed {removed} slots to make room for the base")));
+}
+
+#[test]
+fn a_look_is_chosen_in_the_table_and_its_image_is_kept_in_the_project() {
+    let mut window = Window::on("preset:classic");
+    save_image(&window.folder, "orc.png", 8, RED);
+    window.folder.put("words.png", "no image");
+    window.tab("Enemies");
+    window.click(&["Hexagon", "Colour 5", "Choose Image"]);
+    window.give_path("words.png");
+    assert!(window.shows("words.png: this is not a whole PNG or JPEG image"));
+    window.give_path("orc.png");
+    let look = window.project().enemies[0].look.clone();
+    assert_eq!((look.shape, look.colour), (Some(Shape::Hexagon), Some(PALETTE[4].into())));
+    assert_eq!(images::picture(&look.image.unwrap()).unwrap().pixels[0], RED);
+    assert!(is_drawn_with_an_image(&window));
+    window.click(&["Remove Image"]);
+    assert!(window.project().enemies[0].look.image.is_none() && !is_drawn_with_an_image(&window));
+}
+
+/// Whether the last frame used a texture besides the font's.
+fn is_drawn_with_an_image(window: &Window) -> bool {
+    window.harness.output().shapes.iter().any(|own| own.shape.texture_id() != egui::TextureId::default())
+}
+
+#[test]
+fn a_terrain_tile_with_an_image_shows_it_on_the_map() {
+    let mut window = Window::on("preset:classic");
+    save_image(&window.folder, "lawn.png", 8, RED);
+    window.tab("Map");
+    assert!(!is_drawn_with_an_image(&window));
+    window.tab("Tiles");
+    window.click(&["grass 3", "Choose Image"]);
+    window.give_path("lawn.png");
+    window.tab("Map");
+    assert!(window.project().tile_sets[0].tiles[2].image.is_some() && is_drawn_with_an_image(&window));
+}
+
+#[test]
+fn chips_show_names() {
+    let mut window = Window::on("preset:classic");
+    window.project().enemies.iter_mut().for_each(|enemy| enemy.name = "Marsh Troll".to_owned());
+    window.settle();
+    assert!(window.shows("Marsh Troll ×"));
 }
 
 #[test]
