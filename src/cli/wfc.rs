@@ -34,7 +34,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let Arguments { tileset: source, size, out, .. } = arguments;
-    let mut set = tile_file::load(source, arguments.subset.as_deref())?;
+    let (mut set, note) = tile_file::load_with_note(source, arguments.subset.as_deref())?;
     set.ruin = arguments.ruin.or(set.ruin);
     let rules = Rules::new(&set).map_err(|cause| Failure::Request(format!("{}: {cause}", source.display())))?;
     grid_output::check_name(out, &rules)?;
@@ -43,6 +43,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     match solve(&request, &AtomicBool::new(false)) {
         Ok(solution) => grid_output::write(out, &rules, &solution)?,
         Err(unsolved) => return output::unsolved(source, &unsolved),
+    }
+    if let Some(note) = note.filter(|_| crate::formats::extension(out) == "png") {
+        output::message(format_args!("note: {note}"));
     }
     output::wrote(out);
     Ok(Verdict::Done)

@@ -13,6 +13,7 @@ pub mod project_file;
 pub mod report;
 pub mod sheets;
 pub mod tile_file;
+mod tile_images;
 mod tile_xml;
 pub mod tiled;
 mod xml;

@@ -28,6 +28,7 @@ pub enum Purpose {
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
+    Image(crate::editor::Subject),
 }
 
 pub enum Dialog {
@@ -99,6 +100,7 @@ impl Desk {
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
             Command::SaveTiles(set) => self.ask(ctx, Purpose::SaveTiles(set)),
             Command::ExportGrid(solved) => self.ask(ctx, Purpose::ExportGrid(solved)),
+            Command::ChooseImage(subject) => self.ask(ctx, Purpose::Image(subject)),
             Command::Quit => {
                 editor.close();
                 self.is_leaving = true;
@@ -178,12 +180,18 @@ impl Desk {
                 return Ok(());
             }
             Purpose::OpenTiles => {
-                let (mut set, sets) = (tile_file::load(path, None)?, &mut self.editor.document.project.tile_sets);
+                let ((mut set, note), sets) =
+                    (tile_file::load_with_note(path, None)?, &mut self.editor.document.project.tile_sets);
                 set.name = crate::model::unused_id(&set.name, sets.iter().map(|own| own.name.as_str()));
                 self.view.tile_set.clone_from(&set.name);
                 sets.push(set);
+                if let Some(note) = note {
+                    self.editor.notice = Some(Notice::info(note));
+                    return Ok(());
+                }
                 "Added"
             }
+            Purpose::Image(subject) => subject.give_image(&mut self.editor.document.project, path).map(|()| "Read")?,
             Purpose::SaveTiles(set) => write_atomically(path, tile_file::to_text(set)).map(|()| "Wrote")?,
             Purpose::ExportGrid(solved) => {
                 grid_output::write(path, &solved.rules, &solved.solution).map(|()| "Wrote")?
@@ -236,6 +244,13 @@ impl Desk {
             Purpose::OpenTiles => {
                 (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project)
             }
+            Purpose::Image(_) => (
+                Request {
+                    extensions: crate::formats::images::EXTENSIONS,
+                    ..request("Choose an image", "Choose", false)
+                },
+                project,
+            ),
             Purpose::SaveTiles(_) => (request("Save the tile set", "Save", true), project.with_file_name("tiles.json")),
             Purpose::ExportGrid(solved) => {
                 let extensions: &[_] =

@@ -107,6 +107,7 @@ impl App {
             self.tabs = Tabs { document: self.desk.documents, ..Tabs::default() };
         }
         let (Desk { editor, view, .. }, tabs) = (&mut self.desk, &mut self.tabs);
+        super::widgets::art::follow(ui.ctx(), &editor.document.project);
         menu_bar::ui(ui, editor, view);
         status_bar::ui(ui, editor, view);
         if editor.current().is_none() && (view.tab.shows_a_level() || view.tab == Tab::Campaign) {

@@ -34,6 +34,7 @@ pub enum Command {
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
+    ChooseImage(crate::editor::Subject),
     Quit,
     Undo,
     Redo,
@@ -109,6 +110,7 @@ impl Command {
             }
             Self::SaveTiles(_) => ("Save Set…", "Write this tile set to a file of its own."),
             Self::ExportGrid(_) => ("Export Grid…", "Write this grid as .json or .png, or a building as .gltf."),
+            Self::ChooseImage(_) => ("Choose Image…", "Read an image into the project."),
             Self::Quit => ("Quit", "Close Wavewright."),
             Self::Undo => ("Undo", "Take back the last edit."),
             Self::Redo => ("Redo", "Make the edit again."),

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, Sense, Shape, Slider, Stroke, Ui, Vec2, vec2};
 use egui_plot::{Bar, BarChart, Line};
 
 use super::theme::{self, palette, rgb};
-use super::widgets::{Form, glyph, inputs, layout, plot};
+use super::widgets::{Form, inputs, layout, plot};
 use crate::editor::{Editor, Notice};
 use crate::flock::{Observations, Rule, Tank, TankSettings, Vector, Walls, observe};
 use crate::model::{Bounds, EnemyId, Section, Swarm};
@@ -165,7 +165,7 @@ impl FlockTab {
         // Between two steps, fish glide on.
         let glide = (self.owed.min(1.0) * settings.speed * TankSettings::STEP_SECONDS) as f32;
         for group in self.tank.groups() {
-            let colour = if group.len() == 1 { rgb(0xc9d6e2) } else { glyph::enemy_colour(group[0] % 9) };
+            let colour = if group.len() == 1 { rgb(0xc9d6e2) } else { rgb(crate::model::look::PALETTE[group[0] % 9]) };
             for &index in &group {
                 let fish = self.tank.fish[index];
                 let (centre, ahead) =

@@ -94,7 +94,7 @@ impl Project {
     }
 
     fn digest(&self, level: &Level, waves: Value) -> u32 {
-        let tables = json!([self.enemies, self.towers]);
+        let tables = json!([super::look::left_out(&self.enemies), super::look::left_out(&self.towers)]);
         let economy = [level.gold, level.wave_bonus, level.income, level.refund, level.time_limit];
         let ground = (&level.map.paths, &level.map.slots, level.max_towers);
         let mut all = json!([tables, waves, economy, ground, level.metric, level.enemy_pool, level.player]).to_string();

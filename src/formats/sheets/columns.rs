@@ -27,7 +27,8 @@ pub const COUNT_OF: &str = "count of ";
 
 /// Games' own tables use these names for other things, such as a footprint of `2x2`.
 /// Such a column is left out, with a note.
-pub const LOOSELY_USED: [&str; 10] = [
+pub const LOOSELY_USED: [&str; 11] = [
+    "look",
     "soldiers",
     "footprint",
     "durability",
@@ -143,7 +144,7 @@ impl Kind {
                         Holds::Flag,
                     )
                     .chain(all(&["attack_targets"], Holds::Word))
-                    .chain(all(&["multipliers", "splits", "swarm"], Holds::Json)),
+                    .chain(all(&["multipliers", "splits", "swarm", "look"], Holds::Json)),
                 );
             }
             Self::Towers => {
@@ -155,7 +156,7 @@ impl Kind {
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),
                 );
-                fields.push(("soldiers", Holds::Json));
+                fields.extend(all(&["soldiers", "look"], Holds::Json));
             }
             Self::Waves | Self::Curve => {
                 let number = Holds::Whole(Bounds(1.0, limits::WAVES as f64));

@@ -49,7 +49,7 @@ impl MapTab {
                 .take_if(|_| board.response.clicked() || board.response.secondary_clicked())
                 .filter(|_| board.response.clicked())
             {
-                mapgen::place(&mut level.map, building);
+                editor.notice = mapgen::place(&mut level.map, building).map(crate::editor::Notice::info);
             }
             return;
         }

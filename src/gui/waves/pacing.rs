@@ -77,7 +77,7 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
             let top = lane(group.road.0).start() + 4.0 + height * beside(&wave.groups[..at]);
             let [from, to] = group.spawns.map(|seconds| x(wave.start + seconds));
             let bar = Rect::from_x_y_ranges(from..=to.max(from + 3.0), top..=top + height * 0.85);
-            painter.rect_filled(bar, 2, glyph::enemy_colour(group.enemy.0));
+            painter.rect_filled(bar, 2, glyph::enemy_colour(painter.ctx(), group.enemy.0));
         }
         if response.clicked() && response.interact_pointer_pos().is_some_and(|at| span.contains(&at.x)) {
             view.waves = Selection::one(index);
@@ -114,7 +114,7 @@ fn groups_ui(ui: &mut Ui, reading: &Reading, wave: &PacedWave, longest: f64) -> 
     for (at, group) in wave.groups.iter().enumerate() {
         let (middle, [from, to]) = (frame.top() + height * (at as f32 + 0.5), group.spawns.map(x));
         let bar = Rect::from_x_y_ranges(from..=to.max(from + 4.0), middle - height * 0.3..=middle + height * 0.3);
-        painter.rect_filled(bar, 3, glyph::enemy_colour(group.enemy.0));
+        painter.rect_filled(bar, 3, glyph::enemy_colour(painter.ctx(), group.enemy.0));
         let lane = if arena.paths.len() > 1 { format!(" @{}", arena.path_id(group.road)) } else { String::new() };
         let text = format!("{} ×{}{lane}", arena[group.enemy].id, group.count);
         let ink = ui.visuals().text_color();
