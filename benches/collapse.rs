@@ -60,7 +60,7 @@ fn large_grids(folder: Option<&Path>) {
     }
     let terrain = &tile_file::built_in()[0];
     let rules = Rules::new(terrain).unwrap();
-    for length in [Span(300, 400), Span(1_000, 2_000), Span(3_000, 3_000)] {
+    for length in [Span(100, 200), Span(600, 600), Span(1_000, 2_000), Span(3_000, 3_000)] {
         let recipe = Recipe { width: 256, height: 256, length, roads: 8, slots: Recipe::USUAL_SLOTS, walls: None };
         let make = |seed| mapgen::generate(&Map::starter(), recipe, &rules, seed, &false.into()).ok();
         let name = format!("map, 256x256, 8 roads of {}..{}", length.0, length.1);

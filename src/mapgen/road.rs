@@ -79,7 +79,7 @@ fn roads(lattice: &Lattice, length: i32, recipe: Recipe, random: &mut impl Rng) 
     let mut roads = vec![line(trunk.iter().map(|&node| lattice.tile(node)))];
     roads[0].truncate(length as usize + 1);
     for _ in 1..recipe.roads {
-        roads.push(branch::lay(lattice, &roads, recipe.length, random)?);
+        roads.push(branch::lay(lattice, &roads, *trunk.last()?, recipe.length, random)?);
     }
     Some(roads.iter().map(|tiles| corners(tiles)).collect())
 }

@@ -89,9 +89,15 @@ fn the_largest_map_takes_eight_long_roads() {
 
 #[test]
 fn every_spawn_is_on_the_edge() {
-    let shapes =
-        [(24, 14, 40, 60, 2), (30, 20, 45, 45, 3), (16, 10, 26, 40, 4), (48, 40, 60, 120, 8), (9, 30, 20, 30, 3)];
-    for (seed, shape) in (0..40).zip(shapes.into_iter().cycle()) {
+    let shapes = [
+        (24, 14, 40, 60, 2),
+        (30, 20, 45, 45, 3),
+        (16, 10, 26, 40, 4),
+        (48, 40, 60, 120, 8),
+        (9, 30, 20, 30, 3),
+        (40, 3, 20, 30, 2),
+    ];
+    for (seed, shape) in (0..180).zip(shapes.into_iter().cycle()) {
         generated(recipe(shape, 0.4), seed);
     }
 }
