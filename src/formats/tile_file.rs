@@ -9,8 +9,10 @@ use super::{FileError, files, json, presets, project_file, tile_xml};
 use crate::model::Project;
 use crate::wfc::{Rules, Solution, TILES_FORMAT, TileSet};
 
-const PRESETS: [&str; 2] =
-    [include_str!("../../presets/tiles/terrain.json"), include_str!("../../presets/tiles/building.json")];
+const PRESETS: [(&str, &str); 2] = [
+    ("terrain", include_str!("../../presets/tiles/terrain.json")),
+    ("building", include_str!("../../presets/tiles/building.json")),
+];
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,9 +35,9 @@ pub fn load_with_note(source: &Path, subset: Option<&str>) -> Result<(TileSet, O
         return Err(refuse("only XML tile sets have subsets".to_owned()));
     }
     if let Some(name) = presets::name_in(source) {
-        let preset = built_in().iter().find(|set| set.name.eq_ignore_ascii_case(name));
+        let preset = PRESETS.iter().find(|own| own.0.eq_ignore_ascii_case(name));
         let unknown = || refuse("there is no such tile set; there are terrain and building".to_owned());
-        return Ok((preset.ok_or_else(unknown)?.clone(), None));
+        return Ok((parse(preset.ok_or_else(unknown)?.1).map_err(refuse)?, None));
     }
     let (text, folder) = (files::read_text(source)?, tile_images::folder(source));
     let (mut set, sources) = if is_xml {
@@ -62,7 +64,7 @@ pub fn to_text(set: &TileSet) -> String {
 
 pub fn built_in() -> &'static [TileSet; 2] {
     static SETS: std::sync::OnceLock<[TileSet; 2]> = std::sync::OnceLock::new();
-    SETS.get_or_init(|| PRESETS.map(|own| parse(own).expect("the built-in tile sets are valid")))
+    SETS.get_or_init(|| PRESETS.map(|own| parse(own.1).expect("the built-in tile sets are valid")))
 }
 
 /// The tile set that maps are made of: the project's own `terrain`, or else the built-in one.

@@ -34,6 +34,12 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum::<u32>() > 1
     }
 
+    /// Its high bits depend on every member.
+    #[inline]
+    pub fn digest(self) -> u64 {
+        self.0.iter().fold(0, |digest: u64, word| (digest.rotate_left(32) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
     /// Members `8 * index` to `8 * index + 7`.
     #[inline]
     pub fn byte(self, index: usize) -> usize {

@@ -85,6 +85,27 @@ impl Size {
     }
 }
 
+/// [`Size::neighbours`] with no division, for the solver's inner loops.
+pub struct Neighbours {
+    /// By face: from a cell to its neighbour there.
+    steps: [isize; 6],
+    /// By cell: a bit for each face that has a neighbour.
+    inner_faces: Vec<u8>,
+}
+
+impl Neighbours {
+    pub fn of(size: Size) -> Self {
+        let (row, layer) = (size.width as isize, size.width as isize * size.height as isize);
+        let inner_faces = |cell| size.neighbours(cell).iter().rfold(0, |bits, own| bits << 1 | u8::from(own.is_some()));
+        Self { steps: [-row, 1, row, -1, layer, -layer], inner_faces: (0..size.cells()).map(inner_faces).collect() }
+    }
+
+    #[inline]
+    pub fn beside(&self, cell: usize, face: Face) -> Option<usize> {
+        (self.inner_faces[cell] >> face as u8 & 1 == 1).then(|| cell.wrapping_add_signed(self.steps[face as usize]))
+    }
+}
+
 impl std::str::FromStr for Size {
     type Err = String;
 

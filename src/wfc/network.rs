@@ -4,13 +4,14 @@
 //! [`Watch`] only around what has changed.
 
 use super::bits::Bits;
+use super::grid::Neighbours;
 use super::wave::Conflict;
-use super::{Face, Rules, Size};
+use super::{Face, Rules, Size, Variant};
 
 pub struct Network<const WORDS: usize> {
-    size: Size,
+    neighbours: Neighbours,
     /// By face: the variants whose socket there is part of the network.
-    open: Vec<Bits<WORDS>>,
+    open: [Bits<WORDS>; 6],
     pub members: Bits<WORDS>,
 }
 
@@ -18,17 +19,20 @@ impl<const WORDS: usize> Network<WORDS> {
     /// `None` if no variant has such a socket.
     pub fn of(rules: &Rules, size: Size) -> Option<Self> {
         let connected = &rules.set.connected;
-        let open_on = |&face: &Face| Bits::of(rules.those(|own| connected.contains(&own.sockets[face as usize])));
-        let open: Vec<_> = rules.faces().iter().map(open_on).collect();
+        let is_open =
+            |own: &Variant, face: Face| own.sockets.get(face as usize).is_some_and(|own| connected.contains(own));
+        let open = Face::ALL.map(|face| Bits::of(rules.those(|own| is_open(own, face))));
         let members = open.iter().fold(Bits::NONE, |sum, &own| sum | own);
-        (!members.is_empty()).then_some(Self { size, open, members })
+        (!members.is_empty()).then(|| Self { neighbours: Neighbours::of(size), open, members })
     }
 
     #[inline]
     fn for_each_joined(&self, cells: &[Bits<WORDS>], cell: usize, mut visit: impl FnMut(usize)) {
-        for ((&face, &open), other) in Face::ALL.iter().zip(&self.open).zip(self.size.neighbours(cell)) {
-            let far = self.open[face.opposite() as usize];
-            if let Some(other) = other.filter(|&other| cells[cell].meets(open) && cells[other].meets(far)) {
+        for face in Face::ALL {
+            if cells[cell].meets(self.open[face as usize])
+                && let Some(other) = self.neighbours.beside(cell, face)
+                && cells[other].meets(self.open[face.opposite() as usize])
+            {
                 visit(other);
             }
         }
@@ -147,8 +151,9 @@ impl Watch {
         }
         let newcomers = self.reached.len();
         for (cell, old, new) in changes {
-            for (face, _) in network.open.iter().enumerate().filter(|own| old.meets(*own.1) && !new.meets(*own.1)) {
-                let ends = network.size.neighbours(cell)[face].into_iter().chain([cell]);
+            for (face, _) in Face::ALL.into_iter().zip(network.open).filter(|own| old.meets(own.1) && !new.meets(own.1))
+            {
+                let ends = network.neighbours.beside(cell, face).into_iter().chain([cell]);
                 ends.filter(|&end| cells[end].meets(network.members)).for_each(|end| self.spring(end));
             }
         }

@@ -1,6 +1,8 @@
 //! A checked tile set, with every turn of every tile spelled out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Face, Tile, TileSet};
 
@@ -27,14 +29,15 @@ pub struct Rules {
     pub variants: Vec<Variant>,
     /// By face and variant: the variants that may be on that side of it.
     pub partners: Vec<Vec<Vec<usize>>>,
-    fits: HashMap<String, HashSet<String>>,
+    fits: FxHashMap<String, FxHashSet<String>>,
 }
 
 impl Rules {
     /// The error names the place in the tile set.
     pub fn new(set: &TileSet) -> Result<Self, String> {
         check_tiles(set)?;
-        let mut rules = Self { set: set.clone(), variants: Vec::new(), partners: Vec::new(), fits: HashMap::new() };
+        let mut rules =
+            Self { set: set.clone(), variants: Vec::new(), partners: Vec::new(), fits: FxHashMap::default() };
         for (index, tile) in set.tiles.iter().enumerate() {
             let weight = tile.weight * if tile.broken { set.ruin.unwrap_or(0.0) } else { 1.0 };
             for turn in (0..tile.turns).filter(|_| weight > 0.0) {

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::bits::Bits;
 use super::global::Globals;
+use super::grid::Neighbours;
 use super::{Face, Rules, Size};
 
 /// Why the cells cannot all be filled as things stand.
@@ -33,8 +34,7 @@ pub struct Wave<const WORDS: usize> {
     pub trail: Vec<(u32, Bits<WORDS>)>,
     /// Changes made so far, those taken back included.
     pub work: u64,
-    /// By face: from a cell to its neighbour there.
-    steps: [isize; 6],
+    neighbours: Neighbours,
     /// By byte of a cell and that byte's value.
     sums: Vec<[Sums<WORDS>; 256]>,
     stack: Vec<usize>,
@@ -47,12 +47,13 @@ pub struct Wave<const WORDS: usize> {
     untouched: usize,
     /// By cell, if the cells are decided block by block.
     blocks: Vec<u32>,
-    /// By cell: a bit for each face that has a neighbour.
-    inner_faces: Vec<u8>,
     everything: Bits<WORDS>,
+    /// The same few sets of variants come up all the time, so their entropies are kept, by digest.
+    entropies: Vec<(Bits<WORDS>, u32)>,
 }
 
 const NOT_QUEUED: u32 = u32::MAX;
+const DIGEST_BITS: u32 = 10;
 const CELL_BITS: u32 = Size::MOST_CELLS.ilog2();
 /// Entropy is in millionths, and that of the most variants allowed is below 7.
 const ENTROPY_BITS: u32 = 23;
@@ -75,15 +76,13 @@ impl<const WORDS: usize> Wave<WORDS> {
                 table[lower | bit] = sum;
             }
         }
-        let (row, layer) = (size.width as isize, size.width as isize * size.height as isize);
-        let inner_faces = |cell| size.neighbours(cell).iter().rfold(0, |bits, own| bits << 1 | u8::from(own.is_some()));
         Self {
             size,
             cells: vec![Bits::of(0..count); size.cells()],
             globals: Globals::new(rules, size),
             trail: Vec::new(),
             work: 0,
-            steps: [-row, 1, row, -1, layer, -layer],
+            neighbours: Neighbours::of(size),
             sums,
             stack: (0..size.cells()).rev().collect(),
             queue: BinaryHeap::new(),
@@ -91,8 +90,8 @@ impl<const WORDS: usize> Wave<WORDS> {
             noted: 0,
             untouched: 0,
             blocks: Vec::new(),
-            inner_faces: (0..size.cells()).map(inner_faces).collect(),
             everything: Bits::of(0..count),
+            entropies: vec![(Bits::NONE, 0); 1 << DIGEST_BITS],
         }
     }
 
@@ -130,18 +129,16 @@ impl<const WORDS: usize> Wave<WORDS> {
     pub fn propagate(&mut self) -> Result<(), Conflict> {
         loop {
             while let Some(cell) = self.stack.pop() {
-                let (own, inner_faces, mut partners) = (self.cells[cell], self.inner_faces[cell], [Bits::NONE; 6]);
+                let (own, mut partners) = (self.cells[cell], [Bits::NONE; 6]);
                 for (byte, table) in self.sums.iter().enumerate() {
                     partners
                         .iter_mut()
                         .zip(&table[own.byte(byte)].partners)
                         .for_each(|(sum, more)| *sum = *sum | *more);
                 }
-                for (index, allowed) in partners.into_iter().enumerate() {
-                    if inner_faces >> index & 1 == 1 {
-                        let other = cell.wrapping_add_signed(self.steps[index]);
-                        self.restrict(other, allowed)
-                            .map_err(|_| Conflict::Empty(other, Some((cell, Face::ALL[index]))))?;
+                for (face, allowed) in Face::ALL.into_iter().zip(partners) {
+                    if let Some(other) = self.neighbours.beside(cell, face) {
+                        self.restrict(other, allowed).map_err(|_| Conflict::Empty(other, Some((cell, face))))?;
                     }
                 }
             }
@@ -198,6 +195,17 @@ impl<const WORDS: usize> Wave<WORDS> {
         Some(self.untouched)
     }
 
+    #[inline]
+    fn entropy(&mut self, own: Bits<WORDS>) -> u32 {
+        let kept = &mut self.entropies[(own.digest() >> (u64::BITS - DIGEST_BITS)) as usize];
+        if kept.0 != own {
+            let sums = self.sums.iter().enumerate().map(|(byte, table)| &table[own.byte(byte)]);
+            let (weight, weighted_log) = sums.fold((0.0, 0.0), |(a, b), sum| (a + sum.weight, b + sum.weighted_log));
+            *kept = (own, ((libm::log(weight) - weighted_log / weight) * 1e6) as u32);
+        }
+        kept.1
+    }
+
     fn enqueue_changed(&mut self) {
         for index in std::mem::replace(&mut self.noted, self.trail.len())..self.trail.len() {
             self.enqueue(self.trail[index].0 as usize);
@@ -211,13 +219,8 @@ impl<const WORDS: usize> Wave<WORDS> {
             self.queued[cell] = NOT_QUEUED;
             return;
         }
-        let sums = self.sums.iter().enumerate().map(|(byte, table)| &table[own.byte(byte)]);
-        let (weight, weighted_log) = sums.fold((0.0, 0.0), |(a, b), sum| (a + sum.weight, b + sum.weighted_log));
         // A block grows from what is decided, so cells that nothing has touched come last in it.
-        let entropy = match own == self.everything && !self.blocks.is_empty() {
-            true => MOST_ENTROPY,
-            false => ((libm::log(weight) - weighted_log / weight) * 1e6) as u32,
-        };
+        let entropy = if own == self.everything && !self.blocks.is_empty() { MOST_ENTROPY } else { self.entropy(own) };
         if std::mem::replace(&mut self.queued[cell], entropy) != entropy {
             let rank = u64::from(self.block_of(cell)) << ENTROPY_BITS | u64::from(entropy);
             self.queue.push(Reverse(rank << CELL_BITS | cell as u64));
