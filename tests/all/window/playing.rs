@@ -67,7 +67,12 @@ fn a_game_in_real_time_is_played_by_keys_paused_retried_and_kept() {
     let groups = level.waves[0].groups.clone();
     window.tab("Playtest");
     let press = |window: &mut Window, keys: &[Key]| keys.iter().for_each(|&key| window.press(Modifiers::NONE, key));
-    assert!(groups.iter().all(|group| window.shows(&format!("{} ×{}", group.enemy, group.count))));
+    let project = window.project().clone();
+    assert!(groups.iter().all(|group| window.shows(&format!(
+        "{} ×{}",
+        project.enemy_title(&group.enemy),
+        group.count
+    ))));
     press(&mut window, &[Key::N, Key::P, Key::Num2]);
     window.stroke_tiles("Playtest map", Primary, &[slots[1]]);
     assert!(window.shows("Towers 1 of"));
