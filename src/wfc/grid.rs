@@ -69,9 +69,40 @@ impl Size {
         ]
     }
 
+    /// The cells within so many columns, rows and layers of one, in order.
+    pub fn around(self, centre: usize, reach: [u32; 3]) -> impl Iterator<Item = usize> {
+        let (centre, sides) = (self.place(centre), [self.width, self.height, self.layers]);
+        let along = move |axis: usize| {
+            centre[axis].saturating_sub(reach[axis])..(centre[axis] + reach[axis] + 1).min(sides[axis])
+        };
+        let rows = along(2).flat_map(move |z| along(1).map(move |y| z * self.height + y));
+        rows.flat_map(move |row| along(0).map(move |x| (row * self.width + x) as usize))
+    }
+
     pub fn describe(self, cell: usize) -> String {
         let [x, y, z] = self.place(cell);
         if self.layers == 1 { format!("[{x}, {y}]") } else { format!("[{x}, {y}, {z}]") }
+    }
+}
+
+/// [`Size::neighbours`] with no division, for the solver's inner loops.
+pub struct Neighbours {
+    /// By face: from a cell to its neighbour there.
+    steps: [isize; 6],
+    /// By cell: a bit for each face that has a neighbour.
+    inner_faces: Vec<u8>,
+}
+
+impl Neighbours {
+    pub fn of(size: Size) -> Self {
+        let (row, layer) = (size.width as isize, size.width as isize * size.height as isize);
+        let inner_faces = |cell| size.neighbours(cell).iter().rfold(0, |bits, own| bits << 1 | u8::from(own.is_some()));
+        Self { steps: [-row, 1, row, -1, layer, -layer], inner_faces: (0..size.cells()).map(inner_faces).collect() }
+    }
+
+    #[inline]
+    pub fn beside(&self, cell: usize, face: Face) -> Option<usize> {
+        (self.inner_faces[cell] >> face as u8 & 1 == 1).then(|| cell.wrapping_add_signed(self.steps[face as usize]))
     }
 }
 
