@@ -154,11 +154,14 @@ impl<const WORDS: usize> Wave<WORDS> {
     /// Takes back every change after the first `length` of the trail.
     pub fn rewind(&mut self, length: usize) {
         self.stack.clear();
-        while self.trail.len() > length {
-            let Some((cell, old)) = self.trail.pop() else { break };
+        for &(cell, old) in self.trail[length..].iter().rev() {
             self.globals.widened(std::mem::replace(&mut self.cells[cell as usize], old), old);
-            self.enqueue(cell as usize);
         }
+        // Only now, so that a cell that changed several times is queued once.
+        for index in length..self.trail.len() {
+            self.enqueue(self.trail[index].0 as usize);
+        }
+        self.trail.truncate(length);
         self.noted = self.noted.min(length);
     }
 
