@@ -18,7 +18,8 @@ use wavewright::unstable::model::{Map, Span};
 use wavewright::unstable::wfc::{Request, Rules, Size, TileSet, solve};
 
 const SEEDS: u32 = 20;
-/// The two programs take turns until each has used this many ticks of CPU time, which are hundredths of a second.
+/// The two programs take at least this many turns each, and use at least this many hundredths of a second of CPU time.
+const TURNS: u32 = 7;
 const TICKS: u64 = 200;
 
 fn main() {
@@ -91,7 +92,9 @@ fn against_earlier(earlier: &Path, folder: Option<&Path>) {
     let programs = [earlier, Path::new(env!("CARGO_BIN_EXE_wavewright"))];
     for (source, size) in sources(&cases, folder) {
         let (mut ticks, mut grids) = ([0, 0], [Vec::new(), Vec::new()]);
-        while ticks[0].min(ticks[1]) < TICKS {
+        let mut turns = 0;
+        while turns < TURNS || ticks[0].min(ticks[1]) < TICKS {
+            turns += 1;
             for (index, program) in programs.into_iter().enumerate() {
                 let before = ticks_of_children();
                 grids[index] = (1..=SEEDS).map(|seed| grid_from(program, &source, size, seed)).collect();
