@@ -8,14 +8,14 @@ use crate::wfc::TileSet;
 
 /// What the image is for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
+pub enum ImageOwner {
     Enemy(usize),
     Tower(usize),
     /// With its set, which may be a built-in one that the project does not hold yet.
     Tile(Box<TileSet>, usize),
 }
 
-impl Subject {
+impl ImageOwner {
     pub fn give_image(&self, project: &mut Project, path: &Path) -> Result<(), FileError> {
         let image = images::embed(&images::load(path)?);
         let place = match self {

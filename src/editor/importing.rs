@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Editor, Notice};
 use crate::formats::import::{self, Contents, Order};
 use crate::formats::sheets::{self, Sheet, Table};
-use crate::formats::{FileError, Notes, without_flags};
+use crate::formats::{FileError, Notes, Stamp, without_flags};
 use crate::model::{Choices, Project, Role, Subject, Units};
 
 /// With this many known columns, a table is taken for the kind that is in view.
@@ -27,6 +27,8 @@ pub struct Preview {
     /// What all that was worked out from.
     basis: Option<(Subject, Choices, Units, Arc<Project>)>,
     in_view: Subject,
+    /// Of the file, when the preview opened.
+    stamp: Stamp,
 }
 
 impl Preview {
@@ -59,6 +61,7 @@ impl Preview {
     fn new(order: Order, choices: Choices, contents: Result<Contents, String>, editor: &Editor) -> Self {
         let (units, in_view) = (editor.document.project.units, order.subject);
         let mut preview = Self {
+            stamp: Stamp::of(&order.path),
             order,
             choices,
             units,
@@ -167,38 +170,37 @@ impl Editor {
         (self.document.project, self.notice) = (project.clone(), Some(Notice::info(summary(notes))));
         // JSON cannot hold a path that is not Unicode, and pasted text has none.
         if order.path.to_str().is_some_and(|path| !path.is_empty()) {
-            self.imported.retain(|old| {
+            self.imported.retain(|(old, _)| {
                 (old.subject, &old.level) != (order.subject, &order.level)
                     || (old.path != order.path && !order.subject.is_of_a_level())
             });
-            self.imported.push(order);
-            self.imported.sort_by_key(|own| own.subject as usize);
-            self.keep_imported();
+            self.imported.push((order, preview.stamp));
+            self.imported.sort_by_key(|own| own.0.subject as usize);
         }
     }
 
-    /// Reads each file that was imported into this project as it now is. If one fails, nothing changes.
+    /// Reads those of the project's files that have changed since they were imported, so that the others undo no edit
+    /// made here. If one fails, nothing changes.
     pub fn import_again(&mut self) -> Result<(), FileError> {
-        let (mut project, mut warnings) = (self.document.project.clone(), Vec::new());
-        self.imported.retain(|order| order.level.is_none() || order.level_in(&project).is_some());
-        for order in &self.imported {
-            let choices = order.choices(&project);
-            let notes = order
-                .apply(&order.read(&project, &choices)?, &choices, &mut project)
-                .map_err(FileError::of(&order.path))?;
-            warnings.extend(notes.warnings);
+        let (mut project, mut imported) = (self.document.project.clone(), self.imported.clone());
+        let (mut names, mut warnings) = (Vec::new(), Vec::new());
+        imported.retain(|(order, _)| order.level.is_none() || order.level_in(&project).is_some());
+        for (order, stamp) in &mut imported {
+            let now = Stamp::of(&order.path);
+            if std::mem::replace(stamp, now) != now {
+                let choices = order.choices(&project);
+                let notes = order.apply(&order.read(&project, &choices)?, &choices, &mut project);
+                warnings.extend(notes.map_err(FileError::of(&order.path))?.warnings);
+                names.push(order.file_name());
+            }
         }
-        let names = self.imported.iter().map(|order| order.path.file_name().unwrap_or_default().to_string_lossy());
-        let change = if project == self.document.project { "Nothing changed." } else { "Undo takes it back." };
-        let facts = vec![format!("Imported {} again. {change}", Vec::from_iter(names).join(", "))];
-        (self.document.project, self.notice) = (project, Some(Notice::info(summary(&Notes { facts, warnings }))));
+        names.dedup();
+        let facts = vec![match names.is_empty() {
+            true => "No file has changed since it was imported.".to_owned(),
+            false => format!("Imported {} again.", names.join(", ")),
+        }];
+        self.notice = Some(Notice::info(summary(&Notes { facts, warnings })));
+        (self.document.project, self.imported) = (project, imported);
         Ok(())
-    }
-
-    /// Where files are on this machine is no part of a project, so the preferences keep it.
-    pub(super) fn keep_imported(&mut self) {
-        if let Some(path) = self.document.path().filter(|path| !self.imported.is_empty() && path.to_str().is_some()) {
-            self.preferences.imported.insert(path.to_owned(), self.imported.clone());
-        }
     }
 }

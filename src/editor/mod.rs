@@ -32,7 +32,7 @@ pub mod waves;
 pub use changes::{Change, Changes};
 pub use document::Document;
 pub use hand::{Hand, Intent};
-pub use image_choice::Subject;
+pub use image_choice::ImageOwner;
 pub use importing::Preview;
 pub use job::{Derived, Job, JobError, Lane, Workers};
 pub use playtest::{Ending, Playtest};

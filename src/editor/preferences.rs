@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::import::Order;
-use crate::formats::{FileError, write_atomically};
+use crate::formats::{FileError, Stamp, write_atomically};
 
 const RECENT_FILES: usize = 10;
 
@@ -33,7 +33,7 @@ pub struct Preferences {
     /// Newest first.
     pub recent: Vec<PathBuf>,
     /// By recent project: the files that were imported into it.
-    pub imported: BTreeMap<PathBuf, Vec<Order>>,
+    pub imported: BTreeMap<PathBuf, Vec<(Order, Stamp)>>,
 }
 
 /// The folder for preferences and recovery files.

@@ -9,7 +9,7 @@ use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Studies, Workers};
 use crate::formats::import::Order;
-use crate::formats::{FileError, Replace, presets};
+use crate::formats::{FileError, Replace, Stamp, presets};
 use crate::model::{CrowdModel, Level, Player, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
@@ -54,8 +54,8 @@ pub struct Editor {
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
     pub last_export: Option<ExportOrder>,
-    /// The files that Import Again reads, in that order.
-    pub imported: Vec<Order>,
+    /// The files that Import Again reads, in that order, each as it was when it was last read.
+    pub imported: Vec<(Order, Stamp)>,
     pub workers: Workers,
     home: PathBuf,
     stored_preferences: Preferences,
@@ -202,7 +202,10 @@ impl Editor {
     pub fn save_to(&mut self, path: &Path, replace: Replace) -> Result<(), FileError> {
         let shortened = self.document.save_to(path, replace)?.map(|note| format!(", but {note}")).unwrap_or_default();
         self.document.path().inspect(|path| self.preferences.remember(path));
-        self.keep_imported();
+        // Where files are on this machine is no part of a project.
+        if let Some(own) = self.document.path().filter(|own| self.preferences.recent.iter().any(|known| known == own)) {
+            self.preferences.imported.insert(own.to_owned(), self.imported.clone());
+        }
         self.notice = Some(Notice::info(format_args!("Saved {}{shortened}", path.display())));
         self.guard_work();
         Ok(())

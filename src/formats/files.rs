@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
@@ -34,16 +34,20 @@ impl FileError {
 const MOST_LINKS: usize = 40;
 
 /// Enough to tell that a file has been written to, made or removed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stamp(Option<(SystemTime, u64)>);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Stamp(Option<(Duration, u64)>);
+
+fn since_1970(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
 
 impl Stamp {
     pub fn of(path: &Path) -> Self {
-        Self(fs::metadata(path).ok().and_then(|own| Some((own.modified().ok()?, own.len()))))
+        Self(fs::metadata(path).ok().and_then(|own| Some((since_1970(own.modified().ok()?), own.len()))))
     }
 
     pub fn is_after(self, time: SystemTime) -> bool {
-        self.0.is_some_and(|own| own.0 > time)
+        self.0.is_some_and(|own| own.0 > since_1970(time))
     }
 }
 

@@ -35,7 +35,7 @@ pub fn is_a_map(path: &Path) -> bool {
 }
 
 impl Order {
-    fn file_name(&self) -> String {
+    pub fn file_name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 

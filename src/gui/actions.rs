@@ -31,7 +31,7 @@ pub enum Purpose {
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
-    Image(crate::editor::Subject),
+    Image(crate::editor::ImageOwner),
 }
 
 pub enum Dialog {
@@ -118,7 +118,7 @@ impl Desk {
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
             Command::SaveTiles(set) => self.ask(ctx, Purpose::SaveTiles(set)),
             Command::ExportGrid(solved) => self.ask(ctx, Purpose::ExportGrid(solved)),
-            Command::ChooseImage(subject) => self.ask(ctx, Purpose::Image(subject)),
+            Command::ChooseImage(owner) => self.ask(ctx, Purpose::Image(owner)),
             Command::Quit => {
                 editor.close();
                 self.is_leaving = true;
@@ -221,7 +221,7 @@ impl Desk {
                 }
                 "Added"
             }
-            Purpose::Image(subject) => subject.give_image(&mut self.editor.document.project, path).map(|()| "Read")?,
+            Purpose::Image(owner) => owner.give_image(&mut self.editor.document.project, path).map(|()| "Read")?,
             Purpose::SaveTiles(set) => {
                 replace.write_one(path, FileKind::TileSet, tile_file::to_text(set)).map(|()| "Wrote")?
             }

@@ -35,7 +35,7 @@ pub enum Command {
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
-    ChooseImage(crate::editor::Subject),
+    ChooseImage(crate::editor::ImageOwner),
     Quit,
     Undo,
     Redo,
@@ -98,7 +98,7 @@ impl Command {
             Self::Import | Self::Drop(_) => {
                 ("Import…", "Read a table of enemies, towers, waves or targets, or a Tiled or LDtk map.")
             }
-            Self::ImportAgain => ("Import Again", "Read the files that were imported before, as they now are."),
+            Self::ImportAgain => ("Import Again", "Read the imported files that have changed since."),
             Self::ExportTable(kind) => (
                 ["Enemies as CSV…", "Towers as CSV…", "Waves as CSV…", "Curves as CSV…"][*kind as usize],
                 "Write a table that imports again.",

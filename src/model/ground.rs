@@ -14,7 +14,7 @@ pub enum Obstacle {
     BetweenCells,
     #[error("in a wall")]
     Wall,
-    #[error("on {}", .0.name())]
+    #[error("on {}{}", if *.0 == Terrain::Tree { "a " } else { "" }, .0.name())]
     Terrain(Terrain),
     #[error("in a building")]
     Building,

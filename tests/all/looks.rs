@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use image::{Rgba, RgbaImage};
 use serde_json::json;
-use wavewright::unstable::editor::Subject;
+use wavewright::unstable::editor::ImageOwner;
 use wavewright::unstable::editor::rows::{self, Row, RowEdit};
 use wavewright::unstable::formats::{images, project_file, tile_file};
 use wavewright::unstable::model::look::{self, Drawn, Glyph, Look, Shape};
@@ -77,7 +77,7 @@ fn plain() -> Project {
 fn dressed() -> Project {
     let (folder, mut project) = (Folder::new(), plain());
     save_image(&folder, "orc.png", 16, RED);
-    Subject::Enemy(0).give_image(&mut project, &folder.path("orc.png")).unwrap();
+    ImageOwner::Enemy(0).give_image(&mut project, &folder.path("orc.png")).unwrap();
     project.enemies[0].look.colour = Some(0x123456.into());
     project.towers[0].look.shape = Some(Shape::Diamond);
     project

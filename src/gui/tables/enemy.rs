@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use super::{Derived, Shown};
-use crate::editor::Subject;
+use crate::editor::ImageOwner;
 use crate::gui::widgets::{Form, glyph, inputs, layout};
 use crate::model::{Bounds, Enemy, Field, Prey, Project, Section, Split, Swarm, Topic};
 
@@ -30,8 +30,8 @@ impl Shown for Enemy {
         Section::Enemy(index)
     }
 
-    fn subject(index: usize) -> Subject {
-        Subject::Enemy(index)
+    fn owner(index: usize) -> ImageOwner {
+        ImageOwner::Enemy(index)
     }
 
     fn name_mut(&mut self) -> &mut String {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
-use crate::editor::Subject;
+use crate::editor::ImageOwner;
 use crate::gui::command::Command;
 use crate::gui::theme::palette;
 use crate::gui::widgets::{Form, art, glyph};
@@ -11,7 +11,7 @@ use crate::model::look::{self, Drawn, Look, PALETTE, Shape};
 const SHAPE_SIDE: f32 = 22.0;
 const SWATCH_SIDE: f32 = 16.0;
 
-pub fn ui<Row: Drawn>(form: &mut Form, table: &mut [Row], row: usize, subject: Subject, commands: &mut Vec<Command>) {
+pub fn ui<Row: Drawn>(form: &mut Form, table: &mut [Row], row: usize, owner: ImageOwner, commands: &mut Vec<Command>) {
     let before = look::glyphs(table).swap_remove(row);
     let mut chosen = before.clone();
     form.row(("look.shape", "Shape", "How it is drawn, unless it has an image."), |ui| {
@@ -34,7 +34,7 @@ pub fn ui<Row: Drawn>(form: &mut Form, table: &mut [Row], row: usize, subject: S
             ui.painter().circle_filled(centre, SWATCH_SIDE * 0.36, art::colour(colour));
         })
     });
-    form.image("It is drawn in the place of the shape.", &mut chosen.image, || subject, commands);
+    form.image("It is drawn in the place of the shape.", &mut chosen.image, || owner, commands);
     if chosen != before {
         look::choose(table, row, Look { shape: Some(chosen.shape), colour: Some(chosen.colour), image: chosen.image });
     }

@@ -12,7 +12,7 @@ use super::view::Selection;
 use super::widgets::table::{self, Cursor, ROW_HEIGHT};
 use super::widgets::{Form, inputs, jump, layout};
 use crate::editor::rows::Row;
-use crate::editor::{Editor, Notice, Subject};
+use crate::editor::{Editor, ImageOwner, Notice};
 use crate::model::look::Drawn;
 use crate::model::{Field, Project, Section, Topic};
 
@@ -25,7 +25,7 @@ pub trait Shown: Row + Drawn + 'static {
     const DERIVED: &'static [Derived<Self>];
 
     fn section(index: usize) -> Section;
-    fn subject(index: usize) -> Subject;
+    fn owner(index: usize) -> ImageOwner;
     fn name_mut(&mut self) -> &mut String;
     fn glyph_ui(&self, ui: &mut Ui, index: usize);
     /// Its optional rules, in a word or two each.
@@ -164,7 +164,7 @@ fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize, comm
         ui.add(egui::Label::new(egui::RichText::new(own.id()).heading()).truncate());
     });
     Form::fold(ui, R::section(index), "Look", true, |form| {
-        look::ui(form, R::table(project), index, R::subject(index), commands);
+        look::ui(form, R::table(project), index, R::owner(index), commands);
     });
     for (place, &(topic, title)) in R::TOPICS.iter().enumerate() {
         let (own, plain) = (&R::table(project)[index], R::starter());

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::{Derived, Shown};
-use crate::editor::Subject;
+use crate::editor::ImageOwner;
 use crate::gui::widgets::{Form, glyph, troop};
 use crate::model::{Bounds, Field, Project, Section, Targeting, Topic, Tower};
 
@@ -45,8 +45,8 @@ impl Shown for Tower {
         Section::Tower(index)
     }
 
-    fn subject(index: usize) -> Subject {
-        Subject::Tower(index)
+    fn owner(index: usize) -> ImageOwner {
+        ImageOwner::Tower(index)
     }
 
     fn name_mut(&mut self) -> &mut String {

@@ -60,7 +60,7 @@ impl Stage {
 
     pub fn settings_ui(&mut self, ui: &mut Ui, set: &mut TileSet) {
         let (size, mut form) = (&mut self.sizes[usize::from(set.is_3d())], Form::new(ui, Section::Project));
-        let side = Bounds(1.0, if set.is_3d() { 24.0 } else { 256.0 });
+        let side = Bounds(1.0, if set.is_3d() { 32.0 } else { 256.0 });
         form.number(("", "Columns", "The grid's width."), &mut size.width, side, "cells");
         form.number(("", "Rows", "The grid's depth, from north to south."), &mut size.height, side, "cells");
         if set.is_3d() {

@@ -2,7 +2,7 @@
 
 use egui::{Button, ScrollArea, Sense, Ui, Vec2};
 
-use crate::editor::Subject;
+use crate::editor::ImageOwner;
 use crate::gui::command::Command;
 use crate::gui::widgets::{Form, art, layout};
 use crate::model::{Bounds, Section, unused_id};
@@ -43,13 +43,13 @@ pub fn ui(ui: &mut Ui, set: &mut TileSet, selected: &mut usize, commands: &mut V
     });
     ui.separator();
     if let Some(mut tile) = set.tiles.get(*selected).cloned() {
-        let subject = || Subject::Tile(Box::new(set.clone()), *selected);
-        ui.push_id(*selected, |ui| tile_ui(&mut Form::new(ui, Section::Project), &mut tile, subject, commands));
+        let owner = || ImageOwner::Tile(Box::new(set.clone()), *selected);
+        ui.push_id(*selected, |ui| tile_ui(&mut Form::new(ui, Section::Project), &mut tile, owner, commands));
         set.tiles[*selected] = tile;
     }
 }
 
-fn tile_ui(form: &mut Form, tile: &mut Tile, subject: impl FnOnce() -> Subject, commands: &mut Vec<Command>) {
+fn tile_ui(form: &mut Form, tile: &mut Tile, owner: impl FnOnce() -> ImageOwner, commands: &mut Vec<Command>) {
     if let Some(name) = form.text(("", "Tile name", "Its name in the output, and in the constraints."), &tile.name) {
         tile.name = name;
     }
@@ -79,7 +79,7 @@ fn tile_ui(form: &mut Form, tile: &mut Tile, subject: impl FnOnce() -> Subject, 
         form.image(
             "It is drawn in the place of the colour, and for terrain on every map.",
             &mut tile.image,
-            subject,
+            owner,
             commands,
         );
     }

@@ -4,7 +4,7 @@ use egui::emath::Numeric;
 use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, Ui, vec2};
 
 use super::{art, inputs, jump};
-use crate::editor::Subject;
+use crate::editor::ImageOwner;
 use crate::formats::images;
 use crate::gui::command::Command;
 use crate::model::{Bounds, Field, Section, Span};
@@ -129,7 +129,7 @@ impl<'a> Form<'a> {
         &mut self,
         help: &str,
         image: &mut Option<Image>,
-        subject: impl FnOnce() -> Subject,
+        owner: impl FnOnce() -> ImageOwner,
         commands: &mut Vec<Command>,
     ) {
         let help =
@@ -141,7 +141,7 @@ impl<'a> Form<'a> {
                 art::paint(ui.painter(), image, rect.center(), rect.width());
             }
             let response = ui.button("Choose…").accessible_name("Choose Image");
-            commands.extend(response.clicked().then(|| Command::ChooseImage(subject())));
+            commands.extend(response.clicked().then(|| Command::ChooseImage(owner())));
             image.take_if(|_| inputs::icon(ui, "🗑", "Remove Image").clicked());
             response
         });

@@ -73,10 +73,13 @@ fn a_maps_layers_are_chosen_once_and_a_changed_file_comes_in_with_one_key() {
 
     let Window { harness, folder } = window;
     drop(harness);
-    folder.put("map.tmx", map("1,1,1,0,0,0"));
+    folder.put("map.tmx", map("1,1,10,0,0,0"));
     let mut window = Window::in_folder(folder, None);
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
     assert_eq!((window.level().map.paths[0].points[0], window.level().map.slots.len()), ([2.0, 1.0].into(), 3));
+    window.level().map.slots.pop();
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
+    assert!(window.shows("No file has changed") && window.level().map.slots.len() == 2);
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn the_slot_brush_says_what_is_in_its_way() {
     window.tab("Map");
     window.click(&["Slots"]);
     window.stroke_tiles("Map canvas", Primary, &[[0.0, 9.0], [2.0, 9.0]]);
-    assert!(window.shows("would stand on tree; paint grass or sand there first"));
+    assert!(window.shows("would stand on a tree; paint grass or sand there first"));
     assert_eq!(window.level().map.slots, [(0, 9), (2, 9)].map(Spot::from));
     for (tile, expected) in [([3.0, 9.0], "in a wall"), ([1.0, 2.0], "on the road")] {
         window.stroke_tiles("Map canvas", Primary, &[tile]);
