@@ -101,6 +101,8 @@ fn rows_around_the_data_and_json_in_any_shape_give_the_same_enemies() {
             "notes,Class,BaseHealthPoints,baseMoveSpeed\n,mite,18,2.5\n,slug,95,0.8",
             "```csv\nid,hp,speed\n-,HP,-\nmite,18,2.5\nslug,95,0.8\n```",
             "[ // pests\n{\"id\": \"mite\", \"hp\": 18, \"speed\": 2.5,}, {\"id\": \"slug\", \"hp\": 95, \"speed\": 0.8},]",
+            r#"{"columns": ["id", "hp", "speed"], "data": [["mite", 18, 2.5], ["slug", 95, 0.8]]}"#,
+            r#"{"data": {"monsters": {"mite": {"stats": {"hp": 18, "speed": 2.5}, "loot": {"gold": 1}}, "slug": {"stats": {"hp": 95, "speed": 0.8}, "loot": {"gold": 1}}}}}"#,
             "id,Min HP,Max HP,speed (min),speed (max)\nmite,16,20,2,3\nslug,90,100,0.7,0.9",
             r#"[{"id": "mite", "hp": 18, "speed": "2.5"}, {"id": "slug", "hp": [90, 100], "speed": 0.8}]"#,
             r#"{"mite": {"health": 18, "moveSpeed": 2.5}, "version": 3, "slug": {"health": 95, "moveSpeed": 0.8}}"#,
@@ -114,7 +116,11 @@ fn rows_around_the_data_and_json_in_any_shape_give_the_same_enemies() {
     assert_each(
         "enemies",
         &three,
-        &["id,hp,speed\na,10,1\nb,20,1\nc,30,1", "tint,id,hp,speed\n#fa0,a,1,1\n#fb0,b,1,1\n#fc0,c,1,1"],
+        &[
+            "id,hp,speed\na,10,1\nb,20,1\nc,30,1",
+            "id,hp,speed\na,10,1\nb,20,2\nc,30,3",
+            "tint,id,hp,speed\n#fa0,a,1,1\n#fb0,b,1,1\n#fc0,c,1,1",
+        ],
     );
 }
 
@@ -127,6 +133,8 @@ fn compound_headers_rolls_and_levels_give_towers() {
             "TowerID,attackDamage,fireCooldownMs,maxRange,goldCost\nsling,7,600,2.5,40",
             "id,mindamage,maxdamage,basecooldown,baserange,cost,splash\nsling,5,9,0.6,2.5,40,false",
             "id,damage,RPM,range,cost\nsling,7,100,2.5,40",
+            "id,Damage,,cooldown,range,cost\n,Min,Max,,,\nsling,5,9,0.6,2.5,40",
+            "id:string,damage_per_shot:int,cooldown:float,range:float,cost:int\nsling,7,0.6,2.5,40",
             "id,dmgMin,dmgMax,reload min (ms),reload max (ms),attack_radius,purchase price\nsling,5,9,500,700,2.5,40",
             "id,damage,base damage,attack type,cooldown,min range,max range,cost\nsling,7,1,melee,0.6,1,2.5,40",
             r#"{"sling": {"damage": {"min": 5, "max": 9}, "weapon": {"cooldown": 0.6}, "range": 2.5, "price": 40}}"#,
@@ -150,6 +158,8 @@ fn waves_in_any_shape_give_the_same_groups() {
         "waves",
         &waves,
         &[
+            r#"{"waves": [[["S2", 2]], [["N", 2], ["H1", 1]]]}"#,
+            r#"{"wave_1": [{"enemy": "S2", "count": 2}], "wave_2": [{"enemy": "N", "count": 2}, {"enemy": "H1", "count": 1}]}"#,
             "wave,enemy\n1,S2\n1,S2\n2,N\n2,N\n2,H1",
             "Wave,Monster,Level,Amount\n0,S2,elite,2\n1,N,normal,2\n1,H1,elite,1",
             "wave,S2,N,H1\nint,int,int,int\n1,2,0,0\n2,0,2,1\nGesamtzahl,2,2,1",
@@ -187,6 +197,7 @@ fn waves_in_any_shape_give_the_same_groups() {
         "waves",
         &json!({"hp_scales": [1, 1.3, 0.8]}),
         &[
+            "wave,groups,healthMult\n1,N(1),1\n2,N(1),x1.3\n3,N(1),80%",
             "wave,groups,hp_scale\n1,N(1),0%\n2,N(1),+30 %\n3,N(1),-20%",
             "wave,groups,hp multiplier (%)\n1,N(1),100\n2,N(1),130\n3,N(1),80",
         ],
@@ -194,6 +205,7 @@ fn waves_in_any_shape_give_the_same_groups() {
     let as_the_rest = json!({"waves": [[{"count": 2}, {"count": 2}, {"count": 4}]], "warns": false});
     assert_each("waves", &as_the_rest, &["wave,enemy,count\n1,n,2\n,b,2\n,s2,4"]);
     assert_each("waves", &json!({"message_mentions": "holds totals"}), &["wave,S2,N\n1,5,3\n2,6,4\n,10,7"]);
+    assert_each("waves", &json!({"waves": [[{"start": 65}]]}), &["wave,enemy,spawn time\n1,N,1:05"]);
     // Two levels' waves are not poured into one.
     assert_each(
         "waves",

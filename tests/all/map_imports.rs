@@ -70,6 +70,9 @@ fn waypoints_rectangles_and_polygons_give_the_same_road() {
     for road in [
         named("Objects", [r#"name="wp_09""#, r#"name="wp_1""#, r#"name="wp_10""#]),
         named("Object Layer 1", [r#"name="2""#, r#"name="1""#, r#"name="3""#]),
+        format!(
+            r#"<objectgroup>{ends}</objectgroup><objectgroup name="Waypoints"><object x="35" y="15"/></objectgroup>"#
+        ),
         named("route", ["", r#"name="start""#, r#"name="end""#]),
         points("Things", ["1", "0", "2"].map(|own| (r#"type="PathNode""#, property("Order", own)))),
         points("Checkpoints", ["9", "7", "0"].map(|own| ("", property("next", own)))),

@@ -14,8 +14,9 @@ const LARGEST_WAYPOINT: u32 = 2;
 const WIDEST_ROAD: f64 = 4.0;
 /// A point within this many tiles of a cell's centre was put there on purpose.
 const NEAR_A_CENTRE: f64 = 0.2;
-/// A marker within this many tiles of a road's end stands on it.
+/// A marker within this many tiles of a road's end stands on it, and within the next is beside it.
 const AT_THE_END: f64 = 0.75;
+const BESIDE_THE_END: f64 = 1.5;
 const MOST_MARKERS: usize = 4_096;
 
 /// Where a map shows its road in several ways, the first of these is used.
@@ -193,11 +194,15 @@ fn waypoints(roles: &Roles, parts: &[&Part], [spawns, bases]: &[Vec<(usize, Spot
         let name = [lane, &roles.drawing.layers[*layer].name].into_iter().filter(|_| roads.len() > 1).find(is_telling);
         Path::new(name.map_or("road", String::as_str), road.iter().map(|shape| shape.centre()).collect())
     }));
-    // A spawn or a base on the waypoints' own layer is an end of each road there.
+    // A spawn or a base on the waypoints' own layer is an end of each road there. One elsewhere may be only a picture
+    // beside the road, so it counts if it is away from the only road.
     for (path, (layer, ..)) in paths.iter_mut().zip(&roads) {
         for markers in [bases, spawns] {
             let last = path.points[path.points.len() - 1];
-            let own = markers.iter().filter(|own| own.0 == *layer).map(|own| own.1);
+            let is_away =
+                |spot: Spot| roads.len() == 1 && path.points.iter().all(|point| point.distance(spot) > BESIDE_THE_END);
+            let own =
+                markers.iter().filter(|own| own.0 == *layer || (markers.len() == 1 && is_away(own.1))).map(|own| own.1);
             let nearest = own.min_by(|a, b| a.distance(last).total_cmp(&b.distance(last)));
             path.points.extend(nearest.filter(|own| own.distance(last) > AT_THE_END));
             path.points.reverse();
@@ -232,7 +237,7 @@ fn doubt_of_corner(path: &Path) -> Option<String> {
 
 fn doubt_of_direction(path: &Path, [spawns, bases]: &[Vec<Spot>; 2]) -> Option<String> {
     let (first, last) = (*path.points.first()?, *path.points.last()?);
-    let is_at = |markers: &[Spot], end: Spot| markers.iter().any(|own| own.distance(end) <= 2.0 * AT_THE_END);
+    let is_at = |markers: &[Spot], end: Spot| markers.iter().any(|own| own.distance(end) <= BESIDE_THE_END);
     let runs_back = (is_at(bases, first) || is_at(spawns, last)) && !is_at(spawns, first) && !is_at(bases, last);
     runs_back.then(|| {
         format!(

@@ -9,7 +9,8 @@ use crate::formats::words::{is_among, squash, words};
 use crate::model::Project;
 
 const COMMENT_MARKS: [&str; 2] = ["#", "//"];
-const TOTAL_WORDS: &str = "total totals grandtotal subtotal sum average mean avg summe gesamt insgesamt somme suma soma totale totaal итого всего 합계 총합 合計 合计 总计";
+const TOTAL_WORDS: &str = "total totals grandtotal subtotal sum average mean avg summe gesamt insgesamt somme suma soma totale totaal итого всего 합계 총합 合計 合计 总计 \
+    mittelwert durchschnitt moyenne promedio среднее 평균 平均";
 const TYPE_WORDS: &str = "int integer uint long short float double decimal number num real string str text bool f i u";
 /// A sum that a sheet shows to two decimals is this near to the real one.
 const SUM_ROUNDING: f64 = 0.005;
@@ -23,6 +24,11 @@ pub fn number_in(cell: &Cell) -> Option<f64> {
         Cell::Text(text) => number::parse_with(parts(text).0[0], Some(DecimalMark::Point)).ok(),
         _ => None,
     }
+}
+
+/// As in `int32` or `float?`.
+pub fn is_a_type(text: &str) -> bool {
+    words(text).first().is_some_and(|word| is_among(word, TYPE_WORDS))
 }
 
 fn is_comment(cells: &[Cell]) -> bool {
@@ -131,22 +137,19 @@ impl Table {
         }
         let filled = Vec::from_iter(cells.iter().filter(|cell| **cell != Cell::Empty).map(Cell::text));
         if let [only] = &filled[..] {
-            let is_a_type = words(only).first().is_some_and(|word| is_among(word, TYPE_WORDS));
             let is_groups =
                 self.columns.get(cells.len() - 1).is_some_and(|own| own.key().is_some_and(|key| key != "wave"))
                     && self.kind.is_of_waves();
             let is_a_rule = squash(only).is_empty();
             return is_a_rule
-                || (is_above && is_a_type)
+                || (is_above && is_a_type(only))
                 || (numeric.len() > 1 && only.contains([' ', ':']) && !is_groups);
         }
         let worded = Vec::from_iter(
             numeric.iter().filter_map(|&at| Some((at, cells.get(at)?))).filter(|own| !super::values::is_nothing(own.1)),
         );
-        let is_telling = |&(at, cell): &(usize, &Cell)| {
-            self.columns[at].key() == Some("wave")
-                || words(&cell.text()).first().is_some_and(|word| is_among(word, TYPE_WORDS))
-        };
+        let is_telling =
+            |&(at, cell): &(usize, &Cell)| self.columns[at].key() == Some("wave") || is_a_type(&cell.text());
         is_above && (worded.len() > 1 || worded.iter().any(is_telling))
     }
 
@@ -166,12 +169,15 @@ impl Table {
         if is_data {
             return false;
         }
-        let (mut sums, mut gaps) = (0, usize::from(has_no_number));
+        let (mut sums, mut series, mut gaps) = (0, 0, usize::from(has_no_number));
         for &column in numeric.iter().filter(|&&own| self.columns[own].key() != Some("wave")) {
             let value = |row: &Row| row.1.get(column).and_then(number_in);
             let others = Vec::from_iter(rows.iter().enumerate().filter(|own| own.0 != at).map(|own| value(own.1)));
             let sum: f64 = others.iter().flatten().sum();
             let is_a_count = self.columns[column].key().is_some_and(|key| key.starts_with(COUNT_OF));
+            // 10, 20, 30 is a series.
+            let is_a_series = !has_no_number && matches!(others[..], [Some(a), Some(b)] if a.max(b) == 2.0 * a.min(b));
+            series += usize::from(is_a_series);
             match value(&rows[at]) {
                 Some(own) if (own - sum).abs() > SUM_ROUNDING => return false,
                 Some(_) => {
@@ -180,6 +186,6 @@ impl Table {
                 None => gaps += usize::from(others.iter().all(Option::is_some)),
             }
         }
-        sums > 1 || (sums == 1 && gaps > 0)
+        (sums > 1 && series < sums) || (sums == 1 && gaps > 0)
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::Kind;
+use super::body::is_a_type;
 use super::columns::{COUNT_OF, Holds, Name};
+use super::read::Cell;
 use super::units::is_unit;
 use crate::formats::words::{is_among, squash, words};
 use crate::model::{Meaning, Project, Unit};
@@ -78,6 +80,7 @@ impl Headers {
 
     fn column(&self, header: &str) -> Column {
         let found = Some(header).filter(|own| own.len() <= LONGEST_HEADER).and_then(|header| {
+            let header = header.rsplit_once(':').filter(|own| is_a_type(own.1)).map_or(header, |own| own.0);
             self.count(header).or_else(|| self.named(header, &self.sure)).or_else(|| self.loosely(header))
         });
         Column { header: header.to_owned(), ..found.unwrap_or_default() }
@@ -169,6 +172,21 @@ impl Headers {
         (column.header, column.is_an_end, column.claim) = (header.to_owned(), true, Claim::OtherName);
         Some((end, column))
     }
+}
+
+/// A row's texts. One that stands over `min` and `max` in the row below is the header of both.
+pub fn with_ends_below(cells: &[Cell], below: &[Cell]) -> Vec<String> {
+    let mut headers = Vec::from_iter(cells.iter().map(Cell::text));
+    for (at, pair) in below.windows(2).enumerate() {
+        let [least, most] = [0, 1].map(|end| squash(&pair[end].text()));
+        let is_over_both =
+            headers.get(at).is_some_and(|own| headers.get(at + 1).is_none_or(|next| next.is_empty() || next == own));
+        if is_over_both && is_among(&least, END_WORDS[0]) && is_among(&most, END_WORDS[1]) {
+            headers.resize(headers.len().max(at + 2), String::new());
+            (headers[at + 1], headers[at]) = (format!("{most} {}", headers[at]), format!("{least} {}", headers[at]));
+        }
+    }
+    headers
 }
 
 fn split_brackets(header: &str) -> (&str, &str) {

@@ -114,6 +114,12 @@ fn cell(value: &Value) -> Cell {
 
 impl Search {
     fn visit(&mut self, value: &Value, path: &str, depth: usize) -> Result<(), String> {
+        // As pandas writes a table.
+        if let (Some(header @ Value::Array(_)), Some(Value::Array(rows))) =
+            (value.get("columns"), value.get("data").or(value.get("rows")))
+        {
+            return self.visit(&[header].into_iter().chain(rows).cloned().collect(), path, DEEPEST);
+        }
         let all = entries(value, path);
         let nested = Vec::from_iter(all.iter().filter(|own| !is_plain(own.value)));
         let objects = Vec::from_iter(nested.iter().copied().filter(|own| own.value.is_object()));
@@ -200,7 +206,7 @@ impl Search {
             let (mut fields, mut before) = (self.entry_fields(tower), None);
             let id = ID_KEYS.split(' ').find_map(|key| fields.iter().find(|own| squash(&own.0) == key));
             let Some(id) = id.filter(|own| is_short(own)).map(|own| own.1.text()) else { return Vec::new() };
-            fields.retain(|own| !is_among(&squash(&own.0), "id key"));
+            fields.retain(|own| !["id key", TIER_KEYS].iter().any(|keys| is_among(&squash(&own.0), keys)));
             for (mut tier, number) in
                 tiers.unwrap_or(vec![Vec::new()]).into_iter().zip(1_usize..).take(limits::TOWERS + 1 - rows.len())
             {
@@ -225,7 +231,7 @@ impl Search {
             field(object, GROUP_KEYS).or_else(|| object.values().find(|own| is_list_of(own, Value::is_object)))
         }
         let is_groups = |list: &Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_object));
-        let is_names = |list: &Value| is_list_of(list, Value::is_string);
+        let is_names = |list: &Value| is_list_of(list, |own| own.is_string() || is_list_of(own, is_plain));
         let is_wave = |wave: &&Entry| list_in(wave.value).is_some_and(is_groups) || is_names(wave.value);
         // An object of lists is one of waves only if its keys number them.
         let is_numbered = |wave: &&Entry| wave.key.is_none_or(|key| key.contains(|own: char| own.is_ascii_digit()));
@@ -249,7 +255,7 @@ impl Search {
                     let fields = if group.value.is_object() {
                         self.group_fields(group.value)
                     } else {
-                        vec![("enemy".to_owned(), cell(group.value))]
+                        vec![(if group.value.is_array() { "groups" } else { "enemy" }.to_owned(), cell(group.value))]
                     };
                     (group.place, fields)
                 }),

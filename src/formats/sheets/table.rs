@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::body::number_in;
-use super::headers::{Claim, Headers, drop_weaker_claims};
+use super::headers::{Claim, Headers, drop_weaker_claims, with_ends_below};
 use super::read::{Cell, Sheet};
 use super::{Column, Kind};
 use crate::formats::notes::{Notes, flags, quoted};
@@ -42,7 +42,8 @@ impl<'a> Header<'a> {
     fn find(sheet: &'a Sheet, headers: &Headers, choices: &Choices) -> Option<Self> {
         let depth = if sheet.places.is_empty() { HEADER_DEPTH } else { 1 };
         let rows = sheet.rows.iter().enumerate().take(depth).map(|(at, (_, cells))| {
-            let mut columns = headers.columns(&Vec::from_iter(cells.iter().map(Cell::text)));
+            let mut columns =
+                headers.columns(&with_ends_below(cells, sheet.rows.get(at + 1).map_or(&[], |own| &own.1)));
             for column in &mut columns {
                 let loosely =
                     || choices.columns.iter().find(|own| own.0.eq_ignore_ascii_case(&column.header)).map(|own| own.1);
@@ -65,21 +66,30 @@ impl<'a> Header<'a> {
         rows.min_by_key(|header| Reverse(header.score))
     }
 
+    /// The objects around a JSON table, and those inside its entries, also look like tables, but have fewer of these.
+    fn known_cells(&self) -> usize {
+        let cells = self.sheet.rows[self.at + 1..].iter().flat_map(|row| row.1.iter().zip(&self.columns));
+        cells.filter(|(cell, column)| **cell != Cell::Empty && column.key().is_some()).count()
+    }
+
     /// The sheet and row with the most headers that this kind of table knows. Of several such sheets, the one named
     /// after the level, or else after the kind, is taken.
     fn best(mut all: Vec<Self>, kind: Kind, level: Option<&Level>, notes: &mut Notes) -> Option<Self> {
         if all.iter().any(|own| !own.sheet.is_hidden && own.score.0 >= FITTING_COLUMNS) {
             all.retain(|own| !own.sheet.is_hidden);
         }
-        all.sort_by_key(|header| {
+        all.sort_by_cached_key(|header| {
             let (sheet, known) = (header.sheet, header.score.0);
+            let is_json = !sheet.places.is_empty();
             let steps = Vec::from_iter([&*sheet.name].into_iter().chain(sheet.name.split('/')).map(squash));
             let names = level.into_iter().flat_map(|level| [squash(&level.id.0), squash(&level.name)]);
             let is_the_levels = names.into_iter().any(|name| !name.is_empty() && steps.contains(&name));
-            let is_the_kinds = steps.last().is_some_and(|last| last.contains(&kind.name()[..4]));
+            let is_the_kinds = steps
+                .last()
+                .is_some_and(|last| last.contains(&kind.name()[..4]) && !(is_json && last.ends_with(char::is_numeric)));
             // JSON leaves out a field that no entry needs, so there a table's name says more than its width.
-            let by_name = (!sheet.places.is_empty() && known >= FITTING_COLUMNS)
-                .then_some((is_the_levels && is_the_kinds, is_the_kinds));
+            let by_name =
+                (is_json && known >= FITTING_COLUMNS).then_some((is_the_levels && is_the_kinds, is_the_kinds));
             Reverse((
                 by_name,
                 known,
@@ -87,6 +97,7 @@ impl<'a> Header<'a> {
                 is_the_levels,
                 is_the_kinds,
                 sheet.only_for.is_some(),
+                is_json.then(|| header.known_cells()),
                 header.score,
             ))
         });

@@ -82,7 +82,7 @@ pub fn convert(value: f64, written: &str, wanted: Unit, units: Units) -> Result<
         (Unit::Seconds, Base::Plain, _, Some(Some(rate))) => 1.0 / (value * rate),
         (Unit::HpPerSecond, Base::Plain, _, Some(Some(rate))) => value * rate,
         (Unit::Share | Unit::Factor, Base::Percent, _, None) => value / 100.0,
-        (Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor, Base::Plain, _, None) => value,
+        (Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor, Base::Plain, _, None | Some(None)) => value,
         _ => return Err(format!("\"{written}\" cannot be turned into {usual}")),
     };
     Ok(if converted == value { value } else { tidy(converted) })

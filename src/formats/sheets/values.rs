@@ -187,6 +187,8 @@ impl<'a> Reader<'a> {
 
     /// A range gives its mean. A unit in the cell comes before the column's.
     fn amount(&self, cell: &Cell, text: &str, column: &Mapped, wanted: Unit, bounds: Bounds) -> Result<f64, String> {
+        let clock = in_seconds(text).filter(|_| wanted == Unit::Seconds);
+        let text = clock.as_deref().unwrap_or(text.trim_start_matches(['x', '×', ' ']));
         let ((ends, own_unit), heading) = (numbers(text, cell, column)?, &self.table.columns[column.index]);
         let unit = if own_unit.is_empty() { &heading.meaning.unit } else { &own_unit };
         let written = if let [least, most] = ends[..] { tidy(least.midpoint(most)) } else { ends[0] };
@@ -205,13 +207,13 @@ impl<'a> Reader<'a> {
     pub fn add_notes(&self, Notes { facts, warnings }: &mut Notes) {
         let left_out = quoted(self.table.left_out().map(|own| &own.1.header));
         facts.extend((!left_out.is_empty()).then(|| format!("Left out these columns: {left_out}.")));
-        facts.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
+        warnings.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
         facts.extend(self.table.notes.facts.iter().cloned());
         warnings.extend(self.table.notes.warnings.iter().cloned());
         for (at, &Mapped { index, key, holds, holds_changes, .. }) in self.mapped.iter().enumerate() {
             let column = &self.table.columns[index];
             let (written, header) = (&column.meaning.unit, &column.header);
-            if let Some(other) = self.mapped[..at].iter().find(|own| own.key == key) {
+            if let Some(other) = self.mapped[..at].iter().find(|own| own.key == key && key != "wave") {
                 facts.push(format!(
                     "Took the mean of \"{}\" and \"{header}\" for {key}.",
                     self.table.columns[other.index].header
@@ -250,6 +252,12 @@ fn numbers(text: &str, cell: &Cell, column: &Mapped) -> Result<(Vec<f64>, String
     let (ends, unit) = parts(&text);
     let ends = ends.iter().map(|end| number::parse_with(end, column.marks.settle(end))).collect::<Result<_, _>>();
     Ok((ends.map_err(|error| error.to_string())?, unit.to_owned()))
+}
+
+/// `1:05` is `65 s`.
+fn in_seconds(text: &str) -> Option<String> {
+    let (minutes, seconds) = text.split_once(':').filter(|own| own.1.len() == 2)?;
+    Some(format!("{} s", 60 * u32::from(minutes.parse::<u16>().ok()?) + u32::from(seconds.parse::<u8>().ok()?)))
 }
 
 fn whole(value: f64, bounds: Bounds) -> Result<u32, String> {
