@@ -159,7 +159,10 @@ impl Arguments {
         {
             choices.sheet = Some(sheet.clone());
             used.push(sheet);
-            contents = order.read(project, &choices)?;
+            // A table's file gives all its sheets at once, but a map's only one level.
+            if order.subject == Subject::Map {
+                contents = order.read(project, &choices)?;
+            }
         }
         match &contents {
             Contents::Map(drawing) => {

@@ -32,13 +32,9 @@ pub fn obstacle_to_slot(map: &Map, tile: Spot) -> Option<Obstacle> {
         (!map.contains(tile), Obstacle::Edge),
         (map.buildings.iter().any(|building| building.tiles().contains(&tile.tile())), Obstacle::Building),
         (map.walls.contains(&tile), Obstacle::Wall),
-        (!is_clear_of_roads(map, tile), Obstacle::Road),
+        (!map.is_clear_of_roads(tile), Obstacle::Road),
     ];
     Some(obstacles.into_iter().find(|own| own.0).map_or(Obstacle::Terrain(map.terrain_under(tile)), |own| own.1))
-}
-
-fn is_clear_of_roads(map: &Map, slot: Spot) -> bool {
-    map.distance_to_road(slot) > 0.6
 }
 
 pub fn add_slot(map: &mut Map, tile: Spot) {
@@ -111,7 +107,7 @@ pub fn paint(map: &mut Map, tile: Spot, terrain: Terrain) {
 
 /// Removes the slots that a road has covered since `before`.
 pub fn remove_covered_slots(map: &mut Map, before: &Map) {
-    let stays = |&slot: &Spot| is_clear_of_roads(map, slot) || !is_clear_of_roads(before, slot);
+    let stays = |&slot: &Spot| map.is_clear_of_roads(slot) || !before.is_clear_of_roads(slot);
     map.slots = map.slots.iter().copied().filter(stays).collect();
 }
 

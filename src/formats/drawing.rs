@@ -78,7 +78,7 @@ pub struct Part {
 #[derive(Clone, Default)]
 pub struct Shape {
     pub name: String,
-    /// A box has its top left, top right, bottom right and bottom left corner.
+    /// A box has its [`Self::CORNERS`].
     pub points: Vec<Spot>,
     /// Its place along a road, if a property gives one.
     pub number: Option<f64>,
@@ -199,6 +199,9 @@ impl Part {
 }
 
 impl Shape {
+    /// A box's points, as shares of its width and height.
+    pub const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+
     /// By a property, or else by the number in its name.
     pub fn place_in_line(&self) -> Option<f64> {
         self.number.or(split_number(&self.name).1)

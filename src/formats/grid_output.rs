@@ -22,7 +22,7 @@ pub fn kind_of(path: &Path, rules: &Rules) -> Result<FileKind, FileError> {
 
 pub fn write(path: &Path, rules: &Rules, solution: &Solution, replace: Replace) -> Result<(), FileError> {
     let kind = kind_of(path, rules)?;
-    let (size, refuse) = (solution.size, |cause: String| FileError::Content { path: path.to_owned(), cause });
+    let (size, refuse) = (solution.size, FileError::of(path));
     let bytes = match (files::extension(path).as_str(), rules.set.is_3d()) {
         ("json", _) => tile_file::solution_text(rules, solution).into_bytes(),
         (_, false) => {

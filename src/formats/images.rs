@@ -57,7 +57,7 @@ fn to_picture(image: &RgbaImage) -> Picture {
 /// Reads a PNG or JPEG file.
 pub fn load(path: &Path) -> Result<Picture, FileError> {
     let image = decode(&files::read_bytes(path, MOST_BYTES)?, MOST_SIDE)
-        .map_err(|cause| FileError::Content { path: path.to_owned(), cause: cause.to_string() })?;
+        .map_err(|cause| FileError::of(path)(cause.to_string()))?;
     let is_large = image.width().max(image.height()) > KEPT_SIDE;
     let small = if is_large { image.resize(KEPT_SIDE, KEPT_SIDE, FilterType::Triangle) } else { image };
     Ok(to_picture(&small.into_rgba8()))

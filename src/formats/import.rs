@@ -9,9 +9,6 @@ use super::sheets::{self, Kind, Sheet, Table};
 use super::{FileError, Notes, extension, files, maps};
 use crate::model::{Choices, LevelId, Project, Remembered, Subject};
 
-/// A JSON file past this size is no table, so it is tried as a map.
-const MOST_JSON_BYTES: u64 = 16 << 20;
-
 /// A file, and where in a project it goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
@@ -29,7 +26,7 @@ pub enum Contents {
 /// By its name or, for JSON, by what is in it.
 pub fn is_a_map(path: &Path) -> bool {
     match extension(path).as_str() {
-        "json" => files::read_text_within(path, MOST_JSON_BYTES, None).is_ok_and(|text| maps::is_a_map(&text)),
+        "json" => files::read_text_within(path, sheets::MOST_BYTES, None).is_ok_and(|text| maps::is_a_map(&text)),
         other => maps::EXTENSIONS.contains(&other),
     }
 }

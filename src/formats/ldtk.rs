@@ -215,7 +215,7 @@ fn add_entity(drawing: &mut Drawing, entity: &Entity, layer: &Layer, likeness: &
     let Traits { class, number, lane, next, .. } =
         Traits::of(plain.map(|field| (field.name.as_str(), text(&field.value))));
     let spot = |drawing: &Drawing, x: f64, y: f64| drawing.spot(x + layer.offset_x, y + layer.offset_y);
-    let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|[u, v]| {
+    let corners = Shape::CORNERS.map(|[u, v]| {
         spot(
             drawing,
             entity.px[0] + (u - entity.pivot[0]) * entity.width,

@@ -91,7 +91,7 @@ impl Replace {
         if matches!(new, FileKind::Project | FileKind::TileSet) && contents.len() as u64 > limits::FILE_BYTES {
             let limit = limits::FILE_BYTES >> 20;
             let cause = format!("the {new} is past the limit of {limit} MB, so it would not open again; split it");
-            return Err(FileError::Content { path: path.to_owned(), cause });
+            return Err(FileError::of(path)(cause));
         }
         let staged = StagedFile::new(path, contents)?;
         if self == Self::OwnKind && path.is_file() {

@@ -14,7 +14,7 @@ pub fn load(source: &Path) -> Result<Project, FileError> {
         Some(name) => presets::text(name).and_then(parse),
         None => parse(&files::read_text(source)?),
     };
-    parsed.map_err(|cause| FileError::Content { path: source.to_owned(), cause })
+    parsed.map_err(FileError::of(source))
 }
 
 pub fn to_text(project: &Project) -> String {

@@ -30,7 +30,7 @@ pub fn load(source: &Path, subset: Option<&str>) -> Result<TileSet, FileError> {
 /// The note says which of the tiles' images could not be had.
 pub fn load_with_note(source: &Path, subset: Option<&str>) -> Result<(TileSet, Option<String>), FileError> {
     let is_xml = files::extension(source) == "xml";
-    let refuse = |cause: String| FileError::Content { path: source.to_owned(), cause };
+    let refuse = FileError::of(source);
     if subset.is_some() && !is_xml {
         return Err(refuse("only XML tile sets have subsets".to_owned()));
     }

@@ -183,6 +183,8 @@ impl Terrain {
 }
 
 impl Map {
+    /// Tiles from the middle of a road.
+    const SLOT_CLEARANCE: f64 = 0.6;
     pub const ROAD_WIDTH: Bounds = Bounds(0.1, 16.0);
 
     /// All grass.
@@ -258,11 +260,15 @@ impl Map {
         segments.map(|(from, to)| spot.distance_to_segment(from, to)).fold(f64::INFINITY, f64::min)
     }
 
+    pub fn is_clear_of_roads(&self, slot: Spot) -> bool {
+        self.distance_to_road(slot) > Self::SLOT_CLEARANCE
+    }
+
     /// Whether the editor lets a slot go here.
     pub fn is_buildable(&self, spot: Spot) -> bool {
         self.contains(spot)
             && self.terrain_under(spot).is_buildable()
-            && self.distance_to_road(spot) > 0.6
+            && self.is_clear_of_roads(spot)
             && !self.walls.contains(&spot.tile().into())
             && self.buildings.iter().all(|building| !building.tiles().contains(&spot.tile()))
     }

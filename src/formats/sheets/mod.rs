@@ -21,7 +21,7 @@ pub mod write;
 
 pub use columns::Kind;
 pub use headers::Column;
-pub use read::{EXTENSIONS, Sheet, from_text, load};
+pub use read::{EXTENSIONS, MOST_BYTES, Sheet, from_text, load};
 pub use table::Table;
 
 use super::Notes;

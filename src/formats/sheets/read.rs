@@ -8,7 +8,7 @@ use super::{Kind, json, workbook};
 use crate::formats::{FileError, files};
 
 pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods", "json"];
-pub(super) const MOST_BYTES: u64 = 16 << 20;
+pub const MOST_BYTES: u64 = 16 << 20;
 pub(super) const MOST_ROWS: usize = 100_000;
 pub(super) const MOST_COLUMNS: usize = 1_024;
 const MOST_CELLS: usize = 500_000;

@@ -161,8 +161,7 @@ impl Reading<'_> {
             [(own.width, base.width), (own.height, base.height), (own.rotation, base.rotation)]
                 .map(|(own, base)| own.or(base).unwrap_or_default());
         let anchor = tile.map_or([0.0; 2], |(sets, id)| sets.find(id).map_or([0.0, 1.0], |own| own.0.anchor));
-        let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
-            .map(|[u, v]| Point { x: (u - anchor[0]) * width, y: (v - anchor[1]) * height });
+        let corners = Shape::CORNERS.map(|[u, v]| Point { x: (u - anchor[0]) * width, y: (v - anchor[1]) * height });
 
         let inherited = base.properties.all().filter(|(name, _)| own.properties.get(name).is_none());
         let Traits { class, unset, number, lane, next } = Traits::of(own.properties.all().chain(inherited));
