@@ -5,13 +5,14 @@ use schemars::generate::SchemaSettings;
 use super::{Verdict, output};
 use crate::formats::export::Export;
 use crate::formats::tile_file::TileFile;
-use crate::model::Project;
+use crate::model::{Project, Recording};
 use crate::workflow::Failure;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Schema {
     Project,
     Export,
+    Run,
     Tiles,
 }
 
@@ -20,6 +21,7 @@ pub fn schema(which: Schema) -> Result<Verdict, Failure> {
     let schema = match which {
         Schema::Project => generator.into_root_schema_for::<Project>(),
         Schema::Export => generator.into_root_schema_for::<Export>(),
+        Schema::Run => generator.into_root_schema_for::<Recording>(),
         Schema::Tiles => generator.into_root_schema_for::<TileFile>(),
     };
     output::print(&format!("{:#}\n", schema.as_value())).map(|()| Verdict::Done)

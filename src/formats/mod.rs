@@ -17,6 +17,7 @@ mod overwrite;
 pub mod presets;
 pub mod project_file;
 pub mod report;
+pub mod run_file;
 pub mod sheets;
 pub mod tile_file;
 mod tile_images;

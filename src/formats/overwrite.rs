@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::sheets::{self, Kind};
 use super::{FileError, StagedFile, files, grid_output, tiled};
-use crate::model::{FORMAT, limits};
+use crate::model::{FORMAT, RUN_FORMAT, limits};
 use crate::wfc::{Picture, TILES_FORMAT};
 
 /// Above the largest export. A file past it is taken for someone else's.
@@ -23,6 +23,7 @@ const REPORT_MARKS: [&str; 2] =
 pub enum FileKind {
     Project,
     Export,
+    Run,
     TileSet,
     Grid,
     Model,
@@ -37,6 +38,7 @@ impl fmt::Display for FileKind {
         f.write_str(match self {
             Self::Project => "project",
             Self::Export => "export of waves",
+            Self::Run => "run",
             Self::TileSet => "tile set",
             Self::Grid => "grid",
             Self::Model => "model",
@@ -144,6 +146,7 @@ fn json_kind(text: &str) -> Option<FileKind> {
     match format.as_deref() {
         Some(FORMAT) => Some(FileKind::Project),
         Some(super::export::FORMAT) => Some(FileKind::Export),
+        Some(RUN_FORMAT) => Some(FileKind::Run),
         Some(TILES_FORMAT) => Some(FileKind::TileSet),
         _ if asset.is_some_and(|own| own.generator == "Wavewright") => Some(FileKind::Model),
         _ => serde_json::from_str::<Grid>(text).ok().map(|_| FileKind::Grid),

@@ -44,3 +44,6 @@ pub const LOAD: f64 = 16.0;
 pub const DIFFICULTIES: usize = 12;
 /// Interchangeable waves for one place.
 pub const POOL: u32 = 16;
+/// Run files that are read at once, and files of any kind in a folder that is searched for them.
+pub const RUNS: usize = 50_000;
+pub const FILES_SEARCHED: usize = 200_000;
