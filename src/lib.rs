@@ -21,6 +21,7 @@ mod library;
 mod mapgen;
 mod model;
 mod player;
+mod runs;
 mod search;
 mod seed;
 mod sim;
@@ -40,7 +41,9 @@ pub mod unstable {
         )*};
     }
 
-    expose!(balance, cli, editor, expert, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(
+        balance, cli, editor, expert, flock, formats, game, mapgen, model, player, runs, search, sim, wfc, workflow
+    );
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -24,6 +24,7 @@ pub enum Purpose {
     Expert = 14,
     Specialist = 15,
     CheckingCrowd = 16,
+    Redraw = 20,
 }
 
 pub fn derive(seed: u64, purpose: Purpose, path: &[u64]) -> u64 {

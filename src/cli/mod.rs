@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and messages go to standard error.
 
 mod balance;
+mod calibrate;
 mod check;
 mod export;
 mod flock;
@@ -47,6 +48,8 @@ enum Command {
     Check(check::Arguments),
     /// Find the best play, and judge the towers by it
     Balance(balance::Arguments),
+    /// Fit each level's crowd to recorded runs
+    Calibrate(calibrate::Arguments),
     /// Write the JSON that a game loads, a CSV table, a Tiled map or an HTML report
     Export(export::Arguments),
     /// Read tables, and Tiled or LDtk maps, into a project
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Balance(arguments)) => balance::run(&arguments),
+        Some(Command::Calibrate(arguments)) => calibrate::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Wfc(arguments)) => wfc::run(&arguments),

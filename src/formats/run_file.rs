@@ -8,7 +8,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{FileError, extension, files, json, project_file};
+use crate::expert::{Effort, Watch};
 use crate::model::{Answers, Project, RUN_FORMAT, RUN_VERSION, Recording, limits};
+use crate::player::Halt;
 
 /// Testers' folders inside a folder of folders are well within this.
 const DEEPEST: usize = 8;
@@ -48,6 +50,26 @@ pub fn find(sources: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
         }
     }
     Ok(found.into_iter().collect())
+}
+
+#[derive(Default)]
+pub struct Read {
+    pub files: Vec<Arc<RunFile>>,
+    pub skipped: Vec<FileError>,
+}
+
+/// For an effort of 1 in all.
+pub fn read_all(paths: &[PathBuf], watch: Watch) -> Result<Read, Halt> {
+    let (mut reader, mut read) = (Reader::default(), Read::default());
+    for path in paths {
+        watch.check()?;
+        (watch.spent)(Effort(1.0 / paths.len() as f64));
+        match reader.read(path) {
+            Ok(file) => read.files.push(file.into()),
+            Err(cause) => read.skipped.push(cause),
+        }
+    }
+    Ok(read)
 }
 
 /// Keeps one copy of each level that runs were played on.

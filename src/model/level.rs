@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::field::fields;
 use super::omit::{self, is_default};
 use super::{
-    Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, Hero, Judgement, LevelId, Map,
+    Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, FittedTaste, Hero, Judgement, LevelId,
+    Map,
 };
 use super::{CandidateWave, Difficulty, Endless, Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
@@ -192,6 +193,17 @@ impl Level {
     /// Whether the search prefers waves that no one tower family holds much better than a mix.
     pub fn resists_cheap_play(&self) -> bool {
         self.rules.resist_cheap_play.unwrap_or(self.player.crowd_model() == Some(CrowdModel::Practice))
+    }
+
+    /// That of its crowd, unless the map is a maze.
+    pub fn fitted_taste(&self) -> Option<&FittedTaste> {
+        let Player::Crowd(crowd) = &self.player else { return None };
+        crowd.taste.as_ref().filter(|_| !self.map.has_maze())
+    }
+
+    /// Whether its players fight practice fights, which take far longer than the waves.
+    pub fn has_slow_players(&self) -> bool {
+        self.player.crowd_model() == Some(CrowdModel::Practice) && self.fitted_taste().is_none()
     }
 
     /// The fewest lives that an enemy of the pool costs.

@@ -22,6 +22,7 @@ mod references;
 mod rules;
 mod search;
 mod swarm;
+mod taste;
 mod tower;
 mod traits;
 mod troop;
@@ -47,6 +48,7 @@ pub use recording::{Answers, Ending, RUN_FORMAT, RUN_VERSION, Recording, Sent, S
 pub use rules::{EnemyRule, Lanes, Rules, Span};
 pub use search::{Candidate, CandidateWave, Method, PaperSettings, SearchSettings};
 pub use swarm::Swarm;
+pub use taste::{BuyingCue, FittedTaste, Liking, PlacingCue};
 pub use tower::{Hits, Targeting, Tower};
 pub use troop::{Hero, Spell, Troop};
 pub use units::{LengthUnit, TimeUnit, Units};

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::is_default;
-use super::{Spot, TowerId};
+use super::{FittedTaste, Spot, TowerId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "PlayerFields", into = "PlayerFields")]
@@ -99,8 +99,16 @@ pub struct Crowd {
     pub skill: f64,
     /// How far skill reaches to either side of the median.
     pub spread: f64,
+    /// If set, the players buy by this and not by their `model`, except in a maze.
+    pub taste: Option<FittedTaste>,
     /// The designer's own layouts, each one more player in every draw.
     pub layouts: Vec<Layout>,
+}
+
+impl Crowd {
+    pub fn describe_taste(&self) -> String {
+        self.taste.as_ref().map_or("the usual mix".to_owned(), FittedTaste::describe)
+    }
 }
 
 /// How a crowd's players decide what to buy.
@@ -124,7 +132,15 @@ impl TryFrom<u32> for CrowdModel {
 /// That of a new level.
 impl Default for Crowd {
     fn default() -> Self {
-        Self { model: CrowdModel::Practice, seed: 0, size: 101, skill: 0.6, spread: 0.4, layouts: Vec::new() }
+        Self {
+            model: CrowdModel::Practice,
+            seed: 0,
+            size: 101,
+            skill: 0.6,
+            spread: 0.4,
+            taste: None,
+            layouts: Vec::new(),
+        }
     }
 }
 
@@ -196,6 +212,9 @@ struct PlayerFields {
     skill: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     spread: Option<f64>,
+    /// A crowd's, from `calibrate`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    taste: Option<FittedTaste>,
     #[serde(default, skip_serializing_if = "is_default")]
     layouts: Option<Vec<Layout>>,
 }
@@ -223,6 +242,7 @@ impl TryFrom<PlayerFields> for Player {
             ("size", Kind::Crowd, fields.size.is_some()),
             ("skill", Kind::Crowd, fields.skill.is_some()),
             ("spread", Kind::Crowd, fields.spread.is_some()),
+            ("taste", Kind::Crowd, fields.taste.is_some()),
             ("layouts", Kind::Crowd, fields.layouts.is_some()),
         ];
         if let Some((name, ..)) = given.iter().find(|(_, owner, is_given)| *is_given && *owner != fields.kind) {
@@ -243,6 +263,7 @@ impl TryFrom<PlayerFields> for Player {
                 size: fields.size.unwrap_or(usual.size),
                 skill: fields.skill.unwrap_or(usual.skill),
                 spread: fields.spread.unwrap_or(usual.spread),
+                taste: fields.taste,
                 layouts: fields.layouts.unwrap_or_default(),
             }),
         })
@@ -270,6 +291,7 @@ impl From<Player> for PlayerFields {
                 size: unless(crowd.size, usual.size),
                 skill: unless(crowd.skill, usual.skill),
                 spread: unless(crowd.spread, usual.spread),
+                taste: crowd.taste,
                 layouts: unless(crowd.layouts, usual.layouts),
                 ..Self::default()
             },

@@ -1,6 +1,6 @@
 //! Renaming and deleting rows that other parts of the project refer to.
 
-use super::{Action, EnemyId, Group, Level, OrderKind, PathId, Player, Project, TowerId};
+use super::{Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, TowerId};
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
 type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
@@ -106,6 +106,9 @@ impl Project {
             let mut keep = |id: &mut TowerId| visit(id, &|| format!("{title}: the player"));
             if let Player::Corners { order } = &mut level.player {
                 order.retain_mut(&mut keep);
+            }
+            if let Player::Crowd(Crowd { taste: Some(taste), .. }) = &mut level.player {
+                taste.towers.retain_mut(|own| keep(&mut own.tower));
             }
             for layout in level.player.layouts_mut() {
                 layout.builds.retain_mut(|build| keep(&mut build.tower));

@@ -4,6 +4,7 @@
 
 mod appraisal;
 mod builder;
+mod choices;
 mod corners;
 mod drills;
 mod experience;
@@ -11,10 +12,12 @@ mod firepower;
 mod fixed;
 mod forecast;
 mod formula;
+pub mod habits;
 mod judge;
 mod mazing;
 mod measure;
 mod offers;
+mod options;
 mod outlook;
 mod persona;
 mod plan;
@@ -33,10 +36,12 @@ mod walls;
 
 pub use appraisal::worths;
 pub use builder::{Builder, Draw, PLAYTEST_DICE};
+pub use choices::{Choice, Choices};
 pub use drills::Losses;
 pub use fixed::layout_of;
 pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
 pub use measure::{measure, run_before};
+pub use options::{BuyingOption, PlacingOption, Surroundings};
 pub use plan::Step;
 pub use playthrough::{Playthrough, Simulator};
 pub use report::{LevelReport, Source, Standing, Verdict, WaveReport, variance};

@@ -1,4 +1,5 @@
-//! A simulated member of a crowd. It buys what looks best to it, by `formula` or by `shopping`; skill is how well it sees, taste is what it likes.
+//! A simulated member of a crowd. It buys what looks best to it, by `formula`, `shopping` or `habits`.
+//! Skill is how well it sees, taste is what it likes.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 
 use super::forecast::would_leak;
+use super::habits::Habits;
 use super::plan::work_towards;
 use super::shopping::Shopper;
 use super::survey::Survey;
@@ -50,6 +52,7 @@ pub struct Persona {
     slot_bias: Vec<f64>,
     /// By tower kind: its taste and habits. In the first model they are divided by the price.
     pub appeal: Vec<f64>,
+    habits: Option<Arc<Habits>>,
 }
 
 /// The slots as one player sees them in one turn.
@@ -65,9 +68,17 @@ impl Persona {
         const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
         let mut rng = Rng::seed_from_u64(seed);
         let first_taste: f64 = rng.random();
+        let taste = crowd.taste.as_ref().filter(|_| stage.arena.maze.is_none());
+        let habits = taste.map(|taste| Arc::new(Habits::new(stage, taste)));
         let personas = (0..size).map(|index| {
             let rank = (index as f64 + rng.random::<f64>()) / size as f64;
             let skill = (crowd.skill + crowd.spread * (2.0 * rank - 1.0)).clamp(0.0, 1.0);
+            if let Some(habits) = &habits {
+                return Self {
+                    habits: Some(habits.clone()),
+                    ..Self::new(CrowdModel::Formula, skill, Taste::Fitted, rng.random())
+                };
+            }
             let taste = Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract());
             let skill = if taste == Taste::Careless { skill * 0.3 } else { skill };
             match crowd.model {
@@ -78,6 +89,21 @@ impl Persona {
         personas.collect()
     }
 
+    fn new(model: CrowdModel, skill: f64, taste: Taste, seed: u64) -> Self {
+        let tactician = Tactician { skill, seed };
+        Self {
+            skill,
+            taste,
+            model,
+            mixes: false,
+            appeal: Vec::new(),
+            slot_bias: Vec::new(),
+            habits: None,
+            seed,
+            tactician,
+        }
+    }
+
     fn by_formula(stage: &Stage, skill: f64, taste: Taste, rng: &mut Rng) -> Self {
         let slot_bias = stage.survey().slots.iter().map(|_| blur(rng, site_doubt(skill))).collect();
         let appeal = stage.arena.towers.iter().map(|tower| {
@@ -85,24 +111,12 @@ impl Persona {
             taste.liking(tower) * blur(rng, 0.05 + 0.4 * (1.0 - skill)) / price
         });
         let appeal = appeal.collect();
-        let seed = rng.random();
-        Self {
-            skill,
-            taste,
-            model: CrowdModel::Formula,
-            mixes: false,
-            appeal,
-            slot_bias,
-            seed,
-            tactician: Tactician { skill, seed },
-        }
+        Self { appeal, slot_bias, ..Self::new(CrowdModel::Formula, skill, taste, rng.random()) }
     }
 
     /// Its habits go by each tower's id and each site's place, so that a change to one leaves the others alone.
     pub fn by_practice(stage: &Stage, skill: f64, taste: Taste, seed: u64) -> Self {
-        let (model, tactician) = (CrowdModel::Practice, Tactician { skill, seed });
-        let own =
-            Self { skill, taste, model, mixes: false, appeal: Vec::new(), slot_bias: Vec::new(), seed, tactician };
+        let own = Self::new(CrowdModel::Practice, skill, taste, seed);
         let appeal = (0..stage.arena.table_length).map(TowerKind).map(|kind| {
             let mut dice = seed::rng(seed, Purpose::Habit, &[stage.key_of(stage.arena.family_of(kind))]);
             libm::pow(taste.liking(&stage.arena[kind]), own.bias()) * blur(&mut dice, 0.6 * own.bias())
@@ -181,6 +195,9 @@ impl Persona {
     fn build(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
         if self.is_distracted(run) {
             return Wake::NEVER;
+        }
+        if let Some(habits) = &self.habits {
+            return habits.buy(self, stage, run);
         }
         if self.model == CrowdModel::Formula {
             let sites = OnceCell::new();

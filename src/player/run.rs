@@ -25,6 +25,7 @@ pub struct Run {
     pub(super) shopping_list: VecDeque<Placed>,
     pub(super) gold_after_list: Gold,
     pub(super) lists_made: u8,
+    pub(super) bought_in_this_wave: u32,
     /// After this moment a simulated player fights no practice fights, and goes by experience alone.
     pub(super) practises_until: Ticks,
     /// As each wave started.
@@ -58,6 +59,7 @@ impl Run {
             shopping_list: VecDeque::new(),
             gold_after_list: Gold::ZERO,
             lists_made: 0,
+            bought_in_this_wave: 0,
             practises_until: Ticks::NEVER,
             lives_lost_at_start: 0,
             wake: Wake::NEVER,
@@ -126,7 +128,11 @@ impl Run {
         self.take_turn(stage, player, script);
         let look =
             player.tactician(stage).map_or(Ticks::NEVER, |own| own.next_look(&self.world, self.world.next_turn()));
-        let stop = self.world.advance(&stage.arena, script, self.wake.or(Wake::at(until.min(look))), observer);
+        self.advance(stage, script, self.wake.or(Wake::at(until.min(look))), observer)
+    }
+
+    pub(super) fn advance(&mut self, stage: &Stage, script: &Script, wake: Wake, observer: &mut impl Observer) -> Stop {
+        let stop = self.world.advance(&stage.arena, script, wake, observer);
         self.may_look = stop.is_a_turn();
         match stop {
             Stop::WaveStarted => {
@@ -134,6 +140,7 @@ impl Run {
                 self.last_income = earned - self.earned_by_wave[self.earned_by_wave.len() - 1];
                 self.earned_by_wave.push(earned);
                 self.lists_made = 0;
+                self.bought_in_this_wave = 0;
                 self.has_just_lost_a_life = lives_lost > std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
                 self.has_the_turn = true;
             }

@@ -106,6 +106,11 @@ impl Stage {
         Self { sites: sites.into(), ..self.keeping(|_| true) }
     }
 
+    /// As `has_chance`, for a player who may buy anything.
+    pub fn leaves_anything_to_chance(&self) -> bool {
+        self.has_chance || self.arena.tower_pool().any(|kind| self.arena[kind].has_chance)
+    }
+
     pub fn is_mere_wall(&self, family: TowerKind) -> bool {
         let arena = &self.arena;
         let mut members = arena.members_of(family);

@@ -48,6 +48,11 @@ impl Sample {
         self.quantile(0.5)
     }
 
+    /// The median, which is halfway between two values if there is an even number.
+    pub fn middle(&self) -> f64 {
+        self.sorted[(self.sorted.len() - 1) / 2].midpoint(self.sorted[self.sorted.len() / 2])
+    }
+
     /// The mean distance from `target` of the values from one quantile to another.
     pub fn mean_distance(&self, target: f64, from: f64, to: f64) -> f64 {
         let values = &self.sorted[self.rank(from)..=self.rank(to)];

@@ -10,6 +10,8 @@ pub enum Taste {
     Control,
     Counter,
     Careless,
+    /// The crowd's own, from recorded runs.
+    Fitted,
 }
 
 impl Taste {
@@ -31,6 +33,7 @@ impl Taste {
             Self::Control => "splash and slow",
             Self::Counter => "counters the next wave",
             Self::Careless => "careless",
+            Self::Fitted => "a taste fitted to recorded runs",
         }
     }
 

@@ -8,7 +8,7 @@ use super::evolve::{Breeder, Draft};
 use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
-use crate::model::{Candidate, CandidateWave, Crowd, CrowdModel, Level, Method, Wave};
+use crate::model::{Candidate, CandidateWave, Crowd, Level, Method, Wave};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, WaveReport, figures, measure, variance};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
@@ -45,7 +45,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     let players = training_players(stage);
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let training = Training::new(stage, &players, &judge, progress);
-    let is_slow = stage.level.player.crowd_model() == Some(CrowdModel::Practice);
+    let is_slow = stage.level.has_slow_players();
     // A slow crowd is made smaller to save time, which measuring it again would undo.
     let is_hurried = is_slow && reported.len() < Crowd::default().size as usize;
     let (one_in, least) = if is_slow { PRACTISING_SAMPLE } else { FORMULA_SAMPLE };

@@ -8,7 +8,7 @@ use super::fit::Likeness;
 use super::funding::has_enemies_to_fund;
 use super::shape::review;
 use super::training::Training;
-use crate::model::{CrowdModel, Metric, Player};
+use crate::model::{Metric, Player};
 use crate::player::{Builder, Halt, Judge, Run, Stage};
 use crate::sim::{Lineup, Script, Squad};
 
@@ -93,7 +93,7 @@ pub fn meet(
 ) -> Result<Scaled, Halt> {
     let stage = training.stage;
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
-    let size = if crowd.model == CrowdModel::Formula { CHECKERS } else { PRACTISING_CHECKERS };
+    let size = if stage.level.has_slow_players() { PRACTISING_CHECKERS } else { CHECKERS };
     let checkers = Builder::checkers(stage, crowd, size);
     let mut goal = Goal { wanted, offset: 0.0 };
     let (mut tries, mut set_aside, mut latest) = (Vec::<Try>::new(), Vec::new(), first);

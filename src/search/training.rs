@@ -2,7 +2,7 @@
 
 use super::Progress;
 use super::progress::Generation;
-use crate::model::{CrowdModel, Metric, Player};
+use crate::model::{Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
 /// The players who are polled, as a share of the crowd's size and the least and most of them. Those of the second model
@@ -28,10 +28,8 @@ pub struct Training<'a> {
 pub fn training_players(stage: &Stage) -> Vec<Builder> {
     match &stage.level.player {
         Player::Crowd(crowd) if stage.level.metric == Metric::Load && crowd.layouts.is_empty() => {
-            let (share, [least, most]) = match crowd.model {
-                CrowdModel::Formula => POLLED_BY_FORMULA,
-                CrowdModel::Practice => POLLED_WITH_PRACTICE,
-            };
+            let (share, [least, most]) =
+                if stage.level.has_slow_players() { POLLED_WITH_PRACTICE } else { POLLED_BY_FORMULA };
             Builder::trainers(stage, crowd, ((share * f64::from(crowd.size)) as u32).clamp(least, most))
         }
         other => Builder::draw(stage, other, Draw::Training),

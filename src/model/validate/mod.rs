@@ -10,7 +10,7 @@ mod settings;
 mod tables;
 mod troops;
 
-use super::Project;
+use super::{Ground, Layout, Project};
 use checker::Checker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,6 +95,13 @@ impl Project {
         let mut problems = self.problems_in(levels);
         problems.retain(|problem| problem.severity == Severity::Error);
         if problems.is_empty() { Ok(()) } else { Err(Invalid(problems)) }
+    }
+
+    /// The first error that this would have as a valid level's fixed player.
+    pub fn refuse_layout(&self, level: usize, ground: &Ground, layout: &Layout) -> Option<Problem> {
+        let mut checker = Checker::new(self);
+        player::check_layout(&mut checker, &self.levels[level], ground, None, "", layout);
+        checker.finish().into_iter().find(|problem| problem.severity == Severity::Error)
     }
 
     fn problems_in(&self, levels: impl IntoIterator<Item = usize>) -> Vec<Problem> {

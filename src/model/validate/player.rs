@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use serde_json::json;
+
 use super::{Checker, builds};
-use crate::model::{Bounds, Call, Ground, Layout, Level, Maze, Order, OrderKind, Player, limits};
+use crate::model::{Bounds, Call, FittedTaste, Ground, Layout, Level, Maze, Order, OrderKind, Player, limits};
 
 pub fn check(checker: &mut Checker, level: &Level, maze: Option<Maze>) {
     let ground = std::cell::LazyCell::new(|| Ground::of(&level.map));
     let check_layout = |checker: &mut Checker, prefix: &str, layout: &Layout| {
-        builds::check(checker, level, &ground, maze.as_ref(), &format!("{prefix}builds"), &layout.builds);
-        check_calls(checker, level, &format!("{prefix}calls"), &layout.calls);
-        check_orders(checker, level, &format!("{prefix}orders"), &layout.orders);
+        check_layout(checker, level, &ground, maze.as_ref(), prefix, layout)
     };
     match &level.player {
         Player::Corners { order } => {
@@ -28,6 +28,7 @@ pub fn check(checker: &mut Checker, level: &Level, maze: Option<Maze>) {
             checker.number("size", crowd.size, Bounds(3.0, limits::CROWD.into()));
             checker.number("skill", crowd.skill, Bounds::SHARE);
             checker.number("spread", crowd.spread, Bounds::SHARE);
+            crowd.taste.iter().for_each(|taste| check_taste(checker, level, taste));
             if checker.project.towers.is_empty() {
                 checker.error("kind", "is a crowd, but the project has no tower for it to build");
             }
@@ -40,6 +41,36 @@ pub fn check(checker: &mut Checker, level: &Level, maze: Option<Maze>) {
     }
     if level.map.slots.is_empty() && !level.map.is_open() && !matches!(level.player, Player::Fixed(_)) {
         checker.warning("kind", "builds on slots, but the map has none");
+    }
+}
+
+pub fn check_layout(
+    checker: &mut Checker,
+    level: &Level,
+    ground: &Ground,
+    maze: Option<&Maze>,
+    prefix: &str,
+    layout: &Layout,
+) {
+    builds::check(checker, level, ground, maze, &format!("{prefix}builds"), &layout.builds);
+    check_calls(checker, level, &format!("{prefix}calls"), &layout.calls);
+    check_orders(checker, level, &format!("{prefix}orders"), &layout.orders);
+}
+
+fn check_taste(checker: &mut Checker, level: &Level, taste: &FittedTaste) {
+    if checker.length("taste.towers", taste.towers.len(), limits::TOWERS) {
+        for (at, own) in taste.towers.iter().enumerate() {
+            checker.tower(format_args!("taste.towers[{at}].tower"), &own.tower);
+            checker.number(format_args!("taste.towers[{at}].liking"), own.liking, FittedTaste::WEIGHT);
+        }
+    }
+    let buying = taste.buying.iter().map(|(cue, weight)| ("buying", json!(cue), weight));
+    for (list, cue, &weight) in buying.chain(taste.placing.iter().map(|(cue, weight)| ("placing", json!(cue), weight)))
+    {
+        checker.number(format_args!("taste.{list}.{}", cue.as_str().unwrap_or_default()), weight, FittedTaste::WEIGHT);
+    }
+    if level.map.has_maze() {
+        checker.warning("taste", "is not used in a maze");
     }
 }
 

@@ -1,0 +1,112 @@
+//! Reads from a play the choices that were made in it: each purchase, and each time that nothing was bought.
+
+use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, next_thought};
+use super::{Run, Stage};
+use crate::model::Action;
+use crate::sim::{Command, Deed, Placed, Script, Stop, Ticks, Wake};
+
+/// One of these options was taken.
+#[derive(Clone, Debug)]
+pub struct Choice<T> {
+    pub options: Vec<T>,
+    pub taken: usize,
+}
+
+/// They include the option to replace a tower, whether or not the player ever took it.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    pub buying: Vec<Choice<BuyingOption>>,
+    pub placing: Vec<Choice<PlacingOption>>,
+}
+
+struct Reader<'a> {
+    stage: &'a Stage,
+    around: &'a Surroundings,
+    choices: Choices,
+    /// What it was last offered. If it is asked again before it buys, it chose to wait.
+    open: Option<Vec<BuyingOption>>,
+    is_replacing: bool,
+}
+
+impl Choices {
+    /// Up to the tick `until`, of deeds that were done with these dice.
+    pub fn of(stage: &Stage, around: &Surroundings, script: &Script, dice: u64, deeds: &[Deed], until: Ticks) -> Self {
+        let sites = deeds.iter().filter_map(|deed| match deed.command {
+            Command::Tower(_, tower) => Some(tower.at),
+            _ => None,
+        });
+        let around = &around.including(stage, sites);
+        let mut reader = Reader { stage, around, choices: Self::default(), open: None, is_replacing: false };
+        let (mut run, mut deeds, mut thought) = (Run::new(stage, dice), deeds, None);
+        let mut has_started = true;
+        loop {
+            if has_started || thought.is_some_and(|gold| run.world.gold() >= gold) {
+                reader.offer(&run);
+                thought = next_thought(stage, &run, true);
+            }
+            while let [deed, rest @ ..] = deeds
+                && deed.started <= run.world.waves_started()
+                && deed.tick <= run.world.now()
+            {
+                reader.follow(&mut run, deed, rest.first());
+                deeds = rest;
+                thought = next_thought(stage, &run, true);
+            }
+            let next = deeds.first().filter(|deed| deed.started <= run.world.waves_started());
+            let wake = Wake::at(next.map_or(until, |deed| deed.tick.min(until)));
+            let for_gold = stage.if_building_goes_on(thought.map_or(Wake::NEVER, Wake::with_gold));
+            let stop = run.advance(stage, script, wake.or(for_gold), &mut ());
+            if stop == Stop::Over || run.world.now() >= until {
+                reader.close();
+                return reader.choices;
+            }
+            has_started = stop == Stop::WaveStarted;
+            thought = thought.filter(|_| run.world.may_build(&stage.arena));
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn offer(&mut self, run: &Run) {
+        self.close();
+        self.open = self.around.options(self.stage, run, true).map(|own| own.buying(true));
+    }
+
+    fn close(&mut self) {
+        self.choices.buying.extend(self.open.take().map(|options| Choice { taken: options.len() - 1, options }));
+    }
+
+    /// A sale that makes room for the `next` deed is one choice with it.
+    fn follow(&mut self, run: &mut Run, deed: &Deed, next: Option<&Deed>) {
+        let was_replacing = std::mem::take(&mut self.is_replacing);
+        match (deed.command, next.map(|own| own.command)) {
+            (Command::Tower(Action::Build | Action::Upgrade, tower), _) if !was_replacing => {
+                _ = self.note(run, tower, false)
+            }
+            (Command::Tower(Action::Sell, _), Some(Command::Tower(Action::Build, tower))) => {
+                self.is_replacing = self.note(run, tower, true);
+            }
+            _ => {}
+        }
+        // It was carried out once before, in the same world.
+        let _ = run.order(self.stage, deed.command);
+        if matches!(deed.command, Command::Tower(Action::Build | Action::Upgrade, _)) {
+            run.bought_in_this_wave += 1;
+            self.open = None;
+            self.offer(run);
+        }
+    }
+
+    /// Says whether that was among its options.
+    fn note(&mut self, run: &Run, tower: Placed, replaces: bool) -> bool {
+        let Some(offered) = self.around.options(self.stage, run, true) else { return false };
+        let options = offered.buying(true);
+        let is_it = |own: Purchase| own.kind == tower.kind && own.replaces.is_some() == replaces;
+        let Some(taken) = options.iter().position(|own| own.purchase.is_some_and(is_it)) else { return false };
+        self.choices.buying.push(Choice { options, taken });
+        let options = if replaces { Vec::new() } else { offered.placing(tower.kind) };
+        let taken = options.iter().position(|own| own.at == tower.at);
+        self.choices.placing.extend(taken.map(|taken| Choice { options, taken }));
+        true
+    }
+}

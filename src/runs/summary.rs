@@ -1,0 +1,107 @@
+//! What the runs of one version add up to.
+
+use std::collections::BTreeMap;
+
+use super::{PlayedRun, Version};
+use crate::model::{Ending, Spot};
+use crate::player::{Sample, Statistic};
+use crate::sim::TowerKind;
+
+/// How one wave went for the people who met it. Those who had already lost count as doing worse than any of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct People {
+    pub played: usize,
+    /// `None` once half of them had lost.
+    pub median: Option<f64>,
+    /// From 10% to 90% of them, or to the worst who still played.
+    pub band: [f64; 2],
+    /// The median's, at 95%. Its top is infinite where that takes in people who had lost.
+    pub interval: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TowerUse {
+    pub kind: TowerKind,
+    /// Standing at a run's end, as a mean.
+    pub standing: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SiteUse {
+    pub at: Spot,
+    /// The share of the runs that ended with a tower on this tile, and the commonest.
+    pub share: f64,
+    pub kind: TowerKind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    pub runs: usize,
+    pub won: usize,
+    pub left: usize,
+    /// By wave, as far as anyone got.
+    pub waves: Vec<People>,
+    /// By wave: the runs that lost their last life in it, and those that first differ from our replay in it.
+    pub lost: Vec<usize>,
+    pub differences: Vec<usize>,
+    /// The commonest first.
+    pub towers: Vec<TowerUse>,
+    pub sites: Vec<SiteUse>,
+}
+
+impl People {
+    /// `None` if none of them played this wave.
+    pub fn of<'a>(runs: impl Iterator<Item = &'a PlayedRun>, wave: usize) -> Option<Self> {
+        let values = Vec::from_iter(runs.filter_map(|run| run.value_in(wave)));
+        let played = values.iter().filter(|own| own.is_finite());
+        let (count, worst) = (played.clone().count(), played.copied().reduce(f64::max)?);
+        let sample = Sample::from_iter(values);
+        Some(Self {
+            played: count,
+            median: Some(sample.middle()).filter(|own| own.is_finite()),
+            band: [0.1, 0.9].map(|share| sample.quantile(share).min(worst)),
+            interval: sample.interval(Statistic::Median),
+        })
+    }
+}
+
+impl PlayedRun {
+    /// Infinite if it had lost by then, and `None` if the player had left.
+    pub fn value_in(&self, wave: usize) -> Option<f64> {
+        self.values.get(wave).copied().or(self.lost_in.map(|_| f64::INFINITY))
+    }
+}
+
+impl Summary {
+    pub fn of(Version { runs, script, .. }: &Version) -> Self {
+        let count = |ending| runs.iter().filter(|run| run.ending == ending).count();
+        let by_wave = |wave_of: fn(&PlayedRun) -> Option<usize>| {
+            let mut counts = vec![0; script.0.len()];
+            runs.iter().filter_map(wave_of).for_each(|wave| counts[wave] += 1);
+            counts
+        };
+        let mut by_kind = BTreeMap::<TowerKind, usize>::new();
+        let mut by_tile = BTreeMap::<(i32, i32), BTreeMap<TowerKind, usize>>::new();
+        for tower in runs.iter().flat_map(|run| &run.towers) {
+            *by_kind.entry(tower.kind).or_default() += 1;
+            *by_tile.entry(Spot::from(tower.at).tile()).or_default().entry(tower.kind).or_default() += 1;
+        }
+        let share = |count: usize| count as f64 / runs.len() as f64;
+        let mut towers = Vec::from_iter(by_kind.into_iter().map(|(kind, own)| TowerUse { kind, standing: share(own) }));
+        towers.sort_by(|a, b| b.standing.total_cmp(&a.standing));
+        let sites = by_tile.into_iter().filter_map(|(tile, kinds)| {
+            let (&kind, _) = kinds.iter().max_by_key(|own| own.1)?;
+            Some(SiteUse { at: tile.into(), share: share(kinds.values().sum()).min(1.0), kind })
+        });
+        Self {
+            runs: runs.len(),
+            won: count(Ending::Won),
+            left: count(Ending::Left),
+            waves: (0..script.0.len()).map_while(|wave| People::of(runs.iter(), wave)).collect(),
+            lost: by_wave(|run| run.lost_in),
+            differences: by_wave(|run| run.difference.map(|own| own.wave)),
+            towers,
+            sites: sites.collect(),
+        }
+    }
+}

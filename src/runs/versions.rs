@@ -1,0 +1,169 @@
+//! Tells which level each run was made on, and which version of it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::PlayedRun;
+use crate::formats::run_file::RunFile;
+use crate::formats::{FileError, json};
+use crate::model::{Level, LevelId, Project, Recording, Sent};
+use crate::player::Stage;
+use crate::sim::{Schedule, Script};
+
+/// A game may round what it was told to send by this share.
+const HP_ROUNDING: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Age {
+    /// The level as it stands, or a difficulty of it.
+    Current,
+    /// An older one or a candidate, which the runs hold.
+    Other,
+    /// The runs met other waves, and do not hold them. They are replayed on the level as it stands.
+    Unknown,
+}
+
+pub struct Version {
+    pub name: String,
+    pub age: Age,
+    /// It has the metric that the level has now.
+    pub stage: Arc<Stage>,
+    pub script: Script,
+    pub runs: Vec<PlayedRun>,
+}
+
+pub(super) struct Sorted {
+    /// By level, and then by size. Each version's runs have yet to be replayed.
+    pub groups: Vec<(usize, Version, Vec<Arc<RunFile>>)>,
+    pub skipped: Vec<FileError>,
+    pub copies: Vec<PathBuf>,
+}
+
+/// A level that can be played, alone in a project.
+struct Setting {
+    project: Project,
+    stage: Arc<Stage>,
+    script: Script,
+    is_current: bool,
+}
+
+/// A level id, and the text of the level that a run holds if that is not the same.
+type Key = (LevelId, Option<String>);
+
+pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
+    let mut sorted = Sorted { groups: Vec::new(), skipped: Vec::new(), copies: Vec::new() };
+    let mut keys = HashMap::<(&LevelId, Option<*const Project>), Key>::new();
+    let mut settings = HashMap::<Key, Result<(usize, Setting), String>>::new();
+    let mut groups = BTreeMap::<(Key, Age), Vec<(String, Arc<RunFile>)>>::new();
+    let mut seen = HashSet::new();
+    for file in files {
+        let run = &file.recording;
+        let key =
+            keys.entry((&run.level, run.played.as_ref().map(Arc::as_ptr))).or_insert_with(|| key_of(project, run));
+        let placed = match settings.entry(key.clone()).or_insert_with(|| setting(project, run, key.1.is_none())) {
+            Ok((_, setting)) => age_of(setting, run),
+            Err(cause) => Err(cause.clone()),
+        };
+        let contents = json::compact(&(&run.builds, &run.leaks, &run.calls, &run.orders, run.sitting));
+        match placed {
+            Err(cause) => sorted.skipped.push(FileError::of(&file.path)(cause)),
+            Ok(_) if run.sitting.is_some() && !seen.insert(contents.clone()) => sorted.copies.push(file.path.clone()),
+            Ok(age) => groups.entry((key.clone(), age)).or_default().push((contents, file.clone())),
+        }
+    }
+    for ((key, age), mut members) in groups {
+        let Ok((level, Setting { stage, script, .. })) = &settings[&key] else { continue };
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        let compared_as = members.iter().find_map(|own| own.1.recording.compared_as.as_deref());
+        let name = name_of(&project.levels[*level], &stage.level, age, compared_as);
+        let version = Version { name, age, stage: stage.clone(), script: script.clone(), runs: Vec::new() };
+        sorted.groups.push((*level, version, members.into_iter().map(|own| own.1).collect()));
+    }
+    sorted.groups.sort_by_key(|(level, version, members)| (*level, std::cmp::Reverse(members.len()), version.age));
+    sorted
+}
+
+fn name_of(level: &Level, played: &Level, age: Age, compared_as: Option<&str>) -> String {
+    let own = compared_as.or((played.id != level.id).then(|| played.title()));
+    match (age, own) {
+        (Age::Current, None) => "The level as it stands".to_owned(),
+        (Age::Current, Some(name)) => format!("{name}, as it stands"),
+        (Age::Other, None) => "An older version".to_owned(),
+        (Age::Other, Some(name)) => format!("{name}, another version"),
+        (Age::Unknown, _) => "Other waves, not kept".to_owned(),
+    }
+}
+
+/// The level or the difficulty with this id, and the level's place.
+fn find(project: &Project, id: &LevelId) -> Option<(usize, Level)> {
+    let own = project.levels.iter().position(|level| level.id == *id).map(|at| (at, project.levels[at].clone()));
+    own.or_else(|| {
+        let mut levels = project.levels.iter().enumerate().filter(|own| id.0.starts_with(&own.1.id.0));
+        levels.find_map(|(at, level)| {
+            Some((at, level.difficulties.iter().map(|own| level.at(own)).find(|own| own.id == *id)?))
+        })
+    })
+}
+
+fn key_of(project: &Project, run: &Recording) -> Key {
+    let current = find(project, &run.level).map(|own| project.as_played(&own.1));
+    let other = run.played.as_deref().filter(|&played| Some(played) != current.as_ref());
+    (run.level.clone(), other.map(json::compact))
+}
+
+fn setting(project: &Project, run: &Recording, is_current: bool) -> Result<(usize, Setting), String> {
+    let (at, level) = find(project, &run.level).ok_or_else(|| {
+        let ids = Vec::from_iter(project.levels.iter().map(|level| level.id.0.as_str()));
+        format!("level is \"{}\", but the project's levels are: {}", run.level, ids.join(", "))
+    })?;
+    let own = match run.played.as_deref().filter(|_| !is_current) {
+        Some(played) => dressed_like(played.clone(), project, &level),
+        None => project.with_levels(vec![level]),
+    };
+    let stage = Stage::new(&own, 0).map_err(|_| format!("level \"{}\" has errors, so no run replays", run.level))?;
+    if !stage.level.has_groups() {
+        return Err(format!("level \"{}\" has no waves to replay it on", run.level));
+    }
+    Ok((at, Setting { project: own, script: stage.script(), stage: stage.into(), is_current }))
+}
+
+/// Gives a level that a run holds what it lacks of today's: names, looks, the metric and the enemy pool.
+fn dressed_like(mut played: Project, project: &Project, level: &Level) -> Project {
+    for enemy in &mut played.enemies {
+        if let Some(today) = project.enemy_index(&enemy.id).map(|row| &project.enemies[row]) {
+            (enemy.name, enemy.look) = (today.name.clone(), today.look.clone());
+        }
+    }
+    for tower in &mut played.towers {
+        if let Some(today) = project.tower_index(&tower.id).map(|row| &project.towers[row]) {
+            (tower.name, tower.look) = (today.name.clone(), today.look.clone());
+        }
+    }
+    let pool = level.enemy_pool.clone().filter(|pool| pool.iter().all(|id| played.enemy_index(id).is_some()));
+    let own = &mut played.levels[0];
+    (own.id, own.name, own.metric, own.enemy_pool) = (level.id.clone(), level.name.clone(), level.metric, pool);
+    if !own.map.is_open() && own.map.paths == level.map.paths && own.map.slots == level.map.slots {
+        (own.map.terrain, own.map.buildings) = (level.map.terrain.clone(), level.map.buildings.clone());
+    }
+    played
+}
+
+fn age_of(Setting { project, stage, script, is_current }: &Setting, run: &Recording) -> Result<Age, String> {
+    if let Some(problem) = project.refuse_layout(0, &stage.arena.ground, &run.layout()) {
+        return Err(format!("{} {}", problem.field, problem.cause));
+    }
+    if run.leaks.is_empty() {
+        return Err("leaks is empty, so no wave was played".to_owned());
+    }
+    let was_sent = |(sent, wave): (&Sent, &Arc<Schedule>)| {
+        let hp: f64 = wave.spawns.iter().map(|spawn| wave.hp(&stage.arena, spawn.enemy, 1.0).points()).sum();
+        sent.count as usize == wave.spawns.len() && (sent.hp - hp).abs() <= HP_ROUNDING * hp
+    };
+    let fits = run.leaks.len() <= script.0.len() && run.sent.iter().zip(&script.0).all(was_sent);
+    Ok(match (fits, is_current) {
+        (false, _) => Age::Unknown,
+        (true, true) => Age::Current,
+        (true, false) => Age::Other,
+    })
+}
