@@ -9,7 +9,7 @@ use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::expert::Effort;
 use crate::formats::{FileError, run_file};
-use crate::model::{Crowd, Level, Player};
+use crate::model::{Level, Player};
 use crate::runs::{Age, Calibration, LevelRuns, Study, calibrate};
 use crate::workflow::{Failure, Opened};
 
@@ -49,10 +49,6 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         with_bar("Replaying", |own| own.follow(Effort(1.0), |watch| Study::of(&opened.project, &read.files, watch)))?;
     let skipped = Vec::from_iter(read.skipped.iter().chain(&study.skipped).map(FileError::to_string));
     skipped.iter().for_each(|cause| output::message(format_args!("skipped: {cause}")));
-    study
-        .copies
-        .iter()
-        .for_each(|path| output::message(format_args!("skipped: {}: a copy of another run", path.display())));
     let played = Vec::from_iter(study.levels.iter().filter(|own| levels.contains(&own.level)));
     if played.is_empty() {
         let level = arguments.level.as_ref().map(|id| format!(" of level \"{id}\"")).unwrap_or_default();
@@ -85,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 fn warn_of(runs: &LevelRuns) {
     let known = runs.versions.iter().filter(|own| own.age != Age::Unknown).flat_map(|own| &own.runs);
     for (path, difference) in known.filter_map(|run| Some((&run.file.path, run.difference?))).take(NAMED_DIFFERENCES) {
-        output::message(format_args!("warning: {}: {difference}", path.display()));
+        output::message(format_args!("warning: {}: it differs {difference}", path.display()));
     }
     for run in runs.versions.iter().filter(|own| own.age == Age::Unknown).flat_map(|own| &own.runs) {
         output::message(format_args!(
@@ -96,13 +92,8 @@ fn warn_of(runs: &LevelRuns) {
 }
 
 fn level_text(level: &Level, found: &Calibration) -> String {
-    let table = found.after.iter().map(|after| {
-        let row = |name: &str, crowd: &Crowd| {
-            vec![name.to_owned(), format!("{:.2}", crowd.skill), format!("{:.2}", crowd.spread), crowd.describe_taste()]
-        };
-        let head = ["", "Skill", "Spread", "Taste"].map(String::from).to_vec();
-        output::table(vec![head, row("Before", &found.before), row("Fitted", after)], 1)
-    });
+    let rows = [["", "Before", "After"].map(String::from)].into_iter().chain(found.changes());
+    let table = found.after.is_some().then(|| output::table(rows.map(Vec::from).collect(), 3));
     let lines = [format!("{}: {} runs", level.id, found.runs)].into_iter().chain(table).chain(found.in_words());
     lines.map(|line| line + "\n").collect()
 }

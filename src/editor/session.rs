@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::recovery::Autosave;
 use super::searches::Request;
-use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Searches, Studies, Workers};
+use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
 use crate::formats::import::Order;
 use crate::formats::{FileError, Replace, Stamp, presets};
 use crate::model::{CrowdModel, Level, Player, Problem, Project};
@@ -48,6 +48,7 @@ pub struct Editor {
     pub readings: Readings,
     pub searches: Searches,
     pub studies: Studies,
+    pub runs: Runs,
     /// A level's last reading before it took the new crowd, until the designer has seen the difference.
     pub before_the_new_crowd: Option<Arc<Reading>>,
     pub notice: Option<Notice>,
@@ -85,6 +86,7 @@ impl Editor {
             readings: Readings::default(),
             searches: Searches::default(),
             studies: Studies::default(),
+            runs: Runs::default(),
             before_the_new_crowd: None,
             notice: None,
             orphans: Orphan::find_all(&recovery),
@@ -123,7 +125,7 @@ impl Editor {
     /// The long work that is going on, in a few words, and how far it has got.
     pub fn activity(&self) -> Option<(&'static str, &Progress)> {
         let export = self.export.as_ref().map(|job| ("Exporting", &*job.progress));
-        self.searches.activity().or(self.studies.activity()).or(export)
+        self.searches.activity().or(self.studies.activity()).or(self.runs.activity()).or(export)
     }
 
     /// Stops the [`Self::activity`].
@@ -132,6 +134,8 @@ impl Editor {
             self.searches.cancel();
         } else if self.studies.activity().is_some() {
             self.studies.cancel();
+        } else if self.runs.activity().is_some() {
+            self.runs.cancel();
         } else {
             self.export = None;
         }
@@ -139,7 +143,7 @@ impl Editor {
 
     pub fn is_busy(&self) -> bool {
         let is_awaited = self.searches.is_busy() || self.readings.is_busy() || self.studies.is_busy();
-        is_awaited || self.export.is_some() || !self.workers.are_idle()
+        is_awaited || self.runs.is_busy() || self.export.is_some() || !self.workers.are_idle()
     }
 
     /// Call after every round of edits. An undo step does not end while `mid_gesture`.
@@ -165,6 +169,7 @@ impl Editor {
                 Err(error) => notices.push(Some(Notice::error(error))),
             }
         }
+        is_new |= self.update_runs();
         notices.push(self.autosave.failure().map(|error| Notice::error(format_args!("Autosave failed: {error}"))));
         if self.preferences != self.stored_preferences {
             self.stored_preferences = self.preferences.clone();
@@ -182,7 +187,7 @@ impl Editor {
         self.imported =
             document.path().and_then(|path| self.preferences.imported.get(path)).cloned().unwrap_or_default();
         (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
-        (self.readings, self.searches, self.studies, self.before_the_new_crowd) = Default::default();
+        (self.readings, self.searches, self.studies, self.runs, self.before_the_new_crowd) = Default::default();
         self.catch_up();
     }
 

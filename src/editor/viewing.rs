@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Reading, Studies};
+use super::{Editor, Reading, Studies, WatchedRun};
 use crate::balance::Proof;
 use crate::expert::{self, BestPlay};
 use crate::model::Player;
 use crate::player::{Builder, Draw, Halt, Play, Playthrough, Run, Stage, Standing, grade};
 use crate::search::Progress;
-use crate::sim::{Replay, Tally, World};
+use crate::sim::{Replay, Tally, Ticks, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opponent {
@@ -22,6 +22,8 @@ pub enum Opponent {
     ExpertAtHeadroom,
     /// That of one of the balance check's findings.
     Proof(usize),
+    /// The run that was last chosen in the Runs tab.
+    Recorded,
 }
 
 impl Default for Opponent {
@@ -71,11 +73,26 @@ impl Opponent {
             })
         };
         match self {
-            Self::Ranked(_) | Self::Layout(_) | Self::FirstPlay => None,
+            Self::Ranked(_) | Self::Layout(_) | Self::FirstPlay | Self::Recorded => None,
             Self::Expert => expert(|_| 1.0),
             Self::ExpertAtHeadroom => expert(BestPlay::multiplier_shown),
             Self::Proof(index) => Some(studies.check(reading)?.findings.get(index)?.proof.clone()),
         }
+    }
+}
+
+impl Editor {
+    /// Those that there is a choice between in the level in view.
+    pub fn opponents(&self) -> Vec<(Opponent, String)> {
+        let mut all = self.reading().map(|reading| Opponent::all(&reading, &self.studies)).unwrap_or_default();
+        all.extend(self.watched_run(Opponent::Recorded).map(|_| (Opponent::Recorded, "Recorded run".to_owned())));
+        all
+    }
+
+    /// The run that this opponent stands for in the level in view.
+    pub fn watched_run(&self, opponent: Opponent) -> Option<&WatchedRun> {
+        let is_in_view = |own: &&WatchedRun| self.current().is_some_and(|level| level.id == own.level);
+        self.runs.watched.as_ref().filter(is_in_view).filter(|_| opponent == Opponent::Recorded)
     }
 }
 
@@ -114,7 +131,11 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
         Opponent::Layout(layout) => {
             (players.len() - stage.level.player.layouts().len() + layout).min(players.len() - 1)
         }
-        Opponent::FirstPlay | Opponent::Expert | Opponent::ExpertAtHeadroom | Opponent::Proof(_) => 0,
+        Opponent::FirstPlay
+        | Opponent::Expert
+        | Opponent::ExpertAtHeadroom
+        | Opponent::Proof(_)
+        | Opponent::Recorded => 0,
     };
     let (player, script) =
         (&players[index], expert::toughened(&stage.script(), guest.as_ref().map_or(1.0, |own| own.multiplier)));
@@ -149,4 +170,19 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
         name += &format!(", play {} of {}", index + 1, players.len());
     }
     Ok(Viewing { choice, stage: stage.clone(), replay, value, player: name })
+}
+
+/// As [`prepare`], on the version of the level that the run was made on. `choice.wave` must be one that it played.
+pub fn prepare_run(watched: &WatchedRun, choice: Choice, progress: &Progress) -> Result<Viewing, Halt> {
+    let WatchedRun { stage, version, run, .. } = watched;
+    let (player, script) = (Builder::fixed(stage, &run.file.recording.layout()), stage.script());
+    let deeds = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), &progress.abandoned)?.deeds;
+    let start = World::new(&stage.arena, player.dice);
+    let replay = Replay::record(stage.arena.clone(), script, start, deeds, None, || progress.is_stopped());
+    let mut replay = replay.ok_or(Halt::Cancelled)?;
+    replay.end = replay.end.min(run.end + Ticks::ONE);
+    replay.waves.retain(|&wave, _| wave < run.leaks.len());
+    replay.leak_times.retain(|&tick| tick <= run.end);
+    let player = format!("A recorded run, {}. {version}.", run.ending_in_words());
+    Ok(Viewing { choice, stage: stage.clone(), replay, value: run.values[choice.wave], player })
 }

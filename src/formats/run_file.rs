@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{FileError, extension, files, json, project_file};
+use super::{FileError, FileKind, extension, files, json, kind_of_file, project_file};
 use crate::expert::{Effort, Watch};
-use crate::model::{Answers, Project, RUN_FORMAT, RUN_VERSION, Recording, limits};
+use crate::model::{Answers, LevelId, Project, RUN_FORMAT, RUN_VERSION, Recording, limits};
 use crate::player::Halt;
 
 /// Testers' folders inside a folder of folders are well within this.
@@ -27,6 +27,10 @@ pub fn to_text(recording: &Recording) -> String {
     let text = json::to_text(&bare);
     let Some(played) = &recording.played else { return text };
     format!("{},\n  \"played\": {}\n}}\n", text.trim_end().trim_end_matches('}').trim_end(), json::compact(played))
+}
+
+pub fn may_hold_runs(path: &Path) -> bool {
+    path.is_dir() || (extension(path) == "json" && kind_of_file(path) == Some(FileKind::Run))
 }
 
 /// The files that are named, and the `.json` files in and below the folders that are, each once and sorted.
@@ -55,6 +59,8 @@ pub fn find(sources: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
 #[derive(Default)]
 pub struct Read {
     pub files: Vec<Arc<RunFile>>,
+    /// Those that the runs name.
+    pub levels: BTreeSet<LevelId>,
     pub skipped: Vec<FileError>,
 }
 
@@ -69,6 +75,7 @@ pub fn read_all(paths: &[PathBuf], watch: Watch) -> Result<Read, Halt> {
             Err(cause) => read.skipped.push(cause),
         }
     }
+    read.levels = read.files.iter().map(|file| file.recording.level.clone()).collect();
     Ok(read)
 }
 

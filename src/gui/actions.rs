@@ -12,7 +12,7 @@ use super::{import, row_commands};
 use crate::editor::{Document, Editor, ExportOrder, Notice, Preview};
 use crate::formats::sheets::Kind;
 use crate::formats::{
-    FileError, FileKind, Occupied, Replace, extension, grid_output, is_same_file, kind_of_file, tile_file,
+    FileError, FileKind, Occupied, Replace, extension, grid_output, is_same_file, kind_of_file, run_file, tile_file,
     without_flags,
 };
 use crate::model::Project;
@@ -28,6 +28,7 @@ pub enum Purpose {
     Import,
     /// Its path is the suggestion.
     Export(ExportOrder, &'static [&'static str]),
+    OpenRuns,
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
@@ -91,10 +92,17 @@ impl Desk {
                     Dialog::Failed(format!("{}\nNothing was imported.", without_flags(&error.to_string())))
                 })
             }
-            Command::Drop(path) if extension(&path) == "json" && kind_of_file(&path) == Some(FileKind::Project) => {
-                self.run(ctx, Command::OpenPath(path))
-            }
-            Command::Drop(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path, Replace::OwnKind),
+            Command::Drop(paths) if paths.iter().any(|path| run_file::may_hold_runs(path)) => self.open_runs(paths),
+            Command::Drop(paths) => match paths.into_iter().next() {
+                Some(path) if extension(&path) == "json" && kind_of_file(&path) == Some(FileKind::Project) => {
+                    self.run(ctx, Command::OpenPath(path))
+                }
+                Some(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path, Replace::OwnKind),
+                None => {}
+            },
+            Command::OpenRuns => self.ask(ctx, Purpose::OpenRuns),
+            Command::ReadRunsAgain => self.open_runs(Vec::new()),
+            Command::CloseRuns => editor.runs = Default::default(),
             Command::Export => self.ask_to_export(ctx, "waves", &["json"], Kind::Waves),
             Command::ExportTable(kind) => self.ask_to_export(ctx, kind.name(), &["csv"], kind),
             Command::ExportMap => self.ask_to_export(ctx, "map", &["tmx", "tmj"], Kind::Waves),
@@ -209,6 +217,11 @@ impl Desk {
                 self.dialog = Some(Dialog::Import(preview.into()));
                 return Ok(());
             }
+            Purpose::OpenRuns => {
+                path.metadata().map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
+                self.open_runs(vec![path.to_owned()]);
+                return Ok(());
+            }
             Purpose::OpenTiles => {
                 let ((mut set, note), sets) =
                     (tile_file::load_with_note(path, None)?, &mut self.editor.document.project.tile_sets);
@@ -247,6 +260,11 @@ impl Desk {
         self.ask(ctx, Purpose::Export(ExportOrder { to, level }, extensions));
     }
 
+    fn open_runs(&mut self, paths: Vec<PathBuf>) {
+        self.editor.runs.open(&self.editor.workers, paths);
+        self.view.tab = Tab::Runs;
+    }
+
     fn replace(&mut self, document: Document) {
         self.editor.replace(document);
         self.view = View::default();
@@ -270,6 +288,9 @@ impl Desk {
                     Request { extensions, needs_ending: false, ..request("Export", "Export", true) },
                     folder.with_file_name(&order.to.path),
                 )
+            }
+            Purpose::OpenRuns => {
+                (Request { extensions: &[], ..request("Open a folder of runs", "Open", false) }, project)
             }
             Purpose::OpenTiles => {
                 (Request { extensions: &["json", "xml"], ..request("Add a tile set", "Add", false) }, project)

@@ -9,6 +9,7 @@ use super::command::Command;
 use super::flock::FlockTab;
 use super::map::MapTab;
 use super::playtest::PlaytestTab;
+use super::runs::RunsTab;
 use super::tables::TableTab;
 use super::theatre::Theatre;
 use super::tiles::TilesTab;
@@ -26,6 +27,7 @@ struct Tabs {
     waves: WavesTab,
     theatre: Theatre,
     playtest: PlaytestTab,
+    runs: RunsTab,
     map: MapTab,
     enemies: TableTab,
     towers: TableTab,
@@ -100,9 +102,9 @@ impl App {
         }
         if desk.dialog.is_none() && desk.editor.orphans.is_empty() {
             commands.extend(Command::from_keys(ctx));
-            commands.extend(
-                ctx.input(|input| input.raw.dropped_files.first().map(|file| Command::Drop(file.path().to_owned()))),
-            );
+            let dropped =
+                ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|own| own.path().to_owned())));
+            commands.extend((!dropped.is_empty()).then_some(Command::Drop(dropped)));
             if desk.editor.document.changed_on_disk() {
                 desk.dialog = Some(Dialog::ChangedOnDisk);
             }
@@ -116,6 +118,9 @@ impl App {
         }
         let (Desk { editor, view, .. }, tabs) = (&mut self.desk, &mut self.tabs);
         super::widgets::art::follow(ui.ctx(), &editor.document.project);
+        if view.tab == Tab::Runs && !editor.runs.are_open() {
+            view.tab = Tab::Waves;
+        }
         menu_bar::ui(ui, editor, view);
         status_bar::ui(ui, editor, view);
         if editor.current().is_none() && (view.tab.shows_a_level() || view.tab == Tab::Campaign) {
@@ -129,6 +134,7 @@ impl App {
             Tab::Waves => tabs.waves.ui(ui, editor, view, &mut tabs.theatre),
             Tab::Replay => tabs.theatre.ui(ui, editor, view),
             Tab::Playtest => tabs.playtest.ui(ui, editor, view),
+            Tab::Runs => tabs.runs.ui(ui, editor, view),
             Tab::Map => tabs.map.ui(ui, editor, view),
             Tab::Enemies => tabs.enemies.ui::<Enemy>(ui, editor, &mut view.enemies, &mut view.commands),
             Tab::Towers => tabs.towers.ui::<Tower>(ui, editor, &mut view.towers, &mut view.commands),

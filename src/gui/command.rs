@@ -25,8 +25,11 @@ pub enum Command {
     SaveAs,
     Import,
     ImportAgain,
-    /// A project, a table or a map, by what it holds.
-    Drop(PathBuf),
+    /// Runs, or else a project, a table or a map, by what the first holds.
+    Drop(Vec<PathBuf>),
+    OpenRuns,
+    ReadRunsAgain,
+    CloseRuns,
     Export,
     ExportTable(Kind),
     ExportMap,
@@ -98,6 +101,9 @@ impl Command {
             Self::Import | Self::Drop(_) => {
                 ("Import…", "Read a table of enemies, towers, waves or targets, or a Tiled or LDtk map.")
             }
+            Self::OpenRuns => ("Open Runs…", "Read a folder of runs that testers played, or drop one on the window."),
+            Self::ReadRunsAgain => ("Read Again", "Take in the runs that have come to these folders since."),
+            Self::CloseRuns => ("Close Runs", "Put the runs away. Their files stay."),
             Self::ImportAgain => ("Import Again", "Read the imported files that have changed since."),
             Self::ExportTable(kind) => (
                 ["Enemies as CSV…", "Towers as CSV…", "Waves as CSV…", "Curves as CSV…"][*kind as usize],

@@ -21,7 +21,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             ui.set_style(style);
             ui.add_space(24.0);
             ui.spacing_mut().button_padding = egui::vec2(9.0, 4.0);
-            inputs::segments(ui, &mut view.tab, Tab::ALL.map(|tab| (tab, tab.label())));
+            let tabs = Tab::ALL.into_iter().filter(|&tab| tab != Tab::Runs || editor.runs.are_open());
+            inputs::segments(ui, &mut view.tab, tabs.map(|tab| (tab, tab.label())));
             layout::to_the_right(ui, |ui| {
                 ui.add_enabled_ui(editor.current().is_some(), |ui| {
                     Command::Export.button_ui(ui, &mut view.commands);
@@ -64,6 +65,8 @@ fn file_ui(ui: &mut Ui, editor: &Editor, queue: &mut Vec<Command>) {
         }
     });
     Command::ExportAgain.menu_item_ui(ui, editor.current().is_some(), queue);
+    ui.separator();
+    Command::OpenRuns.menu_item_ui(ui, editor.current().is_some(), queue);
     ui.separator();
     Command::Quit.menu_item_ui(ui, true, queue);
 }

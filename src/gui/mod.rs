@@ -16,6 +16,7 @@ mod menu_bar;
 mod picker;
 mod playtest;
 mod row_commands;
+mod runs;
 mod status_bar;
 mod tables;
 mod theatre;

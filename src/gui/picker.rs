@@ -19,6 +19,7 @@ pub struct Request {
     /// The word on the button.
     pub verb: &'static str,
     pub writes: bool,
+    /// With none, a folder is asked for.
     pub extensions: &'static [&'static str],
     /// A file that is written must have one of them, so that `level.v2` becomes `level.v2.json`.
     pub needs_ending: bool,
@@ -51,16 +52,21 @@ impl Picker {
     pub fn new(ctx: &Context, request: Request, suggestion: &Path, uses_system: bool) -> Self {
         let system = uses_system.then(|| {
             let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
-            let mut dialog = rfd::FileDialog::new()
-                .set_title(request.title)
-                .add_filter(request.extensions.join(", "), request.extensions);
+            let mut dialog = rfd::FileDialog::new().set_title(request.title);
+            if !request.extensions.is_empty() {
+                dialog = dialog.add_filter(request.extensions.join(", "), request.extensions);
+            }
             dialog = dialog.set_directory(suggestion.parent().unwrap_or(suggestion));
             if let Some(name) = suggestion.file_name().filter(|_| request.writes) {
                 dialog = dialog.set_file_name(name.to_string_lossy());
             }
             std::thread::spawn(move || {
                 // Nobody listens if the designer has chosen to type instead.
-                let _ = sender.send(if request.writes { dialog.save_file() } else { dialog.pick_file() });
+                let _ = sender.send(match request {
+                    Request { extensions: [], .. } => dialog.pick_folder(),
+                    Request { writes: true, .. } => dialog.save_file(),
+                    _ => dialog.pick_file(),
+                });
                 ctx.request_repaint();
             });
             (receiver, Instant::now())
@@ -77,7 +83,7 @@ impl Picker {
     pub fn ui(&mut self, ui: &mut Ui) -> Answer {
         ui.heading(self.request.title);
         let Some((receiver, asked)) = &self.system else { return self.typed_ui(ui) };
-        layout::hint(ui, "Choose a file in the system's dialog.");
+        layout::hint(ui, "Choose it in the system's dialog.");
         let gives_up = ui.button("Type a Path Instead").clicked();
         match receiver.try_recv() {
             Ok(Some(chosen)) => {
@@ -115,7 +121,7 @@ impl Picker {
             None if replaces => {
                 layout::coloured(ui, palette(ui).warning, "A file of this name exists, and will be replaced.")
             }
-            None => layout::hint(ui, "Type or paste the file's path."),
+            None => layout::hint(ui, "Type or paste its path."),
         }
         self.error.take_if(|_| response.changed());
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

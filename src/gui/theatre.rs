@@ -8,13 +8,14 @@ use super::theme::{self, palette};
 use super::view::{Selection, Tab, View};
 use super::widgets::{Form, glyph, inputs, layout, status};
 use crate::balance::Proof;
-use crate::editor::viewing::{Choice, Opponent, Viewing, prepare};
-use crate::editor::{Derived, Editor};
+use crate::editor::viewing::{Choice, Opponent, Viewing, prepare, prepare_run};
+use crate::editor::{Derived, Editor, WatchedRun};
 use crate::model::{Bounds, Metric, Section};
+use crate::runs::Difference;
 use crate::sim::Ticks;
 
 pub struct Theatre {
-    viewing: Derived<(u64, Choice, Option<Proof>), Viewing>,
+    viewing: Derived<(u64, Choice, Option<Proof>, Option<WatchedRun>), Viewing>,
     at_the_edge: bool,
     clock: Clock,
     camera: Camera,
@@ -33,16 +34,20 @@ impl Theatre {
     /// The selected wave's fight with the clock and camera to watch it by, or why there is none.
     fn cue(&mut self, editor: &Editor, view: &View) -> Result<(&mut Viewing, &mut Clock, &mut Camera), String> {
         let reading = editor.reading().ok_or("This level cannot be measured yet; see the problems below.")?;
-        let (level, wave) = (&reading.stage.level, view.waves.head);
-        if level.waves.get(wave).is_none_or(|wave| wave.groups.is_empty()) {
+        let watched = editor.watched_run(view.opponent).cloned();
+        let level = &reading.stage.level;
+        let wave = watched.as_ref().map_or(view.waves.head, |own| view.waves.head.min(own.run.leaks.len() - 1));
+        if watched.is_none() && level.waves.get(wave).is_none_or(|wave| wave.groups.is_empty()) {
             return Err("This wave has no enemies yet. Press Generate, or add a group by hand.".to_owned());
         }
-        let is_offered = Opponent::all(&reading, &editor.studies).iter().any(|own| own.0 == view.opponent);
+        let is_offered = editor.opponents().iter().any(|own| own.0 == view.opponent);
         let opponent = if is_offered { view.opponent } else { Opponent::default() };
         let guest = opponent.guest(&reading, &editor.studies);
         let choice = Choice { wave, opponent, at_the_edge: self.at_the_edge && level.metric == Metric::Load };
-        let viewing = self.viewing.get(&editor.workers, (reading.serial, choice, guest.clone()), move |progress| {
-            prepare(&reading, choice, guest, progress)
+        let key = (reading.serial, choice, guest.clone(), watched.clone());
+        let viewing = self.viewing.get(&editor.workers, key, move |progress| match watched {
+            Some(run) => prepare_run(&run, choice, progress),
+            None => prepare(&reading, choice, guest, progress),
         });
         let viewing = viewing.ok_or("Preparing the fight…")?.as_mut().map_err(|error| error.to_string())?;
         match self.cued.replace((editor.level, viewing.choice)) {
@@ -100,18 +105,20 @@ impl Theatre {
     }
 
     fn choice_ui(&mut self, ui: &mut Ui, editor: &Editor, view: &mut View) {
-        let Some(level) = editor.current() else { return };
-        let (mut form, mut number) = (Form::new(ui, Section::Project), view.waves.head + 1);
+        let watched = editor.watched_run(view.opponent);
+        let Some(level) = watched.map(|own| &own.stage.level).or(editor.current()) else { return };
+        let waves = watched.map_or(level.waves.len(), |own| own.run.leaks.len()).max(1);
+        let (mut form, mut number) = (Form::new(ui, Section::Project), waves.min(view.waves.head + 1));
         form.row(("", "Wave", "The wave to watch, counted from 1."), |ui| {
             number -= usize::from(inputs::icon(ui, "⏴", "Previous wave").clicked());
-            let response = inputs::number(ui, "Wave", &mut number, Bounds(1.0, level.waves.len().max(1) as f64));
+            let response = inputs::number(ui, "Wave", &mut number, Bounds(1.0, waves as f64));
             number += usize::from(inputs::icon(ui, "⏵", "Next wave").clicked());
             response
         });
         if number != view.waves.head + 1 {
-            view.waves = Selection::one(number.clamp(1, level.waves.len().max(1)) - 1);
+            view.waves = Selection::one(number.clamp(1, waves) - 1);
         }
-        let opponents = editor.reading().map(|reading| Opponent::all(&reading, &editor.studies)).unwrap_or_default();
+        let opponents = editor.opponents();
         if opponents.len() > 1 {
             let help = "The play at the top of this wave's band, at its median or at its bottom; a run of yours; the expert's; or the proof of a finding in Balance.";
             if opponents.iter().all(|own| own.0 != view.opponent) {
@@ -119,7 +126,7 @@ impl Theatre {
             }
             form.choice(("", "Player", help), &mut view.opponent, opponents);
         }
-        if level.metric == Metric::Load {
+        if level.metric == Metric::Load && watched.is_none() {
             form.flag(
                 ("", "At the edge", "Scale the wave's HP to where it starts to leak, which is what load measures."),
                 &mut self.at_the_edge,
@@ -127,6 +134,17 @@ impl Theatre {
         }
         if let Some(wave) = level.waves.get(view.waves.head) {
             glyph::all_chips_ui(ui, &editor.document.project, wave);
+        }
+        if let Some((run, difference)) = watched.and_then(|own| Some((&own.run, own.run.difference?))) {
+            layout::coloured(ui, palette(ui).warning, format!("⚠ Our rules and the game's part {difference}."));
+            egui::Grid::new("differences").striped(true).min_row_height(16.0).show(ui, |ui| {
+                ["Wave", "Recorded", "Our replay"].into_iter().for_each(|label| drop(ui.weak(label)));
+                ui.end_row();
+                for Difference { wave, recorded, replayed } in run.differences() {
+                    [wave as f64 + 1.0, recorded, replayed].into_iter().for_each(|own| drop(ui.label(own.to_string())));
+                    ui.end_row();
+                }
+            });
         }
     }
 }

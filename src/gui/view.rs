@@ -15,6 +15,8 @@ pub enum Tab {
     Waves,
     Replay,
     Playtest,
+    /// Only while runs are open.
+    Runs,
     Map,
     Enemies,
     Towers,
@@ -25,10 +27,11 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Waves,
         Self::Replay,
         Self::Playtest,
+        Self::Runs,
         Self::Map,
         Self::Enemies,
         Self::Towers,
@@ -43,6 +46,7 @@ impl Tab {
             Self::Waves => "Waves",
             Self::Replay => "Replay",
             Self::Playtest => "Playtest",
+            Self::Runs => "Runs",
             Self::Map => "Map",
             Self::Enemies => "Enemies",
             Self::Towers => "Towers",
@@ -54,7 +58,7 @@ impl Tab {
     }
 
     pub fn shows_a_level(self) -> bool {
-        matches!(self, Self::Waves | Self::Replay | Self::Playtest | Self::Map | Self::Balance)
+        matches!(self, Self::Waves | Self::Replay | Self::Playtest | Self::Runs | Self::Map | Self::Balance)
     }
 }
 

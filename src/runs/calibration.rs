@@ -87,6 +87,18 @@ impl Calibration {
         self.after.as_ref().filter(|_| self.finding() != Finding::Worse)
     }
 
+    /// Rows of what was fitted, before and after.
+    pub fn changes(&self) -> [[String; 3]; 3] {
+        let row = |name: &str, part: fn(&Crowd) -> String| {
+            [name.to_owned(), part(&self.before), part(self.after.as_ref().unwrap_or(&self.before))]
+        };
+        [
+            row("Skill", |own| format!("{:.2}", own.skill)),
+            row("Spread", |own| format!("{:.2}", own.spread)),
+            row("Taste", Crowd::describe_taste),
+        ]
+    }
+
     /// What it came to and how sure that is, a sentence or two each.
     pub fn in_words(&self) -> Vec<String> {
         let (people, unit) = (self.people, self.metric.name());
@@ -180,7 +192,7 @@ fn crowd_of(player: &Player) -> Crowd {
 
 /// The runs of one sitting are one person's. Any other run is taken for a person's only one.
 fn entries_of<'a>(versions: &[&'a Version]) -> Vec<Entry<'a>> {
-    let runs = versions.iter().enumerate().flat_map(|(version, own)| own.runs.iter().map(move |run| (version, run)));
+    let runs = versions.iter().enumerate().flat_map(|(version, own)| own.runs.iter().map(move |run| (version, &**run)));
     let mut people = BTreeMap::new();
     let entries = runs.enumerate().map(|(place, (version, run))| {
         let (key, next) = (run.file.recording.sitting.map(|own| own.id).ok_or(place), people.len());
@@ -223,7 +235,7 @@ fn errors(entries: &[Entry], crowds: [&[Medians]; 2]) -> Option<Errors> {
 fn error(entries: &[Entry], medians: &[Medians]) -> Option<f64> {
     let (mut sum, mut weight) = (0.0, 0.0);
     for (version, waves) in medians[0].iter().enumerate() {
-        for wave in 0..waves.len() {
+        for (wave, _) in waves.iter().enumerate() {
             let misses = entries.iter().filter(|own| own.version == version);
             let misses =
                 misses.filter_map(|own| Some(own.run.value_in(wave)? - medians[own.person % GROUPS][version][wave]));

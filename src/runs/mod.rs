@@ -8,7 +8,6 @@ mod summary;
 mod taste_fit;
 mod versions;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -21,13 +20,14 @@ pub use versions::{Age, Version};
 use crate::expert::{Effort, Watch};
 use crate::formats::FileError;
 use crate::formats::run_file::RunFile;
-use crate::model::Project;
+use crate::model::{LevelId, Project};
 use crate::player::Halt;
 
 /// Those of one level, in an order that their contents settle.
 pub struct LevelRuns {
     /// The level's place in the project.
     pub level: usize,
+    pub id: LevelId,
     /// The one with most runs first.
     pub versions: Vec<Version>,
 }
@@ -35,32 +35,42 @@ pub struct LevelRuns {
 #[derive(Default)]
 pub struct Study {
     pub levels: Vec<LevelRuns>,
-    /// Runs that the project has no place for.
+    /// Runs that the project has no place for, and copies of others.
     pub skipped: Vec<FileError>,
-    /// Those that repeat another file.
-    pub copies: Vec<PathBuf>,
 }
 
 impl LevelRuns {
     pub fn runs(&self) -> impl Iterator<Item = &PlayedRun> {
-        self.versions.iter().flat_map(|version| &version.runs)
+        self.versions.iter().flat_map(|version| &version.runs).map(Arc::as_ref)
+    }
+
+    /// Failing that, the level as it stands, or else the version with most runs.
+    pub fn version_named(&self, name: Option<&str>) -> &Version {
+        let named = self.versions.iter().find(|own| Some(own.name.as_str()) == name);
+        let current = self.versions.iter().find(|own| own.age == Age::Current && own.stage.level.id == self.id);
+        named.or(current).unwrap_or(&self.versions[0])
     }
 }
 
 impl Study {
     /// Replays every run, for an effort of 1 in all.
     pub fn of(project: &Project, files: &[Arc<RunFile>], watch: Watch) -> Result<Self, Halt> {
-        let versions::Sorted { groups, skipped, copies } = versions::sort(project, files);
-        let mut study = Self { levels: Vec::new(), skipped, copies };
+        let versions::Sorted { groups, skipped } = versions::sort(project, files);
+        let mut study = Self { levels: Vec::new(), skipped };
         for (level, mut version, members) in groups {
             let runs = members.into_par_iter().map(|file| {
                 (watch.spent)(Effort(1.0 / files.len() as f64));
-                PlayedRun::replay(&version, file, watch.cancel)
+                PlayedRun::replay(&version, file, watch.cancel).map(Arc::new)
             });
             version.runs = runs.collect::<Result<_, _>>()?;
+            version.summary = Summary::of(&version);
             match study.levels.last_mut().filter(|own| own.level == level) {
                 Some(own) => own.versions.push(version),
-                None => study.levels.push(LevelRuns { level, versions: vec![version] }),
+                None => study.levels.push(LevelRuns {
+                    level,
+                    id: project.levels[level].id.clone(),
+                    versions: vec![version],
+                }),
             }
         }
         Ok(study)

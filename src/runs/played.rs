@@ -22,13 +22,14 @@ pub struct PlayedRun {
     pub replayed_leaks: Vec<f64>,
     /// In the level's metric. A load is always that of our replay.
     pub values: Vec<f64>,
+    /// The first that chance does not explain.
     pub difference: Option<Difference>,
     /// As its last wave ended.
     pub towers: Vec<Placed>,
     pub end: Ticks,
 }
 
-/// The first wave in which our replay does not give what was recorded.
+/// A wave in which our replay does not give what was recorded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
     /// Counted from 0.
@@ -39,11 +40,25 @@ pub struct Difference {
 
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "in wave {}, {} leaked, and {} in our replay", self.wave + 1, self.recorded, self.replayed)
+        write!(f, "in wave {}: {} leaked, and {} in our replay", self.wave + 1, self.recorded, self.replayed)
     }
 }
 
 impl PlayedRun {
+    /// Every wave whose leaks are not those of our replay, be it by chance.
+    pub fn differences(&self) -> impl Iterator<Item = Difference> {
+        let waves = self.leaks.iter().zip(&self.replayed_leaks).enumerate().filter(|(_, own)| own.0 != own.1);
+        waves.map(|(wave, (&recorded, &replayed))| Difference { wave, recorded, replayed })
+    }
+
+    pub fn ending_in_words(&self) -> String {
+        match self.lost_in {
+            Some(wave) => format!("lost in wave {}", wave + 1),
+            None if self.ending == Ending::Won => "won".to_owned(),
+            None => format!("left after wave {}", self.leaks.len()),
+        }
+    }
+
     pub(super) fn replay(version: &Version, file: Arc<RunFile>, cancel: &AtomicBool) -> Result<Self, Halt> {
         let (stage, script) = (&*version.stage, &version.script);
         let recorded = &file.recording.leaks[..file.recording.leaks.len().min(script.0.len())];

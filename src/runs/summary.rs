@@ -1,9 +1,10 @@
 //! What the runs of one version add up to.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{PlayedRun, Version};
-use crate::model::{Ending, Spot};
+use crate::model::{Ending, Metric, Spot};
 use crate::player::{Sample, Statistic};
 use crate::sim::TowerKind;
 
@@ -51,8 +52,8 @@ pub struct Summary {
 
 impl People {
     /// `None` if none of them played this wave.
-    pub fn of<'a>(runs: impl Iterator<Item = &'a PlayedRun>, wave: usize) -> Option<Self> {
-        let values = Vec::from_iter(runs.filter_map(|run| run.value_in(wave)));
+    fn of(runs: &[Arc<PlayedRun>], wave: usize) -> Option<Self> {
+        let values = Vec::from_iter(runs.iter().filter_map(|run| run.value_in(wave)));
         let played = values.iter().filter(|own| own.is_finite());
         let (count, worst) = (played.clone().count(), played.copied().reduce(f64::max)?);
         let sample = Sample::from_iter(values);
@@ -73,11 +74,29 @@ impl PlayedRun {
 }
 
 impl Summary {
+    pub fn in_words(&self) -> String {
+        let counts = [(self.won, "won"), (self.runs - self.won - self.left, "lost"), (self.left, "left")];
+        let counts = counts.into_iter().filter(|own| own.0 > 0).map(|(count, what)| format!("{count} {what}"));
+        format!("{} {}: {}", self.runs, if self.runs == 1 { "run" } else { "runs" }, Vec::from_iter(counts).join(", "))
+    }
+
+    pub fn wave_in_words(&self, wave: usize, metric: Metric) -> Option<String> {
+        let People { played, median, interval: [least, most], .. } = *self.waves.get(wave)?;
+        let figure = match median.map(|own| metric.format(own)) {
+            None => "Half of the runs were lost before it, so it has no median.".to_owned(),
+            Some(median) if most.is_finite() => {
+                format!("The median is {median}, and at 95% from {} to {}.", metric.format(least), metric.format(most))
+            }
+            Some(median) => format!("The median is {median}, and at 95% {} or more.", metric.format(least)),
+        };
+        Some(format!("Wave {} was played in {played} of the runs, and ended {}.\n{figure}", wave + 1, self.lost[wave]))
+    }
+
     pub fn of(Version { runs, script, .. }: &Version) -> Self {
         let count = |ending| runs.iter().filter(|run| run.ending == ending).count();
         let by_wave = |wave_of: fn(&PlayedRun) -> Option<usize>| {
             let mut counts = vec![0; script.0.len()];
-            runs.iter().filter_map(wave_of).for_each(|wave| counts[wave] += 1);
+            runs.iter().filter_map(|run| wave_of(run)).for_each(|wave| counts[wave] += 1);
             counts
         };
         let mut by_kind = BTreeMap::<TowerKind, usize>::new();
@@ -97,7 +116,7 @@ impl Summary {
             runs: runs.len(),
             won: count(Ending::Won),
             left: count(Ending::Left),
-            waves: (0..script.0.len()).map_while(|wave| People::of(runs.iter(), wave)).collect(),
+            waves: (0..script.0.len()).map_while(|wave| People::of(runs, wave)).collect(),
             lost: by_wave(|run| run.lost_in),
             differences: by_wave(|run| run.difference.map(|own| own.wave)),
             towers,

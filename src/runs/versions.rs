@@ -1,10 +1,9 @@
 //! Tells which level each run was made on, and which version of it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::PlayedRun;
+use super::{PlayedRun, Summary};
 use crate::formats::run_file::RunFile;
 use crate::formats::{FileError, json};
 use crate::model::{Level, LevelId, Project, Recording, Sent};
@@ -30,14 +29,21 @@ pub struct Version {
     /// It has the metric that the level has now.
     pub stage: Arc<Stage>,
     pub script: Script,
-    pub runs: Vec<PlayedRun>,
+    pub runs: Vec<Arc<PlayedRun>>,
+    pub summary: Summary,
+}
+
+impl Version {
+    /// Whether its figures can stand beside those of this level.
+    pub fn is(&self, level: &Level) -> bool {
+        self.age == Age::Current && self.stage.level.id == level.id && self.stage.level.metric == level.metric
+    }
 }
 
 pub(super) struct Sorted {
     /// By level, and then by size. Each version's runs have yet to be replayed.
     pub groups: Vec<(usize, Version, Vec<Arc<RunFile>>)>,
     pub skipped: Vec<FileError>,
-    pub copies: Vec<PathBuf>,
 }
 
 /// A level that can be played, alone in a project.
@@ -52,7 +58,7 @@ struct Setting {
 type Key = (LevelId, Option<String>);
 
 pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
-    let mut sorted = Sorted { groups: Vec::new(), skipped: Vec::new(), copies: Vec::new() };
+    let mut sorted = Sorted { groups: Vec::new(), skipped: Vec::new() };
     let mut keys = HashMap::<(&LevelId, Option<*const Project>), Key>::new();
     let mut settings = HashMap::<Key, Result<(usize, Setting), String>>::new();
     let mut groups = BTreeMap::<(Key, Age), Vec<(String, Arc<RunFile>)>>::new();
@@ -68,7 +74,9 @@ pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
         let contents = json::compact(&(&run.builds, &run.leaks, &run.calls, &run.orders, run.sitting));
         match placed {
             Err(cause) => sorted.skipped.push(FileError::of(&file.path)(cause)),
-            Ok(_) if run.sitting.is_some() && !seen.insert(contents.clone()) => sorted.copies.push(file.path.clone()),
+            Ok(_) if run.sitting.is_some() && !seen.insert(contents.clone()) => {
+                sorted.skipped.push(FileError::of(&file.path)("it is a copy of another run".to_owned()))
+            }
             Ok(age) => groups.entry((key.clone(), age)).or_default().push((contents, file.clone())),
         }
     }
@@ -77,10 +85,24 @@ pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
         members.sort_by(|a, b| a.0.cmp(&b.0));
         let compared_as = members.iter().find_map(|own| own.1.recording.compared_as.as_deref());
         let name = name_of(&project.levels[*level], &stage.level, age, compared_as);
-        let version = Version { name, age, stage: stage.clone(), script: script.clone(), runs: Vec::new() };
+        let version = Version {
+            name,
+            age,
+            stage: stage.clone(),
+            script: script.clone(),
+            runs: Vec::new(),
+            summary: Summary::default(),
+        };
         sorted.groups.push((*level, version, members.into_iter().map(|own| own.1).collect()));
     }
     sorted.groups.sort_by_key(|(level, version, members)| (*level, std::cmp::Reverse(members.len()), version.age));
+    let mut namesakes = HashMap::<_, usize>::new();
+    for (level, version, _) in &mut sorted.groups {
+        let count = namesakes.entry((*level, version.name.clone())).and_modify(|own| *own += 1).or_insert(1);
+        if *count > 1 {
+            version.name += &format!(" {count}");
+        }
+    }
     sorted
 }
 

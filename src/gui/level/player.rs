@@ -30,7 +30,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     }
     match &mut level.player {
         Player::Crowd(crowd) => {
-            if crowd.model == CrowdModel::Formula {
+            if crowd.model == CrowdModel::Formula && crowd.taste.is_none() {
                 Command::TakeNewCrowd.button_ui(form.ui, &mut view.commands);
             }
             crowd_ui(form, crowd);
@@ -71,6 +71,13 @@ fn crowd_ui(form: &mut Form, crowd: &mut Crowd) {
         Bounds::SHARE,
         "",
     );
+    if let Some(taste) = &crowd.taste {
+        let help =
+            format!("Fitted to recorded runs: {}. Click to go back to the usual mix of tastes.", taste.describe());
+        if form.row(("taste", "Taste", &help), |ui| ui.button("🗑 Fitted")).clicked() {
+            crowd.taste = None;
+        }
+    }
     let help = "Simulated players behind each figure. More give steadier figures, and take longer.";
     form.number(("size", "Crowd size", help), &mut crowd.size, Bounds(3.0, limits::CROWD.into()), "players");
     form.number(

@@ -4,6 +4,7 @@ use egui::{Color32, CursorIcon, PointerButton, Rect, Response, Sense, Stroke, Ui
 use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, PlotPoint, PlotTransform, PlotUi, Points};
 
 use crate::editor::{Editor, Reading, curve};
+use crate::gui::runs::{PEOPLE, draw_people};
 use crate::gui::theme::{Palette, palette};
 use crate::gui::view::{Selection, View};
 use crate::gui::widgets::plot::{by_wave, legend, wave_plot};
@@ -14,6 +15,8 @@ use crate::player::{LevelReport, Source, Verdict};
 const HANDLE_ROOM: f32 = 9.0;
 /// With less room for a wave than this, an arrow out of the plot has no figure.
 const OVERFLOW_ROOM: f32 = 30.0;
+/// How strongly runs are drawn that were made on another version of the level.
+const OLDER_RUNS: f32 = 0.4;
 
 #[derive(Default)]
 pub struct Pen {
@@ -28,6 +31,7 @@ impl Pen {
         let (reading, colours) = (editor.reading(), palette(ui));
         let expert =
             reading.as_ref().and_then(|own| editor.studies.expert(own)).filter(|_| !editor.preferences.hides_expert);
+        let study = editor.runs.study.clone();
         let project = &mut editor.document.project;
         let Some(level) = project.levels.get_mut(editor.level) else { return };
         let reading =
@@ -38,6 +42,10 @@ impl Pen {
         }
         let judged = reading.as_ref().filter(|reading| reading.assessment.report.source != Source::Simulator);
         let played = view.playtest_results.as_ref().and_then(|own| curve::playtest_marks(level, &own.0.level, &own.1));
+        let runs = study.iter().flat_map(|own| &own.levels).find(|own| own.id == level.id);
+        let people = runs.map(|own| own.version_named(None)).filter(|own| own.stage.level.metric == level.metric);
+        let is_of_today = people.is_some_and(|own| own.is(level));
+        let people_colour = colours.playtest.gamma_multiply(if is_of_today { 1.0 } else { OLDER_RUNS });
         let scaled = ui.visuals().text_color();
         let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
             plot.set_plot_bounds_x(0.5..=level.waves.len() as f64 + 0.5);
@@ -45,6 +53,7 @@ impl Pen {
             if let Some(expert) = expert {
                 plot.line(Line::new("Expert", by_wave(expert.values.iter().copied())).color(colours.expert).width(1.5));
             }
+            people.into_iter().for_each(|own| draw_people(plot, &own.summary, people_colour));
             draw(plot, level, reading.as_deref(), played, (colours, scaled));
             if let Some(reading) = judged {
                 let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
@@ -58,6 +67,7 @@ impl Pen {
         let headroom =
             expert.map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "≥ " }, own.best));
         let (is_scaled, scaled_text) = (level.target_factor() != 1.0, format!("— Target: ×{:.2}", level.curve_scale));
+        let people_text = format!("— {PEOPLE}{}", if is_of_today { "" } else { ", on another version" });
         let entries = [
             (true, (if is_scaled { "— Drawn" } else { "— Target" }, colours.accent)),
             (is_scaled, (scaled_text.as_str(), scaled)),
@@ -65,6 +75,7 @@ impl Pen {
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
             (expert.is_some(), (headroom.as_deref().unwrap_or_default(), colours.expert)),
+            (people.is_some(), (people_text.as_str(), colours.playtest)),
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));

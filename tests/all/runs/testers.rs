@@ -42,7 +42,12 @@ pub fn play(stage: &Stage, kind: Kind, seed: u64, stops: bool) -> Recording {
     Recording::new(stage.level.id.clone(), layout_of(stage, &deeds), leaks)
 }
 
-fn choose(stage: &Stage, run: &Run, (kind, blur, favourite): (Kind, f64, TowerKind), dice: &mut Rng) -> Option<(TowerKind, Spot)> {
+fn choose(
+    stage: &Stage,
+    run: &Run,
+    (kind, blur, favourite): (Kind, f64, TowerKind),
+    dice: &mut Rng,
+) -> Option<(TowerKind, Spot)> {
     let saves = kind == Kind::Saver && run.world.towers().len() >= 3;
     let means = if saves { run.world.gold() + run.last_income } else { run.world.gold() };
     let free = Vec::from_iter(stage.level.map.slots.iter().filter(|&&at| run.world.tower_at(at.into()).is_none()));
@@ -54,7 +59,9 @@ fn choose(stage: &Stage, run: &Run, (kind, blur, favourite): (Kind, f64, TowerKi
             Kind::Random => vec![free[dice.random_range(0..free.len())]],
             Kind::Idle => (0..2).map(|_| free[dice.random_range(0..free.len())]).collect(),
         };
-        let seen = glances.into_iter().map(|&at| (road_near(stage, at, tower.range.tiles()) * (1.0 - blur * dice.random::<f64>()), at));
+        let seen = glances
+            .into_iter()
+            .map(|&at| (road_near(stage, at, tower.range.tiles()) * (1.0 - blur * dice.random::<f64>()), at));
         let (road, at) = seen.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         let power = tower.damage.points() / tower.interval.seconds() * (1.0 + 0.5 * tower.splash.tiles()) * road;
         let appeal = match kind {
