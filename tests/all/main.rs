@@ -29,6 +29,7 @@ mod own_game;
 mod placement;
 mod players;
 mod released;
+mod runs;
 mod search;
 mod soldiers;
 mod support;

@@ -123,7 +123,7 @@ fn a_report_is_one_file_in_which_names_stay_text() {
 
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
-    for name in ["project", "export", "tiles"] {
+    for name in ["project", "export", "run", "tiles"] {
         let published =
             std::fs::read_to_string(format!("{}/docs/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert_eq!(
@@ -137,7 +137,7 @@ fn the_published_schemas_are_those_of_the_types() {
 fn every_command_has_an_example_and_completions() {
     let (folder, commands) = (
         Folder::new(),
-        ["generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema", "balance"],
+        ["generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema", "balance", "calibrate"],
     );
     let script = folder.run("completions bash").stdout;
     for command in commands {

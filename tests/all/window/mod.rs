@@ -8,6 +8,7 @@ mod history;
 mod intent;
 mod main_job;
 mod playing;
+mod runs;
 mod safety;
 mod workshops;
 
