@@ -6,6 +6,8 @@ extends Node
 ## Call [method enemy_removed] whenever one of its enemies dies or leaks.
 ## To retry the level, remove its enemies and call [method play] again.
 
+signal level_started
+signal wave_called(number: int, seconds_early: float)
 signal wave_started(number: int)
 signal spawn_requested(enemy: String, path: String, hp: float)
 signal level_finished
@@ -20,6 +22,10 @@ signal level_finished
 
 ## The level in the export, for its gold, interest, tower pool and the rest.
 var level: Dictionary = {}
+## The export's units.
+var units: Dictionary = {}
+## The spawns of the wave that started last, as they were drawn from its pool.
+var latest_spawns: Array = []
 ## While [signal spawn_requested] is emitted: the number of the wave that the enemy belongs to.
 var spawning_wave := 0
 ## While [signal spawn_requested] is emitted: what endless play has multiplied the HP by. Multiply shields by it too.
@@ -30,6 +36,7 @@ var _started := 0
 var _spawning: Array = []
 var _alive := 0
 var _clock := 0.0
+var _latest_start := 0.0
 ## When the wait for the next wave begins, and when it ends. Infinite while that is not known.
 var _wait_from := INF
 var _due := INF
@@ -48,8 +55,10 @@ func play() -> void:
 	for candidate in data["levels"]:
 		if level_id.is_empty() or candidate["id"] == level_id:
 			level = candidate
+			units = data["units"]
 			_wait_for_next_wave(0.0)
 			set_physics_process(true)
+			level_started.emit()
 			return
 	push_error("%s has no level %s" % [export_path, level_id])
 
@@ -60,9 +69,21 @@ func stop() -> void:
 	_started = 0
 	_spawning = []
 	_alive = 0
+	latest_spawns = []
 	_clock = 0.0
+	_latest_start = 0.0
 	_due = INF
 	set_physics_process(false)
+
+
+## How many waves have started.
+func waves_started() -> int:
+	return _started
+
+
+## Since the frame in which the latest wave started.
+func seconds_into_wave() -> float:
+	return _clock - _latest_start
 
 
 func enemy_removed() -> void:
@@ -82,7 +103,10 @@ func call_next_wave() -> float:
 		return 0.0
 	var skipped: float = max(_due - _clock, 0.0)
 	_due -= skipped
-	return skipped * level["early_bonus"]
+	var bonus: float = skipped * level["early_bonus"]
+	if skipped > 0.0:
+		wave_called.emit(_started + 1, skipped)
+	return bonus
 
 
 func _physics_process(delta: float) -> void:
@@ -127,6 +151,8 @@ func _start_due_wave() -> bool:
 	var spawns: Array = pool[randi() % pool.size() if draws_from_pools else 0]["spawns"]
 	var hp_factor: float = pow(level.get("endless_hp_factor", 1.0), _next_lap())
 	_started += 1
+	latest_spawns = spawns
+	_latest_start = _clock
 	_due = INF
 	var last_spawn := 0.0
 	if not spawns.is_empty():

@@ -12,7 +12,7 @@ public class WaveSpawner : MonoBehaviour
     [Serializable] public class Spawn { public float time; public string enemy; public string path; public float hp; }
     [Serializable] public class Alternative { public Spawn[] spawns; }
     [Serializable] public class Wave { public int number; public float delay; public float bonus; public Spawn[] spawns; public Alternative[] alternatives; }
-    [Serializable] public class Units { public string time; }
+    [Serializable] public class Units { public string time; public string length; public float tile_size; }
     [Serializable] public class Export { public Units units; public Level[] levels; }
 
     /// The fields from delay_from on are empty or zero for a level that sets none of them.
@@ -37,9 +37,11 @@ public class WaveSpawner : MonoBehaviour
     class Attempt
     {
         public Level level;
+        public Units units;
+        public Spawn[] latestSpawns;
         public bool isEndless;
         public int started, alive;
-        public double clock;
+        public double clock, latestStart;
         /// When the wait for the next wave begins, and when it ends. Infinite while that is not known.
         public double waitFrom, due = double.PositiveInfinity;
         public readonly List<Spawning> spawning = new List<Spawning>();
@@ -65,12 +67,21 @@ public class WaveSpawner : MonoBehaviour
     /// If the level has endless play, go on past its last wave, and never finish.
     public bool playsEndlessly = true;
 
+    public event Action LevelStarted;
+    /// The wave's number, and the seconds that were skipped.
+    public event Action<int, double> WaveCalled;
     public event Action<int> WaveStarted;
     public event Action<Spawn> SpawnRequested;
     public event Action LevelFinished;
 
     /// The level in the export, for its interest, tower pool and the rest.
     public Level CurrentLevel => current?.level;
+    public Units ExportUnits => current?.units;
+    public int WavesStarted => current?.started ?? 0;
+    /// The spawns of the wave that started last, as they were drawn from its pool.
+    public Spawn[] LatestSpawns => current?.latestSpawns;
+    /// Since the frame in which that wave started.
+    public double SecondsIntoWave => current == null ? 0 : current.clock - current.latestStart;
     /// During SpawnRequested: the wave that the enemy belongs to.
     public Wave SpawningWave { get; private set; }
     /// During SpawnRequested: what endless play has multiplied the HP by. Multiply shields by it too.
@@ -98,7 +109,9 @@ public class WaveSpawner : MonoBehaviour
         if (double.IsInfinity(current.due) || current.clock < current.waitFrom) return 0;
         double skipped = Math.Max(current.due - current.clock, 0);
         current.due -= skipped;
-        return (float)skipped * current.level.early_bonus;
+        float bonus = (float)skipped * current.level.early_bonus;
+        if (skipped > 0) WaveCalled?.Invoke(current.started + 1, skipped);
+        return bonus;
     }
 
     public IEnumerator Play()
@@ -108,8 +121,9 @@ public class WaveSpawner : MonoBehaviour
         if (level == null || export.units.time != "seconds")
             throw new InvalidOperationException($"The export has no level \"{levelId}\", or is not in seconds.");
 
-        Attempt attempt = current = new Attempt { level = level, isEndless = playsEndlessly && level.endless_repeat > 0 };
+        Attempt attempt = current = new Attempt { level = level, units = export.units, isEndless = playsEndlessly && level.endless_repeat > 0 };
         attempt.WaitForNextWave(0);
+        LevelStarted?.Invoke();
         for (; attempt == current; attempt.clock += Time.deltaTime)
         {
             // A handler may restart the level.
@@ -135,6 +149,8 @@ public class WaveSpawner : MonoBehaviour
         float hpFactor = (float)Math.Pow(attempt.level.endless_hp_factor, attempt.NextLap);
         var wave = new Wave { number = ++attempt.started, delay = planned.delay, bonus = planned.bonus, spawns = Draw(planned) };
         attempt.due = double.PositiveInfinity;
+        attempt.latestSpawns = wave.spawns;
+        attempt.latestStart = attempt.clock;
         bool hasSpawns = wave.spawns.Length > 0;
         if (hasSpawns) attempt.spawning.Add(new Spawning { wave = wave, start = start, hpFactor = hpFactor });
         if (attempt.level.delay_from == "first_spawn") attempt.WaitForNextWave(start);

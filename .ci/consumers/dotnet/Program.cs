@@ -1,8 +1,15 @@
 // Plays an export with the spawner, as spawns.py describes. Arguments: EXPORT EARLY
+// With the arguments EXPORT record SCRIPT FOLDER, it records instead.
 using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Text.Json;
+
+if (args[1] == "record")
+{
+    ScriptedGame.Record(args[0], args[2], args[3]);
+    return;
+}
 
 const int Lifetime = 300, LastWave = 30;
 var spawner = new WaveSpawner { exportFile = new UnityEngine.TextAsset { text = File.ReadAllText(args[0]) } };
@@ -29,11 +36,14 @@ for (var frames = spawner.Play(); frames.MoveNext() && frame < 1_000_000 && spaw
     if (bonus > 0) Console.WriteLine($"called {frame} {Math.Round(bonus)}");
 }
 
-// Stand-ins for the little of Unity that the spawner uses.
+// Stand-ins for the little of Unity that the spawner and the recorder use.
 namespace UnityEngine
 {
     public class MonoBehaviour { }
     public class TextAsset { public string text; }
+    public struct Vector2 { public float x, y; }
+    public static class Application { public static string persistentDataPath; }
+    public static class Debug { public static void LogWarning(object message) => Console.Error.WriteLine(message); }
     public static class Time { public const float deltaTime = 1f / 60; }
     public static class JsonUtility
     {
