@@ -190,5 +190,9 @@ def check(folder: Path, engine: str) -> None:
     leaks = [wave["measured"] for wave in json.loads(ran.stdout)["levels"][0]["waves"]]
     assert leaks == whole["leaks"], f"{folder.name}, {engine}: a fixed player leaks {leaks}, not {whole['leaks']}"
 
+    ran = wavewright("calibrate", folder / "project.json", folder / engine, "--out", folder / "fitted.json", "--json")
+    found = json.loads(ran.stdout)["levels"][0]
+    assert (found["runs"], found["unused"]) == (len(runs), 0), ran.stderr
+
 
 {"write": write, "check": check}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use super::{Editor, Job, Lane, Notice, Workers};
 use crate::expert::Effort;
 use crate::formats::run_file::{self, Read};
-use crate::model::{Difficulty, LevelId, Metric, Player, Project};
+use crate::model::{CandidateWave, Difficulty, Level, LevelId, Metric, Player, Project};
 use crate::player::{Halt, Stage};
 use crate::runs::{Calibration, LevelRuns, PlayedRun, Study, calibrate};
 use crate::search::Progress;
 
 /// All that a study depends on, of each level that has runs.
-type Basis = Vec<(Project, Metric, Vec<Difficulty>)>;
+type Basis = Vec<(Project, Metric, Vec<Difficulty>, Vec<Vec<CandidateWave>>)>;
 
 enum Product {
     Read(Vec<PathBuf>, Result<Read, String>),
@@ -139,7 +139,10 @@ impl Runs {
         }
         let levels =
             project.levels.iter().filter(|level| self.read.levels.iter().any(|id| id.0.starts_with(&level.id.0)));
-        let basis = Vec::from_iter(levels.map(|own| (project.as_played(own), own.metric, own.difficulties.clone())));
+        let pools = |level: &Level| level.waves.iter().map(|wave| wave.alternatives.clone()).collect();
+        let basis = Vec::from_iter(
+            levels.map(|own| (project.as_played(own), own.metric, own.difficulties.clone(), pools(own))),
+        );
         if self.seen.as_ref().is_none_or(|own| own.1 != basis) {
             let (project, read) = (project.clone(), self.read.clone());
             self.studying = Some(workers.spawn(Lane::Search, move |progress| {

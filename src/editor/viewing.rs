@@ -175,7 +175,7 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
 /// As [`prepare`], on the version of the level that the run was made on. `choice.wave` must be one that it played.
 pub fn prepare_run(watched: &WatchedRun, choice: Choice, progress: &Progress) -> Result<Viewing, Halt> {
     let WatchedRun { stage, version, run, .. } = watched;
-    let (player, script) = (Builder::fixed(stage, &run.file.recording.layout()), stage.script());
+    let (player, script) = (Builder::fixed(stage, &run.file.recording.layout()), run.script.clone());
     let deeds = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), &progress.abandoned)?.deeds;
     let start = World::new(&stage.arena, player.dice);
     let replay = Replay::record(stage.arena.clone(), script, start, deeds, None, || progress.is_stopped());

@@ -8,7 +8,7 @@ use super::{PlayedRun, Version, taste_fit};
 use crate::expert::Watch;
 use crate::model::Crowd;
 use crate::player::{Builder, Choices, Halt, Play, Playthrough, Run, Stage, Surroundings};
-use crate::sim::load_near;
+use crate::sim::{Script, load_near};
 
 /// Simulated players behind each try.
 const PLAYERS: u32 = 81;
@@ -69,10 +69,10 @@ impl Evidence {
         run: &PlayedRun,
         watch: Watch,
     ) -> Fallible<Self> {
-        let Version { stage, script, .. } = versions[version];
+        let (stage, script) = (&*versions[version].stage, &run.script);
         let (layout, is_faithful) = (run.file.recording.layout(), run.difference.is_none());
         let player = Builder::fixed(stage, &layout);
-        let replayed = results(versions[version], &player, run.leaks.len(), watch)?;
+        let replayed = results(stage, script, &player, run.leaks.len(), watch)?;
         let results = replayed
             .iter()
             .zip(&run.leaks)
@@ -94,12 +94,7 @@ fn thin_out<T>(all: &mut Vec<T>) {
     all.retain(|_| places.next().is_some_and(|place| place % stride == 0));
 }
 
-fn results(
-    Version { stage, script, .. }: &Version,
-    player: &Builder,
-    waves: usize,
-    watch: Watch,
-) -> Fallible<Vec<WaveResult>> {
+fn results(stage: &Stage, script: &Script, player: &Builder, waves: usize, watch: Watch) -> Fallible<Vec<WaveResult>> {
     let mut play = Playthrough::new(stage, player, Run::new(stage, player.dice), script);
     let results = (0..waves).map(|_| {
         watch.check()?;
@@ -188,7 +183,10 @@ impl<'a> Fitter<'a> {
         let watch = self.watch;
         let by_version = self.versions.iter().map(|version| {
             let players = Builder::checkers(&version.stage, crowd, PLAYERS);
-            players.par_iter().map(|player| results(version, player, version.script.0.len(), watch)).collect()
+            players
+                .par_iter()
+                .map(|player| results(&version.stage, &version.script, player, version.script.0.len(), watch))
+                .collect()
         });
         let results = Arc::new(by_version.collect::<Fallible<Vec<_>>>()?);
         self.tried.push((crowd.clone(), results.clone()));

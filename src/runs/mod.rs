@@ -58,9 +58,9 @@ impl Study {
         let versions::Sorted { groups, skipped } = versions::sort(project, files);
         let mut study = Self { levels: Vec::new(), skipped };
         for (level, mut version, members) in groups {
-            let runs = members.into_par_iter().map(|file| {
+            let runs = members.into_par_iter().map(|(file, script)| {
                 (watch.spent)(Effort(1.0 / files.len() as f64));
-                PlayedRun::replay(&version, file, watch.cancel).map(Arc::new)
+                PlayedRun::replay(&version.stage, file, script, watch.cancel).map(Arc::new)
             });
             version.runs = runs.collect::<Result<_, _>>()?;
             version.summary = Summary::of(&version);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Version;
 use crate::formats::run_file::RunFile;
 use crate::model::{Ending, Metric};
 use crate::player::{Builder, Halt, Play, Playthrough, Run, Stage, grade};
@@ -14,6 +13,8 @@ const OTHER_DICE: u64 = 24;
 
 pub struct PlayedRun {
     pub file: Arc<RunFile>,
+    /// A game may have drawn other waves from the pools than the level's own.
+    pub script: Script,
     pub ending: Ending,
     /// The wave, counted from 0, that took its last life.
     pub lost_in: Option<usize>,
@@ -59,8 +60,8 @@ impl PlayedRun {
         }
     }
 
-    pub(super) fn replay(version: &Version, file: Arc<RunFile>, cancel: &AtomicBool) -> Result<Self, Halt> {
-        let (stage, script) = (&*version.stage, &version.script);
+    pub(super) fn replay(stage: &Stage, file: Arc<RunFile>, met: Script, cancel: &AtomicBool) -> Result<Self, Halt> {
+        let script = &met;
         let recorded = &file.recording.leaks[..file.recording.leaks.len().min(script.0.len())];
         let player = Builder::fixed(stage, &file.recording.layout());
         let mut play = Playthrough::new(stage, &player, Run::new(stage, player.dice), script);
@@ -106,7 +107,18 @@ impl PlayedRun {
         let difference =
             difference.map(|wave| Difference { wave, recorded: recorded[wave], replayed: replayed_leaks[wave] });
         let end = tallies.iter().map(|tally| tally.end).max().unwrap_or_default();
-        Ok(Self { file, ending, lost_in, leaks, replayed_leaks, values, difference, towers, end })
+        Ok(Self {
+            file,
+            script: script.clone(),
+            ending,
+            lost_in,
+            leaks,
+            replayed_leaks,
+            values,
+            difference,
+            towers,
+            end,
+        })
     }
 }
 

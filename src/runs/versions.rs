@@ -8,7 +8,7 @@ use crate::formats::run_file::RunFile;
 use crate::formats::{FileError, json};
 use crate::model::{Level, LevelId, Project, Recording, Sent};
 use crate::player::Stage;
-use crate::sim::{Schedule, Script};
+use crate::sim::{Lineup, Schedule, Script};
 
 /// A game may round what it was told to send by this share.
 const HP_ROUNDING: f64 = 0.01;
@@ -40,9 +40,12 @@ impl Version {
     }
 }
 
+/// A run, and the waves that it met.
+pub(super) type Member = (Arc<RunFile>, Script);
+
 pub(super) struct Sorted {
     /// By level, and then by size. Each version's runs have yet to be replayed.
-    pub groups: Vec<(usize, Version, Vec<Arc<RunFile>>)>,
+    pub groups: Vec<(usize, Version, Vec<Member>)>,
     pub skipped: Vec<FileError>,
 }
 
@@ -50,7 +53,8 @@ pub(super) struct Sorted {
 struct Setting {
     project: Project,
     stage: Arc<Stage>,
-    script: Script,
+    /// By wave: itself, and the rest of its pool.
+    pools: Vec<Vec<Arc<Schedule>>>,
     is_current: bool,
 }
 
@@ -61,14 +65,14 @@ pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
     let mut sorted = Sorted { groups: Vec::new(), skipped: Vec::new() };
     let mut keys = HashMap::<(&LevelId, Option<*const Project>), Key>::new();
     let mut settings = HashMap::<Key, Result<(usize, Setting), String>>::new();
-    let mut groups = BTreeMap::<(Key, Age), Vec<(String, Arc<RunFile>)>>::new();
+    let mut groups = BTreeMap::<(Key, Age), Vec<(String, Member)>>::new();
     let mut seen = HashSet::new();
     for file in files {
         let run = &file.recording;
         let key =
             keys.entry((&run.level, run.played.as_ref().map(Arc::as_ptr))).or_insert_with(|| key_of(project, run));
         let placed = match settings.entry(key.clone()).or_insert_with(|| setting(project, run, key.1.is_none())) {
-            Ok((_, setting)) => age_of(setting, run),
+            Ok((_, setting)) => waves_met(setting, run),
             Err(cause) => Err(cause.clone()),
         };
         let contents = json::compact(&(&run.builds, &run.leaks, &run.calls, &run.orders, run.sitting));
@@ -77,19 +81,19 @@ pub(super) fn sort(project: &Project, files: &[Arc<RunFile>]) -> Sorted {
             Ok(_) if run.sitting.is_some() && !seen.insert(contents.clone()) => {
                 sorted.skipped.push(FileError::of(&file.path)("it is a copy of another run".to_owned()))
             }
-            Ok(age) => groups.entry((key.clone(), age)).or_default().push((contents, file.clone())),
+            Ok((age, script)) => groups.entry((key.clone(), age)).or_default().push((contents, (file.clone(), script))),
         }
     }
     for ((key, age), mut members) in groups {
-        let Ok((level, Setting { stage, script, .. })) = &settings[&key] else { continue };
+        let Ok((level, Setting { stage, .. })) = &settings[&key] else { continue };
         members.sort_by(|a, b| a.0.cmp(&b.0));
-        let compared_as = members.iter().find_map(|own| own.1.recording.compared_as.as_deref());
+        let compared_as = members.iter().find_map(|own| own.1.0.recording.compared_as.as_deref());
         let name = name_of(&project.levels[*level], &stage.level, age, compared_as);
         let version = Version {
             name,
             age,
             stage: stage.clone(),
-            script: script.clone(),
+            script: stage.script(),
             runs: Vec::new(),
             summary: Summary::default(),
         };
@@ -147,7 +151,12 @@ fn setting(project: &Project, run: &Recording, is_current: bool) -> Result<(usiz
     if !stage.level.has_groups() {
         return Err(format!("level \"{}\" has no waves to replay it on", run.level));
     }
-    Ok((at, Setting { project: own, script: stage.script(), stage: stage.into(), is_current }))
+    let pools = stage.level.waves.iter().map(|wave| {
+        let others = wave.alternatives.iter().map(|own| Lineup::of_groups(&stage.arena, &own.groups, own.hp_scale));
+        let all = [Lineup::of(&stage.arena, wave)].into_iter().chain(others);
+        all.map(|lineup| Arc::new(Schedule::new(&stage.arena, &lineup))).collect()
+    });
+    Ok((at, Setting { project: own, pools: pools.collect(), stage: stage.into(), is_current }))
 }
 
 /// Gives a level that a run holds what it lacks of today's: names, looks, the metric and the enemy pool.
@@ -171,21 +180,26 @@ fn dressed_like(mut played: Project, project: &Project, level: &Level) -> Projec
     played
 }
 
-fn age_of(Setting { project, stage, script, is_current }: &Setting, run: &Recording) -> Result<Age, String> {
+fn waves_met(
+    Setting { project, stage, pools, is_current }: &Setting,
+    run: &Recording,
+) -> Result<(Age, Script), String> {
     if let Some(problem) = project.refuse_layout(0, &stage.arena.ground, &run.layout()) {
         return Err(format!("{} {}", problem.field, problem.cause));
     }
     if run.leaks.is_empty() {
         return Err("leaks is empty, so no wave was played".to_owned());
     }
-    let was_sent = |(sent, wave): (&Sent, &Arc<Schedule>)| {
+    let was_sent = |sent: &Sent, wave: &Schedule| {
         let hp: f64 = wave.spawns.iter().map(|spawn| wave.hp(&stage.arena, spawn.enemy, 1.0).points()).sum();
         sent.count as usize == wave.spawns.len() && (sent.hp - hp).abs() <= HP_ROUNDING * hp
     };
-    let fits = run.leaks.len() <= script.0.len() && run.sent.iter().zip(&script.0).all(was_sent);
-    Ok(match (fits, is_current) {
-        (false, _) => Age::Unknown,
-        (true, true) => Age::Current,
-        (true, false) => Age::Other,
+    let met = pools
+        .iter()
+        .enumerate()
+        .map(|(wave, pool)| pool.iter().find(|own| run.sent.get(wave).is_none_or(|sent| was_sent(sent, own))).cloned());
+    Ok(match met.collect::<Option<_>>().filter(|_| run.leaks.len() <= pools.len()) {
+        Some(waves) => (if *is_current { Age::Current } else { Age::Other }, Script(waves)),
+        None => (Age::Unknown, stage.script()),
     })
 }

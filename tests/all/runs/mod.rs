@@ -129,6 +129,16 @@ fn a_run_of_an_older_version_is_marked_and_replays_on_that_version() {
 }
 
 #[test]
+fn a_wave_that_a_game_drew_from_a_pool_is_replayed_as_it_was_sent() {
+    let mut project = small();
+    let other = json!({"groups": [{"enemy": "e", "count": 1}], "hp_scale": 3, "measured": 0});
+    project.levels[0].waves[0].alternatives.push(serde_json::from_value(other).unwrap());
+    let study = study(&project, &[run(json!({"leaks": [1], "sent": [{"count": 1, "hp": 30.0001}]}))]);
+    let version = &study.levels[0].versions[0];
+    assert_eq!((version.age, &version.runs[0].replayed_leaks), (Age::Current, &vec![1.0]));
+}
+
+#[test]
 fn those_who_lost_count_as_the_worst_and_those_who_left_do_not_count() {
     let mut project = small();
     project.levels[0].lives = 2;
