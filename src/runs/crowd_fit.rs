@@ -16,6 +16,8 @@ const PLAYERS: u32 = 81;
 const FINE_STEPS: [f64; 4] = [0.08, 0.08, 0.04, 0.02];
 const COARSE_STEPS: [f64; 4] = [0.25, 0.15, 0.1, 0.05];
 const SPREADS: [f64; 3] = [0.1, 0.25, 0.4];
+/// A mean rank this near the middle is within what another draw of those players would change.
+const CLOSE_ENOUGH: f64 = 0.025;
 /// Standard errors by which people may rank above or below a crowd before its taste is doubted.
 const DOUBTED: f64 = 3.0;
 /// More of a run's choices than this are thinned out evenly.
@@ -118,9 +120,6 @@ impl<'a> Fitter<'a> {
         let mut best = None;
         if let Some(own) = taste_fit::fit(&choosers, self.stage).filter(|_| self.stage.arena.maze.is_none()) {
             let crowd = Crowd { skill: own.skill, spread: own.spread, taste: Some(own.taste), ..self.crowd.clone() };
-            if std::env::var("NOFIT").is_ok() {
-                return Ok(crowd);
-            }
             let (crowd, standing) = self.fit_skill(crowd, &FINE_STEPS, runs)?;
             if standing.weakness.abs() <= DOUBTED * standing.standard_error {
                 return Ok(crowd);
@@ -144,6 +143,9 @@ impl<'a> Fitter<'a> {
         let mut standing = self.standing(&crowd, runs)?;
         let mut best = (crowd.clone(), standing);
         for step in steps {
+            if standing.weakness.abs() <= CLOSE_ENOUGH {
+                break;
+            }
             let skill = (crowd.skill - step.copysign(standing.weakness)).clamp(0.0, 1.0);
             crowd.skill = (skill * 1e3).round() / 1e3;
             standing = self.standing(&crowd, runs)?;
@@ -161,18 +163,6 @@ impl<'a> Fitter<'a> {
         let (mean, deviation) = mean_and_deviation(&people);
         let own_deviation = mean_and_deviation(&peers).1;
         let variance = deviation * deviation / people.len() as f64 + own_deviation * own_deviation / peers.len() as f64;
-        if std::env::var("SHOW").is_ok() {
-            eprintln!(
-                "skill {} spread {} taste {}: weakness {:.3} se {:.3} dev {:.3} own {:.3}",
-                crowd.skill,
-                crowd.spread,
-                crowd.taste.is_some(),
-                mean - 0.5,
-                variance.sqrt(),
-                deviation,
-                own_deviation
-            );
-        }
         Ok(Standing { weakness: mean - 0.5, standard_error: variance.sqrt(), excess_spread: deviation - own_deviation })
     }
 
