@@ -26,7 +26,8 @@ pub fn to_text(recording: &Recording) -> String {
     bare.played = None;
     let text = json::to_text(&bare);
     let Some(played) = &recording.played else { return text };
-    format!("{},\n  \"played\": {}\n}}\n", text.trim_end().trim_end_matches('}').trim_end(), json::compact(played))
+    let open = text.strip_suffix("}\n").unwrap_or(&text).trim_end();
+    format!("{open},\n  \"played\": {}\n}}\n", json::compact(played))
 }
 
 pub fn may_hold_runs(path: &Path) -> bool {

@@ -10,14 +10,13 @@ use crate::model::Crowd;
 use crate::player::{Builder, Choices, Halt, Play, Playthrough, Run, Stage, Surroundings};
 use crate::sim::{Script, load_near};
 
-/// Simulated players behind each try.
+/// Simulated players behind each try. Those with a fitted taste take far less time.
 const PLAYERS: u32 = 81;
+const PLAYERS_WITH_A_TASTE: u32 = 161;
 /// Skill is moved by these steps in turn: from what the choices suggest, or from the middle if there is no taste.
 const FINE_STEPS: [f64; 4] = [0.08, 0.08, 0.04, 0.02];
 const COARSE_STEPS: [f64; 4] = [0.25, 0.15, 0.1, 0.05];
 const SPREADS: [f64; 3] = [0.1, 0.25, 0.4];
-/// A mean rank this near the middle is within what another draw of those players would change.
-const CLOSE_ENOUGH: f64 = 0.025;
 /// Standard errors by which people may rank above or below a crowd before its taste is doubted.
 const DOUBTED: f64 = 3.0;
 /// More of a run's choices than this are thinned out evenly.
@@ -143,7 +142,7 @@ impl<'a> Fitter<'a> {
         let mut standing = self.standing(&crowd, runs)?;
         let mut best = (crowd.clone(), standing);
         for step in steps {
-            if standing.weakness.abs() <= CLOSE_ENOUGH {
+            if standing.weakness.abs() <= standing.standard_error {
                 break;
             }
             let skill = (crowd.skill - step.copysign(standing.weakness)).clamp(0.0, 1.0);
@@ -172,7 +171,11 @@ impl<'a> Fitter<'a> {
         }
         let watch = self.watch;
         let by_version = self.versions.iter().map(|version| {
-            let players = Builder::checkers(&version.stage, crowd, PLAYERS);
+            let players = Builder::checkers(
+                &version.stage,
+                crowd,
+                if crowd.taste.is_some() { PLAYERS_WITH_A_TASTE } else { PLAYERS },
+            );
             players
                 .par_iter()
                 .map(|player| results(&version.stage, &version.script, player, version.script.0.len(), watch))

@@ -26,8 +26,10 @@ pub struct Training<'a> {
 
 /// The players that a search in our simulator meets.
 pub fn training_players(stage: &Stage) -> Vec<Builder> {
+    // A fitted crowd is quick to play, and its players may differ far more than those of a model.
+    let wants_many = stage.level.metric == Metric::Load || stage.level.fitted_taste().is_some();
     match &stage.level.player {
-        Player::Crowd(crowd) if stage.level.metric == Metric::Load && crowd.layouts.is_empty() => {
+        Player::Crowd(crowd) if wants_many && crowd.layouts.is_empty() => {
             let (share, [least, most]) =
                 if stage.level.has_slow_players() { POLLED_WITH_PRACTICE } else { POLLED_BY_FORMULA };
             Builder::trainers(stage, crowd, ((share * f64::from(crowd.size)) as u32).clamp(least, most))

@@ -52,6 +52,9 @@ fn a_run_is_read_as_games_write_it_and_written_whole() {
     whole.played = Some(project.as_played(&project.levels[0]).into());
     whole.answers.fun = Some(4);
     assert_eq!(Reader::default().parse(&run_file::to_text(&whole)).unwrap(), whole);
+    // With no builds it fits on one line.
+    whole.builds.clear();
+    assert_eq!(Reader::default().parse(&run_file::to_text(&whole)).unwrap(), whole);
 }
 
 #[test]
