@@ -10,6 +10,7 @@
 
 mod balance;
 mod cli;
+mod comparison;
 mod editor;
 mod expert;
 mod flock;
@@ -20,6 +21,7 @@ mod gui;
 mod library;
 mod mapgen;
 mod model;
+mod play;
 mod player;
 mod search;
 mod seed;
@@ -41,6 +43,7 @@ pub mod unstable {
     }
 
     expose!(balance, cli, editor, expert, flock, formats, game, mapgen, model, player, search, sim, wfc, workflow);
+    expose!(comparison, play);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

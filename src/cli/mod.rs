@@ -10,6 +10,8 @@ mod import;
 mod map;
 mod output;
 mod outputs;
+mod play;
+mod playtest;
 mod progress;
 mod reference;
 mod simulate;
@@ -47,6 +49,10 @@ enum Command {
     Check(check::Arguments),
     /// Find the best play, and judge the towers by it
     Balance(balance::Arguments),
+    /// Play levels with no editor and no figures, and record each run
+    Play(play::Arguments),
+    /// Write a folder that a tester can play: levels, or a blind comparison
+    Playtest(playtest::Arguments),
     /// Write the JSON that a game loads, a CSV table, a Tiled map or an HTML report
     Export(export::Arguments),
     /// Read tables, and Tiled or LDtk maps, into a project
@@ -83,12 +89,15 @@ pub fn main() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Balance(arguments)) => balance::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Play(arguments)) => play::run(&arguments),
+        Some(Command::Playtest(arguments)) => playtest::run(&arguments),
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Wfc(arguments)) => wfc::run(&arguments),
         Some(Command::Flock(arguments)) => flock::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Schema { file }) => reference::schema(file),
         Some(Command::Completions { shell }) => reference::completions(shell, Arguments::command()),
+        None if let (None, Some(file)) = (&arguments.project, play::beside_the_program()) => play::run_folder(&file),
         None => open_editor(arguments.project),
     };
     ExitCode::from(match result {

@@ -1,17 +1,11 @@
-//! The designer plays the level, in the same world as the simulated players.
+//! A person plays the level, in the same world as the simulated players.
 
 use std::sync::Arc;
 
-use crate::model::{BuildTime, Layout, Metric};
+use crate::model::{BuildTime, Ending, Layout, Metric};
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, layout_of, measure};
 use crate::search::Progress;
 use crate::sim::{Command, Deed, Recent, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Won,
-    Lost,
-}
 
 /// How far a game has got.
 #[derive(Clone)]
@@ -63,6 +57,7 @@ impl Playtest {
         Scene::of(&self.stage.arena, &self.world, &self.recent)
     }
 
+    /// Unset while the game goes on. Whether it was left is for the caller to say.
     pub fn ending(&self) -> Option<Ending> {
         let is_lost = self.stage.lives_left(&self.world) == 0;
         if is_lost { Some(Ending::Lost) } else { self.world.is_over().then_some(Ending::Won) }
@@ -142,8 +137,13 @@ impl Playtest {
         self.is_waiting = true;
     }
 
+    /// Several waves can end in one tick, and the world tells of them one at a time.
+    fn has_unheard_ends(&self) -> bool {
+        self.ended.len() + self.world.under_way().count() < self.world.waves_started()
+    }
+
     fn run_until(&mut self, tick: Ticks, is_enough: impl Fn(Stop) -> bool) {
-        while !self.is_waiting && self.ending() != Some(Ending::Lost) {
+        while self.has_unheard_ends() || (!self.is_waiting && self.ending() != Some(Ending::Lost)) {
             let wake = Wake { leaks: self.world.leaks() + 1, ..Wake::at(tick) };
             let stop = self.world.advance(&self.stage.arena, &self.script, wake, &mut self.recent);
             match stop {
@@ -168,12 +168,17 @@ impl Playtest {
         layout_of(&self.stage, &self.deeds)
     }
 
+    /// By wave. Of a lost game, each wave that has started; of any other, those before the first that has not ended.
+    pub fn leaks(&self) -> Vec<f64> {
+        let cut_short = self.world.under_way().filter(|_| self.ending() == Some(Ending::Lost));
+        in_order(self.ended.iter().chain(cut_short).copied().collect()).map(|tally| tally.leaks.into()).collect()
+    }
+
     /// Work that gives the result, in the level's metric, of each wave up to the first that has not ended.
     pub fn results(&self) -> impl FnOnce(&Progress) -> Result<Vec<f64>, Halt> + use<> {
-        let (stage, layout, mut ended) = (self.stage.clone(), self.layout(), self.ended.clone());
+        let (stage, layout, ended) = (self.stage.clone(), self.layout(), self.ended.clone());
         move |progress| {
-            ended.sort_by_key(|tally| tally.wave);
-            let ended = ended.iter().enumerate().take_while(|(wave, tally)| *wave == tally.wave).map(|own| own.1);
+            let ended = in_order(ended);
             Ok(match stage.level.metric {
                 Metric::Leaks => ended.map(|tally| tally.leaks.into()).collect(),
                 Metric::Lives => ended.map(|tally| tally.lives.into()).collect(),
@@ -185,4 +190,10 @@ impl Playtest {
             })
         }
     }
+}
+
+/// From the first wave up to the first that is missing.
+fn in_order(mut tallies: Vec<Tally>) -> impl Iterator<Item = Tally> {
+    tallies.sort_by_key(|tally| tally.wave);
+    tallies.into_iter().enumerate().take_while(|(wave, tally)| *wave == tally.wave).map(|own| own.1)
 }

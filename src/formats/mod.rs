@@ -14,6 +14,7 @@ pub mod maps;
 mod notes;
 pub mod number;
 mod overwrite;
+pub mod playtest_folder;
 pub mod presets;
 pub mod project_file;
 pub mod report;

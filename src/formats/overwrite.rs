@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::sheets::{self, Kind};
-use super::{FileError, StagedFile, files, grid_output, tiled};
-use crate::model::{FORMAT, RUN_FORMAT, limits};
+use super::{FileError, StagedFile, files, grid_output, playtest_folder, tiled};
+use crate::model::{FORMAT, PLAYLIST_FORMAT, RUN_FORMAT, limits};
 use crate::wfc::{Picture, TILES_FORMAT};
 
 /// Above the largest export. A file past it is taken for someone else's.
@@ -24,6 +24,9 @@ pub enum FileKind {
     Project,
     Export,
     Run,
+    Playlist,
+    Instructions,
+    Program,
     TileSet,
     Grid,
     Model,
@@ -39,6 +42,9 @@ impl fmt::Display for FileKind {
             Self::Project => "project",
             Self::Export => "export of waves",
             Self::Run => "run",
+            Self::Playlist => "playtest",
+            Self::Instructions => "note for testers",
+            Self::Program => "copy of Wavewright",
             Self::TileSet => "tile set",
             Self::Grid => "grid",
             Self::Model => "model",
@@ -90,7 +96,9 @@ impl Replace {
     }
 
     fn stage(self, path: &Path, new: FileKind, contents: &[u8]) -> Result<StagedFile, FileError> {
-        if matches!(new, FileKind::Project | FileKind::TileSet) && contents.len() as u64 > limits::FILE_BYTES {
+        if matches!(new, FileKind::Project | FileKind::TileSet | FileKind::Playlist)
+            && contents.len() as u64 > limits::FILE_BYTES
+        {
             let limit = limits::FILE_BYTES >> 20;
             let cause = format!("the {new} is past the limit of {limit} MB, so it would not open again; split it");
             return Err(FileError::of(path)(cause));
@@ -116,6 +124,9 @@ pub fn kind_of_file(path: &Path) -> Option<FileKind> {
 fn recognise(bytes: &[u8]) -> Option<FileKind> {
     if is_our_picture(bytes) == Some(true) {
         return Some(FileKind::Picture);
+    }
+    if let Some(kind) = playtest_folder::kind_of(bytes) {
+        return Some(kind);
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     (tiled::is_ours(&text).then_some(FileKind::Map))
@@ -147,6 +158,7 @@ fn json_kind(text: &str) -> Option<FileKind> {
         Some(FORMAT) => Some(FileKind::Project),
         Some(super::export::FORMAT) => Some(FileKind::Export),
         Some(RUN_FORMAT) => Some(FileKind::Run),
+        Some(PLAYLIST_FORMAT) => Some(FileKind::Playlist),
         Some(TILES_FORMAT) => Some(FileKind::TileSet),
         _ if asset.is_some_and(|own| own.generator == "Wavewright") => Some(FileKind::Model),
         _ => serde_json::from_str::<Grid>(text).ok().map(|_| FileKind::Grid),

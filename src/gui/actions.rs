@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::{Context, ViewportCommand};
 
 use super::command::{Command, Solved};
+use super::make_playtest::MakePlaytest;
 use super::picker::{Picker, Request};
 use super::view::{Tab, View};
 use super::{import, row_commands};
@@ -43,6 +44,7 @@ pub enum Dialog {
     Import(Box<Preview>),
     /// This file would be replaced by one of another kind.
     Occupied(Purpose, PathBuf, Occupied),
+    MakePlaytest(Box<MakePlaytest>),
     ChangedOnDisk,
     Failed(String),
     Help,
@@ -115,6 +117,7 @@ impl Desk {
                 ),
                 None => self.run(ctx, Command::Export),
             },
+            Command::MakePlaytest => self.dialog = Some(Dialog::MakePlaytest(MakePlaytest::new(editor).into())),
             Command::OpenTiles => self.ask(ctx, Purpose::OpenTiles),
             Command::SaveTiles(set) => self.ask(ctx, Purpose::SaveTiles(set)),
             Command::ExportGrid(solved) => self.ask(ctx, Purpose::ExportGrid(solved)),

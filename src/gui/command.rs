@@ -32,6 +32,7 @@ pub enum Command {
     ExportMap,
     ExportReport,
     ExportAgain,
+    MakePlaytest,
     OpenTiles,
     SaveTiles(Box<TileSet>),
     ExportGrid(Arc<Solved>),
@@ -108,6 +109,7 @@ impl Command {
                 ("Report as HTML…", "Write this level's curve, waves and map as one page to send to a team.")
             }
             Self::ExportAgain => ("Export Again", "Export to the same file as last time."),
+            Self::MakePlaytest => ("Make Playtest…", "Write a folder that a tester can play, and that records runs."),
             Self::OpenTiles => {
                 ("Add Set…", "Add a tile set from a JSON file, or from an XML file of mxgmn/WaveFunctionCollapse.")
             }

@@ -123,6 +123,7 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
             }
             answer.is_some()
         }
+        Dialog::MakePlaytest(dialog) => dialog.ui(ui, &mut desk.editor),
         Dialog::Failed(text) => question(ui, "That did not work", text, &["OK"]).is_some(),
         Dialog::Help => help_ui(ui),
     }

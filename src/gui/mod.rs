@@ -1,6 +1,7 @@
 //! The window. Panels read and edit the [`crate::editor::Editor`], and queue commands for the end of the frame.
 
 mod actions;
+mod answers;
 mod app;
 mod balance;
 mod board;
@@ -11,9 +12,11 @@ mod dialogs;
 mod flock;
 mod import;
 mod level;
+mod make_playtest;
 mod map;
 mod menu_bar;
 mod picker;
+pub mod play;
 mod playtest;
 mod row_commands;
 mod status_bar;
@@ -26,6 +29,7 @@ mod waves;
 mod welcome;
 mod widgets;
 
+pub use answers::ui as answers_ui;
 pub use app::App;
 
 use crate::editor::{Document, home};

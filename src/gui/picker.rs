@@ -108,7 +108,7 @@ impl Picker {
             field.state.cursor.set_char_range(Some(whole));
             field.state.store(ui.ctx(), response.id);
         }
-        let path = self.typed_path();
+        let path = self.request.with_ending(typed_path(&self.typed));
         let replaces = self.request.writes && path.is_file();
         match &self.error {
             Some(error) => layout::coloured(ui, palette(ui).bad, error),
@@ -130,12 +130,10 @@ impl Picker {
             _ => Answer::Waiting,
         }
     }
+}
 
-    /// Paths are often pasted in quotes, or typed from `~`.
-    fn typed_path(&self) -> PathBuf {
-        let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
-        let path =
-            typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
-        self.request.with_ending(path)
-    }
+/// Paths are often pasted in quotes, or typed from `~`.
+pub fn typed_path(text: &str) -> PathBuf {
+    let typed = Path::new(text.trim().trim_matches(['"', '\'']));
+    typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest))
 }

@@ -42,6 +42,8 @@ pub const HP_SCALE: f64 = 1_000.0;
 /// A wave that leaks at a sixteenth of its HP has this load, and none has more.
 pub const LOAD: f64 = 16.0;
 pub const DIFFICULTIES: usize = 12;
+/// Versions in one blind comparison.
+pub const COMPARED: usize = 8;
 /// Interchangeable waves for one place.
 pub const POOL: u32 = 16;
 /// Run files that are read at once, and files of any kind in a folder that is searched for them.

@@ -137,7 +137,10 @@ fn the_published_schemas_are_those_of_the_types() {
 fn every_command_has_an_example_and_completions() {
     let (folder, commands) = (
         Folder::new(),
-        ["generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema", "balance"],
+        [
+            "generate", "simulate", "check", "export", "import", "map", "wfc", "flock", "schema", "balance", "play",
+            "playtest",
+        ],
     );
     let script = folder.run("completions bash").stdout;
     for command in commands {

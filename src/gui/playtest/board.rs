@@ -2,14 +2,15 @@
 
 use egui::{Align2, Color32, FontId, Key, PointerButton, Ui};
 
-use super::{PlaytestTab, act, shop};
-use crate::editor::{Editor, Ending, Hand, Intent, Playtest};
+use super::game::{GameView, act};
+use super::shop;
+use crate::editor::{Hand, Intent, Notice, Playtest};
 use crate::gui::board::Board;
-use crate::model::Spot;
+use crate::model::{Ending, Spot};
 use crate::sim::Command;
 
-impl PlaytestTab {
-    pub(super) fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+impl GameView {
+    pub fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
         let stage = game.stage.clone();
         let board = Board::show(ui, "Playtest map", ui.available_size(), &stage.level.map, Some(&mut self.camera));
         board.fight(&stage, &game.scene());
@@ -20,7 +21,7 @@ impl PlaytestTab {
             Some(Ending::Won) => return banner(&board, "Level cleared"),
             Some(Ending::Lost) => return banner(&board, "No lives left"),
             None if self.is_paused && !game.is_waiting() => banner(&board, "Paused"),
-            None => {}
+            Some(Ending::Left) | None => {}
         }
 
         let Some(pointer) = board.pointer() else { return };
@@ -34,7 +35,7 @@ impl PlaytestTab {
         } else if board.response.secondary_clicked() {
             self.hand = None;
         } else if board.response.clicked() {
-            let is_done = intent.is_some_and(|intent| act(game, editor, intent.command));
+            let is_done = intent.is_some_and(|intent| act(game, notice, intent.command));
             if self.hand.is_none() {
                 self.selected = game.tower_near(pointer).map(|tower| tower.at);
             }

@@ -2,8 +2,8 @@
 
 use egui::{Button, Key, Label, Modifiers, Response, RichText, Ui};
 
-use super::{PlaytestTab, act};
-use crate::editor::{Editor, Playtest};
+use super::game::{GameView, act};
+use crate::editor::{Notice, Playtest};
 use crate::gui::widgets::{inputs, layout};
 use crate::sim::Command;
 
@@ -29,8 +29,15 @@ pub fn is_used(ui: &Ui, button: Response, help: &str, key: Key) -> bool {
     is_used
 }
 
-impl PlaytestTab {
-    pub(super) fn controls_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+impl GameView {
+    /// `add` puts more buttons to the left of Skip.
+    pub fn controls_ui(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Playtest,
+        notice: &mut Option<Notice>,
+        add: impl FnOnce(&mut Ui, &mut Playtest),
+    ) {
         let is_running = !game.is_waiting() && game.ending().is_none();
         ui.horizontal(|ui| {
             let (symbol, name) = if self.is_paused || !is_running { ("⏵", "Resume") } else { ("⏸", "Pause") };
@@ -41,20 +48,17 @@ impl PlaytestTab {
                 self.speed.step_up();
             }
             layout::to_the_right(ui, |ui| {
-                self.next_wave_ui(ui, game, editor);
+                self.next_wave_ui(ui, game, notice);
                 let skip = ui.add_enabled(is_running, Button::new("Skip"));
                 if is_used(ui, skip, "Let the clock run to the start of the next wave.", Key::K) {
                     game.skip();
                 }
-                let retry = ui.add_enabled(!game.is_untouched(), Button::new("Retry Wave"));
-                if is_used(ui, retry, "Go back to the start of this wave. Press again for the one before.", Key::R) {
-                    game.retry_wave();
-                }
+                add(ui, game);
             });
         });
     }
 
-    fn next_wave_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+    fn next_wave_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
         if game.is_waiting() {
             let send = inputs::primary(ui, "Send Wave");
             if is_used(ui, send, "Start the clock.", Key::N) {
@@ -67,7 +71,7 @@ impl PlaytestTab {
                 bonus.map_or("Call Early".to_owned(), |bonus| format!("Call Early +{:.0}", bonus.coins().floor()));
             let call = ui.add_enabled(bonus.is_some(), Button::new(label).min_size([104.0, 0.0].into()));
             if is_used(ui, call, "Once its countdown runs, start the next wave now, for gold.", Key::N) {
-                act(game, editor, Command::CallWave);
+                act(game, notice, Command::CallWave);
             }
         }
     }

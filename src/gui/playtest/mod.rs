@@ -2,49 +2,30 @@
 
 mod board;
 mod controls;
+mod game;
 mod orders;
 mod shop;
 
 use std::sync::Arc;
 
-use egui::{Panel, Ui};
+use egui::{Button, Key, Panel, Ui};
 
-use super::board::Camera;
-use super::clock::Speed;
-use super::theme::{self, palette};
+pub use self::controls::is_pressed;
+pub use self::game::{GameView, coming_wave_ui};
+use super::command::Command;
+use super::theme;
 use super::view::View;
 use super::widgets::{glyph, layout, status};
-use crate::editor::{Derived, Editor, Ending, Hand, Notice, Playtest};
+use crate::editor::{Derived, Editor, Notice, Playtest};
 use crate::model::{Layout, Player};
-use crate::sim::{Command, Placed, Point, Tally};
+use crate::sim::Tally;
 
+#[derive(Default)]
 pub struct PlaytestTab {
     game: Option<Playtest>,
-    /// The tower that a click on a free slot builds, by its place in the shop.
-    tower: usize,
-    /// What the next click uses instead.
-    hand: Option<Hand>,
-    selected: Option<Point>,
-    speed: Speed,
-    is_paused: bool,
-    camera: Camera,
+    view: GameView,
     /// By the waves that have ended.
     results: Derived<Vec<Tally>, Vec<f64>>,
-}
-
-impl Default for PlaytestTab {
-    fn default() -> Self {
-        Self {
-            game: None,
-            tower: 0,
-            hand: None,
-            selected: None,
-            speed: Speed(1),
-            is_paused: false,
-            camera: Camera::default(),
-            results: Derived::default(),
-        }
-    }
 }
 
 impl PlaytestTab {
@@ -56,14 +37,12 @@ impl PlaytestTab {
             editor.current().is_none_or(|level| level.id != game.stage.level.id) || (game.is_untouched() && is_outdated)
         });
         // It may name a hero or a spell that the level no longer has.
-        self.hand.take_if(|_| self.game.is_none());
+        self.view.hand.take_if(|_| self.game.is_none());
         let Some(mut game) = self.game.take().or_else(|| stage.map(Playtest::new)) else {
             let advice = "A playtest needs waves, and a level with no errors. Press Generate first.";
             return layout::work_area(ui, |ui| layout::empty_state(ui, "Nothing to play yet", advice, |_| {}));
         };
-        if !self.is_paused && !game.is_waiting() && game.ending().is_none() {
-            game.pass(self.speed.frame_seconds(ui));
-        }
+        self.view.pass_frame(ui, &mut game);
         let results = self.results.get(&editor.workers, game.ended().to_vec(), game.results());
         let results = results.and_then(|own| own.as_ref().ok()).filter(|_| !game.ended().is_empty()).cloned();
 
@@ -71,6 +50,7 @@ impl PlaytestTab {
         layout::side_panel(ui, "playtest", |ui| {
             let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
             Panel::bottom("keep").frame(frame).show(ui, |ui| {
+                Command::MakePlaytest.button_ui(ui, &mut view.commands);
                 last_result_ui(ui, &game, results.as_deref().unwrap_or_default());
                 ui.horizontal(|ui| {
                     let help = "Play the level as it is now, from its first wave.";
@@ -79,59 +59,37 @@ impl PlaytestTab {
                 });
             });
             layout::scrolled(ui, |ui| {
-                coming_wave_ui(ui, &game, editor);
-                self.orders_ui(ui, &mut game, editor);
-                self.shop_ui(ui, &mut game, editor);
+                if let Some(wave) = coming_wave_ui(ui, &game) {
+                    glyph::all_chips_ui(ui, &editor.document.project, wave);
+                }
+                self.view.orders_ui(ui, &mut game, &mut editor.notice);
+                self.view.shop_ui(ui, &mut game, &mut editor.notice);
             });
         });
         layout::work_area(ui, |ui| {
             status::ui(ui, &game.stage, game.world());
-            Panel::bottom("controls").frame(theme::canvas(ui)).show(ui, |ui| self.controls_ui(ui, &mut game, editor));
-            self.board_ui(ui, &mut game, editor);
+            Panel::bottom("controls")
+                .frame(theme::canvas(ui))
+                .show(ui, |ui| self.view.controls_ui(ui, &mut game, &mut editor.notice, retry_ui));
+            self.view.board_ui(ui, &mut game, &mut editor.notice);
         });
         if let Some(results) = results.filter(|own| !own.is_empty()) {
             view.playtest_results = Some((game.stage.clone(), results));
         }
         if restarts {
-            *self = Self { speed: self.speed, camera: self.camera, ..Self::default() };
+            *self = Self { view: self.view.for_another_game(), ..Self::default() };
             ui.ctx().request_repaint();
         } else {
             self.game = Some(game);
         }
     }
+}
 
-    /// The selected tower.
-    fn standing(&self, game: &Playtest) -> Option<Placed> {
-        self.selected.and_then(|at| Some(Placed { kind: game.world().tower_at(at)?, at }))
+fn retry_ui(ui: &mut Ui, game: &mut Playtest) {
+    let retry = ui.add_enabled(!game.is_untouched(), Button::new("Retry Wave"));
+    if controls::is_used(ui, retry, "Go back to the start of this wave. Press again for the one before.", Key::R) {
+        game.retry_wave();
     }
-}
-
-/// Says whether it was done.
-fn act(game: &mut Playtest, editor: &mut Editor, command: Command) -> bool {
-    editor.notice = game.act(command).err().map(|refusal| Notice::error(format_args!("Not done: {refusal}.")));
-    editor.notice.is_none()
-}
-
-fn coming_wave_ui(ui: &mut Ui, game: &Playtest, editor: &Editor) {
-    let (level, world) = (&game.stage.level, game.world());
-    let Some(wave) = game.coming_wave() else {
-        ui.heading(match game.ending() {
-            Some(Ending::Won) => "You won".to_owned(),
-            Some(Ending::Lost) => format!("You lost at wave {}", world.wave() + 1),
-            None => "The last wave is on".to_owned(),
-        });
-        return;
-    };
-    ui.horizontal(|ui| {
-        ui.heading(format!("Next: wave {}", wave + 1));
-        let wait = world.next_start().map(|due| (due - world.now()).seconds().ceil());
-        layout::to_the_right(ui, |ui| match wait {
-            _ if game.is_waiting() => drop(ui.colored_label(palette(ui).good, "waits for you")),
-            Some(seconds) => drop(ui.colored_label(palette(ui).warning, format!("in {seconds} s"))),
-            None => drop(ui.weak("after this one")),
-        });
-    });
-    glyph::all_chips_ui(ui, &editor.document.project, &level.waves[wave]);
 }
 
 fn last_result_ui(ui: &mut Ui, game: &Playtest, results: &[f64]) {

@@ -3,8 +3,8 @@
 use egui::{Button, Key, Response, RichText, Ui};
 
 use super::controls::{is_pressed, is_used, key_ui};
-use super::{PlaytestTab, act};
-use crate::editor::{Editor, Hand, Playtest};
+use super::game::{GameView, act};
+use crate::editor::{Hand, Notice, Playtest};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{card, glyph, layout};
 use crate::model::{Action, Spot};
@@ -21,8 +21,8 @@ pub fn stock(stage: &Stage) -> impl Iterator<Item = TowerKind> {
     stage.arena.tower_pool().filter(|&kind| stage.arena[kind].upgrades_from.is_none())
 }
 
-impl PlaytestTab {
-    pub(super) fn shop_ui(&mut self, ui: &mut Ui, game: &mut Playtest, editor: &mut Editor) {
+impl GameView {
+    pub fn shop_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
         let stage = game.stage.clone();
         ui.separator();
         layout::heading(ui, "Build");
@@ -39,13 +39,14 @@ impl PlaytestTab {
             let site = if stage.level.map.is_open() { "the ground" } else { "a slot" };
             return layout::hint(ui, format!("Click {site} to build{when}, or a tower to upgrade or sell it."));
         };
-        layout::heading(ui, &format!("{} at {}", stage.arena.tower_rows[kind.0].title(), Spot::from(at)));
+        let place = if self.hides_coordinates { String::new() } else { format!(" at {}", Spot::from(at)) };
+        layout::heading(ui, &format!("{}{place}", stage.arena.tower_rows[kind.0].title()));
         ui.add_enabled_ui(game.may_build(), |ui| {
             for (place, kind) in stage.arena.upgrades_of(kind).enumerate() {
                 let key = UPGRADE_KEYS.get(place).copied();
                 let offer = offer_ui(ui, game, kind, key, "Upgrade to ", false);
                 if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
-                    act(game, editor, Command::Tower(Action::Upgrade, Placed { kind, at }));
+                    act(game, notice, Command::Tower(Action::Upgrade, Placed { kind, at }));
                     return;
                 }
             }
@@ -57,7 +58,7 @@ impl PlaytestTab {
             }
             let sell = ui.button(format!("Sell for {} gold", stage.arena.refund(kind).coins()));
             if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
-                act(game, editor, Command::Tower(Action::Sell, tower));
+                act(game, notice, Command::Tower(Action::Sell, tower));
             }
         });
     }

@@ -124,6 +124,11 @@ pub fn scaled_chips_ui(ui: &mut Ui, project: &Project, groups: &[Group], hp_scal
 
 /// Every group of a wave, on as many lines as it takes, and its HP scale.
 pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
+    wrapped_chips_ui(ui, project, wave, wave.hp_scale != 1.0);
+}
+
+/// A chip's tooltip has its enemy's scaled HP, whether or not the scale is shown.
+pub fn wrapped_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave, shows_scale: bool) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for group in wave.groups.iter().filter(|group| group.count > 0) {
@@ -138,7 +143,7 @@ pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
                 ));
             }
         }
-        if wave.hp_scale != 1.0 {
+        if shows_scale {
             ui.add(egui::Label::new(egui::RichText::new(format!("HP ×{:.2}", wave.hp_scale)).weak()).extend());
         }
     });

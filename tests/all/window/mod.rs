@@ -8,6 +8,7 @@ mod history;
 mod intent;
 mod main_job;
 mod playing;
+mod playtests;
 mod safety;
 mod workshops;
 
