@@ -74,7 +74,7 @@ fn rules(Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, String)> {
     let site = match () {
         () if level.map.has_maze() => "a free square",
         () if level.map.is_open() => "any clear ground",
-        () => "a pale square",
+        () => "a slot, which is a pale square",
     };
     let limit = level.max_towers.map(|most| format!(" At most {most} can stand.")).unwrap_or_default();
     let upgrade = if arena.tower_pool().any(|kind| arena[kind].upgrades_from.is_some()) { "upgrade or " } else { "" };

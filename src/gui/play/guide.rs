@@ -6,8 +6,9 @@ use egui::{Align, Context, Key, Label, Layout, Modifiers, RichText, ScrollArea, 
 use super::parts;
 use crate::gui::theme::palette;
 use crate::gui::widgets::{glyph, layout};
+use crate::model::Project;
 use crate::play::Visit;
-use crate::play::briefing::Briefing;
+use crate::play::briefing::{Briefing, Row};
 
 /// In points.
 const WIDEST: f32 = 1_080.0;
@@ -16,7 +17,7 @@ const GLYPH_SIDE: f32 = 26.0;
 /// What the title, the goal, the last line and the margins take of the window.
 const FIXED_ROOM: Vec2 = vec2(110.0, 240.0);
 
-const KEYS: &str = "1 to 9 pick a tower, N sends a wave, P pauses, F changes the speed. The wheel zooms. Point at a tower or a coming enemy for its numbers.";
+const KEYS: &str = "1 to 9 pick a tower, N sends a wave, P pauses, F changes the speed. The wheel zooms. Point at a tower or a coming enemy for its numbers; HP can differ by wave.";
 
 /// Says whether it was closed.
 pub fn ui(ctx: &Context, visit: &Visit, briefing: &Briefing) -> bool {
@@ -69,16 +70,18 @@ fn rules_ui(ui: &mut Ui, briefing: &Briefing) {
 fn rows_ui(towers: &mut Ui, enemies: &mut Ui, visit: &Visit, briefing: &Briefing) {
     let project = &visit.list.project;
     towers.heading("Towers");
-    for row in &briefing.towers {
-        let tower = &project.towers[row.index];
-        let centre = row_ui(towers, tower.title(), &format!("{} gold", tower.cost), &row.text);
-        glyph::tower(towers.painter(), row.index, &tower.id.0, centre, GLYPH_SIDE);
-    }
+    briefing.towers.iter().for_each(|row| tower_ui(towers, project, row));
     enemies.heading("Enemies");
     for row in &briefing.enemies {
         let centre = row_ui(enemies, project.enemies[row.index].title(), "", &row.text);
         glyph::enemy(enemies.painter(), row.index, centre, GLYPH_SIDE / 3.0);
     }
+}
+
+pub fn tower_ui(ui: &mut Ui, project: &Project, row: &Row) {
+    let tower = &project.towers[row.index];
+    let centre = row_ui(ui, tower.title(), &format!("{} gold", tower.cost), &row.text);
+    glyph::tower(ui.painter(), row.index, &tower.id.0, centre, GLYPH_SIDE);
 }
 
 /// Gives the centre of the room that it leaves for a glyph.

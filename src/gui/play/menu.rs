@@ -1,24 +1,25 @@
 //! The screen between games: what there is to play, and where the runs are.
 
-use egui::{Align, Atom, Button, Label, Layout, Margin, Panel, RichText, Stroke, Ui, vec2};
+use egui::{Align, Atom, Button, Label, Layout, Margin, Panel, Response, RichText, Stroke, Ui, Vec2, vec2};
 
 use super::parts;
 use crate::gui::board::Board;
 use crate::gui::theme::{self, palette};
 use crate::gui::widgets::layout;
-use crate::model::Ending;
+use crate::model::{Ending, Map};
 use crate::play::Visit;
 use crate::play::briefing::counted;
 
-/// In points.
-const WIDEST: f32 = 940.0;
+/// In points: the width of the page, by the cards in a row.
+const WIDTHS: [f32; 4] = [600.0, 800.0, 1_020.0, 1_100.0];
 const GAP: f32 = 16.0;
-const MAP_HEIGHT: f32 = 170.0;
-const CARDS_IN_A_ROW: usize = 3;
+const TALLEST_MAP: f32 = 220.0;
+/// A map's height for its width, until it is that tall.
+const MAP_SHAPE: f32 = 0.62;
 
 /// Gives the entry that was chosen.
 pub fn ui(ui: &mut Ui, visit: &Visit) -> Option<usize> {
-    let side = ((ui.available_width() - WIDEST) / 2.0).max(GAP);
+    let side = ((ui.available_width() - WIDTHS[cards_in_a_row(visit) - 1]) / 2.0).max(GAP);
     let mut chosen = visit.next().filter(|_| parts::is_entered(ui));
     Panel::bottom("runs").frame(theme::side(ui).inner_margin(Margin::symmetric(0, 18))).show(ui, |ui| {
         column(ui, side, |ui| runs_ui(ui, visit));
@@ -26,7 +27,7 @@ pub fn ui(ui: &mut Ui, visit: &Visit) -> Option<usize> {
     egui::CentralPanel::default().frame(theme::canvas(ui).inner_margin(0)).show(ui, |ui| {
         layout::scrolled(ui, |ui| {
             column(ui, side, |ui| {
-                ui.add_space(40.0);
+                ui.add_space(32.0);
                 greeting_ui(ui, visit);
                 ui.add_space(GAP);
                 chosen = cards_ui(ui, visit).or(chosen);
@@ -35,6 +36,10 @@ pub fn ui(ui: &mut Ui, visit: &Visit) -> Option<usize> {
         });
     });
     chosen
+}
+
+fn cards_in_a_row(visit: &Visit) -> usize {
+    visit.list.entries.len().min(WIDTHS.len())
 }
 
 fn column(ui: &mut Ui, side: f32, add: impl FnOnce(&mut Ui)) {
@@ -50,7 +55,7 @@ fn greeting_ui(ui: &mut Ui, visit: &Visit) {
     let (title, text) = match visit.next() {
         None => (
             "Thank you for playing",
-            "That was all of it. Please send your runs back, as it says below. You can play again first.".to_owned(),
+            "Please send your games back, as it says below. You can play again first.".to_owned(),
         ),
         Some(_) if visit.list.is_blind() => (
             name.as_str(),
@@ -69,7 +74,7 @@ fn greeting_ui(ui: &mut Ui, visit: &Visit) {
 
 fn cards_ui(ui: &mut Ui, visit: &Visit) -> Option<usize> {
     let (count, mut chosen) = (visit.list.entries.len(), None);
-    let in_a_row = if count == CARDS_IN_A_ROW + 1 { count } else { CARDS_IN_A_ROW };
+    let in_a_row = cards_in_a_row(visit);
     ui.spacing_mut().item_spacing = vec2(GAP, GAP);
     for first in (0..count).step_by(in_a_row) {
         ui.columns(in_a_row, |columns| {
@@ -88,10 +93,10 @@ fn card_ui(ui: &mut Ui, visit: &Visit, entry: usize) -> bool {
     let edge = Stroke::new(1.5, if is_next { colours.accent } else { egui::Color32::TRANSPARENT });
     let card = parts::card(ui).stroke(edge).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
-        let size = vec2(ui.available_width(), MAP_HEIGHT);
+        let size = vec2(ui.available_width(), (ui.available_width() * MAP_SHAPE).min(TALLEST_MAP));
         let is_in_view = ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size));
         let map = ui.add_enabled_ui(is_open, |ui| match is_in_view {
-            true => Board::show(ui, &format!("Map of {title}"), size, &level.map, None).response,
+            true => map_ui(ui, &title, size, &level.map),
             false => ui.allocate_response(size, egui::Sense::hover()),
         });
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
@@ -116,6 +121,14 @@ fn card_ui(ui: &mut Ui, visit: &Visit, entry: usize) -> bool {
         button.on_disabled_hover_text("The versions are played in turn.").clicked() || map.inner.clicked()
     });
     card.inner
+}
+
+fn map_ui(ui: &mut Ui, title: &str, size: Vec2, map: &Map) -> Response {
+    let board = Board::show(ui, &format!("Map of {title}"), size, map, None);
+    if map.has_maze() {
+        board.walks(map, &map.walks([]));
+    }
+    board.response
 }
 
 fn runs_ui(ui: &mut Ui, visit: &Visit) {

@@ -30,6 +30,8 @@ pub struct PlayWindow {
     briefing: Option<Briefing>,
     overlay: Option<Overlay>,
     notice: Option<Notice>,
+    /// When the result came up, in the window's seconds.
+    ended_at: Option<f64>,
     /// Closing was refused once, because a run is not saved.
     has_warned: bool,
 }
@@ -38,7 +40,8 @@ impl PlayWindow {
     /// A single level needs no menu first.
     pub fn new(visit: Visit) -> Self {
         let view = GameView::for_a_tester();
-        let mut window = Self { visit, view, briefing: None, overlay: None, notice: None, has_warned: false };
+        let mut window =
+            Self { visit, view, briefing: None, overlay: None, notice: None, ended_at: None, has_warned: false };
         if window.visit.list.entries.len() == 1 {
             window.start(0);
         }
@@ -77,7 +80,7 @@ impl PlayWindow {
         let Visit { list, attempt, .. } = &self.visit;
         let briefing = attempt.as_ref().map(|own| Briefing::of(&list.project, &own.game.stage));
         self.overlay = (briefing != self.briefing).then_some(Overlay::Guide);
-        (self.briefing, self.view, self.notice) = (briefing, GameView::for_a_tester(), None);
+        (self.briefing, self.view, self.notice, self.ended_at) = (briefing, GameView::for_a_tester(), None, None);
     }
 
     fn failure_ui(&mut self, ui: &mut Ui) {
@@ -103,6 +106,13 @@ impl PlayWindow {
             view.pass_frame(ui, game);
         }
         layout::side_panel(ui, "shop", |ui| {
+            if let Some(row) = view.tower_in_hand().and_then(|place| self.briefing.as_ref()?.towers.get(place)) {
+                let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 10));
+                Panel::bottom("in hand")
+                    .frame(frame)
+                    .resizable(false)
+                    .show(ui, |ui| guide::tower_ui(ui, &list.project, row));
+            }
             layout::scrolled(ui, |ui| {
                 if let Some(wave) = coming_wave_ui(ui, game) {
                     glyph::wrapped_chips_ui(ui, &list.project, &briefing::totals_of(wave), false);
@@ -147,13 +157,15 @@ impl PlayWindow {
 
     fn overlay_ui(&mut self, ctx: &Context) {
         let Some((attempt, briefing)) = self.visit.attempt.as_ref().zip(self.briefing.as_ref()) else { return };
-        let entry = attempt.entry;
+        let (entry, now) = (attempt.entry, ctx.input(|input| input.time));
         match self.overlay {
-            _ if attempt.ending().is_some() => match result::ui(ctx, &mut self.visit) {
-                Some(result::Choice::Continue) => self.visit.put_away(),
-                Some(result::Choice::PlayAgain) => self.start(entry),
-                None => return,
-            },
+            _ if attempt.ending().is_some() => {
+                match result::ui(ctx, &mut self.visit, now - *self.ended_at.get_or_insert(now)) {
+                    Some(result::Choice::Continue) => self.visit.put_away(),
+                    Some(result::Choice::PlayAgain) => self.start(entry),
+                    None => return,
+                }
+            }
             Some(Overlay::Guide) if guide::ui(ctx, &self.visit, briefing) => self.overlay = None,
             Some(Overlay::Leaving) if let Some(leaves) = leaving_ui(ctx) => {
                 self.overlay = None;

@@ -10,16 +10,24 @@ use crate::model::{Answers, Ending};
 use crate::play::briefing::counted;
 use crate::play::{Attempt, Visit};
 
+/// Seconds for which the buttons are off, so that a click meant for the game is not taken for an answer.
+const GUARD: f64 = 0.4;
+
 pub enum Choice {
     Continue,
     PlayAgain,
 }
 
-pub fn ui(ctx: &Context, visit: &mut Visit) -> Option<Choice> {
+/// `age` is the seconds since it came up.
+pub fn ui(ctx: &Context, visit: &mut Visit, age: f64) -> Option<Choice> {
     let (is_blind, title) = (visit.list.is_blind(), visit.title_of(visit.attempt.as_ref()?.entry));
     let attempt = visit.attempt.as_mut()?;
     parts::modal(ctx, "result", if is_blind { 580.0 } else { 380.0 }, |ui| {
         outcome_ui(ui, attempt, &title);
+        if age < GUARD {
+            ui.disable();
+            ctx.request_repaint();
+        }
         if is_blind {
             ui.separator();
             for question in Question::ALL {

@@ -45,6 +45,11 @@ impl GameView {
         Self { speed: self.speed, camera: self.camera, ..Self::default() }
     }
 
+    /// The place in the shop of the tower that a click would build.
+    pub fn tower_in_hand(&self) -> Option<usize> {
+        self.hand.is_none().then_some(self.tower)
+    }
+
     pub fn pass_frame(&self, ui: &Ui, game: &mut Playtest) {
         if !self.is_paused && !game.is_waiting() && game.ending().is_none() {
             game.pass(self.speed.frame_seconds(ui));

@@ -38,7 +38,7 @@ impl Tester {
     fn click(&mut self, names: &[&str]) {
         for name in names {
             self.harness.get_by_label(name).click();
-            self.harness.run_steps(3);
+            self.harness.run_steps(4);
         }
     }
 
@@ -100,7 +100,11 @@ fn a_level_explains_itself_is_played_with_no_figures_and_says_where_its_runs_are
         tester.shows("Wave 2 of 4")
             && !["Retry", "target", "Keep as", "Start Over"].iter().any(|text| tester.shows(text))
     );
-    tester.press(&[Key::N, Key::K].repeat(3));
+    tester.press(&[Key::N, Key::K, Key::N, Key::K, Key::N]);
+    tester.harness.key_press(Key::K);
+    tester.harness.step();
+    assert!(tester.harness.get_by_label("Continue").accesskit_node().is_disabled(), "a late click is no answer");
+    tester.harness.run_steps(3);
     assert!(tester.shows("Victory") && !tester.shows("How much fun"));
 
     tester.click(&["Play Again"]);
@@ -177,7 +181,7 @@ fn the_dialog_makes_a_folder_of_levels_or_a_comparison_and_says_what_stops_it() 
             playtest_folder::load(&file).unwrap().entries.into_iter().map(|own| (own.level.id.0, own.compared_as)),
         )
     };
-    window.click(&["File", "Make Playtest…", "Seven enemies", "Make Folder"]);
+    window.click(&["File", "Make Playtest*", "Seven enemies", "Make Folder"]);
     assert!(window.shows("The playtest is ready"));
     assert_eq!(made(), [("three".to_owned(), None), ("seven".to_owned(), None)]);
 
