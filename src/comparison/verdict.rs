@@ -85,12 +85,16 @@ impl Verdict {
         let name = |version: usize| format!("\"{}\"", versions[version].name);
         let top = self.top(versions.len()).filter(|_| versions.len() > 2);
         let lead = |&Lead { higher, lower, points, people, .. }: &Lead| {
-            format!("{} is rated {more} than {}, by {points:.1} among {people} people.", name(higher), name(lower))
+            format!(
+                "{} is rated {more} than {}, by {points:.1} points among {people} people.",
+                name(higher),
+                name(lower)
+            )
         };
         let is_partial = self.leads.len() < versions.len() * (versions.len() - 1) / 2;
         let sentences = (top.map(|top| format!("{} is {most}.", name(top))).into_iter())
             .chain(self.leads.iter().map(lead))
             .chain(is_partial.then(|| "No other difference is clear.".to_owned()));
-        Vec::from_iter(sentences).join(" ")
+        Vec::from_iter(sentences).join("\n")
     }
 }

@@ -43,6 +43,7 @@ fn question_ui(ui: &mut Ui, comparison: &Comparison, question: Question) {
     // One scale for all, so that bars of the same height are as many people.
     let tallest = ratings.counts.iter().flat_map(|counts| counts.0).max().unwrap_or(0).max(1);
     for (version, counts) in comparison.versions.iter().zip(&ratings.counts) {
+        ui.add_space(4.0);
         let figures = counts.mean().zip(counts.interval());
         let text =
             figures.map_or("no answers".to_owned(), |(mean, [low, high])| format!("{mean:.1} ({low:.1}–{high:.1})"));

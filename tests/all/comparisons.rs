@@ -69,8 +69,14 @@ fn the_p_value_is_that_of_trying_every_way_to_flip_the_differences() {
     let as_far = (0..1 << rows.len()).filter(|&way| flipped(way).abs() >= flipped(0)).count();
     let comparison = only(&table(&rows));
     assert!((comparison.fun.verdict.leads[0].p_value - as_far as f64 / 2_048.0).abs() < 1e-12);
-    assert_eq!(comparison.describe(Question::Fun), "\"a\" is rated more fun than \"b\", by 1.6 among 11 people.");
-    assert_eq!(comparison.describe(Question::Difficulty), "\"b\" is rated harder than \"a\", by 1.6 among 11 people.");
+    assert_eq!(
+        comparison.describe(Question::Fun),
+        "\"a\" is rated more fun than \"b\", by 1.6 points among 11 people."
+    );
+    assert_eq!(
+        comparison.describe(Question::Difficulty),
+        "\"b\" is rated harder than \"a\", by 1.6 points among 11 people."
+    );
 }
 
 #[test]
