@@ -3,7 +3,7 @@
 # start_screen WIDTH HEIGHT. The screen and a scratch folder, $SCRATCH, last until the script ends.
 start_screen() {
     SCRATCH=$(mktemp -d)
-    Xvfb -displayfd 5 -screen 0 "$1x$2x24" -nolisten tcp 5>"$SCRATCH/display" 2>/dev/null &
+    Xvfb -displayfd 5 -screen 0 "$1x$2x24" -nolisten tcp -noreset 5>"$SCRATCH/display" 2>/dev/null &
     SCREEN_PID=$!
     trap 'kill ${EDITOR_PID:-} $SCREEN_PID 2>/dev/null; rm -rf "$SCRATCH"' EXIT
     wait_for test -s "$SCRATCH/display"
