@@ -10,6 +10,7 @@
 
 mod balance;
 mod cli;
+mod comparison;
 mod editor;
 mod expert;
 mod flock;
@@ -20,6 +21,7 @@ mod gui;
 mod library;
 mod mapgen;
 mod model;
+mod play;
 mod player;
 mod runs;
 mod search;
@@ -41,9 +43,8 @@ pub mod unstable {
         )*};
     }
 
-    expose!(
-        balance, cli, editor, expert, flock, formats, game, mapgen, model, player, runs, search, sim, wfc, workflow
-    );
+    expose!(balance, cli, comparison, editor, expert, flock, formats, game, mapgen, model);
+    expose!(play, player, runs, search, sim, wfc, workflow);
     #[cfg(feature = "gui")]
     expose!(gui);
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::playtest_folder::LEVELS_FILE;
 use super::{FileError, FileKind, extension, files, json, kind_of_file, project_file};
 use crate::expert::{Effort, Watch};
 use crate::model::{Answers, LevelId, Project, RUN_FORMAT, RUN_VERSION, Recording, limits};
@@ -44,7 +45,9 @@ pub fn find(sources: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
         let entries = walkdir::WalkDir::new(source).max_depth(DEEPEST).into_iter().filter_entry(is_shown);
         for (seen, entry) in entries.enumerate() {
             let entry = entry.map_err(|cause| FileError::Read { path: source.clone(), cause: cause.into() })?;
-            if entry.path().is_file() && (entry.depth() == 0 || extension(entry.path()) == "json") {
+            // Testers often send the whole playtest back.
+            let may_be_a_run = extension(entry.path()) == "json" && entry.file_name() != LEVELS_FILE;
+            if entry.path().is_file() && (entry.depth() == 0 || may_be_a_run) {
                 found.insert(entry.into_path());
             }
             if found.len() > limits::RUNS || seen > limits::FILES_SEARCHED {

@@ -17,6 +17,7 @@ pub use played::{Difference, PlayedRun};
 pub use summary::{People, SiteUse, Summary, TowerUse};
 pub use versions::{Age, Version};
 
+use crate::comparison::Analysis;
 use crate::expert::{Effort, Watch};
 use crate::formats::FileError;
 use crate::formats::run_file::RunFile;
@@ -37,6 +38,8 @@ pub struct Study {
     pub levels: Vec<LevelRuns>,
     /// Runs that the project has no place for, and copies of others.
     pub skipped: Vec<FileError>,
+    /// Of all the runs, since someone who left at once may still have answered.
+    pub answers: Analysis,
 }
 
 impl LevelRuns {
@@ -56,7 +59,8 @@ impl Study {
     /// Replays every run, for an effort of 1 in all.
     pub fn of(project: &Project, files: &[Arc<RunFile>], watch: Watch) -> Result<Self, Halt> {
         let versions::Sorted { groups, skipped } = versions::sort(project, files);
-        let mut study = Self { levels: Vec::new(), skipped };
+        let answers = Analysis::of(files.iter().map(|file| &file.recording));
+        let mut study = Self { levels: Vec::new(), skipped, answers };
         for (level, mut version, members) in groups {
             let runs = members.into_par_iter().map(|(file, script)| {
                 (watch.spent)(Effort(1.0 / files.len() as f64));

@@ -28,6 +28,8 @@ const POLLED_SWEEPS: usize = 2;
 /// To start with: for leaks and lives, and for a crowd's load, which grows with every enemy and so runs away sooner.
 const USUAL_GOLD_PENALTY: f64 = 0.6;
 const POLLED_GOLD_PENALTY: f64 = 4.0;
+/// For a fitted crowd, whose poorer players fall ever further behind the more gold there is to spend well.
+const FITTED_GOLD_PENALTY: f64 = 3.0;
 const GOLD_PENALTY_STEP: f64 = 3.0;
 /// Below the cost of a miss, so that no wave gives up its own target to save gold.
 const MOST_GOLD_PENALTY: f64 = 5.5;
@@ -229,7 +231,11 @@ impl<'a> Breeder<'a> {
             draft.steps.last().map_or(opening, |step| (&step.crowd, &step.history, &step.calibration));
         let later = &orders[index + 1..];
         let next = later.first().and_then(Order::settled).map(|own| (own, Schedule::new(&training.stage.arena, own)));
-        let usual_penalty = if training.polls() { POLLED_GOLD_PENALTY } else { USUAL_GOLD_PENALTY };
+        let usual_penalty = match training.stage.level.fitted_taste() {
+            _ if training.polls() => POLLED_GOLD_PENALTY,
+            Some(_) => FITTED_GOLD_PENALTY,
+            None => USUAL_GOLD_PENALTY,
+        };
         let task = Task {
             training,
             constraints,

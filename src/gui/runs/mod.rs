@@ -38,6 +38,11 @@ impl RunsTab {
             });
             layout::scrolled(ui, |ui| {
                 list::problems_ui(ui, editor);
+                let answers = study.as_ref().zip(id.as_ref()).map(|(study, id)| study.answers.of_level(id));
+                if let Some(answers) = answers.filter(|own| !own.comparisons.is_empty()) {
+                    super::answers::ui(ui, &answers);
+                    ui.separator();
+                }
                 if let Some(version) = version {
                     list::ui(ui, version, editor, view);
                 }

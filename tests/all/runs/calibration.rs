@@ -130,9 +130,10 @@ fn calibrate_skips_a_bad_file_by_name_and_gives_one_result_in_any_order_on_any_t
     let folder = folder_with(&runs_of(Kind::Random, 14));
     folder.put("runs/broken.json", "{\"format\": \"wavewright-run\", ");
     folder.put("runs/README.txt", "Thank you for playing.");
+    folder.put("runs/playtest.json", "{}");
     let ran = folder.run_on_threads("calibrate in.json runs --out a.json --json", 1);
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-    assert!(ran.stderr.contains("broken.json: broken JSON") && !ran.stderr.contains("README"));
+    assert!(ran.stderr.contains("broken.json: broken JSON") && ran.json()["skipped"].as_array().unwrap().len() == 1);
     let level = &ran.json()["levels"][0];
     assert_eq!((&level["runs"], &level["changed"]), (&json!(14), &json!(true)));
     assert!(level["held_out_error"]["after"].as_f64() < level["held_out_error"]["before"].as_f64());
