@@ -65,8 +65,8 @@ fn file_ui(ui: &mut Ui, editor: &Editor, queue: &mut Vec<Command>) {
         }
     });
     Command::ExportAgain.menu_item_ui(ui, editor.current().is_some(), queue);
-    Command::MakePlaytest.menu_item_ui(ui, editor.current().is_some(), queue);
     ui.separator();
+    Command::MakePlaytest.menu_item_ui(ui, editor.current().is_some(), queue);
     Command::OpenRuns.menu_item_ui(ui, editor.current().is_some(), queue);
     ui.separator();
     Command::Quit.menu_item_ui(ui, true, queue);

@@ -105,12 +105,6 @@ pub struct Crowd {
     pub layouts: Vec<Layout>,
 }
 
-impl Crowd {
-    pub fn describe_taste(&self) -> String {
-        self.taste.as_ref().map_or("the usual mix".to_owned(), FittedTaste::describe)
-    }
-}
-
 /// How a crowd's players decide what to buy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CrowdModel {

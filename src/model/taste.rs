@@ -25,15 +25,6 @@ pub struct FittedTaste {
 
 impl FittedTaste {
     pub const WEIGHT: Bounds = Bounds(-100.0, 100.0);
-
-    /// Its favourite and its least favourite tower.
-    pub fn describe(&self) -> String {
-        let by_liking = |a: &&Liking, b: &&Liking| a.liking.total_cmp(&b.liking);
-        match self.towers.iter().max_by(by_liking).zip(self.towers.iter().min_by(by_liking)) {
-            Some((most, least)) if most != least => format!("for {}, against {}", most.tower, least.tower),
-            _ => "fitted".to_owned(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -13,9 +13,9 @@ use crate::player::{Builder, Draw, Halt, Sample, Simulator, Stage, Surroundings,
 use crate::seed::{self, Purpose};
 
 /// With fewer people than this, the crowd is left as it is.
-pub const LEAST_TO_FIT: usize = 5;
+const LEAST_TO_FIT: usize = 5;
 /// With fewer than this, the error on those left out says too little to go by.
-pub const LEAST_TO_TELL: usize = 12;
+const LEAST_TO_TELL: usize = 12;
 /// The people are dealt into this many groups, and each is left out of one fit.
 const GROUPS: usize = 4;
 /// A fit reads at most this many runs, evenly spread, of this many versions. Errors are measured on all of their runs.
@@ -89,13 +89,12 @@ impl Calibration {
 
     /// Rows of what was fitted, before and after.
     pub fn changes(&self) -> [[String; 3]; 3] {
-        let row = |name: &str, part: fn(&Crowd) -> String| {
-            [name.to_owned(), part(&self.before), part(self.after.as_ref().unwrap_or(&self.before))]
-        };
+        let (before, after) = (&self.before, self.after.as_ref().unwrap_or(&self.before));
+        let taste = |own: &Crowd, fitted: &str| if own.taste.is_some() { fitted } else { "the usual mix" }.to_owned();
         [
-            row("Skill", |own| format!("{:.2}", own.skill)),
-            row("Spread", |own| format!("{:.2}", own.spread)),
-            row("Taste", Crowd::describe_taste),
+            ["Skill".to_owned(), format!("{:.2}", before.skill), format!("{:.2}", after.skill)],
+            ["Spread".to_owned(), format!("{:.2}", before.spread), format!("{:.2}", after.spread)],
+            ["Taste".to_owned(), taste(before, "that of earlier runs"), taste(after, "that of these runs")],
         ]
     }
 
@@ -111,12 +110,12 @@ impl Calibration {
         let finding = match self.finding() {
             Finding::TooFew if self.after.is_none() => {
                 format!(
-                    "There are too few runs to tell, so the crowd stays as it is. A fit needs runs from {LEAST_TO_FIT} sittings, and has {people}."
+                    "There are too few runs to tell, so the crowd stays as it is. A fit needs runs from {LEAST_TO_FIT} people, and has {people}."
                 )
             }
             Finding::TooFew => {
                 format!(
-                    "There are too few runs to tell whether the fitted crowd is better. That takes {LEAST_TO_TELL} sittings or more, and there are {people}."
+                    "There are too few runs to tell whether the fitted crowd is better. That takes {LEAST_TO_TELL} people or more, and there are {people}."
                 )
             }
             Finding::Better => "The fitted crowd plays more like these runs.".to_owned(),
@@ -126,15 +125,15 @@ impl Calibration {
             Finding::Worse => "The fitted crowd plays less like these runs, so the crowd stays as it is.".to_owned(),
         };
         let notes = [
-            (self.older, "were made on other versions of the level, and were compared with the crowd on those"),
+            (self.older, "were made on other versions of the level, and compared with the crowd on those"),
             (
                 self.differing,
-                "do not replay as they were recorded: the level has changed, or the game's rules are not ours",
+                "do not replay as they were recorded, since the level has changed or the game's rules are not ours",
             ),
-            (self.unused, "were not used: their waves are unknown, or few others played that version"),
+            (self.unused, "were not used, since their waves are unknown or few others played that version"),
         ];
         let notes =
-            notes.into_iter().filter(|own| own.0 > 0).map(|(count, what)| format!("{count} of the runs {what}."));
+            notes.into_iter().filter(|own| own.0 > 0).map(|(count, what)| format!("Runs that {what}: {count}."));
         errors.into_iter().chain([finding]).chain(notes).collect()
     }
 }

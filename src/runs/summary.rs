@@ -80,6 +80,10 @@ impl Summary {
         format!("{} {}: {}", self.runs, if self.runs == 1 { "run" } else { "runs" }, Vec::from_iter(counts).join(", "))
     }
 
+    pub fn highest_median(&self) -> f64 {
+        self.waves.iter().filter_map(|wave| wave.median).fold(0.0, f64::max)
+    }
+
     pub fn wave_in_words(&self, wave: usize, metric: Metric) -> Option<String> {
         let People { played, median, interval: [least, most], .. } = *self.waves.get(wave)?;
         let figure = match median.map(|own| metric.format(own)) {

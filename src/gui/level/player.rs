@@ -71,13 +71,8 @@ fn crowd_ui(form: &mut Form, crowd: &mut Crowd) {
         Bounds::SHARE,
         "",
     );
-    if let Some(taste) = &crowd.taste {
-        let help =
-            format!("Fitted to recorded runs: {}. Click to go back to the usual mix of tastes.", taste.describe());
-        if form.row(("taste", "Taste", &help), |ui| ui.button("🗑 Fitted")).clicked() {
-            crowd.taste = None;
-        }
-    }
+    let help = "What they buy and where was fitted to recorded runs. Click to go back to the usual mix of tastes.";
+    crowd.taste.take_if(|_| form.row(("taste", "Taste", help), |ui| ui.button("🗑 Fitted")).clicked());
     let help = "Simulated players behind each figure. More give steadier figures, and take longer.";
     form.number(("size", "Crowd size", help), &mut crowd.size, Bounds(3.0, limits::CROWD.into()), "players");
     form.number(

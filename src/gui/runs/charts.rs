@@ -12,6 +12,8 @@ use crate::runs::{Summary, Version};
 
 pub const PEOPLE: &str = "People: median and 10–90%";
 const LOSSES_HEIGHT: f32 = 92.0;
+/// The band is cut off at this many times the highest line, so that one wild run does not flatten the curve.
+const MOST_BAND: f64 = 1.7;
 /// How strongly a site that one run in many used is drawn.
 const FAINTEST: f32 = 0.25;
 
@@ -29,10 +31,13 @@ pub fn waves_ui(ui: &mut Ui, version: &Version, reading: Option<&Reading>) {
     let reading = reading.filter(|own| version.is(&own.stage.level));
     let waves = 0.5..=level.waves.len() as f64 + 0.5;
     let size = ui.available_size() - vec2(0.0, LOSSES_HEIGHT);
-    let top = summary.waves.iter().map(|wave| wave.band[1]).fold(level.metric.step(), f64::max) * 1.2;
-    let plot = wave_plot("people", level.metric.name()).height(size.y).include_y(0.0).include_y(top);
-    let plot = plot.set_margin_fraction(vec2(0.0, 0.04)).include_x(*waves.start()).include_x(*waves.end());
-    let plot = plot.show(ui, |plot| {
+    let others = reading.iter().flat_map(|own| &own.assessment.report.waves).map(|own| own.target.max(own.measured));
+    let lines = others.fold(summary.highest_median().max(level.metric.step()), f64::max);
+    let band = summary.waves.iter().map(|wave| wave.band[1]).fold(lines, f64::max);
+    let top = band.min(lines * MOST_BAND) * 1.15;
+    let plot = wave_plot("people", level.metric.name()).height(size.y).show(ui, |plot| {
+        plot.set_plot_bounds_x(waves.clone());
+        plot.set_plot_bounds_y(-0.05 * top..=top);
         if let Some(report) = reading.map(|own| &own.assessment.report) {
             plot.line(
                 Line::new("Target", by_wave(report.waves.iter().map(|own| own.target)))

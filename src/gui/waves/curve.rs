@@ -37,14 +37,15 @@ impl Pen {
         let reading =
             reading.filter(|reading| reading.stage.level.has_groups() && reading.stage.level.metric == level.metric);
         let expert = expert.filter(|_| reading.is_some());
-        if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
-            self.top = top(level, reading.as_deref());
-        }
         let judged = reading.as_ref().filter(|reading| reading.assessment.report.source != Source::Simulator);
         let played = view.playtest_results.as_ref().and_then(|own| curve::playtest_marks(level, &own.0.level, &own.1));
         let runs = study.iter().flat_map(|own| &own.levels).find(|own| own.id == level.id);
         let people = runs.map(|own| own.version_named(None)).filter(|own| own.stage.level.metric == level.metric);
         let is_of_today = people.is_some_and(|own| own.is(level));
+        if ui.ctx().dragged_id().is_none() || self.top == 0.0 {
+            let median = people.filter(|_| is_of_today).map_or(0.0, |own| own.summary.highest_median());
+            self.top = top(level, reading.as_deref(), median);
+        }
         let people_colour = colours.playtest.gamma_multiply(if is_of_today { 1.0 } else { OLDER_RUNS });
         let scaled = ui.visuals().text_color();
         let plot = wave_plot("curve", level.metric.name()).sense(Sense::CLICK | Sense::DRAG).show(ui, |plot| {
@@ -116,12 +117,12 @@ impl Pen {
 }
 
 /// One wild measurement does not flatten the curve.
-fn top(level: &Level, reading: Option<&Reading>) -> f64 {
+fn top(level: &Level, reading: Option<&Reading>, people: f64) -> f64 {
     let least = if level.metric == Metric::Load { 1.0 } else { 6.0 };
     let targets = level.waves.iter().map(|wave| wave.target * level.target_factor().max(1.0)).fold(least, f64::max);
     let measured =
         reading.iter().flat_map(|own| &own.assessment.report.waves).map(|wave| wave.band[1]).fold(targets, f64::max);
-    (targets * 1.3).max(measured.min(targets * 2.0) * 1.05)
+    (targets * 1.3).max(measured.min(targets * 2.0) * 1.05).max(people.min(targets * 3.0) * 1.15)
 }
 
 fn draw(

@@ -66,7 +66,7 @@ pub fn folder_with(runs: &[Recording]) -> Folder {
 
 #[test]
 fn waves_follow_the_curve_for_other_testers_of_the_kind_that_the_crowd_was_fitted_to() {
-    for kind in [Kind::Saver, Kind::Random] {
+    for kind in [Kind::Thrifty, Kind::Saver, Kind::Random] {
         let error = |project: &Project| testers::error(&Stage::new(project, 0).unwrap(), kind, 100..160);
         let found = calibrated(&GENERATED, runs_of(kind, 30));
         assert_eq!((found.finding(), found.differing), (Finding::Better, 0), "{kind:?}");
@@ -91,7 +91,9 @@ fn a_taste_and_a_skill_are_found_again_where_building_goes_on() {
         assert_eq!(found.differing, 0);
         let fitted = found.after.unwrap();
         assert!((fitted.skill - skill).abs() < 0.15 && fitted.spread < 0.25, "{fitted:?}");
-        assert!(fitted.describe_taste().starts_with(&format!("for {favourite},")), "{fitted:?}");
+        let mut likings = fitted.taste.unwrap().towers;
+        likings.sort_by(|a, b| b.liking.total_cmp(&a.liking));
+        assert_eq!(likings[0].tower, favourite);
     }
 }
 

@@ -58,7 +58,7 @@ fn a_run_is_replayed_on_its_own_version_and_shows_where_it_differs() {
 fn a_folder_with_no_runs_says_so_and_opens_nothing() {
     let mut window = window_in(Folder::saved(&small()));
     std::fs::create_dir(window.folder.path("empty")).unwrap();
-    window.click(&["File", "Open Runs…"]);
+    window.click(&["File", "Open Runs*"]);
     window.give_path("empty");
     assert!(window.shows("There is no run there") && !window.editor().runs.are_open());
 }
