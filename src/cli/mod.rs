@@ -2,6 +2,8 @@
 
 mod balance;
 mod check;
+#[cfg(all(windows, feature = "gui"))]
+mod console;
 mod export;
 mod flock;
 mod game;
@@ -76,6 +78,8 @@ const BAD_INPUT: u8 = 2;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    #[cfg(all(windows, feature = "gui"))]
+    let has_no_console = arguments.command.is_none() && console::leave();
     let is_an_import = matches!(arguments.command, Some(Command::Import(_)));
     let result = match arguments.command {
         Some(Command::Generate(arguments)) => generate::run(&arguments),
@@ -100,6 +104,10 @@ pub fn main() -> ExitCode {
                 _ => "",
             };
             output::message(format_args!("error: {failure}{advice}"));
+            #[cfg(all(windows, feature = "gui"))]
+            if has_no_console {
+                crate::gui::alert(&failure.to_string());
+            }
             BAD_INPUT
         }
     })

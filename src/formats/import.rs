@@ -9,6 +9,9 @@ use super::sheets::{self, Kind, Sheet, Table};
 use super::{FileError, Notes, extension, files, maps};
 use crate::model::{Choices, LevelId, Project, Remembered, Subject};
 
+/// Of tables and of maps. A `.json` file may be either.
+pub const EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods", "json", "tmx", "tmj", "ldtk"];
+
 /// A file, and where in a project it goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {

@@ -255,13 +255,13 @@ impl Desk {
 
     fn ask(&mut self, ctx: &Context, purpose: Purpose) {
         let own = self.editor.document.path().map(Path::to_owned);
-        let project = own.unwrap_or_else(|| std::env::current_dir().unwrap_or_default().join("project.json"));
+        let project = own.unwrap_or_else(|| super::system::starting_folder().join("project.json"));
         let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"], needs_ending: true };
         let (request, suggestion): (_, PathBuf) = match &purpose {
             Purpose::Open => (request("Open a project", "Open", false), project),
             Purpose::SaveAs(_) => (request("Save the project", "Save", true), project),
             Purpose::Import => {
-                let extensions = &["csv", "tsv", "txt", "xlsx", "xlsm", "ods", "json", "tmx", "tmj", "ldtk"];
+                let extensions = crate::formats::import::EXTENSIONS;
                 (Request { extensions, ..request("Import a table or a map", "Next", false) }, project)
             }
             Purpose::Export(order, extensions) => {

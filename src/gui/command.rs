@@ -149,9 +149,11 @@ impl Command {
     /// The commands that this frame's keys ask for. A field that is being typed in keeps its own editing keys.
     pub fn from_keys(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
+        let second_delete = super::system::second_delete_key(ctx).map(|key| (key, Self::Delete));
         ctx.input_mut(|input| {
             let free = SHORTCUTS
                 .into_iter()
+                .chain(second_delete)
                 .filter(|own| !(is_typing && matches!(own.1, Self::Undo | Self::Redo | Self::Delete)));
             let mut commands: Vec<_> = free.filter(|own| input.consume_shortcut(&own.0)).map(|own| own.1).collect();
             for event in input.events.iter().filter(|_| !is_typing) {

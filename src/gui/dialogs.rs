@@ -143,7 +143,7 @@ fn keys_ui(ui: &mut Ui) {
     egui::Grid::new("keys").striped(true).spacing([40.0, 0.0]).show(ui, |ui| {
         let ctx = ui.ctx().clone();
         let keys = SHORTCUTS.iter().rev().map(|(keys, command)| (command.words().0, ctx.format_shortcut(keys)));
-        for (what, how) in keys.chain(GESTURES.map(|(what, how)| (what, how.to_owned()))) {
+        for (what, how) in keys.chain(GESTURES.map(|(what, how)| (what, super::system::with_own_keys(&ctx, how)))) {
             ui.label(what);
             ui.weak(how);
             ui.end_row();

@@ -17,6 +17,7 @@ mod picker;
 mod playtest;
 mod row_commands;
 mod status_bar;
+mod system;
 mod tables;
 mod theatre;
 mod theme;
@@ -27,6 +28,8 @@ mod welcome;
 mod widgets;
 
 pub use app::App;
+#[cfg(windows)]
+pub use system::alert;
 
 use crate::editor::{Document, home};
 
@@ -40,7 +43,7 @@ impl eframe::App for App {
 pub fn launch(document: Option<Document>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default().with_app_id("wavewright").with_inner_size([1_440.0, 860.0]);
     let options =
-        eframe::NativeOptions { viewport: viewport.with_min_inner_size([1_100.0, 640.0]), ..Default::default() };
+        eframe::NativeOptions { viewport: viewport.with_min_inner_size([1_100.0, 640.0]), ..system::options() };
     eframe::run_native(
         "Wavewright",
         options,

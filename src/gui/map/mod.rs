@@ -45,7 +45,7 @@ impl Tool {
             Self::Roads => {
                 "Drag a point to move it. Click a road to add a point, or the ground to extend the selected road. \
                             Right-click a point to remove it. Hold Shift to leave the grid. Roads that meet \
-                            stay together; hold Ctrl to edit only the selected one."
+                            stay together; hold Ctrl (Cmd on a Mac) to edit only the selected one."
             }
             Self::Slots => "Drag to paint the places where towers can stand. The right button erases them.",
             Self::Walls => {

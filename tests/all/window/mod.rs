@@ -9,6 +9,7 @@ mod intent;
 mod main_job;
 mod playing;
 mod safety;
+mod systems;
 mod workshops;
 
 use std::path::Path;
