@@ -12,7 +12,7 @@ use super::error::{Misprint, Silence};
 use super::family::Family;
 use super::output::{Log, quote};
 use super::socket::Listener;
-use super::{GameError, GameSettings};
+use super::{GameError, GameSettings, Quoting};
 
 /// Time for a game to exit by itself once its input has ended.
 const GRACE: Duration = Duration::from_secs(5);
@@ -143,9 +143,7 @@ impl Drop for Copy {
 
 impl Process {
     fn start(command: &str, listener: Option<&Listener>) -> Result<Self, GameError> {
-        // Backslashes are part of a Windows path, not escapes.
-        let quoted = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
-        let words = shlex::split(&quoted).filter(|words| !words.is_empty()).ok_or(GameError::NoCommand)?;
+        let words = Quoting::HERE.split(command).ok_or(GameError::NoCommand)?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In the environment, which other users cannot read as they can a command line.

@@ -20,7 +20,9 @@ pub struct Family {
 impl Family {
     /// How the program itself ended. What it started may still be running.
     pub fn status(&mut self) -> Option<ExitStatus> {
-        self.leader.try_wait().ok().flatten()
+        // A job has no status until it is empty, so the process under its two wrappers is asked.
+        let program = if cfg!(windows) { self.leader.inner_mut().inner_mut() } else { self.leader.as_mut() };
+        program.try_wait().ok().flatten()
     }
 
     /// Says whether all of them had ended by then.
@@ -87,12 +89,13 @@ mod unix {
 impl Family {
     /// The system ends the job once its handle closes, whether we drop it or die.
     pub fn start(command: Command) -> io::Result<Self> {
-        use process_wrap::std::{JobObject, KillOnDrop};
-        Ok(Self { leader: CommandWrap::from(command).wrap(JobObject).wrap(KillOnDrop).spawn()? })
+        use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+        // The editor has no console to share, so each copy of a game would open a window for one.
+        let unseen = CreationFlags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW);
+        Ok(Self { leader: CommandWrap::from(command).wrap(unseen).wrap(JobObject).wrap(KillOnDrop).spawn()? })
     }
 
-    /// A job has no status until it is empty.
     fn has_ended(&mut self) -> bool {
-        self.status().is_some()
+        self.leader.try_wait().is_ok_and(|status| status.is_some())
     }
 }

@@ -1,8 +1,8 @@
 //! The designer's own game, run headless, as the judge. `docs/your-game.md` gives the protocols.
 //!
-//! `family` starts and ends a game's processes. `copy` talks to one running game, through `socket` and `output`, and
-//! `answer` reads what it says. `line` shares requests among the copies. `fights` and `levels` are the judges of
-//! protocols 1 and 2.
+//! `words` splits a game's command, and `family` starts and ends its processes. `copy` talks to one running game,
+//! through `socket` and `output`, and `answer` reads what it says. `line` shares requests among the copies. `fights` and
+//! `levels` are the judges of protocols 1 and 2.
 
 mod answer;
 mod copy;
@@ -14,6 +14,7 @@ mod line;
 mod output;
 mod socket;
 mod trial;
+mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::player::Stage;
 pub use error::GameError;
 pub use trial::{Trial, trial};
+pub use words::Quoting;
 
 /// The most seeds that one figure is averaged over.
 pub const MOST_SEEDS: u32 = 1_000;
@@ -42,7 +44,7 @@ pub enum Protocol {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GameSettings {
-    /// A program and its arguments, quoted as in a shell. No shell runs it.
+    /// A program and its arguments, quoted by this system's [`Quoting`]. No shell runs it.
     pub command: String,
     pub protocol: Protocol,
     /// Talk over a loopback socket, not over the game's standard input and output.

@@ -13,6 +13,7 @@ mod engines;
 mod fights;
 mod flocking;
 mod game_process;
+mod game_words;
 mod hopeless;
 mod import_kinds;
 mod imports;
