@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
+use super::in_use;
 use crate::model::limits;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +33,8 @@ impl FileError {
 
 /// More links in a row than this are a loop.
 const MOST_LINKS: usize = 40;
+/// As these systems' disks do, unless they are set up otherwise.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Enough to tell that a file has been written to, made or removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -89,7 +92,9 @@ fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, String> {
 
 /// New contents, complete on disk beside the file that they will replace.
 pub struct StagedFile {
-    temporary: NamedTempFile,
+    temporary: TempPath,
+    /// As it was given, for messages.
+    name: PathBuf,
     path: PathBuf,
 }
 
@@ -98,11 +103,11 @@ impl StagedFile {
         Self::stage(path, contents.as_ref()).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
     }
 
-    fn stage(path: &Path, contents: &[u8]) -> io::Result<Self> {
-        if super::presets::name_in(path).is_some() {
+    fn stage(name: &Path, contents: &[u8]) -> io::Result<Self> {
+        if super::presets::name_in(name).is_some() {
             return Err(io::Error::other("presets are built in; give a file name"));
         }
-        let path = resolve(path)?;
+        let path = resolve(name)?;
         let old = fs::metadata(&path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
@@ -114,15 +119,19 @@ impl StagedFile {
         let mut temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
         temporary.write_all(contents)?;
         if let Some(old) = old {
+            in_use::check(&path)?;
             temporary.as_file().set_permissions(old.permissions())?;
         }
         temporary.as_file().sync_all()?;
-        Ok(Self { temporary, path })
+        Ok(Self { temporary: temporary.into_temp_path(), name: name.to_owned(), path })
     }
 
     pub fn commit(self) -> Result<(), FileError> {
-        let Self { temporary, path } = self;
-        temporary.persist(&path).map(drop).map_err(|failure| FileError::Write { path, cause: failure.error })
+        let Self { mut temporary, name, path } = self;
+        // Unlike tempfile's `persist`, this can replace a file that is being read on Windows.
+        in_use::patiently(|| fs::rename(&temporary, &path)).map_err(|cause| FileError::Write { path: name, cause })?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -133,7 +142,9 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), F
 
 /// Whether writing to one would replace the other. Neither needs to exist.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((resolve(a), resolve(b)), (Ok(a), Ok(b)) if a == b)
+    let (Ok(a), Ok(b)) = (resolve(a), resolve(b)) else { return false };
+    let lower = |path: &Path| path.to_string_lossy().to_lowercase();
+    a == b || (IGNORES_CASE && lower(&a) == lower(&b))
 }
 
 /// Through a link, the file that it points to is the one to write, even if that is not there yet.
@@ -143,7 +154,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         let chain = Vec::from_iter(std::iter::successors(Some(std::path::absolute(path)?), target).take(MOST_LINKS));
         let Some(path) = chain.last().filter(|_| chain.len() < MOST_LINKS) else { return Err(missing) };
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
-        Ok(fs::canonicalize(folder)?.join(name))
+        // Some virtual drives on Windows cannot give a canonical name.
+        fs::canonicalize(folder)
+            .map(|own| own.join(name))
+            .or_else(|cause| folder.is_dir().then(|| path.clone()).ok_or(cause))
     })
 }
 

@@ -8,6 +8,7 @@ mod gltf;
 pub mod grid_output;
 pub mod images;
 pub mod import;
+mod in_use;
 pub mod json;
 mod ldtk;
 pub mod maps;

@@ -116,6 +116,8 @@ fn recognise(bytes: &[u8]) -> Option<FileKind> {
         return Some(FileKind::Picture);
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Git on Windows checks text out with other line ends.
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text };
     (tiled::is_ours(&text).then_some(FileKind::Map))
         .or_else(|| REPORT_MARKS.iter().all(|mark| text.contains(mark)).then_some(FileKind::Report))
         .or_else(|| sheets::write::kind_of(bytes).map(FileKind::Table))

@@ -4,7 +4,7 @@ use serde_json::json;
 use wavewright::unstable::formats::{FileKind, Replace, project_file};
 use wavewright::unstable::model::{Candidate, Group, limits};
 
-use crate::support::{Folder, fixture, fixture_path};
+use crate::support::{Folder, fixture, fixture_path, straight};
 
 /// Each writes a kind of its own, to the name that it ends with.
 const COMMANDS: [&str; 9] = [
@@ -147,4 +147,16 @@ fn whatever_is_saved_opens() {
         saved(&project).unwrap_err().to_string().contains("would not open")
             && opened().levels.len() == project.levels.len()
     );
+}
+
+#[test]
+fn a_map_or_a_report_is_still_ours_after_git_on_windows_changes_its_line_ends() {
+    let folder = Folder::saved(&straight(json!([{}]), json!([{}]), json!({})));
+    for name in ["map.tmx", "report.html"] {
+        let command = format!("export in.json --out {name}");
+        assert_eq!(folder.run(&command).status, 0);
+        let written = folder.text(name);
+        folder.put(name, written.replace('\n', "\r\n"));
+        assert_eq!((folder.run(&command).status, folder.text(name)), (0, written), "{name}");
+    }
 }
