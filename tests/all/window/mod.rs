@@ -11,6 +11,7 @@ mod playing;
 mod playtests;
 mod runs;
 mod safety;
+mod systems;
 mod workshops;
 
 use std::path::Path;
