@@ -54,7 +54,7 @@ impl Editor {
     /// Beside the project, and named after it.
     pub fn usual_playtest_folder(&self) -> PathBuf {
         let Some(project) = self.document.path() else {
-            return std::env::current_dir().unwrap_or_default().join("playtest");
+            return super::starting_folder().join("playtest");
         };
         project.with_file_name(format!("{}-playtest", project.file_stem().unwrap_or_default().display()))
     }

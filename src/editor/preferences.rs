@@ -61,3 +61,9 @@ impl Preferences {
         self.imported.retain(|project, _| self.recent.contains(project));
     }
 }
+
+/// Where a project with no file is offered a place. Finder starts a program in `/`, where nothing can be saved.
+pub fn starting_folder() -> PathBuf {
+    let current = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
+    current.or_else(dirs::document_dir).or_else(dirs::home_dir).unwrap_or_default()
+}

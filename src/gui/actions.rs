@@ -276,7 +276,7 @@ impl Desk {
 
     fn ask(&mut self, ctx: &Context, purpose: Purpose) {
         let own = self.editor.document.path().map(Path::to_owned);
-        let project = own.unwrap_or_else(|| super::system::starting_folder().join("project.json"));
+        let project = own.unwrap_or_else(|| crate::editor::starting_folder().join("project.json"));
         let request = |title, verb, writes| Request { title, verb, writes, extensions: &["json"], needs_ending: true };
         let (request, suggestion): (_, PathBuf) = match &purpose {
             Purpose::Open => (request("Open a project", "Open", false), project),

@@ -1,7 +1,5 @@
 //! Where the window must differ between systems.
 
-use std::path::PathBuf;
-
 use egui::os::OperatingSystem;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
@@ -24,12 +22,6 @@ pub fn second_delete_key(ctx: &Context) -> Option<KeyboardShortcut> {
 /// Text that names keys, as this system's keyboard marks them.
 pub fn with_own_keys(ctx: &Context, text: &str) -> String {
     if ctx.os() == OperatingSystem::Mac { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
-}
-
-/// Where a project with no file is offered a place. Finder starts a program in `/`, where nothing can be saved.
-pub fn starting_folder() -> PathBuf {
-    let current = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
-    current.or_else(dirs::document_dir).or_else(dirs::home_dir).unwrap_or_default()
 }
 
 /// For a failure with neither a window nor a console to appear in.
