@@ -55,18 +55,29 @@ cues! {
     BuyingCue {
         /// What it adds for its price, against the best on offer.
         Value,
+        /// What it adds, whatever its price, against the best on offer.
+        Strength,
+        /// How little of its damage the wave that is starting would waste. With this, they look at that wave.
+        SuitsTheWave,
         /// The share of the gold in hand that it takes.
         ShareOfGold,
         /// It is the dearest that can be afforded.
         Dearest,
         /// Its price, the more towers stand.
         DearerLater,
+        /// Its price, the more gold there is for each tower that may yet be built.
+        DearerWhenRich,
         /// The share of the standing towers that are of its family.
         MoreOfTheSame,
         /// None of its family stands.
         SomethingNew,
-        /// It takes the place of the cheapest tower.
+        /// The weakest gun is sold to make room for it. The next three add to this.
         Replacing,
+        /// By how many times it is better than that gun.
+        ReplacingWithBetter,
+        ReplacingAfterALeak,
+        /// By how many purchases have been made in this wave.
+        ReplacingAfterBuying,
         /// Buying nothing for now. The rest add to this.
         Waiting,
         WaitingWithNoTower,
@@ -80,6 +91,8 @@ cues! {
         /// Something dearer will be affordable within a wave.
         WaitingToSave,
         WaitingAfterALeak,
+        /// By how many lives the last wave cost.
+        WaitingAfterLosses,
     }
 }
 
@@ -93,5 +106,7 @@ cues! {
         /// How far along the road it is.
         NearTheBase,
         NearOwnTowers,
+        /// How near it is, along the road, to the middle of the towers that stand.
+        SameStretch,
     }
 }

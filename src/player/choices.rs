@@ -1,6 +1,6 @@
 //! Reads from a play the choices that were made in it: each purchase, and each time that nothing was bought.
 
-use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, next_thought};
+use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings};
 use super::{Run, Stage};
 use crate::model::Action;
 use crate::sim::{Command, Deed, Placed, Script, Stop, Ticks, Wake};
@@ -22,6 +22,7 @@ pub struct Choices {
 struct Reader<'a> {
     stage: &'a Stage,
     around: &'a Surroundings,
+    script: &'a Script,
     choices: Choices,
     /// What it was last offered. If it is asked again before it buys, it chose to wait.
     open: Option<Vec<BuyingOption>>,
@@ -36,13 +37,13 @@ impl Choices {
             _ => None,
         });
         let around = &around.including(stage, sites);
-        let mut reader = Reader { stage, around, choices: Self::default(), open: None, is_replacing: false };
+        let mut reader = Reader { stage, around, script, choices: Self::default(), open: None, is_replacing: false };
         let (mut run, mut deeds, mut thought) = (Run::new(stage, dice), deeds, None);
         let mut has_started = true;
         loop {
-            if has_started || thought.is_some_and(|gold| run.world.gold() >= gold) {
+            if has_started || (!reader.is_replacing && thought.is_some_and(|gold| run.world.gold() >= gold)) {
                 reader.offer(&run);
-                thought = next_thought(stage, &run, true);
+                thought = around.options(stage, &run).next_thought(true);
             }
             while let [deed, rest @ ..] = deeds
                 && deed.started <= run.world.waves_started()
@@ -50,7 +51,7 @@ impl Choices {
             {
                 reader.follow(&mut run, deed, rest.first());
                 deeds = rest;
-                thought = next_thought(stage, &run, true);
+                thought = around.options(stage, &run).next_thought(true);
             }
             let next = deeds.first().filter(|deed| deed.started <= run.world.waves_started());
             let wake = Wake::at(next.map_or(until, |deed| deed.tick.min(until)));
@@ -69,7 +70,11 @@ impl Choices {
 impl Reader<'_> {
     fn offer(&mut self, run: &Run) {
         self.close();
-        self.open = self.around.options(self.stage, run, true).map(|own| own.buying(true));
+        self.open = Some(self.buying(run)).filter(|options| options.len() > 1);
+    }
+
+    fn buying(&self, run: &Run) -> Vec<BuyingOption> {
+        self.around.options(self.stage, run).buying(true, &self.script[run.world.wave()].squads)
     }
 
     fn close(&mut self) {
@@ -80,8 +85,13 @@ impl Reader<'_> {
     fn follow(&mut self, run: &mut Run, deed: &Deed, next: Option<&Deed>) {
         let was_replacing = std::mem::take(&mut self.is_replacing);
         match (deed.command, next.map(|own| own.command)) {
-            (Command::Tower(Action::Build | Action::Upgrade, tower), _) if !was_replacing => {
-                _ = self.note(run, tower, false)
+            (Command::Tower(Action::Build | Action::Upgrade, tower), _) => {
+                if !was_replacing {
+                    self.note(run, tower, false);
+                }
+                let options = self.around.options(self.stage, run).placing(tower.kind);
+                let taken = options.iter().position(|own| own.at == tower.at);
+                self.choices.placing.extend(taken.map(|taken| Choice { options, taken }));
             }
             (Command::Tower(Action::Sell, _), Some(Command::Tower(Action::Build, tower))) => {
                 self.is_replacing = self.note(run, tower, true);
@@ -99,14 +109,10 @@ impl Reader<'_> {
 
     /// Says whether that was among its options.
     fn note(&mut self, run: &Run, tower: Placed, replaces: bool) -> bool {
-        let Some(offered) = self.around.options(self.stage, run, true) else { return false };
-        let options = offered.buying(true);
+        let options = self.buying(run);
         let is_it = |own: Purchase| own.kind == tower.kind && own.replaces.is_some() == replaces;
         let Some(taken) = options.iter().position(|own| own.purchase.is_some_and(is_it)) else { return false };
         self.choices.buying.push(Choice { options, taken });
-        let options = if replaces { Vec::new() } else { offered.placing(tower.kind) };
-        let taken = options.iter().position(|own| own.at == tower.at);
-        self.choices.placing.extend(taken.map(|taken| Choice { options, taken }));
         true
     }
 }

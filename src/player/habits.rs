@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, action_for, next_thought};
+use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, action_for};
 use super::persona::Persona;
 use super::{Run, Stage};
 use crate::model::{Action, BuyingCue, FittedTaste, PlacingCue};
-use crate::sim::{Gold, Point, Wake};
+use crate::sim::{Squad, Wake};
 
 /// A player of this skill takes no notice of how much road a site covers. Below it, it builds worse than by chance.
 const SKILL_OF_CHANCE: f64 = 0.2;
@@ -67,40 +67,41 @@ impl Habits {
         }
     }
 
+    /// Whether what it buys depends on what the starting wave sends.
+    pub(super) fn look_ahead(&self) -> bool {
+        self.buying[BuyingCue::SuitsTheWave as usize] != 0.0
+    }
+
     /// Buys until it chooses to wait, and says when it would think again.
-    pub(super) fn buy(&self, persona: &Persona, stage: &Stage, run: &mut Run) -> Wake {
-        let is_due = run.world.is_wave_starting() || run.world.gold() >= run.gold_after_list;
-        if is_due {
-            while let Some((Purchase { kind, replaces }, at)) = self.choose(persona, stage, run) {
-                let sold = replaces.map_or(Ok(()), |old| run.act(stage, Action::Sell, old.kind, old.at));
-                if sold.and_then(|()| run.act(stage, action_for(stage, kind), kind, at)).is_err() {
-                    break;
-                }
-                run.bought_in_this_wave += 1;
-            }
-            run.gold_after_list = next_thought(stage, run, self.sells).unwrap_or(Gold(i64::MAX));
+    pub(super) fn buy(&self, persona: &Persona, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Wake {
+        if run.world.is_wave_starting() {
+            // Choices are counted by the wave, so that one more of them leaves the dice of later waves alone.
+            run.cursor = 0;
+        } else if run.world.gold() < run.gold_after_list {
+            return Wake::with_gold(run.gold_after_list);
         }
+        while self.buy_one(persona, stage, run, wave).is_some() {
+            run.bought_in_this_wave += 1;
+        }
+        run.gold_after_list = self.around.options(stage, run).next_thought(self.sells).unwrap_or(Wake::NEVER.gold);
         Wake::with_gold(run.gold_after_list)
     }
 
-    fn choose(&self, persona: &Persona, stage: &Stage, run: &mut Run) -> Option<(Purchase, Point)> {
-        // Counted so that one choice more in a wave leaves the dice of later waves alone.
-        run.cursor = if run.world.is_wave_starting() && run.bought_in_this_wave == 0 { 0 } else { run.cursor + 1 };
+    fn buy_one(&self, persona: &Persona, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Option<()> {
         let mut dice = persona.dice(&[run.world.wave() as u64, run.cursor as u64]);
-        let options = self.around.options(stage, run, self.sells)?;
+        run.cursor += 1;
         let by_skill = buying_by_skill(persona.skill);
         let appeal = |own: &BuyingOption| {
             let liking = own.purchase.map_or(0.0, |own| self.likings[own.kind.0]);
             liking + dot(&self.buying, &own.cues) + dot(&by_skill, &own.cues)
         };
-        let purchase = draw(&options.buying(self.sells), appeal, dice.random())?.purchase?;
+        let options = self.around.options(stage, run).buying(self.sells, wave);
+        let Purchase { kind, replaces } = draw(&options, appeal, dice.random())?.purchase?;
+        replaces.map_or(Ok(()), |old| run.act(stage, Action::Sell, old.kind, old.at)).ok()?;
         let eye = eye_for_cover(persona.skill);
         let appeal = |own: &PlacingOption| eye * own.cover + dot(&self.placing, &own.cues);
-        let at = match purchase.replaces {
-            Some(old) => old.at,
-            None => draw(&options.placing(purchase.kind), appeal, dice.random())?.at,
-        };
-        Some((purchase, at))
+        let at = draw(&self.around.options(stage, run).placing(kind), appeal, dice.random())?.at;
+        run.act(stage, action_for(stage, kind), kind, at).ok()
     }
 }
 

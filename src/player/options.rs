@@ -10,7 +10,7 @@ use super::persona::for_sale;
 use super::survey::Survey;
 use super::{Run, Stage};
 use crate::model::{Action, BuyingCue, PlacingCue};
-use crate::sim::{Gold, Placed, Point, RoadIndex, TowerKind};
+use crate::sim::{Gold, Hp, Placed, Point, RoadIndex, Squad, TowerKind};
 
 /// How much everyone is taken to mind its weakest point when it sizes up a purchase.
 const USUAL_SKILL: f64 = 0.5;
@@ -24,7 +24,7 @@ const NOTICED_GROWTH: f64 = 0.25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Purchase {
     pub kind: TowerKind,
-    /// This is sold first, and leaves its site.
+    /// This is sold first.
     pub replaces: Option<Placed>,
 }
 
@@ -95,59 +95,100 @@ impl Surroundings {
         }
     }
 
-    /// `None` if the gold in hand buys nothing.
-    pub fn options<'a>(&'a self, stage: &'a Stage, run: &'a Run, sells: bool) -> Option<Options<'a>> {
-        let is_worth_a_look = purchases(stage, run, sells).any(|own| price(stage, own) <= run.world.gold());
-        is_worth_a_look.then(|| {
-            let outlook = Outlook::new(stage, &self.survey, &run.world, &self.threats, USUAL_SKILL);
-            Options { stage, run, around: self, outlook }
-        })
+    pub fn options<'a>(&'a self, stage: &'a Stage, run: &'a Run) -> Options<'a> {
+        let outlook = Outlook::new(stage, &self.survey, &run.world, &self.threats, USUAL_SKILL);
+        Options { stage, run, around: self, outlook }
     }
 }
 
 impl Options<'_> {
-    /// The purchases that can be made, and last of all waiting.
-    pub fn buying(&self, sells: bool) -> Vec<BuyingOption> {
-        let (stage, arena, world) = (self.stage, &self.stage.arena, &self.run.world);
+    /// The purchases that can be made, and last of all waiting. `wave` is the one that is starting or under way.
+    pub fn buying(&self, sells: bool, wave: &[Squad]) -> Vec<BuyingOption> {
+        let (stage, arena, run, world) = (self.stage, &self.stage.arena, self.run, &self.run.world);
         let (affordable, too_dear): (Vec<_>, Vec<_>) =
-            purchases(stage, self.run, sells).partition(|&own| price(stage, own) <= world.gold());
-        let valued = affordable
-            .into_iter()
-            .filter_map(|own| Some((own, self.best_gain(own)?.max(0.0) / price(stage, own).coins().max(1e-3))));
-        let valued = Vec::from_iter(valued);
-        let best_value = valued.iter().map(|own| own.1).fold(1e-12, f64::max);
-        let prices = || valued.iter().map(|own| price(stage, own.0));
+            self.purchases(sells).partition(|&own| price(stage, own) <= world.gold());
+        let gains = Vec::from_iter(affordable.into_iter().filter_map(|own| Some((own, self.best_gain(own)?.max(0.0)))));
+        let prices = || gains.iter().map(|own| price(stage, own.0));
+        let strengths = shares_of_the_best(gains.iter().map(|own| own.1));
+        let values = shares_of_the_best(gains.iter().zip(prices()).map(|(own, price)| own.1 / price.coins().max(1e-3)));
         let (standing, dearest) = (world.towers().len() as f64, prices().max());
+        let room = stage.level.tower_limit().min(stage.sites().len()) as f64 - standing;
+        let riches = log_price(world.gold().scaled(1.0 / room.max(1.0))) - self.around.usual_price;
+        let (has_leaked, bought) = (f64::from(run.has_just_lost_a_life()), libm::log1p(run.bought_in_this_wave.into()));
 
-        let mut options = Vec::from_iter(valued.iter().map(|&(purchase, value)| {
+        let mut options = Vec::from_iter(gains.iter().enumerate().map(|(at, &(purchase, gain))| {
             let (cost, family) = (price(stage, purchase), arena.family_of(purchase.kind));
             let kin = world.towers().iter().filter(|own| arena.family_of(own.kind) == family).count() as f64;
-            let cue = |cue| match cue {
-                BuyingCue::Value => libm::log(value / best_value).max(WORTHLESS),
-                BuyingCue::ShareOfGold => cost.coins().max(0.0) / world.gold().coins().max(1e-3),
-                BuyingCue::Dearest => f64::from(Some(cost) == dearest),
-                BuyingCue::DearerLater => (log_price(cost) - self.around.usual_price) * libm::log1p(standing),
-                BuyingCue::MoreOfTheSame => kin / (standing + 1.0),
-                BuyingCue::SomethingNew => f64::from(kin == 0.0),
-                BuyingCue::Replacing => f64::from(purchase.replaces.is_some()),
+            let dearness = log_price(arena[purchase.kind].cost) - self.around.usual_price;
+            let cue = |cue| match (cue, purchase.replaces) {
+                (BuyingCue::Value, _) => log_share(values[at]),
+                (BuyingCue::Strength, _) => log_share(strengths[at]),
+                (BuyingCue::SuitsTheWave, _) => log_share(self.use_against(purchase.kind, wave)),
+                (BuyingCue::ShareOfGold, _) => cost.coins().max(0.0) / world.gold().coins().max(1e-3),
+                (BuyingCue::Dearest, _) => f64::from(Some(cost) == dearest),
+                (BuyingCue::DearerLater, _) => dearness * libm::log1p(standing),
+                (BuyingCue::DearerWhenRich, _) => dearness * riches,
+                (BuyingCue::MoreOfTheSame, _) => kin / (standing + 1.0),
+                (BuyingCue::SomethingNew, _) => f64::from(kin == 0.0),
+                (BuyingCue::Replacing, Some(_)) => 1.0,
+                (BuyingCue::ReplacingWithBetter, Some(old)) => {
+                    -log_share(self.worth(old) / gain.max(1e-12)).min(-WORTHLESS)
+                }
+                (BuyingCue::ReplacingAfterALeak, Some(_)) => has_leaked,
+                (BuyingCue::ReplacingAfterBuying, Some(_)) => bought,
                 _ => 0.0,
             };
             BuyingOption { purchase: Some(purchase), cues: BuyingCue::ALL.map(cue) }
         }));
-        let soon = world.gold() + self.run.last_income;
+        let soon = world.gold() + run.last_income;
         let cue = |cue| match cue {
             BuyingCue::Waiting => 1.0,
             BuyingCue::WaitingWithNoTower => f64::from(standing == 0.0),
             BuyingCue::WaitingInWaveOne => f64::from(world.wave() == 0),
             BuyingCue::WaitingWhenRich => log_price(world.gold()) - log_price(prices().min().unwrap_or_default()),
-            BuyingCue::WaitingAfterBuying => libm::log1p(self.run.bought_in_this_wave.into()),
+            BuyingCue::WaitingAfterBuying => bought,
             BuyingCue::WaitingWithTowers => libm::log1p(standing),
             BuyingCue::WaitingToSave => f64::from(too_dear.iter().any(|&own| price(stage, own) <= soon)),
-            BuyingCue::WaitingAfterALeak => f64::from(self.run.has_just_lost_a_life),
+            BuyingCue::WaitingAfterALeak => has_leaked,
+            BuyingCue::WaitingAfterLosses => libm::log1p(run.lives_just_lost as f64),
             _ => 0.0,
         };
         options.push(BuyingOption { purchase: None, cues: BuyingCue::ALL.map(cue) });
         options
+    }
+
+    /// The gold in hand at which a player who is waiting chooses again.
+    pub fn next_thought(&self, sells: bool) -> Option<Gold> {
+        let (gold, prices) = (self.run.world.gold(), || self.purchases(sells).map(|own| price(self.stage, own)));
+        let noticed = gold + prices().min()?.max(gold.scaled(NOTICED_GROWTH)).max(Gold::from_coins(1.0));
+        Some(prices().filter(|&own| own > gold).fold(noticed, Gold::min))
+    }
+
+    /// Whatever the gold.
+    fn purchases(&self, sells: bool) -> impl Iterator<Item = Purchase> {
+        let (arena, world) = (&self.stage.arena, &self.run.world);
+        let is_full = !world.has_room(arena) || world.towers().len() >= self.stage.sites().len();
+        let guns = world.towers().iter().copied().filter(|own| sells && is_full && arena[own.kind].damage > Hp::ZERO);
+        let replacements =
+            guns.min_by(|&a, &b| self.worth(a).total_cmp(&self.worth(b))).into_iter().flat_map(move |old| {
+                let is_dearer = move |&kind: &TowerKind| arena[kind].cost > arena.price_with_bases(old.kind);
+                let bases = arena.tower_pool().filter(|&kind| arena[kind].upgrades_from.is_none());
+                bases.filter(is_dearer).map(move |kind| Purchase { kind, replaces: Some(old) })
+            });
+        for_sale(self.stage, self.run).map(|kind| Purchase { kind, replaces: None }).chain(replacements)
+    }
+
+    fn worth(&self, tower: Placed) -> f64 {
+        self.outlook.worth(self.around.survey.slot_index[&tower.at], tower.kind)
+    }
+
+    /// What it does to the wave's mean enemy, as a share of what it does to the one that suits it best.
+    fn use_against(&self, kind: TowerKind, wave: &[Squad]) -> f64 {
+        let survey = &self.around.survey;
+        let best = self.stage.pool.iter().map(|&enemy| survey.bite(kind, enemy)).fold(0.0, f64::max);
+        let count: f64 = wave.iter().map(|squad| f64::from(squad.count)).sum();
+        let done: f64 = wave.iter().map(|squad| f64::from(squad.count) * survey.bite(kind, squad.enemy)).sum();
+        if best * count > 0.0 { done / (best * count) } else { 1.0 }
     }
 
     /// The free sites for a new tower, or the towers that an upgrade goes on.
@@ -156,6 +197,8 @@ impl Options<'_> {
         let slots = Vec::from_iter(self.slots_for(kind).filter(|&slot| self.is_allowed(kind, slot)));
         let covers = shares_of_the_best(slots.iter().map(|&slot| survey.reach(slot, kind).iter().sum()));
         let gains = shares_of_the_best(slots.iter().map(|&slot| self.gain(kind, slot)));
+        let progress_of = |own: &Placed| self.around.progress[survey.slot_index[&own.at]];
+        let middle = (!towers.is_empty()).then(|| towers.iter().map(progress_of).sum::<f64>() / towers.len() as f64);
         let options = slots.iter().zip(covers.into_iter().zip(gains)).map(|(&slot, (cover, gain))| {
             let at = survey.slots[slot];
             let nearest =
@@ -164,6 +207,7 @@ impl Options<'_> {
                 PlacingCue::Teamwork => gain - cover,
                 PlacingCue::TheBest => f64::from(cover > 1.0 - 1e-6),
                 PlacingCue::NearTheBase => self.around.progress[slot],
+                PlacingCue::SameStretch => middle.map_or(0.0, |own| -(own - self.around.progress[slot]).abs()),
                 PlacingCue::NearOwnTowers => {
                     nearest.map_or(0.0, |own| NEAR / (NEAR + crate::model::Spot::from(at).distance(own.into())))
                 }
@@ -188,11 +232,12 @@ impl Options<'_> {
         self.outlook.worth(slot, kind) - old
     }
 
-    /// `None` if it has nowhere to go.
+    /// Before any sale. `None` if it has nowhere to go.
     fn best_gain(&self, Purchase { kind, replaces }: Purchase) -> Option<f64> {
         if let Some(Placed { at, .. }) = replaces {
             let fits = self.run.world.check_ground(&self.stage.arena, Placed { kind, at }).is_ok();
-            return fits.then(|| self.gain(kind, self.around.survey.slot_index[&at]));
+            let elsewhere = self.slots_for(kind).map(|slot| self.gain(kind, slot));
+            return fits.then(|| elsewhere.fold(self.worth(Placed { kind, at }), f64::max));
         }
         self.slots_for(kind).fold(None, |best, slot| {
             let gain = Some(self.gain(kind, slot));
@@ -205,28 +250,12 @@ pub fn action_for(stage: &Stage, kind: TowerKind) -> Action {
     if stage.arena[kind].upgrades_from.is_some() { Action::Upgrade } else { Action::Build }
 }
 
-/// The gold in hand at which a player who is waiting chooses again.
-pub fn next_thought(stage: &Stage, run: &Run, sells: bool) -> Option<Gold> {
-    let (gold, prices) = (run.world.gold(), || purchases(stage, run, sells).map(|own| price(stage, own)));
-    let noticed = gold + prices().min()?.max(gold.scaled(NOTICED_GROWTH)).max(Gold::from_coins(1.0));
-    Some(prices().filter(|&own| own > gold).fold(noticed, Gold::min))
-}
-
-/// Whatever the gold.
-fn purchases(stage: &Stage, run: &Run, sells: bool) -> impl Iterator<Item = Purchase> {
-    let (arena, world) = (&stage.arena, &run.world);
-    let is_full = !world.has_room(arena) || world.towers().len() >= stage.sites().len();
-    let cheapest = world.towers().iter().copied().min_by_key(|own| arena.price_with_bases(own.kind));
-    let replacements = cheapest.filter(|_| sells && is_full).into_iter().flat_map(move |old| {
-        let is_dearer = move |&kind: &TowerKind| arena[kind].cost > arena.price_with_bases(old.kind);
-        let bases = arena.tower_pool().filter(|&kind| arena[kind].upgrades_from.is_none());
-        bases.filter(is_dearer).map(move |kind| Purchase { kind, replaces: Some(old) })
-    });
-    for_sale(stage, run).map(|kind| Purchase { kind, replaces: None }).chain(replacements)
-}
-
 fn price(stage: &Stage, Purchase { kind, replaces }: Purchase) -> Gold {
     stage.arena[kind].cost - replaces.map_or(Gold::ZERO, |old| stage.arena.refund(old.kind))
+}
+
+fn log_share(share: f64) -> f64 {
+    libm::log(share).max(WORTHLESS)
 }
 
 fn log_price(gold: Gold) -> f64 {

@@ -197,7 +197,7 @@ impl Persona {
             return Wake::NEVER;
         }
         if let Some(habits) = &self.habits {
-            return habits.buy(self, stage, run);
+            return habits.buy(self, stage, run, &script[run.world.wave()].squads);
         }
         if self.model == CrowdModel::Formula {
             let sites = OnceCell::new();
@@ -249,7 +249,7 @@ impl Persona {
             return;
         }
         let seen = &script.0[..run.world.wave().min(script.0.len())];
-        self.make_list(stage, run, seen, seen.last().filter(|_| run.has_just_lost_a_life));
+        self.make_list(stage, run, seen, seen.last().filter(|_| run.has_just_lost_a_life()));
     }
 
     fn make_list(&self, stage: &Stage, run: &mut Run, seen: &[Arc<Schedule>], feared: Option<&Arc<Schedule>>) {
@@ -260,7 +260,9 @@ impl Persona {
 
     /// Whether what it builds depends on what the starting wave sends.
     pub fn looks_ahead(&self) -> bool {
-        self.taste == Taste::Counter || (self.model == CrowdModel::Practice && self.skill >= LOOKS_AHEAD_FROM_SKILL)
+        self.taste == Taste::Counter
+            || self.habits.as_ref().is_some_and(|own| own.look_ahead())
+            || (self.model == CrowdModel::Practice && self.skill >= LOOKS_AHEAD_FROM_SKILL)
     }
 
     fn is_distracted(&self, run: &Run) -> bool {
@@ -297,7 +299,7 @@ impl Persona {
         let earners = world.towers().iter().filter(|own| arena[own.kind].earns > Gold::ZERO).count();
         let has_room =
             arena[kind].upgrades_from.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
-        if !has_room || run.has_just_lost_a_life || !self.is_inclined(INVESTING, run, self.skill) {
+        if !has_room || run.has_just_lost_a_life() || !self.is_inclined(INVESTING, run, self.skill) {
             return None;
         }
         Some(match arena[kind].upgrades_from {

@@ -12,9 +12,9 @@ pub struct Run {
     pub world: World,
     /// What it has done since these were last taken.
     pub deeds: Vec<Deed>,
-    /// What was earned, and whether a life was lost, between the starts of the last two waves.
+    /// What was earned, and the lives that were lost, between the starts of the last two waves.
     pub last_income: Gold,
-    pub(super) has_just_lost_a_life: bool,
+    pub(super) lives_just_lost: u64,
     /// How far its builder has got: a place in a list, or a count of purchases.
     pub(super) cursor: usize,
     pub(super) orders_given: usize,
@@ -51,7 +51,7 @@ impl Run {
             world,
             deeds: Vec::new(),
             last_income: Gold::ZERO,
-            has_just_lost_a_life: false,
+            lives_just_lost: 0,
             cursor: 0,
             orders_given: 0,
             spent_on_walls: Gold::ZERO,
@@ -86,6 +86,10 @@ impl Run {
     /// A copy that plays on in full.
     pub fn with_practice(&self) -> Self {
         Self { practises_until: Ticks::NEVER, ..self.clone() }
+    }
+
+    pub(super) fn has_just_lost_a_life(&self) -> bool {
+        self.lives_just_lost > 0
     }
 
     pub(super) fn may_practise(&self) -> bool {
@@ -141,7 +145,7 @@ impl Run {
                 self.earned_by_wave.push(earned);
                 self.lists_made = 0;
                 self.bought_in_this_wave = 0;
-                self.has_just_lost_a_life = lives_lost > std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
+                self.lives_just_lost = lives_lost - std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
                 self.has_the_turn = true;
             }
             Stop::Woken => self.has_the_turn = self.wake.is_reached(&self.world),

@@ -9,10 +9,13 @@ use crate::player::{Choices, Stage};
 
 /// How far from 0 each kind of weight is expected to be. The smaller, the more choices it takes to move it.
 const LIKING_REACH: f64 = 2.0;
-const BUYING_REACH: f64 = 1.0;
+const BUYING_REACH: f64 = 2.0;
 const WAITING_REACH: f64 = 4.0;
 const EYE_REACH: f64 = 30.0;
-const PLACING_REACH: f64 = 2.0;
+const PLACING_REACH: f64 = 6.0;
+/// They are taken to look at the coming wave only if that makes their choices this much likelier, as a logarithm.
+const LOOKING_GAIN: f64 = 3.0;
+const NO_REACH: f64 = 1e-6;
 /// Skills are tried in this many steps from 0 to 1, and spreads up to this many of them.
 const SKILL_STEPS: usize = 40;
 const WIDEST_SPREAD: usize = 16;
@@ -43,10 +46,16 @@ pub fn fit(runs: &[Chooser], known: &Stage) -> Option<TasteFit> {
     let mut placing = likeliest(&decisions, &[[PLACING_REACH; PlacingCue::COUNT].as_slice(), &[EYE_REACH]].concat());
     let skill = skill_with_eye(placing[PlacingCue::COUNT]).clamp(0.0, 1.0);
 
-    let reach = |cue| if cue == BuyingCue::Waiting { WAITING_REACH } else { BUYING_REACH };
-    let reaches =
+    let reach =
+        |cue| if matches!(cue, BuyingCue::Waiting | BuyingCue::Replacing) { WAITING_REACH } else { BUYING_REACH };
+    let mut reaches =
         Vec::from_iter(BuyingCue::ALL.map(reach).into_iter().chain(terms.towers.iter().map(|_| LIKING_REACH)));
-    let buying = likeliest(&Vec::from_iter(runs.iter().flat_map(|run| terms.decisions(run, skill))), &reaches);
+    let decisions = Vec::from_iter(runs.iter().flat_map(|run| terms.decisions(run, skill)));
+    let looking = likeliest(&decisions, &reaches);
+    reaches[BuyingCue::SuitsTheWave as usize] = NO_REACH;
+    let heedless = likeliest(&decisions, &reaches);
+    let score = |weights: &[f64]| decisions.iter().map(|own| own.log_likelihood(weights)).sum::<f64>();
+    let buying = if score(&looking) > score(&heedless) + LOOKING_GAIN { looking } else { heedless };
 
     let by_skill = runs.iter().map(|run| {
         let sites = Vec::from_iter(placing_decisions(run.1));
