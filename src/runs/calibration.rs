@@ -102,9 +102,10 @@ impl Calibration {
     pub fn in_words(&self) -> Vec<String> {
         let (people, unit) = (self.people, self.metric.name());
         let errors = self.errors.map(|Errors { before, after, gain: [least, most] }| {
+            let gain = format!(" At 95%, the gain is between {least:.2} and {most:.2}.");
             format!(
-                "On runs left out of the fit, the crowd's median is off by {before:.2} {unit} a wave before, and \
-                 {after:.2} after. At 95%, the gain is between {least:.2} and {most:.2}."
+                "On runs left out of the fit, the crowd's median is off by {before:.2} {unit} a wave before, and {after:.2} after.{}",
+                if people < LEAST_TO_TELL { "" } else { &gain }
             )
         });
         let finding = match self.finding() {

@@ -54,9 +54,9 @@ const FAR_FROM_LEAKING: f64 = 3.0;
 /// half, so that the median of another draw holds it too.
 const HELD_AT_LEAST: f64 = 0.65;
 const HELD_AIM: f64 = 0.7;
-/// Both are this much lower for a fitted crowd, whose draw is larger. Where players differ much, a wider margin leaves
-/// only waves whose leaks rise steeply around the median, and so miss for any other players.
-const FITTED_RELIEF: f64 = 0.08;
+/// Both are this much lower for a fitted crowd, and for its panel. Where players differ much, a wider margin than the rule
+/// itself leaves few waves that leak at all, and a panel that is as strict lets none of them be bred from.
+const FITTED_RELIEF: [f64; 2] = [0.135, 0.235];
 /// The same for a poll: by how many times the median load must be fair.
 const FAIR_LOAD_MARGIN: f64 = 1.1;
 /// Until a poll is sure, a wave is no miss within so many standard errors of the tolerance.
@@ -178,8 +178,8 @@ pub struct Aim {
     reported_tolerance: f64,
     most_doubt: f64,
     pub fair_hp: Option<f64>,
-    /// Added to the share that holds a wave.
-    relief: f64,
+    /// Added to the share that holds a wave: of the crowd, and of a panel.
+    relief: [f64; 2],
     statistic: Statistic,
     precision: f64,
     quiet_load: f64,
@@ -204,7 +204,7 @@ impl Aim {
             reported_tolerance: level.tolerance() + 1e-9,
             most_doubt: level.most_doubt(level.target(wave)),
             fair_hp: level.fair_hp(),
-            relief: if level.fitted_taste().is_some() { FITTED_RELIEF } else { 0.0 },
+            relief: if level.fitted_taste().is_some() { FITTED_RELIEF } else { [0.0; 2] },
             statistic,
             precision: level.metric.step() * precision,
             // A curve of leaks that is scaled down to nothing must still get easier.
@@ -247,7 +247,7 @@ impl Aim {
         if is_panel && held < 1.0 {
             held = PANEL_QUANTILES[0] + (PANEL_QUANTILES[1] - PANEL_QUANTILES[0]) * held;
         }
-        held += self.relief;
+        held += self.relief[usize::from(is_panel)];
         if held < HELD_AT_LEAST {
             cost.unfair = UNFAIR * (1.0 + HELD_AT_LEAST - held);
         }

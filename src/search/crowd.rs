@@ -12,6 +12,8 @@ use crate::sim::{Gold, Lineup, Schedule, Script, World, load_near};
 
 /// Where in the crowd the panel stands: the few players that a wave meets before it meets them all.
 const PANEL: [f64; 5] = [0.3, 0.4, 0.5, 0.6, 0.7];
+/// A fitted crowd's players change places more from one wave to the next, so it takes more to stand for its middle.
+const FITTED_PANEL: [f64; 11] = [0.3, 0.34, 0.38, 0.42, 0.46, 0.5, 0.54, 0.58, 0.62, 0.66, 0.7];
 /// A load of 0 has no logarithm.
 pub const LEAST_LOAD: f64 = 0.06;
 
@@ -47,6 +49,7 @@ pub struct CrowdState {
     sent: Script,
     /// By player: how badly it has done lately, as a rank from 0 to 1.
     weakness: Vec<f64>,
+    panel: &'static [f64],
     pub rivals: Rivals,
 }
 
@@ -58,7 +61,8 @@ impl CrowdState {
             .map(|player| ready(training, player, Run::new(stage, player.dice), &Script::default()))
             .collect();
         let weakness = players.iter().map(Builder::presumed_weakness).collect();
-        Self { runs, sent: Script::default(), weakness, rivals: Rivals::default() }
+        let panel: &[f64] = if stage.level.fitted_taste().is_some() { &FITTED_PANEL } else { &PANEL };
+        Self { runs, sent: Script::default(), weakness, panel, rivals: Rivals::default() }
     }
 
     pub fn gold_earned(&self, player: usize) -> f64 {
@@ -91,7 +95,8 @@ impl CrowdState {
     /// The players around the median: on the wave that `results` came from, or else on the waves so far.
     pub fn panel(&self, results: Option<&[PlayerResult]>) -> Vec<usize> {
         let ranked = self.ranked(|player| results.map_or(0.0, |results| results[player].value));
-        let mut panel = PANEL.map(|share| ranked[((ranked.len() - 1) as f64 * share).round() as usize]).to_vec();
+        let mut panel =
+            Vec::from_iter(self.panel.iter().map(|share| ranked[((ranked.len() - 1) as f64 * share).round() as usize]));
         panel.dedup();
         panel
     }
@@ -160,7 +165,7 @@ impl CrowdState {
                 weakness[player] = (weakness[player] + rank as f64 / results.len() as f64) / 2.0;
             }
         }
-        Ok(Self { runs, sent, weakness, rivals: self.rivals.after(stage, script) })
+        Ok(Self { runs, sent, weakness, panel: self.panel, rivals: self.rivals.after(stage, script) })
     }
 
     /// Strongest first: by the least value, and then by the waves so far.
