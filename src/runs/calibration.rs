@@ -16,6 +16,8 @@ use crate::seed::{self, Purpose};
 const LEAST_TO_FIT: usize = 5;
 /// With fewer than this, the error on those left out says too little to go by.
 const LEAST_TO_TELL: usize = 12;
+/// A smaller share of the error is no gain to speak of, however sure it is.
+const LEAST_GAIN: f64 = 0.1;
 /// The people are dealt into this many groups, and each is left out of one fit.
 const GROUPS: usize = 4;
 /// A fit reads at most this many runs, evenly spread, of this many versions. Errors are measured on all of their runs.
@@ -76,7 +78,7 @@ impl Calibration {
     pub fn finding(&self) -> Finding {
         match self.errors.filter(|_| self.people >= LEAST_TO_TELL) {
             None => Finding::TooFew,
-            Some(own) if own.gain[0] > 0.0 => Finding::Better,
+            Some(own) if own.gain[0] > 0.0 && own.after < (1.0 - LEAST_GAIN) * own.before => Finding::Better,
             Some(own) if own.gain[1] < 0.0 => Finding::Worse,
             Some(_) => Finding::NoClearChange,
         }
