@@ -67,6 +67,19 @@ xdotool key ctrl+q
 wait_for fails is_running 'Copy\.exe'
 [ -z "$(ls home/recovery)" ]
 
+echo "A playtest's folder plays by a double-click, and keeps the run"
+ours 0 playtest preset:classic --level three --out testers
+double_click 'testers\Play.exe'
+WINDOW=$(timeout 120 xdotool search --sync --onlyvisible --name Wavewright)
+xdotool windowmove "$WINDOW" 0 0 windowsize "$WINDOW" 1280 720 windowfocus "$WINDOW"
+sleep 5
+fails shows --class conhost.exe
+press Return
+click 225 283
+wait_for grep -rqs '"tower"' testers/runs
+kill -9 "$(xdotool getwindowpid "$WINDOW")"
+wait_for fails is_running 'Play\.exe'
+
 echo "With no console, a message box says why the editor cannot open"
 double_click 'alone\Copy.exe' missing.json
 wait_for shows --name '^Wavewright$'

@@ -24,3 +24,10 @@ same_as_on_linux flock --runs 1 --json
 same_as_on_linux export preset:classic --level three --out map.tmx
 same_as_on_linux import preset:blank --enemies examples/sheets/enemies.csv --towers examples/sheets/towers.csv \
     --map examples/sheets/forest.tmx --out project.json
+mkdir examples/runs
+for row in 2 3 4 5 6; do
+    builds="{\"tower\": \"power\", \"at\": [3, $row], \"wave\": 1}, {\"tower\": \"rapid\", \"at\": [5, $row], \"wave\": 1}"
+    echo "{\"format\": \"wavewright-run\", \"version\": 1, \"level\": \"three\", \"builds\": [$builds], \"leaks\": [$row]}" \
+        >"examples/runs/$row.json"
+done
+same_as_on_linux calibrate preset:classic examples/runs --out project.json --json

@@ -19,7 +19,7 @@ from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
-from blind_players_kinds import KINDS, Player, Spot
+from other_players_kinds import KINDS, Player, Spot
 
 RECORDED, MEASURED = 30, 60
 # The road is looked at in steps of this many tiles.

@@ -1,6 +1,6 @@
-"""Four kinds of simulated player for blind_players.py. They share nothing with the product's crowd.
+"""Four kinds of simulated player for other_players.py. They share nothing with the product's crowd.
 
-Their numbers are guesses at how people play, and none is fitted to people. Tuning `calibrate` to them spoils the test.
+Their numbers are guesses at how people play, and none is fitted to people.
 """
 
 import math
@@ -9,7 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from blind_players import Board
+    from other_players import Board
 
 Spot = tuple[float, float]
 
