@@ -14,10 +14,14 @@ fn holds(found: &Value, expected: &Value) -> bool {
     }
 }
 
-/// Tables go into `preset:blank`, and waves and curves into the level `three` of `preset:classic`.
+/// Tables go into `preset:blank`, and waves and curves into the level `three` of `preset:classic`, unless `more` starts
+/// with a preset.
 pub fn import(folder: &Folder, flag: &str, file: &str, more: &[&str]) -> (Ran, Value) {
-    let into: &[_] =
-        if ["waves", "curve"].contains(&flag) { &["preset:classic", "--level", "three"] } else { &["preset:blank"] };
+    let into: &[_] = match more.first() {
+        Some(project) if project.starts_with("preset:") => &[],
+        _ if ["waves", "curve"].contains(&flag) => &["preset:classic", "--level", "three"],
+        _ => &["preset:blank"],
+    };
     let _ = std::fs::remove_file(folder.path("out.json"));
     let ran =
         folder.run_words(&[&["import"], into, &[&format!("--{flag}"), file, "--out", "out.json"], more].concat(), 1);
@@ -40,6 +44,11 @@ pub fn assert_imports(folder: &Folder, flag: &str, file: &str, more: &[&str], ex
             "or_refusal" => continue,
             "message_mentions" => json!(expected.as_str().filter(|text| said.contains(text))),
             "status" => json!(ran.status),
+            "refused" => json!(expected.as_str().filter(|text| ran.status == 2 && ran.stderr.contains(text))),
+            "warns" if expected.is_string() => {
+                let warnings = || ran.stderr.lines().filter(|line| line.starts_with("warning: "));
+                json!(expected.as_str().filter(|text| ran.status == 0 && warnings().any(|line| line.contains(text))))
+            }
             "warns" => json!(ran.stderr.contains(&format!("warning: {file}"))),
             "some_rows" => {
                 let row = |own: &Value| project[flag].as_array()?.iter().find(|row| row["id"] == own["id"]).cloned();
@@ -50,6 +59,8 @@ pub fn assert_imports(folder: &Folder, flag: &str, file: &str, more: &[&str], ex
             "waves" => first(each(&level["waves"], "groups", json!([]))),
             "targets" => first(each(&level["waves"], "target", Value::Null)),
             "hp_scales" => first(each(&level["waves"], "hp_scale", json!(1))),
+            "delays" => first(each(&level["waves"], "delay", Value::Null)),
+            "path_count" => json!(level["map"]["paths"].as_array().map(Vec::len)),
             "paths" => each(&level["map"]["paths"], "points", Value::Null),
             "slots" if expected.is_number() => json!(level["map"]["slots"].as_array().map(Vec::len)),
             other => level["map"][other].clone(),
@@ -74,6 +85,19 @@ fn every_kind_of_file_gives_what_is_expected() {
             expect
         };
         assert_imports(&folder, row["flag"].as_str().unwrap(), file.to_str().unwrap(), &more, &expect);
+    }
+}
+
+/// Every row of `misreads/expected.json` that is of a map, or every row that is not.
+pub fn assert_misreads_are_mended(of_maps: bool, count: usize) {
+    let (rows, folder) = (fixture_json("misreads/expected.json"), Folder::new());
+    let rows = Vec::from_iter(rows.as_array().unwrap().iter().filter(|row| (row["flag"] == "map") == of_maps));
+    assert_eq!(rows.len(), count);
+    for row in rows {
+        let file = fixture_path(&format!("misreads/{}", row["file"].as_str().unwrap()));
+        let expect = serde_json::from_str(&row["expect"].to_string().replace("\"rows\"", "\"some_rows\"")).unwrap();
+        let into = Vec::from_iter(row["into"].as_str());
+        assert_imports(&folder, row["flag"].as_str().unwrap(), file.to_str().unwrap(), &into, &expect);
     }
 }
 
