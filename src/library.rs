@@ -1,14 +1,19 @@
 //! The library's stable face.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::formats::{FileKind, Replace, project_file};
+use crate::formats::{FileKind, Replace, Stamp, Target, is_same_file, project_file};
 use crate::search::Progress;
 use crate::workflow::{Failure, Measured, Opened};
 
 /// One enemy table, one tower table and their levels.
 #[derive(Clone, Debug)]
-pub struct Project(Opened);
+pub struct Project {
+    opened: Opened,
+    /// Its own file, as this program last read or wrote it.
+    seen: Arc<Mutex<Stamp>>,
+}
 
 /// What went wrong. Its message names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -39,42 +44,60 @@ pub struct WaveMeasurement {
 impl Project {
     /// Reads a project file, or a built-in one such as `preset:classic`.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, Error> {
-        Opened::load(source.as_ref()).map(Self).map_err(plain)
+        let seen = Arc::new(Stamp::of(source.as_ref()).into());
+        Ok(Self { opened: Opened::load(source.as_ref()).map_err(plain)?, seen })
     }
 
-    /// Replaces the file in one step, whatever it holds, or leaves it as it was. A project that would be too large to
-    /// open is saved without the search's other candidates.
+    /// Writes the file in one step, or leaves it as it was. It replaces only an empty file, the file that was loaded if
+    /// no other program has changed it, or an untouched earlier save of that same input. A project that would be too
+    /// large to open is saved without the search's other candidates.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (text, _) = project_file::within_the_limit(&self.0.project);
-        Replace::Anything.write_one(path.as_ref(), FileKind::Project, text).map_err(plain)
+        self.write(path.as_ref(), Replace::Untouched)
+    }
+
+    /// As [`Self::save`], but whatever the file holds is replaced.
+    pub fn save_over(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.write(path.as_ref(), Replace::Anything)
+    }
+
+    fn write(&self, path: &Path, replace: Replace) -> Result<(), Error> {
+        let (text, _) = project_file::to_save(&self.opened.project, path);
+        if !is_same_file(path, &self.opened.source) {
+            return Target::made_from([&*self.opened.source], path, replace).write(text).map(drop).map_err(plain);
+        }
+        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let expected = if replace == Replace::Anything { Stamp::of(path) } else { *seen };
+        *seen = Target::in_place(path, expected).write(text).map_err(plain)?;
+        Ok(())
     }
 
     pub fn level_ids(&self) -> Vec<String> {
-        self.0.project.levels.iter().map(|level| level.id.0.clone()).collect()
+        self.opened.project.levels.iter().map(|level| level.id.0.clone()).collect()
     }
 
     /// Searches for waves that follow the level's curve, and makes the best found its waves.
     pub fn generate(&mut self, level_id: &str, seed: u32) -> Result<Measurement, Error> {
         let level = self.level(level_id)?;
-        self.0.project.levels[level].search.seed = seed;
-        let mut measured = self.0.generate(level, &Progress::default()).map_err(plain)?;
-        self.0.find_variants(level, &mut measured, &Progress::default()).map_err(plain)?;
+        self.opened.project.levels[level].search.seed = seed;
+        let mut measured = self.opened.generate(level, &Progress::default()).map_err(plain)?;
+        self.opened.find_variants(level, &mut measured, &Progress::default()).map_err(plain)?;
         Ok(measurement(measured))
     }
 
     /// Measures the level's waves as they stand.
     pub fn simulate(&self, level_id: &str) -> Result<Measurement, Error> {
-        self.0.measure(self.level(level_id)?).map(measurement).map_err(plain)
+        self.opened.measure(self.level(level_id)?).map(measurement).map_err(plain)
     }
 
     /// The JSON that a game loads, for every level.
     pub fn export_json(&self) -> Result<String, Error> {
-        let levels = self.0.levels(None).map_err(plain)?.into_iter().map(|level| self.0.best_measure(level));
-        self.0.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?).map_err(plain)
+        let levels = self.opened.levels(None).map_err(plain)?.into_iter().map(|level| self.opened.best_measure(level));
+        let text = self.opened.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?).map_err(plain)?;
+        Ok(String::from_utf8(FileKind::Export.sealed(text.into())).expect("a fingerprint is text"))
     }
 
     fn level(&self, id: &str) -> Result<usize, Error> {
-        Ok(self.0.levels(Some(id)).map_err(plain)?[0])
+        Ok(self.opened.levels(Some(id)).map_err(plain)?[0])
     }
 }
 

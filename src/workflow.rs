@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::balance::{self, Balance, Depth, Suggestion};
 use crate::formats::sheets::{self, Kind};
-use crate::formats::{FileError, FileKind, Replace, export, extension, report, tiled};
+use crate::formats::{FileError, FileKind, Replace, Target, export, extension, report, tiled, write_all};
 use crate::game::GameError;
 use crate::model::{Invalid, LevelId, Project};
 use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage, measure};
@@ -157,14 +157,15 @@ impl Opened {
             }
             _ => only(self.export_text(&measured)?.into()),
         };
-        to.replace.write(&files)?;
+        let paths = files.iter().map(|file| file.0.clone()).collect();
+        write_all(files.into_iter().map(|(path, kind, bytes)| (Target::new(&path, kind, to.replace), bytes)).collect())?;
         let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
         let judged = measured.iter().filter(|level| level.assessment.report.source != Source::Simulator);
         let judged = judged.map(|level| level.stage.level.id.clone()).collect();
         let stale = measured.iter().map(|own| &own.stage.level).filter(|level| project.variants_are_stale(level));
         let stale = stale.filter(|level| level.pool_size > 1 || !level.difficulties.is_empty());
         let stale = stale.map(|level| level.id.clone()).collect();
-        Ok(Exported { paths: files.into_iter().map(|file| file.0).collect(), misses, judged, stale })
+        Ok(Exported { paths, misses, judged, stale })
     }
 
     /// Each level is followed by those of its difficulties that have been found, which are measured here.
@@ -213,9 +214,9 @@ impl Destination {
 
     /// Whether it can and may be written.
     pub fn check(&self) -> Result<(), FileError> {
-        self.replace.check(&self.path, self.kind())?;
+        Target::new(&self.path, self.kind(), self.replace).check()?;
         let image = (self.kind() == FileKind::Map).then(|| tiled::image_beside(&self.path));
-        image.map_or(Ok(()), |image| self.replace.check(&image, FileKind::Picture))
+        image.map_or(Ok(()), |image| Target::new(&image, FileKind::Picture, self.replace).check())
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let outputs = Outputs::check(&arguments.project, arguments.out.as_deref(), None, arguments.force)?;
+    let outputs = Outputs::check(&[&arguments.project], arguments.out.as_deref(), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
     output::warnings(&opened, &levels);

@@ -55,7 +55,7 @@ enum MethodName {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let outputs =
-        Outputs::check(&arguments.project, arguments.out.as_deref(), arguments.export.as_deref(), arguments.force)?;
+        Outputs::check(&[&arguments.project], arguments.out.as_deref(), arguments.export.as_deref(), arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
     levels.iter().try_for_each(|&level| opened.refuse_the_impossible(level))?;
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     }
 
     let export = arguments.export.is_some().then(|| opened.export_text(&results)).transpose()?;
-    outputs.write(&opened.project, export)?;
+    outputs.write(&opened.project, export.as_deref())?;
     output::results(&opened, &results, arguments.json, true)?;
     if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
         output::message(format_args!(

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::outputs::{Force, Outputs, refuse_inputs};
+use super::outputs::{Force, Outputs};
 use super::{Verdict, output};
 use crate::formats::import::{Contents, Order};
 use crate::formats::{FileError, Notes, sheets};
@@ -15,7 +15,7 @@ use crate::workflow::{Failure, Opened};
 #[command(group = clap::ArgGroup::new("sources").args(["enemies", "towers", "waves", "curve", "map"]).required(true).multiple(true))]
 #[command(
     after_help = "Tables are .csv, .tsv, .xlsx, .ods or .json. One file can be given for several. The project remembers \
-                        --encoding, --sheet, --column, --layer and --reverse-roads for each file's name.\n\nExamples:\n  \
+                        --encoding, --sheet, --column, --layer and --reverse-roads for each file.\n\nExamples:\n  \
                         wavewright import preset:blank --enemies game.xlsx --towers game.xlsx --map level1.tmx --out game.json\n  \
                         wavewright import game.json --towers towers.csv --column \"reach=range:px\" --out game.json\n  \
                         wavewright import game.json --map level1.tmx --layer \"Ground/tile 5=road\" --out game.json"
@@ -86,10 +86,23 @@ fn layer(text: &str) -> Result<(String, Role), &'static str> {
     Ok((name.trim().to_owned(), role))
 }
 
+/// If another program saves the project meanwhile, the import is done again on what it saved, so that both hold.
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    loop {
+        let mut warnings = Vec::new();
+        let result = attempt(arguments, &mut warnings);
+        if !matches!(result, Err(Failure::File(FileError::ChangedMeanwhile(_)))) {
+            warnings.iter().for_each(|warning| output::message(format_args!("warning: {warning}")));
+            return output::print(&result?).map(|()| Verdict::Done);
+        }
+    }
+}
+
+/// Gives what was done.
+fn attempt(arguments: &Arguments, warnings: &mut Vec<String>) -> Result<String, Failure> {
     let paths = [&arguments.map, &arguments.enemies, &arguments.towers, &arguments.curve, &arguments.waves];
-    refuse_inputs(&arguments.out, paths.iter().filter_map(|path| path.as_deref()))?;
-    let outputs = Outputs::check(&arguments.project, Some(&arguments.out), None, arguments.force)?;
+    let inputs = Vec::from_iter([&*arguments.project].into_iter().chain(paths.iter().filter_map(|path| path.as_deref())));
+    let outputs = Outputs::check(&inputs, Some(&arguments.out), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.find(arguments.level.as_deref())?;
     if arguments.map.is_some() && levels.len() != 1 {
@@ -108,10 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             Order { path: path.clone(), subject, level: has_level.then(|| project.levels[levels[0]].id.clone()) };
         let notes = arguments.import(&order, project, &mut used)?;
         facts.extend(notes.facts.iter().map(|fact| format!("{}: {fact}\n", path.display())));
-        notes
-            .warnings
-            .iter()
-            .for_each(|warning| output::message(format_args!("warning: {}: {warning}", path.display())));
+        warnings.extend(notes.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
         // What a file breaks is that file's fault. What was unfinished before may stay so.
         let new = Vec::from_iter(
             project.problems().into_iter().filter(|own| own.severity == Severity::Error && !before.contains(own)),
@@ -130,12 +140,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             "{flag}: no file has \"{name}\", or none with the field that it is given"
         )));
     }
-    for problem in project.problems().iter().take(20) {
-        output::message(format_args!("warning: {}: {problem}", arguments.out.display()));
-    }
-    outputs.write(project, None)?;
-    output::print(&facts)?;
-    Ok(Verdict::Done)
+    warnings.extend(project.problems().iter().take(20).map(|problem| format!("{}: {problem}", arguments.out.display())));
+    outputs.write_if_unchanged(project, None)?;
+    Ok(facts)
 }
 
 impl Arguments {

@@ -57,7 +57,7 @@ fn span(text: &str) -> Result<Span<u32>, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let outputs = Outputs::check(&arguments.project, Some(&arguments.out), None, arguments.force)?;
+    let outputs = Outputs::check(&[&arguments.project], Some(&arguments.out), None, arguments.force)?;
     let (mut opened, size) = (Opened::load(&arguments.project)?, arguments.size);
     let index = opened.find(Some(&arguments.level))?[0];
     if size.layers > 1 {

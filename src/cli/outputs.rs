@@ -3,68 +3,83 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::formats::{FileKind, Replace, Stamp, is_same_file, project_file};
+use crate::formats::{FileError, FileKind, Replace, Stamp, Target, is_same_file, project_file, write_all};
 use crate::model::Project;
 use crate::workflow::Failure;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Force {
-    /// Replace a file of another kind, or one that another program wrote
+    /// Replace a file that may hold work: any but the project that is read, or this command's own untouched output
     #[arg(long)]
     force: bool,
 }
 
 impl From<Force> for Replace {
     fn from(flag: Force) -> Self {
-        if flag.force { Self::Anything } else { Self::OwnKind }
+        if flag.force { Self::Anything } else { Self::Untouched }
     }
 }
 
-pub struct Outputs<'a> {
-    /// With the state of the file there when the command began.
-    project: Option<(&'a Path, Stamp)>,
-    export: Option<&'a Path>,
-    replace: Replace,
+pub struct Outputs {
+    project: Option<Target>,
+    export: Option<Target>,
 }
 
-impl<'a> Outputs<'a> {
-    /// Call this before the input is read, so that no edit falls between the two.
+impl Outputs {
+    /// The first input is the project. Call this before it is read, so that no edit falls between the two.
     pub fn check(
-        input: &Path,
-        project: Option<&'a Path>,
-        export: Option<&'a Path>,
+        inputs: &[&Path],
+        project: Option<&Path>,
+        export: Option<&Path>,
         force: Force,
     ) -> Result<Self, Failure> {
-        let replace = Replace::from(force);
-        if let Some(export) = export {
-            refuse_inputs(export, project.into_iter().chain([input]))?;
-            replace.check(export, FileKind::Export)?;
-        }
+        export.iter().try_for_each(|path| refuse_inputs(path, project.iter().chain(inputs).copied()))?;
+        project.iter().try_for_each(|path| refuse_inputs(path, inputs[1..].iter().copied()))?;
+        let export = export.map(|path| Target::new(path, FileKind::Export, force.into()));
         // An input that is no project is reported when it is read.
-        let is_input = |path: &&Path| is_same_file(path, input);
-        project.iter().try_for_each(|path| {
-            if is_input(path) { Replace::Anything } else { replace }.check(path, FileKind::Project)
-        })?;
-        Ok(Self { project: project.map(|path| (path, Stamp::of(path))), export, replace })
+        let project = project.map(|path| match is_same_file(path, inputs[0]) {
+            true => Target::in_place(path, Stamp::of(path)),
+            false => Target::made_from(inputs.iter().copied(), path, force.into()),
+        });
+        for target in export.iter().chain(&project) {
+            match target.check() {
+                // That is dealt with when there is a result to keep.
+                Err(FileError::ChangedMeanwhile(_)) => {}
+                other => other?,
+            }
+        }
+        Ok(Self { project, export })
     }
 
-    pub fn write(&self, project: &Project, export: Option<String>) -> Result<(), Failure> {
-        let (mut files, mut warnings) = (Vec::new(), Vec::new());
-        if let Some((asked, stamp)) = &self.project {
-            let (text, shortened) = project_file::within_the_limit(project);
-            let is_edited = asked.exists() && Stamp::of(asked) != *stamp;
-            let path = if is_edited { unused_name(asked) } else { asked.to_path_buf() };
-            warnings.extend(is_edited.then(|| {
-                let (asked, path) = (asked.display(), path.display());
-                format!("{asked} was changed while this ran, and is kept as it is; the result is in {path}")
-            }));
-            warnings.extend(shortened.map(|note| format!("{}: {note}", path.display())));
-            files.push((path, FileKind::Project, text.into_bytes()));
+    /// If the project's file has changed meanwhile, both are kept.
+    pub fn write(mut self, project: &Project, export: Option<&str>) -> Result<(), Failure> {
+        match self.write_if_unchanged(project, export) {
+            Err(FileError::ChangedMeanwhile(asked)) => {
+                let path = unused_name(&asked);
+                self.project = Some(Target::saved_as(&path, Replace::Untouched));
+                self.write_if_unchanged(project, export)?;
+                output::message(format_args!(
+                    "warning: {} was changed while this ran, and is kept as it is; the result is in {}",
+                    asked.display(),
+                    path.display()
+                ));
+                Ok(())
+            }
+            other => Ok(other?),
         }
-        files.extend(self.export.zip(export).map(|(path, text)| (path.to_owned(), FileKind::Export, text.into())));
-        self.replace.write(&files)?;
-        warnings.iter().for_each(|text| output::message(format_args!("warning: {text}")));
-        files.iter().for_each(|file| output::wrote(&file.0));
+    }
+
+    pub fn write_if_unchanged(&self, project: &Project, export: Option<&str>) -> Result<(), FileError> {
+        let (mut files, mut warning) = (Vec::new(), None);
+        if let Some(target) = &self.project {
+            let (text, shortened) = project_file::to_save(project, &target.path);
+            warning = shortened.map(|note| format!("warning: {}: {note}", target.path.display()));
+            files.push((target.clone(), text.into_bytes()));
+        }
+        files.extend(self.export.clone().zip(export.map(Vec::from)));
+        write_all(files)?;
+        warning.inspect(|text| output::message(format_args!("{text}")));
+        self.project.iter().chain(&self.export).for_each(|target| output::wrote(&target.path));
         Ok(())
     }
 }

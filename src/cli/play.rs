@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Verdict, output};
 use crate::formats::playtest_folder::{self, LEVELS_FILE, RUNS_FOLDER};
-use crate::formats::{FileKind, kind_of_file};
+use crate::formats::format_of;
 #[cfg(feature = "gui")]
 use crate::gui::play::{launch, show_failure};
 use crate::model::{Playlist, Unplayable};
@@ -29,7 +29,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { project, level, record }: &Arguments) -> Result<Verdict, Failure> {
     let file = if project.is_dir() { project.join(LEVELS_FILE) } else { project.clone() };
-    let list = if !project.is_dir() && kind_of_file(&file) != Some(FileKind::Playlist) {
+    let list = if !project.is_dir() && format_of(&file).is_none_or(|format| format != crate::model::PLAYLIST_FORMAT) {
         playlist(&Opened::load(&file)?, level.as_slice())?
     } else if level.is_none() {
         playtest_folder::load(&file)?

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::outputs::{Force, refuse_inputs};
 use super::{Verdict, output};
-use crate::formats::{Replace, grid_output, tile_file};
+use crate::formats::{Replace, Target, grid_output, tile_file};
 use crate::wfc::{Request, Rules, Size, solve};
 use crate::workflow::Failure;
 
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let rules = Rules::new(&set).map_err(|cause| Failure::Request(format!("{}: {cause}", source.display())))?;
     let (kind, replace) = (grid_output::kind_of(out, &rules)?, Replace::from(arguments.force));
     refuse_inputs(out, [source.as_path()])?;
-    replace.check(out, kind)?;
+    Target::new(out, kind, replace).check()?;
     let request = Request { rules: &rules, size: *size, seed: crate::seed::fold(arguments.seed), pins: Vec::new() };
     match solve(&request, &AtomicBool::new(false)) {
         Ok(solution) => grid_output::write(out, &rules, &solution, replace)?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::formats::{FileError, FileKind, Replace, Stamp, presets, project_file};
+use crate::formats::{FileError, Replace, Stamp, Target, is_same_file, presets, project_file};
 use crate::model::Project;
 
 const UNDO_STEPS: usize = 500;
@@ -125,9 +125,11 @@ impl Document {
     /// A failure leaves the file, the work and the modified mark as they were. Says what was left out, if anything.
     pub fn save_to(&mut self, path: &Path, replace: Replace) -> Result<Option<String>, FileError> {
         self.settle();
-        let (text, shortened) = project_file::within_the_limit(&self.project);
-        replace.write_one(path, FileKind::Project, text)?;
-        (self.saved, self.path, self.stamp) = (Some(self.snapshot.clone()), Some(absolute(path)), Stamp::of(path));
+        let (text, shortened) = project_file::to_save(&self.project, path);
+        let is_in_place = self.path().is_some_and(|file| is_same_file(file, path));
+        let target = if is_in_place { Target::in_place(path, self.stamp) } else { Target::saved_as(path, replace) };
+        self.stamp = target.write(text)?;
+        (self.saved, self.path) = (Some(self.snapshot.clone()), Some(absolute(path)));
         Ok(shortened)
     }
 

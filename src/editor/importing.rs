@@ -12,6 +12,24 @@ use crate::model::{Choices, Project, Role, Subject, Units};
 /// With this many known columns, a table is taken for the kind that is in view.
 const FITTING_COLUMNS: usize = 3;
 
+/// A file that Import Again reads, how it was when it was last read, and the same of each file that it links to.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Imported(Order, Stamp, #[serde(default)] Vec<(PathBuf, Stamp)>);
+
+impl Imported {
+    /// `stamp` is from before the file was read.
+    fn new(order: Order, stamp: Stamp, contents: &Contents) -> Self {
+        // JSON cannot hold a path that is not Unicode.
+        let linked = contents.linked().iter().filter(|path| path.to_str().is_some());
+        Self(order, stamp, linked.map(|path| (path.clone(), Stamp::of(path))).collect())
+    }
+
+    fn has_changed(&self) -> bool {
+        let Self(order, stamp, linked) = self;
+        Stamp::of(&order.path) != *stamp || linked.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+    }
+}
+
 /// The designer changes `order.subject`, `choices` and `units`, and [`Self::update`] works out the rest.
 pub struct Preview {
     pub order: Order,
@@ -166,15 +184,16 @@ fn summary(Notes { facts, warnings }: &Notes) -> String {
 
 impl Editor {
     pub fn import(&mut self, preview: &Preview) {
-        let (Ok((project, notes)), order) = (&preview.outcome, preview.final_order()) else { return };
+        let (Ok((project, notes)), Ok(contents)) = (&preview.outcome, &preview.contents) else { return };
+        let order = preview.final_order();
         (self.document.project, self.notice) = (project.clone(), Some(Notice::info(summary(notes))));
         // JSON cannot hold a path that is not Unicode, and pasted text has none.
         if order.path.to_str().is_some_and(|path| !path.is_empty()) {
-            self.imported.retain(|(old, _)| {
+            self.imported.retain(|Imported(old, ..)| {
                 (old.subject, &old.level) != (order.subject, &order.level)
                     || (old.path != order.path && !order.subject.is_of_a_level())
             });
-            self.imported.push((order, preview.stamp));
+            self.imported.push(Imported::new(order, preview.stamp, contents));
             self.imported.sort_by_key(|own| own.0.subject as usize);
         }
     }
@@ -184,15 +203,15 @@ impl Editor {
     pub fn import_again(&mut self) -> Result<(), FileError> {
         let (mut project, mut imported) = (self.document.project.clone(), self.imported.clone());
         let (mut names, mut warnings) = (Vec::new(), Vec::new());
-        imported.retain(|(order, _)| order.level.is_none() || order.level_in(&project).is_some());
-        for (order, stamp) in &mut imported {
-            let now = Stamp::of(&order.path);
-            if std::mem::replace(stamp, now) != now {
-                let choices = order.choices(&project);
-                let notes = order.apply(&order.read(&project, &choices)?, &choices, &mut project);
-                warnings.extend(notes.map_err(FileError::of(&order.path))?.warnings);
-                names.push(order.file_name());
-            }
+        imported.retain(|Imported(order, ..)| order.level.is_none() || order.level_in(&project).is_some());
+        for file in imported.iter_mut().filter(|file| file.has_changed()) {
+            let order = file.0.clone();
+            let (stamp, choices) = (Stamp::of(&order.path), order.choices(&project));
+            let contents = order.read(&project, &choices)?;
+            let notes = order.apply(&contents, &choices, &mut project).map_err(FileError::of(&order.path))?;
+            warnings.extend(notes.warnings);
+            names.push(order.file_name());
+            *file = Imported::new(order, stamp, &contents);
         }
         names.dedup();
         let facts = vec![match names.is_empty() {

@@ -35,7 +35,7 @@ pub use changes::{Change, Changes};
 pub use document::Document;
 pub use hand::{Hand, Intent};
 pub use image_choice::ImageOwner;
-pub use importing::Preview;
+pub use importing::{Imported, Preview};
 pub use job::{Derived, Job, JobError, Lane, Workers};
 pub use playtest::Playtest;
 pub use playtest_order::{PlaytestOrder, Tick};

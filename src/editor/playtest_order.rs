@@ -59,8 +59,8 @@ impl Editor {
         project.with_file_name(format!("{}-playtest", project.file_stem().unwrap_or_default().display()))
     }
 
-    pub fn make_playtest(&self, list: Playlist, folder: &Path) -> Job<Result<Written, FileError>> {
+    pub fn make_playtest(&self, list: Playlist, folder: &Path, replace: Replace) -> Job<Result<Written, FileError>> {
         let folder = folder.to_owned();
-        self.workers.spawn(Lane::Quick, move |_| Ok(playtest_folder::write(&folder, &list, Replace::OwnKind)))
+        self.workers.spawn(Lane::Quick, move |_| Ok(playtest_folder::write(&folder, &list, replace)))
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::import::Order;
-use crate::formats::{FileError, Stamp, write_atomically};
+use super::Imported;
+use crate::formats::{FileError, write_atomically};
 
 const RECENT_FILES: usize = 10;
 
@@ -33,7 +33,7 @@ pub struct Preferences {
     /// Newest first.
     pub recent: Vec<PathBuf>,
     /// By recent project: the files that were imported into it.
-    pub imported: BTreeMap<PathBuf, Vec<(Order, Stamp)>>,
+    pub imported: BTreeMap<PathBuf, Vec<Imported>>,
 }
 
 /// The folder for preferences and recovery files.

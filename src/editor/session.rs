@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
-use crate::formats::import::Order;
-use crate::formats::{FileError, Replace, Stamp, presets};
+use crate::formats::{FileError, Replace, presets};
 use crate::model::{CrowdModel, Level, Player, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
@@ -55,8 +54,8 @@ pub struct Editor {
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
     pub last_export: Option<ExportOrder>,
-    /// The files that Import Again reads, in that order, each as it was when it was last read.
-    pub imported: Vec<(Order, Stamp)>,
+    /// The files that Import Again reads, in that order.
+    pub imported: Vec<super::Imported>,
     pub workers: Workers,
     home: PathBuf,
     stored_preferences: Preferences,
@@ -320,7 +319,7 @@ impl Editor {
         let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
         // Leave to replace one file is no leave to replace whatever is there next time.
         self.last_export =
-            Some(ExportOrder { to: Destination { replace: Replace::OwnKind, ..order.to.clone() }, ..order.clone() });
+            Some(ExportOrder { to: Destination { replace: Replace::Untouched, ..order.to.clone() }, ..order.clone() });
         self.export = Some(self.workers.spawn(Lane::Quick, move |progress| Ok(export(&opened, &order, progress))));
         Ok(())
     }

@@ -1,13 +1,10 @@
-//! Reading within a limit, and writing without ever leaving half a file.
+//! Files by name: reading within a limit, and telling one from another.
 
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use tempfile::TempPath;
-
-use super::in_use;
 use crate::model::limits;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +17,8 @@ pub enum FileError {
     Content { path: PathBuf, cause: String },
     #[error("{}: line {line} is not {encoding} text; save the file as UTF-8", path.display())]
     Encoding { path: PathBuf, line: usize, encoding: &'static str },
+    #[error("{}: another program has changed it meanwhile, so it is kept as it is", .0.display())]
+    ChangedMeanwhile(PathBuf),
     #[error(transparent)]
     Occupied(#[from] super::Occupied),
 }
@@ -28,6 +27,10 @@ impl FileError {
     /// Puts a cause down to this file's contents.
     pub fn of(path: &Path) -> impl Fn(String) -> Self {
         |cause| Self::Content { path: path.to_owned(), cause }
+    }
+
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        |cause| Self::Write { path: path.to_owned(), cause }
     }
 }
 
@@ -90,54 +93,42 @@ fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, String> {
     })
 }
 
-/// New contents, complete on disk beside the file that they will replace.
-pub struct StagedFile {
-    temporary: TempPath,
-    /// As it was given, for messages.
-    name: PathBuf,
-    path: PathBuf,
+/// The `format` that a JSON file says it has.
+pub fn format_of(path: &Path) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format: String,
+    }
+    serde_json::from_str::<Header>(&read_text(path).ok()?).ok().map(|header| header.format)
 }
 
-impl StagedFile {
-    pub fn new(path: &Path, contents: impl AsRef<[u8]>) -> Result<Self, FileError> {
-        Self::stage(path, contents.as_ref()).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
-    }
+/// The folder that a file is or would be in, by its one true name.
+pub(super) fn folder_of(path: &Path) -> PathBuf {
+    let mut folder = resolve(path).unwrap_or_else(|_| path.to_owned());
+    folder.pop();
+    folder
+}
 
-    fn stage(name: &Path, contents: &[u8]) -> io::Result<Self> {
-        if super::presets::name_in(name).is_some() {
-            return Err(io::Error::other("presets are built in; give a file name"));
-        }
-        let path = resolve(name)?;
-        let old = fs::metadata(&path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        temporary.write_all(contents)?;
-        if let Some(old) = old {
-            in_use::check(&path)?;
-            temporary.as_file().set_permissions(old.permissions())?;
-        }
-        temporary.as_file().sync_all()?;
-        Ok(Self { temporary: temporary.into_temp_path(), name: name.to_owned(), path })
-    }
-
-    pub fn commit(self) -> Result<(), FileError> {
-        let Self { mut temporary, name, path } = self;
-        // Unlike tempfile's `persist`, this can replace a file that is being read on Windows.
-        in_use::patiently(|| fs::rename(&temporary, &path)).map_err(|cause| FileError::Write { path: name, cause })?;
-        temporary.disable_cleanup(true);
-        Ok(())
+/// From a folder as [`folder_of`] gives it, spelt alike on every system.
+pub(super) fn way_to(path: &Path, from: &Path) -> String {
+    let path = resolve(path).unwrap_or_else(|_| path.to_owned());
+    match pathdiff::diff_paths(&path, from).unwrap_or(path) {
+        way if way.as_os_str().is_empty() => ".".to_owned(),
+        way if way.is_absolute() => way.to_string_lossy().into_owned(),
+        way => way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
     }
 }
 
-/// For the editor's own files. A designer's go through [`super::Replace`].
-pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
-    StagedFile::new(path, contents)?.commit()
+/// Where a [`way_to`] leads. It asks no disk, since the way may be anyone's text.
+pub(super) fn follow(way: &str, from: &Path) -> PathBuf {
+    Path::new(way).components().fold(from.to_owned(), |mut path, step| {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => _ = path.pop(),
+            other => path.push(other),
+        }
+        path
+    })
 }
 
 /// Whether writing to one would replace the other. Neither needs to exist.
@@ -148,7 +139,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// Through a link, the file that it points to is the one to write, even if that is not there yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|missing| {
         let target = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
         let chain = Vec::from_iter(std::iter::successors(Some(std::path::absolute(path)?), target).take(MOST_LINKS));

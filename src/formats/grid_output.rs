@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{FileError, FileKind, Replace, files, gltf, images, tile_file};
+use super::{FileError, FileKind, Replace, Target, files, gltf, images, tile_file};
 use crate::wfc::{Picture, Rules, Solution, Viewpoint, quads};
 
 /// A picture's longer side is about this many pixels, unless that would give a tile less than one.
@@ -41,7 +41,7 @@ pub fn write(path: &Path, rules: &Rules, solution: &Solution, replace: Replace) 
             .ok_or_else(|| refuse("no block has a colour or solids, so there is no model".to_owned()))?
             .into_bytes(),
     };
-    replace.write_one(path, kind, bytes)
+    Target::new(path, kind, replace).write(bytes).map(drop)
 }
 
 pub fn png(picture: &Picture) -> Vec<u8> {

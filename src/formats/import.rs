@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
+use super::notes::flags;
 use super::sheets::{self, Kind, Sheet, Table};
 use super::{FileError, Notes, extension, files, maps};
 use crate::model::{Choices, LevelId, Project, Remembered, Subject};
@@ -26,6 +27,16 @@ pub enum Contents {
     Map(Box<Drawing>),
 }
 
+impl Contents {
+    /// The other files that it was read from, such as a map's tile sets.
+    pub fn linked(&self) -> &[PathBuf] {
+        match self {
+            Self::Tables(_) => &[],
+            Self::Map(_drawing) => &[], // LINKED
+        }
+    }
+}
+
 /// By its name or, for JSON, by what is in it.
 pub fn is_a_map(path: &Path) -> bool {
     match extension(path).as_str() {
@@ -43,9 +54,14 @@ impl Order {
         project.levels.iter().position(|level| Some(&level.id) == self.level.as_ref())
     }
 
-    /// What was chosen when a file of this name was last imported.
+    /// What was chosen when this file was last imported.
     pub fn choices(&self, project: &Project) -> Choices {
-        project.choices_for(&self.file_name(), self.subject, self.level.as_ref())
+        project.choices_for(&self.remembered(Choices::default()))
+    }
+
+    fn remembered(&self, choices: Choices) -> Remembered {
+        let folder = Some(files::folder_of(&self.path).to_string_lossy().into_owned());
+        Remembered { file: self.file_name(), folder, subject: self.subject, level: self.level.clone(), choices }
     }
 
     pub fn read(&self, project: &Project, choices: &Choices) -> Result<Contents, FileError> {
@@ -68,7 +84,7 @@ impl Order {
         if let (Some(id), None) = (&self.level, level) {
             return Err(format!("the level \"{id}\" that it goes into is no longer there"));
         }
-        let notes = match contents {
+        let mut notes = match contents {
             Contents::Tables(sheets) => self.table(sheets, project, choices)?.apply(project, level)?,
             Contents::Map(drawing) => {
                 drawing.roles(choices).apply(project, level.ok_or("add a level first, for the map to go into")?)?
@@ -76,13 +92,25 @@ impl Order {
         };
         // Pasted text has no name to be known by.
         if !self.file_name().is_empty() {
-            project.remember(Remembered {
-                file: self.file_name(),
-                subject: self.subject,
-                level: self.level.clone(),
-                choices: choices.clone(),
-            });
+            let new = self.remembered(choices.clone());
+            notes.warnings.extend(doubt_about_namesakes(&new, project));
+            project.remember(new);
         }
         Ok(notes)
     }
+}
+
+/// Where we cannot tell whether what was chosen before is of this file.
+fn doubt_about_namesakes(new: &Remembered, project: &Project) -> Option<String> {
+    let has_choices = new.choices != Choices::default();
+    project.imports.iter().filter(|old| old.is_named_as(new)).find_map(|old| match &old.folder {
+        None if has_choices && old.choices == new.choices => {
+            Some(format!("It is read as was chosen for a file named \"{}\" before.{}", old.file, flags("--afresh, it is not")))
+        }
+        Some(folder) if !has_choices && !Path::new(folder).join(&old.file).exists() => Some(format!(
+            "What was chosen for the \"{}\" that was in another folder is not used; if it has moved, choose again.",
+            old.file
+        )),
+        _ => None,
+    })
 }

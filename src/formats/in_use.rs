@@ -11,10 +11,13 @@ const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 
 /// Tries again for a moment while a file is in use.
-pub fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let deadline = Instant::now() + PATIENCE;
     loop {
-        let Err(error) = attempt() else { return Ok(()) };
+        let error = match attempt() {
+ Err(error) => error,
+ done => return done,
+};
         match error.raw_os_error().filter(|_| cfg!(windows)) {
             Some(ACCESS_DENIED | SHARING_VIOLATION) if Instant::now() < deadline => std::thread::sleep(POLL),
             Some(SHARING_VIOLATION) => return Err(io::Error::other("another program has it open; close it there")),

@@ -4,7 +4,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{FileError, FileKind, Replace, extension, files, is_same_file, json, kind_of_file, project_file, run_file};
+use super::{FileError, FileKind, Replace, Target, extension, files, format_of, is_same_file, write_all};
+use super::{json, project_file, run_file};
 use crate::model::{PLAYLIST_FORMAT, PLAYLIST_VERSION, Playlist};
 
 pub const LEVELS_FILE: &str = "playtest.json";
@@ -12,10 +13,6 @@ pub const RUNS_FOLDER: &str = "runs";
 const PROGRAM: &str = "Play";
 const NOTE_FILE: &str = "README.txt";
 const PROGRAM_BYTES: u64 = 512 << 20;
-/// How a program starts on Linux, on Windows, and on macOS for one processor and for several.
-const PROGRAM_STARTS: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-/// Every copy of this program holds these words, since it looks for them.
-const PROGRAM_MARK: &str = "This program is Wavewright, and a playtest may replace it.";
 
 const NOTE: &str = "\
 Thank you for testing this tower-defense game.
@@ -62,11 +59,11 @@ pub fn write(folder: &Path, list: &Playlist, replace: Replace) -> Result<Written
         (folder.join(LEVELS_FILE), FileKind::Playlist, json::compact(list).into()),
         (folder.join(NOTE_FILE), FileKind::Instructions, NOTE.into()),
     ];
-    fs::create_dir_all(folder).map_err(|cause| FileError::Write { path: folder.to_owned(), cause })?;
-    replace.write(&files)?;
+    fs::create_dir_all(folder).map_err(FileError::writing(folder))?;
+    write_all(files.map(|(path, kind, bytes)| (Target::new(&path, kind, replace), bytes)).into())?;
     #[cfg(unix)]
     fs::set_permissions(&copy, std::os::unix::fs::PermissionsExt::from_mode(0o755))
-        .map_err(|cause| FileError::Write { path: copy.clone(), cause })?;
+        .map_err(FileError::writing(&copy))?;
     let old_runs = run_file::find(&[folder.join(RUNS_FOLDER)]).map_or(0, |runs| runs.len());
     Ok(Written { program: copy, old_runs })
 }
@@ -82,7 +79,7 @@ pub fn load(file: &Path) -> Result<Playlist, FileError> {
 
 /// The levels that this program plays when it is given no arguments. A project of that name is not such a file.
 pub fn file_beside(program: &Path) -> Option<PathBuf> {
-    let is_ours = |file: &PathBuf| file.is_file() && kind_of_file(file).is_none_or(|kind| kind == FileKind::Playlist);
+    let is_ours = |file: &PathBuf| file.is_file() && format_of(file).is_none_or(|format| format == PLAYLIST_FORMAT);
     homes_of(program).map(|home| home.join(LEVELS_FILE)).find(is_ours)
 }
 
@@ -90,14 +87,4 @@ pub fn file_beside(program: &Path) -> Option<PathBuf> {
 fn homes_of(program: &Path) -> impl Iterator<Item = &Path> {
     let bundle = program.ancestors().nth(3).filter(|bundle| extension(bundle) == "app");
     program.parent().into_iter().chain(bundle.and_then(Path::parent))
-}
-
-/// If these are the bytes of our note or of our program.
-pub(super) fn kind_of(bytes: &[u8]) -> Option<FileKind> {
-    let mark = std::hint::black_box(PROGRAM_MARK).as_bytes();
-    let is_a_program = PROGRAM_STARTS.iter().any(|start| bytes.starts_with(start));
-    let is_marked = || bytes.windows(mark.len()).any(|part| part[0] == mark[0] && part == mark);
-    (bytes == NOTE.as_bytes())
-        .then_some(FileKind::Instructions)
-        .or((is_a_program && is_marked()).then_some(FileKind::Program))
 }

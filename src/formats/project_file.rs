@@ -8,31 +8,41 @@ use serde::de::DeserializeOwned;
 use super::{FileError, files, json, presets};
 use crate::model::{FORMAT, Project, VERSION, limits};
 
-/// Reads a file, or `preset:NAME`.
+/// Left free below the limit on a file's size, for the fingerprint.
+const SPARE_BYTES: u64 = 64;
+
+/// Reads a file, or `preset:NAME`. While a project is open, it knows the folders of its imports by their whole paths.
 pub fn load(source: &Path) -> Result<Project, FileError> {
     let parsed = match presets::name_in(source) {
         Some(name) => presets::text(name).and_then(parse),
         None => parse(&files::read_text(source)?),
     };
-    parsed.map_err(FileError::of(source))
+    let (mut project, home) = (parsed.map_err(FileError::of(source))?, files::folder_of(source));
+    for folder in project.imports.iter_mut().filter_map(|import| import.folder.as_mut()) {
+        *folder = files::follow(folder, &home).to_string_lossy().into_owned();
+    }
+    Ok(project)
 }
 
 pub fn to_text(project: &Project) -> String {
     json::to_text(project)
 }
 
-/// The text to save, so that it opens again: without its layout if that is too long, and then without the candidates
-/// that a search can find again, which the note says.
-pub fn within_the_limit(project: &Project) -> (String, Option<String>) {
-    let fits = |text: &String| text.len() as u64 <= limits::FILE_BYTES;
-    if let Some(text) = Some(to_text(project)).filter(fits).or_else(|| Some(json::compact(project)).filter(fits)) {
+/// The text to save at `path`, so that it opens again: without its layout if that is too long, and then without the
+/// candidates that a search can find again, which the note says.
+pub fn to_save(project: &Project, path: &Path) -> (String, Option<String>) {
+    let (mut project, home) = (project.clone(), files::folder_of(path));
+    for folder in project.imports.iter_mut().filter_map(|import| import.folder.as_mut()) {
+        *folder = files::way_to(Path::new(folder), &home);
+    }
+    let fits = |text: &String| text.len() as u64 + SPARE_BYTES <= limits::FILE_BYTES;
+    if let Some(text) = Some(to_text(&project)).filter(fits).or_else(|| Some(json::compact(&project)).filter(fits)) {
         return (text, None);
     }
-    let mut shorter = project.clone();
-    shorter.levels.iter_mut().for_each(|level| level.candidates.clear());
+    project.levels.iter_mut().for_each(|level| level.candidates.clear());
     let limit = limits::FILE_BYTES >> 20;
     let note = format!("the candidates are left out, to stay within the limit of {limit} MB; the waves are whole");
-    (json::compact(&shorter), Some(note))
+    (json::compact(&project), Some(note))
 }
 
 pub fn parse(text: &str) -> Result<Project, String> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::playtest_folder::LEVELS_FILE;
-use super::{FileError, FileKind, extension, files, json, kind_of_file, project_file};
+use super::{FileError, extension, files, format_of, json, project_file};
 use crate::expert::{Effort, Watch};
 use crate::model::{Answers, LevelId, Project, RUN_FORMAT, RUN_VERSION, Recording, limits};
 use crate::player::Halt;
@@ -32,7 +32,7 @@ pub fn to_text(recording: &Recording) -> String {
 }
 
 pub fn may_hold_runs(path: &Path) -> bool {
-    path.is_dir() || (extension(path) == "json" && kind_of_file(path) == Some(FileKind::Run))
+    path.is_dir() || (extension(path) == "json" && format_of(path).is_some_and(|format| format == RUN_FORMAT))
 }
 
 /// The files that are named, and the `.json` files in and below the folders that are, each once and sorted.

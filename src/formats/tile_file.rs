@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tile_images::{self, Source};
 use super::{FileError, files, json, presets, project_file, tile_xml};
-use crate::model::Project;
+use crate::model::{Fingerprint, Project};
 use crate::wfc::{Rules, Solution, TILES_FORMAT, TileSet};
 
 const PRESETS: [(&str, &str); 2] = [
@@ -20,6 +20,9 @@ pub struct TileFile {
     format: String,
     version: u32,
     set: TileSet,
+    #[serde(default, skip_serializing)]
+    #[expect(dead_code, reason = "it is only allowed for")]
+    fingerprint: Fingerprint,
 }
 
 /// Reads a file or `preset:NAME`. `subset` picks one of an XML file's subsets.
@@ -59,7 +62,7 @@ pub fn parse(text: &str) -> Result<TileSet, String> {
 }
 
 pub fn to_text(set: &TileSet) -> String {
-    json::to_text(&TileFile { format: TILES_FORMAT.to_owned(), version: 1, set: set.clone() })
+    json::to_text(&TileFile { format: TILES_FORMAT.to_owned(), version: 1, set: set.clone(), fingerprint: Fingerprint })
 }
 
 pub fn built_in() -> &'static [TileSet; 2] {

@@ -13,10 +13,10 @@ use super::{import, row_commands};
 use crate::editor::{Document, Editor, ExportOrder, Notice, Preview};
 use crate::formats::sheets::Kind;
 use crate::formats::{
-    FileError, FileKind, Occupied, Replace, extension, grid_output, is_same_file, kind_of_file, run_file, tile_file,
+    FileError, FileKind, Occupied, Replace, Target, extension, format_of, grid_output, is_same_file, run_file, tile_file,
     without_flags,
 };
-use crate::model::Project;
+use crate::model::{FORMAT, Project};
 use crate::wfc::TileSet;
 use crate::workflow::Destination;
 
@@ -43,7 +43,7 @@ pub enum Dialog {
     /// These refer to the rows that are to be deleted.
     InUse(Vec<String>),
     Import(Box<Preview>),
-    /// This file would be replaced by one of another kind.
+    /// This file would be replaced, and may hold work.
     Occupied(Purpose, PathBuf, Occupied),
     MakePlaytest(Box<MakePlaytest>),
     ChangedOnDisk,
@@ -84,7 +84,7 @@ impl Desk {
         match command {
             Command::New => self.replace(Document::new(Project::default())),
             Command::Open => self.ask(ctx, Purpose::Open),
-            Command::OpenPath(path) => self.use_file_or_say_why(ctx, &Purpose::Open, &path, Replace::OwnKind),
+            Command::OpenPath(path) => self.use_file_or_say_why(ctx, &Purpose::Open, &path, Replace::Untouched),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask(ctx, Purpose::SaveAs(None)),
             Command::Import => self.ask(ctx, Purpose::Import),
@@ -96,10 +96,10 @@ impl Desk {
             }
             Command::Drop(paths) if paths.iter().any(|path| run_file::may_hold_runs(path)) => self.open_runs(paths),
             Command::Drop(paths) => match paths.into_iter().next() {
-                Some(path) if extension(&path) == "json" && kind_of_file(&path) == Some(FileKind::Project) => {
+                Some(path) if extension(&path) == "json" && format_of(&path).is_some_and(|format| format == FORMAT) => {
                     self.run(ctx, Command::OpenPath(path))
                 }
-                Some(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path, Replace::OwnKind),
+                Some(path) => self.use_file_or_say_why(ctx, &Purpose::Import, &path, Replace::Untouched),
                 None => {}
             },
             Command::OpenRuns => self.ask(ctx, Purpose::OpenRuns),
@@ -121,7 +121,7 @@ impl Desk {
                     ctx,
                     &Purpose::Export(order.clone(), &[]),
                     &order.to.path,
-                    Replace::OwnKind,
+                    Replace::Untouched,
                 ),
                 None => self.run(ctx, Command::Export),
             },
@@ -163,7 +163,7 @@ impl Desk {
         match document.path().map(Path::to_owned) {
             Some(_) if document.changed_on_disk() => self.dialog = Some(Dialog::ChangedOnDisk),
             Some(path) => {
-                if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path, Replace::Anything) {
+                if let Err(error) = self.use_file(ctx, &Purpose::SaveAs(then), &path, Replace::Untouched) {
                     self.dialog = Some(Dialog::Failed(format!(
                         "{error}\nYour work is still here, and the old file is untouched. Try Save As."
                     )));
@@ -173,7 +173,7 @@ impl Desk {
         }
     }
 
-    /// Asks before a file of another kind is replaced.
+    /// Asks before a file that may hold work is replaced.
     pub fn use_file(
         &mut self,
         ctx: &Context,
@@ -239,7 +239,7 @@ impl Desk {
             }
             Purpose::Image(owner) => owner.give_image(&mut self.editor.document.project, path).map(|()| "Read")?,
             Purpose::SaveTiles(set) => {
-                replace.write_one(path, FileKind::TileSet, tile_file::to_text(set)).map(|()| "Wrote")?
+                Target::new(path, FileKind::TileSet, replace).write(tile_file::to_text(set)).map(|_| "Wrote")?
             }
             Purpose::ExportGrid(solved) => {
                 grid_output::write(path, &solved.rules, &solved.solution, replace).map(|()| "Wrote")?
@@ -259,7 +259,7 @@ impl Desk {
     fn ask_to_export(&mut self, ctx: &Context, name: &str, extensions: &'static [&'static str], table: Kind) {
         let level =
             self.editor.current().filter(|_| !["json", "csv"].contains(&extensions[0])).map(|level| level.id.0.clone());
-        let to = Destination { path: Path::new(name).with_extension(extensions[0]), table, replace: Replace::OwnKind };
+        let to = Destination { path: Path::new(name).with_extension(extensions[0]), table, replace: Replace::Untouched };
         self.ask(ctx, Purpose::Export(ExportOrder { to, level }, extensions));
     }
 

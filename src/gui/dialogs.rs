@@ -71,7 +71,7 @@ fn dialog_ui(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk) -> bool {
             Answer::Waiting => false,
             Answer::Cancelled => true,
             Answer::Chosen(path) => desk
-                .use_file(ctx, purpose, &path, Replace::OwnKind)
+                .use_file(ctx, purpose, &path, Replace::Untouched)
                 .map_err(|error| picker.refuse(&path, error.to_string()))
                 .is_ok(),
         },

@@ -9,8 +9,8 @@ use super::picker::typed_path;
 use super::theme::palette;
 use super::widgets::{inputs, layout};
 use crate::editor::{Editor, Job, Notice, PlaytestOrder, Tick};
-use crate::formats::FileError;
 use crate::formats::playtest_folder::{RUNS_FOLDER, Written};
+use crate::formats::{FileError, Replace};
 use crate::model::{Level, Project, WavesOf, limits};
 
 /// In points. The list is as tall in both modes, so that the buttons stay where they are.
@@ -21,6 +21,8 @@ enum Phase {
     Choosing,
     Writing(Job<Result<Written, FileError>>),
     Failed(String),
+    /// A file in this folder may hold work.
+    Occupied { folder: String, cause: String },
     Done(Written),
 }
 
@@ -52,7 +54,7 @@ impl MakePlaytest {
         ui.add_enabled_ui(!matches!(self.phase, Phase::Writing(_)), |ui| {
             self.choices_ui(ui, &editor.document.project);
             self.folder_ui(ui, !editor.preferences.typed_paths);
-            if let Phase::Failed(cause) = &self.phase {
+            if let Phase::Failed(cause) | Phase::Occupied { cause, .. } = &self.phase {
                 ScrollArea::vertical()
                     .id_salt("cause")
                     .max_height(60.0)
@@ -73,15 +75,15 @@ impl MakePlaytest {
                 editor.notice = Some(Notice::info(format_args!("Made a playtest in {}", self.folder)));
                 Phase::Done(written)
             }
-            Some(Ok(Err(FileError::Occupied(cause)))) => Phase::Failed(format!("{cause}. Choose another folder.")),
+            Some(Ok(Err(FileError::Occupied(cause)))) => Phase::Occupied { folder: self.folder.clone(), cause: format!("{cause}. Choose another folder, or replace it.") },
             Some(Ok(Err(error))) => Phase::Failed(error.to_string()),
             Some(Err(error)) => Phase::Failed(error.to_string()),
         };
     }
 
-    fn start(&mut self, editor: &Editor) {
+    fn start(&mut self, editor: &Editor, replace: Replace) {
         self.phase = match self.order.playlist(&editor.document.project) {
-            Ok(list) => Phase::Writing(editor.make_playtest(list, &typed_path(&self.folder))),
+            Ok(list) => Phase::Writing(editor.make_playtest(list, &typed_path(&self.folder), replace)),
             Err(cause) => Phase::Failed(format!("Not made: {cause}.")),
         };
     }
@@ -148,7 +150,11 @@ impl MakePlaytest {
     fn buttons_ui(&mut self, ui: &mut Ui, editor: &Editor) -> bool {
         let is_ready = self.order.is_complete() && !self.folder.trim().is_empty();
         if ui.add_enabled_ui(is_ready, |ui| inputs::primary(ui, "Make Folder")).inner.clicked() {
-            self.start(editor);
+            self.start(editor, Replace::Untouched);
+        }
+        let is_occupied = matches!(&self.phase, Phase::Occupied { folder, .. } if *folder == self.folder);
+        if is_occupied && ui.add_enabled(is_ready, egui::Button::new("Replace It")).clicked() {
+            self.start(editor, Replace::Anything);
         }
         let is_cancelled = ui.button("Cancel").clicked();
         layout::to_the_right(ui, |ui| {

@@ -106,6 +106,9 @@ pub struct Meaning {
 pub struct Remembered {
     /// Its name, without the folder. Opening the project does not read it.
     pub file: String,
+    /// The way to its folder from the project's. Without one, this is of the next file of that name that is imported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: Option<String>,
     #[serde(rename = "as")]
     pub subject: Subject,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -114,27 +117,32 @@ pub struct Remembered {
 }
 
 impl Remembered {
-    fn is_of(&self, file: &str, subject: Subject) -> bool {
-        self.file == file && self.subject == subject
+    /// Whether both are of files with one name, taken for one thing.
+    pub fn is_named_as(&self, other: &Self) -> bool {
+        self.file == other.file && self.subject == other.subject
+    }
+
+    fn is_of(&self, other: &Self) -> bool {
+        self.is_named_as(other) && (self.folder.is_none() || self.folder == other.folder)
     }
 }
 
 impl Project {
     /// What was said of the file for another level holds too, but for the sheet.
-    pub fn choices_for(&self, file: &str, subject: Subject, level: Option<&LevelId>) -> Choices {
-        let all = || self.imports.iter().rev().filter(|own| own.is_of(file, subject));
-        let exact = all().find(|own| own.level.as_ref() == level).map(|own| own.choices.clone());
-        exact.or_else(|| all().next().map(|own| Choices { sheet: None, ..own.choices.clone() })).unwrap_or_default()
+    pub fn choices_for(&self, file: &Remembered) -> Choices {
+        let all = || self.imports.iter().rev().filter(|old| old.is_of(file));
+        let exact = all().find(|old| old.level == file.level).map(|old| old.choices.clone());
+        exact.or_else(|| all().next().map(|old| Choices { sheet: None, ..old.choices.clone() })).unwrap_or_default()
     }
 
     pub fn remember(&mut self, new: Remembered) {
-        let (file, subject) = (new.file.clone(), new.subject);
-        match self.imports.iter_mut().find(|own| own.is_of(&file, subject) && own.level == new.level) {
-            Some(old) => *old = new,
-            None => self.imports.push(new),
+        self.imports.iter_mut().filter(|old| old.is_of(&new)).for_each(|old| old.folder.clone_from(&new.folder));
+        match self.imports.iter_mut().find(|old| old.is_of(&new) && old.level == new.level) {
+            Some(old) => *old = new.clone(),
+            None => self.imports.push(new.clone()),
         }
-        if self.imports.iter().filter(|own| own.is_of(&file, subject)).all(|own| is_default(&own.choices)) {
-            self.imports.retain(|own| !own.is_of(&file, subject));
+        if self.imports.iter().filter(|old| old.is_of(&new)).all(|old| is_default(&old.choices)) {
+            self.imports.retain(|old| !old.is_of(&new));
         }
     }
 }

@@ -44,6 +44,7 @@ pub use level::{Level, Metric};
 pub use map::{Map, Path, Spot, Terrain, length_of};
 pub use maze::{Cell, CutOff, Maze, Route, Router};
 pub use player::{Action, Build, Call, Crowd, CrowdModel, Layout, Order, OrderKind, Player};
+pub use omit::Fingerprint;
 pub use playlist::{Entry, PLAYLIST_FORMAT, PLAYLIST_VERSION, Playlist, Unplayable, Version, WavesOf};
 pub use project::{FORMAT, Project, VERSION};
 pub use recording::{Answers, Ending, RUN_FORMAT, RUN_VERSION, Recording, Sent, Sitting};

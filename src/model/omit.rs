@@ -56,3 +56,15 @@ macro_rules! sparse_serde {
 }
 
 pub(super) use sparse_serde;
+
+/// The mark by which a file is known as untouched output. It is of one file's bytes, so it is read and not kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(from = "String")]
+#[schemars(inline)]
+pub struct Fingerprint;
+
+impl From<String> for Fingerprint {
+    fn from(_: String) -> Self {
+        Self
+    }
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::omit::is_default;
-use super::{Invalid, Level, LevelId, Project, Wave, limits};
+use super::{Fingerprint, Invalid, Level, LevelId, Project, Wave, limits};
 
 pub const PLAYLIST_FORMAT: &str = "wavewright-playtest";
 pub const PLAYLIST_VERSION: u32 = 1;
@@ -19,6 +19,8 @@ pub struct Playlist {
     /// With no levels, since the versions of one level share its id.
     pub project: Project,
     pub entries: Vec<Entry>,
+    #[serde(default, skip_serializing)]
+    fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,7 +115,7 @@ impl Playlist {
         tables.name.clone_from(&project.name);
         tables.tile_sets.extend(project.tile_sets.iter().find(|set| set.name == TERRAIN_SET).cloned());
         let (format, entries) = (PLAYLIST_FORMAT.to_owned(), entries.map(stripped).collect());
-        let list = Self { format, version: PLAYLIST_VERSION, project: tables, entries };
+        let list = Self { format, version: PLAYLIST_VERSION, project: tables, entries, fingerprint: Fingerprint };
         list.check().map(|()| list)
     }
 

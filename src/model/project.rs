@@ -8,13 +8,14 @@ use super::omit::{self, is_default};
 use super::{Enemy, EnemyId, Judgement, Level, Tower, TowerId};
 
 pub const FORMAT: &str = "wavewright-project";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Project {
     #[schemars(extend("const" = FORMAT))]
     format: String,
+    #[serde(deserialize_with = "migrated")]
     #[schemars(range(min = 1, max = VERSION))]
     version: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -30,6 +31,13 @@ pub struct Project {
     /// What was chosen when files were imported.
     #[serde(default, skip_serializing_if = "is_default")]
     pub imports: Vec<super::Remembered>,
+    #[serde(default, skip_serializing)]
+    fingerprint: super::Fingerprint,
+}
+
+/// Version 2 only adds fields, so a file of version 1 is one of version 2 as it stands.
+fn migrated<'de, D: serde::Deserializer<'de>>(version: D) -> Result<u32, D::Error> {
+    u32::deserialize(version).map(|_| VERSION)
 }
 
 impl Default for Project {
@@ -50,6 +58,7 @@ impl Project {
             levels,
             tile_sets: Vec::new(),
             imports: Vec::new(),
+            fingerprint: super::Fingerprint,
         }
     }
 

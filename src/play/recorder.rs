@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::formats::{FileError, FileKind, Replace, run_file};
+use crate::formats::{FileError, run_file, write_atomically};
 use crate::model::{Recording, Sitting};
 
 pub struct Recorder {
@@ -63,7 +63,7 @@ impl Recorder {
             // A tester may have moved the folder away to send it.
             fs::create_dir_all(&self.folder).map_err(|cause| FileError::Write { path: self.folder.clone(), cause })?;
             let path = self.folder.join(format!("run-{:016x}-{:02}.json", self.key, run.key()));
-            Replace::OwnKind.write_one(&path, FileKind::Run, run_file::to_text(run.get()))?;
+            write_atomically(&path, run_file::to_text(run.get()))?;
             run.remove();
         }
         Ok(())

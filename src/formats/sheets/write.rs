@@ -16,7 +16,8 @@ pub(super) fn needs_guard(text: &str) -> bool {
     text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '#', '/', '\'', '\t', '\r', '\n'])
 }
 
-/// It starts with a byte-order mark, without which Excel misreads names in other scripts.
+/// It starts with a byte-order mark, without which Excel misreads names in other scripts. Its last column is
+/// empty, for the fingerprint.
 pub fn to_csv(kind: Kind, project: &Project, levels: &[usize]) -> Vec<u8> {
     let rows: Vec<Value> = match kind {
         Kind::Enemies => project.enemies.iter().map(|enemy| json!(enemy)).collect(),
@@ -30,7 +31,7 @@ pub fn to_csv(kind: Kind, project: &Project, levels: &[usize]) -> Vec<u8> {
     [fields.iter().map(header).collect()]
         .into_iter()
         .chain(lines)
-        .try_for_each(|line| writer.write_record(line))
+        .try_for_each(|line: Vec<String>| writer.write_record(line.iter().map(String::as_str).chain([""])))
         .expect("memory takes every write");
     writer.into_inner().expect("memory takes every write")
 }
@@ -42,17 +43,6 @@ fn header(&(key, holds): &(&str, Holds)) -> String {
         }
         _ => key.to_owned(),
     }
-}
-
-/// Which table a file holds, if it starts exactly as ours do. A spreadsheet that saves it again changes the line ends.
-pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
-    let line = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes())?.split(|&byte| byte == b'\n').next()?;
-    let headers = Vec::from_iter(str::from_utf8(line).ok()?.split(','));
-    Kind::ALL.into_iter().find(|kind| {
-        let fields = kind.fields();
-        headers.iter().all(|own| fields.iter().any(|field| header(field) == *own))
-            && fields.iter().all(|field| !ALWAYS.contains(&field.0) || headers.contains(&header(field).as_str()))
-    })
 }
 
 fn cell(value: &Value) -> String {

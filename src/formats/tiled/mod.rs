@@ -7,7 +7,7 @@ mod tmx;
 mod write;
 
 pub use read::drawing;
-pub use write::{files, image_beside, is_ours};
+pub use write::{files, image_beside};
 
 /// The tile set of our own maps. Its tiles are the kinds of terrain in order, then the road, and then the wall.
 const TILE_SET: &str = "wavewright";

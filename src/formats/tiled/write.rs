@@ -19,15 +19,6 @@ fn tile_count(map: &Map) -> usize {
     if map.walls.is_empty() { ROAD } else { WALL }
 }
 
-/// Whether it is as we wrote it. Tiled indents what it saves, and orders it otherwise.
-pub fn is_ours(text: &str) -> bool {
-    let marks = [
-        format!(">\n<tileset firstgid=\"1\" name=\"{TILE_SET}\""),
-        format!("[{{\"firstgid\":1,\"name\":\"{TILE_SET}\""),
-    ];
-    marks.iter().any(|mark| text.contains(mark)) && (text.starts_with("<?xml") || text.starts_with(r#"{"type":"map""#))
-}
-
 pub fn image_beside(map: &Path) -> PathBuf {
     map.with_file_name(format!("{}-tiles.png", map.file_stem().unwrap_or_default().to_string_lossy()))
 }
