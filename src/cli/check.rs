@@ -23,7 +23,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
     output::warnings(&opened, &levels);
-    let results: Vec<_> = match arguments.game.settings(&opened, &levels)? {
+    let results: Vec<_> = match arguments.game.settings() {
         Some(settings) => game::measure(&mut opened, &levels, &settings)?.into_iter().map(|own| own.measured).collect(),
         None => {
             game::mention_judgements(&opened, &levels);

@@ -1,7 +1,8 @@
 //! `--game`: the flags, and what the commands say about a trial.
 
 use super::output;
-use crate::game::{GameSettings, MOST_SEEDS, Protocol, trial};
+use crate::game::{GameSettings, HOW_TO_MOVE, MOST_SEEDS, trial};
+use crate::model::Judgement;
 use crate::search::{Assessment, Progress};
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -11,9 +12,9 @@ pub struct GameArguments {
     /// Let this program be the judge, over JSON Lines on its standard input and output
     #[arg(long, value_name = "COMMAND")]
     game: Option<String>,
-    /// What the game is asked
-    #[arg(long, value_name = "N", requires = "game", default_value = "1")]
-    game_protocol: Protocol,
+    /// The protocol that the game speaks, which is 2
+    #[arg(long, value_name = "N", requires = "game", value_parser = protocol)]
+    game_protocol: Option<u32>,
     /// Talk over a loopback socket instead; the game is given WAVEWRIGHT_PORT and WAVEWRIGHT_TOKEN
     #[arg(long, requires = "game")]
     game_socket: bool,
@@ -28,22 +29,23 @@ pub struct GameArguments {
     game_players: u32,
 }
 
+fn protocol(text: &str) -> Result<u32, String> {
+    match text.parse() {
+        Ok(Judgement::PROTOCOL) => Ok(Judgement::PROTOCOL),
+        Ok(1) => Err(HOW_TO_MOVE.to_owned()),
+        _ => Err(format!("the protocol is {}", Judgement::PROTOCOL)),
+    }
+}
+
 impl GameArguments {
-    /// Refuses levels that the protocol cannot show, before any work is done on them.
-    pub fn settings(&self, opened: &Opened, levels: &[usize]) -> Result<Option<GameSettings>, Failure> {
-        let Some(command) = self.game.clone() else { return Ok(None) };
-        let settings = GameSettings {
-            command,
-            protocol: self.game_protocol,
+    pub fn settings(&self) -> Option<GameSettings> {
+        Some(GameSettings {
+            command: self.game.clone()?,
             socket: self.game_socket,
             seeds: self.game_seeds,
             patience: self.game_timeout,
             players: self.game_players,
-        };
-        for &level in levels {
-            settings.suit(&opened.stage(level)?)?;
-        }
-        Ok(Some(settings))
+        })
     }
 }
 

@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     levels.iter().try_for_each(|&level| opened.refuse_the_impossible(level))?;
     output::warnings(&opened, &levels);
 
-    let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(&opened, &levels)?, None);
+    let (mut results, mut game, mut failure) = (Vec::new(), arguments.game.settings(), None);
     for &level in &levels {
         let search = &mut opened.project.levels[level].search;
         search.seed = arguments.seed.map_or(search.seed, crate::seed::fold);

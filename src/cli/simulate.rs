@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             crowd.seed = crate::seed::fold(seed);
         }
     }
-    if let Some(settings) = arguments.game.settings(&opened, &levels)? {
+    if let Some(settings) = arguments.game.settings() {
         let judged = game::measure(&mut opened, &levels, &settings)?;
         match arguments.json {
             true => output::results(&opened, &Vec::from_iter(judged.into_iter().map(|own| own.measured)), true, false)?,

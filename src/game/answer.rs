@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Protocol;
 use super::error::Nonsense;
 use crate::model::{Unit, Units, limits};
 use crate::player::Outcome;
@@ -50,7 +49,6 @@ pub fn most_leaks(wave: &Schedule, enemies: &[f64]) -> f64 {
 
 /// What the answer to one request must fit.
 pub struct Expected<'a> {
-    pub protocol: Protocol,
     pub id: u64,
     /// The most leaks that each can have.
     pub waves: &'a [f64],
@@ -73,13 +71,12 @@ impl Expected<'_> {
     }
 
     fn parse(&self, line: &str) -> Result<Vec<Answer>, Nonsense> {
-        let unreadable = |cause| Nonsense::Unreadable { protocol: self.protocol as u32, cause };
-        let (what, answers) = match self.protocol {
-            Protocol::Fights => ("fight", vec![serde_json::from_str(line).map_err(unreadable)?]),
-            Protocol::Levels => ("play", serde_json::from_str::<LevelAnswer>(line).map_err(unreadable)?.waves),
-        };
-        let is_ours = serde_json::from_str::<Envelope>(line).map_err(unreadable)?.id == self.id as f64;
-        if is_ours { Ok(answers) } else { Err(Nonsense::WrongId { what, id: self.id }) }
+        let answers = serde_json::from_str::<LevelAnswer>(line).map_err(|cause| match serde_json::from_str(line) {
+            Ok(Answer { .. }) => Nonsense::SingleFight,
+            Err(_) => cause.into(),
+        })?;
+        let is_ours = serde_json::from_str::<Envelope>(line)?.id == self.id as f64;
+        if is_ours { Ok(answers.waves) } else { Err(Nonsense::WrongId(self.id)) }
     }
 
     fn check(&self, answers: &[Answer]) -> Result<(), Nonsense> {
@@ -95,8 +92,7 @@ impl Expected<'_> {
             given += answer.leaks;
             most += sent + answer.added.unwrap_or(0.0);
             if given > most {
-                let by_wave = (self.protocol == Protocol::Levels).then_some(index + 1);
-                return Err(Nonsense::TooManyLeaks { by_wave, given, most });
+                return Err(Nonsense::TooManyLeaks { by_wave: index + 1, given, most });
             }
         }
         Ok(())
@@ -124,6 +120,7 @@ impl Answer {
             lives: self.lives.unwrap_or(self.leaks),
             gold: Gold::from_coins(self.gold),
             duration: duration.unwrap_or_else(ours),
+            is_cut_short: false,
         }
     }
 }

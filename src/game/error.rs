@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use crate::player::Halt;
 
+pub const HOW_TO_MOVE: &str = "protocol 1, of single fights, is gone: answer each \"play\" request with {\"id\": ..., \
+    \"waves\": [{\"leaks\": ..., \"gold\": ...}, ...]}, as \"Moving from protocol 1\" in docs/your-game.md shows";
+
 #[derive(Debug, thiserror::Error)]
 pub enum GameError {
     #[error("the game's command is empty, or has an open quote")]
@@ -14,13 +17,11 @@ pub enum GameError {
     NotStarted { program: String, cause: std::io::Error },
     #[error("no loopback socket can be opened for the game: {0}")]
     NoSocket(std::io::Error),
-    #[error(
-        "level \"{0}\" has waves that overlap, building during waves, soldiers, spells or attacks on towers, which \
-         single fights cannot show; use protocol 2 (--game-protocol 2)"
-    )]
-    NeedsWholeLevels(crate::model::LevelId),
     #[error("the game {how}{}{}", clause("; it last printed: ", .last_words), clause("; ", .passed_over))]
     NoAnswer { how: Silence, last_words: Option<String>, passed_over: Option<Box<Misprint>> },
+    /// A game that knows no `play` request ends, or keeps silent, at the first.
+    #[error("{0}. It has answered no request; if it was written for \"fight\" requests, {HOW_TO_MOVE}")]
+    NeverAnswered(Box<GameError>),
     #[error("the game answered {line}, which makes no sense: {cause}")]
     Nonsense { line: String, cause: Nonsense },
     #[error("the game was cancelled")]
@@ -53,20 +54,21 @@ pub enum Silence {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Nonsense {
-    #[error("{cause}, for an answer in protocol {protocol}")]
-    Unreadable { protocol: u32, cause: serde_json::Error },
-    #[error("the {what}'s id was {id}")]
-    WrongId { what: &'static str, id: u64 },
+    #[error(transparent)]
+    Unreadable(#[from] serde_json::Error),
+    #[error("it is the answer to one fight, and {HOW_TO_MOVE}")]
+    SingleFight,
+    #[error("the play's id was {0}")]
+    WrongId(u64),
     #[error("a number is negative or absurdly large")]
     OutOfBounds,
     #[error("it has {given} waves, and {sent} were sent")]
     WrongLength { given: usize, sent: usize },
     #[error(
-        "it has more leaks than enemies{}: {given}, where at most {most} can get through (if your game adds enemies \
-         of its own, give their number as \"added\")",
-        clause(" by the end of wave ", .by_wave)
+        "it has more leaks than enemies by the end of wave {by_wave}: {given}, where at most {most} can get through \
+         (if your game adds enemies of its own, give their number as \"added\")"
     )]
-    TooManyLeaks { by_wave: Option<usize>, given: f64, most: f64 },
+    TooManyLeaks { by_wave: usize, given: f64, most: f64 },
 }
 
 impl From<GameError> for Halt {

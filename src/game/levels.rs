@@ -1,4 +1,4 @@
-//! Protocol 2: the game plays whole levels, and keeps its own clock and purse.
+//! The game plays whole levels, and keeps its own clock and purse.
 //!
 //! A fixed player's list goes to the game as it is. Any other player decides in our simulator, and the game gets
 //! those purchases with their times.

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Expected, most_leaks, most_leaks_of_enemies};
 use super::copy::Copy;
-use super::{GameError, GameSettings, Protocol, lock};
+use super::{GameError, GameSettings, lock};
 use crate::formats::export::{Clock, Forces, Map, Tables};
-use crate::model::{Project, Unit, Units};
+use crate::model::{Judgement, Project, Unit, Units};
 use crate::player::{Builder, Stage};
 use crate::sim::Schedule;
 
@@ -33,6 +33,7 @@ pub struct Line<'a> {
     known: Mutex<HashMap<u64, Vec<Answer>>>,
     requests: AtomicU64,
     fights: AtomicU64,
+    has_answered: AtomicBool,
 }
 
 impl<'a> Line<'a> {
@@ -47,16 +48,14 @@ impl<'a> Line<'a> {
         let (level, units) = (&stage.level, project.units);
         let mut greeting = json!(Tables::of(project));
         greeting["type"] = json!("level");
-        greeting["protocol"] = json!(settings.protocol as u32);
+        greeting["protocol"] = json!(Judgement::PROTOCOL);
         greeting["level"] = json!(level.id);
         greeting["map"] = json!(Map::of(&level.map, &units));
-        if settings.protocol == Protocol::Levels {
             greeting["gold"] = json!(level.gold);
             greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
             let parts = [json!(Clock::of(stage, &units)), json!(Forces::of(level, &units))];
             for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
                 greeting[key] = value.clone();
-            }
         }
         let greeting = greeting.to_string();
         let idle = Mutex::new(vec![Copy::start(settings, &greeting, cancel)?]);
@@ -71,6 +70,7 @@ impl<'a> Line<'a> {
             known: Mutex::default(),
             requests: 0.into(),
             fights: 0.into(),
+            has_answered: false.into(),
         })
     }
 
@@ -118,9 +118,15 @@ impl<'a> Line<'a> {
         request["seed"] = json!(seed);
         let idle = lock(&self.idle).pop();
         let mut copy = idle.map_or_else(|| Copy::start(self.settings, &self.greeting, self.cancel), Ok)?;
-        let expected = Expected { protocol: self.settings.protocol, id, waves };
+        let expected = Expected { id, waves };
         let patience = Duration::from_secs(self.settings.patience.into());
-        let answers = copy.ask(request.to_string(), &expected, patience, self.cancel)?;
+        let answers = copy.ask(request.to_string(), &expected, patience, self.cancel).map_err(|error| match error {
+            GameError::NoAnswer { .. } if !self.has_answered.load(Ordering::Relaxed) => {
+                GameError::NeverAnswered(error.into())
+            }
+            error => error,
+        })?;
+        self.has_answered.store(true, Ordering::Relaxed);
         lock(&self.idle).push(copy);
         Ok(answers)
     }

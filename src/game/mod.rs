@@ -1,14 +1,13 @@
-//! The designer's own game, run headless, as the judge. `docs/your-game.md` gives the protocols.
+//! The designer's own game, run headless, as the judge. `docs/your-game.md` gives the protocol.
 //!
 //! `words` splits a game's command, and `family` starts and ends its processes. `copy` talks to one running game,
-//! through `socket` and `output`, and `answer` reads what it says. `line` shares requests among the copies. `fights` and
-//! `levels` are the judges of protocols 1 and 2.
+//! through `socket` and `output`, and `answer` reads what it says. `line` shares requests among the copies, and `levels`
+//! is the judge that makes them.
 
 mod answer;
 mod copy;
 mod error;
 mod family;
-mod fights;
 mod levels;
 mod line;
 mod output;
@@ -20,25 +19,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::player::Stage;
-pub use error::GameError;
+pub use error::{GameError, HOW_TO_MOVE};
 pub use trial::{Trial, trial};
 pub use words::Quoting;
 
 /// The most seeds that one figure is averaged over.
 pub const MOST_SEEDS: u32 = 1_000;
-
-/// What the game is asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    /// One fight at a time, from a clean start
-    #[value(name = "1")]
-    Fights = 1,
-    /// Whole levels, with timed builds
-    #[value(name = "2")]
-    Levels = 2,
-}
 
 /// A setting of this computer's. It is never read from a project file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +32,6 @@ pub enum Protocol {
 pub struct GameSettings {
     /// A program and its arguments, quoted by this system's [`Quoting`]. No shell runs it.
     pub command: String,
-    pub protocol: Protocol,
     /// Talk over a loopback socket, not over the game's standard input and output.
     pub socket: bool,
     /// Each request is played with this many seeds, and the results are averaged.
@@ -59,19 +44,13 @@ pub struct GameSettings {
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { command: String::new(), protocol: Protocol::Fights, socket: false, seeds: 3, patience: 20, players: 15 }
+        Self { command: String::new(), socket: false, seeds: 3, patience: 20, players: 15 }
     }
 }
 
 impl GameSettings {
     fn seeds(&self) -> u32 {
         self.seeds.clamp(1, MOST_SEEDS)
-    }
-
-    /// Refuses a level that the protocol cannot show.
-    pub fn suit(&self, stage: &Stage) -> Result<(), GameError> {
-        let is_too_simple = self.protocol == Protocol::Fights && !stage.has_separate_fights;
-        if is_too_simple { Err(GameError::NeedsWholeLevels(stage.level.id.clone())) } else { Ok(()) }
     }
 }
 

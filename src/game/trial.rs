@@ -1,11 +1,10 @@
 //! A level tried in the game: measured there, and corrected first if asked.
 
-use super::fights::FightJudge;
 use super::levels::LevelJudge;
 use super::line::Line;
-use super::{GameError, GameSettings, MOST_SEEDS, Protocol};
+use super::{GameError, GameSettings, MOST_SEEDS};
 use crate::model::{Player, Project};
-use crate::player::{Builder, Draw, Halt, Judge, LevelReport, Source, Stage, measure};
+use crate::player::{Builder, Draw, Halt, LevelReport, Source, Stage, measure};
 use crate::search::{self, Progress};
 use crate::sim::Lineup;
 
@@ -28,7 +27,7 @@ impl Trial {
     }
 }
 
-/// Fails only if the game cannot be started, or its protocol cannot show this level.
+/// Fails only if the game cannot be started.
 pub fn trial(
     settings: &GameSettings,
     project: &Project,
@@ -36,21 +35,17 @@ pub fn trial(
     corrects: bool,
     progress: &Progress,
 ) -> Result<Trial, GameError> {
-    settings.suit(stage)?;
     let is_crowd = matches!(stage.level.player, Player::Crowd(_));
     let seeds_each = if is_crowd { settings.seeds() } else { 1 };
     let line = Line::open(settings, project, stage, seeds_each, &progress.abandoned)?;
-    let judge: &dyn Judge = match settings.protocol {
-        Protocol::Fights => &FightJudge(&line),
-        Protocol::Levels => &LevelJudge(&line),
-    };
+    let judge = &LevelJudge(&line);
     let (lineups, halt) = match corrects {
         true => search::correct(stage, &players(settings, stage, Draw::Training), judge, progress),
         false => (stage.lineups(), None),
     };
     let reported = players(settings, stage, Draw::Reported);
     let report = halt.map_or_else(|| measure(stage, judge, &reported, &lineups, &progress.abandoned), Err);
-    let source = Source::Game { protocol: settings.protocol as u32, seeds: settings.seeds() };
+    let source = Source::Game { seeds: settings.seeds() };
     let report = report.map(|report| LevelReport { source, fights: line.fights(), ..report });
     Ok(Trial { lineups, report, fights_in_game: line.fights() })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Judgement {
     /// A digest of what the game was given. The figures count for as long as the level has the same.
     pub basis: u32,
+    /// Only the figures of protocol 2, which plays whole levels, count.
     pub protocol: u32,
     /// Each player's figure is a mean over this many seeds.
     pub seeds: u32,
@@ -17,6 +18,10 @@ pub struct Judgement {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crowd: Option<CrowdReport>,
     pub waves: Vec<JudgedWave>,
+}
+
+impl Judgement {
+    pub const PROTOCOL: u32 = 2;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -28,8 +28,9 @@ pub struct Level {
     pub income: f64,
     #[serde(default = "omit::refund", skip_serializing_if = "omit::is_refund")]
     pub refund: f64,
-    #[serde(default = "omit::time_limit", skip_serializing_if = "omit::is_time_limit")]
-    pub time_limit: f64,
+    /// Seconds from a wave's last spawn until its survivors count as leaks. If unset, only a stalled fight is ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub time_limit: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay_from: DelayFrom,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -118,14 +119,15 @@ impl Metric {
 }
 
 impl Level {
+    pub const TIME_LIMIT: Bounds = Bounds(1.0, 3_600.0);
+    /// With no time limit, the seconds after its last spawn for which even a stalled wave goes on.
+    pub const STALL_SECONDS: f64 = 600.0;
     pub const FIELDS: &[Field<Self>] = fields! {
         gold, "Start gold", Gold, Basics, Bounds::AMOUNT, "What the player has before the first wave.";
         wave_bonus, "Wave bonus", Gold, Basics, Bounds::AMOUNT, "Paid at the end of every wave.";
         income, "Income", GoldPerSecond, Basics, Bounds(0.0, 1e6), "Paid for every second of every wave and break.";
         interest, "Interest", Share, Basics, Bounds::SHARE, "The share of the gold in hand that is paid as each wave starts.";
         refund, "Refund", Share, Basics, Bounds::SHARE, "The share of all that a tower cost that selling it returns.";
-        time_limit, "Time limit", Seconds, Basics, Bounds(1.0, 3_600.0),
-            "A wave ends this long after its last spawn, and survivors count as leaks.";
     };
 
     /// A level on a small starter map with a gentle curve and no groups yet.
@@ -140,7 +142,7 @@ impl Level {
             wave_bonus: 0.0,
             income: 0.0,
             refund: omit::refund(),
-            time_limit: omit::time_limit(),
+            time_limit: None,
             delay_from: DelayFrom::Clear,
             building: BuildTime::Breaks,
             interest: 0.0,

@@ -22,7 +22,6 @@ constant_default!(half, is_half, f64, 0.5);
 constant_default!(one_life, is_one_life, u32, 1);
 constant_default!(pool_size, is_pool_size, u32, 1);
 constant_default!(wave_delay, is_wave_delay, f64, 10.0);
-constant_default!(time_limit, is_time_limit, f64, 600.0);
 constant_default!(yes, is_yes, bool, true);
 constant_default!(crit_factor, is_crit_factor, f64, 2.0);
 constant_default!(ramp_limit, is_ramp_limit, f64, 3.0);

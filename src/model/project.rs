@@ -108,7 +108,8 @@ impl Project {
 
     fn digest(&self, level: &Level, waves: Value) -> u32 {
         let tables = json!([super::look::left_out(&self.enemies), super::look::left_out(&self.towers)]);
-        let economy = [level.gold, level.wave_bonus, level.income, level.refund, level.time_limit];
+        let time_limit = level.time_limit.unwrap_or(Level::STALL_SECONDS);
+        let economy = [level.gold, level.wave_bonus, level.income, level.refund, time_limit];
         let ground = (&level.map.paths, &level.map.slots, level.max_towers);
         let mut all = json!([tables, waves, economy, ground, level.metric, level.enemy_pool, level.player]).to_string();
         // Only where they are set, so that the digests in files without them still hold.
@@ -132,6 +133,6 @@ impl Project {
     pub fn judgement<'a>(&self, level: &'a Level) -> Option<&'a Judgement> {
         let is_current =
             |own: &&Judgement| own.waves.len() == level.waves.len() && own.basis == self.basis_of_play(level);
-        level.judgement.as_ref().filter(is_current)
+        level.judgement.as_ref().filter(|judgement| judgement.protocol == Judgement::PROTOCOL).filter(is_current)
     }
 }

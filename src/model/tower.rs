@@ -141,7 +141,7 @@ impl Tower {
     pub const WIDEST_FOOTPRINT: f64 = 16.0;
     pub const FIELDS: &[Field<Self>] = fields! {
         damage, "Damage", Hp, Basics, Bounds::AMOUNT, "Damage of one hit.";
-        interval, "Interval", Seconds, Basics, Bounds(0.0001, 3_600.0), "Time between two shots; at least one tick.";
+        interval, "Interval", Seconds, Basics, Bounds(0.0001, 3_600.0), "Time between two shots.";
         range, "Range", Tiles, Basics, Bounds::RADIUS, "From the tower's centre to the enemy's.";
         cost, "Cost", Gold, Basics, Bounds::AMOUNT, "Price to build it or, for an upgrade, the price of that step.";
         min_range, "Min range", Tiles, Aim, Bounds::RADIUS, "It cannot target an enemy that is nearer than this.";
@@ -238,7 +238,7 @@ impl Tower {
 
     /// The mean against one unprotected enemy that stays in range, before any ramping up, with its soldiers.
     pub fn damage_per_second(&self) -> f64 {
-        let interval = self.interval.max(1.0 / 60.0);
+        let interval = self.interval;
         let hit = self.damage * (1.0 + self.crit_chance * (self.crit_factor - 1.0));
         let blows = self.soldiers.as_ref().map_or(0.0, |own| f64::from(own.count) * own.damage / own.interval);
         (hit / interval + self.dot * (self.dot_time / interval).min(1.0)) * (1.0 - self.miss_chance) + blows

@@ -63,6 +63,11 @@ impl Troop {
         speed, "Walks at", TilesPerSecond, Basics, Bounds(0.01, 1_000.0), "How fast it goes to where it is sent.";
     };
 
+    /// With the type of damage of the tower or spell that sends it, unless it has its own.
+    fn sent_by(&self, damage_type: &Option<DamageType>) -> Self {
+        Self { damage_type: self.damage_type.clone().or_else(|| damage_type.clone()), ..self.clone() }
+    }
+
     /// One soldier's blows, as the tower that would deal them.
     pub fn weapon(&self, id: &str, name: &str) -> Tower {
         Tower {
@@ -163,6 +168,11 @@ impl Spell {
         if self.name.is_empty() { &self.id.0 } else { &self.name }
     }
 
+    /// Its soldiers as they fight.
+    pub fn troop(&self) -> Option<Troop> {
+        self.soldiers.as_ref().map(|troop| troop.sent_by(&self.damage_type))
+    }
+
     /// Its blast, as the tower that would deal it.
     pub fn weapon(&self) -> Tower {
         Tower {
@@ -180,6 +190,13 @@ impl Spell {
             knockback: self.knockback,
             ..Tower::new(&self.id.0)
         }
+    }
+}
+
+impl Tower {
+    /// Its soldiers as they fight.
+    pub fn troop(&self) -> Option<Troop> {
+        self.soldiers.as_ref().map(|troop| troop.sent_by(&self.damage_type))
     }
 }
 

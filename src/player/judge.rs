@@ -26,6 +26,8 @@ pub struct Outcome {
     pub gold: Gold,
     /// From the wave's start to its end.
     pub duration: Ticks,
+    /// As [`Tally::is_cut_short`]. A game does not say.
+    pub is_cut_short: bool,
 }
 
 impl Outcome {
@@ -42,6 +44,7 @@ impl From<Tally> for Outcome {
             lives: tally.lives.into(),
             gold: tally.gold,
             duration: tally.end - tally.start,
+            is_cut_short: tally.is_cut_short,
         }
     }
 }

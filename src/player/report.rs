@@ -14,15 +14,14 @@ pub enum Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Simulator,
-    Game { protocol: u32, seeds: u32 },
+    Game { seeds: u32 },
 }
 
 /// Reads on from "measured".
 impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self::Game { protocol, seeds } = *self else { return f.write_str("by Wavewright's simulator") };
-        let what = if protocol == 1 { "single fights" } else { "whole levels" };
-        write!(f, "in your game, on {what}, over {seeds} seed{}", if seeds == 1 { "" } else { "s" })
+        let Self::Game { seeds } = *self else { return f.write_str("by Wavewright's simulator") };
+        write!(f, "in your game, over {seeds} seed{}", if seeds == 1 { "" } else { "s" })
     }
 }
 
@@ -179,12 +178,12 @@ impl LevelReport {
 
     /// What a project keeps of it, if a game measured it.
     pub fn judgement(&self, basis: u32) -> Option<Judgement> {
-        let Source::Game { protocol, seeds } = self.source else { return None };
+        let Source::Game { seeds } = self.source else { return None };
         let waves =
             self.waves.iter().map(|own| JudgedWave { measured: own.measured, band: own.band, interval: own.interval });
         Some(Judgement {
             basis,
-            protocol,
+            protocol: Judgement::PROTOCOL,
             seeds,
             players: self.plays as u32,
             lives_lost: self.lives_lost,
@@ -205,7 +204,7 @@ impl LevelReport {
             crowd: judgement.crowd.clone(),
             plays: judgement.players as usize,
             members: (judgement.players as usize).saturating_sub(level.player.layouts().len()),
-            source: Source::Game { protocol: judgement.protocol, seeds: judgement.seeds },
+            source: Source::Game { seeds: judgement.seeds },
             game_failed: false,
             fights: self.fights,
         }

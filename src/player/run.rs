@@ -165,7 +165,7 @@ impl Run {
     ///
     /// Where waves are separate fights, the `known` outcome of this one is taken instead of fighting it.
     pub fn go_to_next_wave(&mut self, stage: &Stage, player: &Builder, script: &Script, known: Option<Outcome>) {
-        if let Some(Outcome { leaks, lives, gold, duration }) = known.filter(|_| stage.has_separate_fights) {
+        if let Some(Outcome { leaks, lives, gold, duration, .. }) = known.filter(|_| stage.has_separate_fights) {
             self.take_turn(stage, player, script);
             self.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
         }

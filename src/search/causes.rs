@@ -2,7 +2,7 @@
 
 use super::constraints::{Constraints, WaveConstraints};
 use super::variation::{Freedom, Variation, scaled};
-use crate::model::{Metric, Span, limits};
+use crate::model::{Level, Metric, Span, limits};
 use crate::player::{Builder, Halt, Judge, LevelReport, Run, Standing, Statistic, WaveReport, grade, run_before};
 use crate::sim::damage::MeanShot;
 use crate::sim::{EnemyKind, Hp, Lineup, Script, Squad, Ticks};
@@ -31,6 +31,11 @@ impl Inquiry<'_> {
         let is_whole = self.players.len() == 1 || Statistic::of(self.players) == Statistic::Median;
         let plain = if level.metric == Metric::Load && result.target > limits::LOAD {
             "no load is that high, so lower the target"
+        } else if result.measured > result.target && self.is_cut_short(index)? {
+            match level.time_limit {
+                Some(_) => "the level's time limit ends it with enemies still on their way, and they count as leaks; raise or clear the limit",
+                None => "its fight stalls, with enemies that can neither get on nor be killed, and they count as leaks; weaken what holds them, or what keeps them alive",
+            }
         } else if level.waves[index].locked {
             "it is locked, so edit its groups or unlock it"
         } else if self.constraints.waves[index].allowed.is_empty() {
@@ -80,6 +85,17 @@ impl Inquiry<'_> {
         } else {
             format!(", though one would fit in wave {number}; make it that wave's feature")
         })
+    }
+
+    /// For the wave's median player.
+    fn is_cut_short(&self, index: usize) -> Result<bool, Halt> {
+        let (stage, result) = (self.constraints.stage, &self.report.waves[index]);
+        if result.end - result.start < stage.level.time_limit.unwrap_or(Level::STALL_SECONDS) - Ticks::ONE.seconds() {
+            return Ok(false);
+        }
+        let player = &self.players[result.witnesses[Standing::Median as usize]];
+        let run = run_before(stage, self.judge, player, self.script, index)?;
+        Ok(self.judge.play(stage, player, &run, self.script)?.outcome()?.is_cut_short)
     }
 
     fn probing(&self, index: usize) -> Result<Probing<'_>, Halt> {

@@ -44,7 +44,7 @@ pub struct Terms {
     /// By wave.
     pub delays: Vec<Ticks>,
     pub bonuses: Vec<Gold>,
-    pub time_limit: Ticks,
+    pub time_limit: Option<Ticks>,
     pub gold: Gold,
     /// Coins a second.
     pub income: f64,
@@ -62,7 +62,7 @@ impl Terms {
             building: level.building,
             delays: level.waves.iter().map(|wave| Ticks::from_seconds(wave.delay)).collect(),
             bonuses: level.waves.iter().map(|wave| Gold::from_coins(level.wave_bonus + wave.bonus)).collect(),
-            time_limit: Ticks::from_seconds(level.time_limit),
+            time_limit: level.time_limit.map(Ticks::from_seconds),
             gold: Gold::from_coins(level.gold),
             income: level.income,
             early_bonus: level.early_bonus,
@@ -243,7 +243,7 @@ impl Forces {
         let mut own = Self { rows: project.towers.clone(), ..Self::default() };
         for tower in &project.towers {
             let name = format!("{} soldiers", tower.title());
-            let troop = tower.soldiers.as_ref().map(|troop| own.add_troop(troop, &tower.id.0, &name));
+            let troop = tower.troop().map(|troop| own.add_troop(&troop, &tower.id.0, &name));
             own.of_towers.push(troop);
         }
         for hero in &level.heroes {
@@ -255,7 +255,7 @@ impl Forces {
                 weapon: own.add_weapon(spell.weapon()),
                 hero: hero.map(HeroKind),
                 delay: Ticks::from_seconds(spell.delay),
-                troop: spell.soldiers.as_ref().map(|troop| own.add_troop(troop, &spell.id.0, spell.title())),
+                troop: spell.troop().map(|troop| own.add_troop(&troop, &spell.id.0, spell.title())),
                 lasts: Ticks::from_seconds(spell.lasts),
             };
             own.spells.push(stats);

@@ -1,6 +1,6 @@
 //! The state of the field, and the rules for entering, leaking and dying. Both engines call these.
 
-use super::Ticks;
+use super::{Interval, Ticks};
 use super::body::{Body, BodyId, Lasting, SegmentHint};
 use super::defence::Coverage;
 use super::dice::Dice;
@@ -8,7 +8,7 @@ use super::event::Share;
 use super::healing::Healing;
 use super::soldier::Troops;
 use super::swarm::Member;
-use super::waves::{Active, Waves};
+use super::waves::{Active, MOST_LOOKS, Waves};
 use super::weapons::{Shot, Turret};
 use super::{Arena, Distance, EnemyKind, Event, Gold, Hp, Observer, Point, RoadIndex, Routes, Script, Tag, Tally};
 
@@ -225,11 +225,13 @@ impl Battle {
             stunned_until: Ticks::ZERO,
             paused_until: Ticks::ZERO,
             next_attack: if stats.attack.is_some() { self.now } else { Ticks::NEVER },
+            carried: Interval::ZERO,
             holder: None,
+            least_left: None,
         });
         self.field.push(id);
         if stats.heal > Hp::ZERO {
-            self.healing.add_healer(id, self.now + stats.heal_interval);
+            self.healing.add_healer(id, Interval::TICK * self.now + stats.heal_interval);
         }
         engine.entered(setup, id, &mut self.bodies[id]);
     }
@@ -254,7 +256,7 @@ impl Battle {
             }
             if self.waves.active[wave].is_cleared() {
                 self.waves.next_end =
-                    self.waves.next_end.min(self.waves.active[wave].latest_end(setup.arena, setup.script));
+                    self.waves.next_end.min(self.waves.active[wave].next_end(setup.arena, setup.script));
             }
         }
         self.fallen.clear();
@@ -299,19 +301,38 @@ impl Battle {
         });
     }
 
-    /// Ends the waves that have nothing left, and those whose time is up, when survivors count as leaks.
+    /// Ends the waves that have nothing left, and those that have stalled or whose time is up, when survivors count as leaks.
     #[inline]
     pub fn end_due_waves(&mut self, setup: &Setup, engine: &mut impl Engine) {
         if self.waves.next_end > self.now {
             return;
         }
-        let is_due = |own: &Active, now| own.latest_end(setup.arena, setup.script) <= now;
+        let is_due = |own: &Active, now| own.next_end(setup.arena, setup.script) <= now;
         while let Some(wave) = self.waves.active.iter().position(|own| is_due(own, self.now)) {
-            if !self.waves.active[wave].is_cleared() {
+            let is_cut_short = !self.waves.active[wave].is_cleared();
+            if is_cut_short && setup.arena.terms.time_limit.is_none() && self.finds_headway(wave) {
+                continue;
+            }
+            if is_cut_short {
                 self.leak_survivors(setup, engine, wave);
             }
-            self.ended.push(Tally { end: self.now, ..self.waves.active.remove(wave).tally });
+            self.ended.push(Tally { end: self.now, is_cut_short, ..self.waves.active.remove(wave).tally });
         }
+        self.waves.look_ahead(setup.arena, setup.script);
+    }
+
+    /// Looks at a wave, and says whether anything of it has made headway since the last look.
+    #[cold]
+    fn finds_headway(&mut self, wave: usize) -> bool {
+        let active = &mut self.waves.active[wave];
+        let gone = active.tally.killed + active.tally.leaks;
+        let mut is_found = std::mem::replace(&mut active.gone_at_last_look, gone) != gone;
+        active.looks += 1;
+        for &id in &self.field {
+            let body = &mut self.bodies[id];
+            is_found |= body.tag.wave as usize == active.tally.wave && body.has_made_headway(self.now, MOST_LOOKS);
+        }
+        is_found
     }
 
     fn leak_survivors(&mut self, setup: &Setup, engine: &mut impl Engine, wave: usize) {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::road::Segment;
 use super::soldier::SoldierId;
 use super::swarm::Member;
-use super::{Arena, Distance, EnemyKind, Hp, Point, RoadIndex, Routes, Tag, Ticks};
+use super::{Arena, Distance, EnemyKind, Hp, Interval, Point, RoadIndex, Routes, Tag, Ticks};
 
 /// A place in the battle's list of bodies, so the lower id is the earlier spawn. It holds until the next wave starts.
 pub type BodyId = usize;
@@ -98,7 +98,10 @@ pub struct Body {
     pub stunned_until: Ticks,
     pub paused_until: Ticks,
     pub next_attack: Ticks,
+    pub carried: Interval,
     pub holder: Option<SoldierId>,
+    /// The least road, and the least HP and shield, that it has had left at a look for headway.
+    pub least_left: Option<(Distance, Hp)>,
 }
 
 impl Body {
@@ -188,6 +191,16 @@ impl Body {
         }
         self.holder = holder;
         self.stopped_until = if holder.is_some() { Ticks::NEVER } else { self.stunned_until.max(self.paused_until) };
+    }
+
+    /// Whether it is nearer to the end of its road, or to death, than at any look before, by one of so many `parts`
+    /// of what was left.
+    pub fn has_made_headway(&mut self, now: Ticks, parts: i64) -> bool {
+        let (road, health) = (self.road_end - self.along_at(now), self.hp_at(now) + self.shield);
+        let before = self.least_left;
+        self.least_left = Some(before.map_or((road, health), |least| (least.0.min(road), least.1.min(health))));
+        let is_less = |left: i64, least: i64| left < least - least / parts;
+        before.is_none_or(|least| is_less(road.0, least.0.0) || is_less(health.0, least.1.0))
     }
 
     /// A stunned enemy does not attack.

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::dice::{Dice, Roll};
-use super::{Distance, EnemyStats, Hp, Routes, Ticks};
+use super::{Distance, EnemyStats, Hp, Interval, Routes, Ticks};
 use crate::model::{Tower, Troop};
 
 /// Tiles a second that an enemy is taken to walk, when a knockback is compared with a slow.
@@ -28,11 +28,11 @@ pub struct Strengths {
     pub strip: Hp,
     /// HP a tick, and the ticks of it that one shot adds.
     pub burn: Hp,
-    pub burn_time: Ticks,
+    pub burn_ticks: f64,
 }
 
 impl Strengths {
-    pub(super) fn of(effects: &[Effect], interval: Ticks, soldiers: Option<&Troop>) -> Self {
+    pub(super) fn of(effects: &[Effect], interval: Interval, soldiers: Option<&Troop>) -> Self {
         let held = soldiers.map_or(0, |troop| troop.count * troop.holds);
         let mut strengths = Self { hindrance: f64::from(held) / USUAL_CROWD, ..Self::default() };
         effects.iter().for_each(|effect| effect.add_to(&mut strengths, interval));
@@ -45,7 +45,7 @@ trait Rule: Sized {
     /// `None` if this tower does not have it.
     fn of(tower: &Tower) -> Option<Self>;
     fn apply(&self, contact: &Contact, body: &mut Body);
-    fn add_to(&self, strengths: &mut Strengths, interval: Ticks);
+    fn add_to(&self, strengths: &mut Strengths, interval: Interval);
 }
 
 macro_rules! effects {
@@ -67,7 +67,7 @@ macro_rules! effects {
                 }
             }
 
-            fn add_to(&self, strengths: &mut Strengths, interval: Ticks) {
+            fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
                 match self {
                     $(Self::$name(own) => own.add_to(strengths, interval)),*
                 }
@@ -96,7 +96,7 @@ impl Rule for Slow {
         }
     }
 
-    fn add_to(&self, strengths: &mut Strengths, _: Ticks) {
+    fn add_to(&self, strengths: &mut Strengths, _: Interval) {
         strengths.hindrance += self.share;
     }
 }
@@ -117,9 +117,9 @@ impl Rule for Burn {
         body.burn.apply(self.per_tick.scaled(contact.multiplier), contact.now, self.time);
     }
 
-    fn add_to(&self, strengths: &mut Strengths, interval: Ticks) {
+    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
         strengths.burn = self.per_tick;
-        strengths.burn_time = self.time.min(interval);
+        strengths.burn_ticks = (self.time.0 as f64).min(interval.0 as f64 / Interval::TICK.0 as f64);
     }
 }
 
@@ -139,7 +139,7 @@ impl Rule for Strip {
         body.strip.apply(self.armour, contact.now, self.time);
     }
 
-    fn add_to(&self, strengths: &mut Strengths, _: Ticks) {
+    fn add_to(&self, strengths: &mut Strengths, _: Interval) {
         strengths.strip = self.armour;
     }
 }
@@ -162,7 +162,7 @@ impl Rule for Stun {
         }
     }
 
-    fn add_to(&self, strengths: &mut Strengths, interval: Ticks) {
+    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
         strengths.hindrance += self.chance * self.time.seconds() / interval.seconds();
     }
 }
@@ -181,7 +181,7 @@ impl Rule for Knockback {
         }
     }
 
-    fn add_to(&self, strengths: &mut Strengths, interval: Ticks) {
+    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
         strengths.hindrance += self.0.tiles() / USUAL_SPEED / interval.seconds();
     }
 }

@@ -44,18 +44,19 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 
     battle.land_due_shots(setup, engine);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
-        if battle.turrets[index].ready_at <= battle.now && gun.fires {
-            match choose_target(setup, battle, engine, index) {
-                Some(target) => battle.engage(setup, engine, index, target),
-                None => battle.turrets[index].lock = None,
-            }
+        while battle.turrets[index].ready_at <= battle.now && gun.fires {
+            let Some(target) = choose_target(setup, battle, engine, index) else {
+                battle.turrets[index].lock = None;
+                break;
+            };
+            battle.engage(setup, engine, index, target);
         }
     }
 
     battle.land_due_casts(setup, engine);
     (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
     for index in (0..battle.field.len()).take_while(|_| setup.arena.has_attacks) {
-        battle.enemy_attacks(setup, engine, battle.field[index]);
+        while battle.enemy_attacks(setup, engine, battle.field[index]).is_some() {}
     }
 
     battle.remove_fallen(setup, engine);

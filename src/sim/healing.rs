@@ -2,15 +2,15 @@
 
 use super::battle::{Battle, Engine, Setup};
 use super::body::BodyId;
-use super::{Event, Observer, Ticks};
+use super::{Event, Interval, Observer, Ticks};
 
 /// With more wounded than this, a healer asks the engine who is near instead of looking at each of them.
 const FEW_WOUNDED: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Healing {
-    /// In the order they entered, each with a tick at which it heals. That falls behind while nobody is hurt.
-    healers: Vec<(BodyId, Ticks)>,
+    /// In the order they entered, each with a moment at which it heals. That falls behind while nobody is hurt.
+    healers: Vec<(BodyId, Interval)>,
     /// All who lack HP and can be healed, and some who no longer do.
     wounded: Vec<BodyId>,
     /// No healer heals before this.
@@ -18,9 +18,9 @@ pub struct Healing {
 }
 
 impl Healing {
-    pub fn add_healer(&mut self, id: BodyId, first_heal: Ticks) {
+    pub fn add_healer(&mut self, id: BodyId, first_heal: Interval) {
         self.healers.push((id, first_heal));
-        self.earliest = self.earliest.min(first_heal);
+        self.earliest = self.earliest.min(first_heal.ticks());
     }
 
     #[inline]
@@ -35,7 +35,7 @@ impl Healing {
     }
 
     pub fn renumber(&mut self, new: impl Fn(BodyId) -> Option<BodyId>) {
-        self.healers = self.healers.iter().filter_map(|&(id, tick)| Some((new(id)?, tick))).collect();
+        self.healers = self.healers.iter().filter_map(|&(id, due)| Some((new(id)?, due))).collect();
         self.wounded = self.wounded.iter().filter_map(|&id| new(id)).collect();
     }
 }
@@ -57,14 +57,15 @@ impl Battle {
         self.discharge_the_healthy();
         for (healer, due) in &mut healers {
             let interval = setup.arena[self.bodies[*healer].kind].heal_interval;
-            if *due < self.now {
-                *due += interval * Ticks::to_cover((self.now - *due).0, interval.0);
+            let missed = Interval::TICK * self.now - Interval::TICK.scaled(0.5) - *due;
+            if missed > Interval::ZERO {
+                *due += interval * Ticks::to_cover(missed.0, interval.0);
             }
-            if *due == self.now {
+            while due.ticks() == self.now {
                 *due += interval;
                 self.heal_around(setup, engine, *healer);
             }
-            self.healing.earliest = self.healing.earliest.min(*due);
+            self.healing.earliest = self.healing.earliest.min(due.ticks());
         }
         self.healing.healers = healers;
     }

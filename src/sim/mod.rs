@@ -54,6 +54,6 @@ pub use scene::{Recent, Scene, SceneEnemy, SceneShot, SceneSoldier, SceneTower};
 pub use schedule::{Lineup, Schedule, Script, Squad};
 pub use soldier::{Soldier, Source};
 pub use stats::{EnemyKind, EnemyStats, HeroKind, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
-pub use units::{Distance, Gold, Hp, Point, Ticks};
+pub use units::{Distance, Gold, Hp, Interval, Point, Ticks};
 pub use waves::Tally;
 pub use world::{Stop, Wake, World};

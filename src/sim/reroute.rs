@@ -95,6 +95,7 @@ impl Battle {
         }
         for (id, along) in places {
             self.bodies[id].put_at(&routes, along);
+            self.bodies[id].least_left = None;
         }
         routes
     }

@@ -64,7 +64,7 @@ impl Battle {
         let Some(target) = target else { return };
 
         let soldier = &mut self.troops.soldiers[index];
-        soldier.ready_at = now + weapon.interval;
+        soldier.ready_at = now + weapon.interval.wait(&mut soldier.carried);
         soldier.fight(troop, now);
         let blow = Shot {
             tower: Placed { kind: troop.weapon, at: post },
@@ -77,6 +77,9 @@ impl Battle {
             dice: self.dice.with(id.dice_key()).with(now.0 as u64),
         };
         self.strike(setup, engine, &blow);
+        if self.troops.soldiers[index].ready_at == now {
+            self.soldier_acts(setup, engine, index);
+        }
     }
 
     /// Lets go of all that this soldier holds. They walk on after `now`.
@@ -152,7 +155,7 @@ impl Battle {
                 marks.min_by_key(|own| (from.squared_distance(own.at), own.victim)).map(|own| (own.victim, own.at))
             })?;
         let body = &mut self.bodies[id];
-        body.next_attack = now + attack.interval;
+        body.next_attack = now + attack.interval.wait(&mut body.carried);
         body.pause(now, attack.pause);
         let (tag, enemy) = (body.tag, body.kind);
         engine.observer().see(now, || Event::Attacked { body: tag, enemy, from, to });

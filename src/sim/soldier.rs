@@ -6,7 +6,7 @@ use super::battle::Battle;
 use super::body::BodyId;
 use super::dice::Dice;
 use super::weapons::Shot;
-use super::{Arena, Distance, HeroKind, Hp, Placed, Point, Routes, SpellKind, Ticks, TroopKind, TroopStats};
+use super::{Arena, Distance, HeroKind, Hp, Interval, Placed, Point, Routes, SpellKind, Ticks, TroopKind, TroopStats};
 use crate::model::Spot;
 
 /// Soldiers act in this order: heroes, then those of towers, then reinforcements, each in the order they came.
@@ -49,6 +49,7 @@ pub struct Soldier {
     pub leaves_at: Ticks,
     pub disabled_until: Ticks,
     pub(super) ready_at: Ticks,
+    pub(super) carried: Interval,
     pub holding: u32,
     /// As of `heals_from`.
     hp: Hp,
@@ -179,6 +180,7 @@ impl Troops {
                 leaves_at: stay.end,
                 disabled_until: Ticks::ZERO,
                 ready_at: Ticks::ZERO,
+                carried: Interval::ZERO,
                 holding: 0,
                 hp: arena[troop].hp,
                 heals_from: Ticks::ZERO,
@@ -239,7 +241,7 @@ impl Battle {
     pub(super) fn cast(&mut self, arena: &Arena, spell: SpellKind, at: Point) {
         let (now, stats, troops) = (self.now, &arena[spell], &mut self.troops);
         let (weapon, lands) = (&arena[stats.weapon], now + stats.delay);
-        troops.spells_ready_at[spell.0] = now + weapon.interval;
+        troops.spells_ready_at[spell.0] = now + weapon.interval.ticks();
         troops.soldiers.retain(|soldier| soldier.leaves_at >= now);
         if let Some(troop) = stats.troop {
             troops.enlist(arena, Source::Spell(spell), troop, at, lands..lands + stats.lasts);

@@ -1,7 +1,7 @@
 //! Enemies, towers, troops and spells, in ticks and fixed point.
 
 use super::effects::{Effect, Strengths};
-use super::{Distance, Gold, Hp, Point, Ticks};
+use super::{Distance, Gold, Hp, Interval, Point, Ticks};
 use crate::model::{DamageType, Enemy, EnemyId, Hits, Prey, Swarm, Targeting, Tower, TowerId, Troop};
 
 /// A row of the enemy table.
@@ -27,7 +27,7 @@ pub struct SpellKind(pub usize);
 pub struct Attack {
     pub prey: Prey,
     pub damage: Hp,
-    pub interval: Ticks,
+    pub interval: Interval,
     pub range: Distance,
     pub pause: Ticks,
     pub disable: Ticks,
@@ -91,7 +91,7 @@ pub struct EnemyStats {
     pub regen: Hp,
     pub heal: Hp,
     pub heal_range: Distance,
-    pub heal_interval: Ticks,
+    pub heal_interval: Interval,
     pub heal_immune: bool,
     pub splits: Vec<(EnemyKind, u32)>,
     pub swarm: Option<Swarm>,
@@ -120,7 +120,7 @@ pub struct TowerStats {
     pub hits: Hits,
     pub range: Distance,
     pub min_range: Distance,
-    pub interval: Ticks,
+    pub interval: Interval,
     pub(super) interval_spread: f64,
     pub(super) wind_up: Ticks,
 
@@ -186,7 +186,7 @@ impl EnemyStats {
             regen: Hp::from_points(enemy.regen / 60.0),
             heal: Hp::from_points(enemy.heal),
             heal_range: Distance::from_tiles(enemy.heal_range),
-            heal_interval: Ticks::from_seconds(enemy.heal_interval).max(Ticks::ONE),
+            heal_interval: Interval::from_seconds(enemy.heal_interval),
             heal_immune: enemy.heal_immune,
             splits: splits.map(|split| (kind_of(&split.enemy), split.count)).collect(),
             swarm: enemy.swarm,
@@ -197,7 +197,7 @@ impl EnemyStats {
             attack: enemy.is_armed().then(|| Attack {
                 prey: enemy.attack_targets,
                 damage: Hp::from_points(enemy.attack_damage),
-                interval: Ticks::from_seconds(enemy.attack_interval).max(Ticks::ONE),
+                interval: Interval::from_seconds(enemy.attack_interval),
                 range: Distance::from_tiles(enemy.attack_range),
                 pause: Ticks::from_seconds(enemy.attack_pause),
                 disable: Ticks::from_seconds(enemy.disable_time),
@@ -231,7 +231,7 @@ impl TowerStats {
         troop: Option<TroopKind>,
     ) -> Self {
         let least_step = Distance((tower.projectile_speed > 0.0).into());
-        let interval = Ticks::from_seconds(tower.interval).max(Ticks::ONE);
+        let interval = Interval::from_seconds(tower.interval);
         let effects = Effect::all_of(tower);
         Self {
             id: tower.id.clone(),

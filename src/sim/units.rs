@@ -74,6 +74,10 @@ quantity!(
     Ticks, 60.0, from_seconds, seconds
 );
 quantity!(
+    /// The time between two of something, or what is left over of it, in thousandths of a tick.
+    Interval, 60_000.0, from_seconds, seconds
+);
+quantity!(
     /// Fine enough that a speed with four decimals is a whole number a tick.
     Distance, Distance::TILE.0 as f64, from_tiles, tiles
 );
@@ -94,6 +98,25 @@ impl Ticks {
     /// Whole ticks until `amount` is used up at `per_tick`, which must be positive.
     pub fn to_cover(amount: i64, per_tick: i64) -> Self {
         Self((amount + per_tick - 1) / per_tick)
+    }
+}
+
+impl Interval {
+    pub const TICK: Self = Self(1_000);
+
+    /// To the nearest tick. It may not be below minus half a tick.
+    #[inline]
+    pub fn ticks(self) -> Ticks {
+        Ticks((self.0 + Self::TICK.0 / 2) / Self::TICK.0)
+    }
+
+    /// The wait until the next time, which may be none. What it differs by is carried over to the wait after it, so
+    /// that the interval holds on average.
+    #[inline]
+    pub fn wait(self, carried: &mut Self) -> Ticks {
+        let wait = (self + *carried).ticks();
+        *carried += self - Self::TICK * wait;
+        wait
     }
 }
 

@@ -1,6 +1,13 @@
 //! The waves that are under way: how far each has got, and what it has done.
 
 use super::{Arena, Gold, Script, Ticks};
+use crate::model::Level;
+
+/// Where a level has no time limit, a wave is looked at this often after its last spawn, and ends if it has stalled.
+/// The first look has nothing to compare with, so the second is the first that can end it.
+const LOOK_EVERY: Ticks = Ticks(Level::STALL_SECONDS as i64 * 60 / 2);
+/// Headway at a pace that would take more looks than this, which is a day, is none.
+pub const MOST_LOOKS: i64 = 288;
 
 /// What one wave has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +24,8 @@ pub struct Tally {
     pub lives: u32,
     /// The rewards of its dead.
     pub gold: Gold,
+    /// It stalled or ran out of time, and its survivors were counted as leaks.
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +35,9 @@ pub struct Active {
     pub spawned: usize,
     /// Multiplies its HP, on top of its own scale.
     pub hp_multiplier: f64,
+    /// How many looks have found headway, and how many of it had died or leaked by the last.
+    pub looks: i64,
+    pub gone_at_last_look: u32,
 }
 
 impl Active {
@@ -39,11 +51,13 @@ impl Active {
         self.tally.killed + self.tally.leaks == self.tally.entered
     }
 
-    /// When it ends if no more of it die or leak: at once if nothing is left of it, or else when its time is up.
-    pub fn latest_end(&self, arena: &Arena, script: &Script) -> Ticks {
+    /// When it may end if no more of it die or leak: at once if nothing is left of it, or else when its time is up or
+    /// it is next looked at.
+    pub fn next_end(&self, arena: &Arena, script: &Script) -> Ticks {
         let schedule = &script[self.tally.wave];
         let is_over = self.is_cleared() && self.spawned == schedule.spawns.len();
-        self.tally.start + if is_over { Ticks::ZERO } else { schedule.last_spawn() + arena.terms.time_limit }
+        let allowed = arena.terms.time_limit.unwrap_or(LOOK_EVERY * Ticks(self.looks + 1));
+        self.tally.start + if is_over { Ticks::ZERO } else { schedule.last_spawn() + allowed }
     }
 }
 
@@ -60,7 +74,7 @@ pub struct Waves {
 impl Waves {
     pub fn start(&mut self, now: Ticks) {
         let tally = Tally { wave: self.started, start: now, ..Tally::default() };
-        self.active.push(Active { tally, spawned: 0, hp_multiplier: 1.0 });
+        self.active.push(Active { tally, spawned: 0, hp_multiplier: 1.0, looks: 0, gone_at_last_look: 0 });
         self.started += 1;
     }
 
@@ -73,7 +87,7 @@ impl Waves {
     #[inline]
     pub fn look_ahead(&mut self, arena: &Arena, script: &Script) {
         self.next_spawn = self.active.iter().map(|own| own.next_spawn(script)).min().unwrap_or(Ticks::NEVER);
-        self.next_end = self.active.iter().map(|own| own.latest_end(arena, script)).min().unwrap_or(Ticks::NEVER);
+        self.next_end = self.active.iter().map(|own| own.next_end(arena, script)).min().unwrap_or(Ticks::NEVER);
     }
 
     pub fn have_swarms(&self, script: &Script) -> bool {

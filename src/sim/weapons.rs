@@ -4,13 +4,14 @@ use super::battle::{Battle, Engine, Setup};
 use super::body::{Body, BodyId};
 use super::defence::Gun;
 use super::dice::{Dice, Roll};
-use super::{Distance, Event, Hp, Observer, Placed, Point, Ticks, TowerStats, damage};
+use super::{Distance, Event, Hp, Interval, Observer, Placed, Point, Ticks, TowerStats, damage};
 use crate::model::Targeting;
 
 /// What one tower is doing. An upgrade keeps it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turret {
     pub ready_at: Ticks,
+    carried: Interval,
     pub lock: Option<BodyId>,
     /// It has chosen `lock`, and has yet to fire at it.
     pub is_winding_up: bool,
@@ -131,7 +132,7 @@ impl Battle {
         let mut cooldown = stats.interval;
         if setup.arena.has_chance {
             shot.dice = self.dice_of_shot(gun, index);
-            cooldown = cooldown.scaled(shot.dice.factor(Roll::Cooldown, stats.interval_spread)).max(Ticks::ONE);
+            cooldown = cooldown.scaled(shot.dice.factor(Roll::Cooldown, stats.interval_spread)).max(Interval(1));
         }
         if stats.ramp > 0.0 {
             shot.damage = shot.damage.scaled(damage::ramp(stats, shot.streak.into()));
@@ -142,7 +143,7 @@ impl Battle {
             shot.aimed_at = (!stats.homing).then_some(there);
         }
         let turret = &mut self.turrets[index];
-        turret.ready_at = self.now + cooldown;
+        turret.ready_at = self.now + cooldown.wait(&mut turret.carried);
         turret.streak += 1;
         turret.shots += 1;
         let tag = self.bodies[target].tag;

@@ -82,6 +82,8 @@ pub struct Clock<'a> {
     tower_pool: Vec<&'a TowerId>,
     max_towers: usize,
     refund: f64,
+    /// If false, `time_limit` ends only a fight in which nothing makes headway.
+    has_time_limit: bool,
     /// From a wave's last spawn until its survivors count as leaks.
     time_limit: f64,
 }
@@ -269,7 +271,8 @@ impl<'a> Clock<'a> {
             tower_pool: arena.tower_pool().map(|kind| &arena[kind].id).collect(),
             max_towers: level.tower_limit(),
             refund: level.refund,
-            time_limit: time(arena.terms.time_limit, units),
+            has_time_limit: level.time_limit.is_some(),
+            time_limit: time(Ticks::from_seconds(level.time_limit.unwrap_or(model::Level::STALL_SECONDS)), units),
         }
     }
 }

@@ -114,7 +114,7 @@ exported!(EnemyCombat of Enemy, |row, units|
 
 exported!(TowerCombat of Tower, |row, units| [] [footprint durability] {
     has_soldiers: bool = row.soldiers.is_some(),
-    soldiers: Troop = Troop::of(&row.soldiers.clone().unwrap_or_default(), units)
+    soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), units)
 });
 
 exported!(Troop of Troop, |row, units|
@@ -129,7 +129,7 @@ exported!(Spell of Spell, |row, units|
     {
         damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
         has_soldiers: bool = row.soldiers.is_some(),
-        soldiers: Troop = Troop::of(&row.soldiers.clone().unwrap_or_default(), units)
+        soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), units)
     }
 );
 

@@ -1,7 +1,7 @@
 //! The designer's own game as the judge. Its command is this computer's setting, and runs only at a press of a button.
 
 use crate::editor::Editor;
-use crate::game::{MOST_SEEDS, Protocol};
+use crate::game::MOST_SEEDS;
 use crate::gui::widgets::{Form, layout};
 use crate::model::Bounds;
 
@@ -11,10 +11,6 @@ pub fn ui(form: &mut Form, editor: &mut Editor) {
     if let Some(command) = form.text(("", "Command", help), &game.command) {
         game.command = command;
     }
-    let help = "Protocol 1 asks your game for one answer at a time, from a clean start.\n\
-                Protocol 2 gives it whole levels, with timed builds.";
-    let options = [(Protocol::Fights, "1: single fights"), (Protocol::Levels, "2: whole levels")];
-    form.choice(("", "Protocol", help), &mut game.protocol, options);
     let help = "Talk over a socket that only this computer can reach, not over standard input and output.";
     form.flag(("", "Socket", help), &mut game.socket);
     form.number(

@@ -42,7 +42,11 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             Form::fold(ui, Section::Level(index), "Clock", false, |form| clock::ui(form, level, is_averaged));
             Form::fold(ui, Section::Level(index), "Heroes and spells", false, |form| forces::ui(form, level));
             Form::fold(ui, Section::Level(index), "Economy and time", false, |form| {
-                form.fields(level, &Level::FIELDS[1..])
+                form.fields(level, &Level::FIELDS[1..]);
+                let help = "A wave ends this many seconds after its last spawn, and survivors count as leaks. \
+                            If unset, only a fight in which nothing makes headway is ended.";
+                let words = ("time_limit", "Time limit", help);
+                form.optional(words, &mut level.time_limit, Level::STALL_SECONDS, Level::TIME_LIMIT);
             });
             rules::ui(ui, Section::Rules(index), level, &project.enemies);
             Form::fold(ui, Section::Search(index), "Search", false, |form| search::ui(form, &mut level.search));

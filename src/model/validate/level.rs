@@ -18,6 +18,7 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
         checker.error("enemy_pool", "has no enemy to make waves from");
     }
     checker.number("early_bonus", level.early_bonus.unwrap_or(0.0), Bounds(0.0, 1e6));
+    level.time_limit.inspect(|&limit| checker.number("time_limit", limit, Level::TIME_LIMIT));
     checker.number("rolls", level.rolls, Bounds(1.0, limits::ROLLS.into()));
     check_tower_pool(checker, level);
     troops::check_heroes_and_spells(checker, level);
@@ -94,10 +95,10 @@ fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
     for (number, (wave, extent)) in level.waves.iter().zip(extents).enumerate().filter(|_| level.waves_overlap()) {
         start += wave.delay;
         on_field.retain(|&(gone, _)| gone > start);
-        on_field.push((
-            start + extent.last_spawn + (delay * longest / extent.slowest).min(level.time_limit),
-            extent.bodies,
-        ));
+        let walk = longest / extent.slowest;
+        // One that is kept in place stalls. One that only walks goes on for as long as that takes.
+        let most = level.time_limit.unwrap_or(if walk.is_finite() { walk } else { 0.0 }.max(Level::STALL_SECONDS));
+        on_field.push((start + extent.last_spawn + (delay * walk).min(most), extent.bodies));
         let total: u64 = on_field.iter().map(|own| own.1).sum();
         if total > limits::FIELD_BODIES {
             checker.enter(Section::Wave { level: index, wave: number });
