@@ -102,7 +102,7 @@ fn winding(project: &Project, width: u32, height: u32, towers: usize, enemies: u
         Map { paths, slots: cells.take(towers).map(Spot::from).collect(), ..Map::bare(width, height) };
     send_every_type(&mut project, enemies, 1, enemies > 100);
     stand(&mut project, towers);
-    project.levels[0].time_limit = 3_600.0;
+    project.levels[0].time_limit = Some(3_600.0);
     project.levels[0].waves[0].hp_scale = towers as f64 / 8.0;
     project
 }

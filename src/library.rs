@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::formats::{FileKind, Replace, Stamp, Target, is_same_file, project_file};
 use crate::search::Progress;
-use crate::workflow::{Failure, Measured, Opened};
+use crate::workflow::{Exported, Failure, Measured, Opened, WaveRange};
 
 /// One enemy table, one tower table and their levels.
 #[derive(Clone, Debug)]
@@ -91,8 +91,9 @@ impl Project {
 
     /// The JSON that a game loads, for every level.
     pub fn export_json(&self) -> Result<String, Error> {
-        let levels = self.opened.levels(None).map_err(plain)?.into_iter().map(|level| self.opened.best_measure(level));
-        let text = self.opened.export_text(&levels.collect::<Result<Vec<_>, _>>().map_err(plain)?).map_err(plain)?;
+        let (levels, progress) = (self.opened.levels(None).map_err(plain)?, Progress::default());
+        let text = self.opened.waves_for_a_game(&levels, &WaveRange::ALL, &progress, &mut Exported::default());
+        let text = text.map_err(plain)?;
         Ok(String::from_utf8(FileKind::Export.sealed(text.into())).expect("a fingerprint is text"))
     }
 

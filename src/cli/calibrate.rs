@@ -10,7 +10,7 @@ use super::{Verdict, output};
 use crate::expert::Effort;
 use crate::formats::{FileError, run_file};
 use crate::model::{Level, Player};
-use crate::runs::{Age, Calibration, LevelRuns, Study, calibrate};
+use crate::runs::{Age, Calibration, Finding, LevelRuns, Study, calibrate};
 use crate::workflow::{Failure, Opened};
 
 /// Runs that differ from our replay are counted, and this many of them are named.
@@ -65,6 +65,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             with_bar(stage.level.title(), |own| own.follow(Effort(1.0), |watch| calibrate(&stage, runs, watch)))?;
         if let Some(crowd) = found.result() {
             opened.project.levels[runs.level].player = Player::Crowd(crowd.clone());
+        }
+        if found.finding() == Finding::RulesDiffer {
+            output::message(format_args!(
+                "warning: level \"{}\": our rules differ from the game's, so its crowd is kept",
+                stage.level.id
+            ));
         }
         text.push(level_text(&stage.level, &found));
         all.push(level_json(&stage.level, &found));

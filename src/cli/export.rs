@@ -7,7 +7,7 @@ use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::formats::sheets::Kind;
 use crate::model::{LengthUnit, TimeUnit};
-use crate::workflow::{Destination, Failure, Opened};
+use crate::workflow::{Destination, Failure, Opened, WaveRange};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  wavewright export game.json --out waves.json --length pixels --time ticks\n  \
@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Only this level
     #[arg(long, value_name = "ID")]
     level: Option<String>,
+    /// Only these waves of the level, under their own numbers, as in 3-5
+    #[arg(long, value_name = "FIRST-LAST")]
+    waves: Option<WaveRange>,
     /// What a .csv holds
     #[arg(long, ignore_case = true, default_value = "waves")]
     table: Kind,
@@ -47,18 +50,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     refuse_inputs(&arguments.out, [arguments.project.as_path()])?;
     let to = Destination { path: arguments.out.clone(), table: arguments.table, replace: arguments.force.into() };
     output::warnings(&opened, &levels);
-    let exported = with_bar("Exporting", |progress| opened.export(&to, &levels, progress))?;
+    let waves = arguments.waves.as_ref().unwrap_or(&WaveRange::ALL);
+    let exported = with_bar("Exporting", |progress| opened.export(&to, &levels, waves, progress))?;
     exported.paths.iter().for_each(|path| output::wrote(path));
-    for level in &exported.judged {
-        output::message(format_args!("note: level \"{level}\" has the figures that your game measured"));
-    }
-    for level in &exported.stale {
-        output::message(format_args!(
-            "warning: level \"{level}\" has changed since its difficulties and pools were found; `generate` finds them"
-        ));
-    }
-    for level in levels.iter().map(|&level| &opened.project.levels[level]).filter(|level| !level.has_groups()) {
-        output::message(format_args!("warning: level \"{}\" has only empty waves; `generate` fills them", level.id));
-    }
+    exported.notes.iter().for_each(|text| output::message(format_args!("note: {text}")));
+    exported.warnings.iter().for_each(|text| output::message(format_args!("warning: {text}")));
     Ok(Verdict::Done)
 }

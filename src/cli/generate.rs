@@ -9,7 +9,8 @@ use super::outputs::{Force, Outputs};
 use super::progress::with_bar;
 use super::{Verdict, output};
 use crate::model::{Method, limits};
-use crate::workflow::{Failure, Opened};
+use crate::search::Progress;
+use crate::workflow::{Exported, Failure, Opened, WaveRange};
 
 #[derive(clap::Args)]
 #[command(
@@ -86,8 +87,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         results.push(measured);
     }
 
-    let export = arguments.export.is_some().then(|| opened.export_text(&results)).transpose()?;
-    outputs.write(&opened.project, export.as_deref())?;
+    // Its warnings are among the verdicts below. If it is refused, the project is saved all the same.
+    let text = || opened.export_text(&results, &WaveRange::ALL, &Progress::default(), &mut Exported::default());
+    let export = arguments.export.is_some().then(text).transpose();
+    outputs.write(&opened.project, export.as_ref().ok().and_then(Option::as_deref))?;
+    export?;
     output::results(&opened, &results, arguments.json, true)?;
     if arguments.out.is_none() && arguments.export.is_none() && !arguments.json {
         output::message(format_args!(

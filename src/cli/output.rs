@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Verdict;
 use crate::model::{CrowdReport, Enemy, Level, Severity, describe_groups};
 use crate::player::Source;
-use crate::search::{Concern, describe_candidates};
+use crate::search::{describe_candidates, faults_of_variants};
 use crate::wfc::Unsolved;
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -35,15 +35,21 @@ pub fn warnings(opened: &Opened, levels: &[usize]) {
     }
 }
 
-/// Says why waves miss, and which rules gave way.
+/// Says why waves, clear rates and variants miss, and which rules gave way.
 pub fn verdict(opened: &Opened, results: &[Measured]) -> Verdict {
+    let mut verdict = Verdict::Done;
     for Measured { stage, assessment } in results {
-        for note in &assessment.notes {
-            let kind = if note.concern == Concern::Miss { "missed" } else { "note" };
-            message(format_args!("{kind}: {}: level \"{}\", {note}", opened.source.display(), stage.level.id));
+        let notes = assessment.notes.iter().map(|note| (note.is_a_miss(), note.to_string()));
+        let variants = faults_of_variants(&opened.project, &stage.level).into_iter().map(|text| (true, text));
+        for (is_a_miss, text) in notes.chain(variants) {
+            let kind = if is_a_miss { "missed" } else { "note" };
+            message(format_args!("{kind}: {}: level \"{}\", {text}", opened.source.display(), stage.level.id));
+            if is_a_miss {
+                verdict = Verdict::Missed;
+            }
         }
     }
-    if results.iter().any(|level| level.assessment.report.misses() > 0) { Verdict::Missed } else { Verdict::Done }
+    verdict
 }
 
 /// `is_searched` adds what only a search finds: the candidates, the difficulties and the pools.

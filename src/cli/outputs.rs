@@ -79,7 +79,7 @@ impl Outputs {
         files.extend(self.export.clone().zip(export.map(Vec::from)));
         write_all(files)?;
         warning.inspect(|text| output::message(format_args!("{text}")));
-        self.project.iter().chain(&self.export).for_each(|target| output::wrote(&target.path));
+        self.project.iter().chain(export.and(self.export.as_ref())).for_each(|target| output::wrote(&target.path));
         Ok(())
     }
 }

@@ -7,6 +7,9 @@ use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, layout_of, m
 use crate::search::Progress;
 use crate::sim::{Command, Deed, Recent, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
 
+/// For how long a refusal is still of the moment.
+const REFUSAL_LASTS: Ticks = Ticks(5 * 60);
+
 /// How far a game has got.
 #[derive(Clone)]
 struct State {
@@ -30,6 +33,8 @@ pub struct Playtest {
     is_waiting: bool,
     /// Seconds that have passed and are less than a tick.
     spare: f64,
+    /// That of the last command, and when it was given.
+    refusal: Option<(Refusal, Ticks)>,
 }
 
 impl Playtest {
@@ -44,6 +49,7 @@ impl Playtest {
             recent: Recent::default(),
             is_waiting: false,
             spare: 0.0,
+            refusal: None,
         };
         game.run_until(Ticks::NEVER, |_| false);
         game
@@ -91,11 +97,19 @@ impl Playtest {
     }
 
     pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
-        self.deeds.push(self.world.apply(&self.stage.arena, command)?);
+        let deed = self.world.apply(&self.stage.arena, command);
+        self.refusal = deed.as_ref().err().map(|refusal| (refusal.clone(), self.world.now()));
+        self.deeds.push(deed?);
         if command == Command::CallWave {
             self.run_until(self.world.now(), |stop| stop == Stop::WaveStarted);
         }
         Ok(())
+    }
+
+    /// Why the last command was not done, until the game has moved on.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        let (refusal, given) = self.refusal.as_ref().filter(|_| self.ending().is_none())?;
+        (self.world.now() < *given + REFUSAL_LASTS).then_some(refusal)
     }
 
     pub fn send_wave(&mut self) {
@@ -133,7 +147,7 @@ impl Playtest {
         self.world = world;
         self.deeds.truncate(deeds);
         self.ended.truncate(ended);
-        self.recent = Recent::default();
+        (self.recent, self.refusal) = Default::default();
         self.is_waiting = true;
     }
 

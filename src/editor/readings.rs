@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::{Job, JobError, Lane, Workers};
 use crate::model::{LevelId, Project};
 use crate::player::Stage;
-use crate::search::{Assessment, Concern, assess};
+use crate::search::{Assessment, Concern, Note, assess};
 
 /// An outdated measurement younger than this is left to finish, so that figures keep coming during a drag.
 const NEARLY_DONE: Duration = Duration::from_millis(250);
@@ -25,9 +25,22 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub fn notes_of(&self, wave: usize) -> impl Iterator<Item = &Note> {
+        self.assessment.notes.iter().filter(move |note| note.wave == wave && !note.is_of_the_level())
+    }
+
+    /// The one to show while this wave is selected: its own, or else one about the whole level.
+    pub fn note_for(&self, wave: usize) -> Option<&Note> {
+        self.notes_of(wave).chain(self.assessment.notes.iter().filter(|note| note.is_of_the_level())).next()
+    }
+
     /// The waves that go against what the designer has said of them.
     pub fn waves_against_intent(&self) -> impl Iterator<Item = usize> {
         self.assessment.notes.iter().filter(|note| note.concern == Concern::Intent).map(|note| note.wave)
+    }
+
+    pub fn misses_its_clear_rate(&self) -> bool {
+        self.assessment.notes.iter().any(|note| note.concern == Concern::ClearRate)
     }
 
     /// The waves that have enemies and miss their targets.
@@ -75,6 +88,11 @@ impl Readings {
     /// The last reading, which may be out of date.
     pub fn latest(&self, level: &LevelId) -> Option<&Arc<Reading>> {
         self.entries.get(level)?.reading.as_ref()
+    }
+
+    /// The reading, once it is up to date.
+    pub fn current(&self, level: &LevelId) -> Option<&Arc<Reading>> {
+        self.latest(level).filter(|_| self.is_current(level))
     }
 
     pub fn is_current(&self, level: &LevelId) -> bool {

@@ -12,7 +12,7 @@ use crate::formats::{FileError, Replace, presets};
 use crate::model::{CrowdModel, Level, Player, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
-use crate::workflow::{Destination, Exported, Failure, Opened};
+use crate::workflow::{Destination, Exported, Failure, Opened, WaveRange};
 
 /// The outcome of the last action, for the status bar.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +60,7 @@ pub struct Editor {
     home: PathBuf,
     stored_preferences: Preferences,
     autosave: Autosave,
-    export: Option<Job<Result<String, Failure>>>,
+    export: Option<Job<Result<Notice, Failure>>>,
     /// The snapshot that `problems` and `readings` know about.
     seen: Arc<Project>,
     rerolls: u32,
@@ -118,7 +118,12 @@ impl Editor {
 
     /// The reading of the level in view, once it is up to date.
     pub fn current_reading(&self) -> Option<Arc<Reading>> {
-        self.reading().filter(|reading| self.readings.is_current(&reading.stage.level.id))
+        self.readings.current(&self.current()?.id).cloned()
+    }
+
+    /// Whether the level in view has changed since its last reading.
+    pub fn is_reading_stale(&self) -> bool {
+        self.reading().is_some() && self.current_reading().is_none()
     }
 
     /// The long work that is going on, in a few words, and how far it has got.
@@ -274,7 +279,7 @@ impl Editor {
     /// The level's unlocked waves that have drifted from their targets or go against its intent. A refit cannot mend
     /// what a game finds.
     pub fn waves_to_refit(&self, level: &Level) -> BTreeSet<usize> {
-        let reading = self.readings.latest(&level.id).filter(|_| self.readings.is_current(&level.id));
+        let reading = self.readings.current(&level.id);
         let reading = reading.filter(|reading| reading.assessment.report.source == Source::Simulator);
         let drifted =
             reading.into_iter().flat_map(|own| own.drifted_waves().into_iter().chain(own.waves_against_intent()));
@@ -328,7 +333,7 @@ impl Editor {
         let result = self.export.as_ref()?.poll()?;
         self.export = None;
         Some(match result {
-            Ok(Ok(summary)) => Notice::info(summary),
+            Ok(Ok(summary)) => summary,
             Ok(Err(failure)) => Notice::error(format_args!("Not exported: {failure}")),
             Err(error) => Notice::error(error),
         })
@@ -377,11 +382,10 @@ impl Editor {
     }
 }
 
-fn export(opened: &Opened, ExportOrder { to, level }: &ExportOrder, progress: &Progress) -> Result<String, Failure> {
-    let Exported { misses, judged, stale, .. } = opened.export(to, &opened.levels(level.as_deref())?, progress)?;
-    let caveat = if misses > 0 { format!(", with {misses} of its waves off target or empty") } else { String::new() };
-    let judged = Vec::from_iter(judged.iter().map(AsRef::<str>::as_ref)).join(", ");
-    let source = if judged.is_empty() { judged } else { format!("; the figures for {judged} are your game's") };
-    let stale = if stale.is_empty() { "" } else { "; its difficulties and pools are not up to date" };
-    Ok(format!("Exported {}{caveat}{source}{stale}", to.path.display()))
+fn export(opened: &Opened, ExportOrder { to, level }: &ExportOrder, progress: &Progress) -> Result<Notice, Failure> {
+    let levels = opened.levels(level.as_deref())?;
+    let Exported { warnings, notes, .. } = opened.export(to, &levels, &WaveRange::ALL, progress)?;
+    let remarks = warnings.iter().chain(&notes).map(|remark| format!("; {remark}"));
+    let text = format!("Exported {}{}", to.path.display(), String::from_iter(remarks));
+    Ok(if warnings.is_empty() { Notice::info(text) } else { Notice::error(text) })
 }

@@ -42,6 +42,7 @@ pub struct App {
     title: String,
     /// Commands that wait a frame, for a field to store what was typed in it.
     waiting: Vec<Command>,
+    is_asked_to_close: bool,
 }
 
 impl App {
@@ -51,11 +52,27 @@ impl App {
         let waker = ctx.clone();
         let editor = Editor::new(home, document, Workers::new(move || waker.request_repaint()));
         let desk = Desk { editor, view: View::default(), dialog: None, is_leaving: false, documents: 0 };
-        Self { desk, tabs: Tabs::default(), title: String::new(), waiting: Vec::new() }
+        Self { desk, tabs: Tabs::default(), title: String::new(), waiting: Vec::new(), is_asked_to_close: false }
     }
 
     pub fn editor(&mut self) -> &mut Editor {
         &mut self.desk.editor
+    }
+
+    /// What goes on even while the window is minimised or covered, when there is no [`Self::ui`].
+    pub fn logic(&mut self, ctx: &Context) {
+        let (is_closing, is_visible) = ctx.input(|input| (input.viewport().close_requested(), input.viewport().visible()));
+        if is_closing && !self.desk.is_leaving {
+            // A field may hold what was typed in it, which it stores only in a frame.
+            self.is_asked_to_close = self.desk.editor.document.is_modified() || ctx.text_edit_focused();
+            match self.is_asked_to_close {
+                true => super::refuse_to_close(ctx),
+                false => self.desk.run(ctx, Command::Quit),
+            }
+        }
+        if is_visible == Some(false) && !self.desk.is_leaving && self.desk.editor.update(false) {
+            ctx.request_repaint();
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
@@ -95,11 +112,7 @@ impl App {
             Appearance::Light => ThemePreference::Light,
             Appearance::Dark => ThemePreference::Dark,
         });
-        let mut commands = Vec::new();
-        if ctx.input(|input| input.viewport().close_requested()) && !desk.is_leaving {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            commands.push(Command::Quit);
-        }
+        let mut commands = Vec::from_iter(std::mem::take(&mut self.is_asked_to_close).then_some(Command::Quit));
         if desk.dialog.is_none() && desk.editor.orphans.is_empty() {
             commands.extend(Command::from_keys(ctx));
             let dropped =

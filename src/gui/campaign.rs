@@ -75,7 +75,7 @@ fn project_ui(form: &mut Form, project: &mut Project) {
 }
 
 fn curves(editor: &Editor, level: &Level) -> [Vec<f64>; 2] {
-    let reading = editor.readings.latest(&level.id).filter(|_| level.has_groups());
+    let reading = editor.readings.current(&level.id).filter(|_| level.has_groups());
     let measured = reading.iter().flat_map(|reading| &reading.assessment.report.waves).map(|wave| wave.measured);
     [level.targets(), measured.collect()]
 }
@@ -132,7 +132,7 @@ fn levels_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cur
     table.body(|body| {
         body.rows(34.0, levels.len(), |mut row| {
             let level = &levels[row.index()];
-            let (reading, [targets, measured]) = (editor.readings.latest(&level.id), curves(editor, level));
+            let (reading, [targets, measured]) = (editor.readings.current(&level.id), curves(editor, level));
             let report = reading.map(|reading| &reading.assessment.report).filter(|_| level.has_groups());
             row.set_selected(row.index() == editor.level);
             for text in [level.title(), &level.waves.len().to_string(), level.metric.name()] {
@@ -150,6 +150,9 @@ fn levels_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cur
                     _ if !editor.readings.is_current(&level.id) => ui.weak("Measuring…"),
                     None => ui.colored_label(colours.bad, "⚠ Has errors"),
                     _ if !level.has_groups() => ui.weak("No waves generated"),
+                    Some(0) if reading.is_some_and(|reading| reading.misses_its_clear_rate()) => {
+                        ui.colored_label(colours.bad, "⚠ Off its clear rate")
+                    }
                     Some(0) if uncertain > 0 => {
                         ui.colored_label(colours.warning, format!("Uncertain in {uncertain} of its waves"))
                     }

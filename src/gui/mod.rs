@@ -39,9 +39,19 @@ pub use system::alert;
 use crate::editor::{Document, home};
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        App::logic(self, ctx);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         App::ui(self, ui);
     }
+}
+
+/// Keeps the window open, and where it can be seen, since it has something to ask.
+fn refuse_to_close(ctx: &egui::Context) {
+    use egui::ViewportCommand::{CancelClose, Focus, Minimized};
+    [CancelClose, Minimized(false), Focus].into_iter().for_each(|command| ctx.send_viewport_cmd(command));
 }
 
 /// Runs until the window closes.

@@ -60,6 +60,7 @@ impl Theatre {
     }
 
     pub fn preview_ui(&mut self, ui: &mut Ui, editor: &Editor, view: &mut View) {
+        layout::fade_if(ui, editor.is_reading_stale());
         let (viewing, clock, _) = match self.cue(editor, view) {
             Ok(cued) => cued,
             Err(reason) => return layout::hint(ui, reason),
@@ -84,6 +85,7 @@ impl Theatre {
         layout::side_panel(ui, "replay", |ui| {
             layout::scrolled(ui, |ui| {
                 self.choice_ui(ui, editor, view);
+                layout::fade_if(ui, editor.is_reading_stale());
                 if let Ok((viewing, ..)) = self.cue(editor, view) {
                     summary_ui(ui, &editor.document.project, viewing);
                 }
@@ -92,6 +94,7 @@ impl Theatre {
         layout::work_area(ui, |ui| match self.cue(editor, view) {
             Err(reason) => layout::empty_state(ui, "Nothing to watch", &reason, |_| {}),
             Ok((viewing, clock, camera)) => {
+                layout::fade_if(ui, editor.is_reading_stale());
                 let now = clock.advance(ui, level_of(viewing));
                 Panel::bottom("transport")
                     .frame(theme::canvas(ui))

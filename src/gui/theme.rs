@@ -119,3 +119,11 @@ pub fn install(ctx: &Context) {
         });
     }
 }
+
+impl Palette {
+    /// With the lines of what was measured faded.
+    pub fn with_stale_figures(&self) -> Self {
+        let [measured, expert] = [self.measured, self.expert].map(|colour| colour.gamma_multiply(super::widgets::layout::STALE));
+        Self { measured, expert, ..*self }
+    }
+}

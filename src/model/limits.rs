@@ -12,6 +12,8 @@ pub const WAVE_BODIES: u64 = 20_000;
 pub const FIELD_BODIES: u64 = 40_000;
 /// Seconds from a wave's first spawn to its last.
 pub const WAVE_SECONDS: f64 = 14_400.0;
+/// In one export, with those of pools and difficulties.
+pub const EXPORTED_SPAWNS: u64 = 1_000_000;
 pub const MAP_SIDE: u32 = 1_024;
 /// Tiles by which a path may start or end outside the largest map.
 pub const MAP_MARGIN: f64 = 64.0;

@@ -53,6 +53,11 @@ pub enum Unplayable {
     NoLevels,
     #[error("level \"{0}\" has no waves to play; generate some first")]
     NoWaves(LevelId),
+    #[error(
+        "the difficulties of level \"{0}\" are out of date, since it has changed after they were found; generate, or \
+         Find Variants in the editor, finds them again"
+    )]
+    StaleDifficulty(LevelId),
     #[error("a comparison takes from 2 to {most} versions, but this has {0}", most = limits::COMPARED)]
     VersionCount(usize),
     #[error("every version in a comparison needs a name")]
@@ -129,6 +134,11 @@ impl Playlist {
             return Err(Unplayable::VersionCount(0));
         }
         project.validate(std::collections::BTreeSet::from_iter(versions.iter().map(|own| own.level)))?;
+        let difficulties = versions.iter().filter(|version| matches!(version.waves, WavesOf::Difficulty(_)));
+        let mut levels = difficulties.map(|version| &project.levels[version.level]);
+        if let Some(level) = levels.find(|level| project.variants_are_stale(level)) {
+            return Err(Unplayable::StaleDifficulty(level.id.clone()));
+        }
         let entry =
             |own: &Version| Entry { compared_as: Some(own.name.trim().to_owned()), level: own.level_in(project) };
         Self::new(project, versions.iter().map(entry))

@@ -40,7 +40,7 @@ pub struct Calibration {
     /// Runs whose waves are unknown, or of a version that few others played.
     pub unused: usize,
     pub before: Crowd,
-    /// `None` if there are too few people.
+    /// `None` if there are too few people, or our rules differ from the game's.
     pub after: Option<Crowd>,
     pub errors: Option<Errors>,
 }
@@ -57,6 +57,8 @@ pub struct Errors {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Finding {
+    /// Most runs do not replay as they were recorded.
+    RulesDiffer,
     TooFew,
     Better,
     NoClearChange,
@@ -77,6 +79,7 @@ type Medians = Vec<Vec<f64>>;
 impl Calibration {
     pub fn finding(&self) -> Finding {
         match self.errors.filter(|_| self.people >= LEAST_TO_TELL) {
+            _ if 2 * self.differing > self.runs => Finding::RulesDiffer,
             None => Finding::TooFew,
             Some(own) if own.gain[0] > 0.0 && own.after < (1.0 - LEAST_GAIN) * own.before => Finding::Better,
             Some(own) if own.gain[1] < 0.0 => Finding::Worse,
@@ -111,6 +114,11 @@ impl Calibration {
             )
         });
         let finding = match self.finding() {
+            Finding::RulesDiffer => {
+                "Most runs do not replay as they were recorded, so our rules differ from the game's, and the crowd stays as it is. \
+                 A fit would blame the difference on the players. Correct the enemy and tower tables first."
+                    .to_owned()
+            }
             Finding::TooFew if self.after.is_none() => {
                 format!(
                     "There are too few runs to tell, so the crowd stays as it is. A fit needs runs from {LEAST_TO_FIT} people, and has {people}."
@@ -156,7 +164,7 @@ pub fn calibrate(stage: &Stage, runs: &LevelRuns, watch: Watch) -> Result<Calibr
         after: None,
         errors: None,
     };
-    if calibration.people < LEAST_TO_FIT {
+    if calibration.people < LEAST_TO_FIT || calibration.finding() == Finding::RulesDiffer {
         return Ok(calibration);
     }
 

@@ -2,10 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::reasons::doubts;
+use super::reasons::{clear_rate_note, doubts};
 use super::{Concern, Note, explain};
-use crate::model::{Level, Project};
+use crate::model::{Level, Player, Project};
 use crate::player::{Builder, Counted, Draw, Halt, LevelReport, Simulator, Stage, measure};
+
+/// A clear rate is missed if it is this far from the wanted one, beyond two standard errors.
+const CLEAR_RATE_TOLERANCE: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assessment {
@@ -41,8 +44,48 @@ impl Assessment {
             let text = format!("the game measures {game} for a target of {target}, where our simulator has {ours}");
             Note { wave, concern: Concern::Miss, text }
         });
-        let mut notes = Vec::from_iter(misses.chain(doubts(level, &report)));
+        let mut notes = Vec::from_iter(misses.chain(doubts(level, &report)).chain(clear_rate_note(level, &report)));
         notes.sort_by_key(|note| note.wave);
         Self { notes, report }
     }
+}
+
+pub struct ClearRateMiss {
+    pub wanted: f64,
+    pub cleared: f64,
+    members: usize,
+}
+
+impl ClearRateMiss {
+    /// `None` if so many simulated players cannot tell the two shares apart.
+    pub fn between(wanted: f64, cleared: f64, members: usize) -> Option<Self> {
+        let error = (wanted * (1.0 - wanted) / members as f64).sqrt();
+        ((cleared - wanted).abs() > 2.0 * error + CLEAR_RATE_TOLERANCE).then_some(Self { wanted, cleared, members })
+    }
+}
+
+impl std::fmt::Display for ClearRateMiss {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (cleared, wanted) = (100.0 * self.cleared, 100.0 * self.wanted);
+        write!(f, "{cleared:.0}% of {} simulated players clear it, where {wanted:.0}% should", self.members)
+    }
+}
+
+pub fn missed_clear_rate(level: &Level, report: &LevelReport) -> Option<ClearRateMiss> {
+    let cleared = report.clear_rate().filter(|_| level.has_groups())?;
+    ClearRateMiss::between(level.wanted_clear_rate()?, cleared, report.members)
+}
+
+/// What is wrong with the variants that a level asks for.
+pub fn faults_of_variants(project: &Project, level: &Level) -> Vec<String> {
+    if project.variants_are_stale(level) {
+        let state = if level.variants_basis == 0 { "missing" } else { "out of date" };
+        return vec![format!("its variants (difficulties, pools or endless play) are {state}; `generate` finds them")];
+    }
+    let members = if let Player::Crowd(crowd) = &level.player { crowd.size as usize } else { 1 };
+    let misses = level.difficulties.iter().filter_map(|difficulty| {
+        let miss = ClearRateMiss::between(difficulty.clear_rate, difficulty.cleared?, members)?;
+        Some(format!("difficulty {}: {miss}", difficulty.name))
+    });
+    misses.collect()
 }

@@ -30,7 +30,7 @@ mod training;
 mod variants;
 mod variation;
 
-pub use assess::{Assessment, assess};
+pub use assess::{Assessment, assess, faults_of_variants, missed_clear_rate};
 pub use candidates::{Found, generate};
 pub use character::describe_candidates;
 pub use cost::Parts;

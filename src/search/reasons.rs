@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::causes::Inquiry;
 use super::cheap_play::Rivals;
 use super::constraints::{Constraints, WaveConstraints};
-use super::feature;
+use super::{feature, missed_clear_rate};
 use super::shape::{Breach, review};
 use crate::model::{Level, Method};
 use crate::player::{Builder, Halt, Judge, LevelReport, Run, Stage, Verdict};
@@ -17,8 +17,6 @@ const EXPLAINED: usize = 12;
 const CHEAP_SHARE: f64 = 0.4;
 /// Features are checked on this many of the players.
 const FEATURE_SAMPLE: usize = 15;
-/// A clear rate is noted if it is this far from the wanted one, beyond two standard errors.
-const CLEAR_RATE_TOLERANCE: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
@@ -36,16 +34,26 @@ pub enum Concern {
     Intent,
     /// Anything else about the wave.
     Wave,
-    /// The level as a whole. It stands by the last wave.
+    /// Another share of the crowd clears the level than should. It stands by the last wave.
+    ClearRate,
+    /// Anything else about the level as a whole. So does this.
     Level,
+}
+
+impl Note {
+    /// Whether the level fails its check by it.
+    pub fn is_a_miss(&self) -> bool {
+        matches!(self.concern, Concern::Miss | Concern::ClearRate)
+    }
+
+    pub fn is_of_the_level(&self) -> bool {
+        matches!(self.concern, Concern::ClearRate | Concern::Level)
+    }
 }
 
 impl std::fmt::Display for Note {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.concern {
-            Concern::Level => f.write_str(&self.text),
-            _ => write!(f, "wave {}: {}", self.wave + 1, self.text),
-        }
+        if self.is_of_the_level() { f.write_str(&self.text) } else { write!(f, "wave {}: {}", self.wave + 1, self.text) }
     }
 }
 
@@ -74,7 +82,7 @@ pub fn explain(
         let text = format!("unfair, since the median player would not hold it at {share:.0}% of its HP");
         notes.push(Note { wave, concern: Concern::Wave, text });
     }
-    let mut of_the_level = Vec::from_iter(clear_rate_note(level, report));
+    let mut of_the_level = Vec::new();
     if level.search.method == Method::Evolve {
         let (few, breaches): (Vec<_>, _) =
             review(stage, lineups).breaches.into_iter().partition(|own| own.1 == Breach::Few);
@@ -103,6 +111,7 @@ pub fn explain(
         );
         notes.push(Note { wave: waves[0], concern: Concern::Wave, text });
     }
+    notes.extend(clear_rate_note(level, report));
     notes.extend(of_the_level.into_iter().map(|text| Note { wave: lineups.len() - 1, concern: Concern::Level, text }));
     notes.sort_by_key(|note| note.wave);
     Ok(notes)
@@ -123,19 +132,11 @@ pub(super) fn doubts(level: &Level, report: &LevelReport) -> impl Iterator<Item 
     })
 }
 
-fn clear_rate_note(level: &Level, report: &LevelReport) -> Option<String> {
-    let (wanted, cleared) = (level.wanted_clear_rate()?, report.clear_rate().filter(|_| level.has_groups())?);
-    let error = (wanted * (1.0 - wanted) / report.members as f64).sqrt();
-    ((cleared - wanted).abs() > 2.0 * error + CLEAR_RATE_TOLERANCE).then(|| {
-        let change = if cleared < wanted { "more lives or more gold" } else { "fewer lives or larger waves" };
-        format!(
-            "{:.0}% of {} simulated players clear it, where {:.0}% should; Generate scales the curve to that, and \
-             where it cannot, the level needs {change}",
-            100.0 * cleared,
-            report.members,
-            100.0 * wanted
-        )
-    })
+pub(super) fn clear_rate_note(level: &Level, report: &LevelReport) -> Option<Note> {
+    let miss = missed_clear_rate(level, report)?;
+    let change = if miss.cleared < miss.wanted { "more lives or more gold" } else { "fewer lives or larger waves" };
+    let text = format!("{miss}; Generate scales the curve to that, and where it cannot, the level needs {change}");
+    Some(Note { wave: level.waves.len() - 1, concern: Concern::ClearRate, text })
 }
 
 /// Of a level whose waves are all there, and that should use its whole pool.

@@ -298,7 +298,7 @@ impl Dice {
         level.income = self.sometimes(0.1, 9.0);
         level.interest = self.sometimes(0.01, 0.5);
         level.early_bonus = self.chance(0.5).then(|| self.number(0.0, 12.0));
-        level.time_limit = self.number(3.0, 30.0);
+        level.time_limit = Some(self.number(3.0, 30.0));
         level.delay_from = [DelayFrom::Clear, DelayFrom::LastSpawn, DelayFrom::FirstSpawn][self.below(3)];
         level.building = [BuildTime::Breaks, BuildTime::AnyTime, BuildTime::AnyTime][self.below(3)];
         let mut towers: Vec<_> = (0..TOWERS).map(|at| self.tower(at)).collect();

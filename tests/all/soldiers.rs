@@ -214,7 +214,7 @@ fn a_fight_between_healers_and_soldiers_who_cannot_kill_each_other_ends() {
         let player = &Builder::draw(&stage, &stage.level.player, Draw::Reported)[0];
         let story = tell(&stage, player, Run::new(&stage, player.dice), || Ticks::NEVER);
         for (wave, schedule) in story.waves.iter().zip(&stage.script().0) {
-            let limit = wave.start + schedule.last_spawn() + stage.arena.terms.time_limit;
+            let limit = wave.start + schedule.last_spawn() + stage.arena.terms.time_limit.unwrap();
             assert!(wave.end <= limit && wave.leaks == wave.entered, "seed {seed}");
             timed_out += u32::from(wave.end == limit);
         }

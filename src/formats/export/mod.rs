@@ -4,6 +4,8 @@
 mod forces;
 mod tables;
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -49,7 +51,7 @@ struct Level<'a> {
     /// Only if the level is one of another's difficulties.
     #[serde(flatten)]
     difficulty: Option<Difficulty<'a>>,
-    /// Only if the level goes on without end.
+    /// Only if the level goes on without end, and all its waves are here.
     #[serde(flatten)]
     endless: Option<Endless>,
     map: Map,
@@ -195,8 +197,9 @@ pub struct Entry<'a> {
     pub difficulty: Option<(&'a LevelId, &'a str)>,
 }
 
-pub fn to_text(project: &Project, levels: &[Entry]) -> String {
-    let levels = levels.iter().map(|entry| level(entry, &project.units)).collect();
+/// With those of each level's waves that are in `chosen`, counted from 0.
+pub fn to_text(project: &Project, levels: &[Entry], chosen: &Range<usize>) -> String {
+    let levels = levels.iter().map(|entry| level(entry, &project.units, chosen)).collect();
     json::to_text(&Export { format: FORMAT, version: 1, tables: Tables::of(project), levels })
 }
 
@@ -204,7 +207,7 @@ fn groups(groups: &[model::Group]) -> Vec<Group<'_>> {
     groups.iter().map(|group| Group { enemy: &group.enemy, count: group.count }).collect()
 }
 
-fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units) -> Level<'a> {
+fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chosen: &Range<usize>) -> Level<'a> {
     let (level, arena) = (&stage.level, &stage.arena);
     let has_pools = level.pool_size > 1;
     let alternative = |own: &'a model::CandidateWave| Alternative {
@@ -213,7 +216,9 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units) -> L
         groups: groups(&own.groups),
         spawns: spawns(arena, &Schedule::new(arena, &Lineup::of_groups(arena, &own.groups, own.hp_scale)), 1.0, units),
     };
-    let waves = level.waves.iter().zip(&report.waves).zip(1..).map(|((wave, report), number)| Wave {
+    let waves = level.waves.iter().zip(&report.waves).zip(1..).take(chosen.end).skip(chosen.start);
+    let is_whole = chosen.start == 0 && chosen.end >= level.waves.len();
+    let waves = waves.map(|((wave, report), number)| Wave {
         number,
         delay: time(Ticks::from_seconds(wave.delay), units),
         target: report.target,
@@ -236,7 +241,7 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units) -> L
         forces: Forces::of(level, units),
         measured_by: if report.source == Source::Simulator { "" } else { "game" },
         difficulty: difficulty.map(|(difficulty_of, difficulty)| Difficulty { difficulty_of, difficulty }),
-        endless: level.endless.as_ref().map(|own| Endless {
+        endless: level.endless.as_ref().filter(|_| is_whole).map(|own| Endless {
             endless_repeat: own.period(level.waves.len()),
             endless_hp_factor: own.lap_factor(level.waves.len()),
         }),

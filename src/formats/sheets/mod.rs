@@ -6,6 +6,7 @@
 mod body;
 mod columns;
 mod doubts;
+mod guard;
 mod headers;
 mod intent;
 mod json;

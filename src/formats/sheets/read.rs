@@ -46,7 +46,7 @@ impl Cell {
         match self {
             Self::Empty => String::new(),
             Self::Text(text) => {
-                text.strip_prefix('\'').filter(|rest| super::write::needs_guard(rest)).unwrap_or(text).to_owned()
+                super::guard::remove(text)
             }
             Self::Number(value) | Self::Measure { value, .. } => value.to_string(),
             Self::Error(text) => text.clone(),

@@ -1,9 +1,11 @@
 //! Tables as CSV that imports again unchanged.
 
+use std::ops::Range;
+
 use serde_json::{Value, json};
 
 use super::columns::Holds;
-use super::{Kind, intent};
+use super::{Kind, guard, intent};
 use crate::model::{Level, Project, Unit};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -11,18 +13,13 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 const ALWAYS: [&str; 13] =
     ["id", "name", "hp", "speed", "reward", "damage", "interval", "range", "cost", "wave", "target", "enemy", "count"];
 
-/// Whether this text would be taken for a formula, an error or a comment, or lose an apostrophe.
-pub(super) fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '#', '/', '\'', '\t', '\r', '\n'])
-}
-
 /// It starts with a byte-order mark, without which Excel misreads names in other scripts. Its last column is
 /// empty, for the fingerprint.
-pub fn to_csv(kind: Kind, project: &Project, levels: &[usize]) -> Vec<u8> {
+pub fn to_csv(kind: Kind, project: &Project, levels: &[usize], waves: &Range<usize>) -> Vec<u8> {
     let rows: Vec<Value> = match kind {
         Kind::Enemies => project.enemies.iter().map(|enemy| json!(enemy)).collect(),
         Kind::Towers => project.towers.iter().map(|tower| json!(tower)).collect(),
-        Kind::Waves | Kind::Curve => levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind)).collect(),
+        Kind::Waves | Kind::Curve => levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind, waves)).collect(),
     };
     let mut fields = kind.fields();
     fields.retain(|(key, _)| ALWAYS.contains(key) || rows.iter().any(|row| !row[key].is_null()));
@@ -48,17 +45,16 @@ fn header(&(key, holds): &(&str, Holds)) -> String {
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) if needs_guard(text) => format!("'{text}"),
-        Value::String(text) => text.clone(),
+        Value::String(text) => guard::add(text),
         Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-        other => other.to_string(),
+        other => guard::add(&other.to_string()),
     }
 }
 
 /// A row for each group, or one for a wave that has none.
-fn wave_rows(level: &Level, kind: Kind) -> Vec<Value> {
+fn wave_rows(level: &Level, kind: Kind, waves: &Range<usize>) -> Vec<Value> {
     let mut rows = Vec::new();
-    for (wave, number) in level.waves.iter().zip(1_usize..) {
+    for (wave, number) in level.waves.iter().zip(1_usize..).take(waves.end).skip(waves.start) {
         let groups = Vec::from_iter(wave.groups.iter().filter(|_| kind == Kind::Waves).map(|group| json!(group)));
         let (own, said) = (json!(wave), intent::cells(level, number - 1));
         let own = Vec::from_iter(own.as_object().into_iter().flatten().filter(|own| !own.1.is_array()));

@@ -69,7 +69,7 @@ fn list_ui(ui: &mut Ui, editor: &mut Editor) {
         |ui, rows| {
             for index in rows {
                 let level = &editor.document.project.levels[index];
-                let drifted = editor.readings.latest(&level.id).map_or(0, |reading| reading.drifted_waves().len());
+                let drifted = editor.readings.current(&level.id).map_or(0, |reading| reading.drifted_waves().len());
                 let mark = if drifted > 0 {
                     RichText::new(format!("⚠ {drifted}")).color(palette(ui).bad)
                 } else {

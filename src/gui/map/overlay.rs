@@ -58,6 +58,7 @@ impl Overlay {
         if std::mem::replace(&mut self.peak, heat.peak()) != self.peak {
             board.painter.ctx().request_repaint();
         }
+        let strength = if editor.is_reading_stale() { layout::STALE } else { 1.0 };
         for (&(column, row), &value) in &heat.0 {
             let (share, rect) =
                 ((value / self.peak) as f32, board.square(Spot { x: column.into(), y: row.into() }, 1.0));
@@ -65,7 +66,7 @@ impl Overlay {
                 board.painter.rect_filled(
                     rect,
                     0,
-                    rgb(0xffe066).lerp_to_gamma(rgb(0xd7192d), share).gamma_multiply(0.3 + 0.5 * share),
+                    rgb(0xffe066).lerp_to_gamma(rgb(0xd7192d), share).gamma_multiply((0.3 + 0.5 * share) * strength),
                 );
                 if board.tile >= 24.0 {
                     let font = egui::FontId::proportional(11.0);
@@ -74,7 +75,7 @@ impl Overlay {
                         egui::Align2::CENTER_CENTER,
                         format!("{value:.0}"),
                         font,
-                        Color32::BLACK,
+                        Color32::BLACK.gamma_multiply(strength),
                     );
                 }
             }

@@ -5,12 +5,11 @@ mod menu;
 mod parts;
 mod result;
 
-use egui::{Button, Context, Key, Label, Panel, RichText, Ui, ViewportCommand};
+use egui::{Button, Context, Key, Label, Panel, RichText, Ui};
 
 use super::playtest::{GameView, coming_wave_ui, is_pressed};
 use super::theme::{self, palette};
 use super::widgets::{art, glyph, inputs, layout, status};
-use crate::editor::Notice;
 use crate::play::Visit;
 use crate::play::briefing::{self, Briefing};
 
@@ -29,7 +28,6 @@ pub struct PlayWindow {
     /// That of the game that is on, or of the last.
     briefing: Option<Briefing>,
     overlay: Option<Overlay>,
-    notice: Option<Notice>,
     /// When the result came up, in the window's seconds.
     ended_at: Option<f64>,
     /// Closing was refused once, because a run is not saved.
@@ -41,7 +39,7 @@ impl PlayWindow {
     pub fn new(visit: Visit) -> Self {
         let view = GameView::for_a_tester();
         let mut window =
-            Self { visit, view, briefing: None, overlay: None, notice: None, ended_at: None, has_warned: false };
+            Self { visit, view, briefing: None, overlay: None, ended_at: None, has_warned: false };
         if window.visit.list.entries.len() == 1 {
             window.start(0);
         }
@@ -65,11 +63,15 @@ impl PlayWindow {
             ctx.request_repaint();
         }
         self.visit.record();
+    }
+
+    /// Before each [`Self::ui`], and in its place while the window is minimised or covered.
+    pub fn logic(&mut self, ctx: &Context) {
         if ctx.input(|input| input.viewport().close_requested()) {
             self.visit.put_away();
             self.visit.recorder.save();
             if self.visit.recorder.failure().is_some() && !std::mem::replace(&mut self.has_warned, true) {
-                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                super::refuse_to_close(ctx);
             }
         }
     }
@@ -80,7 +82,7 @@ impl PlayWindow {
         let Visit { list, attempt, .. } = &self.visit;
         let briefing = attempt.as_ref().map(|own| Briefing::of(&list.project, &own.game.stage));
         self.overlay = (briefing != self.briefing).then_some(Overlay::Guide);
-        (self.briefing, self.view, self.notice, self.ended_at) = (briefing, GameView::for_a_tester(), None, None);
+        (self.briefing, self.view, self.ended_at) = (briefing, GameView::for_a_tester(), None);
     }
 
     fn failure_ui(&mut self, ui: &mut Ui) {
@@ -99,7 +101,7 @@ impl PlayWindow {
 
     fn game_ui(&mut self, ui: &mut Ui) {
         self.title_ui(ui);
-        let Self { visit: Visit { list, attempt: Some(attempt), .. }, view, notice, .. } = self else { return };
+        let Self { visit: Visit { list, attempt: Some(attempt), .. }, view, .. } = self else { return };
         let is_held = self.overlay.is_some() || attempt.ending().is_some();
         let game = &mut attempt.game;
         if !is_held {
@@ -117,19 +119,14 @@ impl PlayWindow {
                 if let Some(wave) = coming_wave_ui(ui, game) {
                     glyph::wrapped_chips_ui(ui, &list.project, &briefing::totals_of(wave), false);
                 }
-                view.orders_ui(ui, game, notice);
-                view.shop_ui(ui, game, notice);
+                view.orders_ui(ui, game);
+                view.shop_ui(ui, game);
             });
         });
         layout::work_area(ui, |ui| {
             status::ui(ui, &game.stage, game.world());
-            Panel::bottom("controls").frame(theme::canvas(ui)).show(ui, |ui| {
-                let refusal = notice.as_ref().map(|own| RichText::new(&own.text).color(palette(ui).bad));
-                view.controls_ui(ui, game, notice, |ui, _| {
-                    refusal.into_iter().for_each(|text| _ = ui.add(Label::new(text).truncate()));
-                });
-            });
-            view.board_ui(ui, game, notice);
+            Panel::bottom("controls").frame(theme::canvas(ui)).show(ui, |ui| view.controls_ui(ui, game, |_, _| {}));
+            view.board_ui(ui, game);
         });
     }
 
@@ -198,6 +195,10 @@ fn options(size: [f32; 2], least: [f32; 2]) -> eframe::NativeOptions {
 }
 
 impl eframe::App for &mut PlayWindow {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        PlayWindow::logic(self, ctx);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         PlayWindow::ui(self, ui);
     }

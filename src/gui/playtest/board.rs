@@ -2,15 +2,15 @@
 
 use egui::{Align2, Color32, FontId, Key, PointerButton, Ui};
 
-use super::game::{GameView, act};
+use super::game::GameView;
 use super::shop;
-use crate::editor::{Hand, Intent, Notice, Playtest};
+use crate::editor::{Hand, Intent, Playtest};
 use crate::gui::board::Board;
 use crate::model::{Ending, Spot};
 use crate::sim::Command;
 
 impl GameView {
-    pub fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
+    pub fn board_ui(&mut self, ui: &mut Ui, game: &mut Playtest) {
         let stage = game.stage.clone();
         let board = Board::show(ui, "Playtest map", ui.available_size(), &stage.level.map, Some(&mut self.camera));
         board.fight(&stage, &game.scene());
@@ -35,7 +35,7 @@ impl GameView {
         } else if board.response.secondary_clicked() {
             self.hand = None;
         } else if board.response.clicked() {
-            let is_done = intent.is_some_and(|intent| act(game, notice, intent.command));
+            let is_done = intent.is_some_and(|intent| game.act(intent.command).is_ok());
             if self.hand.is_none() {
                 self.selected = game.tower_near(pointer).map(|tower| tower.at);
             }

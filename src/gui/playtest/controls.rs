@@ -2,8 +2,9 @@
 
 use egui::{Button, Key, Label, Modifiers, Response, RichText, Ui};
 
-use super::game::{GameView, act};
-use crate::editor::{Notice, Playtest};
+use super::game::GameView;
+use crate::editor::Playtest;
+use crate::gui::theme::palette;
 use crate::gui::widgets::{inputs, layout};
 use crate::sim::Command;
 
@@ -35,7 +36,6 @@ impl GameView {
         &mut self,
         ui: &mut Ui,
         game: &mut Playtest,
-        notice: &mut Option<Notice>,
         add: impl FnOnce(&mut Ui, &mut Playtest),
     ) {
         let is_running = !game.is_waiting() && game.ending().is_none();
@@ -48,17 +48,20 @@ impl GameView {
                 self.speed.step_up();
             }
             layout::to_the_right(ui, |ui| {
-                self.next_wave_ui(ui, game, notice);
+                self.next_wave_ui(ui, game);
                 let skip = ui.add_enabled(is_running, Button::new("Skip"));
                 if is_used(ui, skip, "Let the clock run to the start of the next wave.", Key::K) {
                     game.skip();
                 }
                 add(ui, game);
+                if let Some(refusal) = game.refusal() {
+                    ui.add(Label::new(RichText::new(format!("Not done: {refusal}.")).color(palette(ui).bad)).truncate());
+                }
             });
         });
     }
 
-    fn next_wave_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
+    fn next_wave_ui(&mut self, ui: &mut Ui, game: &mut Playtest) {
         if game.is_waiting() {
             let send = inputs::primary(ui, "Send Wave");
             if is_used(ui, send, "Start the clock.", Key::N) {
@@ -71,7 +74,7 @@ impl GameView {
                 bonus.map_or("Call Early".to_owned(), |bonus| format!("Call Early +{:.0}", bonus.coins().floor()));
             let call = ui.add_enabled(bonus.is_some(), Button::new(label).min_size([104.0, 0.0].into()));
             if is_used(ui, call, "Once its countdown runs, start the next wave now, for gold.", Key::N) {
-                act(game, notice, Command::CallWave);
+                _ = game.act(Command::CallWave);
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use egui::Ui;
 
-use crate::editor::{Hand, Notice, Playtest};
+use crate::editor::{Hand, Playtest};
 use crate::gui::board::Camera;
 use crate::gui::clock::Speed;
 use crate::gui::theme::palette;
 use crate::gui::widgets::layout;
 use crate::model::{Ending, Wave};
-use crate::sim::{Command, Placed, Point};
+use crate::sim::{Placed, Point};
 
 pub struct GameView {
     /// The tower that a click on a free slot builds, by its place in the shop.
@@ -60,12 +60,6 @@ impl GameView {
     pub(super) fn standing(&self, game: &Playtest) -> Option<Placed> {
         self.selected.and_then(|at| Some(Placed { kind: game.world().tower_at(at)?, at }))
     }
-}
-
-/// Says whether it was done.
-pub(super) fn act(game: &mut Playtest, notice: &mut Option<Notice>, command: Command) -> bool {
-    *notice = game.act(command).err().map(|refusal| Notice::error(format_args!("Not done: {refusal}.")));
-    notice.is_none()
 }
 
 /// The heading over the wave to get ready for. Gives that wave, if there is one.

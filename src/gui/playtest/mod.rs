@@ -62,16 +62,16 @@ impl PlaytestTab {
                 if let Some(wave) = coming_wave_ui(ui, &game) {
                     glyph::all_chips_ui(ui, &editor.document.project, wave);
                 }
-                self.view.orders_ui(ui, &mut game, &mut editor.notice);
-                self.view.shop_ui(ui, &mut game, &mut editor.notice);
+                self.view.orders_ui(ui, &mut game);
+                self.view.shop_ui(ui, &mut game);
             });
         });
         layout::work_area(ui, |ui| {
             status::ui(ui, &game.stage, game.world());
             Panel::bottom("controls")
                 .frame(theme::canvas(ui))
-                .show(ui, |ui| self.view.controls_ui(ui, &mut game, &mut editor.notice, retry_ui));
-            self.view.board_ui(ui, &mut game, &mut editor.notice);
+                .show(ui, |ui| self.view.controls_ui(ui, &mut game, retry_ui));
+            self.view.board_ui(ui, &mut game);
         });
         if let Some(results) = results.filter(|own| !own.is_empty()) {
             view.playtest_results = Some((game.stage.clone(), results));

@@ -3,8 +3,8 @@
 use egui::{Button, Key, RichText, Ui};
 
 use super::controls::{is_pressed, key_ui};
-use super::game::{GameView, act};
-use crate::editor::{Hand, Notice, Playtest};
+use super::game::GameView;
+use crate::editor::{Hand, Playtest};
 use crate::gui::theme::palette;
 use crate::gui::widgets::layout;
 use crate::sim::{Command, HeroKind, SpellKind, Ticks};
@@ -13,7 +13,7 @@ const HERO_KEYS: [Key; 2] = [Key::H, Key::J];
 const SPELL_KEYS: [Key; 4] = [Key::Q, Key::W, Key::E, Key::T];
 
 impl GameView {
-    pub fn orders_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
+    pub fn orders_ui(&mut self, ui: &mut Ui, game: &mut Playtest) {
         let stage = game.stage.clone();
         if !stage.level.has_orders() {
             return;
@@ -32,7 +32,7 @@ impl GameView {
             let (kind, hand) = (SpellKind(place), Hand::Spell(SpellKind(place)));
             let wait = game.world().spell_ready_at(kind) - now;
             match order_ui(ui, SPELL_KEYS.get(place), spell.title(), wait, self.hand == Some(hand)) {
-                true if hero.is_some() => _ = act(game, notice, Command::Cast(kind, None)),
+                true if hero.is_some() => _ = game.act(Command::Cast(kind, None)),
                 true => self.hand = Some(hand),
                 false => {}
             }

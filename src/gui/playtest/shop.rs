@@ -3,8 +3,8 @@
 use egui::{Button, Key, Response, RichText, Ui};
 
 use super::controls::{is_pressed, is_used, key_ui};
-use super::game::{GameView, act};
-use crate::editor::{Hand, Notice, Playtest};
+use super::game::GameView;
+use crate::editor::{Hand, Playtest};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{card, glyph, layout};
 use crate::model::{Action, Spot};
@@ -22,7 +22,7 @@ pub fn stock(stage: &Stage) -> impl Iterator<Item = TowerKind> {
 }
 
 impl GameView {
-    pub fn shop_ui(&mut self, ui: &mut Ui, game: &mut Playtest, notice: &mut Option<Notice>) {
+    pub fn shop_ui(&mut self, ui: &mut Ui, game: &mut Playtest) {
         let stage = game.stage.clone();
         ui.separator();
         layout::heading(ui, "Build");
@@ -46,7 +46,7 @@ impl GameView {
                 let key = UPGRADE_KEYS.get(place).copied();
                 let offer = offer_ui(ui, game, kind, key, "Upgrade to ", false);
                 if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
-                    act(game, notice, Command::Tower(Action::Upgrade, Placed { kind, at }));
+                    _ = game.act(Command::Tower(Action::Upgrade, Placed { kind, at }));
                     return;
                 }
             }
@@ -58,7 +58,7 @@ impl GameView {
             }
             let sell = ui.button(format!("Sell for {} gold", stage.arena.refund(kind).coins()));
             if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
-                act(game, notice, Command::Tower(Action::Sell, tower));
+                _ = game.act(Command::Tower(Action::Sell, tower));
             }
         });
     }

@@ -95,6 +95,6 @@ impl RunsTab {
         Panel::bottom("built").frame(frame).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
             charts::built_ui(ui, version);
         });
-        charts::waves_ui(ui, version, editor.reading().as_deref());
+        charts::waves_ui(ui, version, editor.current_reading().as_deref());
     }
 }

@@ -85,6 +85,7 @@ impl Browser {
         }
         if found.is_none() && candidates.iter().any(|own| basis.is_some_and(|basis| basis != own.basis)) {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
+            layout::fade_if(ui, true);
         }
         let chosen = self
             .table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates))

@@ -28,7 +28,8 @@ pub struct Pen {
 
 impl Pen {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) {
-        let (reading, colours) = (editor.reading(), palette(ui));
+        let (reading, is_stale) = (editor.reading(), editor.is_reading_stale());
+        let colours = &if is_stale { palette(ui).with_stale_figures() } else { *palette(ui) };
         let expert =
             reading.as_ref().and_then(|own| editor.studies.expert(own)).filter(|_| !editor.preferences.hides_expert);
         let study = editor.runs.study.clone();
@@ -55,7 +56,7 @@ impl Pen {
                 plot.line(Line::new("Expert", by_wave(expert.values.iter().copied())).color(colours.expert).width(1.5));
             }
             people.into_iter().for_each(|own| draw_people(plot, &own.summary, people_colour));
-            draw(plot, level, reading.as_deref(), played, (colours, scaled));
+            draw(plot, level, reading.as_deref().map(|reading| (reading, is_stale)), played, (colours, scaled));
             if let Some(reading) = judged {
                 let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
                 plot.line(line.color(Color32::GRAY).width(1.5).style(LineStyle::dotted_dense()));
@@ -69,10 +70,15 @@ impl Pen {
             expert.map(|own| format!("— Expert: headroom {}{}", if own.is_thorough { "" } else { "≥ " }, own.best));
         let (is_scaled, scaled_text) = (level.target_factor() != 1.0, format!("— Target: ×{:.2}", level.curve_scale));
         let people_text = format!("— {PEOPLE}{}", if is_of_today { "" } else { ", on another version" });
+        let measured_text = match (is_stale, judged) {
+            (true, _) => "- - Before the change",
+            (_, Some(_)) => "- - In your game",
+            (_, None) => "- - Measured",
+        };
         let entries = [
             (true, (if is_scaled { "— Drawn" } else { "— Target" }, colours.accent)),
             (is_scaled, (scaled_text.as_str(), scaled)),
-            (reading.is_some(), (if judged.is_some() { "- - In your game" } else { "- - Measured" }, colours.measured)),
+            (reading.is_some(), (measured_text, colours.measured)),
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
             (expert.is_some(), (headroom.as_deref().unwrap_or_default(), colours.expert)),
@@ -80,6 +86,7 @@ impl Pen {
             (played.is_some(), ("♦ Your playtest", colours.playtest)),
         ];
         legend(ui, plot.transform.frame(), &Vec::from_iter(entries.into_iter().filter(|own| own.0).map(|own| own.1)));
+        let reading = reading.filter(|_| !is_stale);
         reading.iter().for_each(|own| overflow_ui(ui, &plot.transform, level.metric, &own.assessment.report));
         if let Some(lost) = level.fatal_curve(&project.enemies) {
             let (frame, lost) = (plot.transform.frame(), Metric::Lives.format(lost));
@@ -128,7 +135,7 @@ fn top(level: &Level, reading: Option<&Reading>, people: f64) -> f64 {
 fn draw(
     plot: &mut PlotUi,
     level: &Level,
-    reading: Option<&Reading>,
+    reading: Option<(&Reading, bool)>,
     played: Option<&[f64]>,
     (colours, scaled): (&Palette, Color32),
 ) {
@@ -139,7 +146,7 @@ fn draw(
         let label = egui::RichText::new("  Leaking starts").small().color(colours.bad);
         plot.text(egui_plot::Text::new("", PlotPoint::new(0.5, 1.0), label).anchor(egui::Align2::LEFT_BOTTOM));
     }
-    let report = reading.map(|reading| &reading.assessment.report);
+    let (report, is_stale) = (reading.map(|it| &it.0.assessment.report), reading.is_some_and(|it| it.1));
     if let Some(report) = report.filter(|report| report.plays > 1) {
         let numbers: Vec<_> = (1..=report.waves.len()).map(|number| number as f64).collect();
         let [low, high] = [0, 1].map(|end| report.waves.iter().map(|wave| wave.band[end]).collect::<Vec<_>>());
@@ -158,7 +165,7 @@ fn draw(
             (Verdict::Off, MarkerShape::Cross, colours.bad),
             (Verdict::Uncertain, MarkerShape::Circle, colours.warning),
         ];
-        for (verdict, shape, colour) in marks {
+        for (verdict, shape, colour) in marks.into_iter().filter(|_| !is_stale) {
             let waves = measured.iter().zip(&report.waves).filter(|own| own.1.verdict == verdict).map(|own| *own.0);
             plot.points(Points::new("", Vec::from_iter(waves)).shape(shape).filled(false).radius(6.0).color(colour));
         }

@@ -53,6 +53,7 @@ impl WavesTab {
                 tools::curve_tools_ui(ui, editor, &mut self.shapes);
             });
             tools::verdict_ui(ui, editor);
+            layout::fade_if(ui, matches!(self.page, Page::Pacing | Page::Economy) && editor.is_reading_stale());
             match self.page {
                 Page::Curve => self.pen.ui(ui, editor, view),
                 Page::Pacing => pacing::overview_ui(ui, editor, view),

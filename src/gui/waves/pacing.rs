@@ -87,6 +87,7 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
 
 pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Cursor) {
     let Some(reading) = editor.reading() else { return };
+    layout::fade_if(ui, editor.is_reading_stale());
     let waves = timeline(&reading);
     let longest = waves.iter().map(|wave| wave.end - wave.start).fold(1.0, f64::max);
     let table = table::with_columns(cursor.table(ui, "pacing", waves.len(), &mut view.waves), &COLUMNS);

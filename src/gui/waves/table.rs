@@ -13,7 +13,6 @@ use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
 use crate::gui::widgets::{glyph, inputs, jump, layout};
 use crate::model::{Bounds, Metric, Section};
 use crate::player::Verdict;
-use crate::search::Concern;
 
 /// Of the table's width. The column is there only in a level that uses it.
 const INTENT_SHARE: f32 = 0.17;
@@ -49,15 +48,15 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
         }
         intent::menu_ui(ui, editor, view.waves.rows(rows));
     });
-    let notes = reading.iter().flat_map(|reading| &reading.assessment.notes);
     let has_groups = editor.current().is_some_and(|level| level.has_groups());
-    let shown = notes.clone().find(|note| note.wave == view.waves.head).or(notes.clone().next()).filter(|_| has_groups);
+    let current = editor.current_reading().filter(|_| has_groups);
+    let shown = current.as_ref().and_then(|reading| reading.note_for(view.waves.head));
     if let Some(note) = shown {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
         egui::Panel::bottom("note").frame(frame).show(ui, |ui| {
             layout::coloured(
                 ui,
-                if note.concern == Concern::Miss { palette(ui).bad } else { palette(ui).warning },
+                if note.is_a_miss() { palette(ui).bad } else { palette(ui).warning },
                 note,
             );
         });
@@ -83,7 +82,7 @@ fn row_ui(
     (view, cursor): (&mut View, &mut Cursor),
     shown: Shown,
 ) {
-    let (index, level) = (row.index(), editor.level);
+    let (index, level, is_stale) = (row.index(), editor.level, editor.is_reading_stale());
     let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
     let (number, project) = (index + 1, &mut editor.document.project);
     let metric = project.levels[level].metric;
@@ -105,8 +104,11 @@ fn row_ui(
             return drop(ui.weak("searching…"));
         }
         let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
+        if is_stale {
+            return drop(ui.weak("measuring…"));
+        }
         let notes: Vec<_> =
-            reading.assessment.notes.iter().filter(|note| note.wave == index).map(|note| note.text.as_str()).collect();
+            reading.notes_of(index).map(|note| note.text.as_str()).collect();
         let report = &reading.assessment.report;
         let mut value = metric.format(result.measured);
         if report.crowd.is_none() && report.plays > 1 {
@@ -135,7 +137,10 @@ fn row_ui(
     for value in
         [result.map(|result| result.gold), result.map(|result| result.towers)].into_iter().filter(|_| shown.economy)
     {
-        row.col(|ui| drop(value.map(|value| ui.weak(format!("{value:.0}")))));
+        row.col(|ui| {
+            layout::fade_if(ui, is_stale);
+            value.map(|value| ui.weak(format!("{value:.0}")));
+        });
     }
     row.col(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;

@@ -74,7 +74,11 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
     let (Some(level), colours) = (editor.current(), palette(ui)) else { return };
     let fatal = level.fatal_curve(&editor.document.project.enemies);
     ui.horizontal(|ui| {
-        let Some(reading) = editor.reading().filter(|reading| reading.stage.level.has_groups()) else {
+        if level.has_groups() && !editor.readings.is_current(&level.id) {
+            ui.weak("Measuring…");
+            return drop(ui.spinner());
+        }
+        let Some(reading) = editor.reading().filter(|_| level.has_groups()) else {
             let is_blocked = editor.readings.is_current(&level.id) && editor.reading().is_none();
             ui.weak(if is_blocked {
                 "Not measured: see the problems below."
@@ -85,7 +89,7 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
         };
         let report = &reading.assessment.report;
         match (report.misses(), report.count(Verdict::Uncertain)) {
-            (0, 0) if fatal.is_some() => ui.label("Every wave on target"),
+            (0, 0) if fatal.is_some() || reading.misses_its_clear_rate() => ui.label("Every wave on target"),
             (0, 0) => ui.colored_label(colours.good, "✔ Every wave on target"),
             (0, _) => ui.colored_label(colours.warning, report.verdicts()).on_hover_text(
                 "An uncertain wave is beyond the tolerance, but so narrowly that other players or dice may put it within.",
@@ -100,7 +104,9 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             .on_hover_text("The mean squared difference between target and measured.");
         if let Some((wanted, cleared)) = level.wanted_clear_rate().zip(report.clear_rate()) {
             let (wanted, cleared) = (100.0 * wanted, 100.0 * cleared);
-            ui.weak(format!("·  cleared by {cleared:.0}% of {} simulated players, for {wanted:.0}% asked", report.members));
+            let text = format!("·  cleared by {cleared:.0}% of {} simulated players, for {wanted:.0}% asked", report.members);
+            let colour = if reading.misses_its_clear_rate() { colours.bad } else { ui.visuals().weak_text_color() };
+            ui.colored_label(colour, text);
         } else if let Some([weak, median, strong]) =
             report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0))
         {
@@ -111,9 +117,6 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
         } else {
             let plays = report.band_of().map(|plays| format!("  ·  means of {plays}")).unwrap_or_default();
             ui.weak(format!("·  {} of {} lives lost{plays}", Metric::Lives.format(report.lives_lost), level.lives));
-        }
-        if !editor.readings.is_current(&level.id) {
-            ui.spinner();
         }
     });
 }

@@ -25,6 +25,7 @@ pub fn overview_ui(ui: &mut Ui, editor: &mut Editor) {
         layout::scrolled(ui, |ui| settings_ui(ui, editor));
     });
     let Some(level) = editor.current() else { return };
+    layout::fade_if(ui, editor.document.project.variants_are_stale(level));
     let found = level.difficulties.iter().enumerate().filter(|own| !own.1.waves.is_empty());
     let lines = Vec::from_iter(found.map(|(at, own)| (format!("— {}", own.name), colour(ui, at), own)));
     let accent = palette(ui).accent;
@@ -53,7 +54,7 @@ fn settings_ui(ui: &mut Ui, editor: &mut Editor) {
     for own in &mut level.difficulties {
         form.row(("", &format!("  {}", own.name), "The share of the crowd that should clear it."), |ui| {
             let input = inputs::number(ui, &format!("Clear rate of {}", own.name), &mut own.clear_rate, Bounds::SHARE);
-            own.cleared.into_iter().for_each(|share| drop(ui.weak(format!("{:.0}% cleared it", 100.0 * share))));
+            own.cleared.into_iter().filter(|_| !is_stale).for_each(|share| drop(ui.weak(format!("{:.0}% cleared it", 100.0 * share))));
             input
         });
     }
@@ -84,14 +85,15 @@ fn settings_ui(ui: &mut Ui, editor: &mut Editor) {
 
 pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Cursor) {
     let (Some(level), project) = (editor.current(), &editor.document.project) else { return };
+    let is_stale = project.variants_are_stale(level);
     let falls = level.endless.as_ref().and_then(|endless| endless.falls.as_ref());
     let falls = falls.map(|falls| format!("In simulated endless play, {falls}."));
-    let pools = level.describe_pools().filter(|_| !project.variants_are_stale(level));
-    falls.into_iter().chain(pools).for_each(|line| drop(ui.add(egui::Label::new(line).wrap())));
+    let pools = level.describe_pools();
+    falls.into_iter().chain(pools).filter(|_| !is_stale).for_each(|line| drop(ui.add(egui::Label::new(line).wrap())));
     let columns = [("Wave", 34.0, ""), ("Variant", 70.0, ""), ("Measured", 62.0, ""), ("Groups", 0.0, "")];
     let table = table::with_columns(cursor.table(ui, "variants", level.waves.len(), &mut view.waves), &columns);
     let heights = (0..level.waves.len()).map(|wave| (variants_of(level, wave).len() + 1) as f32 * LINE_HEIGHT + 4.0);
-    let reading = editor.reading();
+    let reading = editor.current_reading();
     table.body(|body| {
         body.heterogeneous_rows(heights, |mut row| {
             let (index, wave) = (row.index(), &level.waves[row.index()]);
@@ -105,7 +107,11 @@ pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Curs
             row.set_selected(view.waves.rows(usize::MAX).contains(&index));
             row.col(|ui| drop(ui.label((index + 1).to_string())));
             row.col(|ui| lines_ui(ui, &all, |ui, own| drop(ui.weak(own.0))));
-            row.col(|ui| lines_ui(ui, &all, |ui, own| drop(ui.label(level.metric.format(own.1.measured)))));
+            let figures = all.iter().enumerate().map(|(place, (_, wave))| {
+                let is_known = if place == 0 { measured.is_some() } else { !is_stale };
+                if is_known { level.metric.format(wave.measured) } else { "–".to_owned() }
+            });
+            row.col(|ui| lines_ui(ui, &Vec::from_iter(figures), |ui, figure| drop(ui.label(figure))));
             row.col(|ui| {
                 lines_ui(ui, &all, |ui, own| glyph::scaled_chips_ui(ui, project, &own.1.groups, own.1.hp_scale))
             });

@@ -6,6 +6,16 @@ use egui::{
 
 use crate::gui::theme;
 
+/// How strongly a figure is drawn that is out of date.
+pub const STALE: f32 = 0.35;
+
+/// Fades all that follows in `ui`, if it shows figures that are out of date.
+pub fn fade_if(ui: &mut Ui, is_stale: bool) {
+    if is_stale {
+        ui.multiply_opacity(STALE);
+    }
+}
+
 /// The panel to the right of a tab's work area.
 pub fn side_panel(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui)) {
     let width = (ui.ctx().content_rect().width() * 0.235).clamp(280.0, 420.0);

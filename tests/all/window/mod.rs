@@ -57,7 +57,11 @@ impl Window {
     pub fn in_folder(folder: Folder, mut document: Option<Document>) -> Self {
         let home = folder.path("home");
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
-            app.get_or_insert_with(|| App::new(ui.ctx(), home.clone(), document.take())).ui(ui);
+            let app = app.get_or_insert_with(|| App::new(ui.ctx(), home.clone(), document.take()));
+            app.logic(ui.ctx());
+            if ui.input(|input| input.viewport().visible()) != Some(false) {
+                app.ui(ui);
+            }
         };
         let mut window =
             Self { harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None), folder };

@@ -1,15 +1,17 @@
 //! The steps that the commands and the library share: pick levels, measure one, generate one.
 
+mod export;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use self::export::{Destination, Exported, WaveRange};
 use crate::balance::{self, Balance, Depth, Suggestion};
-use crate::formats::sheets::{self, Kind};
-use crate::formats::{FileError, FileKind, Replace, Target, export, extension, report, tiled, write_all};
+use crate::formats::FileError;
 use crate::game::GameError;
-use crate::model::{Invalid, LevelId, Project};
-use crate::player::{Builder, Draw, Halt, Simulator, Source, Stage, measure};
+use crate::model::{Invalid, Project};
+use crate::player::{Builder, Draw, Halt, Simulator, Stage};
 use crate::search::{self, Assessment, Found, Progress};
 
 /// Problems past this many are counted and not listed.
@@ -133,57 +135,6 @@ impl Opened {
         Ok(progress.follow(effort, |watch| balance::suggest(&self.project, checks, watch))?)
     }
 
-    pub fn export(&self, to: &Destination, levels: &[usize], progress: &Progress) -> Result<Exported, Failure> {
-        let (project, path, kind) = (&self.project, &to.path, to.kind());
-        to.check()?;
-        let is_measured = matches!(kind, FileKind::Export | FileKind::Report);
-        let measured = levels
-            .iter()
-            .filter(|_| is_measured)
-            .map(|&level| self.best_measure(level))
-            .collect::<Result<Vec<_>, _>>()?;
-        let only = |bytes: Vec<u8>| vec![(path.to_owned(), kind, bytes)];
-        let files = match (kind, levels) {
-            (FileKind::Table(table), _) => only(sheets::write::to_csv(table, project, levels)),
-            (FileKind::Map, &[level]) => tiled::files(path, &project.levels[level].map, project.units.tile_size),
-            (FileKind::Map, _) => {
-                return Err(Failure::Request("a Tiled map holds one level; say which with --level".to_owned()));
-            }
-            (FileKind::Report, _) => {
-                let playable = levels.iter().copied().filter(|&level| project.levels[level].has_groups());
-                let checks = self.balance(&Vec::from_iter(playable), progress)?;
-                let levels = measured.iter().map(|own| (&own.stage.level, &own.assessment));
-                only(report::to_html(project, levels, &checks).into())
-            }
-            _ => only(self.export_text(&measured)?.into()),
-        };
-        let paths = files.iter().map(|file| file.0.clone()).collect();
-        write_all(files.into_iter().map(|(path, kind, bytes)| (Target::new(&path, kind, to.replace), bytes)).collect())?;
-        let misses = measured.iter().map(|level| level.assessment.report.misses()).sum();
-        let judged = measured.iter().filter(|level| level.assessment.report.source != Source::Simulator);
-        let judged = judged.map(|level| level.stage.level.id.clone()).collect();
-        let stale = measured.iter().map(|own| &own.stage.level).filter(|level| project.variants_are_stale(level));
-        let stale = stale.filter(|level| level.pool_size > 1 || !level.difficulties.is_empty());
-        let stale = stale.map(|level| level.id.clone()).collect();
-        Ok(Exported { paths, misses, judged, stale })
-    }
-
-    /// Each level is followed by those of its difficulties that have been found, which are measured here.
-    pub fn export_text(&self, levels: &[Measured]) -> Result<String, Failure> {
-        let mut all = Vec::new();
-        for Measured { stage, assessment } in levels {
-            all.push(export::Entry { stage: stage.clone(), report: assessment.report.clone(), difficulty: None });
-            for difficulty in stage.level.difficulties.iter().filter(|own| !own.waves.is_empty()) {
-                let project = self.project.with_levels(vec![stage.level.at(difficulty)]);
-                let own = Stage::new(&project, 0).map_err(|invalid| self.refuse(invalid))?;
-                let players = Builder::draw(&own, &own.level.player, Draw::Reported);
-                let report = measure(&own, &Simulator, &players, &own.lineups(), &AtomicBool::new(false))?;
-                all.push(export::Entry { stage: own, report, difficulty: Some((&stage.level.id, &difficulty.name)) });
-            }
-        }
-        Ok(export::to_text(&self.project, &all))
-    }
-
     pub fn stage(&self, level: usize) -> Result<Stage, Failure> {
         Stage::new(&self.project, level).map_err(|invalid| self.refuse(invalid))
     }
@@ -191,41 +142,4 @@ impl Opened {
     fn refuse(&self, invalid: Invalid) -> Failure {
         Failure::Invalid { source_path: self.source.clone(), invalid }
     }
-}
-
-/// Where an export goes. The path's ending gives the kind of file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Destination {
-    pub path: PathBuf,
-    /// What a CSV holds.
-    pub table: Kind,
-    pub replace: Replace,
-}
-
-impl Destination {
-    fn kind(&self) -> FileKind {
-        match extension(&self.path).as_str() {
-            "csv" => FileKind::Table(self.table),
-            "tmx" | "tmj" => FileKind::Map,
-            "html" | "htm" => FileKind::Report,
-            _ => FileKind::Export,
-        }
-    }
-
-    /// Whether it can and may be written.
-    pub fn check(&self) -> Result<(), FileError> {
-        Target::new(&self.path, self.kind(), self.replace).check()?;
-        let image = (self.kind() == FileKind::Map).then(|| tiled::image_beside(&self.path));
-        image.map_or(Ok(()), |image| Target::new(&image, FileKind::Picture, self.replace).check())
-    }
-}
-
-pub struct Exported {
-    pub paths: Vec<PathBuf>,
-    /// Of the waves that were measured for it.
-    pub misses: usize,
-    /// The levels whose figures are those of the designer's game.
-    pub judged: Vec<LevelId>,
-    /// The levels that have changed since their difficulties and pools were found.
-    pub stale: Vec<LevelId>,
 }
