@@ -1,4 +1,4 @@
-// A game for Windows in which every fight leaks one enemy. It starts a child that never ends by itself.
+// A game for Windows in which every wave leaks one enemy. It starts a child that never ends by itself.
 // Usage: game.exe answer|crash|hang [ARGUMENT...]. It writes its arguments to arguments.txt, one a line.
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,8 +69,14 @@ int main(int count, char **arguments) {
         long id = 0;
         // Enemies and towers have ids too, but theirs are text.
         for (char *at = line; !id && (at = strstr(at, "\"id\":")); at++) sscanf(at, "\"id\":%ld", &id);
-        snprintf(answer, sizeof answer, "{\"id\": %ld, \"leaks\": 1, \"gold\": 0}\n", id);
+        snprintf(answer, sizeof answer, "{\"id\": %ld, \"waves\": [", id);
         write_text(answer);
+        const char *comma = "";
+        for (char *at = line; (at = strstr(at, "\"number\":")); at++, comma = ",") {
+            write_text(comma);
+            write_text("{\"leaks\": 1, \"gold\": 0}");
+        }
+        write_text("]}\n");
     }
     return 0;
 }

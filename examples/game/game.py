@@ -1,7 +1,7 @@
-"""A small tower-defense game that Wavewright can use as its judge, by either protocol, over a pipe or a socket.
+"""A small tower-defense game that Wavewright can use as its judge, over a pipe or a socket.
 
     wavewright generate preset:classic --level three --game "python3 examples/game/game.py" --out fitted.json
-    wavewright check fitted.json --level three --game "python3 examples/game/game.py" --game-protocol 2 --game-socket
+    wavewright check fitted.json --level three --game "python3 examples/game/game.py" --game-socket
 
 Its rules differ from Wavewright's on purpose: it runs at 20 ticks a second, damage is rolled, hits lose a third of
 their force at the edge of a tower's range, and enemies run faster once they are below half health. It reads only the
@@ -72,7 +72,7 @@ class Tower:
 
 @dataclass
 class Field:
-    """The fighting, which both protocols share."""
+    """The fighting."""
 
     level: Json
     dice: random.Random
@@ -101,7 +101,7 @@ class Field:
         for wave in self.waves:
             if not (wave.has_ended or wave.waiting or wave.alive):
                 wave.has_ended = True
-                self.gold += wave.plan.get("bonus", 0) + sum(own.kind.get("earns", 0) for own in self.towers.values())
+                self.gold += wave.plan["bonus"] + sum(own.kind.get("earns", 0) for own in self.towers.values())
         self.now += TICK
 
     def spawn(self, wave: Wave, spawn: Json) -> None:
@@ -147,16 +147,6 @@ def result_of(wave: Wave) -> Json:
     return {"leaks": wave.leaks, "lives": wave.lives, "gold": wave.gold}
 
 
-def fight(level: Json, request: Json) -> Json:
-    """Protocol 1: one wave, against towers that already stand."""
-    game = Field(level, random.Random(request["seed"]))
-    game.towers = {point_of(built["at"]): Tower(game.row("towers", built["tower"])) for built in request["towers"]}
-    game.start_wave(request)
-    while not game.waves[0].has_ended:
-        game.tick()
-    return {"id": request["id"], **result_of(game.waves[0])}
-
-
 def is_due(game: Field, plan: Json, cleared_at: float) -> bool:
     if not game.waves:
         return game.now >= plan["delay"]
@@ -192,7 +182,7 @@ def try_to_build(game: Field, build: Json, is_free: bool) -> bool:
 
 
 def play(level: Json, request: Json) -> Json:
-    """Protocol 2: a whole level, on the game's own clock and with its own gold."""
+    """A whole level, on the game's own clock and with its own gold."""
     game = Field(level, random.Random(request["seed"]), gold=level["gold"])
     plans, builds, cleared_at = request["waves"][::-1], request["builds"][::-1], 0.0
     while plans or not all(wave.has_ended for wave in game.waves):
@@ -217,9 +207,7 @@ def serve(requests: TextIO, answers: TextIO) -> None:
     if has_soldiers or any(path.get("maze") for path in level["map"]["paths"]):
         sys.exit("this example game has no mazes, soldiers, heroes or spells")
     for line in requests:
-        request = json.loads(line)
-        answer = play(level, request) if request["type"] == "play" else fight(level, request)
-        print(json.dumps(answer), file=answers, flush=True)
+        print(json.dumps(play(level, json.loads(line))), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -101,7 +101,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 /// Gives what was done.
 fn attempt(arguments: &Arguments, warnings: &mut Vec<String>) -> Result<String, Failure> {
     let paths = [&arguments.map, &arguments.enemies, &arguments.towers, &arguments.curve, &arguments.waves];
-    let inputs = Vec::from_iter([&*arguments.project].into_iter().chain(paths.iter().filter_map(|path| path.as_deref())));
+    let inputs =
+        Vec::from_iter([&*arguments.project].into_iter().chain(paths.iter().filter_map(|path| path.as_deref())));
     let outputs = Outputs::check(&inputs, Some(&arguments.out), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.find(arguments.level.as_deref())?;
@@ -140,7 +141,8 @@ fn attempt(arguments: &Arguments, warnings: &mut Vec<String>) -> Result<String, 
             "{flag}: no file has \"{name}\", or none with the field that it is given"
         )));
     }
-    warnings.extend(project.problems().iter().take(20).map(|problem| format!("{}: {problem}", arguments.out.display())));
+    warnings
+        .extend(project.problems().iter().take(20).map(|problem| format!("{}: {problem}", arguments.out.display())));
     outputs.write_if_unchanged(project, None)?;
     Ok(facts)
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Verdict, output};
-use crate::formats::playtest_folder::{self, LEVELS_FILE, RUNS_FOLDER};
 use crate::formats::format_of;
+use crate::formats::playtest_folder::{self, LEVELS_FILE, RUNS_FOLDER};
 #[cfg(feature = "gui")]
 use crate::gui::play::{launch, show_failure};
 use crate::model::{Playlist, Unplayable};

@@ -113,4 +113,9 @@ impl<Key: PartialEq, T: Send + 'static> Derived<Key, T> {
         }
         self.value.as_mut()
     }
+
+    /// Whether the value is still that of an earlier key.
+    pub fn is_stale(&self) -> bool {
+        self.job.is_some() && self.value.is_some()
+    }
 }

@@ -98,7 +98,7 @@ impl Playtest {
 
     pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
         let deed = self.world.apply(&self.stage.arena, command);
-        self.refusal = deed.as_ref().err().map(|refusal| (refusal.clone(), self.world.now()));
+        self.refusal = deed.as_ref().err().map(|&refusal| (refusal, self.world.now()));
         self.deeds.push(deed?);
         if command == Command::CallWave {
             self.run_until(self.world.now(), |stop| stop == Stop::WaveStarted);

@@ -104,9 +104,11 @@ impl Order {
 fn doubt_about_namesakes(new: &Remembered, project: &Project) -> Option<String> {
     let has_choices = new.choices != Choices::default();
     project.imports.iter().filter(|old| old.is_named_as(new)).find_map(|old| match &old.folder {
-        None if has_choices && old.choices == new.choices => {
-            Some(format!("It is read as was chosen for a file named \"{}\" before.{}", old.file, flags("--afresh, it is not")))
-        }
+        None if has_choices && old.choices == new.choices => Some(format!(
+            "It is read as was chosen for a file named \"{}\" before.{}",
+            old.file,
+            flags("--afresh, it is not")
+        )),
         Some(folder) if !has_choices && !Path::new(folder).join(&old.file).exists() => Some(format!(
             "What was chosen for the \"{}\" that was in another folder is not used; if it has moved, choose again.",
             old.file

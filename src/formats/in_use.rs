@@ -15,9 +15,9 @@ pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T>
     let deadline = Instant::now() + PATIENCE;
     loop {
         let error = match attempt() {
- Err(error) => error,
- done => return done,
-};
+            Err(error) => error,
+            done => return done,
+        };
         match error.raw_os_error().filter(|_| cfg!(windows)) {
             Some(ACCESS_DENIED | SHARING_VIOLATION) if Instant::now() < deadline => std::thread::sleep(POLL),
             Some(SHARING_VIOLATION) => return Err(io::Error::other("another program has it open; close it there")),

@@ -9,7 +9,7 @@ use super::{FileError, files, json, presets};
 use crate::model::{FORMAT, Project, VERSION, limits};
 
 /// Left free below the limit on a file's size, for the fingerprint.
-const SPARE_BYTES: u64 = 64;
+pub const SPARE_BYTES: u64 = 64;
 
 /// Reads a file, or `preset:NAME`. While a project is open, it knows the folders of its imports by their whole paths.
 pub fn load(source: &Path) -> Result<Project, FileError> {

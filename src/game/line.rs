@@ -51,11 +51,11 @@ impl<'a> Line<'a> {
         greeting["protocol"] = json!(Judgement::PROTOCOL);
         greeting["level"] = json!(level.id);
         greeting["map"] = json!(Map::of(&level.map, &units));
-            greeting["gold"] = json!(level.gold);
-            greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
-            let parts = [json!(Clock::of(stage, &units)), json!(Forces::of(level, &units))];
-            for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
-                greeting[key] = value.clone();
+        greeting["gold"] = json!(level.gold);
+        greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
+        let parts = [json!(Clock::of(stage, &units)), json!(Forces::of(level, &units))];
+        for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
+            greeting[key] = value.clone();
         }
         let greeting = greeting.to_string();
         let idle = Mutex::new(vec![Copy::start(settings, &greeting, cancel)?]);

@@ -13,8 +13,8 @@ use super::{import, row_commands};
 use crate::editor::{Document, Editor, ExportOrder, Notice, Preview};
 use crate::formats::sheets::Kind;
 use crate::formats::{
-    FileError, FileKind, Occupied, Replace, Target, extension, format_of, grid_output, is_same_file, run_file, tile_file,
-    without_flags,
+    FileError, FileKind, Occupied, Replace, Target, extension, format_of, grid_output, is_same_file, run_file,
+    tile_file, without_flags,
 };
 use crate::model::{FORMAT, Project};
 use crate::wfc::TileSet;
@@ -259,7 +259,8 @@ impl Desk {
     fn ask_to_export(&mut self, ctx: &Context, name: &str, extensions: &'static [&'static str], table: Kind) {
         let level =
             self.editor.current().filter(|_| !["json", "csv"].contains(&extensions[0])).map(|level| level.id.0.clone());
-        let to = Destination { path: Path::new(name).with_extension(extensions[0]), table, replace: Replace::Untouched };
+        let to =
+            Destination { path: Path::new(name).with_extension(extensions[0]), table, replace: Replace::Untouched };
         self.ask(ctx, Purpose::Export(ExportOrder { to, level }, extensions));
     }
 

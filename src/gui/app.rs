@@ -61,7 +61,8 @@ impl App {
 
     /// What goes on even while the window is minimised or covered, when there is no [`Self::ui`].
     pub fn logic(&mut self, ctx: &Context) {
-        let (is_closing, is_visible) = ctx.input(|input| (input.viewport().close_requested(), input.viewport().visible()));
+        let (is_closing, is_visible) =
+            ctx.input(|input| (input.viewport().close_requested(), input.viewport().visible()));
         if is_closing && !self.desk.is_leaving {
             // A field may hold what was typed in it, which it stores only in a frame.
             self.is_asked_to_close = self.desk.editor.document.is_modified() || ctx.text_edit_focused();

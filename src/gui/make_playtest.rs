@@ -22,7 +22,10 @@ enum Phase {
     Writing(Job<Result<Written, FileError>>),
     Failed(String),
     /// A file in this folder may hold work.
-    Occupied { folder: String, cause: String },
+    Occupied {
+        folder: String,
+        cause: String,
+    },
     Done(Written),
 }
 
@@ -75,7 +78,10 @@ impl MakePlaytest {
                 editor.notice = Some(Notice::info(format_args!("Made a playtest in {}", self.folder)));
                 Phase::Done(written)
             }
-            Some(Ok(Err(FileError::Occupied(cause)))) => Phase::Occupied { folder: self.folder.clone(), cause: format!("{cause}. Choose another folder, or replace it.") },
+            Some(Ok(Err(FileError::Occupied(cause)))) => Phase::Occupied {
+                folder: self.folder.clone(),
+                cause: format!("{cause}. Choose another folder, or replace it."),
+            },
             Some(Ok(Err(error))) => Phase::Failed(error.to_string()),
             Some(Err(error)) => Phase::Failed(error.to_string()),
         };

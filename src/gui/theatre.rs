@@ -59,8 +59,12 @@ impl Theatre {
         Ok((viewing, &mut self.clock, &mut self.camera))
     }
 
+    fn is_stale(&self, editor: &Editor) -> bool {
+        editor.is_reading_stale() || self.viewing.is_stale()
+    }
+
     pub fn preview_ui(&mut self, ui: &mut Ui, editor: &Editor, view: &mut View) {
-        layout::fade_if(ui, editor.is_reading_stale());
+        layout::fade_if(ui, self.is_stale(editor));
         let (viewing, clock, _) = match self.cue(editor, view) {
             Ok(cued) => cued,
             Err(reason) => return layout::hint(ui, reason),
@@ -85,16 +89,17 @@ impl Theatre {
         layout::side_panel(ui, "replay", |ui| {
             layout::scrolled(ui, |ui| {
                 self.choice_ui(ui, editor, view);
-                layout::fade_if(ui, editor.is_reading_stale());
+                layout::fade_if(ui, self.is_stale(editor));
                 if let Ok((viewing, ..)) = self.cue(editor, view) {
                     summary_ui(ui, &editor.document.project, viewing);
                 }
             });
         });
+        let is_stale = self.is_stale(editor);
         layout::work_area(ui, |ui| match self.cue(editor, view) {
             Err(reason) => layout::empty_state(ui, "Nothing to watch", &reason, |_| {}),
             Ok((viewing, clock, camera)) => {
-                layout::fade_if(ui, editor.is_reading_stale());
+                layout::fade_if(ui, is_stale);
                 let now = clock.advance(ui, level_of(viewing));
                 Panel::bottom("transport")
                     .frame(theme::canvas(ui))

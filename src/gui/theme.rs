@@ -6,6 +6,7 @@ pub const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
+#[derive(Clone, Copy)]
 pub struct Palette {
     /// The target curve, and whatever is the next thing to press.
     pub accent: Color32,
@@ -123,7 +124,8 @@ pub fn install(ctx: &Context) {
 impl Palette {
     /// With the lines of what was measured faded.
     pub fn with_stale_figures(&self) -> Self {
-        let [measured, expert] = [self.measured, self.expert].map(|colour| colour.gamma_multiply(super::widgets::layout::STALE));
+        let [measured, expert] =
+            [self.measured, self.expert].map(|colour| colour.gamma_multiply(super::widgets::layout::STALE));
         Self { measured, expert, ..*self }
     }
 }

@@ -97,7 +97,8 @@ impl Project {
 
     /// Whether the level has changed since its variants were found, or they never were.
     pub fn variants_are_stale(&self, level: &Level) -> bool {
-        let lacks_waves = level.player.crowd_model().is_some() && level.difficulties.iter().any(|it| it.waves.is_empty());
+        let lacks_waves =
+            level.player.crowd_model().is_some() && level.difficulties.iter().any(|it| it.waves.is_empty());
         level.has_variants() && (lacks_waves || level.variants_basis != self.basis_of_variants(level))
     }
 

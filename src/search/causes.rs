@@ -33,8 +33,12 @@ impl Inquiry<'_> {
             "no load is that high, so lower the target"
         } else if result.measured > result.target && self.is_cut_short(index)? {
             match level.time_limit {
-                Some(_) => "the level's time limit ends it with enemies still on their way, and they count as leaks; raise or clear the limit",
-                None => "its fight stalls, with enemies that can neither get on nor be killed, and they count as leaks; weaken what holds them, or what keeps them alive",
+                Some(_) => {
+                    "the level's time limit ends it with enemies still on their way, and they count as leaks; raise or clear the limit"
+                }
+                None => {
+                    "its fight stalls, with enemies that can neither get on nor be killed, and they count as leaks; weaken what holds them, or what keeps them alive"
+                }
             }
         } else if level.waves[index].locked {
             "it is locked, so edit its groups or unlock it"

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::causes::Inquiry;
 use super::cheap_play::Rivals;
 use super::constraints::{Constraints, WaveConstraints};
-use super::{feature, missed_clear_rate};
 use super::shape::{Breach, review};
+use super::{feature, missed_clear_rate};
 use crate::model::{Level, Method};
 use crate::player::{Builder, Halt, Judge, LevelReport, Run, Stage, Verdict};
 use crate::sim::{EnemyKind, Lineup, Script};
@@ -53,7 +53,11 @@ impl Note {
 
 impl std::fmt::Display for Note {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if self.is_of_the_level() { f.write_str(&self.text) } else { write!(f, "wave {}: {}", self.wave + 1, self.text) }
+        if self.is_of_the_level() {
+            f.write_str(&self.text)
+        } else {
+            write!(f, "wave {}: {}", self.wave + 1, self.text)
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The state of the field, and the rules for entering, leaking and dying. Both engines call these.
 
-use super::{Interval, Ticks};
 use super::body::{Body, BodyId, Lasting, SegmentHint};
 use super::defence::Coverage;
 use super::dice::Dice;
@@ -11,6 +10,7 @@ use super::swarm::Member;
 use super::waves::{Active, MOST_LOOKS, Waves};
 use super::weapons::{Shot, Turret};
 use super::{Arena, Distance, EnemyKind, Event, Gold, Hp, Observer, Point, RoadIndex, Routes, Script, Tag, Tally};
+use super::{Interval, Ticks};
 
 /// What stays the same while an engine runs.
 #[derive(Clone, Copy)]

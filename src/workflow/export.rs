@@ -79,7 +79,9 @@ impl Opened {
             _ => only(self.waves_for_a_game(levels, waves, progress, &mut exported)?.into()),
         };
         exported.paths = files.iter().map(|file| file.0.clone()).collect();
-        write_all(files.into_iter().map(|(path, kind, bytes)| (Target::new(&path, kind, to.replace), bytes)).collect())?;
+        write_all(
+            files.into_iter().map(|(path, kind, bytes)| (Target::new(&path, kind, to.replace), bytes)).collect(),
+        )?;
         Ok(exported)
     }
 
@@ -153,7 +155,11 @@ impl Opened {
         Err(Failure::Request(format!("{}: {cause}", self.source.display())))
     }
 
-    fn refuse_too_many_spawns<'a>(&self, levels: impl Iterator<Item = &'a Level>, waves: &WaveRange) -> Result<(), Failure> {
+    fn refuse_too_many_spawns<'a>(
+        &self,
+        levels: impl Iterator<Item = &'a Level>,
+        waves: &WaveRange,
+    ) -> Result<(), Failure> {
         let total: u64 = levels.map(|level| spawns_in(level, &waves.0)).sum();
         if total <= limits::EXPORTED_SPAWNS {
             return Ok(());

@@ -74,7 +74,10 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
 
         let (mut earned, mut gone) = (arena.terms.gold + interest, HashSet::new());
         for (index, wave) in waves.iter().enumerate() {
-            assert!(wave.end <= wave.start + script[index].last_spawn() + arena.terms.time_limit.unwrap(), "seed {seed}");
+            assert!(
+                wave.end <= wave.start + script[index].last_spawn() + arena.terms.time_limit.unwrap(),
+                "seed {seed}"
+            );
             let (mut sent, mut killed, mut leaks, mut lives) = (script[index].spawns.len() as u32, 0, 0, 0);
             for (_, event) in &events {
                 match *event {

@@ -34,7 +34,7 @@ done
 }
 
 fn one_leak(before: &str) -> String {
-    game(before, r#""leaks": 1, "gold": 0"#)
+    game(before, r#""waves": [{"leaks": 1, "gold": 0}]"#)
 }
 
 fn one_enemy() -> Project {
@@ -172,7 +172,7 @@ fn logs_of_any_kind_and_size_are_passed_over() {
         "yes loading | head -n 30000; yes loading | head -n 30000 >&2",
         r#"yes '{"frame": 1}' | head -n 30000"#,
         // A line that is too long is not taken up again part of the way along.
-        r#"head -c 16777216 /dev/zero | tr '\0' x; echo '{"id": 1, "leaks": 0, "gold": 0}'"#,
+        r#"head -c 16777216 /dev/zero | tr '\0' x; echo '{"id": 1, "waves": [{"leaks": 0, "gold": 0}]}'"#,
     ] {
         assert_eq!(leaks(&run(&one_enemy(), &one_leak(log), "simulate --json")), 1.0, "{log}");
     }
@@ -180,8 +180,8 @@ fn logs_of_any_kind_and_size_are_passed_over() {
 
 #[test]
 fn an_answer_that_was_taken_for_a_log_is_named_when_no_other_comes() {
-    let ran = run(&one_enemy(), &game("", r#""leaked": 1, "gold": 0"#), "check --game-timeout 1");
-    assert!(ran.status == 2 && ran.stderr.contains("missing field `leaks`"), "{}", ran.stderr);
+    let ran = run(&one_enemy(), &game("", r#""results": [{"leaks": 1, "gold": 0}]"#), "check --game-timeout 1");
+    assert!(ran.status == 2 && ran.stderr.contains("missing field `waves`"), "{}", ran.stderr);
 }
 
 /// The test plays the game. The program that is started passes on the port and token, and exits when it is told to.
@@ -199,7 +199,8 @@ until [ -e leave ]; do sleep 0.05; done; echo done >saved";
         write!(game, "\u{feff}{token}\r\n").unwrap();
         for line in BufReader::new(game.try_clone().unwrap()).lines().map_while(Result::ok).skip(1) {
             let id = &serde_json::from_str::<Value>(&line).unwrap()["id"];
-            writeln!(game, "{}\n\u{feff}{}", json!({"log": id}), json!({"id": id, "leaks": 1, "gold": 0})).unwrap();
+            writeln!(game, "{}\n\u{feff}{}", json!({"log": id}), json!({"id": id, "waves": [{"leaks": 1, "gold": 0}]}))
+                .unwrap();
         }
         folder.put("leave", "");
         assert_eq!(leaks(&running.join().unwrap()), 1.0);
@@ -218,17 +219,18 @@ fn no_more_can_leak_than_was_sent_or_can_split_off() {
     ]);
     let wave = json!({"target": 0, "groups": [{"enemy": "queen", "count": 2}, {"enemy": "midge", "count": 4}]});
     let project = straight(enemies, json!([{}]), json!({"waves": [wave, wave]}));
-    let fight = |fields: &str| (format!(r#""gold": 0, {fields}"#), "simulate");
-    let play = |first: u32, second: u32| {
-        let waves = json!([{"leaks": first, "gold": 0}, {"leaks": second, "gold": 0}]);
+    let first =
+        |fields: &str| (format!(r#""waves": [{{"gold": 0, {fields}}}, {{"gold": 0, "leaks": 0}}]"#), "simulate");
+    let play = |one: u32, two: u32| {
+        let waves = json!([{"leaks": one, "gold": 0}, {"leaks": two, "gold": 0}]);
         (format!(r#""waves": {waves}"#), "simulate --game-protocol 2")
     };
     for ((fields, arguments), refusal) in [
-        (fight(r#""leaks": 16, "lives": 24"#), None),
-        (fight(r#""leaks": 17"#), Some("17, where at most 16")),
-        (fight(r#""leaks": 6, "lives": 25"#), None),
-        (fight(r#""leaks": 19, "lives": 50, "added": 3"#), None),
-        (fight(r#""leaks": 20, "added": 3"#), Some("20, where at most 19")),
+        (first(r#""leaks": 16, "lives": 24"#), None),
+        (first(r#""leaks": 17"#), Some("17, where at most 16")),
+        (first(r#""leaks": 6, "lives": 25"#), None),
+        (first(r#""leaks": 19, "lives": 50, "added": 3"#), None),
+        (first(r#""leaks": 20, "added": 3"#), Some("20, where at most 19")),
         (play(0, 32), None),
         (play(17, 0), Some("by the end of wave 1: 17")),
         (play(16, 17), Some("by the end of wave 2: 33")),

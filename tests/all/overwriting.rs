@@ -1,7 +1,7 @@
 //! No file that we write costs the designer another.
 
 use serde_json::json;
-use wavewright::unstable::formats::{FileKind, Replace, project_file};
+use wavewright::unstable::formats::{Replace, Target, project_file};
 use wavewright::unstable::model::{Candidate, Group, limits};
 
 use crate::support::{Folder, fixture, fixture_path, straight};
@@ -130,14 +130,14 @@ fn an_edit_made_while_generating_is_kept_beside_the_result() {
 fn whatever_is_saved_opens() {
     let (folder, mut project) = (Folder::new(), fixture("released/classic.json"));
     let saved = |project: &_| {
-        let (text, note) = project_file::within_the_limit(project);
-        Replace::OwnKind.write_one(&folder.path("game.json"), FileKind::Project, text).map(|()| note.is_some())
+        let (text, note) = project_file::to_save(project, &folder.path("game.json"));
+        Target::saved_as(&folder.path("game.json"), Replace::Anything).write(text).map(|_| note.is_some())
     };
     let opened = || project_file::load(&folder.path("game.json")).unwrap();
     let candidate: Candidate = serde_json::from_value(json!({"seed": 1, "variance": 0, "shape": 0, "simulations": 1, "basis": 1, "waves": [{"groups": [], "measured": 0}]})).unwrap();
     project.levels[0].candidates = vec![candidate];
     project.levels[0].candidates[0].waves[0].groups = vec![Group::new("N", 1); 2_000];
-    let room = limits::FILE_BYTES as usize - serde_json::to_string(&project).unwrap().len();
+    let room = limits::FILE_BYTES as usize - project_file::SPARE_BYTES - serde_json::to_string(&project).unwrap().len();
     project.name += &"n".repeat(room);
     assert!(!saved(&project).unwrap() && opened() == project, "without its layout, it fits whole");
     project.name += "n";
@@ -159,4 +159,111 @@ fn a_map_or_a_report_is_still_ours_after_git_on_windows_changes_its_line_ends() 
         folder.put(name, written.replace('\n', "\r\n"));
         assert_eq!((folder.run(&command).status, folder.text(name)), (0, written), "{name}");
     }
+}
+
+#[test]
+fn a_project_is_replaced_only_by_its_own_input_and_only_until_it_is_worked_on() {
+    let folder = Folder::with_samples();
+    let classic = include_str!("../../presets/classic.json");
+    let import = "import preset:blank --enemies enemies.csv --towers towers.csv --out game.json";
+    let generate = "generate preset:classic --level three --candidates 1 --out game.json";
+    let refuses = |command: &str| {
+        let (before, ran) = (folder.text("game.json"), folder.run(command));
+        ran.status == 2 && ran.stderr.contains("--force") && folder.text("game.json") == before
+    };
+    folder.put("game.json", classic);
+    assert!(refuses(import) && refuses(generate));
+
+    assert_eq!(folder.run(&format!("{import} --force")).status, 0);
+    assert_eq!(folder.run(import).status, 0, "the same command again is one step");
+    assert!(refuses(generate) && refuses("import preset:blank --enemies enemies.csv --out game.json"));
+
+    let elsewhere = Folder::with_samples();
+    elsewhere.put("game.json", folder.text("game.json"));
+    assert_eq!(elsewhere.run(import).status, 0, "and so it is on another machine");
+
+    assert_eq!(folder.run("import game.json --map forest.tmx --out game.json").status, 0);
+    assert!(refuses(import), "something has saved it since");
+}
+
+#[test]
+fn the_library_saves_only_over_what_it_loaded_or_made() {
+    let classic = include_str!("../../presets/classic.json");
+    let folder = Folder::with("mine.json", classic);
+    let (mine, copy) = (folder.path("mine.json"), folder.path("copy.json"));
+    let preset = wavewright::Project::load("preset:outpost").unwrap();
+    assert!(preset.save(&mine).is_err() && folder.text("mine.json") == classic);
+    assert!(preset.save(&copy).is_ok() && preset.save(&copy).is_ok());
+
+    let loaded = wavewright::Project::load(&mine).unwrap();
+    assert!(loaded.save(&copy).is_err() && loaded.save(&mine).is_ok() && loaded.save(&mine).is_ok());
+    folder.put("mine.json", "edited meanwhile");
+    assert!(loaded.save(&mine).is_err() && folder.text("mine.json") == "edited meanwhile");
+    preset.save_over(&mine).unwrap();
+    assert_eq!(wavewright::Project::load(&mine).unwrap().level_ids(), preset.level_ids());
+}
+
+#[test]
+fn an_export_that_was_edited_in_its_own_layout_is_kept() {
+    let folder = Folder::new();
+    for (name, flags, old, new) in [
+        ("enemies.csv", "--table enemies", "Lucky,10,", "Lucky,11,"),
+        ("map.tmx", "--level three", "\"road\"", "\"lane\""),
+        ("map.tmj", "--level three", "\"road\"", "\"lane\""),
+        ("waves.json", "--level three", "Lucky", "Happy"),
+    ] {
+        let command = format!("export preset:classic {flags} --out {name}");
+        assert_eq!([0; 2].map(|_| folder.run(&command).status), [0, 0], "{name}");
+        let edited = folder.text(name).replacen(old, new, 1);
+        assert_ne!(edited, folder.text(name));
+        folder.put(name, &edited);
+        let ran = folder.run(&command);
+        assert!(ran.status == 2 && ran.stderr.contains("has been changed") && folder.text(name) == edited, "{name}");
+    }
+}
+
+#[test]
+fn imports_into_one_project_at_once_all_arrive() {
+    let folder = Folder::new();
+    let names = ["a", "b", "c", "d"];
+    names.iter().for_each(|id| folder.put(&format!("{id}.csv"), format!("id,hp,speed,reward\n{id},5,1,1\n")));
+    for _ in 0..8 {
+        folder.put("game.json", include_str!("../../presets/classic.json"));
+        std::thread::scope(|scope| {
+            for id in names {
+                let folder = &folder;
+                let import = move || folder.run(&format!("import game.json --enemies {id}.csv --out game.json"));
+                scope.spawn(move || assert_eq!(import().status, 0));
+            }
+        });
+        let project = project_file::load(&folder.path("game.json")).unwrap();
+        assert!(names.iter().all(|&id| project.enemy_index(&id.into()).is_some()));
+    }
+}
+
+#[test]
+fn json_is_not_written_under_the_name_of_another_format() {
+    let folder = Folder::new();
+    for command in [
+        "export preset:classic --out x.xlsx",
+        "export preset:classic --out x.ODS",
+        "generate preset:classic --export x.csv",
+        "map preset:classic --out x.tmx",
+    ] {
+        let ran = folder.run(command);
+        assert!(ran.status == 2 && ran.stderr.contains("is JSON, not"), "{command}: {}", ran.stderr);
+    }
+    assert_eq!(folder.file_count(), 0);
+}
+
+/// The system ends the program in the middle of its write, at a limit on the size of files.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_write_leaves_nothing_behind() {
+    let folder = Folder::new();
+    let script = "ulimit -c 0; ulimit -f 4; exec \"$0\" export preset:classic --out waves.json";
+    let mut shell = std::process::Command::new("sh");
+    let ran = shell.args(["-c", script, env!("CARGO_BIN_EXE_wavewright")]).current_dir(folder.0.path()).output();
+    assert_eq!(ran.unwrap().status.code(), None, "it is killed");
+    assert_eq!(folder.file_count(), 0);
 }

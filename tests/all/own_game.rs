@@ -11,9 +11,11 @@ use crate::support::{Folder, Ran, fixture_json, straight};
 /// Leaks one enemy for every 400 HP sent, plus one with every third seed, and pays 100 gold.
 pub const BY_WEIGHT: &str = r#"echo "Engine 1.0 starting"; read -r level
 while read -r line; do
-  printf '%s\n' "$line" | awk -F'"hp":' '{ hp = 0; for (i = 2; i <= NF; i++) hp += $i
-    split($0, id, /"id":/); split($0, seed, /"seed":/)
-    printf "{\"id\": %d.0, \"leaks\": %d, \"gold\": 100}\n", id[2], int(hp / 400) + ((seed[2] + 0) % 3 == 0) }'
+  printf '%s\n' "$line" | awk -F'"number":' '{ split($0, id, /"id":/); split($0, seed, /"seed":/)
+    printf "{\"id\": %d.0, \"waves\": [", id[2]
+    for (w = 2; w <= NF; w++) { n = split($w, hps, /"hp":/); hp = 0; for (i = 2; i <= n; i++) hp += hps[i]
+      printf "%s{\"leaks\": %d, \"gold\": 100}", (w > 2 ? "," : ""), int(hp / 400) + ((seed[2] + 0) % 3 == 0) }
+    print "]}" }'
 done"#;
 
 fn with_game(script: &str, arguments: &str) -> (Folder, Ran) {
@@ -47,7 +49,8 @@ fn a_noisy_game_is_averaged_over_seeds() {
 
 #[test]
 fn a_crash_a_hang_or_nonsense_is_named_and_the_waves_are_kept() {
-    let answering = |line: &str| format!("read -r level; read -r fight; echo '{line}'; read -r fight");
+    let answering = |line: &str| format!("read -r level; read -r play; echo '{line}'; read -r play");
+    let negative = BY_WEIGHT.replace("int(hp / 400)", "-2");
     for (script, expected) in [
         (
             BY_WEIGHT.replace("\ndone", "\nn=$((n + 1)); [ $n -lt 4 ] || { echo 'out of memory' >&2; exit 3; }\ndone"),
@@ -55,9 +58,9 @@ fn a_crash_a_hang_or_nonsense_is_named_and_the_waves_are_kept() {
         ),
         ("exec sleep 600".to_owned(), "gave no answer in 1 s"),
         ("exec yes".to_owned(), "not JSON objects"),
-        (answering(r#"{"id": 1, "leaks": "many"}"#), "makes no sense"),
-        (answering(r#"{"id": 77, "leaks": 1, "gold": 0}"#), "the fight's id was 1"),
-        (answering(r#"{"id": 1, "leaks": -1, "gold": 0}"#), "negative"),
+        (answering(r#"{"id": 1, "waves": [{"leaks": "many"}]}"#), "makes no sense"),
+        (answering(r#"{"id": 77, "waves": []}"#), "the play's id was 1"),
+        (negative, "negative"),
     ] {
         let (folder, ran) =
             with_game(&script, "generate preset:classic --out kept.json --game-timeout 1 --game-seeds 1");
@@ -75,7 +78,7 @@ fn a_crash_a_hang_or_nonsense_is_named_and_the_waves_are_kept() {
     assert!(ran.status == 2 && ran.stderr.contains("cannot be started") && folder.file_count() == 0);
 }
 
-/// Protocol 2. A wave leaks one enemy for every 400 HP that it sends, and one for each wave before it that sent a `B`,
+/// A wave leaks one enemy for every 400 HP that it sends, and one for each wave before it that sent a `B`,
 /// which leaves a spawn point behind. It keeps what it is told in `heard`.
 const WITH_MEMORY: &str = r#"read -r level; printf '%s\n' "$level" >>heard
 while read -r line; do
@@ -122,9 +125,6 @@ fn whole_levels_show_what_one_wave_leaves_for_the_next() {
         json!([{"wave": 2, "time": 1.5, "action": "build", "tower": "t", "at": {"x": 5.0, "y": 0.0}}])
     );
     assert_eq!((&play["waves"][2]["early"], &play["waves"][2]["delay"]), (&json!(0.5), &json!(2.0)));
-
-    let ran = folder.run_words(&["generate", "in.json", "--out", "never.json", "--game", "sh game.sh"], 1);
-    assert!(ran.status == 2 && ran.stderr.contains("--game-protocol 2") && !folder.path("never.json").exists());
 }
 
 #[test]
@@ -237,8 +237,9 @@ fn the_socket_is_on_loopback_and_admits_only_the_game() {
         let mut game = connect();
         writeln!(game, "{token}").unwrap();
         for line in BufReader::new(game.try_clone().unwrap()).lines().map_while(Result::ok).skip(1) {
-            let id = &serde_json::from_str::<Value>(&line).unwrap()["id"];
-            writeln!(game, "{}", json!({"id": id, "leaks": 2.5, "gold": 0})).unwrap();
+            let play = serde_json::from_str::<Value>(&line).unwrap();
+            let waves = vec![json!({"leaks": 2.5, "gold": 0}); play["waves"].as_array().unwrap().len()];
+            writeln!(game, "{}", json!({"id": play["id"], "waves": waves})).unwrap();
         }
         assert_eq!(measured(&run.join().unwrap().json()), [2.5; 10]);
         assert!(BufReader::new(silent).lines().map_while(Result::ok).next().is_none());
@@ -257,7 +258,7 @@ fn a_game_that_never_connects_is_named() {
 }
 
 #[test]
-fn soldiers_and_orders_need_whole_levels_and_reach_the_game() {
+fn soldiers_and_orders_reach_the_game() {
     let builds = json!([{"tower": "t", "at": [5, 1], "wave": 1, "rally": [5, 0]}]);
     let orders = json!([{"action": "move", "id": "ada", "at": [3, 0], "wave": 1, "time": 2}]);
     let level = json!({
@@ -270,7 +271,28 @@ fn soldiers_and_orders_need_whole_levels_and_reach_the_game() {
     assert_eq!(play["builds"][0]["rally"], json!({"x": 5.0, "y": 0.0}));
     let order = json!({"wave": 1, "time": 2.0, "action": "move", "id": "ada", "at": {"x": 3.0, "y": 0.0}});
     assert_eq!(play["orders"], json!([order]));
+}
 
-    let ran = folder.run_words(&["simulate", "in.json", "--game", "sh game.sh"], 1);
-    assert!(ran.status == 2 && ran.stderr.contains("--game-protocol 2"), "{}", ran.stderr);
+#[test]
+fn a_game_that_speaks_protocol_1_is_told_how_to_move() {
+    let answers = r#"read -r level; read -r fight; echo '{"id": 1, "leaks": 0, "gold": 0}'; read -r fight"#;
+    let crashes = "read -r level; read -r fight; echo \"KeyError: 'towers'\" >&2; exit 1";
+    for (script, flag) in [(answers, "--game-seeds 1"), (crashes, "--game-seeds 1"), (BY_WEIGHT, "--game-protocol 1")] {
+        let ran = with_game(script, &format!("check preset:classic {flag}")).1;
+        assert!(ran.status == 2 && ran.stderr.contains("Moving from protocol 1"), "{}", ran.stderr);
+    }
+    assert!(include_str!("../../docs/your-game.md").contains("# Moving from protocol 1"));
+}
+
+#[test]
+fn a_judgement_by_protocol_1_opens_but_does_not_count() {
+    let (folder, _) = with_game(BY_WEIGHT, "generate preset:classic --out judged.json");
+    let measured_by = |protocol: u32| {
+        let mut project = folder.json("judged.json");
+        project["levels"][0]["judgement"]["protocol"] = json!(protocol);
+        folder.put("in.json", project.to_string());
+        assert_eq!(folder.run("export in.json --level three --out waves.json").status, 0);
+        folder.json("waves.json")["levels"][0]["measured_by"].clone()
+    };
+    assert_eq!([1, 2].map(measured_by), [Value::Null, json!("game")]);
 }

@@ -72,3 +72,12 @@ fn a_curve_that_costs_every_life_is_warned_of() {
     let ran = Folder::saved(&project("leaks", 1, 5.0)).run("check in.json");
     assert!(ran.status == 0 && ran.stderr.contains("the targets add up to 10 lives lost"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_missed_clear_rate_fails_the_check_though_no_wave_is_off() {
+    let folder = Folder::with("in.json", fixture_json("clear-rate-missed.json").to_string());
+    let ran = folder.run("check in.json");
+    let misses = Vec::from_iter(ran.stderr.lines().filter(|line| line.starts_with("missed")));
+    assert!(ran.status == 1 && misses.len() == 1 && misses[0].contains("where 20% should"), "{}", ran.stderr);
+    assert!(folder.run("export in.json --out waves.json").stderr.contains("off its clear rate"));
+}

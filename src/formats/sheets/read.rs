@@ -45,9 +45,7 @@ impl Cell {
     pub fn text(&self) -> String {
         match self {
             Self::Empty => String::new(),
-            Self::Text(text) => {
-                super::guard::remove(text)
-            }
+            Self::Text(text) => super::guard::remove(text),
             Self::Number(value) | Self::Measure { value, .. } => value.to_string(),
             Self::Error(text) => text.clone(),
             Self::Uncalculated => "a formula".to_owned(),

@@ -19,7 +19,9 @@ pub fn to_csv(kind: Kind, project: &Project, levels: &[usize], waves: &Range<usi
     let rows: Vec<Value> = match kind {
         Kind::Enemies => project.enemies.iter().map(|enemy| json!(enemy)).collect(),
         Kind::Towers => project.towers.iter().map(|tower| json!(tower)).collect(),
-        Kind::Waves | Kind::Curve => levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind, waves)).collect(),
+        Kind::Waves | Kind::Curve => {
+            levels.iter().flat_map(|&level| wave_rows(&project.levels[level], kind, waves)).collect()
+        }
     };
     let mut fields = kind.fields();
     fields.retain(|(key, _)| ALWAYS.contains(key) || rows.iter().any(|row| !row[key].is_null()));

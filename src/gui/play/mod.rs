@@ -38,8 +38,7 @@ impl PlayWindow {
     /// A single level needs no menu first.
     pub fn new(visit: Visit) -> Self {
         let view = GameView::for_a_tester();
-        let mut window =
-            Self { visit, view, briefing: None, overlay: None, ended_at: None, has_warned: false };
+        let mut window = Self { visit, view, briefing: None, overlay: None, ended_at: None, has_warned: false };
         if window.visit.list.entries.len() == 1 {
             window.start(0);
         }

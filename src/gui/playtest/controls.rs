@@ -32,12 +32,7 @@ pub fn is_used(ui: &Ui, button: Response, help: &str, key: Key) -> bool {
 
 impl GameView {
     /// `add` puts more buttons to the left of Skip.
-    pub fn controls_ui(
-        &mut self,
-        ui: &mut Ui,
-        game: &mut Playtest,
-        add: impl FnOnce(&mut Ui, &mut Playtest),
-    ) {
+    pub fn controls_ui(&mut self, ui: &mut Ui, game: &mut Playtest, add: impl FnOnce(&mut Ui, &mut Playtest)) {
         let is_running = !game.is_waiting() && game.ending().is_none();
         ui.horizontal(|ui| {
             let (symbol, name) = if self.is_paused || !is_running { ("⏵", "Resume") } else { ("⏸", "Pause") };
@@ -55,7 +50,9 @@ impl GameView {
                 }
                 add(ui, game);
                 if let Some(refusal) = game.refusal() {
-                    ui.add(Label::new(RichText::new(format!("Not done: {refusal}.")).color(palette(ui).bad)).truncate());
+                    ui.add(
+                        Label::new(RichText::new(format!("Not done: {refusal}.")).color(palette(ui).bad)).truncate(),
+                    );
                 }
             });
         });

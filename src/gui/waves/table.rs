@@ -54,11 +54,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
     if let Some(note) = shown {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
         egui::Panel::bottom("note").frame(frame).show(ui, |ui| {
-            layout::coloured(
-                ui,
-                if note.is_a_miss() { palette(ui).bad } else { palette(ui).warning },
-                note,
-            );
+            layout::coloured(ui, if note.is_a_miss() { palette(ui).bad } else { palette(ui).warning }, note);
         });
     }
     let has_marks = editor.current().is_some_and(|level| (0..rows).any(|wave| !marks(level, wave).is_empty()));
@@ -107,8 +103,7 @@ fn row_ui(
         if is_stale {
             return drop(ui.weak("measuring…"));
         }
-        let notes: Vec<_> =
-            reading.notes_of(index).map(|note| note.text.as_str()).collect();
+        let notes: Vec<_> = reading.notes_of(index).map(|note| note.text.as_str()).collect();
         let report = &reading.assessment.report;
         let mut value = metric.format(result.measured);
         if report.crowd.is_none() && report.plays > 1 {

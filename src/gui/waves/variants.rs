@@ -54,7 +54,10 @@ fn settings_ui(ui: &mut Ui, editor: &mut Editor) {
     for own in &mut level.difficulties {
         form.row(("", &format!("  {}", own.name), "The share of the crowd that should clear it."), |ui| {
             let input = inputs::number(ui, &format!("Clear rate of {}", own.name), &mut own.clear_rate, Bounds::SHARE);
-            own.cleared.into_iter().filter(|_| !is_stale).for_each(|share| drop(ui.weak(format!("{:.0}% cleared it", 100.0 * share))));
+            own.cleared
+                .into_iter()
+                .filter(|_| !is_stale)
+                .for_each(|share| drop(ui.weak(format!("{:.0}% cleared it", 100.0 * share))));
             input
         });
     }

@@ -95,18 +95,20 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
     for index in 0..engine.agenda.alarms.attackers.len() {
         let (id, alarm) = engine.agenda.alarms.attackers[index];
         if alarm <= now {
-            while let Some(victim) = battle.enemy_attacks(setup, engine, id) { match victim {
-                // A gun is told of nothing while it is disabled, so it must look again afterwards.
-                Victim::Tower(gun) if setup.coverage.guns[gun].fires => {
-                    engine.agenda.wheel.bring_forward(gun, now, battle.turrets[gun].ready_at.max(now + Ticks::ONE));
+            while let Some(victim) = battle.enemy_attacks(setup, engine, id) {
+                match victim {
+                    // A gun is told of nothing while it is disabled, so it must look again afterwards.
+                    Victim::Tower(gun) if setup.coverage.guns[gun].fires => {
+                        engine.agenda.wheel.bring_forward(gun, now, battle.turrets[gun].ready_at.max(now + Ticks::ONE));
+                    }
+                    // It will come back somewhere else, and maybe before it would have been able again.
+                    Victim::Soldier(soldier) if !battle.troops.soldiers[soldier].is_present(now) => {
+                        engine.agenda.alarms.soldiers[soldier] = now;
+                        engine.agenda.alarms.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
+                    }
+                    _ => {}
                 }
-                // It will come back somewhere else, and maybe before it would have been able again.
-                Victim::Soldier(soldier) if !battle.troops.soldiers[soldier].is_present(now) => {
-                    engine.agenda.alarms.soldiers[soldier] = now;
-                    engine.agenda.alarms.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
-                }
-                _ => {}
-            }}
+            }
             engine.agenda.alarms.attackers[index].1 = next_attack(setup, battle, engine, id);
         }
     }

@@ -23,9 +23,13 @@ impl Tester {
     fn of(list: Playlist) -> Self {
         let folder = Folder::new();
         let window = PlayWindow::new(visit(list, &folder, 1));
-        let mut harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .build_ui_state(|ui, window: &mut PlayWindow| window.ui(ui), window);
+        let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(
+            |ui, window: &mut PlayWindow| {
+                window.logic(ui.ctx());
+                window.ui(ui)
+            },
+            window,
+        );
         harness.state().install(&harness.ctx);
         harness.run_steps(3);
         Self { harness, folder }
