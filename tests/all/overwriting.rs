@@ -137,7 +137,8 @@ fn whatever_is_saved_opens() {
     let candidate: Candidate = serde_json::from_value(json!({"seed": 1, "variance": 0, "shape": 0, "simulations": 1, "basis": 1, "waves": [{"groups": [], "measured": 0}]})).unwrap();
     project.levels[0].candidates = vec![candidate];
     project.levels[0].candidates[0].waves[0].groups = vec![Group::new("N", 1); 2_000];
-    let room = limits::FILE_BYTES as usize - project_file::SPARE_BYTES - serde_json::to_string(&project).unwrap().len();
+    let room =
+        (limits::FILE_BYTES - project_file::SPARE_BYTES) as usize - serde_json::to_string(&project).unwrap().len();
     project.name += &"n".repeat(room);
     assert!(!saved(&project).unwrap() && opened() == project, "without its layout, it fits whole");
     project.name += "n";
@@ -266,4 +267,22 @@ fn an_interrupted_write_leaves_nothing_behind() {
     let ran = shell.args(["-c", script, env!("CARGO_BIN_EXE_wavewright")]).current_dir(folder.0.path()).output();
     assert_eq!(ran.unwrap().status.code(), None, "it is killed");
     assert_eq!(folder.file_count(), 0);
+}
+
+#[test]
+fn what_was_chosen_for_one_file_is_not_used_for_its_namesake() {
+    let folder = Folder::new();
+    for (name, range) in [("a", 96), ("b", 3)] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        folder.put(&format!("{name}/towers.csv"), format!("id,damage,interval,range,cost\n{name},5,1,{range},10\n"));
+    }
+    let import = |from: &str, flags: &str| {
+        let ran = folder.run(&format!("import {from} {flags} --out game.json"));
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+        Vec::from_iter(project_file::load(&folder.path("game.json")).unwrap().towers.iter().map(|tower| tower.range))
+    };
+    assert_eq!(import("preset:blank", "--towers a/towers.csv --tile-size 32 --unit range=px"), [3.0]);
+    assert_eq!(import("game.json", "--towers b/towers.csv"), [3.0, 3.0]);
+    folder.put("a/towers.csv", "id,damage,interval,range,cost\na,5,1,128,10\n");
+    assert_eq!(import("game.json", "--towers a/towers.csv"), [4.0, 3.0]);
 }

@@ -20,13 +20,17 @@ fn is_as_released(preset: &str) {
     }
     assert_eq!(format!("{simulated}\n"), released("simulate.json"));
     folder.run("export in.json --out out.json");
-    assert!(folder.text("out.json") == released("export.json"), "the export of {preset} has changed");
+    let mut export = folder.json("out.json");
+    export.as_object_mut().unwrap().shift_remove("fingerprint").unwrap();
+    let before: serde_json::Value = serde_json::from_str(&released("export.json")).unwrap();
+    assert!(export.to_string() == before.to_string(), "the export of {preset} has changed");
 
     let project = wavewright::unstable::formats::project_file::load(&folder.path("in.json")).unwrap();
     for level in &project.levels {
         assert!(level.candidates.iter().all(|candidate| candidate.basis == project.basis(level)));
     }
-    assert_eq!(wavewright::unstable::formats::project_file::to_text(&project), released("json"));
+    let migrated = released("json").replacen("\"version\": 1", "\"version\": 2", 1);
+    assert_eq!(wavewright::unstable::formats::project_file::to_text(&project), migrated);
 }
 
 #[test]

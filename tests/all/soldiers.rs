@@ -357,3 +357,16 @@ fn a_column_that_means_something_else_by_one_of_these_names_is_left_out_with_a_n
     let tower = project_file::load(&folder.path("out.json")).unwrap().towers.pop().unwrap();
     assert_eq!((tower.soldiers, tower.footprint, tower.durability), (None, 0.5, 40.0));
 }
+
+#[test]
+fn soldiers_deal_the_damage_type_of_their_barracks_unless_they_have_their_own() {
+    let blows_and_type = |troop: Value| {
+        let mut project = barracks(json!({"hp": 50, "multipliers": {"steel": 0.5, "fire": 2}}), troop, json!({}));
+        project.towers[0].damage_type = Some("steel".into());
+        let folder = Folder::saved(&project);
+        folder.run("export in.json --out waves.json");
+        (Fight::of(&project).blows().len(), folder.json("waves.json")["towers"][0]["soldiers"]["damage_type"].clone())
+    };
+    assert_eq!(blows_and_type(json!({})), (10, json!("steel")));
+    assert_eq!(blows_and_type(json!({"damage_type": "fire"})), (3, json!("fire")));
+}

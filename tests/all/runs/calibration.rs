@@ -177,3 +177,15 @@ fn a_taste_follows_its_towers_and_is_checked() {
     let text = project_file::to_text(&project).replace("\"liking\": 1", "\"liking\": 1e9");
     assert!(problems(&project_file::parse(&text).unwrap()).contains("taste.towers[0].liking is 1000000000"));
 }
+
+#[test]
+fn the_crowd_is_kept_when_the_runs_do_not_replay() {
+    let mut runs = runs_of(Kind::Saver, 14);
+    runs.iter_mut().for_each(|run| run.leaks[0] += 1.0);
+    let folder = folder_with(&runs);
+    let ran = folder.run("calibrate in.json runs --out out.json --json");
+    let level = &ran.json()["levels"][0];
+    assert_eq!(json!([level["differing"], level["verdict"], level["changed"]]), json!([14, "rules_differ", false]));
+    assert!(ran.stderr.contains("our rules differ from the game's"), "{}", ran.stderr);
+    assert_eq!(folder.json("out.json")["levels"][0]["player"], folder.json("in.json")["levels"][0]["player"]);
+}

@@ -11,6 +11,7 @@ mod playing;
 mod playtests;
 mod runs;
 mod safety;
+mod stale;
 mod systems;
 mod workshops;
 

@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, ViewportCommand};
 use wavewright::unstable::editor::{JobError, Lane, Orphan};
 
 use super::Window;
@@ -8,14 +8,7 @@ fn closing_with_unsaved_work_asks_first() {
     let mut window = Window::on_a_file();
     window.fill("Target of wave 1", "3");
     let close = |window: &mut Window| {
-        window
-            .harness
-            .input_mut()
-            .viewports
-            .entry(egui::ViewportId::ROOT)
-            .or_default()
-            .events
-            .push(egui::ViewportEvent::Close);
+        window.viewport().events.push(egui::ViewportEvent::Close);
         window.settle();
     };
     close(&mut window);
@@ -165,4 +158,27 @@ fn recovered_work_notices_a_file_that_is_newer() {
     let (path, now) = (crate::support::fixture_path("traps.json"), std::time::SystemTime::now());
     let is_changed = |written| Document::recovered(Default::default(), Some(path.clone()), written).changed_on_disk();
     assert!(is_changed(std::time::UNIX_EPOCH) && !is_changed(now));
+}
+
+impl Window {
+    fn viewport(&mut self) -> &mut egui::ViewportInfo {
+        self.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default()
+    }
+}
+
+#[test]
+fn a_minimised_editor_goes_on_working_and_asks_before_it_closes() {
+    let mut window = Window::on_a_file();
+    window.viewport().minimized = Some(true);
+    window.level().waves[0].target = 3.0;
+    window.settle();
+    assert_eq!(window.editor().current_reading().unwrap().stage.level.waves[0].target, 3.0);
+
+    window.viewport().events.push(egui::ViewportEvent::Close);
+    window.harness.step();
+    let commands = &window.harness.output().viewport_output[&egui::ViewportId::ROOT].commands;
+    assert!(commands.contains(&ViewportCommand::CancelClose) && commands.contains(&ViewportCommand::Minimized(false)));
+    window.viewport().minimized = Some(false);
+    window.settle();
+    assert!(window.shows("Save your changes?"));
 }
