@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::game::{self, GameArguments};
 use super::{Verdict, output};
 use crate::model::Wave;
+use crate::player::Source;
+use crate::search::Note;
 use crate::workflow::{Failure, Measured, Opened};
 
 #[derive(clap::Args)]
@@ -37,7 +39,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     output::print(&results.iter().map(summary).collect::<String>())?;
     results.iter().for_each(|own| mention_empty_waves(&opened, own));
     let verdict = output::verdict(&opened, &results);
-    Ok(if results.iter().any(is_empty) { Verdict::Missed } else { verdict })
+    let missed_in_the_game = results.iter().filter(|level| mention_misses_in_the_game(&opened, level)).count();
+    Ok(if missed_in_the_game > 0 || results.iter().any(is_empty) { Verdict::Missed } else { verdict })
 }
 
 /// Such a level measures 0, which may well be its target, but there is nothing in it to play.
@@ -55,4 +58,17 @@ fn mention_empty_waves(opened: &Opened, measured: &Measured) {
     for (_, number) in level.waves.iter().zip(1..).filter(|(wave, _)| wave.is_empty() && !wave.locked) {
         output::message(format_args!("note: {place}, wave {number}: it is empty; lock it if it is meant as a pause"));
     }
+}
+
+/// Our simulator does not pass what the designer's game has found off. Says whether there was any.
+fn mention_misses_in_the_game(opened: &Opened, Measured { stage, assessment }: &Measured) -> bool {
+    if assessment.report.source != Source::Simulator || opened.project.judgement(&stage.level).is_none() {
+        return false;
+    }
+    let mut misses = assessment.clone().or_judgement(&opened.project, &stage.level).notes;
+    misses.retain(Note::is_a_miss);
+    for note in &misses {
+        output::message(format_args!("missed: {}: level \"{}\", {note}", opened.source.display(), stage.level.id));
+    }
+    !misses.is_empty()
 }

@@ -296,3 +296,15 @@ fn a_judgement_by_protocol_1_opens_but_does_not_count() {
     };
     assert_eq!([1, 2].map(measured_by), [Value::Null, json!("game")]);
 }
+
+#[test]
+fn our_simulator_does_not_pass_what_the_game_found_off() {
+    let script = BY_WEIGHT.replace("int(hp / 400) + ((seed[2] + 0) % 3 == 0)", "1");
+    let wave = json!({"target": 2, "locked": true, "groups": [{"enemy": "e", "count": 2}]});
+    let folder = Folder::saved(&straight(json!([{}]), json!([{}]), json!({"waves": [wave]})));
+    folder.put("game.sh", script);
+    assert_eq!(folder.run("check in.json").status, 0);
+    folder.run_words(&["generate", "in.json", "--out", "in.json", "--game", "sh game.sh"], 1);
+    let ran = folder.run("check in.json");
+    assert!(ran.status == 1 && ran.stderr.contains("the game measures 1 for a target of 2"), "{}", ran.stderr);
+}
