@@ -176,10 +176,9 @@ impl Arguments {
                 choices.reversed |= self.reverse_roads;
             }
             Contents::Tables(all) => {
-                let keys = sheets::Kind::of(order.subject).map(|kind| kind.keys(project)).unwrap_or_default();
-                let fitting = Vec::from_iter(
-                    self.column.iter().filter(|own| own.1.field.as_ref().is_none_or(|key| keys.contains(key))),
-                );
+                let has_key = |key: &str| sheets::Kind::of(order.subject).is_some_and(|own| own.has_key(key, project));
+                let fitting =
+                    Vec::from_iter(self.column.iter().filter(|own| own.1.field.as_deref().is_none_or(has_key)));
                 let mut with_all = choices.clone();
                 fitting.iter().for_each(|(header, meaning)| with_all.set_column(header, meaning.clone()));
                 let table = order.table(all, project, &with_all).map_err(&refuse)?;

@@ -2,9 +2,9 @@
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notes {
-    /// What was done, and what was left out.
+    /// What was done.
     pub facts: Vec<String>,
-    /// Where the file could mean something else.
+    /// Whatever was left out or guessed.
     pub warnings: Vec<String>,
 }
 
@@ -24,6 +24,19 @@ const FLAGS_START: &str = " [with ";
 /// How a command is told what a message asks for. It ends a sentence.
 pub fn flags(how: impl std::fmt::Display) -> String {
     format!("{FLAGS_START}{how}]")
+}
+
+pub fn has_flags(message: &str) -> bool {
+    message.contains(FLAGS_START)
+}
+
+/// A flag with its value, quoted so that it can be typed as it stands.
+pub fn with_value(flag: &str, value: &str) -> String {
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    match shlex::try_quote(value) {
+        Ok(quoted) if value.contains(['"', '$', '`', '\\', '!']) => format!("{flag}{joint}{quoted}"),
+        _ => format!("{flag}{joint}\"{value}\""),
+    }
 }
 
 /// A message for the editor, where the preview has a control for each flag.

@@ -26,3 +26,24 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|own| own == word)
 }
+
+/// The item whose name is a slip of the finger from `typed`: one letter, or two in a long name. Of equals, the first.
+pub fn nearest<Name: AsRef<str>, Item>(typed: &str, known: impl IntoIterator<Item = (Name, Item)>) -> Option<Item> {
+    const LONG_NAME: usize = 6;
+    let typed = squash(typed);
+    let slips = |name: &str| {
+        let name = squash(name);
+        let [own, other] = [&typed, &name].map(|text| text.chars().count());
+        let most = if own.min(other) >= LONG_NAME { 2 } else { 1 };
+        let distance = (own.abs_diff(other) <= most).then(|| strsim::osa_distance(&typed, &name))?;
+        (distance <= most && distance < own.max(other)).then_some(distance)
+    };
+    let near = known.into_iter().filter_map(|(name, item)| Some((slips(name.as_ref())?, item)));
+    near.min_by_key(|own| own.0).map(|own| own.1)
+}
+
+/// The end of a message about an unknown name. It is empty if no known name is near.
+pub fn did_you_mean<Name: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = Name>) -> String {
+    let known = known.into_iter().map(|name| (name.as_ref().to_owned(), name));
+    nearest(typed, known).map(|name| format!(" (did you mean \"{}\"?)", name.as_ref())).unwrap_or_default()
+}

@@ -1,5 +1,6 @@
 //! The columns that each kind of table can have, and the names that people give them.
 
+use super::damage_types;
 use crate::formats::words::{is_among, squash};
 use crate::model::{Bounds, Enemy, Field, Project, Subject, Tower, Unit, Wave, limits};
 
@@ -42,7 +43,7 @@ pub struct Name {
 pub const COUNT_OF: &str = "count of ";
 
 /// Games' own tables use these names for other things, such as a footprint of `2x2`.
-/// Such a column is left out, with a note.
+/// If none of its cells can be read, such a column is left out, with a warning.
 pub const LOOSELY_USED: [&str; 11] = [
     "look",
     "soldiers",
@@ -109,6 +110,10 @@ const TOWER_NAMES: &[&str] = &[
     "durability|tower hp|tower health",
     "upgrades_from|upgrade of|upgrade from",
     "targeting|target|priority",
+    "hits_air|hit air|can hit air|targets air|target air|can target air|attacks air|can attack air|anti air|hits flying\
+     |can hit flying|targets flying|can target flying",
+    "hits_ground|hit ground|can hit ground|targets ground|target ground|can target ground|attacks ground\
+     |can attack ground",
 ];
 const WAVE_NAMES: &[&str] = &[
     "level|level id",
@@ -119,7 +124,7 @@ const WAVE_NAMES: &[&str] = &[
     "groups|enemies|composition|조합된공격대",
     "path|lane|road",
     "spacing|interval|spawn interval|gap",
-    "start|start time|offset",
+    "start|start time",
     "hp_scale|hp multiplier|health multiplier",
     "feature|featured|featured enemy",
     "debut|debuts|introduces",
@@ -128,19 +133,19 @@ const WAVE_NAMES: &[&str] = &[
     "ban|banned|bans",
 ];
 
-/// Names that games also use for other things, so that a column with a surer name is taken first.
+/// Rarer names, so that a column with a surer name is taken first.
 const LOOSE_ENEMY_NAMES: &[&str] = &[
-    "hp|hitpoint|health point|health points|life points|vitality|hps",
-    "speed|spd|vel|pace",
-    "reward|worth|coin|prize|payout|credits|rewards",
-    "spacing|spawn time|spawn cooldown|spawn cd|spawn period",
+    "hp|hitpoint|health point|health points|life points|vitality",
+    "speed|spd|vel",
+    "reward|coin|prize|payout|credits|rewards",
+    "spacing|spawn cooldown|spawn cd|spawn period",
     "armour|def",
 ];
 const LOOSE_TOWER_NAMES: &[&str] = &[
-    "damage|power|dam|damage per hit|damage per shot|hit damage|bullet damage|projectile damage",
-    "interval|cd|cooldown time|cool time|recharge|recharge time|delay|attack time|time between shots\
-     |seconds between shots|time between attacks|frequency:/s|rpm:/min|speed:?",
-    "range|reach|distance|rng",
+    "damage|dam|damage per hit|damage per shot|hit damage|bullet damage|projectile damage",
+    "interval|cd|cooldown time|cool time|recharge|recharge time|time between shots\
+     |seconds between shots|time between attacks|frequency:/s|rpm:/min",
+    "range|reach|rng",
     "cost|money|coins",
     "splash|splash range|aoe radius|aoe range|explosion radius",
 ];
@@ -148,13 +153,21 @@ const LOOSE_WAVE_NAMES: &[&str] = &[
     "wave|wave id|wave index|wave num|waves|rounds|wave range",
     "target|targets|difficulties|curve",
     "count|num|cnt|number of enemies|how many",
-    "spacing|spawn delay|delay between|time between",
-    "start|time|at|start delay",
+    "spacing|delay between|time between",
     "hp_scale|hp mult|health mult|hp factor|health factor|health scale",
 ];
 
+/// Names that games use as often for something else. A column is taken by one of these with a warning.
+const DOUBTFUL_NAMES: [&[&str]; 4] = [
+    &["hp|hps", "speed|pace", "reward|worth", "spacing|spawn time"],
+    &["damage|power", "interval|delay|attack time|speed:?", "range|distance"],
+    &["spacing|spawn delay", "start|offset|time|at|start delay"],
+    &[],
+];
+
 /// Words that add nothing to the name beside them, as in `base_damage`.
-const ANY_FILLERS: &str = "base initial default starting max value amount stat stats f m n i";
+const ANY_FILLERS: &str =
+    "base initial default starting max value amount stat stats attributes attrs properties props config data f m n i";
 const FILLERS: [&str; 4] = [
     "enemy monster creep mob unit move movement walk walking run kill drop dropped on death given total",
     "tower turret weapon gun attack atk fire firing shot shoot shooting build buy purchase placement targeting detection",
@@ -217,7 +230,7 @@ impl Kind {
                 fields.extend(
                     numbers(Tower::FIELDS)
                         .chain(all(&["chain", "pierce"], Holds::Whole(Bounds(0.0, 1e3))))
-                        .chain(all(&["aura", "homing"], Holds::Flag)),
+                        .chain(all(&["aura", "homing", "hits_air", "hits_ground"], Holds::Flag)),
                 );
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),
@@ -253,20 +266,30 @@ impl Kind {
 
     pub(super) const COUNT: Holds = Holds::Whole(Bounds(0.0, limits::WAVE_BODIES as f64));
 
-    /// Every key that a column can have in this project.
+    /// The keys to offer for a column in this project.
     pub fn keys(self, project: &Project) -> Vec<String> {
-        let counts =
-            project.enemies.iter().filter(|_| self == Self::Waves).map(|enemy| format!("{COUNT_OF}{}", enemy.id));
-        self.fields().into_iter().map(|field| field.0.to_owned()).chain(counts).collect()
+        let mut keys = Vec::from_iter(self.fields().into_iter().map(|field| field.0.to_owned()));
+        match self {
+            Self::Waves => keys.extend(project.enemies.iter().map(|enemy| format!("{COUNT_OF}{}", enemy.id))),
+            Self::Enemies => keys.extend(damage_types::known(project).iter().flat_map(|own| damage_types::keys(own))),
+            Self::Towers | Self::Curve => {}
+        }
+        keys
+    }
+
+    /// Whether a column can have this key. A damage type need not be in the project yet.
+    pub fn has_key(self, key: &str, project: &Project) -> bool {
+        (self == Self::Enemies && damage_types::holds(key).is_some()) || self.keys(project).iter().any(|own| own == key)
     }
 
     /// What a column with this key holds.
     pub(super) fn holds(self, key: &str) -> Holds {
-        self.fields().into_iter().find(|field| field.0 == key).map_or(Self::COUNT, |field| field.1)
+        let field = self.fields().into_iter().find(|field| field.0 == key);
+        field.map(|field| field.1).or_else(|| damage_types::holds(key)).unwrap_or(Self::COUNT)
     }
 
-    /// The sure names that a header may have, and then the loose ones.
-    pub(super) fn names(self, project: &Project) -> [Vec<Name>; 2] {
+    /// The sure names that a header may have, the loose ones and the doubtful ones.
+    pub(super) fn names(self, project: &Project) -> [Vec<Name>; 3] {
         let fields = self.fields();
         let listed = |lines: &[&'static str]| {
             let lines = lines.iter().filter_map(|line| line.split_once('|'));
@@ -293,6 +316,7 @@ impl Kind {
             sure.extend([count(&enemy.id.0), count(&enemy.name)]);
         }
         sure.retain(|name| !name.text.is_empty());
-        [sure, listed([LOOSE_ENEMY_NAMES, LOOSE_TOWER_NAMES, LOOSE_WAVE_NAMES, LOOSE_WAVE_NAMES][self as usize])]
+        let loose = [LOOSE_ENEMY_NAMES, LOOSE_TOWER_NAMES, LOOSE_WAVE_NAMES, LOOSE_WAVE_NAMES][self as usize];
+        [sure, listed(loose), listed(DOUBTFUL_NAMES[self as usize])]
     }
 }

@@ -1,11 +1,13 @@
 //! Values that can be read, but are more likely in another unit.
 
 use super::body::number_in;
+use super::clock;
 use super::columns::Holds;
 use super::read::Cell;
+use super::remarks::column_flag;
 use super::units::parts;
 use super::values::{Mapped, Reader};
-use crate::formats::notes::{Notes, flags};
+use crate::formats::notes::Notes;
 use crate::formats::words::squash;
 use crate::model::Unit;
 
@@ -36,10 +38,7 @@ pub fn likely_unit(key: &str, wanted: Unit, value: f64) -> Option<&'static str> 
 }
 
 pub fn advice(header: &str, key: &str, unit: &str) -> String {
-    format!(
-        "give the column that unit, or add ({unit}) to its header{}",
-        flags(format_args!("--column \"{header}={key}:{unit}\""))
-    )
+    format!("give the column that unit, or add ({unit}) to its header{}", column_flag(header, key, unit))
 }
 
 pub fn add_warnings(reader: &Reader, notes: &mut Notes) {
@@ -53,9 +52,18 @@ pub fn add_warnings(reader: &Reader, notes: &mut Notes) {
                 table.describe(*index)
             )
         }));
+        notes.warnings.extend(table.sheet.scaled.contains(index).then(|| {
+            format!("In {}, the number format hides thousands. The numbers are read as shown.", table.describe(*index))
+        }));
         let Holds::Number(wanted, _) = *holds else { continue };
+        let clocks = Vec::from_iter(table.filled(*index).map(Cell::text).filter(|own| clock::seconds(own) > Some(0.0)));
+        if let Some(first) = clocks.first().filter(|_| clocks.iter().all(|own| clock::may_be_minutes(own))) {
+            let place = table.describe(*index);
+            notes.warnings.push(format!("In {place}, {first} is hours, minutes and seconds; {}.", clock::ADVICE));
+        }
         let has_no_unit = |cell: &&Cell| {
-            matches!(cell, Cell::Number(_)) || matches!(cell, Cell::Text(text) if parts(text).1.is_empty())
+            matches!(cell, Cell::Number(_))
+                || matches!(cell, Cell::Text(text) if parts(text).1.is_empty() && !text.contains(':'))
         };
         let mut values =
             Vec::from_iter(table.cells(*index).filter(has_no_unit).filter_map(number_in).filter(|&own| own != 0.0));
@@ -77,7 +85,7 @@ pub fn add_warnings(reader: &Reader, notes: &mut Notes) {
                 "\"{header}\" is read as shots a second. If it is the time between shots, in {other}, {}.",
                 advice(header, key, other)
             );
-            if other != "s" || hardest_hitter_is_fastest(reader, *index) {
+            if other != "s" || !hardest_hitter_is_slowest(reader, *index) {
                 &mut notes.warnings
             } else {
                 &mut notes.facts
@@ -87,16 +95,20 @@ pub fn add_warnings(reader: &Reader, notes: &mut Notes) {
     }
 }
 
-/// As a rule, it is the slowest.
-fn hardest_hitter_is_fastest(reader: &Reader, rates: usize) -> bool {
+/// As a rule it is, which shows that the numbers are rates.
+fn hardest_hitter_is_slowest(reader: &Reader, rates: usize) -> bool {
     let Some(damage) = reader.mapped.iter().find(|own| own.key == "damage") else { return false };
     let numbers = |column| reader.table.cells(column).map(number_in);
-    let towers =
-        Vec::from_iter(numbers(damage.index).zip(numbers(rates)).filter_map(|(damage, rate)| damage.zip(rate)));
+    let towers = Vec::from_iter(
+        numbers(damage.index)
+            .zip(numbers(rates))
+            .filter_map(|(damage, rate)| damage.zip(rate))
+            .filter(|own| own.1 > 0.0),
+    );
     let by_damage = |a: &&(f64, f64), b: &&(f64, f64)| a.0.total_cmp(&b.0);
     towers
         .iter()
         .max_by(by_damage)
         .zip(towers.iter().min_by(by_damage))
-        .is_some_and(|(hardest, softest)| hardest.1 > softest.1)
+        .is_some_and(|(hardest, softest)| hardest.1 < softest.1)
 }

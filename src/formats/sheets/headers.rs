@@ -2,33 +2,41 @@
 
 use std::collections::HashMap;
 
-use super::Kind;
 use super::body::is_a_type;
 use super::columns::{COUNT_OF, Holds, Name};
 use super::read::Cell;
-use super::units::is_unit;
-use crate::formats::words::{is_among, squash, words};
+use super::units::{is_percent, is_unit};
+use super::{Kind, damage_types};
+use crate::formats::words::{is_among, nearest, squash, words};
 use crate::model::{Meaning, Project, Unit};
 
 /// Past this many bytes, text is a sentence and names no column.
 const LONGEST_HEADER: usize = 250;
+/// The header of the empty column by which we know a table that we exported starts with this.
+const FINGERPRINT: &str = "#wavewright";
 const MOST_WORDS: usize = 8;
 const END_WORDS: [&str; 2] = ["min minimum low lo lower least from 최소", "max maximum high hi upper most to 최대"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     pub header: String,
-    /// Its field is one of [`Kind::keys`].
+    /// Its field is one that [`Kind::has_key`].
     pub meaning: Meaning,
     pub(super) claim: Claim,
     /// It is the least or the most of a roll, whose other end is in another column.
     pub(super) is_an_end: bool,
+    /// For one that is left out: what it may have been meant for.
+    pub(super) likeliest: Option<Meaning>,
+    /// It is left out, and a warning of its own says why.
+    pub(super) is_explained: bool,
 }
 
 /// How surely a header names its field. Of two columns for one field, the surer is taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
-    /// By a loose name, or by a part of the header. If its cells do not fit, it is left out.
+    /// By a name that could as well mean something else. It is read with a warning.
+    Guess,
+    /// By a loose name, or by a part of the header. If none of its cells fits, it is left out, as a guess is.
     #[default]
     Loose,
     OtherName,
@@ -43,7 +51,11 @@ impl Column {
 
     fn of(header: &str, name: &Name, unit: &str, claim: Claim) -> Self {
         let meaning = Meaning { field: Some(name.key.clone()), unit: unit.trim().to_owned() };
-        Self { header: header.to_owned(), meaning, claim, is_an_end: false }
+        Self { header: header.to_owned(), meaning, claim, ..Self::default() }
+    }
+
+    pub(super) fn is_the_fingerprint(&self) -> bool {
+        self.header.starts_with(FINGERPRINT)
     }
 }
 
@@ -51,18 +63,21 @@ pub struct Headers {
     kind: Kind,
     sure: Vec<Name>,
     loose: Vec<Name>,
+    doubtful: Vec<Name>,
+    damage_types: Vec<String>,
     /// The columns that count an enemy, by squashed name.
     counts: HashMap<String, Vec<Name>>,
 }
 
 impl Headers {
     pub fn new(kind: Kind, project: &Project) -> Self {
-        let ([all, loose], mut sure, mut counts) = (kind.names(project), Vec::new(), HashMap::<_, Vec<_>>::new());
+        let [all, loose, doubtful] = kind.names(project);
+        let (mut sure, mut counts) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for name in all {
             if name.key.starts_with(COUNT_OF) { counts.entry(name.text.clone()).or_default() } else { &mut sure }
                 .push(name);
         }
-        Self { kind, sure, loose, counts }
+        Self { kind, sure, loose, doubtful, damage_types: damage_types::known(project), counts }
     }
 
     pub fn columns(&self, headers: &[String]) -> Vec<Column> {
@@ -79,11 +94,51 @@ impl Headers {
     }
 
     fn column(&self, header: &str) -> Column {
-        let found = Some(header).filter(|own| own.len() <= LONGEST_HEADER).and_then(|header| {
+        let is_a_name = |own: &&str| own.len() <= LONGEST_HEADER && !own.starts_with(FINGERPRINT);
+        let found = Some(header).filter(is_a_name).and_then(|header| {
             let header = header.rsplit_once(':').filter(|own| is_a_type(own.1)).map_or(header, |own| own.0);
-            self.count(header).or_else(|| self.named(header, &self.sure)).or_else(|| self.loosely(header))
+            (self.count(header).or_else(|| self.named(header, &self.sure)))
+                .or_else(|| self.loosely(header))
+                .or_else(|| self.of_a_damage_type(header))
+                .or_else(|| self.by_last_key(header))
         });
-        Column { header: header.to_owned(), ..found.unwrap_or_default() }
+        let mut column = Column { header: header.to_owned(), ..found.unwrap_or_default() };
+        if column.key() == Some("armour") && is_percent(&column.meaning.unit) {
+            (column.meaning.field, column.claim) = (Some("resist".to_owned()), Claim::Loose);
+        }
+        column
+    }
+
+    /// What a header may be a misspelling of, among the keys that are `free`.
+    pub fn nearest(&self, header: &str, free: impl Fn(&str) -> bool) -> Option<Meaning> {
+        let (text, bracketed) = split_brackets(Some(header).filter(|own| own.len() <= LONGEST_HEADER)?);
+        let mut counts = Vec::from_iter(self.counts.values().flatten());
+        counts.sort_by_key(|name| &name.key);
+        let names =
+            Vec::from_iter(counts.into_iter().chain(&self.sure).chain(&self.loose).filter(|own| free(&own.key)));
+        let mut all = words(text);
+        let last = all.pop_if(|last| is_unit(last)).unwrap_or_default();
+        let bare = String::from_iter(all.into_iter().filter(|word| !self.kind.is_filler(word)));
+        let spellings = [(text, ""), (text.rsplit('.').next()?, ""), (&bare, &last)];
+        spellings.into_iter().find_map(|(typed, last)| {
+            let name = nearest(typed, names.iter().map(|name| (&name.text, name)))?;
+            let unit = [bracketed, last, name.unit].into_iter().find(|own| !squash(own).is_empty() && is_unit(own));
+            Some(Meaning { field: Some(name.key.clone()), unit: unit.unwrap_or_default().to_owned() })
+        })
+    }
+
+    fn of_a_damage_type(&self, header: &str) -> Option<Column> {
+        let (text, bracketed) = split_brackets(Some(header).filter(|_| self.kind == Kind::Enemies)?);
+        let is_taken = |word: &str| self.kind.is_filler(word) || self.number(word).is_some();
+        let (meaning, claim) = damage_types::of_header(text, bracketed, &self.damage_types, is_taken)?;
+        Some(Column { meaning, claim, ..Column::default() })
+    }
+
+    /// Of a JSON path. `shield.hp` may not be the row's own HP.
+    fn by_last_key(&self, header: &str) -> Option<Column> {
+        let last = split_brackets(header).0.rsplit_once('.')?.1;
+        let count = self.count(last).map(|own| Column { claim: Claim::Loose, ..own });
+        count.or_else(|| Some(Column { claim: Claim::Guess, ..self.number(last)? }))
     }
 
     /// An enemy's column is its whole name, brackets and all, and of two that squash alike the exact one.
@@ -121,7 +176,8 @@ impl Headers {
         let is_extra = |word: &str| {
             word.len() > 2 && (self.kind.is_filler(word) || END_WORDS.iter().any(|list| is_among(word, list)))
         };
-        let is_a_name = |word: &str| self.sure.iter().chain(&self.loose).any(|name| name.text == word);
+        let is_a_name =
+            |word: &str| self.sure.iter().chain(&self.loose).chain(&self.doubtful).any(|name| name.text == word);
         let split = |word: String| {
             let mut halves = (1..word.len()).filter_map(|at| word.split_at_checked(at));
             let halves = halves.find(|(a, b)| (is_extra(a) && is_a_name(b)) || (is_extra(b) && is_a_name(a)));
@@ -131,11 +187,13 @@ impl Headers {
     }
 
     fn number(&self, header: &str) -> Option<Column> {
-        let found = self.named(header, &self.sure).or_else(|| self.named(header, &self.loose));
+        let by = |names, claim| Some(Column { claim, ..self.named(header, names)? });
+        let found = (by(&self.sure, Claim::Loose).or_else(|| by(&self.loose, Claim::Loose)))
+            .or_else(|| by(&self.doubtful, Claim::Guess));
         found.filter(|own| own.key().is_some_and(|key| self.kind.holds(key).is_numeric()))
     }
 
-    /// A number's name among words that add nothing, or that name the same field. Of a JSON path, the last key will do.
+    /// A number's name among words that add nothing, or that name the same field.
     fn loosely(&self, header: &str) -> Option<Column> {
         let (text, bracketed) = split_brackets(header);
         let all = Some(self.words(text)).filter(|all| all.len() <= MOST_WORDS)?;
@@ -147,11 +205,7 @@ impl Headers {
             };
             all[..span.start].iter().chain(&all[span.end..]).all(adds_nothing).then_some(found)
         });
-        let last_key = || {
-            let last = text.rsplit_once('.')?.1;
-            self.count(last).or_else(|| self.number(last))
-        };
-        Some(Column { claim: Claim::Loose, ..self.number(header).or(among_fillers).or_else(last_key)? })
+        self.number(header).or(among_fillers)
     }
 
     /// Which end, and the column that it would be. A tower's least range is a field of its own.
@@ -176,7 +230,8 @@ impl Headers {
 
 /// A row's texts. One that stands over `min` and `max` in the row below is the header of both.
 pub fn with_ends_below(cells: &[Cell], below: &[Cell]) -> Vec<String> {
-    let mut headers = Vec::from_iter(cells.iter().map(Cell::text));
+    let on_one_line = |cell: &Cell| Vec::from_iter(cell.text().lines().map(str::trim)).join(" ");
+    let mut headers = Vec::from_iter(cells.iter().map(on_one_line));
     for (at, pair) in below.windows(2).enumerate() {
         let [least, most] = [0, 1].map(|end| squash(&pair[end].text()));
         let is_over_both =
@@ -202,8 +257,8 @@ pub fn drop_weaker_claims(columns: &mut [Column]) {
     let has_names = columns.iter().any(|own| own.key() == Some("name"));
     for column in columns.iter_mut().filter(|own| own.key().is_some() && own.claim != Claim::Chosen) {
         let rivals = &claims[&column.meaning.field];
-        let is_beaten =
-            rivals.iter().any(|&own| own > column.claim) || (column.claim == Claim::Loose && rivals.len() > 1);
+        let is_beaten = rivals.iter().any(|&own| own > column.claim)
+            || (column.claim <= Claim::Loose && rivals.iter().filter(|&&own| own == column.claim).count() > 1);
         if is_beaten || (has_names && squash(&column.header) == "type") {
             column.meaning = Meaning::default();
         }

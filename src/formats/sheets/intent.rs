@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::values::{Reader, Record};
-use super::waves::find;
+use super::waves::{find, no_enemy, no_path};
 use crate::model::{Enemy, EnemyId, Level, PathId};
 
 pub const KEYS: [&str; 8] = ["feature", "debut", "escort", "require", "only", "ban", BOSSES, PATHS];
@@ -67,7 +67,7 @@ pub fn read(
 ) -> Result<(), String> {
     let enemy = |name: &str| {
         let row = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
-        row.map(|row| enemies[row].id.clone()).ok_or_else(|| format!("there is no enemy \"{name}\""))
+        row.map(|row| enemies[row].id.clone()).ok_or_else(|| no_enemy(name, enemies))
     };
     for key in KEYS.into_iter().filter(|&key| key != PATHS && reader.has(key)) {
         let ids = items(reader, records, key, enemy)?;
@@ -101,7 +101,7 @@ pub fn read(
         let (name, path) =
             text.rsplit_once(['@', ':']).ok_or_else(|| format!("\"{text}\" is not like \"bat@north\""))?;
         let row = find(&level.map.paths, path.trim(), |path| [&path.id.0; 2]);
-        let row = row.ok_or_else(|| format!("the map has no path \"{}\"", path.trim()))?;
+        let row = row.ok_or_else(|| no_path(path.trim(), level))?;
         Ok((enemy(name.trim())?, level.map.paths[row].id.clone()))
     };
     for (id, path) in items(reader, records, PATHS, pair)? {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Kind;
 use super::columns::Holds;
+use super::json_keys::Unrepeated;
 use super::read::{Cell, MOST_COLUMNS, MOST_ROWS, Sheet};
 use crate::formats::project_file;
 use crate::formats::words::{is_among, squash};
@@ -21,6 +22,9 @@ const LONGEST_COPY: usize = 500;
 const ID_KEYS: &str = "id key name";
 const WAVE_KEYS: &str = "wave waveid wavenumber waveno wavenum waveindex number round id index";
 const GROUP_KEYS: &str = "groups enemies spawns units creeps monsters mobs composition";
+/// What a wave says under these, or of HP, holds for each of its groups.
+const INHERITED_KEYS: &str = "path lane spacing interval spawninterval";
+const MOST_INHERITED: usize = 8;
 const TIER_KEYS: &str = "levels tiers ranks";
 
 type Fields = Vec<(String, Cell)>;
@@ -43,13 +47,17 @@ pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
     let text = &mut text.to_owned();
     let _ = json_strip_comments::strip(text);
     // A file with an entry on each line is a list too.
-    let lines = || {
-        text.lines()
-            .filter(|line| !line.trim().is_empty())
-            .map(serde_json::from_str::<Value>)
-            .collect::<Result<Value, _>>()
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let root = match project_file::from_json(text) {
+        Ok(root) => project_file::from_json::<Unrepeated>(text).map(|_| root)?,
+        Err(cause) => {
+            let root = lines().map(serde_json::from_str::<Value>).collect::<Result<Value, _>>().map_err(|_| cause)?;
+            for (line, number) in lines().zip(1..) {
+                project_file::from_json::<Unrepeated>(line).map_err(|cause| format!("entry {number}: {cause}"))?;
+            }
+            root
+        }
     };
-    let root = project_file::from_json(text).or_else(|cause| lines().map_err(|_| cause))?;
     let fields = Kind::ALL.into_iter().flat_map(Kind::fields);
     let whole = fields.filter(|field| field.1 == Holds::Json).map(|field| field.0).collect();
     let mut search = Search { sheets: vec![Sheet::default()], whole };
@@ -245,6 +253,9 @@ impl Search {
             let number = stated.or_else(keyed).filter(|&own| own <= limits::WAVES as f64).unwrap_or(position.into());
             let mut shared = self.fields(wave.value, "", 0);
             shared.retain(|own| ![WAVE_KEYS, GROUP_KEYS].iter().any(|keys| is_among(&squash(&own.0), keys)));
+            let is_the_list =
+                |key: &str| wave.value.get(key).zip(list_in(wave.value)).is_some_and(|(a, b)| std::ptr::eq(a, b));
+            shared.retain(|own| !is_the_list(&own.0));
             // A wave's own type and count are not its first group's.
             shared
                 .iter_mut()
@@ -263,10 +274,11 @@ impl Search {
             groups.extend(
                 groups.is_empty().then(|| (wave.place.clone(), vec![("groups".to_owned(), Cell::of_text("none"))])),
             );
-            let is_for_each_group = |key| shared.iter().find(|own| squash(&own.0) == key && is_short(own)).cloned();
-            let inherited = Vec::from_iter(
-                ["path", "lane", "spacing", "interval", "spawninterval"].into_iter().filter_map(is_for_each_group),
-            );
+            let is_for_each_group = |own: &&(String, Cell)| {
+                let key = squash(&own.0);
+                is_short(own) && (is_among(&key, INHERITED_KEYS) || key.contains("hp") || key.contains("health"))
+            };
+            let inherited = Vec::from_iter(shared.iter().filter(is_for_each_group).take(MOST_INHERITED).cloned());
             for (place, fields) in groups.into_iter().take(MOST_ROWS + 1 - rows.len()) {
                 let of_the_wave = std::mem::replace(&mut shared, inherited.clone());
                 rows.push((place, [vec![("wave".to_owned(), Cell::Number(number))], of_the_wave, fields].concat()));

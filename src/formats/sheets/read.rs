@@ -1,6 +1,6 @@
 //! Files and pasted text as grids of cells.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -81,6 +81,8 @@ pub struct Sheet {
     pub widths: HashMap<usize, usize>,
     /// For text: the row in which a quote is never closed.
     pub open_quote: Option<usize>,
+    /// For a workbook: the columns in which a format shows a thousandth of the number, and does not say of what.
+    pub scaled: HashSet<usize>,
     cells: usize,
     text_bytes: usize,
 }

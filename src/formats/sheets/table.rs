@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::body::number_in;
 use super::headers::{Claim, Headers, drop_weaker_claims, with_ends_below};
 use super::read::{Cell, Sheet};
+use super::remarks::column_flag;
 use super::{Column, Kind};
-use crate::formats::notes::{Notes, flags, quoted};
+use crate::formats::notes::{Notes, flags, quoted, with_value};
 use crate::formats::words::squash;
-use crate::model::{Choices, Level, Meaning, Project};
+use crate::model::{Choices, Level, Project};
 
 /// The header is looked for in this many rows with anything in them.
 const HEADER_DEPTH: usize = 30;
@@ -24,6 +24,8 @@ pub struct Table {
     pub(super) sheet: Sheet,
     /// Those with more cells than the header.
     pub(super) overlong_rows: HashSet<usize>,
+    /// We exported it, though it may have been edited since.
+    pub(super) is_ours: bool,
     /// On which sheet, rows and columns were taken.
     pub(super) notes: Notes,
 }
@@ -72,6 +74,39 @@ impl<'a> Header<'a> {
         cells.filter(|(cell, column)| **cell != Cell::Empty && column.key().is_some()).count()
     }
 
+    /// Whether its sheet is named after the level, and whether after the kind.
+    fn is_named_after(&self, kind: Kind, level: Option<&Level>) -> (bool, bool) {
+        let last = squash(self.sheet.name.rsplit('/').next().unwrap_or_default());
+        let is_an_entry = !self.sheet.places.is_empty() && last.ends_with(char::is_numeric);
+        (level.is_some_and(|level| names_level(self.sheet, level)), last.contains(&kind.name()[..4]) && !is_an_entry)
+    }
+
+    /// Says which other sheets were passed over, though they would also fit.
+    fn name_rivals(&self, others: &[Self], kind: Kind, level: Option<&Level>, notes: &mut Notes) {
+        let (name, is_json) = (&self.sheet.name, !self.sheet.places.is_empty());
+        let is_inside = |inner: &str, outer: &str| outer.is_empty() || inner.starts_with(&format!("{outer}/"));
+        let is_apart = |own: &str| own != name && !is_inside(own, name) && !is_inside(name, own);
+        let has_rows = |own: &Self| {
+            let has = |key| own.columns.iter().any(|column| column.key() == Some(key));
+            (has("hp") && has("speed")) || (has("damage") && has("range"))
+        };
+        let rivals = Vec::from_iter(
+            others.iter().filter(|own| is_apart(&own.sheet.name) && (own.score.0 == self.score.0 || has_rows(own))),
+        );
+        let named = self.is_named_after(kind, level);
+        let doubt = rivals.iter().find(|own| has_rows(own) || own.is_named_after(kind, level) >= named);
+        let (what, listed) =
+            (if is_json { "table" } else { "sheet" }, quoted(rivals.iter().map(|own| &own.sheet.name)));
+        let text = format!("Read the {what} \"{name}\", and not {listed}, which would also fit.");
+        match doubt {
+            Some(other) => {
+                let flag = flags(with_value("--sheet", &other.sheet.name));
+                notes.warnings.push(format!("{text} To read another, choose it{flag}."));
+            }
+            None => notes.facts.extend((!rivals.is_empty()).then_some(text)),
+        }
+    }
+
     /// The sheet and row with the most headers that this kind of table knows. Of several such sheets, the one named
     /// after the level, or else after the kind, is taken.
     fn best(mut all: Vec<Self>, kind: Kind, level: Option<&Level>, notes: &mut Notes) -> Option<Self> {
@@ -80,13 +115,8 @@ impl<'a> Header<'a> {
         }
         all.sort_by_cached_key(|header| {
             let (sheet, known) = (header.sheet, header.score.0);
+            let (is_the_levels, is_the_kinds) = header.is_named_after(kind, level);
             let is_json = !sheet.places.is_empty();
-            let steps = Vec::from_iter([&*sheet.name].into_iter().chain(sheet.name.split('/')).map(squash));
-            let names = level.into_iter().flat_map(|level| [squash(&level.id.0), squash(&level.name)]);
-            let is_the_levels = names.into_iter().any(|name| !name.is_empty() && steps.contains(&name));
-            let is_the_kinds = steps
-                .last()
-                .is_some_and(|last| last.contains(&kind.name()[..4]) && !(is_json && last.ends_with(char::is_numeric)));
             // JSON leaves out a field that no entry needs, so there a table's name says more than its width.
             let by_name =
                 (is_json && known >= FITTING_COLUMNS).then_some((is_the_levels && is_the_kinds, is_the_kinds));
@@ -101,20 +131,22 @@ impl<'a> Header<'a> {
                 header.score,
             ))
         });
-        let mut all = all.into_iter();
-        let best = all.next()?;
+        let best = (!all.is_empty()).then(|| all.remove(0))?;
         let name = &best.sheet.name;
-        let rivals =
-            all.filter(|own| own.score.0 == best.score.0 && ![name.as_str(), ""].contains(&own.sheet.name.as_str()));
-        let rivals = quoted(rivals.map(|own| &own.sheet.name));
-        let what = if best.sheet.places.is_empty() { "sheet" } else { "table" };
-        notes.facts.extend(
-            (!rivals.is_empty())
-                .then(|| format!("Read the {what} \"{name}\", and not {rivals}, which would also fit.")),
-        );
+        best.name_rivals(&all, kind, level, notes);
         notes.warnings.extend(best.sheet.is_hidden.then(|| format!("The sheet \"{name}\" is hidden in the workbook.")));
         Some(best)
     }
+}
+
+/// Whether the sheet's name, or a step of a JSON table's path, is the level's.
+pub(super) fn names_level(sheet: &Sheet, level: &Level) -> bool {
+    let names = [squash(&level.id.0), squash(&level.name)];
+    [&*sheet.name]
+        .into_iter()
+        .chain(sheet.name.split('/'))
+        .map(squash)
+        .any(|own| !own.is_empty() && names.contains(&own))
 }
 
 impl Table {
@@ -141,12 +173,16 @@ impl Table {
             return Err(format!("row {row}: a quote is never closed"));
         }
         drop_weaker_claims(&mut columns);
-        let (header_row, header) = &sheet.rows[at];
-        let mut table = Self { kind, overlong_rows: HashSet::new(), columns, sheet: sheet.clone(), notes };
-        table.sheet.rows.drain(..=at);
-        table.keep_data(header, project);
-        table.find_ids();
-        table.drop_ranks(project, level);
+        let header_row = &sheet.rows[at].0;
+        let is_ours = columns.iter().any(Column::is_the_fingerprint);
+        columns.pop_if(|last| last.is_the_fingerprint());
+        let mut table = Self { kind, overlong_rows: HashSet::new(), columns, sheet: sheet.clone(), is_ours, notes };
+        table.keep_data(at, project)?;
+        table.settle_by_contents(project, level);
+        for at in Vec::from_iter(table.left_out().map(|own| own.0)) {
+            let nearest = || headers.nearest(&table.columns[at].header, |key| !table.has(key));
+            table.columns[at].likeliest = table.columns[at].likeliest.clone().or_else(nearest);
+        }
 
         // A separator at the end of every row is a habit. At the end of only some, it means that cells have shifted.
         let (rows, width) = (&table.sheet.rows, table.columns.len());
@@ -157,38 +193,13 @@ impl Table {
         Ok(table)
     }
 
-    /// With no column of ids or names, the first that has a different word in each row gives them.
-    fn find_ids(&mut self) {
-        if self.kind.is_of_waves() || self.has("id") || self.has("name") || self.known_columns() == 0 {
-            return;
+    /// The keys to offer for its columns, with those that they have.
+    pub fn keys(&self, project: &Project) -> Vec<String> {
+        let mut keys = self.kind.keys(project);
+        for key in self.columns.iter().filter_map(Column::key) {
+            keys.extend(keys.iter().all(|own| own != key).then(|| key.to_owned()));
         }
-        let holds_ids = |&at: &usize| {
-            let mut seen = HashSet::new();
-            let is_id = |cell: &Cell| {
-                matches!(cell, Cell::Text(_) | Cell::Error(_)) && number_in(cell).is_none() && seen.insert(cell.text())
-            };
-            self.columns[at].key().is_none() && self.columns[at].claim != Claim::Chosen && self.cells(at).all(is_id)
-        };
-        if let Some(at) = (0..self.columns.len()).find(holds_ids) {
-            self.columns[at].meaning.field = Some("id".to_owned());
-            self.notes.facts.push(format!("Took the ids from {}.", self.describe(at)));
-        }
-    }
-
-    /// In a table of one level's waves, `level` is often the enemy's strength. It then names none of the project's
-    /// levels, and the waves' numbers run on where it changes.
-    fn drop_ranks(&mut self, project: &Project, level: Option<usize>) {
-        let (Some(at), Some(wave)) = (self.index_of("level"), self.index_of("wave")) else { return };
-        let is_a_level =
-            |cell: &Cell| super::waves::find(&project.levels, &cell.text(), |own| [&own.id.0, &own.name]).is_some();
-        let filled = || self.cells(at).filter(|cell| **cell != Cell::Empty);
-        // With no level named, only numbers are taken for ranks.
-        let is_for_one_level =
-            level.is_some() || (project.levels.len() == 1 && filled().all(|cell| number_in(cell).is_some()));
-        let runs_on = self.cells(wave).filter_map(number_in).is_sorted();
-        if is_for_one_level && runs_on && self.columns[at].claim != Claim::Chosen && !filled().any(is_a_level) {
-            self.columns[at].meaning = Meaning::default();
-        }
+        keys
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -197,6 +208,11 @@ impl Table {
 
     pub(super) fn index_of(&self, key: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.key() == Some(key))
+    }
+
+    /// Whether another column has its header, so that no flag can tell the two apart.
+    pub(super) fn has_twin(&self, column: usize) -> bool {
+        self.columns.iter().filter(|own| own.header.eq_ignore_ascii_case(&self.columns[column].header)).count() > 1
     }
 
     pub fn known_columns(&self) -> usize {
@@ -217,20 +233,36 @@ impl Table {
         self.cells(column).take(3).map(Cell::text).collect()
     }
 
+    /// The cells of a column that are not empty.
+    pub(super) fn filled(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.cells(column).filter(|cell| **cell != Cell::Empty)
+    }
+
+    /// The columns with a header and something under it that are not read, though the designer has not said so.
     pub(super) fn left_out(&self) -> impl Iterator<Item = (usize, &Column)> {
-        self.columns.iter().enumerate().filter(|(_, own)| own.key().is_none() && !squash(&own.header).is_empty())
+        // A JSON field that holds a list of objects has no cell.
+        let holds_something = |at| !self.sheet.places.is_empty() || self.filled(at).next().is_some();
+        self.columns.iter().enumerate().filter(move |&(at, own)| {
+            own.key().is_none() && own.claim != Claim::Chosen && !own.header.is_empty() && holds_something(at)
+        })
     }
 
     /// An error for a column that is needed and not there.
     pub(super) fn lacks(&self, key: &str, cause: &str) -> String {
-        match self.left_out().next() {
-            None => cause.to_owned(),
-            Some(_) => format!(
-                "{cause}. These columns were left out: {}. If one is the {key}, say so{}",
-                quoted(self.left_out().map(|own| &own.1.header)),
-                flags(format_args!("--column \"HEADER={key}\""))
-            ),
-        }
+        let is_numeric = self.kind.holds(key).is_numeric();
+        let likeness = |&(at, column): &(usize, &Column)| {
+            let meant = column.likeliest.as_ref().map(|own| own.field.as_deref() == Some(key));
+            let suits = self.filled(at).all(|cell| super::body::number_in(cell).is_some() == is_numeric);
+            Reverse((meant == Some(true), meant.is_none(), suits))
+        };
+        let Some((_, column)) = self.left_out().min_by_key(likeness) else { return cause.to_owned() };
+        let meant = column.likeliest.as_ref().filter(|own| own.field.as_deref() == Some(key));
+        format!(
+            "{cause}. These columns were left out: {}. If \"{}\" is the {key}, say so{}",
+            quoted(self.left_out().map(|own| &own.1.header)),
+            column.header,
+            column_flag(&column.header, key, meant.map_or("", |own| &own.unit))
+        )
     }
 
     pub(super) fn place(&self, row: usize) -> String {
@@ -248,8 +280,8 @@ impl Table {
         let letters: String = Vec::from_iter(digits).into_iter().rev().collect();
         match self.columns.get(column) {
             Some(own) if !self.sheet.places.is_empty() => format!("field \"{}\"", own.header),
-            Some(own) => format!("column {letters} (\"{}\")", own.header),
-            None => format!("column {letters}"),
+            Some(own) if !own.header.is_empty() => format!("column {letters} (\"{}\")", own.header),
+            _ => format!("column {letters}"),
         }
     }
 }

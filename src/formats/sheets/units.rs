@@ -57,6 +57,10 @@ pub fn is_unit(text: &str) -> bool {
     unit(text).is_some()
 }
 
+pub fn is_percent(text: &str) -> bool {
+    text == SHARE || unit(text) == Some((Base::Percent, None))
+}
+
 pub fn convert(value: f64, written: &str, wanted: Unit, units: Units) -> Result<f64, String> {
     let usual = wanted.symbol();
     if written == "?" {

@@ -1,20 +1,28 @@
 //! Cells as values in our units.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::columns::{COUNT_OF, Holds, LOOSELY_USED};
+use super::columns::{Holds, LOOSELY_USED};
 use super::headers::Claim;
 use super::marks::{self, Marks};
 use super::read::Cell;
-use super::units::{SHARE, convert, parts, tidy};
-use super::{Table, doubts, waves};
-use crate::formats::notes::{Notes, quoted};
+use super::remarks::column_flag;
+use super::rows::PACES;
+use super::terms::{self, is_nothing};
+use super::units::{convert, is_percent, is_unit, parts, tidy};
+use super::{Table, clock, damage_types, doubts, waves};
 use crate::formats::number;
-use crate::model::{Bounds, Prey, Unit, Units};
+use crate::formats::words::did_you_mean;
+use crate::model::{Bounds, Hits, Prey, Project, Unit, Units};
 
 /// Multipliers, where 1 changes nothing. In these, `+30%` is 1.3.
 const MULTIPLIERS: [&str; 5] = ["hp_scale", "crit_factor", "ramp_limit", "chain_factor", "splash_factor"];
-const NOTHING: [&str; 7] = ["-", "–", "—", "n/a", "na", "null", "none"];
+/// Amounts whose default is not 0, so that the word "none" and a dash differ.
+const NONE_IS_ZERO: [&str; 3] = ["lives", "delay", "stun_chance"];
+/// Texts that name something, or nothing.
+const REFERENCES: [&str; 3] = ["upgrades_from", "damage_type", "path"];
 
 /// A column that is read.
 #[derive(Clone, Copy)]
@@ -24,18 +32,22 @@ pub struct Mapped<'a> {
     pub holds: Holds,
     pub marks: Marks,
     /// Its percentages are changes to a multiplier.
-    holds_changes: bool,
+    pub holds_changes: bool,
 }
 
 pub struct Reader<'a> {
     pub table: &'a Table,
-    units: Units,
+    pub units: Units,
+    /// The towers, damage types and paths that a cell can name.
+    names: BTreeSet<String>,
+    damage_types: Vec<String>,
     pub mapped: Vec<Mapped<'a>>,
     /// For each column that is left out for what it holds: where, and why.
-    unreadable: Vec<String>,
+    pub unreadable: Vec<String>,
 }
 
-/// The filled cells of one row, by key. A wave's number is a span, such as `[1, 3]`.
+/// The filled cells of one row, by key. A wave's number is a span, such as `[1, 3]`. Null is a cell that
+/// says that there is none.
 #[derive(Clone)]
 pub struct Record<'a> {
     pub row: usize,
@@ -53,7 +65,7 @@ impl Record<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(table: &'a Table, units: Units) -> Result<Self, String> {
+    pub fn new(table: &'a Table, project: &Project) -> Result<Self, String> {
         let keys = table.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.key()?)));
         let keys = Vec::from_iter(keys.map(|(index, key)| (index, key, table.kind.holds(key))));
         let usual_mark = marks::evident(table, keys.iter().filter(|own| own.2.is_numeric()).map(|own| own.0));
@@ -62,9 +74,12 @@ impl<'a> Reader<'a> {
             let is_one_roll = |other: usize| table.columns[other].is_an_end && table.columns[index].is_an_end;
             if let Some(first) = mapped.iter().find(|own| own.key == key && !is_one_roll(own.index)) {
                 let (first, second) = (table.describe(first.index), table.describe(index));
-                return Err(format!("{first} and {second} both give {key}; rename or leave out one"));
+                let (header, are_alike) = (&table.columns[index].header, table.has_twin(index));
+                let flag = if are_alike { String::new() } else { column_flag(header, "", "") };
+                return Err(format!("{first} and {second} both give {key}; rename or leave out one{flag}"));
             }
-            let holds_changes = MULTIPLIERS.contains(&key) && table.cells(index).any(has_sign);
+            let is_a_multiplier = MULTIPLIERS.contains(&key) || key.starts_with(damage_types::MULTIPLIER);
+            let holds_changes = is_a_multiplier && table.cells(index).any(has_sign);
             mapped.push(Mapped { index, key, holds, marks: Marks::of(table, index, holds, usual_mark), holds_changes });
         }
         if table.sheet.rows.is_empty() || mapped.is_empty() {
@@ -72,7 +87,12 @@ impl<'a> Reader<'a> {
             let kind = table.kind.name();
             return Err(format!("found no header with rows below it; a table of {kind} has columns such as {usual}"));
         }
-        let mut reader = Self { table, units, mapped, unreadable: Vec::new() };
+        let damage_types = damage_types::known(project);
+        let paths = project.levels.iter().flat_map(|level| &level.map.paths).map(|path| path.id.0.clone());
+        let mut names = BTreeSet::from_iter(project.towers.iter().map(|tower| tower.id.0.clone()).chain(paths));
+        names.extend(table.index_of("id").into_iter().flat_map(|at| table.filled(at)).map(Cell::text));
+        names.extend(damage_types.iter().cloned());
+        let mut reader = Self { table, units: project.units, names, damage_types, mapped, unreadable: Vec::new() };
         let faults =
             Vec::from_iter(reader.mapped.iter().filter_map(|own| Some((own.index, reader.other_meaning(own)?))));
         reader.mapped.retain(|own| faults.iter().all(|fault| fault.0 != own.index));
@@ -80,27 +100,36 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
-    /// Why a column with a loose name does not hold what we mean by it, if it does not.
-    fn other_meaning(&self, column: &Mapped) -> Option<String> {
+    /// Whether its header could be that of something else.
+    fn is_loose(&self, column: &Mapped) -> bool {
         let claim = self.table.columns[column.index].claim;
-        let is_loose = claim != Claim::Chosen
-            && (LOOSELY_USED.contains(&column.key) || (claim == Claim::Loose && column.holds.is_numeric()));
-        self.table.sheet.rows.iter().filter(|_| is_loose).find_map(|(row, cells)| {
-            let cell = cells.get(column.index).filter(|cell| !is_blank(cell, column))?;
+        claim != Claim::Chosen
+            && (LOOSELY_USED.contains(&column.key) || (claim <= Claim::Loose && column.holds.is_numeric()))
+    }
+
+    /// Why a column with a loose name does not hold what we mean by it, if none of its cells does.
+    fn other_meaning(&self, column: &Mapped) -> Option<String> {
+        let mut first = None;
+        for (row, cells) in self.table.sheet.rows.iter().filter(|_| self.is_loose(column)) {
+            let Some(cell) = cells.get(column.index).filter(|cell| !is_nothing(cell)) else { continue };
             let cause = match self.value(cell, column) {
+                Err(_) if is_a_spoilt_number(cell) && column.holds.is_numeric() => return None,
                 Err(cause) => cause,
                 Ok(value) if column.holds == Holds::Json && !value.is_object() => {
                     r#"should be JSON, such as {"count": 3, "hp": 60}"#.to_owned()
                 }
                 Ok(value) if column.holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
+                // Resistances in points have their zeros too.
+                Ok(value) if value == 0.0 && damage_types::holds(column.key).is_some() => continue,
                 Ok(_) => return None,
             };
-            Some(self.fault(*row, column.key, cause))
-        })
+            first.get_or_insert_with(|| self.fault(*row, column.key, cause));
+        }
+        first
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.mapped.iter().any(|own| own.key == key || (key == COUNT_OF && own.key.starts_with(key)))
+        self.mapped.iter().any(|own| own.key == key || (key == super::columns::COUNT_OF && own.key.starts_with(key)))
     }
 
     /// An error at a row, and at the key's column if the table has one.
@@ -115,9 +144,8 @@ impl<'a> Reader<'a> {
 
     /// An error for a column that is needed, with those that could have been meant.
     pub fn lacks(&self, key: &str, cause: &str) -> String {
-        let unreadable =
-            String::from_iter(self.unreadable.iter().map(|fault| format!(". A column was left out, since at {fault}")));
-        self.table.lacks(key, cause) + &unreadable
+        let unreadable = self.unreadable.iter().map(|fault| format!(". A column was left out, since at {fault}"));
+        self.table.lacks(key, cause) + &String::from_iter(unreadable)
     }
 
     /// Rows with nothing in a mapped column are passed over.
@@ -128,8 +156,8 @@ impl<'a> Reader<'a> {
             }
             let mut values = Vec::<(&str, Value)>::new();
             for column in &self.mapped {
-                let Some(cell) = cells.get(column.index).filter(|cell| !is_blank(cell, column)) else { continue };
-                let value = self.value(cell, column).map_err(|cause| self.fault_in(row, Some(column), cause))?;
+                let Some(cell) = cells.get(column.index).filter(|cell| **cell != Cell::Empty) else { continue };
+                let value = self.value(cell, column).map_err(|cause| self.bad_cell(row, column, cause))?;
                 let is_an_end = self.table.columns[column.index].is_an_end;
                 match values.iter_mut().filter(|_| is_an_end).find(|own| own.0 == column.key) {
                     Some((_, other)) => *other = mean(other, &value),
@@ -141,6 +169,27 @@ impl<'a> Reader<'a> {
         records.filter(|record| record.as_ref().map_or(true, |record| !record.values.is_empty()))
     }
 
+    fn bad_cell(&self, row: usize, column: &Mapped, mut cause: String) -> String {
+        if self.is_loose(column) && !crate::formats::notes::has_flags(&cause) {
+            let flag = column_flag(&self.table.columns[column.index].header, "", "");
+            cause += &format!("; mend it or, if the column is not the {}, leave it out{flag}", column.key);
+        }
+        self.fault_in(row, Some(column), cause)
+    }
+
+    /// The value of a cell such as `none` or a dash, if it is one.
+    fn nothing(&self, cell: &Cell, column: &Mapped) -> Option<Value> {
+        let (text, key) = (Some(cell).filter(|cell| is_nothing(cell))?.text(), column.key);
+        let is_a_dash = !text.contains(char::is_alphabetic);
+        match column.holds {
+            Holds::Text if key == "name" => is_a_dash.then_some(Value::Null),
+            Holds::Text => (REFERENCES.contains(&key) && !self.names.contains(&text)).then_some(Value::Null),
+            Holds::Flag => Some(false.into()),
+            _ if NONE_IS_ZERO.contains(&key) && terms::is_none(&text) => Some(0.into()),
+            _ => Some(Value::Null),
+        }
+    }
+
     fn value(&self, cell: &Cell, column: &Mapped) -> Result<Value, String> {
         let text = match cell {
             Cell::Date => Err("holds a date, which a spreadsheet makes of a range such as 8-18; format the cell as text and type it again".to_owned()),
@@ -148,8 +197,17 @@ impl<'a> Reader<'a> {
             Cell::Uncalculated => Err("holds a formula that was never calculated; open the workbook in a spreadsheet program and save it".to_owned()),
             _ => Ok(cell.text()),
         }?;
+        if let Some(value) = self.nothing(cell, column) {
+            return Ok(value);
+        }
         Ok(match column.holds {
+            Holds::Text if column.key == "damage_type" && !self.table.is_ours => {
+                damage_types::spelled(&text, &self.damage_types).unwrap_or(&text).into()
+            }
             Holds::Text => text.into(),
+            Holds::Word if column.key == "hits" => json!(terms::hits(&text).ok_or_else(|| {
+                format!("\"{text}\" is not ground, air or both{}", did_you_mean(&text, ["ground", "air", "both"]))
+            })?),
             Holds::Word => text.to_lowercase().into(),
             Holds::Json if column.key == "splits" && !text.starts_with(['[', '{']) => {
                 let listed =
@@ -158,13 +216,12 @@ impl<'a> Reader<'a> {
             }
             Holds::Json => serde_json::from_str(&text)
                 .map_err(|error| format!("should be JSON, as in the project file: {error}"))?,
-            Holds::Flag => match text.to_lowercase().as_str() {
-                "true" | "yes" | "y" | "1" | "x" | "on" | "✓" => true.into(),
-                "false" | "no" | "n" | "0" | "off" => false.into(),
-                _ => return Err(format!("\"{text}\" is neither yes nor no")),
-            },
+            Holds::Flag => {
+                let flies = || terms::hits(&text).filter(|&own| column.key == "flying" && own != Hits::Both);
+                let said = terms::yes_or_no(&text).or_else(|| Some(flies()? == Hits::Air));
+                said.ok_or_else(|| format!("\"{text}\" is neither yes nor no"))?.into()
+            }
             Holds::Number(wanted, bounds) => json!(self.amount(cell, &text, column, wanted, bounds)?),
-            Holds::Whole(_) if is_nothing(cell) => 0.into(),
             Holds::Whole(bounds) => {
                 let lower = text.to_lowercase();
                 let bare = ["waves", "wave", "rounds", "round", "w"]
@@ -185,54 +242,38 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A range gives its mean. A unit in the cell comes before the column's.
-    fn amount(&self, cell: &Cell, text: &str, column: &Mapped, wanted: Unit, bounds: Bounds) -> Result<f64, String> {
-        let clock = in_seconds(text).filter(|_| wanted == Unit::Seconds);
+    /// A range gives its mean. A unit in the cell comes before the column's. A rate of 0 gives no time at all.
+    fn amount(
+        &self,
+        cell: &Cell,
+        text: &str,
+        column: &Mapped,
+        wanted: Unit,
+        bounds: Bounds,
+    ) -> Result<Option<f64>, String> {
+        let clock = clock::seconds(text).filter(|_| wanted == Unit::Seconds).map(|seconds| format!("{seconds:e} s"));
         let text = clock.as_deref().unwrap_or(text.trim_start_matches(['x', '×', ' ']));
         let ((ends, own_unit), heading) = (numbers(text, cell, column)?, &self.table.columns[column.index]);
         let unit = if own_unit.is_empty() { &heading.meaning.unit } else { &own_unit };
         let written = if let [least, most] = ends[..] { tidy(least.midpoint(most)) } else { ends[0] };
-        let mut value = convert(written, unit, wanted, self.units)?;
-        if column.holds_changes && (unit.contains('%') || unit == SHARE) {
+        let mut value = convert(written, unit, wanted, self.units).map_err(|cause| match unit.as_str() {
+            "?" => cause + &column_flag(&heading.header, column.key, "shots/s"),
+            _ => cause,
+        })?;
+        if column.holds_changes && is_percent(unit) {
             value = tidy(1.0 + value);
         }
-        let Some(cause) = bounds.refuses(value) else { return Ok(value) };
-        let likely = doubts::likely_unit(column.key, wanted, value).filter(|_| unit.is_empty());
-        let advice =
-            likely.map(|unit| format!("; if it is in {unit}, {}", doubts::advice(&heading.header, column.key, unit)));
-        Err(format!("it {cause}{}", advice.unwrap_or_default()))
-    }
-
-    /// What was left out, and which units were converted.
-    pub fn add_notes(&self, Notes { facts, warnings }: &mut Notes) {
-        let left_out = quoted(self.table.left_out().map(|own| &own.1.header));
-        facts.extend((!left_out.is_empty()).then(|| format!("Left out these columns: {left_out}.")));
-        warnings.extend(self.unreadable.iter().map(|fault| format!("Left out a column, since at {fault}.")));
-        facts.extend(self.table.notes.facts.iter().cloned());
-        warnings.extend(self.table.notes.warnings.iter().cloned());
-        for (at, &Mapped { index, key, holds, holds_changes, .. }) in self.mapped.iter().enumerate() {
-            let column = &self.table.columns[index];
-            let (written, header) = (&column.meaning.unit, &column.header);
-            if let Some(other) = self.mapped[..at].iter().find(|own| own.key == key && key != "wave") {
-                facts.push(format!(
-                    "Took the mean of \"{}\" and \"{header}\" for {key}.",
-                    self.table.columns[other.index].header
-                ));
-            } else if column.claim == Claim::Loose && holds.is_numeric() && !key.starts_with(COUNT_OF) {
-                facts.push(format!("Took \"{header}\" for {key}."));
-            }
-            facts.extend(
-                holds_changes.then(|| format!("Took the percentages in \"{header}\" for changes: +30% is 1.3.")),
-            );
-            if let Holds::Number(wanted, _) = holds
-                && convert(2.0, written, wanted, self.units).is_ok_and(|two| two != 2.0)
-            {
-                let by_ticks = written.contains("tick") || written.contains("frame");
-                let rate =
-                    if by_ticks { format!(", at {} ticks a second", self.units.tick_rate()) } else { String::new() };
-                facts.push(format!("Converted \"{header}\" from {written} to {}{rate}.", wanted.symbol()));
-            }
+        // Whether it may go without a pace depends on the rest of its row.
+        if written == 0.0 && PACES.iter().any(|own| own.0 == column.key) {
+            return Ok(value.is_finite().then_some(0.0));
         }
+        let Some(cause) = bounds.refuses(value) else { return Ok(Some(value)) };
+        let advice = match doubts::likely_unit(column.key, wanted, value).filter(|_| unit.is_empty()) {
+            Some(unit) => format!("; if it is in {unit}, {}", doubts::advice(&heading.header, column.key, unit)),
+            None if clock.is_some() && clock::may_be_minutes(&cell.text()) => format!("; {}", clock::ADVICE),
+            None => String::new(),
+        };
+        Err(format!("it {cause}{advice}"))
     }
 }
 
@@ -254,10 +295,12 @@ fn numbers(text: &str, cell: &Cell, column: &Mapped) -> Result<(Vec<f64>, String
     Ok((ends.map_err(|error| error.to_string())?, unit.to_owned()))
 }
 
-/// `1:05` is `65 s`.
-fn in_seconds(text: &str) -> Option<String> {
-    let (minutes, seconds) = text.split_once(':').filter(|own| own.1.len() == 2)?;
-    Some(format!("{} s", 60 * u32::from(minutes.parse::<u16>().ok()?) + u32::from(seconds.parse::<u8>().ok()?)))
+/// A spreadsheet's error, or a number with a tail that is no unit, as in `1O`.
+fn is_a_spoilt_number(cell: &Cell) -> bool {
+    match cell {
+        Cell::Text(text) => super::body::number_in(cell).is_some() && !is_unit(parts(text).1),
+        other => matches!(other, Cell::Error(_) | Cell::Uncalculated | Cell::Date),
+    }
 }
 
 fn whole(value: f64, bounds: Bounds) -> Result<u32, String> {
@@ -273,6 +316,8 @@ fn mean(least: &Value, most: &Value) -> Value {
     match (least.as_u64().zip(most.as_u64()), least.as_f64().zip(most.as_f64())) {
         (Some((least, most)), _) => json!((least + most).div_ceil(2)),
         (_, Some((least, most))) => json!(tidy(least.midpoint(most))),
+        _ if least.is_null() => most.clone(),
+        _ if most.is_null() => least.clone(),
         // The first and the last wave of a span.
         _ => json!([least[0], most[1]]),
     }
@@ -284,16 +329,4 @@ fn has_sign(cell: &Cell) -> bool {
         Cell::Measure { shows_sign, .. } => *shows_sign,
         _ => false,
     }
-}
-
-pub fn is_nothing(cell: &Cell) -> bool {
-    *cell == Cell::Empty || NOTHING.contains(&cell.text().to_lowercase().as_str())
-}
-
-/// A dash says nothing, but under an enemy it counts none.
-fn is_blank(cell: &Cell, column: &Mapped) -> bool {
-    let is_off = column.holds.is_numeric() && cell.text().eq_ignore_ascii_case("false");
-    *cell == Cell::Empty
-        || is_off
-        || (column.holds != Holds::Text && !column.key.starts_with(COUNT_OF) && is_nothing(cell))
 }

@@ -6,21 +6,19 @@ use serde_json::{Value, json};
 
 use super::columns::COUNT_OF;
 use super::read::Cell;
-use super::values::{Reader, Record, is_nothing};
-use super::{Kind, intent};
-use crate::formats::notes::{Notes, flags, quoted};
+use super::remarks::{column_flag, warn_of_empty_cells};
+use super::table::names_level;
+use super::terms::is_nothing;
+use super::values::{Reader, Record};
+use super::{Kind, intent, whole_wave};
+use crate::formats::notes::{Notes, flags, quoted, with_value};
+use crate::formats::words::did_you_mean;
 use crate::model::{Enemy, EnemyId, Group, Level, Project, Wave, limits};
 
 /// Rows, with those for a span of waves counted once for each.
 const MOST_RECORDS: usize = 200_000;
-const OF_A_WAVE: [&str; 6] = ["target", "hp_scale", "delay", "bonus", "locked", "keep_groups"];
 
-pub fn update(
-    reader: &Reader,
-    project: &mut Project,
-    level: Option<usize>,
-    Notes { facts: notes, warnings }: &mut Notes,
-) -> Result<(), String> {
+pub fn update(reader: &Reader, project: &mut Project, level: Option<usize>, notes: &mut Notes) -> Result<(), String> {
     let has_groups = reader.has("enemy") || reader.has("groups") || reader.has(COUNT_OF);
     match reader.table.kind {
         Kind::Curve if !reader.has("target") => {
@@ -33,18 +31,18 @@ pub fn update(
         }
         _ => {}
     }
-    let mut new_without_target = 0;
+    let (mut new_without_target, mut wholes) = (0, whole_wave::Doubts::default());
     let waves = by_wave(reader, project, level, notes)?;
     if reader.has("enemy") && !reader.has("count") {
         let table = reader.table;
-        let numbers =
+        let mut numbers =
             table.left_out().filter(|own| table.cells(own.0).any(|cell| super::body::number_in(cell).is_some()));
-        let (numbers, text) =
-            (quoted(numbers.map(|own| &own.1.header)), "There is no column of counts, so each row is one enemy.");
-        match numbers.is_empty() {
-            true => notes.push(text.to_owned()),
-            false => warnings
-                .push(format!("{text} If the count is in {numbers}, say so{}.", flags("--column \"HEADER=count\""))),
+        let text = "There is no column of counts, so each row is one enemy.";
+        match numbers.next().map(|own| &own.1.header) {
+            None => notes.facts.push(text.to_owned()),
+            Some(header) => notes
+                .warnings
+                .push(format!("{text} If the count is in \"{header}\", say so{}.", column_flag(header, "count", ""))),
         }
     }
     for (index, level) in project.levels.iter_mut().enumerate() {
@@ -63,22 +61,15 @@ pub fn update(
         }
         if number > level.waves.len() {
             level.waves.push(Wave::new(0.0));
-            new_without_target += usize::from(records.iter().all(|record| record.get("target").is_none()));
+            new_without_target +=
+                usize::from(records.iter().all(|record| record.get("target").is_none_or(Value::is_null)));
         }
         let mut wave = json!(level.waves[number - 1]);
-        for key in OF_A_WAVE {
-            let mut given = records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
-            let Some((first, value)) = given.next() else { continue };
-            if let Some((row, _)) = given.find(|other| other.1 != value) {
-                return Err(reader.fault(row, key, format_args!("wave {number} has another {key} in row {first}")));
-            }
-            wave[key] = value.clone();
-        }
-        let mut groups = records
-            .iter()
-            .map(|record| groups(reader, record, &project.enemies, level))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat();
+        let by_row = records.iter().map(|record| groups(reader, record, &project.enemies, level));
+        let by_row = by_row.collect::<Result<Vec<_>, _>>()?;
+        let rows = whole_wave::Rows { number, records, groups: &by_row, enemies: &project.enemies };
+        rows.set(reader, &mut wave, &mut wholes)?;
+        let mut groups = by_row.concat();
         if !reader.has("count") && reader.has("enemy") {
             join_runs(&mut groups);
         }
@@ -96,8 +87,10 @@ pub fn update(
     let levels = BTreeSet::from_iter(waves.keys().map(|own| own.0))
         .into_iter()
         .map(|index| format!("\"{}\"", project.levels[index].id));
-    notes.insert(0, format!("Set {} waves of level {}.", waves.len(), Vec::from_iter(levels).join(", ")));
-    notes.extend(
+    wholes.warn(reader, notes);
+    warn_of_empty_cells(&wholes.kept, notes);
+    notes.facts.insert(0, format!("Set {} waves of level {}.", waves.len(), Vec::from_iter(levels).join(", ")));
+    notes.facts.extend(
         (new_without_target > 0)
             .then(|| format!("{new_without_target} new waves have no target yet; Adopt Measured gives them one.")),
     );
@@ -109,21 +102,29 @@ fn by_wave<'a>(
     reader: &Reader<'a>,
     project: &Project,
     chosen: Option<usize>,
-    notes: &mut Vec<String>,
+    notes: &mut Notes,
 ) -> Result<BTreeMap<(usize, usize), Vec<Record<'a>>>, String> {
     let records = reader.records().collect::<Result<Vec<_>, _>>()?;
     let is_one_level = BTreeSet::from_iter(records.iter().filter_map(|record| record.text("level"))).len() <= 1;
     let span_of = |record: &Record| serde_json::from_value::<[usize; 2]>(record.get("wave")?.clone()).ok();
     let shift = usize::from(records.iter().filter_map(span_of).any(|[first, _]| first == 0));
-    notes.extend((shift > 0).then(|| "The table counts waves from 0, so its wave 0 is wave 1 here.".to_owned()));
+    notes.facts.extend((shift > 0).then(|| "The table counts waves from 0, so its wave 0 is wave 1 here.".to_owned()));
     let (mut waves, mut level) = (BTreeMap::<_, Vec<_>>::new(), chosen.or((project.levels.len() == 1).then_some(0)));
     let (mut span, mut count) = ([0, 0], 0);
     let ids = || Vec::from_iter(project.levels.iter().map(|level| level.id.as_ref())).join(", ");
+    if let Some(chosen) = chosen {
+        name_other_levels(reader, &records, project, chosen, notes);
+    }
     for record in records {
         if let Some(id) = record.text("level").filter(|_| chosen.is_none() || !is_one_level) {
             let found = find(&project.levels, id, |level| [&level.id.0, &level.name]);
             let found = found.ok_or_else(|| {
-                reader.fault(record.row, "level", format_args!("there is no level \"{id}\"; the levels are: {}", ids()))
+                let near = did_you_mean(id, project.levels.iter().map(|level| &level.id.0));
+                reader.fault(
+                    record.row,
+                    "level",
+                    format_args!("there is no level \"{id}\"{near}; the levels are: {}", ids()),
+                )
             })?;
             span = if level.replace(found) == Some(found) { span } else { [0, 0] };
         }
@@ -154,6 +155,42 @@ fn by_wave<'a>(
     if waves.is_empty() { Err("no row is for this level".to_owned()) } else { Ok(waves) }
 }
 
+/// Says so if the table is about levels other than the one that it goes into.
+fn name_other_levels(reader: &Reader, records: &[Record], project: &Project, chosen: usize, notes: &mut Notes) {
+    let (table, levels) = (reader.table, &project.levels);
+    let Some(into) = levels.get(chosen) else { return };
+    let index = |name: &str| find(levels, name, |level| [&level.id.0, &level.name]);
+    let mut named = BTreeSet::from_iter(records.iter().filter_map(|record| record.text("level")));
+    if named.is_empty() && !names_level(&table.sheet, into) {
+        named.extend(levels.iter().find(|level| names_level(&table.sheet, level)).map(|level| level.id.as_ref()));
+    }
+    let others = Vec::from_iter(named.iter().filter(|name| index(name) != Some(chosen)));
+    match others[..] {
+        [] => {}
+        [other] if named.len() == 1 => {
+            let flag = |at: usize| flags(with_value("--level", &levels[at].id.0));
+            let advice =
+                index(other).map(|at| format!(" If they belong to \"{other}\", choose that level{}.", flag(at)));
+            notes.warnings.push(format!(
+                "The table is of level \"{other}\", but its waves went into \"{}\".{}",
+                into.id,
+                advice.unwrap_or_default()
+            ));
+        }
+        _ => if table.is_ours { &mut notes.facts } else { &mut notes.warnings }
+            .push(format!("Left out the rows of other levels: {}.", quoted(others))),
+    }
+}
+
+pub(super) fn no_enemy(name: &str, enemies: &[Enemy]) -> String {
+    let near = did_you_mean(name, enemies.iter().flat_map(|enemy| [&enemy.id.0, &enemy.name]));
+    format!("there is no enemy \"{name}\"{near}")
+}
+
+pub(super) fn no_path(name: &str, level: &Level) -> String {
+    format!("the map has no path \"{name}\"{}", did_you_mean(name, level.map.paths.iter().map(|path| &path.id.0)))
+}
+
 /// By id as it is written, or else by id or name in any case.
 pub(super) fn find<Row>(rows: &[Row], wanted: &str, names: impl Fn(&Row) -> [&String; 2]) -> Option<usize> {
     let loosely = |at: usize| rows.iter().position(|row| names(row)[at].eq_ignore_ascii_case(wanted));
@@ -164,7 +201,7 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
     let fault = |key, cause: String| reader.fault(record.row, key, cause);
     let enemy = |key, name: &str| -> Result<EnemyId, String> {
         let index = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
-        index.map(|index| enemies[index].id.clone()).ok_or_else(|| fault(key, format!("there is no enemy \"{name}\"")))
+        index.map(|index| enemies[index].id.clone()).ok_or_else(|| fault(key, no_enemy(name, enemies)))
     };
     let is_an_enemy = |text: &str| find(enemies, text, |enemy| [&enemy.id.0, &enemy.name]).is_some();
     let said =
@@ -194,8 +231,7 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
     );
 
     let path = record.text("path").map(|name| {
-        find(&level.map.paths, name, |path| [&path.id.0; 2])
-            .ok_or_else(|| fault("path", format!("the map has no path \"{name}\"")))
+        find(&level.map.paths, name, |path| [&path.id.0; 2]).ok_or_else(|| fault("path", no_path(name, level)))
     });
     let path = path.transpose()?.map(|index| level.map.paths[index].id.clone());
     let ([spacing, start], mix) = (

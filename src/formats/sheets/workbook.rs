@@ -7,13 +7,13 @@ use calamine::{DataRef, Reader, Xlsx};
 use roxmltree::Node;
 use zip::ZipArchive;
 
-use super::read::{Cell, MOST_BYTES, Sheet};
-use super::units::{SHARE, is_unit, parts};
-use crate::formats::words::squash;
+use super::cell_formats::{self, Format};
+use super::clock;
+use super::read::{Cell, MOST_BYTES, MOST_COLUMNS, Sheet};
+use super::units::{SHARE, parts};
 use crate::formats::xml;
 
-/// Excel's own limit, in characters.
-const LONGEST_FORMAT: usize = 255;
+const SECONDS_A_DAY: f64 = 86_400.0;
 
 fn unreadable(error: impl std::fmt::Display) -> String {
     format!("is not a workbook that can be read: {error}")
@@ -33,70 +33,32 @@ fn member(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<String,
     std::io::read_to_string(archive.by_name(name).map_err(unreadable)?).map_err(unreadable)
 }
 
-/// What a number format adds to the number.
-#[derive(Clone, Default)]
-struct Format {
-    unit: String,
-    shows_sign: bool,
-}
-
-impl Format {
-    /// Text in quotes or after a backslash is a label. A bare `%` also multiplies by 100.
-    fn of_code(code: &str) -> Self {
-        let (mut label, mut bare, mut is_quoted, mut letters) = (String::new(), String::new(), false, code.chars());
-        while let Some(letter) = letters.next() {
-            match letter {
-                '"' => is_quoted = !is_quoted,
-                _ if is_quoted => label.push(letter),
-                '\\' => label.extend(letters.next()),
-                // The rest is for negative numbers and text.
-                ';' => break,
-                _ => bare.push(letter),
-            }
-        }
-        let unit = if bare.contains('%') { SHARE } else { label.trim_matches([' ', '+']) };
-        Self { unit: unit.to_owned(), shows_sign: label.contains('+') || bare.starts_with('+') }
-    }
-
-    fn cell(&self, value: f64) -> Cell {
-        if squash(&self.unit).is_empty() || !is_unit(&self.unit) {
-            return Cell::Number(value);
-        }
-        Cell::Measure { value, unit: self.unit.clone(), shows_sign: self.shows_sign || value < 0.0 }
-    }
-}
-
-/// By cell style. Formats 9 and 10 are the built-in percentages.
-fn formats(styles: &str) -> Result<Vec<Format>, String> {
-    let document = xml::parse(styles)?;
-    let list =
-        |outer, inner| xml::children(document.root_element(), outer).flat_map(move |own| xml::children(own, inner));
-    let custom = list("numFmts", "numFmt").filter_map(|own| own.attribute("numFmtId").zip(own.attribute("formatCode")));
-    let all = [("9", "0%"), ("10", "0%")].into_iter().chain(custom);
-    let by_id: HashMap<_, _> =
-        all.map(|(id, code)| (id, Format::of_code(&format!("{code:.LONGEST_FORMAT$}")))).collect();
-    let format = |style: Node| by_id.get(style.attribute("numFmtId")?).cloned();
-    Ok(list("cellXfs", "xf").map(|style| format(style).unwrap_or_default()).collect())
-}
-
 pub fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
-    let formats = formats(&member(&mut open(bytes)?, "xl/styles.xml").unwrap_or_else(|_| "<none/>".to_owned()))?;
+    let formats =
+        cell_formats::of_styles(&member(&mut open(bytes)?, "xl/styles.xml").unwrap_or_else(|_| "<none/>".to_owned()))?;
     let (mut workbook, mut sheets) = (Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?, vec![Sheet::default()]);
-    let tabs = workbook.sheets_metadata().to_vec();
+    let (tabs, plain) = (workbook.sheets_metadata().to_vec(), Format::default());
     for tab in tabs.iter().filter(|tab| tab.typ == calamine::SheetType::WorkSheet) {
         let (mut sheet, uncalculated) =
             (sheets[sheets.len() - 1].followed_by(&tab.name), uncalculated(&mut workbook, &tab.name)?);
         sheet.is_hidden = tab.visible != calamine::SheetVisible::Visible;
         let mut cells = workbook.worksheet_cells_reader(&tab.name).map_err(unreadable)?;
         while let Some((found, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
-            let number = |value| formats.get(style).map_or(Cell::Number(value), |format| format.cell(value));
+            let format = formats.get(style).unwrap_or(&plain);
+            let mut number = |value| {
+                sheet.scaled.extend(format.hides_thousands().then_some(found.get_position().1 as usize));
+                format.cell(value)
+            };
             let cell = match found.get_value() {
                 _ if uncalculated.contains(&found.get_position()) => Cell::Uncalculated,
                 DataRef::Empty => Cell::Empty,
                 DataRef::Int(value) => number(*value as f64),
                 DataRef::Float(value) => number(*value),
                 DataRef::Error(error) => Cell::Error(error.to_string()),
-                DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => Cell::Date,
+                DataRef::DateTime(days) => format.time(days.as_f64() * SECONDS_A_DAY),
+                DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+                    clock::seconds(text).or_else(|| clock::of_iso(text)).map_or(Cell::Date, |own| format.time(own))
+                }
                 other => Cell::of_text(&calamine::Data::from(other.clone()).to_string()),
             };
             sheet.put(found.get_position().0 as usize, found.get_position().1 as usize, cell)?;
@@ -130,15 +92,24 @@ pub fn ods(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     };
     let hidden: HashSet<_> =
         document.descendants().filter(hides).filter_map(|style| attribute(style, "name")).collect();
+    let divisors = divisors(&document);
     for table in document.descendants().filter(|node| is(node, "table")) {
         let (mut sheet, mut row) =
             (sheets[sheets.len() - 1].followed_by(attribute(table, "name").unwrap_or_default()), 0);
         sheet.is_hidden = attribute(table, "style-name").is_some_and(|style| hidden.contains(style));
         let mut merged = Vec::new();
+        let columns = table.descendants().filter(|node| is(node, "table-column"));
+        let styles = columns.flat_map(|own| {
+            std::iter::repeat_n(attribute(own, "default-cell-style-name"), repeats(own, "number-columns-repeated"))
+        });
+        let styles = Vec::from_iter(styles.take(MOST_COLUMNS));
         for line in table.descendants().filter(|node| is(node, "table-row")) {
             let (mut filled, mut column, rows) = (Vec::new(), 0, repeats(line, "number-rows-repeated"));
             for node in line.children().filter(Node::is_element) {
-                let (cell, columns) = (ods_cell(node), repeats(node, "number-columns-repeated"));
+                let style = attribute(node, "style-name").or_else(|| *styles.get(column)?);
+                let (cell, hides_thousands) = ods_cell(node, style.and_then(|own| divisors.get(own)).copied());
+                let columns = repeats(node, "number-columns-repeated");
+                sheet.scaled.extend((column..column + columns).take(if hides_thousands { MOST_COLUMNS } else { 0 }));
                 filled.extend((cell != Cell::Empty && columns > 0).then_some((column..column + columns, cell)));
                 let [down, across] =
                     ["number-rows-spanned", "number-columns-spanned"].map(|name| repeats(node, name).max(1) - 1);
@@ -162,7 +133,19 @@ fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
     node.attributes().find(|own| own.name() == name).map(|own| own.value())
 }
 
-fn ods_cell(node: Node) -> Cell {
+/// By cell style: what its numbers are divided by before they are shown.
+fn divisors<'a>(document: &'a roxmltree::Document<'a>) -> HashMap<&'a str, f64> {
+    let of_format = |node: Node<'a, 'a>| {
+        let divisor = attribute(node, "display-factor")?.parse().ok().filter(|&own: &f64| own > 1.0)?;
+        Some((attribute(node.parent()?, "name")?, divisor))
+    };
+    let formats: HashMap<_, _> = document.descendants().filter_map(of_format).collect();
+    let of_style = |node| Some((attribute(node, "name")?, *formats.get(attribute(node, "data-style-name")?)?));
+    document.descendants().filter_map(of_style).collect()
+}
+
+/// With whether its format hides thousands.
+fn ods_cell(node: Node, divisor: Option<f64>) -> (Cell, bool) {
     let pieces = xml::children(node, "p").flat_map(|paragraph| paragraph.descendants());
     let text = || {
         String::from_iter(pieces.map(|piece| {
@@ -175,15 +158,20 @@ fn ods_cell(node: Node) -> Cell {
             }
         }))
     };
-    match (attribute(node, "value-type"), attribute(node, "value").and_then(|value| value.parse().ok())) {
-        (Some("date" | "time"), _) => Cell::Date,
+    let cell = match (attribute(node, "value-type"), attribute(node, "value").and_then(|value| value.parse().ok())) {
+        (Some("date"), _) => Cell::Date,
+        (Some("time"), _) => attribute(node, "time-value")
+            .and_then(clock::of_iso)
+            .map_or(Cell::Date, |seconds| Format::of_shown_time(text().trim(), seconds).time(seconds)),
         (Some("boolean"), _) => Cell::of_text(attribute(node, "boolean-value").unwrap_or_default()),
         (Some(kind @ ("percentage" | "float" | "currency")), Some(value)) => {
             let shown = text();
             let unit = if kind == "percentage" { SHARE } else { parts(shown.trim()).1 };
-            Format { unit: unit.to_owned(), shows_sign: shown.trim().starts_with('+') }.cell(value)
+            let format = Format::of_number(unit, shown.trim().starts_with('+'), divisor.unwrap_or(1.0));
+            return (format.cell(value), format.hides_thousands());
         }
         (None, _) if attribute(node, "formula").is_some() && !node.has_children() => Cell::Uncalculated,
         _ => Cell::of_text(&text()),
-    }
+    };
+    (cell, false)
 }

@@ -7,7 +7,7 @@ use crate::gui::widgets::inputs;
 use crate::model::{Choices, Project};
 
 pub fn ui(ui: &mut Ui, table: &Table, project: &Project, choices: &mut Choices) {
-    let keys = table.kind.keys(project);
+    let keys = table.keys(project);
     let grid = egui::Grid::new("columns").striped(true).min_col_width(200.0).max_col_width(204.0);
     ScrollArea::vertical().id_salt("columns").auto_shrink(false).show(ui, |ui| {
         grid.show(ui, |ui| {
