@@ -2,15 +2,14 @@ use std::io::Write;
 
 use base64::Engine;
 use serde_json::{Value, json};
+use wavewright::unstable::formats::Notes;
 use wavewright::unstable::formats::sheets::{self, Kind, Table};
 use wavewright::unstable::model::{Project, Spot, describe_groups};
 
 use crate::support::{Folder, fixture, tiled_map};
 
-fn import(text: &str, kind: Kind, project: &mut Project) -> Result<Vec<String>, String> {
-    Table::find(&sheets::from_text(text)?, kind, project, Some(0), &Default::default())?
-        .apply(project, Some(0))
-        .map(|notes| notes.facts)
+fn import(text: &str, kind: Kind, project: &mut Project) -> Result<Notes, String> {
+    Table::find(&sheets::from_text(text)?, kind, project, Some(0), &Default::default())?.apply(project, Some(0))
 }
 
 fn rows(text: &str, kind: Kind) -> Result<Value, String> {
@@ -100,7 +99,11 @@ fn importing_again_updates_by_id_and_removes_nothing() {
     let normal = project.enemy_index(&"N".into()).unwrap();
     expected.enemies[normal].hp = 111.0;
     assert_eq!(project, expected);
-    assert_eq!(notes, ["Added 0 and updated 1 enemies.", "Left out these columns: \"Type\"."]);
+    assert_eq!(notes.facts, ["Added 0 and updated 1 enemies."]);
+    assert_eq!(
+        notes.warnings,
+        ["Left out the column \"Type\". If it gives flying, say so [with --column \"Type=flying\"]."]
+    );
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn csv_and_both_workbooks_give_one_project_that_generates() {
         let ran = folder.run(&format!(
             "import preset:blank --enemies {enemies} --towers {towers} --curve {curve} --map forest.tmx --out {out}"
         ));
-        assert!(ran.status == 0 && ran.stdout.contains("\"Sprite\""), "{}", ran.stderr);
+        assert!(ran.status == 0 && ran.stderr.contains("\"Sprite\""), "{}", ran.stderr);
         folder.json(out)
     };
     let project = run(["enemies.csv", "towers.csv", "curve.csv"], "csv.json");

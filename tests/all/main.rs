@@ -37,6 +37,7 @@ mod runs;
 mod search;
 mod soldiers;
 mod support;
+mod table_misreads;
 mod variants;
 mod verdicts;
 mod weapons;

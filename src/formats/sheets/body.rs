@@ -9,7 +9,6 @@ use crate::formats::number::{self, DecimalMark};
 use crate::formats::words::{is_among, squash, words};
 use crate::model::Project;
 
-const COMMENT_MARKS: [&str; 2] = ["#", "//"];
 const TYPE_WORDS: &str = "int integer uint long short float double decimal number num real string str text bool f i u";
 /// A warning names this many rows, each by this many letters.
 const NAMED_ROWS: usize = 12;
@@ -119,8 +118,9 @@ impl Table {
         let is_a_colour =
             |rest: &str| [3, 4, 6, 8].contains(&rest.len()) && rest.chars().all(|own| own.is_ascii_hexdigit());
         // `#3` is a wave's or a row's number.
-        let mut rests = COMMENT_MARKS.iter().filter_map(|mark| text.strip_prefix(mark));
-        rests.any(|rest| !rest.starts_with(|own: char| own.is_ascii_digit()) && (is_read || !is_a_colour(rest)))
+        let is_a_remark =
+            |rest: &str| !rest.starts_with(|own: char| own.is_ascii_digit()) && (is_read || !is_a_colour(rest));
+        text.starts_with("//") || text.strip_prefix('#').is_some_and(is_a_remark)
     }
 
     fn take_units(&mut self, cells: &[Cell]) {

@@ -38,7 +38,7 @@ fn name_left_out(table: &Table, warnings: &mut Vec<String>) {
         let header = &column.header;
         match column.likeliest.as_ref().and_then(|own| Some((own.field.as_ref()?, &own.unit))) {
             Some((key, unit)) => warnings.push(format!(
-                "Left out the column \"{header}\". If it is the {key}, say so{}.",
+                "Left out the column \"{header}\". If it gives {key}, say so{}.",
                 column_flag(header, key, unit)
             )),
             None => unknown.push(header),

@@ -54,8 +54,11 @@ impl<'a> Header<'a> {
                     (column.meaning, column.claim) = (meaning.clone(), Claim::Chosen);
                 }
             }
-            // Many columns that loosely name one field are one piece of evidence.
-            let keys: HashSet<_> = columns.iter().filter_map(Column::key).collect();
+            // Many columns that loosely name one field are one piece of evidence, and many guesses at it are none.
+            let is_evidence = |own: &&Column| {
+                own.claim > Claim::Guess || columns.iter().filter(|other| other.key() == own.key()).nth(1).is_none()
+            };
+            let keys: HashSet<_> = columns.iter().filter(is_evidence).filter_map(Column::key).collect();
             let score = match (keys.len(), cells.len()) {
                 (0, width) => (0, width),
                 // A title can look like a header of one column, and then the real one is below it.

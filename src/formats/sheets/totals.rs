@@ -6,12 +6,14 @@ use super::columns::COUNT_OF;
 use super::read::Cell;
 use super::units::parts;
 use crate::formats::number::{self, DecimalMark};
-use crate::formats::words::{is_among, squash, words};
+use crate::formats::words::{is_among, words};
 use crate::model::Project;
 
 const SUM_WORDS: &str = "total totals grandtotal subtotal sum sums all overall summe gesamt insgesamt somme suma soma \
     totale totaal итого всего 합계 총합 合計 合计 总计";
 const MEAN_WORDS: &str = "average averages mean avg mittelwert durchschnitt moyenne promedio среднее 평균 平均";
+/// Words that can stand beside those, as in `Total of 5 enemies`.
+const BESIDE_TOTALS: &str = "grand sub of the per enemy enemies tower towers wave waves level hp cost count";
 /// A sum that a sheet shows to two decimals is this near to the real one.
 const SUM_ROUNDING: f64 = 0.005;
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
@@ -62,8 +64,12 @@ fn rounds_to(exact: f64, shown: f64) -> bool {
 
 fn label(cell: &Cell) -> Option<Label> {
     let Cell::Text(text) = cell else { return None };
-    let has = |list| is_among(&squash(text), list) || words(text).iter().any(|word| is_among(word, list));
-    has(MEAN_WORDS).then_some(Label::Mean).or(has(SUM_WORDS).then_some(Label::Sum))
+    let mut all = words(text);
+    all.retain(|word| !is_among(word, BESIDE_TOTALS) && !word.starts_with(char::is_numeric));
+    let one = |word: &String| {
+        is_among(word, MEAN_WORDS).then_some(Label::Mean).or(is_among(word, SUM_WORDS).then_some(Label::Sum))
+    };
+    all.iter().map(one).collect::<Option<Vec<_>>>()?.first().copied()
 }
 
 impl<'a> Sums<'a> {
@@ -120,7 +126,7 @@ impl Table {
     ) -> Result<Vec<Row>, String> {
         let amounts = Vec::from_iter(numeric.iter().copied().filter(|&at| self.columns[at].key() != Some("wave")));
         let is_labelled = |row: &Row| self.label_of(&row.1).is_some();
-        // The rows from here on are all called totals, or this is the last.
+        // The rows from here on are all called totals.
         let foot = rows.iter().rposition(|row| !is_labelled(row)).map_or(0, |last| last + 1);
         let below = Sums::of(&amounts, rows.iter().take(foot).skip(1));
         let (mut above, mut section) = (Sums::of(&amounts, []), Sums::of(&amounts, []));
@@ -143,7 +149,7 @@ impl Table {
                 Verdict::Unclear if !self.is_ours => {
                     return Err(format!(
                         "{} could be data, or the totals of the other rows, since its numbers are theirs taken \
-                         together. If it is totals, delete it or start it with #; if it is data, move it between two others",
+                         together. If it is totals, delete it or start it with //; if it is data, move it between two others",
                         name()
                     ));
                 }
@@ -182,7 +188,7 @@ impl Table {
             Some(found) => {
                 Some(found).filter(|_| names.iter().all(|own| label(own).is_some() || number(own, MARKS[0]).is_some()))
             }
-            None if names.is_empty() => cells.iter().find_map(label),
+            None if names.is_empty() => cells.iter().find(|cell| **cell != Cell::Empty).and_then(label),
             None => None,
         }
     }
@@ -197,25 +203,19 @@ impl Table {
         follows_totals: bool,
     ) -> Verdict {
         let names = self.names(cells);
-        let is_a_bare_word =
-            |cell: &&Cell| [SUM_WORDS, MEAN_WORDS].iter().any(|list| is_among(&squash(&cell.text()), list));
         let has_numbers = others[0].test(cells, |all| all.iter().any(|own| own.0.is_some()));
         let cannot_be_data = match self.kind.is_of_waves() {
             true => self.cell_of(cells, "wave").is_some_and(|cell| self::label(cell).is_some()),
-            false => {
-                names.is_empty() || (!has_numbers && !others[0].columns.is_empty() && names.iter().any(is_a_bare_word))
-            }
+            false => names.is_empty() || (!has_numbers && !others[0].columns.is_empty()),
         };
         let adds_up = has_numbers && others.iter().any(|own| own.bear_out(label, cells));
         match label {
             _ if cannot_be_data => Verdict::Total,
-            // It is refused as an enemy that is not there, with the nearest that is.
-            _ if self.kind.is_of_waves() && !names.is_empty() && !names.iter().any(is_a_bare_word) => Verdict::Data,
             Label::Sum if adds_up => Verdict::Total,
             // What lies halfway between two others may well be called average.
             Label::Mean if adds_up && is_at_foot && others[0].rows < 3 && !follows_totals => Verdict::Unclear,
             Label::Mean if adds_up && is_at_foot => Verdict::Total,
-            _ if (is_at_foot || label == Label::Sum) && names.iter().any(is_a_bare_word) => Verdict::Misnamed,
+            _ if (is_at_foot || label == Label::Sum) && !names.is_empty() => Verdict::Misnamed,
             _ => Verdict::Data,
         }
     }
