@@ -35,8 +35,10 @@ fn a_word_alone_drops_no_row() {
     );
     let halfway = "id,hp,speed\nlow,10,1\navg,20,2\nhigh,30,3\nMean Orc,20,2";
     assert_each("enemies", &json!({"ids": ["low", "avg", "high", "Mean Orc"], "warns": false}), &[halfway]);
-    let stale = "id,hp,speed\na,10,1\nb,25,3\nSomme,90,7";
+    let stale = "id,hp,speed\na,10,1\nb,25,3\nSomme,90,4";
     assert_each("enemies", &json!({"ids": ["a", "b", "Somme"], "warns": "row 4 (\"Somme\") as data"}), &[stale]);
+    assert_each("waves", &json!({"waves": [[], [{"enemy": "N"}]]}), &["S2,N\n-,-\n-,1"]);
+    assert_each("waves", &json!({"waves": [[{"enemy": "N"}]]}), &["wave,enemy,count\n-,,-\n1,N,1"]);
     let tiers = "pace,wave,enemy,count\nAverage,1,N,2\nAverage,,B,2";
     assert_each("waves", &json!({"waves": [[{"enemy": "N"}, {"enemy": "B"}]]}), &[tiers]);
     assert_each("enemies", &json!({"refused": "row 2, column B"}), &["id,hp,speed\nimp,TBD,TBD\nogre,9,1"]);
@@ -94,6 +96,7 @@ fn whatever_is_left_out_or_guessed_is_named() {
         ("waves", "wave,enemy,count,time\n1,N,2,3", "\"time\" for start"),
         ("waves", "Level ID,wave,groups\nFIVE,1,N(2)", "\"FIVE\", but its waves went into \"three\""),
         ("waves", "level,wave,groups\nswamp,1,N(2)", "swamp"),
+        ("curve", "wave,target\n1,-\n2,3", "target of wave 1"),
         ("curve", "level,wave,target\nthree,1,2\nfive,1,3", "other levels: \"five\""),
         ("waves", r#"{"five": {"waves": [[{"enemy": "N", "count": 1}]]}}"#, "of level \"five\""),
     ] {
@@ -108,6 +111,12 @@ fn whatever_is_left_out_or_guessed_is_named() {
             r#"{"version": 2, "//": "a", "//": "b", "enemies": {"imp": {"stats": {"hp": 1, "speed": 1}}}}"#,
         ],
     );
+}
+
+#[test]
+fn json_in_a_fence_reads_like_json() {
+    let folder = Folder::with("t.json", "```json\n[{\"id\": \"imp\", \"hp\": 1, \"speed\": 1}]\n```\n");
+    assert_imports(&folder, "enemies", "t.json", &[], &json!({"ids": ["imp"], "warns": false}));
 }
 
 /// Imports a table, and again with the flag of the message that has `about` in it, split as a shell would.
@@ -130,6 +139,8 @@ fn the_flag_in_a_message_works_as_typed() {
     for (flag, text, about, (row, field), expected) in [
         ("enemies", "id,hp,speed,Sheild\na,1,1,7", "Sheild", (enemy, "shield"), json!(7)),
         ("enemies", "id,hp,speed,base_dogde (%)\na,1,1,7", "dogde", (enemy, "dodge"), json!(0.07)),
+        ("enemies", "id,hp,speed,Amour (%)\na,1,1,7", "Amour", (enemy, "resist"), json!(0.07)),
+        ("enemies", "id,hp,speed,resist,Armor (%)\na,1,1,0.5,7", "Armor", (enemy, "resist"), json!(0.5)),
         ("enemies", "id,Lore,Helth,speed\na,x,9,1", "Helth", (enemy, "hp"), json!(9)),
         ("enemies", "id,hp,speed,\"Price $ \"\"old\"\"\"\na,3,1,7", "Price", (enemy, "hp"), json!(3)),
         ("enemies", "id,hp,speed,-note\na,3,1,7", "-note", (enemy, "hp"), json!(3)),
@@ -168,6 +179,7 @@ fn a_cell_that_cannot_be_read_is_an_error_at_its_place() {
         ("towers", "id,damage,interval,range,cost,Can hit\na,1,1,1,1,air\nb,1,1,1,1,gruond", "mean \"ground\"?"),
         ("towers", "id,damage,interval,range,cost\na,1,0,1,1", "row 2, column C (\"interval\")"),
         ("waves", "wave,enemy,count\n1,S22,1", "mean \"S2\"?"),
+        ("waves", "wave,enemy,count\n1,N,n/a", "\"N\" has no count"),
         ("curve", "wave,target\n1,1\n1,2", "wave 1 has another target in row 2"),
         ("enemies", r#"{"all": [{"id": "imp", "hp": 1, "speed": 1, "hp": 2}]}"#, "all[0]: \"hp\" is there twice"),
         ("enemies", "{\"id\": \"a\", \"hp\": 1}\n{\"id\": \"b\", \"id\": \"c\"}", "entry 2: \"id\" is there twice"),
@@ -266,8 +278,15 @@ fn words_say_what_a_tower_hits_and_whether_an_enemy_flies() {
     }
     let placed = format!("{TOWER},Built on\na,1,1,1,1,ground");
     assert_each("towers", &json!({"rows": [{"hits": null}], "warns": "Built on"}), &[&placed]);
-    for (yes, no) in [("VRAI", "FAUX"), ("VERDADERO", "FALSO"), ("ИСТИНА", "ЛОЖЬ"), ("DOĞRU", "YANLIŞ"), ("Ja", "Nein")]
-    {
+    for (yes, no) in [
+        ("VRAI", "FAUX"),
+        ("VERDADERO", "FALSO"),
+        ("ИСТИНА", "ЛОЖЬ"),
+        ("DOĞRU", "YANLIŞ"),
+        ("Ja", "Nein"),
+        ("O", "X"),
+        ("x", ""),
+    ] {
         let text = format!("id;hp;speed;flying\na;1;1;{yes}\nb;1;1;{no}");
         assert_each("enemies", &json!({"rows": [{"flying": true}, {"flying": null}], "warns": false}), &[&text]);
     }

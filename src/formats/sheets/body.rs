@@ -39,7 +39,6 @@ fn is_a_rule(cells: &[Cell]) -> bool {
 fn is_row_of_units(cells: &[Cell]) -> bool {
     let is_one = |text: String| !text.contains(|own: char| own.is_ascii_digit()) && is_unit(&text);
     cells.len() > 1
-        && !cells.iter().all(is_nothing)
         && cells.iter().all(|cell| is_one(cell.text()))
         && (squash(&cells[0].text()).is_empty() || cells[0].text().starts_with(['(', '[', '#']))
 }
@@ -65,7 +64,9 @@ impl Table {
         let last_with_numbers = rows.iter().rposition(|row| self.numbers_in(&row.1, &numeric) > 0);
         for (at, (row, cells)) in rows.into_iter().enumerate() {
             let is_above = data.is_empty() && last_with_numbers.is_some_and(|last| at < last);
-            if data.is_empty() && is_row_of_units(&cells) {
+            // Where waves have no numbers, a row of dashes is an empty one.
+            let is_a_wave = self.kind.is_of_waves() && !self.has("wave") && cells.iter().all(is_nothing);
+            if data.is_empty() && is_row_of_units(&cells) && !is_a_wave {
                 self.take_units(&cells);
             } else if (has_comments && self.is_comment(&cells))
                 || (self.is_label(&cells, &numeric, is_above) && !self.is_in_project(&cells, project))

@@ -103,15 +103,16 @@ impl Headers {
                 .or_else(|| self.by_last_key(header))
         });
         let mut column = Column { header: header.to_owned(), ..found.unwrap_or_default() };
-        if column.key() == Some("armour") && is_percent(&column.meaning.unit) {
-            (column.meaning.field, column.claim) = (Some("resist".to_owned()), Claim::Loose);
+        if take_percent_as_resistance(&mut column.meaning) {
+            column.claim = Claim::Loose;
         }
         column
     }
 
     /// What a header may be a misspelling of, among the keys that are `free`.
     pub fn nearest(&self, header: &str, free: impl Fn(&str) -> bool) -> Option<Meaning> {
-        let (text, bracketed) = split_brackets(Some(header).filter(|own| own.len() <= LONGEST_HEADER)?);
+        let is_unknown = |own: &&str| own.len() <= LONGEST_HEADER && self.column(own).key().is_none();
+        let (text, bracketed) = split_brackets(Some(header).filter(is_unknown)?);
         let mut counts = Vec::from_iter(self.counts.values().flatten());
         counts.sort_by_key(|name| &name.key);
         let names =
@@ -123,7 +124,9 @@ impl Headers {
         spellings.into_iter().find_map(|(typed, last)| {
             let name = nearest(typed, names.iter().map(|name| (&name.text, name)))?;
             let unit = [bracketed, last, name.unit].into_iter().find(|own| !squash(own).is_empty() && is_unit(own));
-            Some(Meaning { field: Some(name.key.clone()), unit: unit.unwrap_or_default().to_owned() })
+            let mut meaning = Meaning { field: Some(name.key.clone()), unit: unit.unwrap_or_default().to_owned() };
+            take_percent_as_resistance(&mut meaning);
+            Some(meaning).filter(|own| own.field.as_deref().is_some_and(&free))
         })
     }
 
@@ -242,6 +245,13 @@ pub fn with_ends_below(cells: &[Cell], below: &[Cell]) -> Vec<String> {
         }
     }
     headers
+}
+
+/// Armour in percent is a resistance. Says whether this was such armour.
+fn take_percent_as_resistance(meaning: &mut Meaning) -> bool {
+    let is_one = meaning.field.as_deref() == Some("armour") && is_percent(&meaning.unit);
+    meaning.field = if is_one { Some("resist".to_owned()) } else { meaning.field.take() };
+    is_one
 }
 
 fn split_brackets(header: &str) -> (&str, &str) {

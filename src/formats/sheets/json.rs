@@ -44,7 +44,7 @@ struct Search {
 
 pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
     // Tables that are kept by hand have comments and trailing commas. If they cannot be blanked, the parser says where.
-    let text = &mut text.to_owned();
+    let text = &mut without_fence(text).to_owned();
     let _ = json_strip_comments::strip(text);
     // A file with an entry on each line is a list too.
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
@@ -63,6 +63,12 @@ pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
     let mut search = Search { sheets: vec![Sheet::default()], whole };
     search.visit(&root, "", 0)?;
     Ok(search.sheets)
+}
+
+/// What is inside the backticks, if it was copied from a wiki or a chat with them.
+fn without_fence(text: &str) -> &str {
+    let inside = || text.trim().strip_prefix("```")?.strip_suffix("```");
+    inside().map_or(text, |own| own.trim_start_matches(char::is_alphanumeric))
 }
 
 fn entries<'a>(value: &'a Value, path: &str) -> Vec<Entry<'a>> {

@@ -16,7 +16,7 @@ pub fn column_flag(header: &str, key: &str, unit: &str) -> String {
 
 /// `kept` are the values, other than defaults, that an empty cell has left in place.
 pub fn warn_of_empty_cells(kept: &[String], notes: &mut Notes) {
-    let text = format!("Kept these, since their cells are empty: {}. To take one away, write none.", quoted(kept));
+    let text = format!("Kept these, since their cells give no value: {}. To take one away, write none.", quoted(kept));
     notes.warnings.extend((!kept.is_empty()).then_some(text));
 }
 

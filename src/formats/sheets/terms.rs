@@ -7,7 +7,7 @@ use crate::model::Hits;
 /// What spreadsheets call true in each of their languages, and then what people type.
 const YES: &str = "true wahr vrai verdadero verdadeiro vero waar sant sann sand tosi prawda pravda igaz doğru adevărat \
     истина істина αληθες αληθές 참 真 \
-    1 yes y t x on ✓ ✔ ✅ ☑ ○ ◯ o ja oui sí si sì sim tak ano igen evet kyllä da да так 예 네 はい 是";
+    1 yes y t x × on ✓ ✔ ✅ ☑ ○ ◯ o ja oui sí si sì sim tak ano igen evet kyllä da да так 예 네 はい 是";
 const NO: &str = "false falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis yanliş yanlış fals \
     ложь хибність ψευδες ψευδές 거짓 偽 假 \
     0 no n f off ✗ ✘ ❌ ☐ nein non não nao nee nej nei nie ne nem hayır ei нет ні 아니오 아니요 いいえ 否";
@@ -22,6 +22,10 @@ const BESIDE_TARGETS: &str = "only and or und et y unit units enemy enemies targ
 pub fn yes_or_no(text: &str) -> Option<bool> {
     let text = text.trim_end_matches('\u{fe0f}').to_lowercase();
     is_among(&text, YES).then_some(true).or(is_among(&text, NO).then_some(false))
+}
+
+pub fn is_a_cross(text: &str) -> bool {
+    matches!(text, "x" | "X" | "×")
 }
 
 /// Whether it says in a word that there is none. A 0 or a single letter does not.

@@ -51,6 +51,8 @@ struct Sums<'a> {
 
 fn number(cell: &Cell, mark: DecimalMark) -> Option<f64> {
     match cell {
+        // A spreadsheet leaves a range such as 8-18 out of its sums.
+        Cell::Text(text) if parts(text).0.len() > 1 => None,
         Cell::Text(text) => number::parse_with(parts(text).0[0], Some(mark)).ok(),
         other => super::body::number_in(other),
     }
@@ -98,18 +100,17 @@ impl<'a> Sums<'a> {
         })
     }
 
-    /// Whether the numbers are what the label says. A row of sums may hold other things beside one true sum.
+    /// Whether the numbers are what the label says. A row of sums may have a mean where a sum makes no sense.
     fn bear_out(&self, label: Label, cells: &[Cell]) -> bool {
+        let is_a_sum = |&(own, tally): &(f64, Tally)| rounds_to(tally.sum, own);
+        let is_a_mean = |&(own, tally): &(f64, Tally)| rounds_to(tally.sum / tally.count as f64, own);
         self.rows > 0
             && self.test(cells, |all| {
-                let mut filled = all.iter().filter_map(|&(own, _, tally)| Some((own?, tally)));
+                let filled = Vec::from_iter(all.iter().filter_map(|&(own, _, tally)| Some((own?, tally))));
                 match label {
-                    Label::Mean => filled.all(|(own, tally)| rounds_to(tally.sum / tally.count as f64, own)),
+                    Label::Mean => filled.iter().all(is_a_mean),
                     Label::Sum => {
-                        let sums = Vec::from_iter(filled.clone().filter(|(own, tally)| rounds_to(tally.sum, *own)));
-                        sums.len() == filled.count()
-                            || (2 * sums.len() >= all.iter().flat_map(|own| own.0).count()
-                                && sums.iter().any(|own| own.1.nonzero > 1))
+                        filled.iter().any(is_a_sum) && filled.iter().all(|own| is_a_sum(own) || is_a_mean(own))
                     }
                 }
             })

@@ -20,7 +20,7 @@ use crate::model::{Bounds, Hits, Prey, Project, Unit, Units};
 /// Multipliers, where 1 changes nothing. In these, `+30%` is 1.3.
 const MULTIPLIERS: [&str; 5] = ["hp_scale", "crit_factor", "ramp_limit", "chain_factor", "splash_factor"];
 /// Amounts whose default is not 0, so that the word "none" and a dash differ.
-const NONE_IS_ZERO: [&str; 3] = ["lives", "delay", "stun_chance"];
+const NONE_IS_ZERO: [&str; 4] = ["lives", "delay", "stun_chance", "target"];
 /// Texts that name something, or nothing.
 const REFERENCES: [&str; 3] = ["upgrades_from", "damage_type", "path"];
 
@@ -33,6 +33,8 @@ pub struct Mapped<'a> {
     pub marks: Marks,
     /// Its percentages are changes to a multiplier.
     pub holds_changes: bool,
+    /// It says yes in another way, as with `O`, so that an `X` is no tick.
+    cross_is_no: bool,
 }
 
 pub struct Reader<'a> {
@@ -80,7 +82,10 @@ impl<'a> Reader<'a> {
             }
             let is_a_multiplier = MULTIPLIERS.contains(&key) || key.starts_with(damage_types::MULTIPLIER);
             let holds_changes = is_a_multiplier && table.cells(index).any(has_sign);
-            mapped.push(Mapped { index, key, holds, marks: Marks::of(table, index, holds, usual_mark), holds_changes });
+            let says_yes = |text: String| !terms::is_a_cross(&text) && terms::yes_or_no(&text) == Some(true);
+            let cross_is_no = holds == Holds::Flag && table.cells(index).map(Cell::text).any(says_yes);
+            let marks = Marks::of(table, index, holds, usual_mark);
+            mapped.push(Mapped { index, key, holds, marks, holds_changes, cross_is_no });
         }
         if table.sheet.rows.is_empty() || mapped.is_empty() {
             let usual = Vec::from_iter(table.kind.fields().iter().take(6).map(|field| field.0)).join(", ");
@@ -216,6 +221,7 @@ impl<'a> Reader<'a> {
             }
             Holds::Json => serde_json::from_str(&text)
                 .map_err(|error| format!("should be JSON, as in the project file: {error}"))?,
+            Holds::Flag if column.cross_is_no && terms::is_a_cross(&text) => false.into(),
             Holds::Flag => {
                 let flies = || terms::hits(&text).filter(|&own| column.key == "flying" && own != Hits::Both);
                 let said = terms::yes_or_no(&text).or_else(|| Some(flies()? == Hits::Air));
@@ -292,7 +298,11 @@ fn numbers(text: &str, cell: &Cell, column: &Mapped) -> Result<(Vec<f64>, String
     let text = String::from_iter(text.chars().map(narrow));
     let (ends, unit) = parts(&text);
     let ends = ends.iter().map(|end| number::parse_with(end, column.marks.settle(end))).collect::<Result<_, _>>();
-    Ok((ends.map_err(|error| error.to_string())?, unit.to_owned()))
+    let ends = ends.map_err(|error| error.to_string())?;
+    if !is_unit(unit) {
+        return Err(format!("\"{}\" is not a number, or its unit \"{unit}\" is unknown", cell.text()));
+    }
+    Ok((ends, unit.to_owned()))
 }
 
 /// A spreadsheet's error, or a number with a tail that is no unit, as in `1O`.

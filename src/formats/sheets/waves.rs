@@ -207,7 +207,7 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
     let said =
         |key| record.text(key).filter(|text| is_an_enemy(text) || !(is_nothing(&Cell::of_text(text)) || *text == "0"));
     let (mut found, count) = (Vec::new(), |value: &Value| value.as_u64().unwrap_or(0) as u32);
-    match (said("enemy"), record.get("count")) {
+    match (said("enemy"), record.get("count").filter(|own| !own.is_null())) {
         (Some(name), Some(own)) => found.push((enemy("enemy", name)?, count(own))),
         (Some(name), None) if !reader.has("count") => found.push((enemy("enemy", name)?, 1)),
         (Some(name), None) => return Err(fault("count", format!("\"{name}\" has no count"))),

@@ -38,7 +38,7 @@ impl Rows<'_> {
             let said = || self.records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
             let Some((first, value)) = said().find(|own| !own.1.is_null()) else {
                 match (said().next().is_some(), key) {
-                    (true, "target") => wave[key] = 0.into(),
+                    (true, "target") => doubts.kept.push(format!("target of wave {}", self.number)),
                     (false, "target") => {}
                     // We export a default as an empty cell.
                     (says_none, _) if says_none || reader.table.is_ours => clear(wave, key),
