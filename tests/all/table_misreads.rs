@@ -175,6 +175,7 @@ fn a_cell_that_cannot_be_read_is_an_error_at_its_place() {
     for (flag, text, cause) in [
         ("enemies", "id,hp,speed,base armour\na,1,1,2\nb,1,1,tw0", "row 3, column D (\"base armour\")"),
         ("enemies", "id,hp,speed,attack_pause\na,1,1,2O", "row 2, column D (\"attack_pause\")"),
+        ("enemies", "id,hp,speed,#wavewright 0f3a\na,1,1,\nb,5,1,5", "row 3: has more cells"),
         ("enemies", "id,hp,speed\na,none,1", "row 2, column B (\"hp\")"),
         ("towers", "id,damage,interval,range,cost,Can hit\na,1,1,1,1,air\nb,1,1,1,1,gruond", "mean \"ground\"?"),
         ("towers", "id,damage,interval,range,cost\na,1,0,1,1", "row 2, column C (\"interval\")"),

@@ -178,12 +178,13 @@ impl Table {
         drop_weaker_claims(&mut columns);
         let header_row = &sheet.rows[at].0;
         let is_ours = columns.iter().any(Column::is_the_fingerprint);
-        columns.pop_if(|last| last.is_the_fingerprint());
+        let ends_empty = columns.pop_if(|last| last.is_the_fingerprint()).is_some();
         let mut table = Self { kind, overlong_rows: HashSet::new(), columns, sheet: sheet.clone(), is_ours, notes };
         table.keep_data(at, project)?;
         table.settle_by_contents(project, level);
+        let taken: HashSet<_> = table.columns.iter().filter_map(|own| own.meaning.field.clone()).collect();
         for at in Vec::from_iter(table.left_out().map(|own| own.0)) {
-            let nearest = || headers.nearest(&table.columns[at].header, |key| !table.has(key));
+            let nearest = || headers.nearest(&table.columns[at].header, |key| !taken.contains(key));
             table.columns[at].likeliest = table.columns[at].likeliest.clone().or_else(nearest);
         }
 
@@ -191,7 +192,10 @@ impl Table {
         let (rows, width) = (&table.sheet.rows, table.columns.len());
         let is_wider = |row: &usize| sheet.widths.get(row) > sheet.widths.get(header_row);
         let is_habit = rows.len() > 1 && rows.iter().all(|own| is_wider(&own.0));
-        let overlong = rows.iter().filter(|(row, cells)| is_wider(row) && (!is_habit || cells.len() > width));
+        let overlong = rows.iter().filter(|(row, cells)| match cells.len() > width {
+            true => is_wider(row) || ends_empty,
+            false => is_wider(row) && !is_habit,
+        });
         table.overlong_rows = overlong.map(|own| own.0).collect();
         Ok(table)
     }
