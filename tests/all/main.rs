@@ -39,6 +39,7 @@ mod search;
 mod soldiers;
 mod support;
 mod timing;
+mod table_misreads;
 mod variants;
 mod verdicts;
 mod weapons;
