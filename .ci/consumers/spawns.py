@@ -25,7 +25,8 @@ def expected(level: dict, is_early: bool) -> list[tuple[Event, int]]:
             start = wait_from
         frames = [start + round(spawn["time"] * 60) for spawn in wave["spawns"]]
         for spawn, frame in zip(wave["spawns"], frames):
-            events.append(((f"spawn {number} {spawn['enemy']} {spawn['path']} {int(spawn['hp'])}", frame), number))
+            what = f"spawn {number} {spawn['enemy']} {spawn['path']} {int(spawn['hp'])} {wave['hp_scale']:.3f}"
+            events.append(((what, frame), number))
         end = max(end, frames[-1] + LIFETIME)
         wait_from = {"clear": end, "last_spawn": frames[-1], "first_spawn": start}[level.get("delay_from", "clear")]
     return sorted([*events, (("finished", end), len(level["waves"]))])

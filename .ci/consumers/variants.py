@@ -9,10 +9,12 @@ import sys
 LAST_WAVE = 30
 
 
-def is_sent(spawns: list[dict], factor: float, printed: list[list[str]]) -> bool:
+def is_sent(wave: dict, factor: float, printed: list[list[str]]) -> bool:
+    spawns = wave["spawns"]
     pairs = zip(spawns, printed)
+    is_scaled = all(abs(wave["hp_scale"] * factor - float(words[6])) < 0.001 for words in printed)
     same = (own["enemy"] == words[3] and abs(own["hp"] * factor - int(words[5])) < 1.01 for own, words in pairs)
-    return len(spawns) == len(printed) and all(same)
+    return len(spawns) == len(printed) and all(same) and is_scaled
 
 
 def main() -> None:
@@ -26,7 +28,7 @@ def main() -> None:
     drawn = set()
     for number, (wave, factor) in enumerate(waves, 1):
         printed = [words for words in lines if int(words[2]) == number]
-        places = [at for at, own in enumerate([wave, *wave["alternatives"]]) if is_sent(own["spawns"], factor, printed)]
+        places = [at for at, own in enumerate([wave, *wave["alternatives"]]) if is_sent(own, factor, printed)]
         assert places, f"wave {number} is none of its pool: {printed}"
         drawn.add(places[0])
     assert len(drawn) > 1, "every draw gave the same place in the pool"

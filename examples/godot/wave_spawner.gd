@@ -28,11 +28,12 @@ var units: Dictionary = {}
 var latest_spawns: Array = []
 ## While [signal spawn_requested] is emitted: the number of the wave that the enemy belongs to.
 var spawning_wave := 0
-## While [signal spawn_requested] is emitted: what endless play has multiplied the HP by. Multiply shields by it too.
+## While [signal spawn_requested] is emitted: the factor that is already in its HP, from the wave's hp_scale and from
+## endless play. Multiply the enemy's shield by it, and the HP and shields of the enemies that it splits into.
 var spawning_hp_factor := 1.0
 
 var _started := 0
-## For each wave that has spawns left: its number, its start, its spawns, the next of them, and its factor on HP.
+## For each wave that has spawns left: its number, its start, its spawns, the next of them, and its factors on HP.
 var _spawning: Array = []
 var _alive := 0
 var _clock := 0.0
@@ -148,8 +149,9 @@ func _start_due_wave() -> bool:
 		return false
 	var start := _due
 	var pool: Array = [_next_wave()] + _next_wave().get("alternatives", [])
-	var spawns: Array = pool[randi() % pool.size() if draws_from_pools else 0]["spawns"]
-	var hp_factor: float = pow(level.get("endless_hp_factor", 1.0), _next_lap())
+	var drawn: Dictionary = pool[randi() % pool.size() if draws_from_pools else 0]
+	var spawns: Array = drawn["spawns"]
+	var lap_factor: float = pow(level.get("endless_hp_factor", 1.0), _next_lap())
 	_started += 1
 	latest_spawns = spawns
 	_latest_start = _clock
@@ -157,7 +159,10 @@ func _start_due_wave() -> bool:
 	var last_spawn := 0.0
 	if not spawns.is_empty():
 		last_spawn = spawns.back()["time"]
-		_spawning.append({"number": _started, "start": start, "spawns": spawns, "next": 0, "hp_factor": hp_factor})
+		_spawning.append({
+			"number": _started, "start": start, "spawns": spawns, "next": 0,
+			"hp_scale": drawn["hp_scale"], "lap_factor": lap_factor,
+		})
 	match level.get("delay_from", "clear"):
 		"last_spawn":
 			_wait_for_next_wave(start + last_spawn)
@@ -177,7 +182,7 @@ func _send_due_spawn() -> bool:
 				_spawning.erase(wave)
 			_alive += 1
 			spawning_wave = wave["number"]
-			spawning_hp_factor = wave["hp_factor"]
-			spawn_requested.emit(spawn["enemy"], spawn["path"], spawn["hp"] * spawning_hp_factor)
+			spawning_hp_factor = wave["hp_scale"] * wave["lap_factor"]
+			spawn_requested.emit(spawn["enemy"], spawn["path"], spawn["hp"] * wave["lap_factor"])
 			return true
 	return false

@@ -10,8 +10,8 @@ using UnityEngine;
 public class WaveSpawner : MonoBehaviour
 {
     [Serializable] public class Spawn { public float time; public string enemy; public string path; public float hp; }
-    [Serializable] public class Alternative { public Spawn[] spawns; }
-    [Serializable] public class Wave { public int number; public float delay; public float bonus; public Spawn[] spawns; public Alternative[] alternatives; }
+    [Serializable] public class Alternative { public float hp_scale; public Spawn[] spawns; }
+    [Serializable] public class Wave { public int number; public float delay; public float bonus; public float hp_scale; public Spawn[] spawns; public Alternative[] alternatives; }
     [Serializable] public class Units { public string time; public string length; public float tile_size; }
     [Serializable] public class Export { public Units units; public Level[] levels; }
 
@@ -31,7 +31,7 @@ public class WaveSpawner : MonoBehaviour
         public float endless_hp_factor;
     }
 
-    class Spawning { public Wave wave; public double start; public int next; public float hpFactor; }
+    class Spawning { public Wave wave; public double start; public int next; public float lapFactor; }
 
     /// All that one try at the level changes, so that a retry starts clean.
     class Attempt
@@ -84,7 +84,8 @@ public class WaveSpawner : MonoBehaviour
     public double SecondsIntoWave => current == null ? 0 : current.clock - current.latestStart;
     /// During SpawnRequested: the wave that the enemy belongs to.
     public Wave SpawningWave { get; private set; }
-    /// During SpawnRequested: what endless play has multiplied the HP by. Multiply shields by it too.
+    /// During SpawnRequested: the factor that is already in its HP, from the wave's hp_scale and from endless play.
+    /// Multiply the enemy's shield by it, and the HP and shields of the enemies that it splits into.
     public float SpawningHpFactor { get; private set; }
 
     readonly System.Random dice = new System.Random();
@@ -146,13 +147,14 @@ public class WaveSpawner : MonoBehaviour
         double start = attempt.due;
         if (start > attempt.clock) return false;
         Wave planned = attempt.NextWave;
-        float hpFactor = (float)Math.Pow(attempt.level.endless_hp_factor, attempt.NextLap);
-        var wave = new Wave { number = ++attempt.started, delay = planned.delay, bonus = planned.bonus, spawns = Draw(planned) };
+        float lapFactor = (float)Math.Pow(attempt.level.endless_hp_factor, attempt.NextLap);
+        Alternative drawn = Draw(planned);
+        var wave = new Wave { number = ++attempt.started, delay = planned.delay, bonus = planned.bonus, hp_scale = drawn.hp_scale, spawns = drawn.spawns };
         attempt.due = double.PositiveInfinity;
         attempt.latestSpawns = wave.spawns;
         attempt.latestStart = attempt.clock;
         bool hasSpawns = wave.spawns.Length > 0;
-        if (hasSpawns) attempt.spawning.Add(new Spawning { wave = wave, start = start, hpFactor = hpFactor });
+        if (hasSpawns) attempt.spawning.Add(new Spawning { wave = wave, start = start, lapFactor = lapFactor });
         if (attempt.level.delay_from == "first_spawn") attempt.WaitForNextWave(start);
         if (attempt.level.delay_from == "last_spawn")
             attempt.WaitForNextWave(start + (hasSpawns ? wave.spawns[wave.spawns.Length - 1].time : 0));
@@ -160,10 +162,10 @@ public class WaveSpawner : MonoBehaviour
         return true;
     }
 
-    Spawn[] Draw(Wave wave)
+    Alternative Draw(Wave wave)
     {
         int drawn = drawsFromPools && wave.alternatives != null ? dice.Next(wave.alternatives.Length + 1) : 0;
-        return drawn == 0 ? wave.spawns : wave.alternatives[drawn - 1].spawns;
+        return drawn == 0 ? new Alternative { hp_scale = wave.hp_scale, spawns = wave.spawns } : wave.alternatives[drawn - 1];
     }
 
     bool SendDueSpawn(Attempt attempt)
@@ -175,8 +177,8 @@ public class WaveSpawner : MonoBehaviour
             if (++own.next == own.wave.spawns.Length) attempt.spawning.Remove(own);
             attempt.alive++;
             SpawningWave = own.wave;
-            SpawningHpFactor = own.hpFactor;
-            SpawnRequested?.Invoke(new Spawn { time = spawn.time, enemy = spawn.enemy, path = spawn.path, hp = spawn.hp * own.hpFactor });
+            SpawningHpFactor = own.wave.hp_scale * own.lapFactor;
+            SpawnRequested?.Invoke(new Spawn { time = spawn.time, enemy = spawn.enemy, path = spawn.path, hp = spawn.hp * own.lapFactor });
             return true;
         }
         return false;

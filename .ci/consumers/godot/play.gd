@@ -36,7 +36,7 @@ func _init() -> void:
 
 func on_spawn(enemy: String, path: String, hp: float) -> void:
 	if is_retry:
-		print("spawn %d %d %s %s %d" % [frame, spawner.spawning_wave, enemy, path, hp])
+		print("spawn %d %d %s %s %d %.3f" % [frame, spawner.spawning_wave, enemy, path, hp, spawner.spawning_hp_factor])
 	removals.append(frame + LIFETIME)
 
 

@@ -1,0 +1,20 @@
+"""Gives each wave of an export, and each wave of its pool, an hp_scale of its own. Usage: scale.py EXPORT"""
+
+import json
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    path = Path(sys.argv[1])
+    export = json.loads(path.read_text(encoding="utf-8"))
+    for wave in export["levels"][0]["waves"]:
+        for place, own in enumerate([wave, *wave.get("alternatives", [])]):
+            factor = 1 + wave["number"] / 4 + place / 8
+            own["hp_scale"] *= factor
+            for spawn in own["spawns"]:
+                spawn["hp"] *= factor
+    path.write_text(json.dumps(export), encoding="utf-8")
+
+
+main()
