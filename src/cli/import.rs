@@ -168,8 +168,9 @@ impl Arguments {
             Contents::Map(drawing) => {
                 if let Some((name, _)) = self.layer.iter().find(|own| !drawing.has_layer(&own.0)) {
                     return Err(refuse(format!(
-                        "it has no layer \"{name}\"; the layers are: {}",
-                        drawing.layer_names()
+                        "it has no layer \"{name}\"; the layers are: {}.{}",
+                        drawing.layer_names(),
+                        drawing.nearest_layer(name)
                     )));
                 }
                 self.layer.iter().for_each(|(name, role)| choices.set_layer(name, *role));

@@ -1,16 +1,17 @@
 //! A level of the LDtk editor as a drawing. Lengths are in pixels.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::drawing::{self, Drawing, Form, Likeness, Shape, Traits, shortened};
+use super::drawing::{self, Drawing, Form, Likeness, Property, Shape, Traits, listed, shortened};
+use super::maps::{flag, names_a_road};
 use super::notes::{flags, quoted};
 use super::words::squash;
 use super::{files, project_file};
-use crate::model::Spot;
+use crate::model::{Cell, Spot};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -32,11 +33,20 @@ struct Definitions {
 struct LayerDefinition {
     uid: i64,
     int_grid_values: Vec<GridValue>,
+    int_grid_values_groups: Vec<Group>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct GridValue {
     value: u32,
+    identifier: Option<String>,
+    group_uid: Option<i64>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    uid: i64,
     identifier: Option<String>,
 }
 
@@ -63,6 +73,8 @@ struct Level {
     /// Unset where each level has a file of its own.
     layer_instances: Option<Vec<Layer>>,
     external_rel_path: Option<String>,
+    #[serde(default)]
+    field_instances: Vec<Field>,
 }
 
 #[derive(Default, Deserialize)]
@@ -101,6 +113,8 @@ struct Entity {
     kind: String,
     #[serde(rename = "__pivot")]
     pivot: [f64; 2],
+    #[serde(rename = "__tags")]
+    tags: Vec<String>,
     iid: String,
     px: [f64; 2],
     width: f64,
@@ -136,29 +150,40 @@ pub fn drawing(
         None => likely.iter().find_map(|name| find(name)),
     };
     let mut level = levels.into_iter().nth(found.unwrap_or(0)).ok_or("it has no level")?;
+    let mut linked = Vec::new();
     if let (None, Some(path)) = (&level.layer_instances, level.external_rel_path.as_ref().map(|own| folder.join(own))) {
         let file = Some(&path)
             .filter(|own| own.is_file())
             .ok_or_else(|| format!("its level's file {} is not there", path.display()))?;
         let text = files::read_text_within(file, most_bytes, None).map_err(|error| error.to_string())?;
         level = project_file::from_json(&text).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        linked.push(path);
     }
 
     let layers = level.layer_instances.unwrap_or_default();
-    // The game's own grid is that of its values, where it has any.
-    let grid = layers
-        .iter()
-        .min_by_key(|own| (own.int_grid_csv.is_empty(), own.grid_tiles.is_empty()))
-        .ok_or("its level has no layer")?;
+    let legends = Vec::from_iter(layers.iter().map(|layer| Legend::of(layer, &defs)));
+    // The game's own grid is that of its road, or else of its values, where it has any.
+    let rank = |(layer, legend): &(&Layer, &Legend)| {
+        (!legend.paints_a_road(layer), layer.values().next().is_none(), layer.grid_tiles.is_empty(), layer.is_empty())
+    };
+    let (grid, legend) = layers.iter().zip(&legends).min_by_key(rank).ok_or("its level has no layer")?;
     let mut drawing = Drawing::new(grid.side)?;
     drawing.resize((level.px_wid / grid.side).ceil() as i64, (level.px_hei / grid.side).ceil() as i64)?;
-    layers.iter().try_for_each(|layer| add_layer(&mut drawing, layer, &defs))?;
+    drawing.set_up(&properties(&level.field_instances))?;
+    drawing.linked = linked;
+    layers.iter().zip(&legends).try_for_each(|(layer, legend)| add_layer(&mut drawing, layer, legend))?;
+    if layers.iter().any(|layer| layer.side != grid.side && !layer.is_empty()) {
+        let said =
+            format!("The layers' grids differ. A tile is taken to be {} pixels, as on \"{}\".", grid.side, grid.name);
+        if legend.paints_a_road(grid) { &mut drawing.notes.facts } else { &mut drawing.notes.warnings }.push(said);
+    }
     if names.len() > 1 {
-        let others = quoted(names.iter().filter(|name| **name != level.identifier));
+        let others = || names.iter().filter(|name| **name != level.identifier);
         let said = format!(
-            "Read the level \"{}\", and not {others}. Another can be chosen{}.",
+            "Read the level \"{}\", and not {}. Another can be chosen{}.",
             level.identifier,
-            flags("--sheet NAME")
+            quoted(others()),
+            flags(flag("--sheet", others().next().unwrap_or(&level.identifier)))
         );
         if found.is_some() { &mut drawing.notes.facts } else { &mut drawing.notes.warnings }.push(said);
         drawing.levels = names;
@@ -167,53 +192,99 @@ pub fn drawing(
     Ok(drawing)
 }
 
-fn add_layer(drawing: &mut Drawing, layer: &Layer, defs: &Definitions) -> Result<(), String> {
+impl Layer {
+    /// Each cell that has a value, by its place in the list.
+    fn values(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip(self.int_grid_csv.iter().copied()).filter(|own| own.1 != 0)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.values().next().is_none() && self.grid_tiles.is_empty() && self.entity_instances.is_empty()
+    }
+}
+
+/// The names of one layer's values, each with its group's, and the tags of its tiles.
+#[derive(Default)]
+struct Legend {
+    values: HashMap<u32, String>,
+    tags: HashMap<u32, String>,
+}
+
+impl Legend {
+    fn of(layer: &Layer, defs: &Definitions) -> Self {
+        let mut legend = Self::default();
+        for definition in defs.layers.iter().filter(|own| own.uid == layer.layer_def_uid) {
+            for value in &definition.int_grid_values {
+                let group = definition.int_grid_values_groups.iter().find(|own| Some(own.uid) == value.group_uid);
+                let name = value.identifier.clone().unwrap_or_else(|| format!("value {}", value.value));
+                let names = [&name].into_iter().chain(group.and_then(|own| own.identifier.as_ref()));
+                legend.values.insert(value.value, listed(names));
+            }
+        }
+        for tag in defs.tilesets.iter().filter(|own| Some(own.uid) == layer.tile_set).flat_map(|own| &own.enum_tags) {
+            for &id in &tag.tile_ids {
+                let tags = legend.tags.entry(id).or_default();
+                *tags = listed([tags, &tag.enum_value_id]);
+            }
+        }
+        legend
+    }
+
+    fn paints_a_road(&self, layer: &Layer) -> bool {
+        let values: HashSet<_> = layer.values().map(|own| self.values.get(&own.1)).collect();
+        let tags: HashSet<_> = layer.grid_tiles.iter().map(|tile| self.tags.get(&tile.t)).collect();
+        values.union(&tags).any(|names| names.is_some_and(|own| names_a_road(own)) || names_a_road(&layer.name))
+    }
+}
+
+/// A layer on a finer grid than the map's paints each tile that it touches.
+fn add_layer(drawing: &mut Drawing, layer: &Layer, legend: &Legend) -> Result<(), String> {
     let (name, offset) =
         (shortened(&layer.name), [layer.offset_x, layer.offset_y].map(|pixels| pixels / drawing.tile_size).into());
-    let index = drawing.add_layer(drawing::Layer { clues: vec![name.clone()], name, offset, order: 0 })?;
-    let likeness = Likeness {
-        layer: index,
-        form: Form::Tiles,
-        name: String::new(),
-        class: String::new(),
-        is_hidden: layer.visible == Some(false),
-    };
-    let values = defs.layers.iter().filter(|own| own.uid == layer.layer_def_uid).flat_map(|own| &own.int_grid_values);
-    let values: HashMap<_, _> = values.filter_map(|own| Some((own.value, own.identifier.as_deref()?))).collect();
-    let tags = defs.tilesets.iter().filter(|own| Some(own.uid) == layer.tile_set).flat_map(|own| &own.enum_tags);
-    let tags: HashMap<_, _> =
-        tags.flat_map(|tag| tag.tile_ids.iter().map(|&id| (id, tag.enum_value_id.as_str()))).collect();
+    let side = layer.side.max(drawing.tile_size);
+    let scale = side / drawing.tile_size;
+    let index = drawing.add_layer(drawing::Layer { clues: vec![name.clone()], name, offset, scale, order: 0 })?;
+    let likeness = Likeness { layer: index, is_hidden: layer.visible == Some(false), ..Likeness::default() };
 
     let width = layer.width.max(1);
-    let filled = layer.int_grid_csv.iter().zip(0..).filter(|own| *own.0 != 0);
-    let cells = filled
-        .map(|(value, at)| ([at % width, at / width].map(|own| f64::from(own) * layer.side), "value", value, &values));
-    for ([x, y], what, id, classes) in
-        cells.chain(layer.grid_tiles.iter().map(|tile| (tile.px, "tile", &tile.t, &tags)))
-    {
-        let class = shortened(classes.get(id).copied().unwrap_or_default());
-        let (name, class) = match what {
-            _ if class.is_empty() => (format!("{what} {id}"), class),
-            "value" => (class, String::new()),
-            _ => (String::new(), class),
-        };
-        let (part, cell) = (
-            drawing.part(Likeness { name, class, ..likeness.clone() })?,
-            drawing.spot(x + layer.side / 2.0, y + layer.side / 2.0).tile(),
-        );
-        drawing.parts[part].cells.push(cell);
+    let values = layer.values().map(|(at, value)| {
+        let name = legend.values.get(&value).cloned().unwrap_or_else(|| format!("value {value}"));
+        ([at % width, at / width].map(|own| f64::from(own) * layer.side), Likeness { name, ..likeness.clone() })
+    });
+    let tiles = layer.grid_tiles.iter().map(|tile| match legend.tags.get(&tile.t) {
+        Some(tags) => (tile.px, Likeness { class: tags.clone(), ..likeness.clone() }),
+        None => (tile.px, Likeness { name: format!("tile {}", tile.t), ..likeness.clone() }),
+    });
+    let mut seen = HashSet::new();
+    for (corner, likeness) in values.chain(tiles) {
+        let cell: Cell = corner.map(|pixels| ((pixels + layer.side / 2.0) / side).floor() as i32).into();
+        let part = drawing.part(likeness)?;
+        drawing.parts[part].cells.extend(seen.insert((part, cell)).then_some(cell));
     }
     layer.entity_instances.iter().try_for_each(|entity| add_entity(drawing, entity, layer, &likeness))
 }
 
+/// One for each item of an array, unless it is of points.
+fn properties(fields: &[Field]) -> Vec<Property> {
+    let mut all = Vec::new();
+    for field in fields {
+        for item in field.value.as_array().map_or(std::slice::from_ref(&field.value), Vec::as_slice) {
+            let reference = item.get("entityIid");
+            let value = match reference.unwrap_or(item) {
+                Value::Null => continue,
+                Value::Object(_) if field.value.is_array() => continue,
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            all.push(Property { name: field.name.clone(), value, is_reference: reference.is_some() });
+        }
+    }
+    all
+}
+
 /// An entity is a box, and each of its lists of points is a line from it.
 fn add_entity(drawing: &mut Drawing, entity: &Entity, layer: &Layer, likeness: &Likeness) -> Result<(), String> {
-    let text = |value: &Value| {
-        value.get("entityIid").unwrap_or(value).as_str().map_or_else(|| value.to_string(), str::to_owned)
-    };
-    let plain = entity.field_instances.iter().filter(|field| !field.value.is_array() && !field.value.is_null());
-    let Traits { class, number, lane, next, .. } =
-        Traits::of(plain.map(|field| (field.name.as_str(), text(&field.value))));
+    let Traits { class, ties, .. } = Traits::of(properties(&entity.field_instances));
     let spot = |drawing: &Drawing, x: f64, y: f64| drawing.spot(x + layer.offset_x, y + layer.offset_y);
     let corners = Shape::CORNERS.map(|[u, v]| {
         spot(
@@ -222,21 +293,12 @@ fn add_entity(drawing: &mut Drawing, entity: &Entity, layer: &Layer, likeness: &
             entity.px[1] + (v - entity.pivot[1]) * entity.height,
         )
     });
-    let shape = Shape {
-        name: shortened(&entity.kind),
-        points: corners.into(),
-        number,
-        lane,
-        id: shortened(&entity.iid),
-        next,
-        order: 0,
-    };
+    let shape =
+        Shape { name: shortened(&entity.kind), points: corners.into(), ties, id: shortened(&entity.iid), order: 0 };
     let start = shape.centre();
-    let class = [drawing::split_number(&shape.name).0.to_owned()].into_iter().chain(class);
-    drawing.add_shape(
-        Likeness { form: Form::Box, class: shortened(&Vec::from_iter(class).join(", ")), ..likeness.clone() },
-        shape,
-    )?;
+    let class =
+        [drawing::split_number(&shape.name).0.to_owned()].into_iter().chain(class).chain(entity.tags.iter().cloned());
+    drawing.add_shape(Likeness { form: Form::Box, class: listed(class), ..likeness.clone() }, shape)?;
     for field in &entity.field_instances {
         let point = |own: &Value| {
             Some(spot(drawing, (own["cx"].as_f64()? + 0.5) * layer.side, (own["cy"].as_f64()? + 0.5) * layer.side))

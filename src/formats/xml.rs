@@ -8,17 +8,17 @@ const MOST_NODES: u32 = 1_200_000;
 /// The parser recurses into elements, so a file that nests without end would overflow the stack.
 const DEEPEST: isize = 64;
 
+/// A `DOCTYPE` that only names a file is passed over, and the file is not read.
 pub fn parse(text: &str) -> Result<Document<'_>, String> {
-    if is_too_deep(text) {
-        return Err(format!("broken XML: elements are nested deeper than the limit of {DEEPEST}"));
-    }
-    let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+    check_tags(text)?;
+    let options = ParsingOptions { nodes_limit: MOST_NODES, allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).map_err(|error| format!("broken XML: {error}"))
 }
 
-fn is_too_deep(mut text: &str) -> bool {
+/// Refuses what the parser would recurse into or expand without end.
+fn check_tags(mut text: &str) -> Result<(), String> {
     let mut depth = 0;
-    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= DEEPEST) {
+    while let Some((_, tag)) = text.split_once('<') {
         let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter().find(|own| tag.starts_with(own.0));
         let mut quote = None;
         let ends_the_tag = |own: char| {
@@ -29,13 +29,21 @@ fn is_too_deep(mut text: &str) -> bool {
             };
             quote.is_none() && own == '>'
         };
-        let Some(end) = skipped.map_or_else(|| tag.find(ends_the_tag), |own| tag.find(own.1)) else { break };
-        if skipped.is_none() && !tag[..end].ends_with('/') {
+        let end = skipped.map_or_else(|| tag.find(ends_the_tag), |own| tag.find(own.1));
+        let inside = &tag[..end.unwrap_or(tag.len())];
+        if tag.starts_with("!DOCTYPE") {
+            if inside.split_once('[').is_some_and(|own| own.1.trim() != "]") {
+                return Err("its DOCTYPE has definitions of its own, which are not read; delete it".to_owned());
+            }
+        } else if skipped.is_none() && !inside.ends_with('/') {
             depth += if tag.starts_with('/') { -1 } else { 1 };
         }
-        text = &tag[end..];
+        if depth > DEEPEST {
+            return Err(format!("broken XML: elements are nested deeper than the limit of {DEEPEST}"));
+        }
+        text = &tag[inside.len()..];
     }
-    depth > DEEPEST
+    Ok(())
 }
 
 pub fn children<'a>(node: Node<'a, 'a>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -50,8 +58,8 @@ pub fn required<'a>(node: Node<'a, 'a>, attribute: &str) -> Result<&'a str, Stri
     node.attribute(attribute).ok_or_else(|| at(node, format_args!("<{}> has no {attribute}", node.tag_name().name())))
 }
 
-/// For text and for quoted attributes, in XML and in HTML.
+/// For text and for quoted attributes, in XML and in HTML. XML has no way to write U+FFFE, U+FFFF or most controls.
 pub fn escape(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    text.replace(char::is_control, " ")
+    text.replace(char::is_control, " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

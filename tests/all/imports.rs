@@ -175,7 +175,7 @@ fn tiled_offsets_turns_anchors_and_packed_layers_are_honoured() {
     for read in [tiled_map(&tmx).unwrap(), tiled_map(&tmj.to_string()).unwrap()] {
         assert_eq!(read.0.paths[0].points, [[0.0, 0.0], [0.0, 1.0]].map(Spot::from));
         assert_eq!(read.0.slots, [[1.0, 1.0], [2.0, 0.0]].map(Spot::from));
-        assert!(read.1.facts[1].starts_with("Left out 1 "));
+        assert!(read.1.warnings.iter().any(|own| own.starts_with("Left out 1 object of \"/tree\"")), "{:?}", read.1);
     }
     for (from, to, expected) in [
         ("polyline", "polygon", "no polyline"),
@@ -224,7 +224,7 @@ fn a_hidden_polyline_comes_last_and_a_tile_sets_alignment_counts() {
     let line = |name| format!(r#"<object name="{name}"><polyline points="0,0 9,9"/></object>"#);
     let tmx = format!(
         r#"<map width="3" height="3" tilewidth="10" tileheight="10"><tileset firstgid="1" objectalignment="center"/>
-        <objectgroup visible="0">{}</objectgroup><objectgroup>{}<object gid="1" x="25" y="25" width="10" height="10"/></objectgroup></map>"#,
+        <objectgroup visible="0">{}</objectgroup><objectgroup>{}<object class="slot" gid="1" x="25" y="25" width="10" height="10"/></objectgroup></map>"#,
         line("old"),
         line("new")
     );

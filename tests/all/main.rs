@@ -23,6 +23,7 @@ mod large_grids;
 mod levels;
 mod looks;
 mod map_imports;
+mod map_misreads;
 mod mazes;
 mod new_crowd;
 mod outputs;

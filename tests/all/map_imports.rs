@@ -5,31 +5,31 @@ use serde_json::{Value, json};
 use crate::import_kinds::assert_imports;
 use crate::support::{Folder, fixture_json};
 
-const LINE: &str =
+pub const LINE: &str =
     r#"<objectgroup name="Paths"><object x="5" y="15"><polyline points="0,0 50,0"/></object></objectgroup>"#;
-const SLOT: &str = r#"<objectgroup name="Slots"><object x="15" y="25"/></objectgroup>"#;
+pub const SLOT: &str = r#"<objectgroup name="Slots"><object x="15" y="25"/></objectgroup>"#;
 
 /// Its tiles are 10 pixels wide.
-fn map(width: usize, height: usize, inside: &str) -> String {
+pub fn map(width: usize, height: usize, inside: &str) -> String {
     format!(
         r#"<map version="1.8" orientation="orthogonal" width="{width}" height="{height}" tilewidth="10" tileheight="10">{inside}</map>"#
     )
 }
 
 /// From rows with spaces between them. The cells with one of `marks` are painted.
-fn layer(name: &str, picture: &str, marks: &str) -> String {
+pub fn layer(name: &str, picture: &str, marks: &str) -> String {
     let ids = Vec::from_iter(
         picture.chars().filter(|&own| own != ' ').map(|own| if marks.contains(own) { "1" } else { "0" }),
     );
     format!(r#"<layer name="{name}"><data encoding="csv">{}</data></layer>"#, ids.join(","))
 }
 
-fn assert_map(text: &str, more: &[&str], expect: Value) {
+pub fn assert_map(text: &str, more: &[&str], expect: Value) {
     assert_imports(&Folder::with("map.tmx", text), "map", "map.tmx", more, &expect);
 }
 
 /// `#` is road, `S` a spawn and `B` a base on it, and `b` a base beside it.
-fn painted(picture: &str) -> String {
+pub fn painted(picture: &str) -> String {
     let layers =
         [("Dirt road", "#SB"), ("Start", "S"), ("Goal", "Bb")].map(|(name, marks)| layer(name, picture, marks));
     map(picture.find(' ').unwrap(), picture.split(' ').count(), &(layers.concat() + SLOT))

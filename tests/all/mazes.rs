@@ -328,7 +328,7 @@ fn a_maze_drawn_in_tiled_is_read() {
                 <polyline points="0,0 33,24"/></object>
         </objectgroup></map>"#;
     let road = tiled_map(&drawn.replace("true", "false").replace(" (no towers)", "")).unwrap().0;
-    assert_eq!((road.walls.len(), road.slots.len()), (1, 1), "where walls do nothing, an object is a slot as ever");
+    assert_eq!((road.walls.len(), road.slots.len()), (1, 0), "where walls do nothing, an object is left out");
     let fenced = drawn.replace(r#"width="10" height="20"/>"#, r#"><polyline points="5,5 5,15"/></object>"#);
     let map = tiled_map(drawn).unwrap().0;
     assert_eq!(tiled_map(&fenced).unwrap().0, map);

@@ -18,6 +18,7 @@ pub enum Sureness {
     Named,
     Hidden,
     Perhaps,
+    /// No name suggests anything.
     Unmarked,
 }
 
@@ -27,8 +28,8 @@ pub struct Guessing<'a> {
     drawing: &'a Drawing,
     /// By layer: what its name, or else its groups', suggests.
     layers: Vec<Option<Clue>>,
-    /// On a map with a maze or free placement. Elsewhere, `Wall mounts` may be slots like any others.
-    pub walls_matter: bool,
+    /// On a map with a maze or free placement. Elsewhere, objects are no walls.
+    walls_matter: bool,
 }
 
 impl<'a> Guessing<'a> {
@@ -44,11 +45,9 @@ impl<'a> Guessing<'a> {
         Self { drawing, layers: layers.collect(), walls_matter }
     }
 
-    /// One for each part.
+    /// One for each part, by its names alone.
     pub fn guesses(&self) -> Vec<Guess> {
-        let mut guesses = Vec::from_iter(self.drawing.parts.iter().map(|part| self.role(part)));
-        self.raise_lines(&mut guesses);
-        guesses
+        self.drawing.parts.iter().map(|part| self.role(part)).collect()
     }
 
     /// A class is surer than a layer, and a layer than a name. A tile's class is about its picture, so it comes last,
@@ -60,6 +59,10 @@ impl<'a> Guessing<'a> {
         match own.form {
             Form::Maze => Some(Clue::Road),
             Form::Tiles => {
+                // A road's middle is found from all the tiles that it touches, but a tower needs a whole one.
+                let fringe = clues::names_a_road(&own.fringe).then_some(Clue::Road);
+                let (name, class) = (clues::of_tile(&own.name), clues::of_tile(&own.class));
+                let class = class.or(fringe).or(clues::of_tile(&own.terrain));
                 let is_an_end = |own: &Clue| layer == Some(Clue::Road) && matches!(own, Clue::Spawn | Clue::Base);
                 name.or(class.filter(is_an_end)).or(layer).or(class)
             }
@@ -77,7 +80,6 @@ impl<'a> Guessing<'a> {
                     Some(Clue::Scenery | Clue::NoSlots) => false,
                     _ => *own != Clue::PerhapsSlots,
                 };
-                let matters = |own: &Clue| *own != Clue::Wall || self.walls_matter;
                 // On a layer of slots, a `base` or a `platform` is a tower's.
                 let class = class.filter(|own| {
                     !matches!(
@@ -85,7 +87,7 @@ impl<'a> Guessing<'a> {
                         (Some(Clue::NoSlots), Clue::Slots) | (Some(Clue::Slots), Clue::Base | Clue::PerhapsSlots)
                     )
                 });
-                [class, name.filter(overrules), layer, name].into_iter().flatten().find(matters)
+                class.or(name.filter(overrules)).or(layer).or(name)
             }
         }
     }
@@ -106,13 +108,13 @@ impl<'a> Guessing<'a> {
                 (Role::Walls, named)
             }
             None if form == Form::Line => (Role::Road, Sureness::Unmarked),
-            None if matches!(form, Form::Box | Form::Picture) => (Role::Slots, Sureness::Unmarked),
+            None => (Role::Nothing, Sureness::Unmarked),
             _ => (Role::Nothing, named),
         }
     }
 
     /// Lines with no name are roads where no line has one, beside those that have, or if they share an end with one.
-    fn raise_lines(&self, guesses: &mut [Guess]) {
+    pub fn raise_lines(&self, guesses: &mut [Guess]) {
         let lines =
             || self.drawing.parts.iter().zip(guesses.iter()).filter(|own| own.0.is_a_line() && own.1.0 == Role::Road);
         let ends = |part: &'a Part| {

@@ -3,11 +3,11 @@
 //! It is found on a lattice of half tiles, since the middle of a road two tiles wide lies between them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::notes::{Notes, flags};
+use crate::formats::notes::{flags, quoted};
 use crate::model::{Cell, Spot, limits};
 
 pub const MOST_CELLS: usize = 1 << 16;
@@ -88,9 +88,10 @@ impl<'a> Lattice<'a> {
         nodes.min_by(|&a, &b| spot(a).distance(marker).total_cmp(&spot(b).distance(marker)))
     }
 
-    /// The middle of each dead end: a side of the road that is shorter than the road runs on behind it.
-    fn ends(&self) -> Vec<Node> {
-        let mut ends = BTreeSet::new();
+    /// The middle of each dead end: a side of the road that is shorter than the road runs on behind it. With each,
+    /// whether it is a spur: one tile behind it, the road goes more than one way.
+    fn ends(&self) -> BTreeMap<Node, bool> {
+        let mut ends = BTreeMap::new();
         for (&cell, (fx, fy)) in self.cells.iter().flat_map(|cell| SIDES.map(|side| (cell, side))) {
             let has = |along: i32, ahead: i32| self.has(cell, (-fy * along + fx * ahead, fx * along + fy * ahead));
             let width = (0..=WIDEST_END).take_while(|&along| has(along, 0)).count() as i32;
@@ -98,10 +99,20 @@ impl<'a> Lattice<'a> {
             let runs_on = || (0..width).all(|along| (1..=width).all(|behind| has(along, -behind)));
             let is_a_tip = || width == 1 && around((0, 0)).filter(|&own| self.has(cell, own)).count() == 2;
             if is_closed && (runs_on() || is_a_tip()) {
-                ends.insert((2 * cell.0 - fy * (width - 1), 2 * cell.1 + fx * (width - 1)));
+                let is_a_spur = [has(-1, -1), has(width, -1), has(0, -2)].iter().filter(|own| **own).count() > 1;
+                let middle = (2 * cell.0 - fy * (width - 1), 2 * cell.1 + fx * (width - 1));
+                *ends.entry(middle).or_default() |= is_a_spur && has(0, -1);
             }
         }
-        ends.into_iter().collect()
+        ends
+    }
+
+    /// Those of `ends` that are furthest along the road from `from`. Of two as far, the straighter way wins.
+    fn furthest(&self, from: &[Node], ends: &[Node]) -> Vec<Node> {
+        let reach = |way: Vec<Node>| (way.len(), Reverse(simplified(way.into_iter().map(spot).collect()).len()));
+        let reaches = Vec::from_iter(self.ways(from, ends).into_iter().map(|way| way.map(reach)));
+        let most = reaches.iter().flatten().max();
+        ends.iter().zip(&reaches).filter(|own| own.1.is_some() && own.1.as_ref() == most).map(|own| *own.0).collect()
     }
 
     fn cost(&self, (node, came): State, going: usize) -> Option<(Node, u64)> {
@@ -165,30 +176,51 @@ fn simplified(mut points: Vec<Spot>) -> Vec<Spot> {
         .collect()
 }
 
-/// Ends that no marker gives are the road's dead ends.
-pub fn trace(cells: &BTreeSet<Cell>, markers: &[Vec<Spot>; 2], notes: &mut Notes) -> Result<Vec<Vec<Spot>>, String> {
-    let (lattice, mut beyond) = (Lattice::new(cells), FxHashMap::default());
+/// Ends that no marker gives are the road's dead ends. A spur is one only where the road has too few others.
+pub fn trace(
+    cells: &BTreeSet<Cell>,
+    markers: &[Vec<Spot>; 2],
+    is_reversed: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Vec<Spot>>, String> {
+    let (lattice, mut beyond, mut off_road) = (Lattice::new(cells), FxHashMap::default(), Vec::new());
     let [mut spawns, mut bases] = markers.each_ref().map(|markers| {
         let mut nodes = Vec::new();
-        for (marker, node) in markers.iter().filter_map(|&marker| Some((marker, lattice.nearest(marker)?))) {
-            beyond.extend((!cells.contains(&marker.tile())).then_some((node, marker)));
-            nodes.extend((!nodes.contains(&node)).then_some(node));
+        for &marker in markers {
+            let node = lattice.nearest(marker);
+            off_road.extend(node.is_none().then_some(marker));
+            beyond.extend(node.filter(|_| !cells.contains(&marker.tile())).map(|node| (node, marker)));
+            nodes.extend(node.filter(|node| !nodes.contains(node)));
         }
         nodes
     });
-    let is_free = |end: &Node| spawns.iter().chain(&bases).all(|&own| spot(own).distance(spot(*end)) > 1.5);
-    let mut free = Vec::from_iter(lattice.ends().into_iter().filter(is_free));
+    warnings.extend(
+        (!off_road.is_empty())
+            .then(|| format!("Left out each spawn or base that is away from the painted road: {}.", quoted(off_road))),
+    );
+    let mut ends = lattice.ends();
+    ends.retain(|end, _| spawns.iter().chain(&bases).all(|&own| spot(own).distance(spot(*end)) > 1.5));
+    let all = Vec::from_iter(ends.keys().copied());
+    let mut free = Vec::from_iter(all.iter().copied().filter(|end| !ends[end]));
     if spawns.is_empty() && bases.is_empty() {
+        if free.is_empty() {
+            free.extend(lattice.furthest(&all[..all.len().min(1)], &all).pop());
+        }
+        if let [only] = free[..] {
+            free.extend(lattice.furthest(&[only], &all).pop().filter(|&end| end != only));
+            free.sort_unstable();
+        }
         bases.extend(free.pop());
-        notes.warnings.extend(bases.first().map(|&base| {
+        warnings.extend(bases.first().filter(|_| !is_reversed).map(|&base| {
             format!("No spawn or base is marked, so the road is taken to end at {}. If it starts there, reverse the roads{}.", spot(base), flags("--reverse-roads"))
         }));
+    } else if free.is_empty() && spawns.is_empty() {
+        free = lattice.furthest(&bases, &all);
     }
     if spawns.is_empty() {
         spawns = free;
     } else if bases.is_empty() {
-        let reached = free.iter().zip(lattice.ways(&spawns, &free)).filter_map(|(&end, way)| Some((way?.len(), end)));
-        bases.extend(reached.max().map(|own| own.1));
+        bases.extend(lattice.furthest(&spawns, &all).pop());
     }
     if spawns.is_empty() || bases.is_empty() || spawns.len() > limits::PATHS {
         return Err(
@@ -218,7 +250,16 @@ pub fn trace(cells: &BTreeSet<Cell>, markers: &[Vec<Spot>; 2], notes: &mut Notes
     if ways.is_empty() {
         return Err("the painted road's ends do not meet; look for a gap in it".to_owned());
     }
-    notes.warnings.extend(unwalked(&lattice, &ways));
+    warnings.extend(unwalked(&lattice, &ways).or_else(|| {
+        let walked: BTreeSet<_> = ways.iter().flatten().collect();
+        let unused = Vec::from_iter(all.iter().filter(|end| !walked.contains(end)).map(|&end| spot(end)));
+        (!unused.is_empty()).then(|| {
+            format!(
+                "No path takes the dead end at {}. If enemies use it, mark it as a spawn or a base.",
+                Vec::from_iter(unused.iter().take(8).map(Spot::to_string)).join(" or at ")
+            )
+        })
+    }));
     let points = |way: &Vec<Node>| {
         let [first, last] = [way[0], way[way.len() - 1]].map(|node| beyond.get(&node).copied());
         simplified(first.into_iter().chain(way.iter().map(|&node| spot(node))).chain(last).collect())

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::properties::Properties;
+
 /// The bits of a tile's id that do not flip or turn it.
 pub const ID_BITS: u32 = 0x0fff_ffff;
 
@@ -27,31 +29,6 @@ pub struct Document {
     pub properties: Properties,
 }
 
-/// Those that the designer has added: a list or, before Tiled 1.2, an object.
-#[derive(Clone, Default, Deserialize)]
-#[serde(transparent)]
-pub struct Properties(pub Value);
-
-impl Properties {
-    /// Each name with its value as text, whatever its type.
-    pub fn all(&self) -> impl Iterator<Item = (&str, String)> {
-        let listed =
-            self.0.as_array().into_iter().flatten().filter_map(|own| Some((own["name"].as_str()?, &own["value"])));
-        let keyed = self.0.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));
-        listed
-            .chain(keyed)
-            .map(|(name, value)| (name.trim(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
-    }
-
-    pub fn get(&self, name: &str) -> Option<String> {
-        self.all().find(|own| own.0.eq_ignore_ascii_case(name)).map(|own| own.1.trim().to_lowercase())
-    }
-
-    pub fn is_set(&self, name: &str) -> bool {
-        self.get(name).is_some_and(|value| ["true", "yes", "1"].contains(&value.as_str()))
-    }
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct TileSet {
@@ -61,9 +38,39 @@ pub struct TileSet {
     pub source: Option<String>,
     /// Which point of a tile object its position gives; the bottom left unless set.
     pub objectalignment: String,
+    pub tilewidth: f64,
+    pub tileheight: f64,
+    pub tileoffset: Point,
     pub tiles: Tiles,
+    pub wangsets: Vec<TerrainSet>,
+    /// Before Tiled 1.5, in place of `wangsets`.
+    pub terrains: Vec<Terrain>,
     /// Before Tiled 1.2: by tile.
     pub tileproperties: std::collections::BTreeMap<u32, Properties>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TerrainSet {
+    pub name: String,
+    pub colors: Vec<Terrain>,
+    pub wangtiles: Vec<TerrainTile>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Terrain {
+    pub name: String,
+    pub class: String,
+    pub properties: Properties,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TerrainTile {
+    pub tileid: u32,
+    /// The terrain at each side and corner in turn, counted from 1.
+    pub wangid: Value,
 }
 
 /// Before Tiled 1.2, they were an object.
@@ -88,6 +95,13 @@ pub struct Tile {
     #[serde(rename = "type", alias = "class")]
     pub kind: String,
     pub properties: Properties,
+    /// Before Tiled 1.5: the terrain at each corner, counted from 0.
+    pub terrain: Value,
+    /// Of an image of its own, and of the part of that which it shows.
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
 }
 
 /// Of tiles, of objects, or of other layers.
@@ -166,7 +180,7 @@ pub struct Template {
     pub tileset: Option<TileSet>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

@@ -7,24 +7,14 @@ use std::rc::Rc;
 use roxmltree::Node;
 use serde::de::DeserializeOwned;
 
-use super::document::{ID_BITS, Object, Properties, Template, TileSet, Tiles};
+use super::document::{ID_BITS, Object, Template, TileSet};
+use super::palette::{Known, Palette};
 use super::tmx;
-use crate::formats::drawing::{Traits, shortened};
 use crate::formats::{files, project_file, xml};
 
 /// In all the files that one map refers to.
 const MOST_BYTES: u64 = 16 << 20;
 const MOST_FILES: usize = 1_000;
-
-/// What a tile set says of its tiles.
-#[derive(Default)]
-pub struct Palette {
-    pub name: String,
-    /// The point of a tile object that its position gives, as shares of its width and height.
-    pub anchor: [f64; 2],
-    /// Each tile's class and flags, by its id within the set.
-    classes: HashMap<u32, String>,
-}
 
 /// Tile sets by their first id, in order.
 #[derive(Default)]
@@ -47,32 +37,6 @@ pub fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(Node) -> Result<T, St
     }
 }
 
-pub fn class_of(kind: &str, flags: Vec<String>) -> String {
-    shortened(
-        &Vec::from_iter([kind.trim().to_owned()].into_iter().chain(flags).filter(|own| !own.is_empty())).join(", "),
-    )
-}
-
-impl From<TileSet> for Palette {
-    fn from(set: TileSet) -> Self {
-        let alignment =
-            Some(set.objectalignment.as_str()).filter(|own| !["", "unspecified"].contains(own)).unwrap_or("bottomleft");
-        let share = |near, far| f64::midpoint(f64::from(!alignment.contains(near)), f64::from(alignment.contains(far)));
-        let class = |kind: &str, properties: &Properties| class_of(kind, Traits::of(properties.all()).class);
-        let mut classes: HashMap<_, _> = match &set.tiles {
-            Tiles::Listed(tiles) => tiles.iter().map(|tile| (tile.id, class(&tile.kind, &tile.properties))).collect(),
-            Tiles::Keyed(tiles) => tiles
-                .iter()
-                .filter_map(|(id, tile)| Some((id.parse().ok()?, class_of(&tile.kind, Vec::new()))))
-                .collect(),
-        };
-        for (&id, properties) in &set.tileproperties {
-            classes.insert(id, class(classes.get(&id).map_or("", String::as_str), properties));
-        }
-        Self { anchor: [share("left", "right"), share("top", "bottom")], name: set.name, classes }
-    }
-}
-
 impl Palettes {
     /// A tile's set, and its id there.
     pub fn find(&self, id: u32) -> Option<(&Palette, u32)> {
@@ -80,14 +44,21 @@ impl Palettes {
         Some((set, (id & ID_BITS) - first))
     }
 
-    pub fn class(&self, id: u32) -> &str {
-        self.find(id).and_then(|(set, id)| set.classes.get(&id)).map_or("", String::as_str)
+    pub fn tile(&self, id: u32) -> Option<&Known> {
+        self.find(id).and_then(|(set, id)| set.tile(id))
     }
 }
 
 impl Linked {
     pub fn new() -> Self {
         Self { sets: HashMap::new(), templates: HashMap::new(), room: MOST_BYTES, warnings: Vec::new() }
+    }
+
+    /// All that were looked for, whether or not they could be read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.sets.keys().chain(self.templates.keys()).cloned());
+        files.sort();
+        files
     }
 
     pub fn palettes(&mut self, sets: impl IntoIterator<Item = TileSet>, folder: &Path) -> Result<Palettes, String> {
@@ -98,8 +69,11 @@ impl Linked {
                 continue;
             };
             if !self.sets.contains_key(&path) {
-                let found =
-                    self.read(&path, tmx::tile_set, "its tiles' classes, properties and alignment are not known")?;
+                let found = self.read(
+                    &path,
+                    tmx::tile_set,
+                    "its tiles' classes, properties, terrains and alignment are not known",
+                )?;
                 self.sets.insert(path.clone(), Rc::new(found.unwrap_or_default().into()));
             }
             all.push((set.firstgid, self.sets[&path].clone()));

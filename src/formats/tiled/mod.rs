@@ -2,6 +2,8 @@
 
 mod document;
 mod linked;
+mod palette;
+mod properties;
 mod read;
 mod tmx;
 mod write;

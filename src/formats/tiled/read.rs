@@ -1,13 +1,13 @@
 //! A Tiled map as a drawing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::document::{Data, Document, Layer, Object, Point};
-use super::linked::{self, Linked, Palettes, class_of};
+use super::linked::{self, Linked, Palettes};
+use super::palette::class_of;
 use super::{TILE_SET, tmx};
-use crate::formats::drawing::{self, Drawing, Form, Likeness, MOST_TILES, Shape, Traits, shortened};
-use crate::formats::number;
+use crate::formats::drawing::{self, Drawing, Form, Likeness, MOST_TILES, Shape, Traits, listed, shortened};
 use crate::model::{Cell, Spot, Terrain};
 
 /// `folder` is where its tile sets and templates are looked for.
@@ -24,15 +24,12 @@ pub fn drawing(text: &str, folder: &Path) -> Result<Drawing, String> {
     if !infinite {
         drawing.resize(width.into(), height.into())?;
     }
-    drawing.ground.free_placement = properties.is_set("free_placement");
-    if let Some(width) = properties.get("road_width") {
-        drawing.ground.road_width =
-            number::parse(&width).map_err(|cause| format!("the map's property road_width: {cause}"))?;
-    }
+    drawing.set_up(&properties.all())?;
     let palettes = linked.palettes(tilesets, folder)?;
     let mut reading = Reading { drawing, linked, palettes, folder, infinite, tiles: 0 };
     layers.iter().try_for_each(|layer| reading.layer(layer, &drawing::Layer::default(), false))?;
     let Reading { mut drawing, linked, .. } = reading;
+    drawing.linked = linked.files();
     drawing.notes.warnings.extend(linked.warnings);
     if infinite {
         crop(&mut drawing, [width, height])?;
@@ -69,6 +66,21 @@ fn crop(drawing: &mut Drawing, stated: [u32; 2]) -> Result<(), String> {
     Ok(())
 }
 
+/// Of an object's box, from its position and before it is turned. One that shows a tile is where Tiled draws that.
+fn corners(size: [Option<f64>; 2], tile: Option<(&Palettes, u32)>) -> [Point; 4] {
+    let (anchor, offset, image) = match tile.map(|(sets, id)| sets.find(id)) {
+        Some(Some((set, id))) => (set.anchor, [set.offset.x, set.offset.y], set.size(id)),
+        Some(None) => ([0.0, 1.0], [0.0; 2], [0.0; 2]),
+        None => Default::default(),
+    };
+    let along = |axis: usize, share: f64| {
+        let length = size[axis].filter(|&own| own != 0.0).unwrap_or(image[axis]);
+        let stretch = if image[axis] > 0.0 { length / image[axis] } else { 1.0 };
+        (share - anchor[axis]) * length + offset[axis] * stretch
+    };
+    Shape::CORNERS.map(|[u, v]| Point { x: along(0, u), y: along(1, v) })
+}
+
 struct Reading<'a> {
     drawing: Drawing,
     linked: Linked,
@@ -82,16 +94,15 @@ impl Reading<'_> {
     fn layer(&mut self, layer: &Layer, group: &drawing::Layer, is_hidden: bool) -> Result<(), String> {
         let (name, side, is_hidden) =
             (shortened(&layer.name), self.drawing.tile_size, is_hidden || layer.visible == Some(false));
-        let clue = format!("{name}, {}", class_of(&layer.class, Traits::of(layer.properties.all()).class));
+        let clue = format!("{name}, {}", class_of(&layer.class, &layer.properties));
         let own = drawing::Layer {
             name: if group.name.is_empty() { name } else { shortened(&format!("{}/{name}", group.name)) },
             clues: group.clues.iter().cloned().chain([clue]).collect(),
             offset: Spot { x: group.offset.x + layer.offsetx / side, y: group.offset.y + layer.offsety / side },
-            order: 0,
+            ..drawing::Layer::default()
         };
         let index = self.drawing.add_layer(own.clone())?;
-        let likeness =
-            Likeness { layer: index, form: Form::Tiles, name: String::new(), class: String::new(), is_hidden };
+        let likeness = Likeness { layer: index, is_hidden, ..Likeness::default() };
         let (ground, mut parts) = (&self.drawing.ground, HashMap::new());
         let whole =
             layer.data.iter().filter(|_| !self.infinite).map(|data| ((0, 0), [ground.width, ground.height], data));
@@ -114,9 +125,13 @@ impl Reading<'_> {
                 let part = match parts.get(&id) {
                     Some(&part) => part,
                     None => {
-                        let class = self.palettes.class(id).to_owned();
-                        let name = if class.is_empty() { format!("tile {id}") } else { String::new() };
-                        *parts.entry(id).or_insert(self.drawing.part(Likeness { name, class, ..likeness.clone() })?)
+                        let mut own = likeness.clone();
+                        if let Some(tile) = self.palettes.tile(id) {
+                            (own.class, own.terrain, own.fringe) =
+                                (tile.class.clone(), tile.terrain.clone(), tile.fringe.clone());
+                        }
+                        own.name = if own.class.is_empty() { format!("tile {id}") } else { String::new() };
+                        *parts.entry(id).or_insert(self.drawing.part(own)?)
                     }
                 };
                 self.drawing.parts[part].cells.push(cell);
@@ -157,19 +172,20 @@ impl Reading<'_> {
             return Ok(());
         };
         let tile = own.gid.map(|id| (&self.palettes, id)).or(base.gid.map(|id| (its_palettes, id)));
-        let [width, height, rotation] =
-            [(own.width, base.width), (own.height, base.height), (own.rotation, base.rotation)]
-                .map(|(own, base)| own.or(base).unwrap_or_default());
-        let anchor = tile.map_or([0.0; 2], |(sets, id)| sets.find(id).map_or([0.0, 1.0], |own| own.0.anchor));
-        let corners = Shape::CORNERS.map(|[u, v]| Point { x: (u - anchor[0]) * width, y: (v - anchor[1]) * height });
+        let rotation = own.rotation.or(base.rotation).unwrap_or_default();
+        let corners = corners([own.width.or(base.width), own.height.or(base.height)], tile);
 
-        let inherited = base.properties.all().filter(|(name, _)| own.properties.get(name).is_none());
-        let Traits { class, unset, number, lane, next } = Traits::of(own.properties.all().chain(inherited));
+        let (mut properties, mut inherited) = (own.properties.all(), base.properties.all());
+        let overridden: HashSet<_> = properties.iter().map(|own| own.name.to_lowercase()).collect();
+        inherited.retain(|own| !overridden.contains(&own.name.to_lowercase()));
+        properties.extend(inherited);
+        let Traits { class, unset, ties } = Traits::of(properties);
         let kind =
             [&own.kind, &base.kind].into_iter().flatten().map(String::as_str).find(|kind| !kind.trim().is_empty());
         let is_maze = class.iter().map(String::as_str).chain(kind).any(|word| word.trim().eq_ignore_ascii_case("maze"));
         let flags = class.into_iter().chain(unset.into_iter().map(|name| format!("not {name}")));
-        let class = class_of(kind.or(tile.map(|(sets, id)| sets.class(id))).unwrap_or_default(), flags.collect());
+        let kind = kind.or(tile.and_then(|(sets, id)| Some(sets.tile(id)?.class.as_str())));
+        let class = listed(kind.map(str::to_owned).into_iter().chain(flags));
         let (form, points) =
             match (own.polyline.as_ref().or(base.polyline.as_ref()), own.polygon.as_ref().or(base.polygon.as_ref())) {
                 (Some(line), _) => (if is_maze { Form::Maze } else { Form::Line }, &line[..]),
@@ -182,15 +198,7 @@ impl Reading<'_> {
             Spot { x: spot.x + offset.x, y: spot.y + offset.y }
         };
         let name = shortened(own.name.as_ref().or(base.name.as_ref()).map_or("", String::as_str));
-        let shape = Shape {
-            name,
-            points: points.iter().map(place).collect(),
-            number,
-            lane,
-            id: own.id.to_string(),
-            next,
-            order: 0,
-        };
+        let shape = Shape { name, points: points.iter().map(place).collect(), ties, id: own.id.to_string(), order: 0 };
         let is_hidden = layer.is_hidden || own.visible.or(base.visible) == Some(false);
         self.drawing.add_shape(Likeness { form, class, is_hidden, ..layer.clone() }, shape)
     }

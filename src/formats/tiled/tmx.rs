@@ -3,9 +3,12 @@
 use std::str::FromStr;
 
 use roxmltree::Node;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::document::{Chunk, Data, Document, Layer, Object, Point, Properties, Template, Tile, TileSet, Tiles};
+use super::document::{
+    Chunk, Data, Document, Layer, Object, Point, Template, Terrain, TerrainSet, TerrainTile, Tile, TileSet, Tiles,
+};
+use super::properties::Properties;
 use crate::formats::xml;
 
 pub fn map(map: Node) -> Result<Document, String> {
@@ -24,16 +27,55 @@ pub fn map(map: Node) -> Result<Document, String> {
 }
 
 pub fn tile_set(node: Node) -> Result<TileSet, String> {
-    let tile =
-        |tile| Ok(Tile { id: get(tile, "id")?, kind: class(tile).unwrap_or_default(), properties: properties(tile) });
+    let inside = |outer, inner| xml::children(node, outer).flat_map(move |own| xml::children(own, inner));
+    let offset = |own| Ok::<_, String>(Point { x: get(own, "x")?, y: get(own, "y")? });
     Ok(TileSet {
         name: get(node, "name")?,
         firstgid: get(node, "firstgid")?,
         source: optional(node, "source")?,
         objectalignment: get(node, "objectalignment")?,
+        tilewidth: get(node, "tilewidth")?,
+        tileheight: get(node, "tileheight")?,
+        tileoffset: xml::children(node, "tileoffset").next().map(offset).transpose()?.unwrap_or_default(),
+        wangsets: inside("wangsets", "wangset").map(terrain_set).collect::<Result<_, _>>()?,
+        terrains: inside("terraintypes", "terrain").map(terrain).collect(),
         tiles: Tiles::Listed(xml::children(node, "tile").map(tile).collect::<Result<_, String>>()?),
         ..TileSet::default()
     })
+}
+
+fn tile(node: Node) -> Result<Tile, String> {
+    let of_image = |name| xml::children(node, "image").next().map_or(Ok(None), |image| optional(image, name));
+    Ok(Tile {
+        id: get(node, "id")?,
+        kind: class(node).unwrap_or_default(),
+        properties: properties(node),
+        terrain: terrain_numbers(node, "terrain"),
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
+        width: optional(node, "width")?,
+        height: optional(node, "height")?,
+    })
+}
+
+fn terrain_set(node: Node) -> Result<TerrainSet, String> {
+    let tile = |own| Ok(TerrainTile { tileid: get(own, "tileid")?, wangid: terrain_numbers(own, "wangid") });
+    Ok(TerrainSet {
+        name: get(node, "name")?,
+        colors: xml::children(node, "wangcolor").map(terrain).collect(),
+        wangtiles: xml::children(node, "wangtile").map(tile).collect::<Result<_, String>>()?,
+    })
+}
+
+fn terrain(node: Node) -> Terrain {
+    let text = |name| node.attribute(name).unwrap_or_default().to_owned();
+    Terrain { name: text("name"), class: text("class"), properties: properties(node) }
+}
+
+/// A corner with no terrain may have no number.
+fn terrain_numbers(node: Node, name: &str) -> Value {
+    let numbers = node.attribute(name).into_iter().flat_map(|list| list.split(','));
+    numbers.take(8).map(|own| own.trim().parse::<u32>().ok()).collect()
 }
 
 pub fn template(node: Node) -> Result<Template, String> {
@@ -48,8 +90,20 @@ fn class(node: Node) -> Option<String> {
 }
 
 fn properties(owner: Node) -> Properties {
-    let all = xml::children(owner, "properties").flat_map(|list| xml::children(list, "property"));
-    Properties(all.map(|own| json!({"name": own.attribute("name"), "value": own.attribute("value")})).collect())
+    Properties(members(owner))
+}
+
+/// The properties of a thing or of a class, or the items of a list, in their JSON form.
+fn members(owner: Node) -> Value {
+    let named = xml::children(owner, "properties").flat_map(|list| xml::children(list, "property"));
+    let member = |own: Node| {
+        let value = match own.attribute("type") {
+            Some("class" | "list") => members(own),
+            _ => own.attribute("value").or(own.text()).into(),
+        };
+        json!({"name": own.attribute("name"), "type": own.attribute("type"), "value": value})
+    };
+    named.chain(xml::children(owner, "item")).map(member).collect()
 }
 
 fn optional<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, String> {

@@ -1,17 +1,21 @@
 //! A map as an editor of maps holds it: layers of tiles and shapes, with nothing yet taken for a road or a slot.
 
+mod traits;
+
 use std::collections::HashMap;
+use std::path::PathBuf;
+
+pub use traits::{BACKWARD, Link, ONWARD, Property, Ties, Traits};
 
 use super::notes::{Notes, quoted};
-use super::words::{is_among, squash, words};
+use super::number;
+use super::words::{squash, words};
 use crate::model::{Cell, Map, Spot, limits};
 
 /// In all the layers of one map.
 pub const MOST_TILES: usize = 1 << 24;
 const MOST_POINTS: usize = 400_000;
 const MOST_PARTS: usize = 50_000;
-/// Of one tile, object or layer.
-const MOST_PROPERTIES: usize = 64;
 /// Characters of a name that are kept.
 const LONGEST_NAME: usize = 200;
 
@@ -26,12 +30,14 @@ pub struct Drawing {
     /// The file's levels, if it has several, and which of them this is.
     pub levels: Vec<String>,
     pub level: String,
+    /// The other files that the map needs, even those that are missing: tile sets, templates and an LDtk level's own.
+    pub linked: Vec<PathBuf>,
     index: HashMap<Likeness, usize>,
     points: usize,
     added: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Layer {
     /// With its groups', as in `Logic/Slots`.
     pub name: String,
@@ -39,12 +45,21 @@ pub struct Layer {
     pub clues: Vec<String>,
     /// Of its tiles, in tiles.
     pub offset: Spot,
+    /// How many of the map's tiles one of its own is across; at least 1.
+    pub scale: f64,
     /// Its place among the layers and the shapes of the file.
     pub order: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+impl Default for Layer {
+    fn default() -> Self {
+        Self { name: String::new(), clues: Vec::new(), offset: Spot::default(), scale: 1.0, order: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Form {
+    #[default]
     Tiles,
     Line,
     /// A line that enemies follow by a shortest route.
@@ -57,7 +72,7 @@ pub enum Form {
 }
 
 /// What the members of a part have in common.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Likeness {
     pub layer: usize,
     pub form: Form,
@@ -65,6 +80,9 @@ pub struct Likeness {
     pub name: String,
     /// With the flags that are set, and those of its tile or template.
     pub class: String,
+    /// Of a tile: the terrains that cover all of it, and those that cover only some.
+    pub terrain: String,
+    pub fringe: String,
     pub is_hidden: bool,
 }
 
@@ -80,13 +98,9 @@ pub struct Shape {
     pub name: String,
     /// A box has its [`Self::CORNERS`].
     pub points: Vec<Spot>,
-    /// Its place along a road, if a property gives one.
-    pub number: Option<f64>,
-    /// Its road, if a property names one.
-    pub lane: String,
-    /// Its own id in the file, and that of the shape that it leads to.
+    pub ties: Ties,
+    /// Its own in the file.
     pub id: String,
-    pub next: Option<String>,
     pub order: usize,
 }
 
@@ -104,6 +118,17 @@ pub fn shortened(name: &str) -> String {
     format!("{:.LONGEST_NAME$}", name.trim())
 }
 
+/// One thing's several names, each once, with commas between them.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut all = Vec::new();
+    for names in names {
+        for name in names.as_ref().split(", ").map(shortened).filter(|name| !name.is_empty()) {
+            all.extend((all.len() < LONGEST_NAME && !all.contains(&name)).then_some(name));
+        }
+    }
+    shortened(&all.join(", "))
+}
+
 /// To a ten-thousandth of a tile, which takes out the noise of dividing pixels.
 pub fn exact(spot: Spot) -> Spot {
     [spot.x, spot.y].map(|tiles| (tiles * 1e4).round() / 1e4 + 0.0).into()
@@ -114,8 +139,20 @@ impl Drawing {
         if !(1.0..=1e5).contains(&tile_size) {
             return Err(format!("its tiles are {tile_size} pixels wide, but they run from 1 to the limit of 100000"));
         }
-        let (layers, parts, notes, levels, level, index) = Default::default();
-        Ok(Self { ground: Map::bare(1, 1), tile_size, layers, parts, notes, levels, level, index, points: 0, added: 0 })
+        let (layers, parts, notes, levels, level, linked, index) = Default::default();
+        Ok(Self {
+            ground: Map::bare(1, 1),
+            tile_size,
+            layers,
+            parts,
+            notes,
+            levels,
+            level,
+            linked,
+            index,
+            points: 0,
+            added: 0,
+        })
     }
 
     pub fn resize(&mut self, width: i64, height: i64) -> Result<(), String> {
@@ -123,6 +160,26 @@ impl Drawing {
             return Err(format!("it is {width}x{height}, but a side runs from 1 to the limit of {}", limits::MAP_SIDE));
         }
         (self.ground.width, self.ground.height) = (width as u32, height as u32);
+        Ok(())
+    }
+
+    /// From the map's own properties.
+    pub fn set_up(&mut self, properties: &[Property]) -> Result<(), String> {
+        const SETTINGS: [&str; 2] = ["free_placement", "road_width"];
+        for property in properties {
+            let name = shortened(&property.name);
+            let slips = SETTINGS.map(|known| strsim::osa_distance(&squash(&name), &squash(known)));
+            match slips {
+                [0, _] => self.ground.free_placement = property.is_set(),
+                [_, 0] => {
+                    self.ground.road_width =
+                        number::parse(&property.value).map_err(|cause| format!("the map's property {name}: {cause}"))?
+                }
+                _ => self.notes.warnings.extend(SETTINGS.iter().zip(slips).find(|own| own.1 <= 2).map(|(known, _)| {
+                    format!("Left out the map's property \"{name}\". Is it meant to be \"{known}\"?")
+                })),
+            }
+        }
         Ok(())
     }
 
@@ -167,9 +224,16 @@ impl Drawing {
     }
 
     /// The centres of a part's tiles.
-    pub fn spots<'a>(&self, part: &'a Part) -> impl Iterator<Item = Spot> + use<'a> {
-        let offset = self.layers[part.likeness.layer].offset;
-        part.cells.iter().map(move |&(x, y)| exact([f64::from(x) + offset.x, f64::from(y) + offset.y].into()))
+    pub fn spots(&self, part: &Part) -> impl Iterator<Item = Spot> {
+        let layer = &self.layers[part.likeness.layer];
+        part.cells.iter().map(|&cell| layer.place(cell.into()))
+    }
+
+    /// The centres of the map's tiles under one of a part's, which may be on a coarser grid.
+    pub fn tiles_under(&self, part: &Part, centre: Spot) -> impl Iterator<Item = Spot> + use<> {
+        let across = self.layers[part.likeness.layer].scale.round().min(limits::MAP_SIDE.into()) as u32;
+        let shift = move |index: u32| f64::from(index) - f64::from(across - 1) / 2.0;
+        (0..across * across).map(move |at| [centre.x + shift(at % across), centre.y + shift(at / across)].into())
     }
 
     /// `layer/label`.
@@ -182,6 +246,14 @@ impl Drawing {
         let mut layers = Vec::from_iter(self.parts.iter().map(|part| &self.layers[part.likeness.layer].name));
         layers.dedup();
         quoted(layers)
+    }
+}
+
+impl Layer {
+    /// From its own grid to the map's.
+    pub fn place(&self, spot: Spot) -> Spot {
+        let scaled = |cells: f64| cells * self.scale + (self.scale - 1.0) / 2.0;
+        exact([scaled(spot.x) + self.offset.x, scaled(spot.y) + self.offset.y].into())
     }
 }
 
@@ -204,7 +276,7 @@ impl Shape {
 
     /// By a property, or else by the number in its name.
     pub fn place_in_line(&self) -> Option<f64> {
-        self.number.or(split_number(&self.name).1)
+        self.ties.number.or(split_number(&self.name).1)
     }
 
     pub fn centre(&self) -> Spot {
@@ -251,48 +323,5 @@ impl Shape {
             columns.sort_unstable();
             Vec::from_iter(columns.chunks_exact(2).flat_map(|ends| ends[0]..ends[1]).map(|column| (column, row)))
         })
-    }
-}
-
-/// What a map editor's custom properties say of a thing.
-#[derive(Default)]
-pub struct Traits {
-    /// Flags that are set, and the values of properties such as `type`.
-    pub class: Vec<String>,
-    /// Flags that are not set.
-    pub unset: Vec<String>,
-    pub number: Option<f64>,
-    pub lane: String,
-    pub next: Option<String>,
-}
-
-impl Traits {
-    /// From names and values as text.
-    pub fn of<'a>(properties: impl Iterator<Item = (&'a str, String)>) -> Self {
-        let mut traits = Self::default();
-        for (name, value) in properties.take(MOST_PROPERTIES).map(|(name, value)| (shortened(name), shortened(&value)))
-        {
-            let (key, word) = (squash(&name), value.to_lowercase());
-            match word.parse::<f64>() {
-                Ok(number) if is_among(&key, "order index idx number n sequence seq step waypoint") => {
-                    traits.number = Some(number)
-                }
-                _ if is_among(&key, "next nextwaypoint nextnode nextpoint") => traits.next = Some(value),
-                _ if is_among(&key, "type kind class role tag terrain category tiletype") => traits.class.push(value),
-                _ if is_among(&word, "true yes") => traits.class.push(name),
-                _ if is_among(&word, "false no") => traits.unset.push(name),
-                _ => {
-                    if is_among(&key, "path lane route road pathid") {
-                        traits.lane = value;
-                    }
-                    match word.as_str() {
-                        "1" | "" => traits.class.push(name),
-                        "0" => traits.unset.push(name),
-                        _ => {}
-                    }
-                }
-            }
-        }
-        traits
     }
 }
