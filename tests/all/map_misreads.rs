@@ -122,6 +122,21 @@ fn clean_maps_and_our_own_give_no_warning() {
 }
 
 #[test]
+fn our_terrain_survives_a_new_name_for_its_layer() {
+    let folder = Folder::new();
+    folder.run("export preset:outpost --out ours.tmx");
+    let terrain = import(&folder, "map", "ours.tmx", &[]).1["levels"][0]["map"]["terrain"].take();
+    assert!(terrain[0].is_string());
+    assert_map(&folder.text("ours.tmx").replace("\"terrain\"", "\"Boden\""), &[], json!({"terrain": terrain}));
+}
+
+#[test]
+fn a_file_that_is_neither_xml_nor_json_is_not_called_broken_xml() {
+    assert_map(" ", &[], json!({"refused": "it is empty"}));
+    assert_map("// level 1\n{}", &[], json!({"refused": "it starts with \"/\""}));
+}
+
+#[test]
 fn a_choice_for_a_layer_that_is_gone_is_warned_of() {
     let text = |name| map(6, 4, &(objects(name, r#"<object x="45" y="35"/>"#) + LINE + SLOT));
     let folder = Folder::with("map.tmx", text("Stones"));

@@ -30,10 +30,11 @@ pub struct Linked {
 
 /// XML or JSON, whatever the file is called.
 pub fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(Node) -> Result<T, String>) -> Result<T, String> {
-    if text.trim_start().starts_with('{') {
-        project_file::from_json(text)
-    } else {
-        from_xml(xml::parse(text)?.root_element())
+    match text.trim_start().chars().next() {
+        None => Err("it is empty".to_owned()),
+        Some('<') => from_xml(xml::parse(text)?.root_element()),
+        Some('{') => project_file::from_json(text),
+        Some(other) => Err(format!("it starts with \"{other}\", but Tiled's XML starts with < and its JSON with {{")),
     }
 }
 

@@ -104,6 +104,8 @@ impl Reading<'_> {
         let index = self.drawing.add_layer(own.clone())?;
         let likeness = Likeness { layer: index, is_hidden, ..Likeness::default() };
         let (ground, mut parts) = (&self.drawing.ground, HashMap::new());
+        // Our terrain is the lowest layer, whatever it has been renamed to.
+        let is_terrain = index == 0 || layer.name.eq_ignore_ascii_case("terrain");
         let whole =
             layer.data.iter().filter(|_| !self.infinite).map(|data| ((0, 0), [ground.width, ground.height], data));
         let chunks = layer
@@ -115,11 +117,10 @@ impl Reading<'_> {
                 .tiles(corner, size, data, &layer.compression)
                 .map_err(|cause| format!("layer \"{}\": {cause}", own.name))?;
             for (cell, id) in tiles {
-                let ours = self.palettes.find(id).filter(|(set, _)| layer.name == "terrain" && set.name == TILE_SET);
-                if let Some((_, kind)) = ours.filter(|_| self.drawing.ground.contains(cell.into())) {
-                    self.drawing
-                        .ground
-                        .set_terrain(cell.into(), Terrain::ALL.get(kind as usize).copied().unwrap_or_default());
+                let ours = self.palettes.find(id).filter(|(set, _)| is_terrain && set.name == TILE_SET);
+                let terrain = ours.and_then(|(_, kind)| Terrain::ALL.get(kind as usize));
+                if let Some(&terrain) = terrain.filter(|_| self.drawing.ground.contains(cell.into())) {
+                    self.drawing.ground.set_terrain(cell.into(), terrain);
                     continue;
                 }
                 let part = match parts.get(&id) {
