@@ -10,7 +10,7 @@ use super::{Verdict, output};
 use crate::expert::Effort;
 use crate::formats::{FileError, run_file};
 use crate::model::{Level, Player};
-use crate::runs::{Age, Calibration, Finding, LevelRuns, Study, calibrate};
+use crate::runs::{Age, Calibration, LevelRuns, Study, calibrate};
 use crate::workflow::{Failure, Opened};
 
 /// Runs that differ from our replay are counted, and this many of them are named.
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         if let Some(crowd) = found.result() {
             opened.project.levels[runs.level].player = Player::Crowd(crowd.clone());
         }
-        if found.finding() == Finding::RulesDiffer {
+        if found.rules_differ {
             output::message(format_args!(
                 "warning: level \"{}\": our rules differ from the game's, so its crowd is kept",
                 stage.level.id

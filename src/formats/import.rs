@@ -32,7 +32,7 @@ impl Contents {
     pub fn linked(&self) -> &[PathBuf] {
         match self {
             Self::Tables(_) => &[],
-            Self::Map(_drawing) => &[], // LINKED
+            Self::Map(drawing) => &drawing.linked,
         }
     }
 }

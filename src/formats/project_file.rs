@@ -73,6 +73,21 @@ pub(super) fn check_header(text: &str, format: &str, newest: u32) -> Result<(), 
 
 /// An error gives the path to the value, the cause, and the line and column.
 pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    match as_written(text) {
+        // Godot writes whole numbers with a point, which our layout leaves out.
+        Err(cause) if cause.contains(".0`, expected a whole number") => {
+            as_written(&json::to_text(&as_written::<serde_json::Value>(text)?)).map_err(without_the_line)
+        }
+        other => other,
+    }
+}
+
+/// For a fault in text that we have laid out anew.
+pub(super) fn without_the_line(cause: String) -> String {
+    cause.rsplit_once(" at line ").map_or(&*cause, |parts| parts.0).to_owned()
+}
+
+fn as_written<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         let cause = in_plain_words(error.inner());

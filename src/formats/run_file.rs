@@ -98,15 +98,14 @@ impl Reader {
     pub fn parse(&mut self, text: &str) -> Result<Recording, String> {
         let mut value: Value = project_file::from_json(text)?;
         let played = value.as_object_mut().and_then(|fields| fields.shift_remove("played"));
-        // Godot and Python write whole numbers with a point, which our layout leaves out.
-        let text = json::to_text(&value);
-        let without_the_line = |cause: String| cause.rsplit_once(" at line ").map_or(&*cause, |own| own.0).to_owned();
-        project_file::check_header(&text, RUN_FORMAT, RUN_VERSION).map_err(without_the_line)?;
-        let mut recording: Recording = project_file::from_json(&text).map_err(without_the_line)?;
+        let text = value.to_string();
+        project_file::check_header(&text, RUN_FORMAT, RUN_VERSION).map_err(project_file::without_the_line)?;
+        let mut recording: Recording = project_file::from_json(&text).map_err(project_file::without_the_line)?;
         check(&recording)?;
         if let Some(played) = played.filter(|own| !own.is_null()) {
             let level = self.level(played.to_string());
-            recording.played = Some(level.map_err(|cause| format!("played: {}", without_the_line(cause)))?);
+            recording.played =
+                Some(level.map_err(|cause| format!("played: {}", project_file::without_the_line(cause)))?);
         }
         Ok(recording)
     }

@@ -37,6 +37,8 @@ pub struct Calibration {
     /// Of those: the runs of versions that the level no longer is, and those that do not replay as they were recorded.
     pub older: usize,
     pub differing: usize,
+    /// Most of those that say what was built do not.
+    pub rules_differ: bool,
     /// Runs whose waves are unknown, or of a version that few others played.
     pub unused: usize,
     pub before: Crowd,
@@ -79,7 +81,7 @@ type Medians = Vec<Vec<f64>>;
 impl Calibration {
     pub fn finding(&self) -> Finding {
         match self.errors.filter(|_| self.people >= LEAST_TO_TELL) {
-            _ if 2 * self.differing > self.runs => Finding::RulesDiffer,
+            _ if self.rules_differ => Finding::RulesDiffer,
             None => Finding::TooFew,
             Some(own) if own.gain[0] > 0.0 && own.after < (1.0 - LEAST_GAIN) * own.before => Finding::Better,
             Some(own) if own.gain[1] < 0.0 => Finding::Worse,
@@ -153,7 +155,9 @@ impl Calibration {
 pub fn calibrate(stage: &Stage, runs: &LevelRuns, watch: Watch) -> Result<Calibration, Halt> {
     let versions = Vec::from_iter(runs.versions.iter().filter(|own| own.age != Age::Unknown).take(VERSIONS_READ));
     let entries = entries_of(&versions);
+    let built = Vec::from_iter(entries.iter().filter(|entry| !entry.run.file.recording.builds.is_empty()));
     let mut calibration = Calibration {
+        rules_differ: 2 * built.iter().filter(|entry| entry.run.difference.is_some()).count() > built.len(),
         metric: stage.level.metric,
         runs: entries.len(),
         people: BTreeSet::from_iter(entries.iter().map(|own| own.person)).len(),
@@ -164,7 +168,7 @@ pub fn calibrate(stage: &Stage, runs: &LevelRuns, watch: Watch) -> Result<Calibr
         after: None,
         errors: None,
     };
-    if calibration.people < LEAST_TO_FIT || calibration.finding() == Finding::RulesDiffer {
+    if calibration.people < LEAST_TO_FIT || calibration.rules_differ {
         return Ok(calibration);
     }
 

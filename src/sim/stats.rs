@@ -186,7 +186,7 @@ impl EnemyStats {
             regen: Hp::from_points(enemy.regen / 60.0),
             heal: Hp::from_points(enemy.heal),
             heal_range: Distance::from_tiles(enemy.heal_range),
-            heal_interval: Interval::from_seconds(enemy.heal_interval),
+            heal_interval: Interval::as_typed(enemy.heal_interval),
             heal_immune: enemy.heal_immune,
             splits: splits.map(|split| (kind_of(&split.enemy), split.count)).collect(),
             swarm: enemy.swarm,
@@ -197,7 +197,7 @@ impl EnemyStats {
             attack: enemy.is_armed().then(|| Attack {
                 prey: enemy.attack_targets,
                 damage: Hp::from_points(enemy.attack_damage),
-                interval: Interval::from_seconds(enemy.attack_interval),
+                interval: Interval::as_typed(enemy.attack_interval),
                 range: Distance::from_tiles(enemy.attack_range),
                 pause: Ticks::from_seconds(enemy.attack_pause),
                 disable: Ticks::from_seconds(enemy.disable_time),
@@ -231,7 +231,7 @@ impl TowerStats {
         troop: Option<TroopKind>,
     ) -> Self {
         let least_step = Distance((tower.projectile_speed > 0.0).into());
-        let interval = Interval::from_seconds(tower.interval);
+        let interval = Interval::as_typed(tower.interval);
         let effects = Effect::all_of(tower);
         Self {
             id: tower.id.clone(),

@@ -104,6 +104,12 @@ impl Ticks {
 impl Interval {
     pub const TICK: Self = Self(1_000);
 
+    /// Whole ticks, if it is that to four decimals: 0.6667 s is how 40 ticks are written.
+    pub fn as_typed(seconds: f64) -> Self {
+        let whole = Ticks::from_seconds(seconds);
+        if (whole.seconds() - seconds).abs() < 0.000_05 { Self::TICK * whole } else { Self::from_seconds(seconds) }
+    }
+
     /// To the nearest tick. It may not be below minus half a tick.
     #[inline]
     pub fn ticks(self) -> Ticks {

@@ -70,8 +70,8 @@ fn bad_values() {
 #[test]
 fn a_newer_version_is_named_before_its_unknown_fields() {
     assert_refused(
-        r#"{"novelty": 1, "format": "wavewright-project", "version": 2}"#,
-        &["version is 2", "newer Wavewright"],
+        r#"{"novelty": 1, "format": "wavewright-project", "version": 3}"#,
+        &["version is 3", "newer Wavewright"],
     );
 }
 
@@ -87,7 +87,7 @@ fn a_byte_order_mark_and_utf16_read_like_the_plain_file() {
 #[test]
 fn unused_rules_are_left_out_of_a_saved_file() {
     let saved: Value = serde_json::from_str(&project_file::to_text(&fixture("published.json"))).unwrap();
-    assert_eq!(saved, fixture_json("published.json"));
+    assert_eq!(saved, crate::support::merged(fixture_json("published.json"), &serde_json::json!({"version": 2})));
 }
 
 #[test]
@@ -97,4 +97,14 @@ fn presets_have_no_problems_and_survive_a_round_trip() {
         assert_eq!(project.problems().is_empty(), preset.name != "blank");
         assert_eq!(project_file::parse(&project_file::to_text(&project)).unwrap(), project);
     }
+}
+
+#[test]
+fn whole_numbers_may_be_written_with_a_point() {
+    let text = project_file::to_text(&fixture("published.json"));
+    let pointed = text.replace("\"version\": 2", "\"version\": 2.0").replace("\"lives\": 40", "\"lives\": 40.0");
+    assert!(pointed.len() > text.len() + 2);
+    assert_eq!(project_file::parse(&pointed), Ok(fixture("published.json")));
+    let error = project_file::parse(&pointed.replacen("40.0", "40.5", 1)).unwrap_err();
+    assert!(error.contains("levels[0].lives") && error.contains("whole number"), "{error}");
 }

@@ -176,7 +176,7 @@ fn the_command_saves_suggested_prices_and_nothing_else() {
     let folder = Folder::saved(&three_guns(json!({"cost": 1200}), json!({})));
     let ran = folder.run("balance in.json --suggest --out out.json");
     assert!(ran.status == 0 && ran.stdout.contains("b is never worth buying"), "{}{}", ran.stdout, ran.stderr);
-    let (mut before, after) = (folder.json("in.json"), folder.json("out.json"));
+    let (mut before, after) = (folder.json("in.json"), folder.project_json("out.json"));
     assert!(after["towers"][1]["cost"].as_f64() < Some(30.0) && before["towers"][1]["cost"] == 1200);
     (0..3).for_each(|row| before["towers"][row]["cost"] = after["towers"][row]["cost"].clone());
     assert_eq!(before, after);

@@ -35,7 +35,7 @@ fn damage_is_uniform_within_its_spread() {
 }
 
 #[test]
-fn a_cooldown_is_uniform_within_its_spread_and_at_least_a_tick() {
+fn a_cooldown_is_uniform_within_its_spread() {
     let gaps = |share: f64| {
         spread(
             barrage(json!({}), json!({"interval_spread": share}))
@@ -46,7 +46,8 @@ fn a_cooldown_is_uniform_within_its_spread_and_at_least_a_tick() {
     };
     let [least, mean, most] = gaps(0.5);
     assert!(least == 15.0 && (mean - 30.0).abs() < 0.6 && most == 45.0, "{least}, {mean}, {most}");
-    assert_eq!(gaps(1.0)[0], 1.0);
+    let [least, mean, _] = gaps(1.0);
+    assert!(least == 0.0 && (mean - 30.0).abs() < 1.2, "{least}, {mean}");
 }
 
 #[test]

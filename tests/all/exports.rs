@@ -95,3 +95,15 @@ fn no_cell_is_a_formula_under_any_separator_and_each_is_read_back() {
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     assert_eq!(folder.json("back.json")["enemies"], folder.json("in.json")["enemies"]);
 }
+
+#[test]
+fn a_table_of_waves_keeps_their_rules_and_comes_back_without_a_warning() {
+    let groups = json!([{"enemy": "e", "count": 4}]);
+    let waves = json!([{"target": 1, "groups": groups, "size": [3, 9], "duration": [2.5, 30]}, {"target": 2, "groups": groups}]);
+    let folder = Folder::saved(&straight(json!([{}]), json!([{}]), json!({"waves": waves})));
+    folder.put("bare.json", json!(straight(json!([{}]), json!([{}]), json!({}))).to_string());
+    folder.run("export in.json --out waves.csv");
+    let ran = folder.run("import bare.json --waves waves.csv --out back.json");
+    assert!(ran.status == 0 && !ran.stderr.contains("warning"), "{}", ran.stderr);
+    assert_eq!(folder.json("back.json")["levels"], folder.json("in.json")["levels"]);
+}

@@ -141,7 +141,7 @@ fn csv_and_both_workbooks_give_one_project_that_generates() {
             "import preset:blank --enemies {enemies} --towers {towers} --curve {curve} --map forest.tmx --out {out}"
         ));
         assert!(ran.status == 0 && ran.stderr.contains("\"Sprite\""), "{}", ran.stderr);
-        folder.json(out)
+        folder.project_json(out)
     };
     let project = run(["enemies.csv", "towers.csv", "curve.csv"], "csv.json");
     assert_eq!(

@@ -74,7 +74,9 @@ fn every_command_that_writes_is_guarded_and_a_report_replaces_a_report() {
             && folder.text("map-tiles.png") == before
             && !folder.path("map.tmx").exists()
     );
-    folder.run("import preset:blank --enemies enemies.csv --towers towers.csv --map forest.tmx --out game.json");
+    folder.run(
+        "import preset:blank --tile-size 32 --enemies enemies.csv --towers towers.csv --map forest.tmx --out game.json",
+    );
     assert_eq!([0; 2].map(|_| folder.run("export game.json --out report.html").status), [0, 0]);
     folder.put("report.html", "<!doctype html>\n<p>Ours?");
     assert_eq!(folder.run("export game.json --out report.html").status, 2);
@@ -166,7 +168,7 @@ fn a_map_or_a_report_is_still_ours_after_git_on_windows_changes_its_line_ends() 
 fn a_project_is_replaced_only_by_its_own_input_and_only_until_it_is_worked_on() {
     let folder = Folder::with_samples();
     let classic = include_str!("../../presets/classic.json");
-    let import = "import preset:blank --enemies enemies.csv --towers towers.csv --out game.json";
+    let import = "import preset:blank --tile-size 32 --enemies enemies.csv --towers towers.csv --out game.json";
     let generate = "generate preset:classic --level three --candidates 1 --out game.json";
     let refuses = |command: &str| {
         let (before, ran) = (folder.text("game.json"), folder.run(command));
@@ -177,7 +179,7 @@ fn a_project_is_replaced_only_by_its_own_input_and_only_until_it_is_worked_on() 
 
     assert_eq!(folder.run(&format!("{import} --force")).status, 0);
     assert_eq!(folder.run(import).status, 0, "the same command again is one step");
-    assert!(refuses(generate) && refuses("import preset:blank --enemies enemies.csv --out game.json"));
+    assert!(refuses(generate) && refuses("import preset:blank --tile-size 32 --enemies enemies.csv --out game.json"));
 
     let elsewhere = Folder::with_samples();
     elsewhere.put("game.json", folder.text("game.json"));
@@ -226,7 +228,7 @@ fn an_export_that_was_edited_in_its_own_layout_is_kept() {
 #[test]
 fn imports_into_one_project_at_once_all_arrive() {
     let folder = Folder::new();
-    let names = ["a", "b", "c", "d"];
+    let names = ["ant", "bee", "cat", "dog"];
     names.iter().for_each(|id| folder.put(&format!("{id}.csv"), format!("id,hp,speed,reward\n{id},5,1,1\n")));
     for _ in 0..8 {
         folder.put("game.json", include_str!("../../presets/classic.json"));
@@ -249,7 +251,7 @@ fn json_is_not_written_under_the_name_of_another_format() {
         "export preset:classic --out x.xlsx",
         "export preset:classic --out x.ODS",
         "generate preset:classic --export x.csv",
-        "map preset:classic --out x.tmx",
+        "map preset:classic --level three --size 9x7 --road 9..20 --out x.tmx",
     ] {
         let ran = folder.run(command);
         assert!(ran.status == 2 && ran.stderr.contains("is JSON, not"), "{command}: {}", ran.stderr);
@@ -281,7 +283,7 @@ fn what_was_chosen_for_one_file_is_not_used_for_its_namesake() {
         assert_eq!(ran.status, 0, "{}", ran.stderr);
         Vec::from_iter(project_file::load(&folder.path("game.json")).unwrap().towers.iter().map(|tower| tower.range))
     };
-    assert_eq!(import("preset:blank", "--towers a/towers.csv --tile-size 32 --unit range=px"), [3.0]);
+    assert_eq!(import("preset:blank", "--towers a/towers.csv --tile-size 32 --column range=range:px"), [3.0]);
     assert_eq!(import("game.json", "--towers b/towers.csv"), [3.0, 3.0]);
     folder.put("a/towers.csv", "id,damage,interval,range,cost\na,5,1,128,10\n");
     assert_eq!(import("game.json", "--towers a/towers.csv"), [4.0, 3.0]);

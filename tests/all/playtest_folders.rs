@@ -75,7 +75,11 @@ fn a_playlist_keeps_names_and_scenery_and_none_of_the_aims() {
     let versions = project.versions();
     let (first, hard) = (versions[0].clone(), versions[versions.len() - 1].clone());
     assert_eq!((versions.len(), hard.name.as_str(), hard.waves), (5, "River outpost, hard", WavesOf::Difficulty(1)));
-    let blind = Playlist::comparing(&project, &[first, hard]).unwrap();
+    assert!(Playlist::comparing(&project, &[first.clone(), hard.clone()]).is_err(), "they were never found");
+    let mut found = project.clone();
+    found.levels[0].difficulties[0].waves.clone_from(&own.candidates[0].waves);
+    found.levels[0].variants_basis = found.basis_of_variants(own);
+    let blind = Playlist::comparing(&found, &[first, hard]).unwrap();
     assert!(blind.entries.iter().all(|entry| entry.level.id == own.id && entry.level.name.is_empty()));
     assert!(blind.entries[1].level.uses(&own.candidates[1]));
 }

@@ -175,6 +175,13 @@ impl Folder {
         serde_json::from_str(&self.text(name)).unwrap()
     }
 
+    /// Without its fingerprint, which also tells what it was made from.
+    pub fn project_json(&self, name: &str) -> Value {
+        let mut project = self.json(name);
+        project.as_object_mut().unwrap().shift_remove("fingerprint");
+        project
+    }
+
     pub fn file_count(&self) -> usize {
         std::fs::read_dir(self.0.path()).unwrap().count()
     }

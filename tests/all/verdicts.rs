@@ -75,7 +75,10 @@ fn a_curve_that_costs_every_life_is_warned_of() {
 
 #[test]
 fn a_missed_clear_rate_fails_the_check_though_no_wave_is_off() {
-    let folder = Folder::with("in.json", fixture_json("clear-rate-missed.json").to_string());
+    let mut project = fixture_json("clear-rate-missed.json");
+    let level = project["levels"][0].as_object_mut().unwrap();
+    level.retain(|key, _| !["difficulties", "pool_size", "endless"].contains(&key.as_str()));
+    let folder = Folder::with("in.json", project.to_string());
     let ran = folder.run("check in.json");
     let misses = Vec::from_iter(ran.stderr.lines().filter(|line| line.starts_with("missed")));
     assert!(ran.status == 1 && misses.len() == 1 && misses[0].contains("where 20% should"), "{}", ran.stderr);

@@ -260,6 +260,7 @@ impl Kind {
         }
         if self.is_of_waves() {
             fields.extend(all(&super::intent::KEYS, Holds::Text).chain([("keep_groups", Holds::Flag)]));
+            fields.extend(super::whole_wave::RULES.map(|rule| (rule.0, Holds::Json)));
         }
         fields
     }

@@ -13,6 +13,8 @@ use crate::formats::notes::Notes;
 use crate::model::{Enemy, Group};
 
 const KEYS: [&str; 6] = ["target", "hp_scale", "delay", "bonus", "locked", "keep_groups"];
+/// Columns, and the wave's fields that they hold. Games' own tables use the fields' names for other things.
+pub const RULES: [(&str, &str); 2] = [("size_rule", "size"), ("duration_rule", "duration")];
 const NAMED_WAVES: usize = 12;
 
 /// Those of one wave.
@@ -34,6 +36,12 @@ pub struct Doubts {
 
 impl Rows<'_> {
     pub fn set(&self, reader: &Reader, wave: &mut Value, doubts: &mut Doubts) -> Result<(), String> {
+        for (key, field) in RULES.into_iter().filter(|rule| reader.has(rule.0)) {
+            match self.records.iter().filter_map(|record| record.get(key)).find(|value| !value.is_null()) {
+                Some(span) => wave[field] = span.clone(),
+                None => clear(wave, field),
+            }
+        }
         for key in KEYS.into_iter().filter(|key| reader.has(key)) {
             let said = || self.records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
             let Some((first, value)) = said().find(|own| !own.1.is_null()) else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::columns::Holds;
-use super::{Kind, guard, intent};
+use super::{Kind, guard, intent, whole_wave};
 use crate::model::{Level, Project, Unit};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -58,7 +58,8 @@ fn wave_rows(level: &Level, kind: Kind, waves: &Range<usize>) -> Vec<Value> {
     let mut rows = Vec::new();
     for (wave, number) in level.waves.iter().zip(1_usize..).take(waves.end).skip(waves.start) {
         let groups = Vec::from_iter(wave.groups.iter().filter(|_| kind == Kind::Waves).map(|group| json!(group)));
-        let (own, said) = (json!(wave), intent::cells(level, number - 1));
+        let (own, mut said) = (json!(wave), intent::cells(level, number - 1));
+        said.extend(whole_wave::RULES.map(|(key, field)| (key, own[field].clone())));
         let own = Vec::from_iter(own.as_object().into_iter().flatten().filter(|own| !own.1.is_array()));
         for mut row in if groups.is_empty() { vec![json!({})] } else { groups } {
             own.iter().for_each(|&(key, value)| row[key] = value.clone());

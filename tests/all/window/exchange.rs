@@ -132,3 +132,18 @@ fn waves_are_fitted_to_the_designers_game_whose_command_stays_out_of_the_project
     window.settle();
     assert_eq!(window.measured(), window.editor().reading().unwrap().simulated);
 }
+
+#[test]
+fn import_again_reads_a_map_whose_tile_set_has_changed() {
+    let mut window = Window::on("preset:blank");
+    for name in ["external_tileset.tmx", "things.tsx"] {
+        window.folder.put(name, std::fs::read(fixture_path(&format!("imports/{name}"))).unwrap());
+    }
+    window.drop_file("external_tileset.tmx");
+    window.click(&["Import"]);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
+    assert!(window.shows("No file has changed"));
+    window.folder.put("things.tsx", window.folder.text("things.tsx") + "\n");
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
+    assert!(window.shows("Imported external_tileset.tmx again"));
+}
