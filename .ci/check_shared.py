@@ -29,7 +29,8 @@ def main(shared: Path) -> None:
         assert error <= 1.5
     exact = [(f"examples/{name}", 0.06) for name in ["clock", "maze"]]
     real = [(f"real-game/{name}", 0.2) for name in ["timed-waves", "timed-builds", "mazes"]]
-    for project, most in exact + real:
+    unseen = [("real-game/pumpi/project", 0.45), ("real-game/oldj/project", 3.0)]
+    for project, most in exact + real + unseen:
         errors, targets = errors_and_targets(shared / f"{project}.json")
         print(f"{project}.json: off by {sum(errors) / sum(targets):.1%} of the targets")
         assert sum(errors) <= most * sum(targets)
