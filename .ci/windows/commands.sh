@@ -37,7 +37,7 @@ grep -qF 'saves\waves.json: cannot be written: another program has it open' err.
 diff -r before saves
 ours 0 "${again[@]}" &
 # Its temporary file shows that it is waiting.
-wait_for compgen -G 'saves/.tmp*' >/dev/null
+wait_for compgen -G 'saves/*.wavewright-part' >/dev/null
 kill "$holder"
 wait $!
 fails cmp -s before/game.json saves/game.json

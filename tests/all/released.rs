@@ -23,7 +23,7 @@ fn is_as_released(preset: &str) {
     let mut export = folder.json("out.json");
     export.as_object_mut().unwrap().shift_remove("fingerprint").unwrap();
     let before: serde_json::Value = serde_json::from_str(&released("export.json")).unwrap();
-    assert!(export.to_string() == before.to_string(), "the export of {preset} has changed");
+    assert!(export == before, "the export of {preset} has changed");
 
     let project = wavewright::unstable::formats::project_file::load(&folder.path("in.json")).unwrap();
     for level in &project.levels {
