@@ -9,7 +9,7 @@ use crate::workflow::Failure;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Force {
-    /// Replace a file that may hold work: any but the project that is read, or this command's own untouched output
+    /// Replace a file that may hold work: any but the project that is read, or our own untouched output (of a project: from the same input)
     #[arg(long)]
     force: bool,
 }

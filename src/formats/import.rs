@@ -104,10 +104,11 @@ impl Order {
 fn doubt_about_namesakes(new: &Remembered, project: &Project) -> Option<String> {
     let has_choices = new.choices != Choices::default();
     project.imports.iter().filter(|old| old.is_named_as(new)).find_map(|old| match &old.folder {
-        None if has_choices && old.choices == new.choices => Some(format!(
-            "It is read as was chosen for a file named \"{}\" before.{}",
+        None if has_choices && old.choices == new.choices && !project.knows(new) => Some(format!(
+            "It is read with what was chosen for a file named \"{}\" before: {}. If that was another file, choose again{}.",
             old.file,
-            flags("--afresh, it is not")
+            super::json::compact(&old.choices).trim_end(),
+            flags("--afresh")
         )),
         Some(folder) if !has_choices && !Path::new(folder).join(&old.file).exists() => Some(format!(
             "What was chosen for the \"{}\" that was in another folder is not used; if it has moved, choose again.",

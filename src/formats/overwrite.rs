@@ -132,7 +132,11 @@ impl Target {
     pub fn made_from<'a>(inputs: impl IntoIterator<Item = &'a Path>, path: &Path, replace: Replace) -> Self {
         let way_to = |input: &Path| match presets::name_in(input) {
             Some(name) => format!("preset:{}", name.to_lowercase()),
-            None => files::way_to(input, &files::folder_of(path)).trim_start_matches("../").to_owned(),
+            None => {
+                // How far up the way leads is how deep the output lies, which may differ elsewhere.
+                let way = files::way_to(input, &files::folder_of(path));
+                way.strip_prefix("../").map_or(way.clone(), |rest| format!("../{}", rest.trim_start_matches("../")))
+            }
         };
         let origin = Origin::of(&Vec::from_iter(inputs.into_iter().map(way_to)).join("\n"));
         Self { origin: Some(origin), seen: Some(Stamp::of(path)), ..Self::saved_as(path, replace) }

@@ -71,9 +71,11 @@ impl Expected<'_> {
     }
 
     fn parse(&self, line: &str) -> Result<Vec<Answer>, Nonsense> {
-        let answers = serde_json::from_str::<LevelAnswer>(line).map_err(|cause| match serde_json::from_str(line) {
-            Ok(Answer { .. }) => Nonsense::SingleFight,
-            Err(_) => cause.into(),
+        let answers = serde_json::from_str::<LevelAnswer>(line).map_err(|cause| {
+            match serde_json::from_str::<serde_json::Value>(line) {
+                Ok(object) if object.get("leaks").is_some() && object.get("waves").is_none() => Nonsense::SingleFight,
+                _ => cause.into(),
+            }
         })?;
         let is_ours = serde_json::from_str::<Envelope>(line)?.id == self.id as f64;
         if is_ours { Ok(answers.waves) } else { Err(Nonsense::WrongId(self.id)) }

@@ -106,7 +106,7 @@ pub struct Meaning {
 pub struct Remembered {
     /// Its name, without the folder. Opening the project does not read it.
     pub file: String,
-    /// The way to its folder from the project's. Without one, this is of the next file of that name that is imported.
+    /// The way to its folder from the project's. Without one, this is of any file of that name that has no entry of its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub folder: Option<String>,
     #[serde(rename = "as")]
@@ -123,25 +123,33 @@ impl Remembered {
     }
 
     fn is_of(&self, other: &Self) -> bool {
-        self.is_named_as(other) && (self.folder.is_none() || self.folder == other.folder)
+        self.is_named_as(other) && self.folder == other.folder
     }
 }
 
 impl Project {
+    /// Whether this very file has an entry.
+    pub fn knows(&self, file: &Remembered) -> bool {
+        self.imports.iter().any(|old| old.is_of(file))
+    }
+
     /// What was said of the file for another level holds too, but for the sheet.
     pub fn choices_for(&self, file: &Remembered) -> Choices {
-        let all = || self.imports.iter().rev().filter(|old| old.is_of(file));
+        let folder = file.folder.as_ref().filter(|_| self.knows(file));
+        let all = || self.imports.iter().rev().filter(|old| old.is_named_as(file) && old.folder.as_ref() == folder);
         let exact = all().find(|old| old.level == file.level).map(|old| old.choices.clone());
         exact.or_else(|| all().next().map(|old| Choices { sheet: None, ..old.choices.clone() })).unwrap_or_default()
     }
 
     pub fn remember(&mut self, new: Remembered) {
-        self.imports.iter_mut().filter(|old| old.is_of(&new)).for_each(|old| old.folder.clone_from(&new.folder));
         match self.imports.iter_mut().find(|old| old.is_of(&new) && old.level == new.level) {
             Some(old) => *old = new.clone(),
             None => self.imports.push(new.clone()),
         }
-        if self.imports.iter().filter(|old| old.is_of(&new)).all(|old| is_default(&old.choices)) {
+        // An entry with no choices only serves to keep another's from the file.
+        let mut bearing =
+            self.imports.iter().filter(|old| old.is_of(&new) || (old.is_named_as(&new) && old.folder.is_none()));
+        if bearing.all(|old| is_default(&old.choices)) {
             self.imports.retain(|old| !old.is_of(&new));
         }
     }

@@ -32,13 +32,25 @@ pub fn measure(
     lineups: &[Lineup],
     cancel: &AtomicBool,
 ) -> Result<LevelReport, Halt> {
+    measure_first(stage.level.waves.len(), stage, judge, players, lineups, cancel)
+}
+
+/// Only so many waves, each as in the whole level. The figures for the level are of those alone.
+pub fn measure_first(
+    count: usize,
+    stage: &Stage,
+    judge: &dyn Judge,
+    players: &[Builder],
+    lineups: &[Lineup],
+    cancel: &AtomicBool,
+) -> Result<LevelReport, Halt> {
     let judge = Counted::new(judge);
     let script = Script::new(&stage.arena, lineups);
-    let levels = players.par_iter().map(|player| play_level(stage, &judge, player, &script, cancel));
+    let levels = players.par_iter().map(|player| play_level(count, stage, &judge, player, &script, cancel));
     let levels = levels.collect::<Result<Vec<_>, _>>()?;
 
     let statistic = Statistic::of(players);
-    let waves = stage.level.targets().into_iter().enumerate().map(|(index, target)| {
+    let waves = stage.level.targets().into_iter().take(count).enumerate().map(|(index, target)| {
         report_wave(stage, statistic, target, &Vec::from_iter(levels.iter().map(|level| &level[index])))
     });
     let lives_lost: Vec<_> = levels.iter().map(|level| level.last().map_or(0.0, |last| last.lives_lost)).collect();
@@ -55,6 +67,7 @@ pub fn measure(
 }
 
 fn play_level(
+    count: usize,
     stage: &Stage,
     judge: &dyn Judge,
     player: &Builder,
@@ -64,7 +77,7 @@ fn play_level(
     let level = &stage.level;
     let mut play = judge.play(stage, player, &Run::new(stage, player.dice), script)?;
     let mut lives_lost = 0.0;
-    let entries = level.waves.iter().map(|_| {
+    let entries = level.waves.iter().take(count).map(|_| {
         if cancel.load(Ordering::Relaxed) {
             return Err(Halt::Cancelled);
         }

@@ -40,7 +40,7 @@ pub use choices::{Choice, Choices};
 pub use drills::Losses;
 pub use fixed::layout_of;
 pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
-pub use measure::{measure, run_before};
+pub use measure::{measure, measure_first, run_before};
 pub use options::{BuyingOption, PlacingOption, Surroundings};
 pub use plan::Step;
 pub use playthrough::{Playthrough, Simulator};

@@ -7,8 +7,8 @@ use super::{Failure, Measured, Opened};
 use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, FileKind, Replace, Target, export, extension, report, tiled, write_all};
 use crate::model::{Group, Level, limits};
-use crate::player::{Builder, Draw, Simulator, Source, Stage, measure};
-use crate::search::{Progress, missed_clear_rate};
+use crate::player::{Builder, Draw, LevelReport, Simulator, Source, Stage, measure_first};
+use crate::search::{Assessment, Progress, missed_clear_rate};
 
 /// Waves that are off target are counted, and this many of them are named.
 const NAMED_WAVES: usize = 12;
@@ -64,13 +64,22 @@ impl Opened {
         let mut exported = Exported::default();
         let only = |bytes: Vec<u8>| vec![(path.to_owned(), kind, bytes)];
         let files = match (kind, levels) {
-            (FileKind::Table(table), _) => only(sheets::write::to_csv(table, project, levels, &waves.0)),
+            (FileKind::Table(table), _) => {
+                // Past that limit, measuring would take far longer than the table is worth.
+                let chosen = levels.iter().map(|&level| &project.levels[level]);
+                let is_reviewed = table == Kind::Waves && self.refuse_too_many_spawns(chosen, waves).is_ok();
+                for &level in levels.iter().filter(|_| is_reviewed) {
+                    let Measured { stage, assessment } = self.measure_up_to(self.stage(level)?, waves, progress)?;
+                    exported.review(&stage.level, &assessment.report, &waves.0);
+                }
+                only(sheets::write::to_csv(table, project, levels, &waves.0))
+            }
             (FileKind::Map, &[level]) => tiled::files(path, &project.levels[level].map, project.units.tile_size),
             (FileKind::Map, _) => {
                 return Err(Failure::Request("a Tiled map holds one level; say which with --level".to_owned()));
             }
             (FileKind::Report, _) => {
-                let measured = self.best_measures(levels)?;
+                let measured = levels.iter().map(|&level| self.best_measure(level)).collect::<Result<Vec<_>, _>>()?;
                 let playable = levels.iter().copied().filter(|&level| project.levels[level].has_groups());
                 let checks = self.balance(&Vec::from_iter(playable), progress)?;
                 let levels = measured.iter().map(|level| (&level.stage.level, &level.assessment));
@@ -94,7 +103,8 @@ impl Opened {
         exported: &mut Exported,
     ) -> Result<String, Failure> {
         self.refuse_too_many_spawns(levels.iter().map(|&level| &self.project.levels[level]), waves)?;
-        let (mut copy, mut measured) = (self.clone(), self.best_measures(levels)?);
+        let measured = levels.iter().map(|&level| self.measure_up_to(self.stage(level)?, waves, progress));
+        let (mut copy, mut measured) = (self.clone(), measured.collect::<Result<Vec<_>, _>>()?);
         for (&index, measured) in levels.iter().zip(&mut measured) {
             let level = &self.project.levels[index];
             let sends_variants = level.has_groups() && (level.pool_size > 1 || !level.difficulties.is_empty());
@@ -125,18 +135,21 @@ impl Opened {
             for difficulty in stage.level.difficulties.iter().filter(|difficulty| !difficulty.waves.is_empty()) {
                 let project = self.project.with_levels(vec![stage.level.at(difficulty)]);
                 let variant = Stage::new(&project, 0).map_err(|invalid| self.refuse(invalid))?;
-                let players = Builder::draw(&variant, &variant.level.player, Draw::Reported);
-                let report = measure(&variant, &Simulator, &players, &variant.lineups(), &progress.abandoned)?;
+                let Measured { stage: variant, assessment } = self.measure_up_to(variant, waves, progress)?;
                 let difficulty = Some((&stage.level.id, difficulty.name.as_str()));
-                all.push(export::Entry { stage: variant, report, difficulty });
+                all.push(export::Entry { stage: variant, report: assessment.report, difficulty });
             }
         }
-        all.iter().for_each(|entry| exported.review(entry, &waves.0));
+        all.iter().for_each(|entry| exported.review(&entry.stage.level, &entry.report, &waves.0));
         Ok(export::to_text(&self.project, &all, &waves.0))
     }
 
-    fn best_measures(&self, levels: &[usize]) -> Result<Vec<Measured>, Failure> {
-        levels.iter().map(|&level| self.best_measure(level)).collect()
+    /// As [`Self::best_measure`], but with no causes, and no further than the last of these waves.
+    fn measure_up_to(&self, stage: Stage, waves: &WaveRange, progress: &Progress) -> Result<Measured, Failure> {
+        let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
+        let report = measure_first(waves.0.end, &stage, &Simulator, &players, &stage.lineups(), &progress.abandoned)?;
+        let assessment = Assessment { report, notes: Vec::new() }.or_judgement(&self.project, &stage.level);
+        Ok(Measured { stage, assessment })
     }
 
     fn check_range(&self, kind: FileKind, levels: &[usize], waves: &WaveRange) -> Result<(), Failure> {
@@ -184,8 +197,8 @@ fn spawns_in(level: &Level, waves: &Range<usize>) -> u64 {
 }
 
 impl Exported {
-    fn review(&mut self, export::Entry { stage, report, .. }: &export::Entry, waves: &Range<usize>) {
-        let (level, id) = (&stage.level, &stage.level.id);
+    fn review(&mut self, level: &Level, report: &LevelReport, waves: &Range<usize>) {
+        let id = &level.id;
         if report.source != Source::Simulator {
             self.notes.push(format!("level \"{id}\" has the figures that your game measured"));
         }
@@ -203,7 +216,7 @@ impl Exported {
             let (count, all) = (off.len(), written.len());
             self.warnings.push(format!("level \"{id}\" has {count} of {all} waves off target: {}", named.join(", ")));
         }
-        let clear_rate = missed_clear_rate(level, report);
+        let clear_rate = missed_clear_rate(level, report).filter(|_| report.waves.len() == level.waves.len());
         self.warnings.extend(clear_rate.map(|miss| format!("level \"{id}\" is off its clear rate: {miss}")));
     }
 }

@@ -14,6 +14,7 @@ fn waves_that_are_off_are_written_with_a_warning() {
     let ran = folder.run("export in.json --out waves.json");
     assert!(ran.status == 0 && ran.stderr.contains("10 of 10 waves off target: wave 1 measures"), "{}", ran.stderr);
     assert_eq!(numbers(&folder.json("waves.json")).len(), 10);
+    assert!(folder.run("export in.json --out waves.csv").stderr.contains("10 of 10 waves off target"));
     assert_eq!(folder.run("export preset:classic --out waves.json").stderr, "Wrote waves.json\n");
 }
 
@@ -48,8 +49,8 @@ fn an_export_past_the_limit_is_refused_and_can_be_made_in_parts() {
     let ran = folder.run("export in.json --out waves.json");
     assert!(ran.status == 2 && ran.stderr.contains("1020000 spawns, but the limit is 1000000"), "{}", ran.stderr);
     assert!(wavewright::Project::load(folder.path("in.json")).unwrap().export_json().is_err());
-    assert_eq!(folder.run("export in.json --level level --waves 51 --out waves.json").status, 0);
-    assert_eq!(numbers(&folder.json("waves.json")), [51]);
+    assert_eq!(folder.run("export in.json --level level --waves 2 --out waves.json").status, 0);
+    assert_eq!(numbers(&folder.json("waves.json")), [2]);
 }
 
 #[test]

@@ -288,3 +288,30 @@ fn what_was_chosen_for_one_file_is_not_used_for_its_namesake() {
     folder.put("a/towers.csv", "id,damage,interval,range,cost\na,5,1,128,10\n");
     assert_eq!(import("game.json", "--towers a/towers.csv"), [4.0, 3.0]);
 }
+
+#[test]
+fn choices_that_version_1_kept_by_name_are_named_when_used_and_stay_for_the_right_file() {
+    let mut project = json!(straight(json!([{}]), json!([{}]), json!({})));
+    project["units"] = json!({"tile_size": 32});
+    let columns = json!({"range": {"field": "range", "unit": "px"}});
+    project["imports"] = json!([{"file": "towers.csv", "as": "towers", "choices": {"columns": columns}}]);
+    let folder = Folder::with("game.json", project.to_string());
+    let import = |place: &str, range: u32, flags: &str| {
+        std::fs::create_dir_all(folder.path(place)).unwrap();
+        folder.put(&format!("{place}/towers.csv"), format!("id,range\nt,{range}"));
+        let ran = folder.run(&format!("import game.json --towers {place}/towers.csv {flags} --out game.json"));
+        (folder.json("game.json")["towers"][0]["range"].as_f64().unwrap(), ran.stderr.contains("--afresh"))
+    };
+    assert_eq!([import("b", 3, "--afresh"), import("b", 4, "")], [(3.0, false), (4.0, false)]);
+    assert_eq!([import("a", 64, ""), import("a", 96, "")], [(2.0, true), (3.0, false)]);
+}
+
+#[test]
+fn a_project_in_another_folder_is_other_input() {
+    let folder = Folder::with("game.json", include_str!("../../presets/classic.json"));
+    std::fs::create_dir(folder.path("v2")).unwrap();
+    folder.put("v2/game.json", include_str!("../../presets/blank.json"));
+    folder.put("e.csv", "id,hp,speed\nimp,5,1");
+    let import = |from: &str| folder.run(&format!("import {from} --enemies e.csv --out v2/out.json")).status;
+    assert_eq!(["game.json", "game.json", "v2/game.json"].map(import), [0, 0, 2]);
+}

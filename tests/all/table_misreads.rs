@@ -419,3 +419,27 @@ fn our_own_tables_give_no_warning() {
     let expect = json!({"some_rows": [{"id": "knight", "armour": null}], "warns": false});
     assert_imports(&emptied, "enemies", "t.csv", &["preset:outpost"], &expect);
 }
+
+#[test]
+fn what_a_tower_hits_is_not_turned_round_or_lost_in_a_blank() {
+    let hits = |columns: &str, first: &str, second: &str| {
+        let folder = Folder::with("t.csv", format!("{TOWER},{columns}\na,5,1,3,50,{first}\nb,5,1,3,50,{second}"));
+        let ran = folder.run("import preset:blank --towers t.csv --out out.json");
+        let towers = &folder.json("out.json")["towers"];
+        json!([towers[0]["hits"], towers[1]["hits"], ran.stderr.contains(columns)])
+    };
+    for header in ["Cannot hit", "Bonus vs", "Immune targets"] {
+        assert_eq!(hits(header, "air", "ground"), json!([null, null, true]), "{header}");
+    }
+    assert_eq!(hits("Valid targets", "air", "ground"), json!(["air", "ground", false]));
+    assert_eq!(hits("Can target air,Can target ground", "✓,", ",✓"), json!(["air", "ground", false]));
+    assert_eq!(hits("Anti-air", "x", ""), json!([null, "ground", false]));
+}
+
+#[test]
+fn a_typo_among_zeros_is_an_error_and_json_of_another_level_is_named() {
+    assert_each("enemies", &json!({"refused": "row 3"}), &["id,hp,speed,fire_resist\na,5,1,0\nb,5,1,O.25"]);
+    let folder = Folder::with("w.json", r#"{"level": "five", "waves": [{"groups": [{"enemy": "N", "count": 3}]}]}"#);
+    let ran = folder.run("import preset:classic --waves w.json --level three --out out.json");
+    assert!(ran.stderr.contains("is of level \"five\""), "{}", ran.stderr);
+}

@@ -195,7 +195,13 @@ fn sort(stops: &mut Vec<Stop>) -> Option<String> {
     let (numbers, mut doubt) = match given.into_iter().find(|own| own.iter().any(Option::is_some)) {
         Some(numbers) => (numbers, None),
         None => {
-            let (name, numbers) = counting_property(stops)?;
+            let Some((name, numbers)) = counting_property(stops) else {
+                let doubt =
+                    "none has a number or a link, so they are joined in the file's order; number them to be sure";
+                // Points are placed in the order they are walked, unless their names say otherwise.
+                let names = || stops.iter().map(|stop| &stop.shape.name);
+                return (names().all(|name| !name.is_empty()) && !names().is_sorted()).then(|| doubt.to_owned());
+            };
             let doubt = format!("the property \"{name}\" is taken for the order. If it is, call it \"order\"");
             (numbers, Some(doubt))
         }

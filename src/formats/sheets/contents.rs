@@ -14,8 +14,15 @@ use crate::formats::words::{is_among, words};
 use crate::model::{Meaning, Project};
 
 /// A header with one of these is about what a tower shoots at.
-const AIM_WORDS: &str =
-    "target targets targeting targetable hit hits attack attacks shoots affects against vs ziel ziele";
+const AIM_WORDS: &str = "target targets targeting targetable hit hits attack attacks shoots affects ziel ziele";
+/// Any word beside those but these may turn its sense round, as in `Cannot hit`.
+const BESIDE_AIM: &str = "can may valid allowed type types kind mode layer enemy enemies at air ground";
+
+fn is_about_aim(header: &str) -> bool {
+    let mut words = words(header);
+    words.retain(|word| !is_among(word, BESIDE_AIM));
+    !words.is_empty() && words.iter().all(|word| is_among(word, AIM_WORDS))
+}
 
 impl Table {
     pub(super) fn settle_by_contents(&mut self, project: &Project, level: Option<usize>) {
@@ -75,7 +82,7 @@ impl Table {
                 continue;
             }
             let meaning = Meaning { field: Some(key.to_owned()), unit: String::new() };
-            if self.kind == Kind::Towers && words(&column.header).iter().any(|word| is_among(word, AIM_WORDS)) {
+            if self.kind == Kind::Towers && is_about_aim(&column.header) {
                 (self.columns[at].meaning, self.columns[at].claim) = (meaning, Claim::Loose);
             } else if self.said(at).all(is_one) {
                 self.columns[at].likeliest = Some(meaning);

@@ -62,6 +62,8 @@ pub fn tables(text: &str) -> Result<Vec<Sheet>, String> {
     let whole = fields.filter(|field| field.1 == Holds::Json).map(|field| field.0).collect();
     let mut search = Search { sheets: vec![Sheet::default()], whole };
     search.visit(&root, "", 0)?;
+    let level = root.as_object().and_then(|top| field(top, "level levelid levelname")?.as_str()).unwrap_or_default();
+    search.sheets.iter_mut().for_each(|sheet| sheet.level = format!("{level:.LONGEST_KEY$}"));
     Ok(search.sheets)
 }
 

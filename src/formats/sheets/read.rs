@@ -64,6 +64,8 @@ fn is_error(text: &str) -> bool {
 
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
+    /// The level that its file says it is of.
+    pub(super) level: String,
     /// Empty for text.
     pub name: String,
     /// Those that hold anything, each with its number as the spreadsheet shows it.

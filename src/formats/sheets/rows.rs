@@ -21,6 +21,8 @@ pub const PACES: [(&str, &[&str]); 3] = [
     ("heal_interval", &["heal"]),
 ];
 
+const AIMS: [&str; 2] = ["hits_air", "hits_ground"];
+
 /// Rows are changed as JSON, so that one routine serves both tables.
 pub fn update<Row: Serialize + DeserializeOwned>(
     reader: &Reader,
@@ -38,6 +40,9 @@ pub fn update<Row: Serialize + DeserializeOwned>(
     let (mut rows, before, mut seen) =
         (Vec::from_iter(table.iter().map(|row| json!(row))), table.len(), HashMap::new());
     let mut kept = Vec::new();
+    // In a column of ticks and blanks, a blank is a no.
+    let says_no = |key| reader.records().flatten().any(|record| record.get(key) == Some(&Value::Bool(false)));
+    let ticked = Vec::from_iter(AIMS.into_iter().filter(|key| reader.has(key) && !says_no(key)));
     for record in reader.records() {
         let mut record = record?;
         split_name_and_id(reader, &mut record);
@@ -89,6 +94,8 @@ pub fn update<Row: Serialize + DeserializeOwned>(
             }
         }
         record.values.retain(|own| own.0 != key);
+        let blank = Vec::from_iter(ticked.iter().filter(|aim| record.get(aim).is_none()));
+        record.values.extend(blank.iter().filter(|_| blank.len() < AIMS.len()).map(|&&aim| (aim, false.into())));
         set(reader, &record, needed, &mut rows[index], notes)?;
         let row = serde_path_to_error::deserialize(&rows[index]).map_err(|error| {
             reader.fault(line, &error.path().iter().next().map(ToString::to_string).unwrap_or_default(), error.inner())
@@ -151,7 +158,7 @@ fn set(reader: &Reader, record: &Record, needed: &[&str], row: &mut Value, notes
 
 /// From columns of yes and no for air and for ground.
 fn set_hits(reader: &Reader, record: &Record, row: &mut Value) -> Result<(), String> {
-    let [air, ground] = ["hits_air", "hits_ground"].map(|key| record.get(key).and_then(Value::as_bool));
+    let [air, ground] = AIMS.map(|key| record.get(key).and_then(Value::as_bool));
     if air.or(ground).is_none() {
         return Ok(());
     }

@@ -145,7 +145,7 @@ impl<'a> Header<'a> {
 /// Whether the sheet's name, or a step of a JSON table's path, is the level's.
 pub(super) fn names_level(sheet: &Sheet, level: &Level) -> bool {
     let names = [squash(&level.id.0), squash(&level.name)];
-    [&*sheet.name]
+    [&*sheet.name, &*sheet.level]
         .into_iter()
         .chain(sheet.name.split('/'))
         .map(squash)

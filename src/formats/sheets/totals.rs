@@ -11,7 +11,8 @@ use crate::model::Project;
 
 const SUM_WORDS: &str = "total totals grandtotal subtotal sum sums all overall summe gesamt insgesamt somme suma soma \
     totale totaal итого всего 합계 총합 合計 合计 总计";
-const MEAN_WORDS: &str = "average averages mean avg mittelwert durchschnitt moyenne promedio среднее 평균 平均";
+const MEAN_WORDS: &str = "average averages mean median avg ø mittelwert durchschnitt moyenne promedio media média \
+    среднее 평균 平均";
 /// Words that can stand beside those, as in `Total of 5 enemies`.
 const BESIDE_TOTALS: &str = "grand sub of the per enemy enemies tower towers wave waves level hp cost count";
 /// A sum that a sheet shows to two decimals is this near to the real one.

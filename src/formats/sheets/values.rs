@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
 
     /// Why a column with a loose name does not hold what we mean by it, if none of its cells does.
     fn other_meaning(&self, column: &Mapped) -> Option<String> {
-        let mut first = None;
+        let (mut first, mut has_zeros, mut has_text) = (None, false, false);
         for (row, cells) in self.table.sheet.rows.iter().filter(|_| self.is_loose(column)) {
             let Some(cell) = cells.get(column.index).filter(|cell| !is_nothing(cell)) else { continue };
             let cause = match self.value(cell, column) {
@@ -125,12 +125,16 @@ impl<'a> Reader<'a> {
                 }
                 Ok(value) if column.holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
                 // Resistances in points have their zeros too.
-                Ok(value) if value == 0.0 && damage_types::holds(column.key).is_some() => continue,
+                Ok(value) if value == 0.0 && damage_types::holds(column.key).is_some() => {
+                    has_zeros = true;
+                    continue;
+                }
                 Ok(_) => return None,
             };
+            has_text |= super::body::number_in(cell).is_none();
             first.get_or_insert_with(|| self.fault(*row, column.key, cause));
         }
-        first
+        first.filter(|_| !(has_zeros && has_text))
     }
 
     pub fn has(&self, key: &str) -> bool {
