@@ -153,3 +153,12 @@ fn terrains_paint_roads_on_every_tile_that_they_touch_and_slots_on_those_that_th
     assert_map(&unnamed, &["--layer", "Ground/dirt=road"], expect);
     follow_advice(&Folder::with("map.tmx", unnamed), "map.tmx", "--layer", &json!({"path_count": 1}));
 }
+
+#[test]
+fn waypoints_whose_names_are_in_another_order_than_the_files_get_a_warning() {
+    for (names, warns) in [(["A", "B", "C"], json!(false)), (["C", "A", "B"], json!("the file's order"))] {
+        let point = |(name, x)| format!(r#"<object name="{name}" x="{x}" y="15"><point/></object>"#);
+        let points = String::from_iter(names.into_iter().zip([5, 25, 45]).map(point));
+        assert_map(&map(6, 4, &(objects("Waypoints", &points) + SLOT)), &[], json!({"warns": warns}));
+    }
+}
