@@ -39,8 +39,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let paths = run_file::find(&arguments.runs)?;
-    let inputs = Vec::from_iter([&arguments.project].into_iter().chain(&arguments.runs).map(PathBuf::as_path));
-    let outputs = Outputs::check(&inputs, Some(&arguments.out), None, arguments.force)?;
+    let outputs = Outputs::check(&[&arguments.project], Some(&arguments.out), None, arguments.force)?;
     let mut opened = Opened::load(&arguments.project)?;
     let levels = opened.levels(arguments.level.as_deref())?;
 
