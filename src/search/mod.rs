@@ -38,4 +38,4 @@ pub use progress::{Generation, Progress, Trace};
 pub use reasons::{Concern, Note, explain};
 pub use rework::{correct, refit, reroll};
 pub use shape::{Breach, Review, review};
-pub use variants::{Variants, endless_falls, find_variants};
+pub use variants::{Variants, endless_falls, find_variants, with_pools_measured};

@@ -10,9 +10,9 @@ use super::evolve::{Breeder, Draft, Order};
 use super::fit::{Likeness, Task};
 use super::training::{Training, training_players};
 use super::variation::difference;
-use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Project};
+use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, Run, Sample, Simulator, Stage, figure, measure};
-use crate::sim::Script;
+use crate::sim::{Lineup, Script};
 
 /// A pool gets this many tries for each wave that it lacks.
 const TRIES: u32 = 4;
@@ -119,6 +119,24 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
         runs = later.collect::<Result<_, _>>()?;
     }
     Ok(all)
+}
+
+/// The level with what the pools of its first `count` waves measure now, each after the level's own earlier waves.
+pub fn with_pools_measured(stage: &Stage, count: usize, progress: &Progress) -> Result<Level, Halt> {
+    let (mut level, script) = (stage.level.clone(), stage.script());
+    let players = Builder::draw(stage, &level.player, Draw::Reported);
+    let mut runs = Vec::from_iter(players.iter().map(|player| Run::new(stage, player.dice)));
+    for (index, wave) in level.waves.iter_mut().enumerate().take(count) {
+        for other in &mut wave.alternatives {
+            progress.go_on()?;
+            let script =
+                script.with(&stage.arena, index, &Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale));
+            let plays = runs.par_iter().zip(&players).map(|(run, player)| Simulator.play(stage, player, run, &script));
+            other.measured = figure(stage, &players, &mut plays.collect::<Result<Vec<_>, _>>()?, other.measured)?;
+        }
+        runs.par_iter_mut().zip(&players).for_each(|(run, player)| run.go_to_next_wave(stage, player, &script, None));
+    }
+    Ok(level)
 }
 
 /// `None` unless the level has endless play, and so many more waves are within the limits.

@@ -1,4 +1,4 @@
-//! Exporting: what is measured and found for it, what is refused, and what the designer is told.
+//! Exporting: what is measured for it, what is refused, and what the designer is told.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, FileKind, Replace, Target, export, extension, report, tiled, write_all};
 use crate::model::{Group, Level, limits};
 use crate::player::{Builder, Draw, LevelReport, Simulator, Source, Stage, measure_first};
-use crate::search::{Assessment, Progress, missed_clear_rate};
+use crate::search::{Assessment, Progress, missed_clear_rate, with_pools_measured};
 
 /// Waves that are off target are counted, and this many of them are named.
 const NAMED_WAVES: usize = 12;
@@ -94,7 +94,7 @@ impl Opened {
         Ok(exported)
     }
 
-    /// The JSON for a game. Difficulties and pools that are out of date are found again for it.
+    /// The JSON for a game. Difficulties and pools are written as they stand, with what they measure now.
     pub fn waves_for_a_game(
         &self,
         levels: &[usize],
@@ -104,20 +104,22 @@ impl Opened {
     ) -> Result<String, Failure> {
         self.refuse_too_many_spawns(levels.iter().map(|&level| &self.project.levels[level]), waves)?;
         let measured = levels.iter().map(|&level| self.measure_up_to(self.stage(level)?, waves, progress));
-        let (mut copy, mut measured) = (self.clone(), measured.collect::<Result<Vec<_>, _>>()?);
-        for (&index, measured) in levels.iter().zip(&mut measured) {
-            let level = &self.project.levels[index];
-            let sends_variants = level.has_groups() && (level.pool_size > 1 || !level.difficulties.is_empty());
-            if sends_variants && self.project.variants_are_stale(level) {
-                copy.find_variants(index, measured, progress)?;
-                exported.notes.push(format!(
-                    "level \"{}\" has changed since its difficulties and pools were found, so they were found again \
-                     for this export",
-                    level.id
-                ));
+        let mut measured = measured.collect::<Result<Vec<_>, _>>()?;
+        for Measured { stage, .. } in &mut measured {
+            let (level, has_pools) = (&stage.level, stage.level.pool_size > 1);
+            if !self.project.variants_are_stale(level) || (!has_pools && level.difficulties.is_empty()) {
+                continue;
+            }
+            exported.warnings.push(format!(
+                "level \"{}\" has changed since its difficulties and pools were found, or they never were, so they are \
+                 out of date; `generate` finds them",
+                level.id
+            ));
+            if has_pools {
+                stage.level = with_pools_measured(stage, waves.0.end, progress)?;
             }
         }
-        copy.export_text(&measured, waves, progress, exported)
+        self.export_text(&measured, waves, progress, exported)
     }
 
     /// Each level is followed by those of its difficulties that have been found, which are measured here.
@@ -216,6 +218,12 @@ impl Exported {
             let (count, all) = (off.len(), written.len());
             self.warnings.push(format!("level \"{id}\" has {count} of {all} waves off target: {}", named.join(", ")));
         }
+        let strays = written.iter().flat_map(|&(index, wave)| {
+            let pool = level.waves[index].alternatives.iter().filter(|_| level.pool_size > 1);
+            pool.filter(|other| (other.measured - wave.target).abs() > level.tolerance() + 1e-9)
+        });
+        let strays = Some(strays.count()).filter(|&count| count > 0);
+        self.warnings.extend(strays.map(|count| format!("level \"{id}\" has {count} of its pools' waves off target")));
         let clear_rate = missed_clear_rate(level, report).filter(|_| report.waves.len() == level.waves.len());
         self.warnings.extend(clear_rate.map(|miss| format!("level \"{id}\" is off its clear rate: {miss}")));
     }

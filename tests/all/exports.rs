@@ -54,7 +54,7 @@ fn an_export_past_the_limit_is_refused_and_can_be_made_in_parts() {
 }
 
 #[test]
-fn variants_that_are_missing_or_out_of_date_fail_the_check_and_reach_no_export_or_tester() {
+fn variants_that_are_missing_or_out_of_date_fail_the_check_and_reach_no_tester() {
     let level = json!({
         "player": {"kind": "crowd", "size": 9}, "tolerance": 100, "search": {"candidates": 1},
         "difficulties": [{"name": "easy", "clear_rate": 0.9}],
@@ -76,9 +76,20 @@ fn variants_that_are_missing_or_out_of_date_fail_the_check_and_reach_no_export_o
     let ran = folder.run("playtest in.json --out blind --compare level --compare level:easy");
     assert!(ran.status == 2 && ran.stderr.contains("out of date"), "{}", ran.stderr);
     let ran = folder.run("export in.json --out waves.json");
-    assert!(ran.status == 0 && ran.stderr.contains("found again"), "{}", ran.stderr);
-    let easy = &folder.json("waves.json")["levels"][1];
-    assert!(easy["difficulty"] == "easy" && easy["waves"][0]["groups"][0]["count"] != 777);
+    assert!(ran.status == 0 && ran.stderr.contains("out of date"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("\"level-easy\" has 1 of 4 waves off target: wave 1"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_pool_that_is_out_of_date_is_exported_with_what_it_measures_now() {
+    let send = |count: u32| json!([{"enemy": "e", "count": count}]);
+    let pool = json!([{"groups": send(1), "measured": 9}, {"groups": send(3), "measured": 1}]);
+    let wave = json!({"target": 1, "groups": send(1), "alternatives": pool});
+    let folder = Folder::saved(&straight(json!([{}]), json!([{}]), json!({"pool_size": 3, "waves": [wave, wave]})));
+    let ran = folder.run("export in.json --out waves.json");
+    assert!(ran.stderr.contains("2 of its pools' waves off target"), "{}", ran.stderr);
+    let pool = &folder.json("waves.json")["levels"][0]["waves"][1]["alternatives"];
+    assert_eq!(json!([pool[0]["measured"], pool[1]["measured"]]), json!([1, 3]));
 }
 
 #[test]
