@@ -29,7 +29,7 @@ pub fn is_among(word: &str, list: &str) -> bool {
 
 /// The item whose name is a slip of the finger from `typed`: one letter, or two in a long name. Of equals, the first.
 pub fn nearest<Name: AsRef<str>, Item>(typed: &str, known: impl IntoIterator<Item = (Name, Item)>) -> Option<Item> {
-    const LONG_NAME: usize = 6;
+    const LONG_NAME: usize = 7;
     let typed = squash(typed);
     let slips = |name: &str| {
         let name = squash(name);

@@ -443,3 +443,10 @@ fn a_typo_among_zeros_is_an_error_and_json_of_another_level_is_named() {
     let ran = folder.run("import preset:classic --waves w.json --level three --out out.json");
     assert!(ran.stderr.contains("is of level \"five\""), "{}", ran.stderr);
 }
+
+#[test]
+fn a_common_word_is_not_taken_for_a_typo() {
+    let folder = Folder::with("e.csv", "id,hp,speed,Sprite\na,5,1,a.png");
+    let ran = folder.run("import preset:classic --enemies e.csv --out out.json");
+    assert!(ran.stderr.contains("\"Sprite\"") && !ran.stderr.contains("splits"), "{}", ran.stderr);
+}

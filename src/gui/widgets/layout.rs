@@ -7,7 +7,7 @@ use egui::{
 use crate::gui::theme;
 
 /// How strongly a figure is drawn that is out of date.
-pub const STALE: f32 = 0.35;
+pub const STALE: f32 = 0.45;
 
 /// Fades all that follows in `ui`, if it shows figures that are out of date.
 pub fn fade_if(ui: &mut Ui, is_stale: bool) {
