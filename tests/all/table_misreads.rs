@@ -450,3 +450,14 @@ fn a_common_word_is_not_taken_for_a_typo() {
     let ran = folder.run("import preset:classic --enemies e.csv --out out.json");
     assert!(ran.stderr.contains("\"Sprite\"") && !ran.stderr.contains("splits"), "{}", ran.stderr);
 }
+
+#[test]
+fn targeting_is_suggested_only_for_a_column_that_holds_its_words() {
+    let suggests = |cell: &str| {
+        let folder = Folder::with("t.csv", format!("{TOWER},Targets\na,5,1,3,50,{cell}"));
+        let ran = folder.run("import preset:classic --towers t.csv --out out.json");
+        assert!(ran.status == 0 && ran.stderr.contains("\"Targets\""), "{}", ran.stderr);
+        ran.stderr.contains("Targets=targeting")
+    };
+    assert_eq!(["no air", "Strongest"].map(suggests), [false, true]);
+}

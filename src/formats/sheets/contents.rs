@@ -11,7 +11,7 @@ use super::units::{is_percent, parts};
 use super::{Kind, Table};
 use crate::formats::notes::quoted;
 use crate::formats::words::{is_among, words};
-use crate::model::{Meaning, Project};
+use crate::model::{Meaning, Project, Targeting};
 
 /// A header with one of these is about what a tower shoots at.
 const AIM_WORDS: &str = "target targets targeting targetable hit hits attack attacks shoots affects ziel ziele";
@@ -33,6 +33,13 @@ impl Table {
         }
         self.find_air_and_ground();
         self.find_ids();
+    }
+
+    /// Whether a key is worth suggesting for a column. `Targets` is near to `targeting`, but seldom holds its words.
+    pub(super) fn may_hold(&self, column: usize, key: &str) -> bool {
+        let is_a_targeting =
+            |cell: &Cell| serde_json::from_value::<Targeting>(cell.text().to_lowercase().into()).is_ok();
+        key != "targeting" || self.said(column).all(is_a_targeting)
     }
 
     /// The column for this key, unless the designer has chosen it.

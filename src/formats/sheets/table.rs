@@ -184,7 +184,8 @@ impl Table {
         table.settle_by_contents(project, level);
         let taken: HashSet<_> = table.columns.iter().filter_map(|own| own.meaning.field.clone()).collect();
         for at in Vec::from_iter(table.left_out().map(|own| own.0)) {
-            let nearest = || headers.nearest(&table.columns[at].header, |key| !taken.contains(key));
+            let nearest =
+                || headers.nearest(&table.columns[at].header, |key| !taken.contains(key) && table.may_hold(at, key));
             table.columns[at].likeliest = table.columns[at].likeliest.clone().or_else(nearest);
         }
 
