@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::drawing::{self, Drawing, Form, Likeness, Property, Shape, Traits, listed, shortened};
-use super::maps::{flag, names_a_road};
+use super::maps::names_a_road;
+use super::notes::with_value;
 use super::notes::{flags, quoted};
 use super::words::squash;
 use super::{files, project_file};
@@ -183,7 +184,7 @@ pub fn drawing(
             "Read the level \"{}\", and not {}. Another can be chosen{}.",
             level.identifier,
             quoted(others()),
-            flags(flag("--sheet", others().next().unwrap_or(&level.identifier)))
+            flags(with_value("--sheet", others().next().unwrap_or(&level.identifier)))
         );
         if found.is_some() { &mut drawing.notes.facts } else { &mut drawing.notes.warnings }.push(said);
         drawing.levels = names;

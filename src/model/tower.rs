@@ -238,9 +238,8 @@ impl Tower {
 
     /// The mean against one unprotected enemy that stays in range, before any ramping up, with its soldiers.
     pub fn damage_per_second(&self) -> f64 {
-        let interval = self.interval;
         let hit = self.damage * (1.0 + self.crit_chance * (self.crit_factor - 1.0));
         let blows = self.soldiers.as_ref().map_or(0.0, |own| f64::from(own.count) * own.damage / own.interval);
-        (hit / interval + self.dot * (self.dot_time / interval).min(1.0)) * (1.0 - self.miss_chance) + blows
+        (hit / self.interval + self.dot * (self.dot_time / self.interval).min(1.0)) * (1.0 - self.miss_chance) + blows
     }
 }

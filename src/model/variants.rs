@@ -107,10 +107,14 @@ impl Level {
         level
     }
 
+    /// It forgives what floating point adds to a difference such as 0.65 - 0.6.
+    pub fn tolerates(&self, measured: f64, target: f64) -> bool {
+        (measured - target).abs() <= self.tolerance() + 1e-9
+    }
+
     /// How many of these waves measured further from its targets than the tolerance.
     pub fn beyond_tolerance(&self, waves: &[CandidateWave]) -> usize {
-        let errors = waves.iter().zip(self.targets()).map(|(wave, target)| (wave.measured - target).abs());
-        errors.filter(|&error| error > self.tolerance() + 1e-9).count()
+        waves.iter().zip(self.targets()).filter(|(wave, target)| !self.tolerates(wave.measured, *target)).count()
     }
 
     /// How full its pools are, if it has any.

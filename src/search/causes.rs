@@ -91,21 +91,25 @@ impl Inquiry<'_> {
         })
     }
 
+    /// With its run as the wave starts.
+    fn median_player(&self, index: usize) -> Result<(&Builder, Run), Halt> {
+        let player = &self.players[self.report.waves[index].witnesses[Standing::Median as usize]];
+        Ok((player, run_before(self.constraints.stage, self.judge, player, self.script, index)?))
+    }
+
     /// For the wave's median player.
     fn is_cut_short(&self, index: usize) -> Result<bool, Halt> {
         let (stage, result) = (self.constraints.stage, &self.report.waves[index]);
         if result.end - result.start < stage.level.time_limit.unwrap_or(Level::STALL_SECONDS) - Ticks::ONE.seconds() {
             return Ok(false);
         }
-        let player = &self.players[result.witnesses[Standing::Median as usize]];
-        let run = run_before(stage, self.judge, player, self.script, index)?;
+        let (player, run) = self.median_player(index)?;
         Ok(self.judge.play(stage, player, &run, self.script)?.outcome()?.is_cut_short)
     }
 
     fn probing(&self, index: usize) -> Result<Probing<'_>, Halt> {
         let (wave, result) = (&self.constraints.waves[index], &self.report.waves[index]);
-        let player = &self.players[result.witnesses[Standing::Median as usize]];
-        let run = run_before(self.constraints.stage, self.judge, player, self.script, index)?;
+        let (player, run) = self.median_player(index)?;
         let mut variation = Variation::new(self.constraints, wave, self.lineups[..index].last());
         if wave.kept.is_some() {
             variation = variation.of_counts(&self.lineups[index]);

@@ -107,7 +107,7 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
             let script = script.with(&stage.arena, index, &other.lineup);
             let plays = runs.par_iter().zip(reported).map(|(run, player)| judge.play(stage, player, run, &script));
             let measured = figure(stage, reported, &mut plays.collect::<Result<Vec<_>, _>>()?, level.target(index))?;
-            if (measured - level.target(index)).abs() <= level.tolerance() + 1e-9 {
+            if level.tolerates(measured, level.target(index)) {
                 found.push(other.lineup.saved(&stage.arena, measured));
                 pool.push(other.lineup);
             }

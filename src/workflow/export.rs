@@ -220,7 +220,7 @@ impl Exported {
         }
         let strays = written.iter().flat_map(|&(index, wave)| {
             let pool = level.waves[index].alternatives.iter().filter(|_| level.pool_size > 1);
-            pool.filter(|other| (other.measured - wave.target).abs() > level.tolerance() + 1e-9)
+            pool.filter(|other| !level.tolerates(other.measured, wave.target))
         });
         let strays = Some(strays.count()).filter(|&count| count > 0);
         self.warnings.extend(strays.map(|count| format!("level \"{id}\" has {count} of its pools' waves off target")));

@@ -5,24 +5,15 @@ use clap::ValueEnum;
 use super::clues::{self, Typo};
 use super::{Roles, roads};
 use crate::formats::drawing::Part;
-use crate::formats::notes::{Notes, flags, quoted};
+use crate::formats::notes::{Notes, flags, quoted, with_value};
 use crate::model::{Role, length_of};
 
 /// In looking for the road: how many names are tried, and how many tiles or objects one may stand for.
 const MOST_TRIES: usize = 24;
 const LARGEST_TRY: usize = 4_096;
 
-/// Quoted for a shell.
-pub fn flag(name: &str, value: &str) -> String {
-    let gap = if value.starts_with('-') { '=' } else { ' ' };
-    match value.contains(['"', '$', '`', '\\', '!']) {
-        true => format!("{name}{gap}'{}'", value.replace('\'', r"'\''")),
-        false => format!("{name}{gap}\"{value}\""),
-    }
-}
-
 pub fn layer_flag(name: &str, role: Role) -> String {
-    flag("--layer", &format!("{name}={}", role.to_possible_value().as_ref().map_or("", |own| own.get_name())))
+    with_value("--layer", &format!("{name}={}", role.to_possible_value().as_ref().map_or("", |own| own.get_name())))
 }
 
 fn size(part: &Part) -> usize {

@@ -16,7 +16,6 @@ mod waypoints;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-pub(super) use advice::flag;
 pub(super) use clues::names_a_road;
 pub use roles::Roles;
 
