@@ -9,6 +9,7 @@ use super::{EnemyKind, EnemyStats, Gold, HeroKind, Point, RoadIndex, Routes, Spe
 use super::{Placed, TroopKind, TroopStats};
 use crate::model::{Action, TowerId, Troop};
 use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
+use crate::seed::branch;
 
 #[derive(Clone, Debug)]
 pub struct Arena {
@@ -99,6 +100,10 @@ impl Arena {
             own + children.iter().map(|(bulk, count)| bulk * count).sum::<f64>()
         });
         enemies.iter_mut().zip(bulks).for_each(|(enemy, bulk)| enemy.bulk = bulk);
+        let keys = over_families(&enemies, |kind, children: &[(u64, f64)]| {
+            children.iter().fold(enemies[kind.0].key, |key, &(child, count)| branch(branch(key, child), count as u64))
+        });
+        enemies.iter_mut().zip(keys).for_each(|(enemy, key)| enemy.key = key);
         let pool: Option<HashSet<_>> = level.tower_pool.as_ref().map(|pool| pool.iter().collect());
         let towers = forces.rows.iter().enumerate().map(|(row, tower)| {
             let base = tower.upgrades_from.as_ref().map(|base| tower_kinds[base]);

@@ -68,6 +68,8 @@ pub struct SpellStats {
 #[derive(Clone, Debug)]
 pub struct EnemyStats {
     pub id: EnemyId,
+    /// As [`TowerStats::key`].
+    pub key: u64,
     pub hp: Hp,
     pub shield: Hp,
     /// The HP and shield, in points, of it and all that it splits into.
@@ -109,6 +111,9 @@ pub struct EnemyStats {
 #[derive(Clone, Debug)]
 pub struct TowerStats {
     pub id: TowerId,
+    /// Stands for what it does, whatever its id, row and price. Players sort by it and key their dice to it, so that
+    /// renaming or reordering changes no figure.
+    pub key: u64,
     pub cost: Gold,
     pub earns: Gold,
     pub upgrades_from: Option<TowerKind>,
@@ -159,6 +164,15 @@ pub struct TowerStats {
 /// The damage types that towers deal, sorted, with `None` first.
 pub(super) type DamageTypes<'a> = [Option<&'a DamageType>];
 
+/// A hash of a row without its names, its look and the fields in `ignored`.
+fn key_of(row: &impl serde::Serialize, ignored: &[&str]) -> u64 {
+    let mut row = serde_json::json!(row);
+    if let Some(fields) = row.as_object_mut() {
+        fields.retain(|name, _| !["id", "name", "look"].iter().chain(ignored).any(|other| other == name));
+    }
+    row.to_string().bytes().fold(0, |key, byte| crate::seed::branch(key, byte.into()))
+}
+
 impl EnemyStats {
     pub(super) fn compile(enemy: &Enemy, types: &DamageTypes, kind_of: impl Fn(&EnemyId) -> EnemyKind) -> Self {
         let step = Distance::from_tiles(enemy.speed / 60.0);
@@ -166,6 +180,7 @@ impl EnemyStats {
         let splits = enemy.splits.iter().filter(|split| split.count > 0);
         Self {
             id: enemy.id.clone(),
+            key: key_of(enemy, &["splits"]),
             hp: Hp::from_points(enemy.hp),
             shield: Hp::from_points(enemy.shield),
             bulk: 0.0,
@@ -235,6 +250,7 @@ impl TowerStats {
         let effects = Effect::all_of(tower);
         Self {
             id: tower.id.clone(),
+            key: key_of(tower, &["cost", "upgrades_from"]),
             cost: Gold::from_coins(tower.cost),
             earns: Gold::from_coins(tower.earns),
             upgrades_from,
