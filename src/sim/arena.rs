@@ -198,6 +198,19 @@ impl Arena {
         self.tower_pool().filter(|&kind| self.lineage(kind).all(|step| self[step].is_in_pool))
     }
 
+    /// The same in an order that no id or row bears on.
+    pub fn catalogue(&self) -> Vec<TowerKind> {
+        let mut kinds = Vec::from_iter(self.buyable());
+        kinds.sort_by_cached_key(|&kind| Vec::from_iter(self.lineage(kind).map(|step| (self[step].key, self[step].cost))));
+        kinds
+    }
+
+    /// The families that the start gold can buy or, if there are none, the cheapest.
+    pub fn first_towers(&self) -> Vec<TowerKind> {
+        let gold = self.families().map(|kind| self[kind].cost).min().unwrap_or_default().max(self.terms.gold);
+        self.catalogue().into_iter().filter(|&kind| self[kind].upgrades_from.is_none() && self[kind].cost <= gold).collect()
+    }
+
     /// What turns `standing` into `tower`: upgrades if they lead there, or else a sale, a build and upgrades.
     pub fn steps_to(&self, standing: Option<TowerKind>, tower: Placed) -> Vec<(Action, Placed)> {
         let step = |kind: TowerKind| {

@@ -1,6 +1,5 @@
 //! The `load` metric: one over the HP multiplier at which a wave starts to leak.
 
-use std::convert::Infallible;
 use std::sync::LazyLock;
 
 /// Rungs on each side of 1. `1.01^279` is just past 16.
@@ -17,6 +16,30 @@ static LADDER: LazyLock<[f64; TOP + 1]> = LazyLock::new(|| {
     ladder
 });
 
+/// A place on the ladder of multipliers. The two past its ends stand for a wave that leaks at all of them, or at none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rung(pub i32);
+
+impl Rung {
+    pub const BELOW: Self = Self(-1);
+    pub const ONE: Self = Self(SIDE as i32);
+    pub const ABOVE: Self = Self(TOP as i32 + 1);
+
+    /// The first at which a wave of this load leaks.
+    pub fn of_load(load: f64) -> Self {
+        Self(LADDER.partition_point(|multiplier| multiplier * load < 1.0).min(TOP) as i32)
+    }
+
+    pub fn multiplier(self) -> f64 {
+        LADDER.get(self.0 as usize).copied().unwrap_or(if self.0 < 0 { 0.0 } else { f64::INFINITY })
+    }
+
+    /// That of a wave which first leaks here.
+    pub fn load(self) -> f64 {
+        1.0 / self.multiplier()
+    }
+}
+
 /// The metric's definition. `holds` says whether nothing leaks at a multiplier, and is first asked about 1.
 pub fn load<E>(mut holds: impl FnMut(f64) -> Result<bool, E>) -> Result<f64, E> {
     let (held, leaked) = bisect(&mut holds, 0, TOP, 1)?;
@@ -32,7 +55,7 @@ pub fn load<E>(mut holds: impl FnMut(f64) -> Result<bool, E>) -> Result<f64, E> 
 
 /// The load to within about 2%, in half the fights when it is near `guess`. For guiding a search, never for a report.
 pub fn load_near<E>(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, E>) -> Result<f64, E> {
-    let mut rung = LADDER.partition_point(|multiplier| multiplier * guess < 1.0).min(TOP);
+    let mut rung = Rung::of_load(guess).0 as usize;
     let climbing = holds(LADDER[rung])?;
     let mut stride = 8;
     loop {
@@ -46,12 +69,6 @@ pub fn load_near<E>(guess: f64, mut holds: impl FnMut(f64) -> Result<bool, E>) -
         }
         (rung, stride) = (next, stride * 2);
     }
-}
-
-/// Two multipliers that [`load`] asks about, some 17% apart, between which a wave of this load starts to leak.
-pub fn multipliers_around(load: f64) -> [f64; 2] {
-    let Ok((held, leaked)) = bisect::<Infallible>(&mut |multiplier| Ok(multiplier * load < 1.0), 0, TOP, 18);
-    [LADDER[held], LADDER[leaked]]
 }
 
 fn bisect<E>(

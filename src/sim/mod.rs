@@ -45,7 +45,7 @@ pub use cover::{ground_in_range, road_covered, road_in_range};
 pub use defence::Placed;
 pub use event::{Event, Observer, Tag, Via};
 pub use foe::Foe;
-pub use load::{load, load_near, multipliers_around};
+pub use load::{Rung, load, load_near};
 pub use practice::Practice;
 pub use replay::{Dealer, Replay, WaveRecord};
 pub use rerun::Rerun;

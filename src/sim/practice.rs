@@ -1,9 +1,6 @@
-//! Fights that do not count: a world's towers against any wave, on a clear field.
+//! Fights that do not count: some towers against any wave, on a clear field.
 
-use super::soldier::Source;
-use super::weapons::Turret;
-use super::{Arena, Command, Observer, Placed, Refusal, Script, Stop, Tally, Wake, World};
-use crate::model::Action;
+use super::{Arena, Command, Observer, Placed, Refusal, Script, Ticks, Wake, World};
 
 /// Towers come and go at no cost. Heroes stand where they start, and no spell is cast.
 #[derive(Clone, Debug)]
@@ -12,42 +9,27 @@ pub struct Practice {
 }
 
 impl Practice {
-    /// With the towers of `real`, whole, and their soldiers at their posts.
-    pub fn new(arena: &Arena, real: &World, dice: u64) -> Self {
-        let mut world = World::new(arena, dice);
-        world.defence = real.defence.clone();
-        world.battle.turrets.resize(real.towers().len(), Turret::default());
-        for &tower in real.towers().iter().filter(|tower| arena[tower.kind].troop.is_some()) {
-            let source = Source::Tower(tower.at);
-            world.battle.field_soldiers(arena, real.routes(), tower);
-            if let Some(soldier) = real.battle.squad(source).find(|soldier| soldier.is_rallied) {
-                world.battle.send(arena, source, soldier.post, true);
-            }
-        }
-        Self { world }
+    /// With no tower.
+    pub fn new(arena: &Arena) -> Self {
+        Self { world: World::new(arena, 0) }
     }
 
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    pub fn after(&self, arena: &Arena, steps: &[(Action, Placed)]) -> Result<Self, Refusal> {
-        let mut world = self.world.clone();
-        for &(action, tower) in steps {
-            world.force(arena, Command::Tower(action, tower))?;
-        }
-        Ok(Self { world })
+    /// Makes a site hold this tower, or says why it cannot.
+    pub fn put(&mut self, arena: &Arena, tower: Placed) -> Result<(), Refusal> {
+        self.world.check_ground(arena, tower)?;
+        let steps = arena.steps_to(self.world.tower_at(tower.at), tower);
+        steps.into_iter().try_for_each(|(action, step)| self.world.force(arena, Command::Tower(action, step)).map(drop))
     }
 
-    /// Against the script's first wave.
-    pub fn fight(&self, arena: &Arena, script: &Script, hp_multiplier: f64, observer: &mut impl Observer) -> Tally {
+    /// Against the script's first wave, for no longer than `limit`.
+    pub fn fight(&self, arena: &Arena, script: &Script, hp_multiplier: f64, limit: Ticks, observer: &mut impl Observer) {
         let mut world = self.world.clone();
         world.start_lone_wave();
         world.multiply_hp(hp_multiplier);
-        loop {
-            if let Stop::WaveEnded(tally) = world.advance(arena, script, Wake::NEVER, observer) {
-                return tally;
-            }
-        }
+        world.advance(arena, script, Wake::at(limit), observer);
     }
 }

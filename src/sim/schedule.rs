@@ -167,6 +167,12 @@ impl Schedule {
         Self { hp_scale, ..self }
     }
 
+    /// Without the spawns that come after this tick of the wave.
+    pub fn until(&self, tick: Ticks) -> Self {
+        let spawns = self.spawns[..self.spawns.partition_point(|spawn| spawn.tick <= tick)].to_vec();
+        Self { spawns, squads: self.squads.clone(), ..*self }
+    }
+
     pub fn last_spawn(&self) -> Ticks {
         self.spawns.last().map_or(Ticks::ZERO, |spawn| spawn.tick)
     }

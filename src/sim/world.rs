@@ -244,6 +244,11 @@ impl World {
         self.battle.waves.active.last_mut().into_iter().for_each(|wave| wave.hp_multiplier = factor);
     }
 
+    /// From here on, all that is left to chance falls as with this seed.
+    pub fn take_dice(&mut self, seed: u64) {
+        self.battle.dice = Dice(seed);
+    }
+
     /// For gold that a wave paid, or failed to pay, in another game than ours.
     pub fn correct_gold(&mut self, difference: Gold) {
         self.purse.earn(difference);

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Stage;
-use crate::model::{Path, Spot};
-use crate::sim::{Point, RoadIndex};
+use crate::model::{Map, Path, Spot};
+use crate::sim::{Arena, Point, RoadIndex};
 
 /// On open ground, sites lie in this many rows on either side of a road, and this many tiles apart.
 const ROWS: u32 = 6;
@@ -15,9 +14,8 @@ const LONGEST_ROW: f64 = 1_000.0;
 const SPARE: f64 = 0.04;
 
 /// In a fixed order, each once: the slots, a maze's cells, or points along the roads. Each has room for some tower.
-pub fn of(stage: &Stage) -> Vec<Point> {
-    let (map, arena) = (&stage.level.map, &stage.arena);
-    let mut footprints: Vec<f64> = arena.tower_pool().map(|kind| arena[kind].footprint).collect();
+pub fn sites_of(map: &Map, arena: &Arena) -> Vec<Point> {
+    let mut footprints: Vec<f64> = arena.first_towers().into_iter().map(|kind| arena[kind].footprint).collect();
     footprints.sort_by(f64::total_cmp);
     footprints.dedup();
     let spots = match (map.is_open(), map.has_maze()) {
@@ -29,7 +27,7 @@ pub fn of(stage: &Stage) -> Vec<Point> {
             // Rows start at the road's edge for the smallest, the middling and the largest tower.
             let mut sizes = Vec::from_iter([0, footprints.len() / 2, footprints.len().saturating_sub(1)]);
             sizes.dedup();
-            sizes.into_iter().filter_map(|size| footprints.get(size)).flat_map(|&own| roadside(stage, own)).collect()
+            sizes.into_iter().filter_map(|size| footprints.get(size)).flat_map(|&size| roadside(map, arena, size)).collect()
         }
     };
     let smallest = footprints.first().copied().unwrap_or_default();
@@ -37,10 +35,9 @@ pub fn of(stage: &Stage) -> Vec<Point> {
     clear.map(|at| (at.x, at.y)).collect::<BTreeSet<_>>().into_iter().map(|(x, y)| Point { x, y }).collect()
 }
 
-fn roadside(stage: &Stage, footprint: f64) -> Vec<Spot> {
-    let map = &stage.level.map;
+fn roadside(map: &Map, arena: &Arena, footprint: f64) -> Vec<Spot> {
     let pitch = PITCH.max(map.paths.iter().map(Path::length).sum::<f64>() / LONGEST_ROW);
-    let legs = (0..map.paths.len()).map(|path| stage.arena.routes.corners(RoadIndex(path)));
+    let legs = (0..map.paths.len()).map(|path| arena.routes.corners(RoadIndex(path)));
     let mut spots = Vec::new();
     for leg in legs.collect::<Vec<_>>().iter().flat_map(|corners| corners.windows(2)) {
         let (from, length) = (leg[0], leg[0].distance(leg[1]));
@@ -55,7 +52,7 @@ fn roadside(stage: &Stage, footprint: f64) -> Vec<Spot> {
                 Spot { x: from.x + dx * along - dy * across, y: from.y + dy * along + dx * across }.rounded()
             };
             spots.extend(
-                [site(0.0), site(SPARE)].into_iter().find(|&own| stage.arena.ground.obstacle(own, footprint).is_none()),
+                [site(0.0), site(SPARE)].into_iter().find(|&spot| arena.ground.obstacle(spot, footprint).is_none()),
             );
         }
     }

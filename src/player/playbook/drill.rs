@@ -1,0 +1,152 @@
+//! A practice fight against a short file of one enemy, and what is seen in it.
+
+use crate::sim::{
+    Arena, EnemyKind, Event, Gold, Lineup, Observer, Practice, RoadIndex, Script, Squad, Ticks, TowerKind,
+};
+
+/// Packs are told apart by powers of this in their HP scale, within these bounds.
+const TOUGHNESS_STEP: f64 = 3.0;
+const TOUGHNESS: [i32; 2] = [-3, 10];
+/// For each density: the seconds between two enemies, and how many come.
+const DENSITIES: [(f64, u32); 3] = [(0.25, 12), (0.9, 8), (3.0, 3)];
+/// A fight is cut off after this many times what the pack needs to walk the road.
+const PATIENCE: f64 = 5.0;
+/// Against this many times their HP, a few towers kill nothing.
+const UNKILLABLE: f64 = 1e4;
+
+/// One enemy, about as tough and as closely spaced as a level sends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pack {
+    pub enemy: EnemyKind,
+    toughness: i32,
+    density: usize,
+}
+
+impl Pack {
+    /// How many there are of each enemy.
+    pub const VARIANTS: usize = (TOUGHNESS[1] - TOUGHNESS[0] + 1) as usize * DENSITIES.len();
+
+    /// The one that is most like these.
+    pub fn like(enemy: EnemyKind, hp_scale: f64, gap: Ticks) -> Self {
+        let toughness = (libm::log(hp_scale) / libm::log(TOUGHNESS_STEP)).round() as i32;
+        let is_wider = |pair: &&[(f64, u32)]| gap.seconds() * gap.seconds() > pair[0].0 * pair[1].0;
+        let density = DENSITIES.windows(2).filter(is_wider).count();
+        Self { enemy, toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]), density }
+    }
+
+    /// Its place among the packs of all enemies.
+    pub fn index(self) -> usize {
+        self.enemy.0 * Self::VARIANTS + (self.toughness - TOUGHNESS[0]) as usize * DENSITIES.len() + self.density
+    }
+
+    pub fn count(self) -> u32 {
+        DENSITIES[self.density].1
+    }
+
+    pub fn gap(self) -> Ticks {
+        Ticks::from_seconds(DENSITIES[self.density].0)
+    }
+
+    fn hp_scale(self) -> f64 {
+        libm::pow(TOUGHNESS_STEP, self.toughness.into())
+    }
+}
+
+pub struct Drill<'a> {
+    arena: &'a Arena,
+    script: Script,
+    /// Of all that it sends, without the HP scale.
+    bulk: f64,
+}
+
+impl<'a> Drill<'a> {
+    /// So many of the pack come down each of these paths.
+    pub fn new(arena: &'a Arena, pack: Pack, count: u32, paths: impl Iterator<Item = RoadIndex>) -> Self {
+        let squad = Squad { enemy: pack.enemy, count, spacing: Some(pack.gap()), ..Squad::default() };
+        let squads = Vec::from_iter(paths.map(|road| Squad { road, start: Some(Ticks::ZERO), ..squad }));
+        let lineup = Lineup { squads, hp_scale: pack.hp_scale() };
+        let bulk = f64::from(lineup.size()) * arena[pack.enemy].bulk;
+        Self { arena, script: Script::new(arena, &[lineup]), bulk }
+    }
+
+    /// The share of the health that the towers stop, with its HP multiplied.
+    pub fn share_stopped(&self, towers: &Practice, multiplier: f64) -> f64 {
+        let mut through = HealthThrough(self.arena, 0.0);
+        towers.fight(self.arena, &self.script, multiplier, Ticks::NEVER, &mut through);
+        (1.0 - through.1 / self.bulk).max(0.0)
+    }
+
+    /// All its health, in points.
+    pub fn health(&self) -> f64 {
+        self.bulk * self.script[0].hp_scale
+    }
+
+    /// The health that the towers stop when it is made so tough, from `multiplier` up, that some gets through.
+    pub fn most_stopped(&self, towers: &Practice, mut multiplier: f64) -> f64 {
+        const TELLING: f64 = 0.92;
+        const TOUGHENING: f64 = 2.5;
+        loop {
+            let share = self.share_stopped(towers, multiplier);
+            if share < TELLING || multiplier > UNKILLABLE {
+                return share * multiplier * self.health();
+            }
+            multiplier *= TOUGHENING;
+        }
+    }
+
+    /// What is seen while nothing dies, so that no tower takes a kill from another. `gun` is the kind that is watched.
+    pub fn watch(&self, towers: &Practice, gun: TowerKind) -> Seen<'a> {
+        let (arena, wave, routes) = (self.arena, &self.script[0], towers.world().routes());
+        let longest = (0..routes.lanes).map(|road| routes[RoadIndex(road)].length()).max().unwrap_or_default();
+        let walk = Ticks::to_cover(longest.0, arena[wave.squads[0].enemy].step.0) + wave.last_spawn();
+        let mut seen = Seen { arena, gun, damage: 0.0, others_fight: false, earnings: Gold::ZERO };
+        let multiplier = (UNKILLABLE / wave.hp_scale).max(1.0);
+        towers.fight(arena, &self.script, multiplier, walk.scaled(PATIENCE), &mut seen);
+        seen
+    }
+}
+
+pub struct Seen<'a> {
+    arena: &'a Arena,
+    gun: TowerKind,
+    /// What the watched kind deals.
+    pub damage: f64,
+    /// Whether anything else strikes at the enemies.
+    pub others_fight: bool,
+    pub earnings: Gold,
+}
+
+impl Observer for Seen<'_> {
+    #[inline]
+    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        match event() {
+            Event::Hit { tower, damage, .. } if tower.kind == self.gun => self.damage += damage.points(),
+            Event::Hit { tower, .. } | Event::Fired { tower, .. } => self.others_fight |= tower.kind != self.gun,
+            Event::Earned { tower } => self.earnings += self.arena[tower.kind].earns,
+            _ => {}
+        }
+    }
+}
+
+struct HealthThrough<'a>(&'a Arena, f64);
+
+impl Observer for HealthThrough<'_> {
+    #[inline]
+    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        if let Event::Leaked { enemy, health, .. } = event() {
+            self.1 += self.0[enemy].bulk * health.fraction();
+        }
+    }
+}
+
+/// Adds up the lives that are lost. One that is nearly dead counts for less, so that coming closer shows.
+pub struct Losses<'a>(pub &'a Arena, pub f64);
+
+impl Observer for Losses<'_> {
+    #[inline]
+    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        if let Event::Leaked { enemy, health, .. } = event() {
+            self.1 += f64::from(self.0[enemy].lives) * (0.5 + 0.5 * health.fraction());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The ways to get a tower: on a free site, by upgrading one that stands, or in the place of one that is sold.
+
+use super::prospects::Prospects;
+use crate::model::Action;
+use crate::sim::{Arena, Gold, Placed, TowerKind, World};
+
+/// A tower is sold only for one that costs this many times as much.
+const STEP_UP: f64 = 1.3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Offer {
+    pub tower: Placed,
+    pub site: usize,
+    /// With every upgrade on the way, less any refund.
+    pub cost: Gold,
+    /// As [`Prospects::gain`], as the player sees it.
+    pub gain: f64,
+    /// Whether nothing stands there yet.
+    pub takes_a_site: bool,
+}
+
+pub struct Market<'a> {
+    pub arena: &'a Arena,
+    pub world: &'a World,
+    pub prospects: &'a Prospects<'a>,
+    /// By site: how much better or worse it looks than it is.
+    pub looks: &'a [f64],
+    /// Whether this tower may be sold for a dearer one, and whether for any other.
+    pub may_sell: &'a dyn Fn(Placed) -> bool,
+    pub may_swap: &'a dyn Fn(Placed) -> bool,
+}
+
+impl Market<'_> {
+    /// For each way, the site on which it gains most for the gold.
+    pub fn offers(&self, kind: TowerKind) -> impl Iterator<Item = Offer> {
+        let (arena, prospects) = (self.arena, self.prospects);
+        let (price, has_room) = (arena.price_with_bases(kind), self.world.has_room(arena));
+        let mut best = [None::<(f64, Offer)>; 3];
+        for (site, &standing) in prospects.standing.iter().enumerate() {
+            let tower = Placed { kind, at: prospects.survey.sites[site] };
+            let (way, cost) = match standing {
+                None if has_room => (0, price),
+                Some(old) if arena.lineage(kind).skip(1).any(|base| base == old) => {
+                    (1, price - arena.price_with_bases(old))
+                }
+                Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => (2, price - arena.refund(old)),
+                _ => continue,
+            };
+            let gain = prospects.gain(site, kind) * self.looks[site];
+            let value = gain / cost.max(price.scaled(0.2)).coins().max(1e-3);
+            if value > best[way].map_or(0.0, |(value, _)| value) && self.has_place(tower, standing) {
+                best[way] = Some((value, Offer { tower, site, cost, gain, takes_a_site: standing.is_none() }));
+            }
+        }
+        best.into_iter().flatten().map(|(_, offer)| offer)
+    }
+
+    fn may_replace(&self, old: Placed, new: TowerKind) -> bool {
+        let arena = self.arena;
+        let is_step_up = || arena.price_with_bases(new) > arena.price_with_bases(old.kind).scaled(STEP_UP);
+        (self.may_sell)(old) && (is_step_up() || (self.may_swap)(old)) && arena.lineage(old.kind).all(|base| base != new)
+    }
+
+    fn has_place(&self, tower: Placed, standing: Option<TowerKind>) -> bool {
+        let base = Placed { kind: self.arena.family_of(tower.kind), ..tower };
+        let is_open = || standing.is_some() || self.world.preview(self.arena, Action::Build, base).is_ok();
+        (base == tower && standing.is_none() || self.world.check_ground(self.arena, tower).is_ok()) && is_open()
+    }
+}

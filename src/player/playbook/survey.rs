@@ -1,0 +1,100 @@
+//! Some sites, and how much of each road a tower would cover from them.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::sim::{Arena, Distance, Placed, Point, Routes, TowerKind, road_covered, road_in_range};
+
+/// A road that only touches the circle still gets a shot.
+const BY_EYE: f64 = 0.02;
+/// More road is worth less than its length, since a busy tower cannot fire any faster.
+const WORTH_OF_LENGTH: f64 = 0.85;
+
+#[derive(Clone)]
+pub struct Survey {
+    pub sites: Vec<Point>,
+    routes: Arc<Routes>,
+    places: FxHashMap<Point, usize>,
+    /// By tower kind.
+    covers: Vec<OnceLock<Cover>>,
+}
+
+/// What one kind of tower covers.
+#[derive(Clone)]
+pub struct Cover {
+    /// By site and road.
+    reach: Vec<f64>,
+    roads: usize,
+    /// The sites, from the one with most cover.
+    pub ranked: Vec<usize>,
+}
+
+impl Cover {
+    /// By road.
+    pub fn at(&self, site: usize) -> &[f64] {
+        &self.reach[site * self.roads..][..self.roads]
+    }
+
+    pub fn total(&self, site: usize) -> f64 {
+        self.at(site).iter().sum()
+    }
+
+    /// The total from the best site.
+    pub fn most(&self) -> f64 {
+        self.ranked.first().map_or(0.0, |&site| self.total(site))
+    }
+}
+
+impl Survey {
+    pub fn new(arena: &Arena, routes: Arc<Routes>, sites: Vec<Point>) -> Self {
+        let places = sites.iter().copied().zip(0..).collect();
+        Self { sites, routes, places, covers: vec![OnceLock::new(); arena.table_length] }
+    }
+
+    /// Of these sites, the `count` best for each road, by the shortest and the longest range of the first towers.
+    pub fn shortlist(arena: &Arena, routes: &Routes, sites: &[Point], count: usize) -> Vec<Point> {
+        if sites.len() <= count {
+            return sites.to_vec();
+        }
+        let ranges = BTreeSet::from_iter(arena.first_towers().into_iter().map(|kind| arena[kind].range));
+        let mut kept = BTreeSet::new();
+        for &range in BTreeSet::from_iter(ranges.first().into_iter().chain(ranges.last())) {
+            let range = range.max(Distance::TILE) + Distance::from_tiles(BY_EYE);
+            let cover = Vec::from_iter(sites.iter().map(|&site| road_in_range(routes, site, range)));
+            for road in 0..routes.lanes {
+                let score = |site: usize| cover[site][road] * cover[site].iter().sum::<f64>();
+                let mut ranked = Vec::from_iter((0..sites.len()).map(|site| (score(site), site)));
+                ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+                kept.extend(ranked.into_iter().take(count).map(|(_, site)| site));
+            }
+        }
+        kept.into_iter().map(|site| sites[site]).collect()
+    }
+
+    pub fn routes(&self) -> &Arc<Routes> {
+        &self.routes
+    }
+
+    /// Its place among the sites.
+    pub fn place_of(&self, at: Point) -> Option<usize> {
+        self.places.get(&at).copied()
+    }
+
+    pub fn cover(&self, arena: &Arena, kind: TowerKind) -> &Cover {
+        self.covers[kind.0].get_or_init(|| {
+            let reach = self.sites.iter().flat_map(|&at| self.reach_of(arena, Placed { kind, at })).collect();
+            let cover = Cover { reach, roads: self.routes.lanes, ranked: Vec::new() };
+            let mut ranked = Vec::from_iter(0..self.sites.len());
+            ranked.sort_by(|&a, &b| cover.total(b).total_cmp(&cover.total(a)));
+            Cover { ranked, ..cover }
+        })
+    }
+
+    /// By road, from any point.
+    pub fn reach_of(&self, arena: &Arena, tower: Placed) -> Vec<f64> {
+        let tiles = road_covered(&self.routes, tower.at, &arena[tower.kind], Distance::from_tiles(BY_EYE));
+        tiles.into_iter().map(|tiles| if tiles > 0.0 { libm::pow(tiles, WORTH_OF_LENGTH) } else { 0.0 }).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! What a player has seen of a level's enemies, and what it therefore prepares for.
+//!
+//! It goes by spawns and their times, so it makes no difference how they are cut into waves.
+
+use super::drill::Pack;
+use crate::sim::{Arena, EnemyKind, Gold, Schedule, Script, Ticks, World};
+
+/// The seconds over which enemies add to each other's pressure.
+const PRESSURE_SECONDS: f64 = 12.0;
+/// A threat fades by this power of how much the player's earnings have grown since.
+const FADING: f64 = 0.5;
+/// A path is minded half as much once this many enemies have come and none of them by it.
+const TRUST_IN_A_PATH: f64 = 25.0;
+/// Of a larger pool, so many enemy types are prepared for before they are met.
+const UNMET_TYPES: usize = 8;
+
+/// An enemy to prepare for.
+#[derive(Clone, Copy, Debug)]
+pub struct Threat {
+    pub pack: Pack,
+    /// The health of it that the towers will have to stop, as of one pack. `None` if it has not been met.
+    pub health: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Threats {
+    pub enemies: Vec<Threat>,
+    /// By path: how much it is minded, from 0 to 1.
+    pub paths: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sightings {
+    /// In the order they were first seen.
+    enemies: Vec<Sighting>,
+    /// The waves that may have more to show.
+    open: Vec<OpenWave>,
+    waves_noted: usize,
+    spawns_seen: u32,
+    /// A bit for each path that was used, counted modulo 64.
+    paths_used: u64,
+    latest_hp_scale: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct OpenWave {
+    wave: usize,
+    start: Ticks,
+    spawns_seen: usize,
+    /// What the player had earned when it last looked.
+    earned: Gold,
+}
+
+#[derive(Clone, Debug)]
+struct Sighting {
+    /// The health that has lately come, as of a tick.
+    pressure: f64,
+    as_of: Ticks,
+    /// At its worst for the player's means: the pack, the pressure for each coin earned, and those earnings.
+    pack: Pack,
+    worst: f64,
+    earned: f64,
+}
+
+impl Sighting {
+    fn worst_now(&self, earned: f64) -> f64 {
+        self.worst * libm::pow(self.earned / earned, FADING)
+    }
+}
+
+impl Sightings {
+    /// Takes in the spawns of the waves that have started, up to the tick `until`. Call it as each wave starts.
+    pub fn look(&mut self, arena: &Arena, world: &World, script: &Script, until: Ticks) {
+        let earned = world.earned();
+        let new = world.under_way().filter(|tally| tally.wave >= self.waves_noted);
+        self.open.extend(new.map(|tally| OpenWave { wave: tally.wave, start: tally.start, spawns_seen: 0, earned }));
+        self.waves_noted = world.waves_started();
+        for mut open in std::mem::take(&mut self.open) {
+            let (wave, is_under_way) = (&script[open.wave], world.tally(open.wave).is_some());
+            let is_in_sight = |spawn: usize| !is_under_way || open.start + wave.spawns[spawn].tick <= until;
+            while open.spawns_seen < wave.spawns.len() && is_in_sight(open.spawns_seen) {
+                self.note(arena, wave, open);
+                open.spawns_seen += 1;
+            }
+            self.open.extend(is_under_way.then_some(OpenWave { earned, ..open }));
+        }
+    }
+
+    fn note(&mut self, arena: &Arena, wave: &Schedule, open: OpenWave) {
+        let spawn = wave.spawns[open.spawns_seen];
+        let (tick, earned) = (open.start + spawn.tick, open.earned.coins().max(1.0));
+        let pack = || Pack::like(spawn.enemy, wave.hp_scale, gap_around(arena, wave, open.spawns_seen));
+        let place = self.enemies.iter().position(|seen| seen.pack.enemy == spawn.enemy).unwrap_or_else(|| {
+            self.enemies.push(Sighting { pressure: 0.0, as_of: tick, pack: pack(), worst: 0.0, earned });
+            self.enemies.len() - 1
+        });
+        let seen = &mut self.enemies[place];
+        seen.pressure = seen.pressure * what_is_left((tick - seen.as_of).max(Ticks::ZERO));
+        seen.pressure += arena[spawn.enemy].bulk * wave.hp_scale;
+        seen.as_of = tick;
+        seen.worst = if seen.earned == earned { seen.worst } else { seen.worst_now(earned) };
+        seen.earned = earned;
+        if seen.pressure / earned > seen.worst {
+            (seen.pack, seen.worst) = (pack(), seen.pressure / earned);
+        }
+        self.spawns_seen += 1;
+        self.paths_used |= 1 << (spawn.road.0 % 64);
+        self.latest_hp_scale = Some(wave.hp_scale);
+    }
+
+    /// `pool` is all that the level may send, from the frailest.
+    pub fn threats(&self, arena: &Arena, pool: &[EnemyKind], earned: Gold) -> Threats {
+        let earned = earned.coins().max(1.0);
+        let met = self.enemies.iter().map(|seen| {
+            let (count, left) = (seen.pack.count(), what_is_left(seen.pack.gap()));
+            let pressing = (0..count).fold(0.0, |pressing, _| pressing * left + 1.0) / f64::from(count);
+            Threat { pack: seen.pack, health: Some(seen.worst_now(earned) * earned / pressing) }
+        });
+        let expected = pool.iter().step_by(pool.len().div_ceil(UNMET_TYPES).max(1));
+        let unmet = expected.filter(|&&enemy| self.enemies.iter().all(|seen| seen.pack.enemy != enemy)).map(|&enemy| {
+            Threat { pack: Pack::like(enemy, self.latest_hp_scale.unwrap_or(1.0), arena[enemy].spacing), health: None }
+        });
+        let unused = TRUST_IN_A_PATH / (TRUST_IN_A_PATH + f64::from(self.spawns_seen));
+        let paths = (0..arena.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
+        Threats { enemies: met.chain(unmet).collect(), paths: paths.collect() }
+    }
+}
+
+/// The share of a pressure.
+fn what_is_left(after: Ticks) -> f64 {
+    1.0 / (1.0 + after.seconds() / PRESSURE_SECONDS)
+}
+
+/// The mean time between two spawns, near one of them.
+fn gap_around(arena: &Arena, wave: &Schedule, spawn: usize) -> Ticks {
+    let near = &wave.spawns[spawn.saturating_sub(3)..wave.spawns.len().min(spawn + 2)];
+    match near {
+        [first, .., last] => (last.tick - first.tick).scaled(1.0 / (near.len() - 1) as f64),
+        _ => arena[near[0].enemy].spacing,
+    }
+}
