@@ -85,6 +85,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 }
 
 fn warn_of(runs: &LevelRuns) {
+    for text in runs.versions.iter().filter_map(|version| version.summary.borrowing_in_words()) {
+        output::message(format_args!("level \"{}\": {text}", runs.id));
+    }
     let known = runs.versions.iter().filter(|own| own.age != Age::Unknown).flat_map(|own| &own.runs);
     for (path, difference) in known.filter_map(|run| Some((&run.file.path, run.difference?))).take(NAMED_DIFFERENCES) {
         output::message(format_args!("warning: {}: it differs {difference}", path.display()));

@@ -175,7 +175,7 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
 /// As [`prepare`], on the version of the level that the run was made on. `choice.wave` must be one that it played.
 pub fn prepare_run(watched: &WatchedRun, choice: Choice, progress: &Progress) -> Result<Viewing, Halt> {
     let WatchedRun { stage, version, run, .. } = watched;
-    let (player, script) = (Builder::fixed(stage, &run.file.recording.layout()), run.script.clone());
+    let (player, script) = (Builder::fixed(stage, &run.layout()), run.script.clone());
     let deeds = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), &progress.abandoned)?.deeds;
     let start = World::new(&stage.arena, player.dice);
     let replay = Replay::record(stage.arena.clone(), script, start, deeds, None, || progress.is_stopped());
@@ -183,6 +183,9 @@ pub fn prepare_run(watched: &WatchedRun, choice: Choice, progress: &Progress) ->
     replay.end = replay.end.min(run.end + Ticks::ONE);
     replay.waves.retain(|&wave, _| wave < run.leaks.len());
     replay.leak_times.retain(|&tick| tick <= run.end);
-    let player = format!("A recorded run, {}. {version}.", run.ending_in_words());
+    let mut player = format!("A recorded run, {}. {version}.", run.ending_in_words());
+    if let Some(skill) = run.borrowed_orders {
+        player += &format!(" It has no orders, so these are a simulated player's, of skill {skill:.2}.");
+    }
     Ok(Viewing { choice, stage: stage.clone(), replay, value: run.values[choice.wave], player })
 }

@@ -1,14 +1,14 @@
 //! The game plays whole levels, and keeps its own clock and purse.
 //!
-//! A fixed player's list goes to the game as it is. Any other player decides in our simulator, and the game gets
-//! those purchases with their times.
+//! A fixed player's list goes to the game as it is, with any orders that it borrows as they fell in our simulator. Any
+//! other player decides there, and the game gets those purchases with their times.
 
 use serde_json::json;
 
 use super::answer::Answer;
 use super::line::Line;
 use crate::formats::export::{Point, spawns, time};
-use crate::model::Layout;
+use crate::model::{Action, Layout};
 use crate::player::{Builder, Halt, Judge, Outcome, Play, Playthrough, Run, Stage, layout_of};
 use crate::sim::{Gold, Script, Tally, Ticks, World};
 
@@ -66,7 +66,8 @@ impl<'a> Question<'a> {
         });
         let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
         self.deeds = layout_of(self.stage, &play.run().deeds);
-        let answers = self.ask(self.player.layout().unwrap_or(&self.deeds), tallies.len(), None)?;
+        let listed = self.player.layout().map(|written| with_borrowed_orders(written, &self.deeds));
+        let answers = self.ask(listed.as_ref().unwrap_or(&self.deeds), tallies.len(), None)?;
         let outcome = |(answer, ours): (Answer, &Tally)| answer.outcome(&self.judge.0.units, || ours.end - ours.start);
         self.outcomes = answers.into_iter().zip(&tallies).map(outcome).collect();
         Ok(tallies)
@@ -120,6 +121,26 @@ impl<'a> Question<'a> {
         }
         Ok(line.ask(&request, (0..waves).map(|wave| &self.script[wave]), self.player)?)
     }
+}
+
+/// With the orders and rally points that it borrowed when it was `played`, each point after the builds that came first.
+fn with_borrowed_orders(written: &Layout, played: &Layout) -> Layout {
+    if written.borrowed_orders.is_none() {
+        return written.clone();
+    }
+    let (mut builds, mut rest) = (Vec::new(), &written.builds[..]);
+    for done in &played.builds {
+        if done.action != Action::Rally {
+            let place = rest.iter().position(|build| (build.at.key(), build.action) == (done.at.key(), done.action));
+            let (passed, later) = rest.split_at(place.map_or(0, |place| place + 1));
+            builds.extend_from_slice(passed);
+            rest = later;
+        } else if written.rallied_sites().all(|site| site.key() != done.at.key()) {
+            builds.push(done.clone());
+        }
+    }
+    builds.extend_from_slice(rest);
+    Layout { builds, calls: written.calls.clone(), orders: played.orders.clone(), ..Layout::default() }
 }
 
 /// Both lists are by wave.

@@ -148,6 +148,23 @@ pub struct Layout {
     pub calls: Vec<Call>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub orders: Vec<Order>,
+    /// In place of `orders`: the skill, from 0 to 1, at which a simulated player moves its heroes, casts its spells and
+    /// sets the rally points that its builds do not give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0, max = 1))]
+    pub borrowed_orders: Option<f64>,
+}
+
+impl Layout {
+    /// The sites whose soldiers its builds send somewhere.
+    pub fn rallied_sites(&self) -> impl Iterator<Item = Spot> {
+        self.builds.iter().filter(|build| build.rally.is_some() || build.action == Action::Rally).map(|build| build.at)
+    }
+
+    /// With a simulated player's orders in place of any that it has.
+    pub fn borrowing_orders(&self, skill: f64) -> Self {
+        Self { orders: Vec::new(), borrowed_orders: Some(skill), ..self.clone() }
+    }
 }
 
 impl Player {
@@ -194,6 +211,11 @@ struct PlayerFields {
     calls: Option<Vec<Call>>,
     #[serde(default, skip_serializing_if = "is_default")]
     orders: Option<Vec<Order>>,
+    /// A fixed player's, in place of `orders`: the skill, from 0 to 1, at which a simulated player moves its heroes,
+    /// casts its spells and sets the rally points that its builds do not give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 0, max = 1))]
+    borrowed_orders: Option<f64>,
     /// A crowd's: 1, whose players buy by a formula, or 2, whose players judge by practice fights. If unset, 1.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(min = 1, max = 2))]
@@ -231,6 +253,7 @@ impl TryFrom<PlayerFields> for Player {
             ("builds", Kind::Fixed, fields.builds.is_some()),
             ("calls", Kind::Fixed, fields.calls.is_some()),
             ("orders", Kind::Fixed, fields.orders.is_some()),
+            ("borrowed_orders", Kind::Fixed, fields.borrowed_orders.is_some()),
             ("model", Kind::Crowd, fields.model.is_some()),
             ("seed", Kind::Crowd, fields.seed.is_some()),
             ("size", Kind::Crowd, fields.size.is_some()),
@@ -250,6 +273,7 @@ impl TryFrom<PlayerFields> for Player {
                 builds: fields.builds.ok_or("missing field `builds`")?,
                 calls: fields.calls.unwrap_or_default(),
                 orders: fields.orders.unwrap_or_default(),
+                borrowed_orders: fields.borrowed_orders,
             }),
             Kind::Crowd => Self::Crowd(Crowd {
                 model: fields.model.map_or(Ok(CrowdModel::Formula), CrowdModel::try_from)?,
@@ -272,11 +296,12 @@ impl From<Player> for PlayerFields {
         let usual = Crowd::default();
         match player {
             Player::Corners { order } => Self { kind: Kind::Corners, order: Some(order), ..Self::default() },
-            Player::Fixed(Layout { builds, calls, orders, .. }) => Self {
+            Player::Fixed(Layout { builds, calls, orders, borrowed_orders, .. }) => Self {
                 kind: Kind::Fixed,
                 builds: Some(builds),
                 calls: unless(calls, Vec::new()),
                 orders: unless(orders, Vec::new()),
+                borrowed_orders,
                 ..Self::default()
             },
             Player::Crowd(crowd) => Self {

@@ -110,7 +110,7 @@ impl Recording {
 
     pub fn layout(&self) -> Layout {
         let (builds, calls, orders) = (self.builds.clone(), self.calls.clone(), self.orders.clone());
-        Layout { name: String::new(), builds, calls, orders }
+        Layout { builds, calls, orders, ..Layout::default() }
     }
 }
 

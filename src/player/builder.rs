@@ -48,7 +48,8 @@ pub struct Builder {
 enum Style {
     Corners(Corners),
     Fixed(Fixed),
-    Planned(Vec<Step>),
+    /// The fixed player has no builds, and makes its calls and orders.
+    Planned(Vec<Step>, Fixed),
     Simulated(Persona),
 }
 
@@ -83,7 +84,12 @@ impl Builder {
     }
 
     pub fn planned(steps: Vec<Step>) -> Self {
-        Self::new(Style::Planned(steps), PLAYTEST_DICE)
+        Self::new(Style::Planned(steps, Fixed::default()), PLAYTEST_DICE)
+    }
+
+    /// It buys by `steps`, and takes its calls and orders from `commands`.
+    pub fn planned_with(stage: &Stage, steps: Vec<Step>, commands: &Layout) -> Self {
+        Self::new(Style::Planned(steps, Fixed::new(stage, commands)), PLAYTEST_DICE)
     }
 
     /// A simulated player of the highest skill, who buys only what `stage` offers in whatever level it is put.
@@ -129,7 +135,12 @@ impl Builder {
         match &*self.style {
             Style::Corners(corners) => corners.act(stage, run),
             Style::Fixed(fixed) => fixed.act(stage, run),
-            Style::Planned(steps) => plan::follow(steps, stage, run),
+            Style::Planned(steps, commands) => {
+                let for_steps = plan::follow(steps, stage, run);
+                let taken = &steps[..run.steps_taken()];
+                let is_rallied = |site| taken.iter().any(|step| step.tower.at == site && step.rally.is_some());
+                for_steps.or(commands.command(stage, run, is_rallied))
+            }
             Style::Simulated(persona) => persona.act(self.own_stage.as_deref().unwrap_or(stage), run, script),
         }
     }
@@ -162,9 +173,14 @@ impl Builder {
         self.character().map_or(0.5, |(skill, _)| 1.0 - skill)
     }
 
-    /// What gives its orders as the fight goes, if it is a simulated player in a level that has any to give.
+    /// What gives its orders as the fight goes, unless they are listed or the level has none to give.
     pub(super) fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
-        self.persona().filter(|_| stage.level.has_orders()).map(|persona| &persona.tactician)
+        let tactician = match &*self.style {
+            Style::Corners(_) => None,
+            Style::Fixed(fixed) | Style::Planned(_, fixed) => fixed.tactician.as_ref(),
+            Style::Simulated(persona) => Some(&persona.tactician),
+        };
+        tactician.filter(|_| stage.level.has_orders())
     }
 
     /// What it follows, if it is a fixed player.

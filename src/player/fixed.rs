@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::tactics::Tactician;
 use super::{Run, Stage};
 use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
 use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, SpellKind, Ticks, Wake, World};
@@ -13,11 +14,15 @@ struct Step {
     command: Command,
 }
 
+#[derive(Default)]
 pub struct Fixed {
     builds: Vec<Step>,
     orders: Vec<Step>,
     /// By wave, counted from 0: how early it is called.
     calls: HashMap<usize, Ticks>,
+    /// Whose orders it borrows, and the sites whose rally points are not left to that.
+    pub tactician: Option<Tactician>,
+    rallied: Vec<Point>,
     /// As the designer wrote it.
     pub layout: Layout,
 }
@@ -34,12 +39,33 @@ impl Fixed {
         let order = |order: &Order| Some(Step::new(order.wave, order.time, command_of(stage, order)?));
         let orders = layout.orders.iter().filter_map(order).collect();
         let calls = layout.calls.iter().map(|call| (call.wave as usize - 1, Ticks::from_seconds(call.early)));
-        Self { builds: builds.collect(), orders, calls: calls.collect(), layout: layout.clone() }
+        Self {
+            builds: builds.collect(),
+            orders,
+            calls: calls.collect(),
+            tactician: layout.borrowed_orders.map(|skill| Tactician { skill, seed: 0 }),
+            rallied: layout.rallied_sites().map(Point::from).collect(),
+            layout: layout.clone(),
+        }
     }
 
     pub fn act(&self, stage: &Stage, run: &mut Run) -> Wake {
         let for_builds = if run.world.may_build(&stage.arena) { self.build(stage, run) } else { Wake::NEVER };
-        stage.if_building_goes_on(for_builds).or(self.give_orders(stage, run)).or(self.call(stage, run))
+        stage.if_building_goes_on(for_builds).or(self.command(stage, run, |site| self.rallied.contains(&site)))
+    }
+
+    /// All of a turn but its builds. Borrowed orders leave a site that `is_rallied` alone.
+    pub fn command(&self, stage: &Stage, run: &mut Run, is_rallied: impl Fn(Point) -> bool) -> Wake {
+        let soldiers = run.world.soldiers();
+        let can_move = !soldiers.is_empty() && soldiers.iter().all(|soldier| soldier.holding == 0);
+        if let Some(tactician) = self.tactician.as_ref().filter(|_| can_move && run.world.may_build(&stage.arena)) {
+            for tower in run.world.towers().to_vec().into_iter().filter(|tower| !is_rallied(tower.at)) {
+                if let Some(to) = tactician.rally_point(&stage.arena, &run.world, tower) {
+                    run.order(stage, Command::Rally(tower, to)).expect("the point was checked");
+                }
+            }
+        }
+        self.give_orders(stage, run).or(self.call(stage, run))
     }
 
     /// A build that must wait for its time, for gold or for a maze to allow it holds up the rest. Any other that is

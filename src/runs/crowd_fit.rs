@@ -71,7 +71,7 @@ impl Evidence {
         watch: Watch,
     ) -> Fallible<Self> {
         let (stage, script) = (&*versions[version].stage, &run.script);
-        let (layout, is_faithful) = (run.file.recording.layout(), run.difference.is_none());
+        let (layout, is_faithful) = (run.layout(), run.difference.is_none());
         let player = Builder::fixed(stage, &layout);
         let replayed = results(stage, script, &player, run.leaks.len(), watch)?;
         let results = replayed

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::formats::run_file::RunFile;
-use crate::model::{Ending, Metric};
+use crate::model::{Crowd, Ending, Layout, Metric, Player, Recording};
 use crate::player::{Builder, Halt, Play, Playthrough, Run, Stage, grade};
 use crate::sim::{Placed, Schedule, Script, Tally, Ticks};
 
@@ -15,6 +15,8 @@ pub struct PlayedRun {
     pub file: Arc<RunFile>,
     /// A game may have drawn other waves from the pools than the level's own.
     pub script: Script,
+    /// The skill of the simulated player whose orders our replay borrows, if the run has none and those explain it better.
+    pub borrowed_orders: Option<f64>,
     pub ending: Ending,
     /// The wave, counted from 0, that took its last life.
     pub lost_in: Option<usize>,
@@ -52,6 +54,11 @@ impl PlayedRun {
         waves.map(|(wave, (&recorded, &replayed))| Difference { wave, recorded, replayed })
     }
 
+    /// What our replay follows.
+    pub fn layout(&self) -> Layout {
+        Layout { borrowed_orders: self.borrowed_orders, ..self.file.recording.layout() }
+    }
+
     pub fn ending_in_words(&self) -> String {
         match self.lost_in {
             Some(wave) => format!("lost in wave {}", wave + 1),
@@ -63,7 +70,8 @@ impl PlayedRun {
     pub(super) fn replay(stage: &Stage, file: Arc<RunFile>, met: Script, cancel: &AtomicBool) -> Result<Self, Halt> {
         let script = &met;
         let recorded = &file.recording.leaks[..file.recording.leaks.len().min(script.0.len())];
-        let player = Builder::fixed(stage, &file.recording.layout());
+        let layout = likeliest_layout(stage, script, &file.recording, cancel)?;
+        let player = Builder::fixed(stage, &layout);
         let mut play = Playthrough::new(stage, &player, Run::new(stage, player.dice), script);
         let (mut tallies, mut values, mut towers) = (Vec::new(), Vec::new(), Vec::new());
         for _ in recorded {
@@ -110,6 +118,7 @@ impl PlayedRun {
         Ok(Self {
             file,
             script: script.clone(),
+            borrowed_orders: layout.borrowed_orders,
             ending,
             lost_in,
             leaks,
@@ -120,6 +129,30 @@ impl PlayedRun {
             end,
         })
     }
+}
+
+/// A game may record no orders though its player gave some. They are borrowed if that comes nearer to its leaks.
+fn likeliest_layout(stage: &Stage, script: &Script, run: &Recording, cancel: &AtomicBool) -> Result<Layout, Halt> {
+    let recorded = run.layout();
+    if !recorded.orders.is_empty() || !stage.level.has_orders() {
+        return Ok(recorded);
+    }
+    let error = |layout: &Layout| {
+        let player = Builder::fixed(stage, layout);
+        let mut play = Playthrough::new(stage, &player, Run::new(stage, player.dice), script);
+        let gaps = run.leaks.iter().take(script.0.len()).map(|leaks| {
+            if cancel.load(Ordering::Relaxed) {
+                return Err(Halt::Cancelled);
+            }
+            let gap = (f64::from(play.tally().leaks) - leaks).abs();
+            play.next_wave().map(|()| gap)
+        });
+        gaps.sum::<Result<f64, Halt>>()
+    };
+    let skill = if let Player::Crowd(crowd) = &stage.level.player { crowd.skill } else { Crowd::default().skill };
+    let borrowing = recorded.borrowing_orders(skill);
+    let with_none = error(&recorded)?;
+    Ok(if with_none > 0.0 && error(&borrowing)? < with_none { borrowing } else { recorded })
 }
 
 fn lives_a_leak(stage: &Stage, wave: &Schedule, tally: &Tally) -> f64 {

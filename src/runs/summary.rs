@@ -40,6 +40,8 @@ pub struct Summary {
     pub runs: usize,
     pub won: usize,
     pub left: usize,
+    /// Those that have no orders, and are replayed with a simulated player's.
+    pub borrowing_orders: usize,
     /// By wave, as far as anyone got.
     pub waves: Vec<People>,
     /// By wave: the runs that lost their last life in it, and those that first differ from our replay in it.
@@ -78,6 +80,15 @@ impl Summary {
         let counts = [(self.won, "won"), (self.runs - self.won - self.left, "lost"), (self.left, "left")];
         let counts = counts.into_iter().filter(|own| own.0 > 0).map(|(count, what)| format!("{count} {what}"));
         format!("{} {}: {}", self.runs, if self.runs == 1 { "run" } else { "runs" }, Vec::from_iter(counts).join(", "))
+    }
+
+    pub fn borrowing_in_words(&self) -> Option<String> {
+        let runs = match self.borrowing_orders {
+            0 => return None,
+            1 => "1 run has no orders, and is".to_owned(),
+            count => format!("{count} runs have no orders, and are"),
+        };
+        Some(format!("{runs} replayed with a simulated player's, which explain the leaks better than none."))
     }
 
     pub fn highest_median(&self) -> f64 {
@@ -120,6 +131,7 @@ impl Summary {
             runs: runs.len(),
             won: count(Ending::Won),
             left: count(Ending::Left),
+            borrowing_orders: runs.iter().filter(|run| run.borrowed_orders.is_some()).count(),
             waves: (0..script.0.len()).map_while(|wave| People::of(runs, wave)).collect(),
             lost: by_wave(|run| run.lost_in),
             differences: by_wave(|run| run.difference.map(|own| own.wave)),

@@ -178,7 +178,7 @@ impl Dice {
             let wave = (index * waves / (4 * named.len()) + 1) as u32;
             Order { action, id: id.clone(), at: Some(self.spot()), wave, time: self.number(0.0, 8.0) }
         });
-        Player::Fixed(Layout { name: String::new(), builds, calls, orders: orders.collect() })
+        Player::Fixed(Layout { builds, calls, orders: orders.collect(), ..Layout::default() })
     }
 
     fn troop(&mut self) -> Troop {

@@ -28,6 +28,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
             }
         };
     }
+    let can_give_orders = level.has_orders() || towers.iter().any(|tower| tower.soldiers.is_some());
     match &mut level.player {
         Player::Crowd(crowd) => {
             if crowd.model == CrowdModel::Formula && crowd.taste.is_none() {
@@ -36,7 +37,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
             crowd_ui(form, crowd);
         }
         Player::Corners { order } => order_ui(form, order, towers),
-        Player::Fixed(Layout { builds, calls, orders, .. }) => {
+        Player::Fixed(Layout { builds, calls, orders, borrowed_orders, .. }) => {
             let help = "Place them with the Map tab's Towers tool, or keep a playtest.";
             if form.row(("builds", "Builds", help), |ui| ui.button(format!("{} on the map", builds.len()))).clicked() {
                 view.tab = Tab::Map;
@@ -46,6 +47,12 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
                 && form.row(("orders", "Orders", help), |ui| ui.button(format!("🗑 {}", orders.len()))).clicked()
             {
                 orders.clear();
+            }
+            if borrowed_orders.is_some() || (can_give_orders && orders.is_empty()) {
+                let help = "A simulated player of this skill, from 0 to 1, moves the heroes, casts the spells and sets \
+                            the rally points that your builds do not give.";
+                let words = ("borrowed_orders", "Borrows orders", help);
+                form.optional(words, borrowed_orders, Crowd::default().skill, Bounds::SHARE);
             }
             calls.retain(|call| {
                 let help = format!("It calls wave {} early, by {} s.", call.wave, call.early);

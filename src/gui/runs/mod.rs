@@ -84,6 +84,9 @@ impl RunsTab {
                 }
             });
         }
+        if let Some(text) = version.summary.borrowing_in_words() {
+            layout::hint(ui, text);
+        }
         let caveat = match version.age {
             Age::Current => None,
             Age::Other => Some("⚠ These runs were made on another version of the level, and replay on that one."),

@@ -55,6 +55,13 @@ pub fn check_layout(
     builds::check(checker, level, ground, maze, &format!("{prefix}builds"), &layout.builds);
     check_calls(checker, level, &format!("{prefix}calls"), &layout.calls);
     check_orders(checker, level, &format!("{prefix}orders"), &layout.orders);
+    if let Some(skill) = layout.borrowed_orders {
+        let field = format!("{prefix}borrowed_orders");
+        checker.number(&field, skill, Bounds::SHARE);
+        if !layout.orders.is_empty() {
+            checker.error(&field, "is set beside `orders`; a player follows its own or borrows them, so remove one");
+        }
+    }
 }
 
 fn check_taste(checker: &mut Checker, level: &Level, taste: &FittedTaste) {
