@@ -24,6 +24,7 @@ pub enum Purpose {
     Expert = 14,
     Specialist = 15,
     CheckingCrowd = 16,
+    FurtherDraw = 17,
     Redraw = 20,
 }
 

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::corners::Corners;
-use super::fixed::Fixed;
-use super::persona::Persona;
-use super::plan::{self, Step};
+use super::crowd::{Member, Preference, Taste};
+use super::run::{Decider, Run};
+use super::scripted::{Corners, Fixed, Step, follow};
+use super::stage::Stage;
 use super::tactics::Tactician;
-use super::{Run, Stage, Taste};
 use crate::model::{Crowd, Layout, Player};
 use crate::seed::{self, Purpose};
-use crate::sim::{Script, Wake};
+use crate::sim::{Script, TowerKind, Wake};
 
 /// The most simulated players or plays in a training draw; the search's time grows with it.
 const TRAINING_SIZE: u32 = 121;
@@ -39,8 +38,6 @@ impl Draw {
 #[derive(Clone)]
 pub struct Builder {
     style: Arc<Style>,
-    /// The level with fewer towers, if it keeps to some.
-    own_stage: Option<Arc<Stage>>,
     /// The seed of its world.
     pub dice: u64,
 }
@@ -50,7 +47,7 @@ enum Style {
     Fixed(Fixed),
     /// The fixed player has no builds, and makes its calls and orders.
     Planned(Vec<Step>, Fixed),
-    Simulated(Persona),
+    Simulated(Member),
 }
 
 impl Builder {
@@ -75,6 +72,17 @@ impl Builder {
         (0..draw.plays(stage.level.rolls)).map(|play| first.with_dice(dice(play))).collect()
     }
 
+    /// As many again as the reported draw of the level's player, for a figure that those leave in doubt. `round` counts
+    /// from 1. There are none if all would play alike.
+    pub fn further(stage: &Stage, round: usize) -> Vec<Self> {
+        let rounds = |seed: u32| seed::fold(seed::derive(seed.into(), Purpose::FurtherDraw, &[round as u64]));
+        let Player::Crowd(crowd) = &stage.level.player else {
+            let plays = Self::draw(stage, &stage.level.player, Draw::Reported).into_iter().filter(|_| stage.has_chance);
+            return plays.map(|play| play.with_dice(seed::branch(play.dice, rounds(stage.rolls_seed).into()))).collect();
+        };
+        Self::crowd(stage, &Crowd { seed: rounds(crowd.seed), ..crowd.clone() }, Purpose::ReportedCrowd, crowd.size)
+    }
+
     pub fn with_dice(&self, dice: u64) -> Self {
         Self { dice, ..self.clone() }
     }
@@ -92,21 +100,19 @@ impl Builder {
         Self::new(Style::Planned(steps, Fixed::new(stage, commands)), PLAYTEST_DICE)
     }
 
-    /// A simulated player of the highest skill, who buys only what `stage` offers in whatever level it is put.
-    pub fn skilled(stage: Arc<Stage>, taste: Taste, seed: u64) -> Self {
-        let persona = Persona::by_practice(&stage, 1.0, taste, seed);
-        Self { own_stage: Some(stage), ..Self::new(Style::Simulated(persona), PLAYTEST_DICE) }
+    /// A simulated player of the highest skill.
+    pub fn skilled(taste: Taste, seed: u64) -> Self {
+        Self::new(Style::Simulated(Member::skilled(taste, Preference::None, seed)), PLAYTEST_DICE)
     }
 
-    /// A simulated player of the highest skill, who keeps any one family to about half of its gold.
-    pub fn mixing(stage: &Stage, seed: u64) -> Self {
-        let mut persona = Persona::by_practice(stage, 1.0, Taste::Value, seed);
-        persona.mixes = true;
-        Self::new(Style::Simulated(persona), PLAYTEST_DICE)
+    /// The same with only one family of towers or, without one, with no more than about half of its gold in any.
+    pub fn keeping_to(family: Option<TowerKind>, seed: u64) -> Self {
+        let preference = family.map_or(Preference::Mix, Preference::Only);
+        Self::new(Style::Simulated(Member::skilled(Taste::Value, preference, seed)), PLAYTEST_DICE)
     }
 
     fn new(style: Style, dice: u64) -> Self {
-        Self { style: Arc::new(style), own_stage: None, dice }
+        Self { style: Arc::new(style), dice }
     }
 
     /// The training draw of the crowd, at any size.
@@ -123,64 +129,27 @@ impl Builder {
     fn crowd(stage: &Stage, crowd: &Crowd, purpose: Purpose, size: u32) -> Vec<Self> {
         let size = ((size as usize + crowd.layouts.len()) | 1) - crowd.layouts.len();
         let seed = seed::derive(crowd.seed.into(), purpose, &[]);
-        let members = (Persona::draw(stage, crowd, size, seed).into_iter().zip(0..)).map(|(persona, index)| {
-            Self::new(Style::Simulated(persona), seed::derive(seed, Purpose::MemberRolls, &[index]))
+        let members = (Member::draw(stage, crowd, size, seed).into_iter().zip(0..)).map(|(member, index)| {
+            Self::new(Style::Simulated(member), seed::derive(seed, Purpose::MemberRolls, &[index]))
         });
         members.chain(crowd.layouts.iter().map(|layout| Self::fixed(stage, layout))).collect()
     }
 
-    /// Takes its turn, and says when it wants the next. It gets one anyway as each wave starts and, where it could do
-    /// anything then, as each ends.
-    pub(super) fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
+    fn member(&self) -> Option<&Member> {
         match &*self.style {
-            Style::Corners(corners) => corners.act(stage, run),
-            Style::Fixed(fixed) => fixed.act(stage, run),
-            Style::Planned(steps, commands) => {
-                let for_steps = plan::follow(steps, stage, run);
-                let taken = &steps[..run.steps_taken()];
-                let is_rallied = |site| taken.iter().any(|step| step.tower.at == site && step.rally.is_some());
-                for_steps.or(commands.command(stage, run, is_rallied))
-            }
-            Style::Simulated(persona) => persona.act(self.own_stage.as_deref().unwrap_or(stage), run, script),
-        }
-    }
-
-    pub(super) fn prepare(&self, stage: &Stage, run: &mut Run, sent: &Script) {
-        if let Some(persona) = self.persona() {
-            persona.prepare(self.own_stage.as_deref().unwrap_or(stage), run, sent);
-        }
-    }
-
-    fn persona(&self) -> Option<&Persona> {
-        match &*self.style {
-            Style::Simulated(persona) => Some(persona),
+            Style::Simulated(member) => Some(member),
             _ => None,
         }
     }
 
-    /// Whether what it builds depends on what the starting wave sends.
-    pub(super) fn looks_ahead(&self) -> bool {
-        self.persona().is_some_and(Persona::looks_ahead)
-    }
-
     /// A simulated crowd member's skill, from 0 to 1, and taste.
     pub fn character(&self) -> Option<(f64, Taste)> {
-        self.persona().map(|persona| (persona.skill, persona.taste))
+        self.member().map(|member| (member.character.skill, member.character.taste))
     }
 
     /// From 0 to 1, by its skill alone.
     pub fn presumed_weakness(&self) -> f64 {
         self.character().map_or(0.5, |(skill, _)| 1.0 - skill)
-    }
-
-    /// What gives its orders as the fight goes, unless they are listed or the level has none to give.
-    pub(super) fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
-        let tactician = match &*self.style {
-            Style::Corners(_) => None,
-            Style::Fixed(fixed) | Style::Planned(_, fixed) => fixed.tactician.as_ref(),
-            Style::Simulated(persona) => Some(&persona.tactician),
-        };
-        tactician.filter(|_| stage.level.has_orders())
     }
 
     /// What it follows, if it is a fixed player.
@@ -189,5 +158,33 @@ impl Builder {
             Style::Fixed(fixed) => Some(&fixed.layout),
             _ => None,
         }
+    }
+}
+
+impl Decider for Builder {
+    fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
+        match &*self.style {
+            Style::Corners(corners) => corners.act(stage, run),
+            Style::Fixed(fixed) => fixed.act(stage, run),
+            Style::Planned(steps, commands) => {
+                let for_steps = follow(steps, stage, run);
+                let taken = &steps[..run.steps_taken()];
+                let is_rallied = |site| taken.iter().any(|step| step.tower.at == site && step.rally.is_some());
+                for_steps.or(commands.command(stage, run, is_rallied))
+            }
+            Style::Simulated(member) => member.act(stage, run, script),
+        }
+    }
+
+    fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
+        match &*self.style {
+            Style::Corners(_) => None,
+            Style::Fixed(fixed) | Style::Planned(_, fixed) => fixed.tactician.as_ref().filter(|_| stage.level.has_orders()),
+            Style::Simulated(member) => member.tactician(stage),
+        }
+    }
+
+    fn looks_ahead(&self) -> bool {
+        self.member().is_some_and(Member::looks_ahead)
     }
 }

@@ -1,52 +1,30 @@
-//! Simulated players, and a whole level played through.
+//! Who plays a level, and how it goes for them. Each part uses only those listed before it.
 //!
-//! A `Builder` decides, a `Run` is its world with what it remembers, and a `Judge` says how each wave goes from there.
+//! - `playbook`: what simulated players know of a level, all of it from practice fights.
+//! - `stage` is a level that is ready to play, `tactics` gives orders, and a `run` is one player's way through.
+//! - `scripted`: players who do as they are told.
+//! - `crowd`: simulated players.
+//! - `builder`: any of those players, and how a level's are drawn.
+//! - `measuring`: each wave's figure and verdict.
 
-mod appraisal;
+mod blur;
 mod builder;
-mod choices;
-mod corners;
-mod drills;
-mod experience;
-mod firepower;
-mod fixed;
-mod forecast;
-mod formula;
-pub mod habits;
-mod judge;
-mod mazing;
-mod measure;
-mod offers;
-mod options;
-mod outlook;
-mod persona;
-mod plan;
-mod playthrough;
-mod report;
+mod crowd;
+mod halt;
+mod measuring;
+mod memory;
+mod playbook;
 mod run;
-mod shopping;
-mod sites;
+mod scripted;
 mod stage;
-mod stats;
-mod survey;
 mod tactics;
-mod taste;
-mod vote;
-mod walls;
 
-pub use appraisal::worths;
 pub use builder::{Builder, Draw, PLAYTEST_DICE};
-pub use choices::{Choice, Choices};
-pub use drills::Losses;
-pub use fixed::layout_of;
-pub use judge::{Counted, Halt, Judge, Outcome, Play, grade};
-pub use measure::{measure, measure_first, run_before};
-pub use options::{BuyingOption, PlacingOption, Surroundings};
-pub use plan::Step;
-pub use playthrough::{Playthrough, Simulator};
-pub use report::{LevelReport, Source, Standing, Verdict, WaveReport, variance};
+pub use crowd::Taste;
+pub use crowd::fitted::{BuyingOption, Choice, Choices, PlacingOption, Surroundings, habits};
+pub use halt::Halt;
+pub use measuring::*;
+pub use playbook::{Losses, Pack};
 pub use run::Run;
+pub use scripted::{Step, layout_of};
 pub use stage::Stage;
-pub use stats::{Sample, Statistic};
-pub use taste::Taste;
-pub use vote::{figure, figures};

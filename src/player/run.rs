@@ -1,11 +1,26 @@
 //! One player's way through a level: its world, and what it remembers between its turns.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Builder, Halt, Outcome, Stage};
+use super::halt::Halt;
+use super::memory::Memory;
+use super::stage::Stage;
+use super::tactics::Tactician;
 use crate::model::{Action, BuildTime};
 use crate::sim::{Command, Deed, Gold, Observer, Placed, Point, Refusal, Script, Stop, Ticks, TowerKind, Wake, World};
+
+/// Whoever makes a run's decisions.
+pub trait Decider {
+    /// Takes its turn, and says when it wants the next. It gets one anyway as each wave starts and, where it could do
+    /// anything then, as each ends.
+    fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake;
+
+    /// What gives its orders as the fight goes, unless they are listed or the level has none to give.
+    fn tactician(&self, stage: &Stage) -> Option<&Tactician>;
+
+    /// Whether what it builds depends on what the starting wave sends.
+    fn looks_ahead(&self) -> bool;
+}
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -18,18 +33,10 @@ pub struct Run {
     /// How far its builder has got: a place in a list, or a count of purchases.
     pub(super) cursor: usize,
     pub(super) orders_given: usize,
-    pub(super) spent_on_walls: Gold,
-    /// When a simulated player will get round to what it has noticed.
-    pub(super) reacts_at: Option<Ticks>,
-    /// What a simulated player means to buy, the gold that this leaves, and how many lists it has made in this wave.
-    pub(super) shopping_list: VecDeque<Placed>,
-    pub(super) gold_after_list: Gold,
-    pub(super) lists_made: u8,
     pub(super) bought_in_this_wave: u32,
-    /// After this moment a simulated player fights no practice fights, and goes by experience alone.
-    pub(super) practises_until: Ticks,
-    /// As each wave started.
-    pub(super) earned_by_wave: Vec<Gold>,
+    /// That of a simulated player.
+    pub(super) memory: Memory,
+    earned_at_start: Gold,
     lives_lost_at_start: u64,
     wake: Wake,
     has_the_turn: bool,
@@ -47,20 +54,15 @@ impl Run {
     pub fn in_world(stage: &Stage, mut world: World) -> Self {
         world.advance(&stage.arena, &Script::default(), Wake::NEVER, &mut ());
         Self {
-            earned_by_wave: vec![world.earned()],
+            earned_at_start: world.earned(),
             world,
             deeds: Vec::new(),
             last_income: Gold::ZERO,
             lives_just_lost: 0,
             cursor: 0,
             orders_given: 0,
-            spent_on_walls: Gold::ZERO,
-            reacts_at: None,
-            shopping_list: VecDeque::new(),
-            gold_after_list: Gold::ZERO,
-            lists_made: 0,
             bought_in_this_wave: 0,
-            practises_until: Ticks::NEVER,
+            memory: Memory::default(),
             lives_lost_at_start: 0,
             wake: Wake::NEVER,
             has_the_turn: true,
@@ -77,23 +79,27 @@ impl Run {
         Ok(())
     }
 
-    /// Makes it far quicker to play on from, and close enough for trying a wave out: what a simulated player buys once
-    /// that wave is under way, it buys without practice.
-    pub fn stop_practising(&mut self) {
-        self.practises_until = self.world.now();
+    /// A copy that has no record of its deeds, and whose player has the turn.
+    pub(super) fn branch(&self) -> Self {
+        let (world, memory) = (self.world.clone(), self.memory.clone());
+        Self { world, memory, deeds: Vec::new(), has_the_turn: true, ..*self }
     }
 
-    /// A copy that plays on in full.
-    pub fn with_practice(&self) -> Self {
-        Self { practises_until: Ticks::NEVER, ..self.clone() }
+    /// Sends each tower's soldiers where the tactician would have them, unless some are holding an enemy.
+    pub(super) fn rally(&mut self, stage: &Stage, tactician: &Tactician, is_left_alone: impl Fn(Point) -> bool) {
+        let soldiers = self.world.soldiers();
+        if soldiers.is_empty() || soldiers.iter().any(|soldier| soldier.holding > 0) || !self.world.may_build(&stage.arena) {
+            return;
+        }
+        for tower in self.world.towers().to_vec().into_iter().filter(|tower| !is_left_alone(tower.at)) {
+            if let Some(to) = tactician.rally_point(&stage.arena, &self.world, tower) {
+                self.order(stage, Command::Rally(tower, to)).expect("the point was checked");
+            }
+        }
     }
 
     pub(super) fn has_just_lost_a_life(&self) -> bool {
         self.lives_just_lost > 0
-    }
-
-    pub(super) fn may_practise(&self) -> bool {
-        self.world.now() <= self.practises_until
     }
 
     /// How many steps of a plan have been taken.
@@ -102,16 +108,14 @@ impl Run {
     }
 
     /// Lets the player do all that does not depend on what the starting wave sends. `sent` are the waves before it.
-    pub fn get_ready(&mut self, stage: &Stage, player: &Builder, sent: &Script) {
-        if player.looks_ahead() {
-            player.prepare(stage, self, sent);
-        } else {
+    pub fn get_ready(&mut self, stage: &Stage, player: &impl Decider, sent: &Script) {
+        if !player.looks_ahead() {
             self.take_turn(stage, player, sent);
         }
     }
 
     /// Lets the player act, if it is its turn and it has not.
-    pub fn take_turn(&mut self, stage: &Stage, player: &Builder, script: &Script) {
+    pub fn take_turn(&mut self, stage: &Stage, player: &impl Decider, script: &Script) {
         if std::mem::take(&mut self.has_the_turn) {
             self.wake = player.act(stage, self, script);
         }
@@ -124,7 +128,7 @@ impl Run {
     pub fn step(
         &mut self,
         stage: &Stage,
-        player: &Builder,
+        player: &impl Decider,
         script: &Script,
         until: Ticks,
         observer: &mut impl Observer,
@@ -141,9 +145,7 @@ impl Run {
         match stop {
             Stop::WaveStarted => {
                 let (earned, lives_lost) = (self.world.earned(), self.world.lives_lost());
-                self.last_income = earned - self.earned_by_wave[self.earned_by_wave.len() - 1];
-                self.earned_by_wave.push(earned);
-                self.lists_made = 0;
+                self.last_income = earned - std::mem::replace(&mut self.earned_at_start, earned);
                 self.bought_in_this_wave = 0;
                 self.lives_just_lost = lives_lost - std::mem::replace(&mut self.lives_lost_at_start, lives_lost);
                 self.has_the_turn = true;
@@ -162,13 +164,7 @@ impl Run {
     }
 
     /// Plays on until the next wave starts, before the player has acted, or the level is over.
-    ///
-    /// Where waves are separate fights, the `known` outcome of this one is taken instead of fighting it.
-    pub fn go_to_next_wave(&mut self, stage: &Stage, player: &Builder, script: &Script, known: Option<Outcome>) {
-        if let Some(Outcome { leaks, lives, gold, duration, .. }) = known.filter(|_| stage.has_separate_fights) {
-            self.take_turn(stage, player, script);
-            self.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
-        }
+    pub fn go_to_next_wave(&mut self, stage: &Stage, player: &impl Decider, script: &Script) {
         while !matches!(self.step(stage, player, script, Ticks::NEVER, &mut ()), Stop::WaveStarted | Stop::Over) {}
         self.deeds.clear();
     }
@@ -177,7 +173,7 @@ impl Run {
     pub fn finish(
         mut self,
         stage: &Stage,
-        player: &Builder,
+        player: &impl Decider,
         script: &Script,
         observer: &mut impl Observer,
         cancel: &AtomicBool,

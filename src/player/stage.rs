@@ -2,12 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::experience::Experience;
-use super::survey::Survey;
-use super::{mazing, sites};
+use super::playbook::{Playbook, sites_of};
 use crate::model::{BuildTime, Invalid, Level, Player, Project};
-use crate::seed;
-use crate::sim::{Arena, Distance, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
+use crate::sim::{Arena, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
 
 #[derive(Clone)]
 pub struct Stage {
@@ -25,12 +22,9 @@ pub struct Stage {
     pub has_separate_fights: bool,
     /// Whether any enemy that it can send attacks towers.
     pub is_besieged: bool,
-    /// What simulated players make a maze's walls of.
-    pub(super) wall: Option<TowerKind>,
     sites: OnceLock<Vec<Point>>,
-    survey: Arc<OnceLock<Survey>>,
-    practice_arena: OnceLock<Arena>,
-    experience: Arc<OnceLock<Experience>>,
+    /// Made when it is first needed, unless another stage has passed its own on.
+    playbook: Arc<OnceLock<Arc<Playbook>>>,
 }
 
 impl Stage {
@@ -48,7 +42,6 @@ impl Stage {
         let is_besieged = sendable(&level, &arena, &pool).any(|kind| arena[kind].brings_siege);
         Ok(Self {
             has_separate_fights: level.is_turn_based() && !level.has_orders() && !has_soldiers && !is_besieged,
-            wall: mazing::wall_kind(&arena),
             sites: OnceLock::new(),
             basis: project.basis(&level),
             level,
@@ -57,9 +50,7 @@ impl Stage {
             has_chance,
             is_besieged,
             rolls_seed: 0,
-            survey: Arc::default(),
-            practice_arena: OnceLock::new(),
-            experience: Arc::default(),
+            playbook: Arc::default(),
         })
     }
 
@@ -85,12 +76,9 @@ impl Stage {
         Self {
             level: self.level.clone(),
             pool: self.pool.clone(),
-            wall: mazing::wall_kind(&arena),
             arena: arena.into(),
             sites: OnceLock::new(),
-            survey: Arc::default(),
-            practice_arena: OnceLock::new(),
-            experience: Arc::default(),
+            playbook: Arc::default(),
             ..*self
         }
     }
@@ -117,18 +105,20 @@ impl Stage {
         arena.maze.is_some() && members.all(|kind| arena.tower_rows[kind.0].is_inert())
     }
 
-    /// Practice fights are fought in this one.
+    pub fn playbook(&self) -> &Arc<Playbook> {
+        self.playbook.get_or_init(|| Playbook::new(&self.level.map, &self.arena, self.sites(), &self.pool).into())
+    }
+
+    /// Shares a playbook with a stage that differs from this one in nothing but its waves.
+    pub(super) fn take_playbook_of(&self, other: &Self) {
+        if let Some(playbook) = other.playbook.get() {
+            self.playbook.get_or_init(|| playbook.clone());
+        }
+    }
+
+    /// The level with its swarms in file.
     pub fn practice_arena(&self) -> &Arena {
-        self.practice_arena.get_or_init(|| self.arena.without_flocking())
-    }
-
-    pub(super) fn experience(&self) -> &Experience {
-        self.experience.get_or_init(|| Experience::new(self))
-    }
-
-    /// Names a tower to the dice, whatever its place in the table.
-    pub(super) fn key_of(&self, kind: TowerKind) -> u64 {
-        self.arena[kind].id.0.bytes().fold(0, |key, byte| seed::branch(key, byte.into()))
+        &self.playbook().matchups.arena
     }
 
     /// The level's waves as they stand.
@@ -160,7 +150,7 @@ impl Stage {
 
     /// Where players think of building, sorted.
     pub fn sites(&self) -> &[Point] {
-        self.sites.get_or_init(|| sites::of(self))
+        self.sites.get_or_init(|| sites_of(&self.level.map, &self.arena))
     }
 
     pub fn is_site(&self, at: Point) -> bool {
@@ -169,18 +159,9 @@ impl Stage {
 
     /// The sites worth a thought, from the one where this tower covers most road. None in a maze, whose roads move.
     pub fn sites_by_cover(&self, kind: TowerKind) -> Vec<Point> {
-        self.survey().by_cover(kind)
-    }
-
-    /// The median over the tower pool.
-    pub(super) fn usual_range(&self) -> Distance {
-        let mut ranges: Vec<_> = self.arena.tower_pool().map(|kind| self.arena[kind].range).collect();
-        ranges.sort();
-        ranges.get(ranges.len() / 2).copied().unwrap_or_default()
-    }
-
-    pub(super) fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::new(self))
+        let survey = self.playbook().matchups.survey();
+        let ranked = survey.cover(&self.arena, kind).ranked.iter().filter(|_| self.arena.maze.is_none());
+        ranked.map(|&site| survey.sites[site]).collect()
     }
 }
 

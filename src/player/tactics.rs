@@ -6,11 +6,10 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::persona::blur;
+use super::blur::blur;
 use crate::model::Spot;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::damage::MeanShot;
-use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Hp, Placed, Point, RoadIndex, SpellKind};
+use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Placed, Point, RoadIndex, SpellKind};
 use crate::sim::{Source, Ticks, World, ground_in_range};
 
 /// Each pair is for a skill of 0 and of 1. Seconds between two looks:
@@ -87,11 +86,10 @@ fn places(first: Distance, last: Distance) -> impl Iterator<Item = Distance> {
     (first.0..=last.0).step_by(POST_PITCH.0.max((last - first).0 / POSTS) as usize).map(Distance)
 }
 
-/// Damage a second that the towers can bring to bear on the ground there.
+/// The gold that stands in towers which reach there.
 fn firepower(arena: &Arena, world: &World, at: Point) -> f64 {
-    let guns = world.towers().iter().map(|tower| (tower.at, &arena[tower.kind]));
-    let covering = guns.filter(|(site, gun)| gun.hits.reaches(false) && site.is_within(gun.range, at));
-    covering.map(|(_, gun)| gun.damage.points() / gun.interval.seconds()).sum()
+    let covering = world.towers().iter().filter(|tower| tower.at.is_within(arena[tower.kind].range, at));
+    covering.map(|tower| arena.price_with_bases(tower.kind).coins()).sum()
 }
 
 fn best_covered(
@@ -150,8 +148,7 @@ impl Look<'_> {
         let (arena, skill) = (self.arena, self.player.skill);
         let (weapon, lead) = (&arena[arena[spell].weapon], arena[spell].delay.scaled(skill));
         let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
-            let hit = MeanShot::of(weapon, &arena[foe.kind], Hp::ZERO).hit.min(foe.health.points());
-            let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
+            let worth = if foe.health < weapon.damage { foe.health.points() / weapon.damage.points() } else { 1.0 };
             (self.ahead_of(foe, foe.step * lead), if self.is_danger(foe) { worth + PATIENCE[1] } else { worth })
         });
         let targets: Vec<(Point, f64)> = targets.collect();
@@ -202,7 +199,7 @@ impl Look<'_> {
             let roads = (0..routes.paths).map(|path| &routes[RoadIndex(path)]);
             let posts = roads.flat_map(|road| places(road.start, road.end)).map(|along| routes.point_at(along));
             let doubt = 0.02 + 0.8 * (1.0 - self.player.skill);
-            best_covered(arena, self.world, posts.filter(|&at| arena.contains(at)), || blur(&mut self.dice, doubt))?
+            best_covered(arena, self.world, posts.filter(|&at| arena.contains(at)), || blur(self.dice.random(), doubt))?
         } else {
             let can_hit = |foe: &&Foe| weapon.hits.reaches(arena[foe.kind].flying);
             let leader = *self.foes.iter().filter(can_hit).find(|foe| !foe.is_held)?;

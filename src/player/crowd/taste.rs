@@ -1,7 +1,5 @@
 //! What a simulated player likes to buy.
 
-use crate::sim::TowerStats;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Taste {
     Value,
@@ -30,7 +28,7 @@ impl Taste {
             Self::Value => "value for gold",
             Self::Spam => "cheap spam",
             Self::Upgrades => "few upgraded towers",
-            Self::Control => "splash and slow",
+            Self::Control => "towers that help others",
             Self::Counter => "counters the next wave",
             Self::Careless => "careless",
             Self::Fitted => "a taste fitted to recorded runs",
@@ -54,11 +52,11 @@ impl Taste {
         }
     }
 
-    pub(super) fn liking(self, tower: &TowerStats) -> f64 {
+    pub(super) fn liking(self, is_upgrade: bool, helps: bool) -> f64 {
         match self {
-            Self::Upgrades if tower.upgrades_from.is_some() => 2.5,
-            Self::Spam if tower.upgrades_from.is_some() => 0.4,
-            Self::Control if tower.strengths.hindrance > 0.0 || tower.hits_several() => 2.0,
+            Self::Upgrades if is_upgrade => 2.5,
+            Self::Spam if is_upgrade => 0.4,
+            Self::Control if helps => 2.0,
             _ => 1.0,
         }
     }

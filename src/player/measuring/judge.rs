@@ -1,21 +1,13 @@
 //! The questions that metrics and the search ask of a game, be it our simulator or the designer's own.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Builder, Run, Stage};
+use crate::player::builder::Builder;
+use crate::player::halt::Halt;
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::Metric;
 use crate::sim::{Gold, Script, Tally, Ticks, World, load};
-
-/// Why work stopped short.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Halt {
-    #[error("cancelled")]
-    Cancelled,
-    /// A judge had no answer. Our simulator always has one.
-    #[error(transparent)]
-    Judge(Arc<dyn std::error::Error + Send + Sync>),
-}
 
 /// What one wave did to one player. A judge that plays it with several seeds gives means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,7 +61,11 @@ pub trait Judge: Sync {
         known: Option<Outcome>,
     ) -> Result<Run, Halt> {
         let mut run = from.clone();
-        run.go_to_next_wave(stage, player, script, known);
+        if let Some(Outcome { leaks, lives, gold, duration, .. }) = known.filter(|_| stage.has_separate_fights) {
+            run.take_turn(stage, player, script);
+            run.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
+        }
+        run.go_to_next_wave(stage, player, script);
         Ok(run)
     }
 }
@@ -78,6 +74,16 @@ pub trait Judge: Sync {
 pub trait Play: Send {
     /// The world as this wave starts, once the player has acted. After the last wave, the world at the end.
     fn opening(&self) -> &World;
+
+    /// The run as this wave starts, before the player has acted, if the level can be taken up again from there.
+    fn checkpoint(&self) -> Option<&Run> {
+        None
+    }
+
+    /// How many of the level's waves may have borne on the answers so far.
+    fn waves_heeded(&self) -> usize {
+        usize::MAX
+    }
 
     fn outcome(&mut self) -> Result<Outcome, Halt>;
 
@@ -145,6 +151,14 @@ struct CountedPlay<'a>(Box<dyn Play + 'a>, &'a AtomicU64);
 impl Play for CountedPlay<'_> {
     fn opening(&self) -> &World {
         self.0.opening()
+    }
+
+    fn checkpoint(&self) -> Option<&Run> {
+        self.0.checkpoint()
+    }
+
+    fn waves_heeded(&self) -> usize {
+        self.0.waves_heeded()
     }
 
     fn outcome(&mut self) -> Result<Outcome, Halt> {

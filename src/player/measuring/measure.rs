@@ -1,30 +1,30 @@
-//! Plays a level through with every player, and sums up what each wave did.
+//! Plays a level through with some players, and sums up what each wave did.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
+use super::judge::{Counted, Judge, Play};
+use super::report::{LevelReport, Source};
+use super::sitting::{Answer, Sitting};
+use super::stats::{Sample, Statistic};
+use super::verdict::{Draws, MeasuredWave, measure_wave};
+use super::vote::{Bracket, Voter, median_load};
+use crate::model::{CrowdReport, Metric};
+use crate::player::builder::Builder;
+use crate::player::halt::Halt;
+use crate::player::run::Run;
+use crate::player::stage::Stage;
+use crate::sim::{Lineup, Script};
 
-use super::{
-    Builder, Counted, Halt, Judge, LevelReport, Run, Sample, Source, Stage, Statistic, Verdict, WaveReport, grade,
-};
-use crate::model::CrowdReport;
-use crate::sim::{Lineup, Script, Ticks};
+struct OneDraw<'a>(Sitting<'a>, &'a AtomicBool);
 
-/// One wave of one player's level.
-struct Entry {
-    value: f64,
-    held: bool,
-    gold: f64,
-    income: f64,
-    unspent: f64,
-    towers: f64,
-    /// Seconds.
-    start: f64,
-    end: f64,
-    /// To this wave and those before it.
-    lives_lost: f64,
+impl<'a> Draws<'a> for OneDraw<'a> {
+    fn at(&mut self, wave: usize, _: usize) -> Result<&mut [Sitting<'a>], Halt> {
+        (self.0.wave..wave).try_for_each(|_| self.0.next_wave(self.1))?;
+        Ok(std::slice::from_mut(&mut self.0))
+    }
 }
 
+/// On just these players. A [`Ledger`](super::Ledger) measures on the level's own, and settles what they leave in doubt.
 pub fn measure(
     stage: &Stage,
     judge: &dyn Judge,
@@ -32,94 +32,25 @@ pub fn measure(
     lineups: &[Lineup],
     cancel: &AtomicBool,
 ) -> Result<LevelReport, Halt> {
-    measure_first(stage.level.waves.len(), stage, judge, players, lineups, cancel)
+    let (judge, script) = (Counted::new(judge), Script::new(&stage.arena, lineups));
+    let mut draw = OneDraw(Sitting::new((stage, &judge, &script), players, None)?, cancel);
+    let waves = (0..stage.level.waves.len()).map(|wave| measure_wave(&stage.level, wave, &mut draw, cancel));
+    let waves = waves.collect::<Result<Vec<_>, _>>()?;
+    Ok(sum_up(stage, players, &Vec::from_iter(&waves), judge.fights()))
 }
 
-/// Only so many waves, each as in the whole level. The figures for the level are of those alone.
-pub fn measure_first(
-    count: usize,
-    stage: &Stage,
-    judge: &dyn Judge,
-    players: &[Builder],
-    lineups: &[Lineup],
-    cancel: &AtomicBool,
-) -> Result<LevelReport, Halt> {
-    let judge = Counted::new(judge);
-    let script = Script::new(&stage.arena, lineups);
-    let levels = players.par_iter().map(|player| play_level(count, stage, &judge, player, &script, cancel));
-    let levels = levels.collect::<Result<Vec<_>, _>>()?;
-
-    let statistic = Statistic::of(players);
-    let waves = stage.level.targets().into_iter().take(count).enumerate().map(|(index, target)| {
-        report_wave(stage, statistic, target, &Vec::from_iter(levels.iter().map(|level| &level[index])))
-    });
-    let lives_lost: Vec<_> = levels.iter().map(|level| level.last().map_or(0.0, |last| last.lives_lost)).collect();
-    Ok(LevelReport {
-        waves: waves.collect(),
-        lives_lost: Sample::from_iter(lives_lost.iter().copied()).figure(statistic),
+/// The figures for the level are of these waves alone.
+pub(super) fn sum_up(stage: &Stage, players: &[Builder], waves: &[&MeasuredWave], fights: u64) -> LevelReport {
+    let lives_lost = Vec::from_iter((0..players.len()).map(|player| waves.iter().fold(0.0, |sum, wave| sum + wave.lives_lost[player])));
+    LevelReport {
+        waves: waves.iter().map(|wave| wave.report.clone()).collect(),
+        lives_lost: Sample::from_iter(lives_lost.iter().copied()).figure(Statistic::of(players)),
         crowd: report_crowd(stage, players, &lives_lost),
         members: players.iter().filter(|player| player.character().is_some()).count(),
         plays: players.len(),
         source: Source::Simulator,
         game_failed: false,
-        fights: judge.fights(),
-    })
-}
-
-fn play_level(
-    count: usize,
-    stage: &Stage,
-    judge: &dyn Judge,
-    player: &Builder,
-    script: &Script,
-    cancel: &AtomicBool,
-) -> Result<Vec<Entry>, Halt> {
-    let level = &stage.level;
-    let mut play = judge.play(stage, player, &Run::new(stage, player.dice), script)?;
-    let mut lives_lost = 0.0;
-    let entries = level.waves.iter().take(count).map(|_| {
-        if cancel.load(Ordering::Relaxed) {
-            return Err(Halt::Cancelled);
-        }
-        let earned = play.opening().earned();
-        let unspent = play.opening().gold().coins();
-        let towers = play.opening().towers().len() as f64;
-        let start = play.opening().now();
-        let (outcome, value) = grade(&mut *play, level.metric)?;
-        let held = level.fair_hp().map_or(Ok(true), |hp| play.holds(hp))?;
-        lives_lost += outcome.lives;
-        play.next_wave()?;
-        let income = (play.opening().earned() - earned).coins();
-        let [start, end] = [start, start + outcome.duration].map(Ticks::seconds);
-        Ok(Entry { value, held, gold: earned.coins(), income, unspent, towers, start, end, lives_lost })
-    });
-    entries.collect()
-}
-
-fn report_wave(stage: &Stage, statistic: Statistic, target: f64, entries: &[&Entry]) -> WaveReport {
-    let sample = |part: fn(&Entry) -> f64| entries.iter().map(|entry| part(entry)).collect::<Sample>();
-    let values = sample(|entry| entry.value);
-    let measured = values.figure(statistic);
-    let interval = values.interval(statistic);
-    let held = entries.iter().filter(|entry| entry.held).count() as f64 / entries.len() as f64;
-    let mut ranked: Vec<usize> = (0..entries.len()).collect();
-    ranked.sort_by(|&a, &b| {
-        entries[a].value.total_cmp(&entries[b].value).then(entries[a].lives_lost.total_cmp(&entries[b].lives_lost))
-    });
-    WaveReport {
-        target,
-        measured,
-        band: [values.quantile(0.1), values.quantile(0.9)],
-        interval,
-        verdict: Verdict::of(&stage.level, target, measured, interval),
-        held: stage.level.fair_hp().map(|_| held),
-        gold: sample(|entry| entry.gold).figure(statistic),
-        income: sample(|entry| entry.income).figure(statistic),
-        unspent: sample(|entry| entry.unspent).figure(statistic),
-        towers: sample(|entry| entry.towers).figure(statistic),
-        start: sample(|entry| entry.start).figure(statistic),
-        end: sample(|entry| entry.end).figure(statistic),
-        witnesses: [0.9, 0.5, 0.1].map(|share| ranked[values.rank(share)]),
+        fights,
     }
 }
 
@@ -153,4 +84,32 @@ pub fn run_before(
     let mut run = (0..wave).try_fold(start, |run, _| judge.run_after(stage, player, &run, script, None))?;
     run.take_turn(stage, player, script);
     Ok(run)
+}
+
+/// The figure alone, for the wave that these players' plays are at. `near` only saves time.
+pub fn figure<'a>(stage: &Stage, players: &'a [Builder], plays: Vec<Box<dyn Play + 'a>>, near: f64) -> Result<f64, Halt> {
+    figure_of(stage, &mut Sitting { players, plays, wave: 0 }, near, &AtomicBool::new(false))
+}
+
+/// The [`figure`] of each wave of the level.
+pub fn figures(
+    stage: &Stage,
+    judge: &dyn Judge,
+    players: &[Builder],
+    script: &Script,
+    cancel: &AtomicBool,
+) -> Result<Vec<f64>, Halt> {
+    let mut draw = OneDraw(Sitting::new((stage, judge, script), players, None)?, cancel);
+    let figures = stage.level.targets().into_iter().enumerate();
+    figures.map(|(wave, target)| figure_of(stage, &mut draw.at(wave, 1)?[0], target, cancel)).collect()
+}
+
+fn figure_of(stage: &Stage, sitting: &mut Sitting, near: f64, cancel: &AtomicBool) -> Result<f64, Halt> {
+    let (metric, statistic) = (stage.level.metric, Statistic::of(sitting.players));
+    if (metric, statistic) != (Metric::Load, Statistic::Median) {
+        return Ok(Sample::from_iter(sitting.answers(metric, cancel)?.iter().map(Answer::value)).figure(statistic));
+    }
+    let mut brackets = vec![Bracket::UNKNOWN; sitting.plays.len()];
+    let voters = sitting.plays.iter_mut().zip(&mut brackets).map(|(play, bracket)| Voter { play: &mut **play, bracket });
+    median_load(&mut Vec::from_iter(voters), near)
 }

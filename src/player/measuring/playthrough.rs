@@ -2,7 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::{Builder, Halt, Judge, Outcome, Play, Run, Stage};
+use super::judge::{Judge, Outcome, Play};
+use crate::player::builder::Builder;
+use crate::player::halt::Halt;
+use crate::player::run::{Decider, Run};
+use crate::player::stage::Stage;
 use crate::sim::{Deed, Gold, Rerun, Script, Stop, Tally, Ticks, Wake, World};
 
 /// How much further the real play is taken at a time, when a multiplied wave outlasts what is known of it.
@@ -29,11 +33,19 @@ pub struct Playthrough<'a> {
     player: &'a Builder,
     script: &'a Script,
     ahead: Run,
-    /// The wave in question, and those after it that have started. Each has its tally once it has ended.
-    openings: VecDeque<(Rerun, Option<Tally>)>,
+    /// The wave in question, and those after it that have started.
+    openings: VecDeque<Opening>,
     hp_bias: f64,
     /// By wave: what its kills are to pay in all, if not what they pay by our rules.
     payouts: Vec<Gold>,
+}
+
+struct Opening {
+    /// Before the player acts, and after.
+    before: Run,
+    after: Rerun,
+    /// Once the wave has ended.
+    tally: Option<Tally>,
 }
 
 impl<'a> Playthrough<'a> {
@@ -69,7 +81,7 @@ impl<'a> Playthrough<'a> {
 
     pub fn tally(&mut self) -> Tally {
         loop {
-            match self.openings[0].1 {
+            match self.openings[0].tally {
                 Some(tally) => return tally,
                 None => self.play_on(Ticks::NEVER),
             }
@@ -77,8 +89,10 @@ impl<'a> Playthrough<'a> {
     }
 
     fn open_wave(&mut self) {
+        let before = self.ahead.branch();
         self.ahead.take_turn(self.stage, self.player, self.script);
-        self.openings.push_back((Rerun::new(self.ahead.world.clone(), self.ahead.deeds.len()), None));
+        let after = Rerun::new(self.ahead.world.clone(), self.ahead.deeds.len());
+        self.openings.push_back(Opening { before, after, tally: None });
     }
 
     fn step(&mut self, until: Ticks) -> Stop {
@@ -87,9 +101,9 @@ impl<'a> Playthrough<'a> {
             if let Some(&payout) = self.payouts.get(tally.wave) {
                 self.ahead.world.correct_gold(payout - tally.gold);
             }
-            let place = tally.wave.checked_sub(self.openings[0].0.world.wave());
+            let place = tally.wave.checked_sub(self.openings[0].after.world.wave());
             if let Some(opening) = place.and_then(|place| self.openings.get_mut(place)) {
-                opening.1 = Some(tally);
+                opening.tally = Some(tally);
             }
         }
         stop
@@ -113,12 +127,12 @@ impl<'a> Playthrough<'a> {
     /// simulated player gives its `orders` for the fight that it sees.
     fn probe(&mut self, hp_multiplier: f64, stops_at_a_leak: bool, orders: &mut Vec<Deed>) -> bool {
         let (arena, tactician) = (&self.stage.arena, self.player.tactician(self.stage));
-        let mut probe = self.openings[0].0.clone();
+        let mut probe = self.openings[0].after.clone();
         let (wave, mut is_a_turn) = (probe.world.wave(), false);
         probe.world.multiply_hp((hp_multiplier * self.hp_bias).min(MOST_MULTIPLIER));
         loop {
             while self.horizon() <= probe.world.now() {
-                let has_ended = self.openings[0].1.is_some();
+                let has_ended = self.openings[0].tally.is_some();
                 self.play_on(if has_ended { probe.world.now() + STRIDE } else { Ticks::NEVER });
             }
             let mut wake = Wake { leaks: probe.world.leaks() + 1, ..Wake::at(self.horizon()) };
@@ -142,7 +156,7 @@ impl<'a> Playthrough<'a> {
     pub fn deeds_when_multiplied(mut self, hp_multiplier: f64) -> Vec<Deed> {
         let mut orders = Vec::new();
         self.probe(hp_multiplier, false, &mut orders);
-        let opening = &self.openings[0].0.world;
+        let opening = &self.openings[0].after.world;
         let is_later = |deed: &Deed| (deed.tick, deed.started) > (opening.now(), opening.waves_started());
         let is_replaced =
             |deed: &Deed| self.player.tactician(self.stage).is_some() && deed.command.is_order() && is_later(deed);
@@ -155,7 +169,15 @@ impl<'a> Playthrough<'a> {
 
 impl Play for Playthrough<'_> {
     fn opening(&self) -> &World {
-        self.openings.front().map_or(&self.ahead.world, |opening| &opening.0.world)
+        self.openings.front().map_or(&self.ahead.world, |opening| &opening.after.world)
+    }
+
+    fn checkpoint(&self) -> Option<&Run> {
+        self.openings.front().map(|opening| &opening.before)
+    }
+
+    fn waves_heeded(&self) -> usize {
+        (if self.stage.level.waves_overlap() { &self.ahead.world } else { self.opening() }).waves_started()
     }
 
     fn outcome(&mut self) -> Result<Outcome, Halt> {

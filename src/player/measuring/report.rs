@@ -1,5 +1,7 @@
 //! What a level's waves did to its players.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{CrowdReport, JudgedWave, Judgement, Level};
 
 /// Where a player's result stands among the others'.
@@ -25,7 +27,7 @@ impl std::fmt::Display for Source {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WaveReport {
     pub target: f64,
     /// The median over a crowd, or the mean over one player's plays.
@@ -35,6 +37,8 @@ pub struct WaveReport {
     /// The 95% interval of `measured`, which is all there is to it for a single play.
     pub interval: [f64; 2],
     pub verdict: Verdict,
+    /// The players or plays behind `measured`: more than the level's own, if those left the verdict in doubt.
+    pub plays: usize,
     /// The share of players that hold the wave at the fair HP, if fairness is on.
     pub held: Option<f64>,
     /// The gold earned before the wave starts, and from then until the next starts.
@@ -61,7 +65,7 @@ impl WaveReport {
 }
 
 /// How a wave's measured value stands to its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// Within the tolerance.

@@ -1,9 +1,9 @@
 //! Statistics over the players' results.
 
-use super::Builder;
+use crate::player::builder::Builder;
 
 /// Standard errors to either side in a 95% interval.
-const REACH: f64 = 1.96;
+pub(super) const REACH: f64 = 1.96;
 
 /// How many results become one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

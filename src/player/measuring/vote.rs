@@ -1,92 +1,91 @@
-//! A crowd's median load in few fights: a player who holds a wave at some HP is taken to hold it at any less.
+//! A crowd's loads in few fights. Each player is asked only what it takes to tell on which side of a figure it is.
 //!
-//! That is nearly always so, but not quite. A report therefore finds every player's own load.
-
-use std::sync::atomic::{AtomicBool, Ordering};
+//! A player who holds a wave at some HP is taken to hold it at any less, which is nearly always so.
 
 use rayon::prelude::*;
 
-use super::{Builder, Halt, Judge, Play, Run, Sample, Stage, Statistic, grade};
-use crate::model::Metric;
-use crate::sim::{Script, load, multipliers_around};
+use super::judge::Play;
+use crate::player::halt::Halt;
+use crate::sim::Rung;
 
-struct Vote<'v, 'a> {
-    voters: Vec<Voter<'v, 'a>>,
+/// The first guess at a median comes from about so many players, to within so many rungs.
+const PILOTS: usize = 9;
+const PILOT_WIDTH: i32 = 8;
+/// The first step away from what is known, in rungs.
+const STRIDE: i32 = 14;
+
+/// What is known of one player's load: the highest rung at which it holds, and the lowest at which it leaks.
+#[derive(Clone, Copy, Debug)]
+pub struct Bracket {
+    held: Rung,
+    leaked: Rung,
 }
 
-struct Voter<'v, 'a> {
-    play: &'v mut (dyn Play + 'a),
-    /// The highest multiplier known to be held, and the lowest known to leak.
-    held: f64,
-    leaked: f64,
+impl Bracket {
+    pub const UNKNOWN: Self = Self { held: Rung::BELOW, leaked: Rung::ABOVE };
+
+    /// From the wave as it is.
+    pub fn of_outcome(is_held: bool) -> Self {
+        if is_held { Self { held: Rung::ONE, ..Self::UNKNOWN } } else { Self { leaked: Rung::ONE, ..Self::UNKNOWN } }
+    }
+
+    /// Somewhere within it, so that players who have been told apart are in order.
+    pub fn load(self) -> f64 {
+        Rung((self.held.0 + self.leaked.0 + 1).div_euclid(2)).load()
+    }
+
+    /// `None` if that is not known.
+    pub fn holds(self, multiplier: f64) -> Option<bool> {
+        let is_held = multiplier <= self.held.multiplier();
+        (is_held || multiplier >= self.leaked.multiplier()).then_some(is_held)
+    }
 }
 
-impl Voter<'_, '_> {
-    fn ask(&mut self, multiplier: f64) -> Result<(), Halt> {
-        if self.held < multiplier && multiplier < self.leaked {
-            *if self.play.holds(multiplier)? { &mut self.held } else { &mut self.leaked } = multiplier;
+pub struct Voter<'v, 'a> {
+    pub play: &'v mut (dyn Play + 'a),
+    pub bracket: &'v mut Bracket,
+}
+
+/// The median load. `near` only saves time.
+pub fn median_load(voters: &mut [Voter], near: f64) -> Result<f64, Halt> {
+    let stride = voters.len().div_ceil(PILOTS);
+    let mut pilots = Vec::from_iter(voters.iter_mut().skip(stride / 2).step_by(stride).map(|voter| Voter {
+        play: &mut *voter.play,
+        bracket: &mut *voter.bracket,
+    }));
+    let [held, leaked] = narrow(&mut pilots, 0.5, Rung::of_load(near), PILOT_WIDTH)?;
+    load_at(voters, 0.5, Bracket { held, leaked }.load())
+}
+
+/// The load that this share of the voters stay at or below.
+pub fn load_at(voters: &mut [Voter], share: f64, near: f64) -> Result<f64, Halt> {
+    Ok(narrow(voters, share, Rung::of_load(near), 1)?[1].load())
+}
+
+/// Asks until the bracket of the player at that share is no wider than `width`.
+fn narrow(voters: &mut [Voter], share: f64, guess: Rung, width: i32) -> Result<[Rung; 2], Halt> {
+    let rank = voters.len() - 1 - ((voters.len() - 1) as f64 * share.clamp(0.0, 1.0)).round() as usize;
+    let (mut stride, mut rungs) = (STRIDE, Vec::with_capacity(voters.len()));
+    loop {
+        let [held, leaked] = [|it: &Bracket| it.held, |it: &Bracket| it.leaked].map(|side| {
+            rungs.clear();
+            rungs.extend(voters.iter().map(|voter| side(voter.bracket)));
+            *rungs.select_nth_unstable(rank).1
+        });
+        if leaked.0 - held.0 <= width {
+            return Ok([held, leaked]);
         }
-        Ok(())
+        let middle = held.0.midpoint(leaked.0);
+        let asked = match guess {
+            _ if held < guess && guess < leaked => guess,
+            _ if guess <= held => Rung(middle.min(held.0 + stride)),
+            _ => Rung(middle.max(leaked.0 - stride)),
+        };
+        stride += if asked == guess { 0 } else { stride };
+        let undecided = voters.par_iter_mut().filter(|voter| voter.bracket.held < asked && asked < voter.bracket.leaked);
+        undecided.try_for_each(|Voter { play, bracket }| {
+            *if play.holds(asked.multiplier())? { &mut bracket.held } else { &mut bracket.leaked } = asked;
+            Ok::<_, Halt>(())
+        })?;
     }
-}
-
-impl<'v, 'a> Vote<'v, 'a> {
-    fn new(plays: &'v mut [Box<dyn Play + 'a>]) -> Self {
-        Self { voters: plays.iter_mut().map(|play| Voter { play: &mut **play, held: 0.0, leaked: f64::MAX }).collect() }
-    }
-
-    /// Finds who holds at each multiplier, the lower first. A weak player's first answer mostly settles the other.
-    fn ask_between(&mut self, [low, high]: [f64; 2], is_weak: impl Fn(usize) -> bool + Sync) -> Result<(), Halt> {
-        self.voters.par_iter_mut().enumerate().try_for_each(|(player, voter)| {
-            let order = if is_weak(player) { [low, high] } else { [high, low] };
-            order.into_iter().try_for_each(|multiplier| voter.ask(multiplier))
-        })
-    }
-
-    fn known_to_hold(&self, multiplier: f64) -> usize {
-        self.voters.iter().filter(|voter| voter.held >= multiplier).count()
-    }
-
-    fn most_hold(&mut self, multiplier: f64) -> Result<bool, Halt> {
-        let half = self.voters.len() / 2;
-        let known_to_leak = self.voters.iter().filter(|voter| voter.leaked <= multiplier).count();
-        if self.known_to_hold(multiplier) <= half && known_to_leak <= half {
-            self.voters.par_iter_mut().try_for_each(|voter| voter.ask(multiplier))?;
-        }
-        Ok(self.known_to_hold(multiplier) > half)
-    }
-}
-
-/// What a report would measure for the wave that these players' plays are at. `near` only saves time.
-pub fn figure(stage: &Stage, players: &[Builder], plays: &mut [Box<dyn Play + '_>], near: f64) -> Result<f64, Halt> {
-    let (metric, statistic) = (stage.level.metric, Statistic::of(players));
-    if (metric, statistic) != (Metric::Load, Statistic::Median) {
-        let values = plays.par_iter_mut().map(|play| Ok(grade(&mut **play, metric)?.1));
-        return Ok(Sample::from_iter(values.collect::<Result<Vec<_>, Halt>>()?).figure(statistic));
-    }
-    let mut vote = Vote::new(plays);
-    vote.ask_between(multipliers_around(near), |player| players[player].presumed_weakness() > 0.5)?;
-    load(|multiplier| vote.most_hold(multiplier))
-}
-
-/// The [`figure`] of each wave of the level.
-pub fn figures(
-    stage: &Stage,
-    judge: &dyn Judge,
-    players: &[Builder],
-    script: &Script,
-    cancel: &AtomicBool,
-) -> Result<Vec<f64>, Halt> {
-    let plays = players.par_iter().map(|player| judge.play(stage, player, &Run::new(stage, player.dice), script));
-    let mut plays = plays.collect::<Result<Vec<_>, _>>()?;
-    let figures = stage.level.targets().into_iter().enumerate().map(|(wave, target)| {
-        if cancel.load(Ordering::Relaxed) {
-            return Err(Halt::Cancelled);
-        }
-        if wave > 0 {
-            plays.par_iter_mut().try_for_each(|play| play.next_wave())?;
-        }
-        figure(stage, players, &mut plays, target)
-    });
-    figures.collect()
 }

@@ -127,7 +127,7 @@ impl Playbook {
             let prospects = &Prospects::new((&self.matchups, survey), world, earned, &known, &threats, caution);
             let may_sell = &|tower: Placed| Some(tower.kind) == self.wall;
             let market = Market { arena, world, prospects, looks: &looks, may_sell, may_swap: &|_| false };
-            let offers = known.iter().flat_map(|&kind| market.offers(kind)).filter(|offer| offer.cost <= gold);
+            let offers = known.iter().flat_map(|&kind| market.offers(kind, gold));
             let valued = offers.map(|offer| (offer.gain / offer.cost.coins().max(1e-3), offer));
             match valued.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, offer)) if towers.put(arena, offer.tower).is_ok() => gold -= offer.cost,

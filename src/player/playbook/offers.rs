@@ -31,8 +31,8 @@ pub struct Market<'a> {
 }
 
 impl Market<'_> {
-    /// For each way, the site on which it gains most for the gold.
-    pub fn offers(&self, kind: TowerKind) -> impl Iterator<Item = Offer> {
+    /// For each way, the site on which it gains most for the gold, at a cost within the budget.
+    pub fn offers(&self, kind: TowerKind, budget: Gold) -> impl Iterator<Item = Offer> {
         let (arena, prospects) = (self.arena, self.prospects);
         let (price, has_room) = (arena.price_with_bases(kind), self.world.has_room(arena));
         let mut best = [None::<(f64, Offer)>; 3];
@@ -46,6 +46,9 @@ impl Market<'_> {
                 Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => (2, price - arena.refund(old)),
                 _ => continue,
             };
+            if cost > budget {
+                continue;
+            }
             let gain = prospects.gain(site, kind) * self.looks[site];
             let value = gain / cost.max(price.scaled(0.2)).coins().max(1e-3);
             if value > best[way].map_or(0.0, |(value, _)| value) && self.has_place(tower, standing) {

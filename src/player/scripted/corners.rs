@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Run, Stage};
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::{Action, Spot, TowerId};
 use crate::sim::{Distance, Placed, Point, Refusal, RoadIndex, TowerKind, Wake, road_in_range};
 
@@ -74,7 +75,7 @@ fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<TowerKind> {
         let towers = run.world.towers().iter();
         let offers = towers.flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
         let offers = offers.filter(|&(kind, at)| run.world.check_ground(&stage.arena, Placed { kind, at }).is_ok());
-        let (kind, at) = offers.min_by_key(|&(kind, _)| stage.arena[kind].cost)?;
+        let (kind, at) = offers.min_by_key(|&(kind, _)| (stage.arena[kind].cost, stage.arena[kind].key))?;
         if run.act(stage, Action::Upgrade, kind, at).is_err() {
             return Some(kind);
         }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::tactics::Tactician;
-use super::{Run, Stage};
+use crate::player::tactics::Tactician;
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
 use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, SpellKind, Ticks, Wake, World};
 
@@ -56,14 +57,8 @@ impl Fixed {
 
     /// All of a turn but its builds. Borrowed orders leave a site that `is_rallied` alone.
     pub fn command(&self, stage: &Stage, run: &mut Run, is_rallied: impl Fn(Point) -> bool) -> Wake {
-        let soldiers = run.world.soldiers();
-        let can_move = !soldiers.is_empty() && soldiers.iter().all(|soldier| soldier.holding == 0);
-        if let Some(tactician) = self.tactician.as_ref().filter(|_| can_move && run.world.may_build(&stage.arena)) {
-            for tower in run.world.towers().to_vec().into_iter().filter(|tower| !is_rallied(tower.at)) {
-                if let Some(to) = tactician.rally_point(&stage.arena, &run.world, tower) {
-                    run.order(stage, Command::Rally(tower, to)).expect("the point was checked");
-                }
-            }
+        if let Some(tactician) = &self.tactician {
+            run.rally(stage, tactician, is_rallied);
         }
         self.give_orders(stage, run).or(self.call(stage, run))
     }

@@ -1,6 +1,7 @@
 //! A list of towers to get, in order, each as soon as there is gold for it.
 
-use super::{Run, Stage};
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::Action;
 use crate::sim::{Command, Deed, Gold, Placed, Point, Refusal, Ticks, Wake};
 
@@ -32,7 +33,7 @@ impl Step {
 }
 
 /// Takes steps from `run.cursor` on. One that is refused for good is skipped.
-pub(super) fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
+pub fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
     while let Some(step) = steps.get(run.cursor).filter(|step| step.wave <= run.world.wave()) {
         if !run.world.may_build(&stage.arena) {
             break;
@@ -50,7 +51,7 @@ pub(super) fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
 }
 
 /// Buys what it can of a tower without touching `kept`. Says when to go on, unless it stands or never will.
-pub(super) fn work_towards(stage: &Stage, run: &mut Run, tower: Placed, kept: Gold) -> Option<Wake> {
+pub fn work_towards(stage: &Stage, run: &mut Run, tower: Placed, kept: Gold) -> Option<Wake> {
     let (arena, standing) = (&stage.arena, run.world.tower_at(tower.at));
     if standing.is_some_and(|own| arena.lineage(own).any(|base| base == tower.kind)) {
         return None;

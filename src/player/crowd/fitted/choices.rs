@@ -1,7 +1,8 @@
 //! Reads from a play the choices that were made in it: each purchase, and each time that nothing was bought.
 
 use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings};
-use super::{Run, Stage};
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::Action;
 use crate::sim::{Command, Deed, Placed, Script, Stop, Ticks, Wake};
 

@@ -3,9 +3,11 @@
 use rand::RngExt;
 
 use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, action_for};
-use super::persona::Persona;
-use super::{Run, Stage};
+use crate::player::crowd::character::Character;
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::{Action, BuyingCue, FittedTaste, PlacingCue};
+use crate::seed::{self, Purpose};
 use crate::sim::{Squad, Wake};
 
 /// A player of this skill takes no notice of how much road a site covers. Below it, it builds worse than by chance.
@@ -68,29 +70,29 @@ impl Habits {
     }
 
     /// Whether what it buys depends on what the starting wave sends.
-    pub(super) fn look_ahead(&self) -> bool {
+    pub fn look_ahead(&self) -> bool {
         self.buying[BuyingCue::SuitsTheWave as usize] != 0.0
     }
 
     /// Buys until it chooses to wait, and says when it would think again.
-    pub(super) fn buy(&self, persona: &Persona, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Wake {
+    pub fn buy(&self, character: &Character, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Wake {
         if run.world.is_wave_starting() {
             // Choices are counted by the wave, so that one more of them leaves the dice of later waves alone.
             run.cursor = 0;
-        } else if run.world.gold() < run.gold_after_list {
-            return Wake::with_gold(run.gold_after_list);
+        } else if run.world.gold() < run.memory.thinks_again_with {
+            return Wake::with_gold(run.memory.thinks_again_with);
         }
-        while self.buy_one(persona, stage, run, wave).is_some() {
+        while self.buy_one(character, stage, run, wave).is_some() {
             run.bought_in_this_wave += 1;
         }
-        run.gold_after_list = self.around.options(stage, run).next_thought(self.sells).unwrap_or(Wake::NEVER.gold);
-        Wake::with_gold(run.gold_after_list)
+        run.memory.thinks_again_with = self.around.options(stage, run).next_thought(self.sells).unwrap_or(Wake::NEVER.gold);
+        Wake::with_gold(run.memory.thinks_again_with)
     }
 
-    fn buy_one(&self, persona: &Persona, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Option<()> {
-        let mut dice = persona.dice(&[run.world.wave() as u64, run.cursor as u64]);
+    fn buy_one(&self, character: &Character, stage: &Stage, run: &mut Run, wave: &[Squad]) -> Option<()> {
+        let mut dice = seed::rng(character.seed, Purpose::Purchase, &[run.world.wave() as u64, run.cursor as u64]);
         run.cursor += 1;
-        let by_skill = buying_by_skill(persona.skill);
+        let by_skill = buying_by_skill(character.skill);
         let appeal = |own: &BuyingOption| {
             let liking = own.purchase.map_or(0.0, |own| self.likings[own.kind.0]);
             liking + dot(&self.buying, &own.cues) + dot(&by_skill, &own.cues)
@@ -98,7 +100,7 @@ impl Habits {
         let options = self.around.options(stage, run).buying(self.sells, wave);
         let Purchase { kind, replaces } = draw(&options, appeal, dice.random())?.purchase?;
         replaces.map_or(Ok(()), |old| run.act(stage, Action::Sell, old.kind, old.at)).ok()?;
-        let eye = eye_for_cover(persona.skill);
+        let eye = eye_for_cover(character.skill);
         let appeal = |own: &PlacingOption| eye * own.cover + dot(&self.placing, &own.cues);
         let at = draw(&self.around.options(stage, run).placing(kind), appeal, dice.random())?.at;
         run.act(stage, action_for(stage, kind), kind, at).ok()

@@ -4,16 +4,14 @@
 
 use std::borrow::Cow;
 
-use super::formula::expected_threats;
-use super::outlook::{Outlook, Threat};
-use super::persona::for_sale;
-use super::survey::Survey;
-use super::{Run, Stage};
+use crate::player::playbook::{Caution, Pack, Prospects, Sightings, Survey, Threats};
+use crate::player::run::Run;
+use crate::player::stage::Stage;
 use crate::model::{Action, BuyingCue, PlacingCue};
-use crate::sim::{Gold, Hp, Placed, Point, RoadIndex, Squad, TowerKind};
+use crate::sim::{EnemyKind, Gold, Placed, Point, RoadIndex, Squad, TowerKind};
 
-/// How much everyone is taken to mind its weakest point when it sizes up a purchase.
-const USUAL_SKILL: f64 = 0.5;
+/// How everyone is taken to size up a purchase.
+const USUAL_CAUTION: Caution = Caution { worry: 1.0, unmet: 1.0 };
 /// The logarithm of the least value, against the best, that is told apart from none.
 const WORTHLESS: f64 = -3.0;
 /// Tiles at which another tower counts half as near.
@@ -47,11 +45,9 @@ pub struct PlacingOption {
 #[derive(Clone)]
 pub struct Surroundings {
     survey: Survey,
-    threats: Vec<Threat>,
+    threats: Threats,
     /// By slot: how far along its nearest path it is, from 0 to 1.
     progress: Vec<f64>,
-    /// The logarithm of the pool's usual price.
-    usual_price: f64,
 }
 
 /// One moment of choice.
@@ -59,45 +55,43 @@ pub struct Options<'a> {
     stage: &'a Stage,
     run: &'a Run,
     around: &'a Surroundings,
-    outlook: Outlook<'a>,
+    known: Vec<TowerKind>,
+    prospects: Prospects<'a>,
 }
 
 impl Surroundings {
     pub fn new(stage: &Stage) -> Self {
-        Self::of(stage, stage.survey().clone())
+        Self::of(stage, stage.playbook().matchups.survey().clone())
     }
 
     /// With these sites too, which no simulated player may have thought of.
     pub fn including(&self, stage: &Stage, sites: impl Iterator<Item = Point>) -> Cow<'_, Self> {
-        let mut others = Vec::from_iter(sites.filter(|site| !self.survey.slot_index.contains_key(site)));
+        let mut others = Vec::from_iter(sites.filter(|&site| self.survey.place_of(site).is_none()));
         others.sort_by_key(|site| (site.x, site.y));
         others.dedup();
         if others.is_empty() {
             return Cow::Borrowed(self);
         }
-        let slots = [self.survey.slots.as_slice(), &others].concat();
-        Cow::Owned(Self::of(stage, self.survey.over(&stage.arena, &stage.arena.routes, slots)))
+        let slots = [self.survey.sites.as_slice(), &others].concat();
+        Cow::Owned(Self::of(stage, Survey::new(&stage.arena, stage.arena.routes.clone(), slots)))
     }
 
     fn of(stage: &Stage, survey: Survey) -> Self {
-        let (arena, routes) = (&stage.arena, &stage.arena.routes);
-        let progress = survey.slots.iter().map(|&at| {
+        let routes = &stage.arena.routes;
+        let progress = survey.sites.iter().map(|&at| {
             let along = routes.nearest(0..routes.paths, at);
             let road = &routes[RoadIndex::of(along)];
             1.0 - (road.end - along).tiles() / road.length().tiles()
         });
-        let prices = Vec::from_iter(arena.tower_pool().map(|kind| log_price(arena[kind].cost)));
-        Self {
-            progress: progress.collect(),
-            threats: expected_threats(stage, &[]),
-            usual_price: prices.iter().sum::<f64>() / prices.len().max(1) as f64,
-            survey,
-        }
+        Self { progress: progress.collect(), threats: stage.playbook().threats(&Sightings::default(), Gold::ZERO), survey }
     }
 
     pub fn options<'a>(&'a self, stage: &'a Stage, run: &'a Run) -> Options<'a> {
-        let outlook = Outlook::new(stage, &self.survey, &run.world, &self.threats, USUAL_SKILL);
-        Options { stage, run, around: self, outlook }
+        let (playbook, earned) = (stage.playbook(), run.world.earned());
+        let known = playbook.known(earned);
+        let ground = (&playbook.matchups, &self.survey);
+        let prospects = Prospects::new(ground, &run.world, earned, &known, &self.threats, USUAL_CAUTION);
+        Options { stage, run, around: self, known, prospects }
     }
 }
 
@@ -113,13 +107,14 @@ impl Options<'_> {
         let values = shares_of_the_best(gains.iter().zip(prices()).map(|(own, price)| own.1 / price.coins().max(1e-3)));
         let (standing, dearest) = (world.towers().len() as f64, prices().max());
         let room = stage.level.tower_limit().min(stage.sites().len()) as f64 - standing;
-        let riches = log_price(world.gold().scaled(1.0 / room.max(1.0))) - self.around.usual_price;
+        let usual_price = self.known.iter().map(|&kind| log_price(arena[kind].cost)).sum::<f64>() / self.known.len().max(1) as f64;
+        let riches = log_price(world.gold().scaled(1.0 / room.max(1.0))) - usual_price;
         let (has_leaked, bought) = (f64::from(run.has_just_lost_a_life()), libm::log1p(run.bought_in_this_wave.into()));
 
         let mut options = Vec::from_iter(gains.iter().enumerate().map(|(at, &(purchase, gain))| {
             let (cost, family) = (price(stage, purchase), arena.family_of(purchase.kind));
             let kin = world.towers().iter().filter(|own| arena.family_of(own.kind) == family).count() as f64;
-            let dearness = log_price(arena[purchase.kind].cost) - self.around.usual_price;
+            let dearness = log_price(arena[purchase.kind].cost) - usual_price;
             let cue = |cue| match (cue, purchase.replaces) {
                 (BuyingCue::Value, _) => log_share(values[at]),
                 (BuyingCue::Strength, _) => log_share(strengths[at]),
@@ -168,39 +163,44 @@ impl Options<'_> {
     fn purchases(&self, sells: bool) -> impl Iterator<Item = Purchase> {
         let (arena, world) = (&self.stage.arena, &self.run.world);
         let is_full = !world.has_room(arena) || world.towers().len() >= self.stage.sites().len();
-        let guns = world.towers().iter().copied().filter(|own| sells && is_full && arena[own.kind].damage > Hp::ZERO);
+        let guns = world.towers().iter().copied().filter(|&tower| sells && is_full && self.worth(tower) > 0.0);
         let replacements =
             guns.min_by(|&a, &b| self.worth(a).total_cmp(&self.worth(b))).into_iter().flat_map(move |old| {
                 let is_dearer = move |&kind: &TowerKind| arena[kind].cost > arena.price_with_bases(old.kind);
-                let bases = arena.tower_pool().filter(|&kind| arena[kind].upgrades_from.is_none());
+                let bases = self.known.iter().copied().filter(|&kind| arena[kind].upgrades_from.is_none());
                 bases.filter(is_dearer).map(move |kind| Purchase { kind, replaces: Some(old) })
             });
-        for_sale(self.stage, self.run).map(|kind| Purchase { kind, replaces: None }).chain(replacements)
+        let for_sale = self.known.iter().copied().filter(move |&kind| match arena[kind].upgrades_from {
+            Some(base) => world.towers().iter().any(|tower| tower.kind == base),
+            None => world.has_room(arena),
+        });
+        for_sale.map(|kind| Purchase { kind, replaces: None }).chain(replacements)
     }
 
     fn worth(&self, tower: Placed) -> f64 {
-        self.outlook.worth(self.around.survey.slot_index[&tower.at], tower.kind)
+        self.around.survey.place_of(tower.at).map_or(0.0, |site| self.prospects.worth(site, tower.kind))
     }
 
     /// What it does to the wave's mean enemy, as a share of what it does to the one that suits it best.
     fn use_against(&self, kind: TowerKind, wave: &[Squad]) -> f64 {
-        let survey = &self.around.survey;
-        let best = self.stage.pool.iter().map(|&enemy| survey.bite(kind, enemy)).fold(0.0, f64::max);
+        let (arena, matchups) = (&self.stage.arena, &self.stage.playbook().matchups);
+        let stops = |enemy: EnemyKind| matchups.of(kind, Pack::like(enemy, 1.0, arena[enemy].spacing)).stops;
+        let best = self.around.threats.enemies.iter().map(|threat| stops(threat.pack.enemy)).fold(0.0, f64::max);
         let count: f64 = wave.iter().map(|squad| f64::from(squad.count)).sum();
-        let done: f64 = wave.iter().map(|squad| f64::from(squad.count) * survey.bite(kind, squad.enemy)).sum();
-        if best * count > 0.0 { done / (best * count) } else { 1.0 }
+        let done: f64 = wave.iter().map(|squad| f64::from(squad.count) * stops(squad.enemy)).sum();
+        if best * count > 0.0 { (done / (best * count)).min(1.0) } else { 1.0 }
     }
 
     /// The free sites for a new tower, or the towers that an upgrade goes on.
     pub fn placing(&self, kind: TowerKind) -> Vec<PlacingOption> {
         let (survey, towers) = (&self.around.survey, self.run.world.towers());
         let slots = Vec::from_iter(self.slots_for(kind).filter(|&slot| self.is_allowed(kind, slot)));
-        let covers = shares_of_the_best(slots.iter().map(|&slot| survey.reach(slot, kind).iter().sum()));
-        let gains = shares_of_the_best(slots.iter().map(|&slot| self.gain(kind, slot)));
-        let progress_of = |own: &Placed| self.around.progress[survey.slot_index[&own.at]];
+        let covers = shares_of_the_best(slots.iter().map(|&slot| survey.cover(&self.stage.arena, kind).total(slot)));
+        let gains = shares_of_the_best(slots.iter().map(|&slot| self.prospects.gain(slot, kind)));
+        let progress_of = |own: &Placed| survey.place_of(own.at).map_or(0.0, |site| self.around.progress[site]);
         let middle = (!towers.is_empty()).then(|| towers.iter().map(progress_of).sum::<f64>() / towers.len() as f64);
         let options = slots.iter().zip(covers.into_iter().zip(gains)).map(|(&slot, (cover, gain))| {
-            let at = survey.slots[slot];
+            let at = survey.sites[slot];
             let nearest =
                 towers.iter().filter(|own| own.at != at).map(|own| own.at).min_by_key(|&own| at.squared_distance(own));
             let cue = |cue| match cue {
@@ -219,28 +219,23 @@ impl Options<'_> {
 
     fn slots_for(&self, kind: TowerKind) -> impl Iterator<Item = usize> {
         let base = self.stage.arena[kind].upgrades_from;
-        (0..self.outlook.standing.len()).filter(move |&slot| self.outlook.standing[slot] == base)
+        (0..self.prospects.standing.len()).filter(move |&slot| self.prospects.standing[slot] == base)
     }
 
     fn is_allowed(&self, kind: TowerKind, slot: usize) -> bool {
-        let (arena, tower) = (&self.stage.arena, Placed { kind, at: self.around.survey.slots[slot] });
+        let (arena, tower) = (&self.stage.arena, Placed { kind, at: self.around.survey.sites[slot] });
         self.run.world.preview(arena, action_for(self.stage, kind), tower).is_ok()
-    }
-
-    fn gain(&self, kind: TowerKind, slot: usize) -> f64 {
-        let old = self.outlook.standing[slot].map_or(0.0, |old| self.outlook.worth(slot, old));
-        self.outlook.worth(slot, kind) - old
     }
 
     /// Before any sale. `None` if it has nowhere to go.
     fn best_gain(&self, Purchase { kind, replaces }: Purchase) -> Option<f64> {
         if let Some(Placed { at, .. }) = replaces {
             let fits = self.run.world.check_ground(&self.stage.arena, Placed { kind, at }).is_ok();
-            let elsewhere = self.slots_for(kind).map(|slot| self.gain(kind, slot));
+            let elsewhere = self.slots_for(kind).map(|slot| self.prospects.gain(slot, kind));
             return fits.then(|| elsewhere.fold(self.worth(Placed { kind, at }), f64::max));
         }
         self.slots_for(kind).fold(None, |best, slot| {
-            let gain = Some(self.gain(kind, slot));
+            let gain = Some(self.prospects.gain(slot, kind));
             if gain > best && self.is_allowed(kind, slot) { gain } else { best }
         })
     }

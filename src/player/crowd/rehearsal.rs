@@ -1,0 +1,118 @@
+//! A skilled player thinks the coming fight through. If it would lose lives, it tries other ways to spend its gold.
+
+use std::sync::Arc;
+
+use super::character::Character;
+use super::shopping::Shopper;
+use crate::model::BuildTime;
+use crate::player::memory::Approach;
+use crate::player::playbook::Losses;
+use crate::player::run::{Decider, Run};
+use crate::player::stage::Stage;
+use crate::sim::{Arena, EnemyKind, Event, Observer, Script, Stop, Ticks};
+
+pub const REHEARSES_FROM: f64 = 0.72;
+/// Where building goes on, it looks this far ahead, and again after this long.
+pub const FORESIGHT: Ticks = Ticks(40 * 60);
+const AGAIN_AFTER: Ticks = Ticks(25 * 60);
+/// The other ways that it tries, for the least skill that rehearses and for a skill of 1.
+const TRIES: [f64; 2] = [4.0, 9.0];
+/// Another way must save this many lives, and this share of them.
+const LEAST_GAIN: [f64; 2] = [0.4, 0.05];
+/// It saves for interest while its towers would hold this many times the HP.
+const SAFE_TO_SAVE: f64 = 1.5;
+
+pub struct Rehearsal<'a, D> {
+    pub stage: &'a Stage,
+    pub character: &'a Character,
+    /// The player as it is when it does not rehearse.
+    pub player: &'a D,
+}
+
+/// The losses, and the enemies that they are to.
+struct Blame<'a> {
+    losses: Losses<'a>,
+    by_enemy: Vec<(EnemyKind, f64)>,
+}
+
+impl Observer for Blame<'_> {
+    #[inline]
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        if let event @ Event::Leaked { enemy, .. } = event() {
+            let before = self.losses.1;
+            self.losses.see(now, || event);
+            match self.by_enemy.iter_mut().find(|(other, _)| *other == enemy) {
+                Some((_, loss)) => *loss += self.losses.1 - before,
+                None => self.by_enemy.push((enemy, self.losses.1 - before)),
+            }
+        }
+    }
+}
+
+impl<D: Decider> Rehearsal<'_, D> {
+    /// Sets the run's approach, and when it is next thought over.
+    pub fn hold(&self, run: &mut Run, script: &Script) {
+        let goes_on = self.stage.level.building == BuildTime::AnyTime;
+        run.memory.rehearses_at = if goes_on { run.world.now() + AGAIN_AFTER } else { Ticks::NEVER };
+        run.memory.approach = self.best_approach(run, &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER }));
+    }
+
+    fn best_approach(&self, run: &Run, script: &Script) -> Approach {
+        let (arena, world) = (&self.stage.arena, &run.world);
+        let can_save = arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
+        if can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0 {
+            return Approach::Saving;
+        }
+        let usual = self.play(run, script, Approach::Usual, f64::INFINITY);
+        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return Approach::Usual };
+
+        let against = |family, whim| Approach::Against { enemy, family, whim };
+        let mut probe = run.branch();
+        probe.memory.approach = against(None, 0);
+        let families = Shopper::new(self.stage, self.character, &mut probe).families(&probe);
+        let others = [None].into_iter().chain(families.into_iter().map(Some)).map(|family| against(family, 0));
+        let practice = (self.character.skill - REHEARSES_FROM) / (1.0 - REHEARSES_FROM);
+        let tries = (TRIES[0] + (TRIES[1] - TRIES[0]) * practice) as usize;
+
+        let (mut best, mut to_beat) = (Approach::Usual, (usual.losses.1 - LEAST_GAIN[0]).min(usual.losses.1 * (1.0 - LEAST_GAIN[1])));
+        for approach in others.chain((1..).map(|whim| against(None, whim))).take(tries) {
+            let loss = self.play(run, script, approach, to_beat).losses.1;
+            if loss < to_beat {
+                (best, to_beat) = (approach, loss);
+            }
+            if to_beat == 0.0 {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Until the waves that have started are over, or it has lost more than `limit`.
+    fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame<'_> {
+        let (mut run, arena): (Run, &Arena) = (run.branch(), &self.stage.arena);
+        let mut blame = Blame { losses: Losses(arena, 0.0), by_enemy: Vec::new() };
+        run.memory.approach = approach;
+        run.world.take_dice(self.character.seed);
+        if approach == Approach::Saving {
+            run.world.multiply_hp(SAFE_TO_SAVE);
+        }
+        while blame.losses.1 <= limit && run.world.under_way().any(|tally| tally.wave < script.0.len()) {
+            if run.step(self.stage, self.player, script, Ticks::NEVER, &mut blame) == Stop::Over {
+                break;
+            }
+        }
+        blame
+    }
+}
+
+/// The waves that have started, without what they send later than this from now.
+fn in_sight(run: &Run, script: &Script, foresight: Ticks) -> Script {
+    let mut waves = script.0[..run.world.waves_started().min(script.0.len())].to_vec();
+    for tally in run.world.under_way() {
+        let until = run.world.now() + foresight - tally.start;
+        if let Some(wave) = waves.get_mut(tally.wave).filter(|wave| wave.last_spawn() > until) {
+            *wave = Arc::new(wave.until(until));
+        }
+    }
+    Script(waves)
+}

@@ -1,0 +1,12 @@
+//! Why work stopped short.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Halt {
+    #[error("cancelled")]
+    Cancelled,
+    /// A judge had no answer. Our simulator always has one.
+    #[error(transparent)]
+    Judge(Arc<dyn std::error::Error + Send + Sync>),
+}

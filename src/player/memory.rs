@@ -1,0 +1,33 @@
+//! What a simulated player keeps in mind between its turns.
+
+use std::sync::Arc;
+
+use super::playbook::Sightings;
+use crate::sim::{EnemyKind, Gold, Ticks, TowerKind};
+
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub sightings: Sightings,
+    pub approach: Approach,
+    /// When it will get round to what it has noticed.
+    pub reacts_at: Option<Ticks>,
+    /// When it will next think the fight through.
+    pub rehearses_at: Ticks,
+    /// How many of its maze's walls it has dealt with.
+    pub walls_built: usize,
+    /// How each site looks to it, with the number of walls that stood when it looked.
+    pub looks: Option<(usize, Arc<[f64]>)>,
+    /// The gold in hand at which a player with a fitted taste chooses again.
+    pub thinks_again_with: Gold,
+}
+
+/// How it means to spend its gold for now.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Approach {
+    #[default]
+    Usual,
+    /// It buys nothing, for the sake of the interest.
+    Saving,
+    /// It buys at once, against one enemy above all, and perhaps only of one family.
+    Against { enemy: EnemyKind, family: Option<TowerKind>, whim: u64 },
+}
