@@ -6,6 +6,7 @@ Usage: search_against_release.py EARLIER NOW. `against-release` builds both and 
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -36,10 +37,10 @@ def with_player(source: Path, target: Path, **fields: int) -> Path:
     return target
 
 
-def generate(program: str, judge: str, name: str, seed: int, **player: int) -> Result:
+def generate(program: str, judge: str, name: str, seed: int) -> Result:
     """`judge` measures what either program found, so that both get the same verdicts."""
     with tempfile.TemporaryDirectory() as folder:
-        path = with_player(FIXTURES / f"{name}.json", Path(folder, "project.json"), **player)
+        path = Path(shutil.copy(FIXTURES / f"{name}.json", folder))
         command = [program, "generate", path, "--seed", str(seed), "--out", path]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         child = subprocess.Popen(command, env={**os.environ, "RAYON_NUM_THREADS": "1"}, **quiet)
@@ -51,21 +52,20 @@ def generate(program: str, judge: str, name: str, seed: int, **player: int) -> R
         return Result(usage.ru_utime + usage.ru_stime, mean(abs(own["measured"] - own["target"]) for own in fresh), off)
 
 
-def compare(earlier: str, now: str, name: str, seeds: int, **player: int) -> None:
+def compare(earlier: str, now: str, name: str, seeds: int) -> None:
     with ThreadPoolExecutor(2) as pool:
         jobs = [
-            (pool.submit(generate, earlier, now, name, seed), pool.submit(generate, now, now, name, seed, **player))
+            (pool.submit(generate, earlier, now, name, seed), pool.submit(generate, now, now, name, seed))
             for seed in range(1, seeds + 1)
         ]
     sides = [[pair[side].result() for pair in jobs] for side in (0, 1)]
     seconds = [mean(own.seconds for own in side) for side in sides]
     errors = " | ".join(f"{mean(own.error for own in side):.3f}" for side in sides)
     clean = " | ".join(f"{sum(own.waves_off == 0 for own in side)} of {seeds}" for side in sides)
-    print(f"| {name} {player or ''} | {seconds[0]:.1f} s | {seconds[1]:.1f} s | {seconds[0] / seconds[1]:.1f} | {errors} | {clean} |", flush=True)
+    print(f"| {name} | {seconds[0]:.1f} s | {seconds[1]:.1f} s | {seconds[0] / seconds[1]:.1f} | {errors} | {clean} |", flush=True)
 
 
 if __name__ == "__main__":
     print("| File | CPU earlier | Now | Times less | Error earlier | Now | No wave off earlier | Now |\n" + "|---" * 8 + "|")
     compare(sys.argv[1], sys.argv[2], "outpost", 8)
     compare(sys.argv[1], sys.argv[2], "siege", 6)
-    compare(sys.argv[1], sys.argv[2], "outpost", 4, model=2)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wavewright::unstable::expert::{Effort, best_play, lives_lost, safest_builds};
-use wavewright::unstable::model::{CrowdModel, Metric};
+use wavewright::unstable::model::Metric;
 use wavewright::unstable::search::Progress;
 use wavewright::unstable::workflow::Opened;
 
@@ -12,8 +12,8 @@ use super::{all_presets, fixture, levels_of, measured, stage, timed, watch, with
 const EXAMPLES: [&str; 7] = ["southport", "released/outpost", "first-try", "traps", "published", "clock", "maze"];
 
 pub fn run(ids: &[String]) {
-    println!("| Level | Lives | Model 1 | Weak | Median | Strong | Expert | One family | s | Holds |");
-    println!("|---|---|---|---|---|---|---|---|---|---|");
+    println!("| Level | Lives | Weak | Median | Strong | Expert | One family | s | Holds |");
+    println!("|---|---|---|---|---|---|---|---|---|");
     let examples = EXAMPLES.map(|name| (name.to_owned(), fixture(name)));
     for (name, project) in levels_of(all_presets().chain(examples), ids) {
         let mut opened = Opened { project, source: name.clone().into() };
@@ -23,9 +23,7 @@ pub fn run(ids: &[String]) {
         }
         let mut project = opened.project;
         project.levels[0].metric = Metric::Leaks;
-        let thirds = |model| measured(&with_crowd(&project, model)).crowd.unwrap().lives_lost;
-        let (old, ([weak, median, strong], took)) =
-            (thirds(CrowdModel::Formula), timed(|| thirds(CrowdModel::Practice)));
+        let ([weak, median, strong], took) = timed(|| measured(&with_crowd(&project)).crowd.unwrap().lives_lost);
 
         let stage = stage(&project);
         let expert = best_play(&stage, Effort::GLANCE.times(3.0), &[], watch()).unwrap().lives_lost;
@@ -40,10 +38,7 @@ pub fn run(ids: &[String]) {
         ];
         let faults = Vec::from_iter(faults.into_iter().filter(|own| own.0).map(|own| own.1));
         println!(
-            "| {name} | {lives} | {:.1} / {:.1} / {:.1} | {weak:.1} | {median:.1} | {strong:.1} | {expert:.1} | {alone:.1} | {took:.1} | {} |",
-            old[0],
-            old[1],
-            old[2],
+            "| {name} | {lives} | {weak:.1} | {median:.1} | {strong:.1} | {expert:.1} | {alone:.1} | {took:.1} | {} |",
             if faults.is_empty() { "yes".to_owned() } else { faults.join("; ") }
         );
     }

@@ -14,7 +14,7 @@ use std::time::Instant;
 
 use wavewright::unstable::expert::Watch;
 use wavewright::unstable::formats::{presets, project_file};
-use wavewright::unstable::model::{Crowd, CrowdModel, Player, Project};
+use wavewright::unstable::model::{Crowd, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, LevelReport, Simulator, Stage, measure};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
@@ -70,11 +70,12 @@ fn stage(project: &Project) -> Arc<Stage> {
     Arc::new(Stage::new(project, 0).unwrap())
 }
 
-fn with_crowd(project: &Project, model: CrowdModel) -> Project {
+fn with_crowd(project: &Project) -> Project {
     let mut project = project.clone();
     let player = &mut project.levels[0].player;
-    let crowd = if let Player::Crowd(own) = player { own.clone() } else { Crowd::default() };
-    *player = Player::Crowd(Crowd { model, ..crowd });
+    if !player.is_crowd() {
+        *player = Player::Crowd(Crowd::default());
+    }
     project
 }
 

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde_json::json;
-use wavewright::unstable::model::{CrowdModel, CrowdReport, Project, Tower};
+use wavewright::unstable::model::{CrowdReport, Project, Tower};
 use wavewright::unstable::player::{Builder, Draw, Run};
 
 use super::{NEVER, fixture, stage, with_crowd};
@@ -14,36 +14,34 @@ const SEEDS: std::ops::Range<u64> = 24..48;
 const LEVELS: [(&str, f64); 2] = [("released/outpost", 1.0), ("southport", 2.5)];
 
 pub fn run(ids: &[String]) {
-    println!("| Model | Changes | Within the bound | Worst rise in lives lost | Strong third's lives lost, median |");
-    println!("|---|---|---|---|---|");
+    println!("| Changes | Within the bound | Worst rise in lives lost | Strong third's lives lost, median |");
+    println!("|---|---|---|---|");
     let seeds = if ids.is_empty() { Vec::from_iter(SEEDS) } else { ids.iter().map(|id| id.parse().unwrap()).collect() };
-    for model in [CrowdModel::Practice, CrowdModel::Formula] {
-        let (mut changes, mut losses) = (Vec::new(), Vec::new());
-        for seed in seeds.iter().copied() {
-            let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
-            let (name, multiplier) = LEVELS[seed as usize % LEVELS.len()];
-            let mut project = with_crowd(&fixture(name), model);
-            project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale *= multiplier);
-            project.towers = (0..rng.random_range(3..=5)).map(|index| tower(index, &mut rng)).collect();
+    let (mut changes, mut losses) = (Vec::new(), Vec::new());
+    for seed in seeds.iter().copied() {
+        let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (name, multiplier) = LEVELS[seed as usize % LEVELS.len()];
+        let mut project = with_crowd(&fixture(name));
+        project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale *= multiplier);
+        project.towers = (0..rng.random_range(3..=5)).map(|index| tower(index, &mut rng)).collect();
 
-            let before = strong_third(&project);
-            losses.push(before);
-            let mut added = project.clone();
-            added.towers.push(tower(9, &mut rng));
-            let halved = (0..project.towers.len()).map(|index| {
-                let mut project = project.clone();
-                project.towers[index].cost /= 2.0;
-                project
-            });
-            changes.extend(halved.chain([added]).map(|changed| (before, strong_third(&changed))));
-        }
-        let excess = |&(before, after): &(f64, f64)| after - before - (before / 10.0).max(1.0);
-        let worst = changes.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))).unwrap();
-        let within = changes.iter().filter(|own| excess(own) <= 0.0).count();
-        losses.sort_by(f64::total_cmp);
-        let median = losses[losses.len() / 2];
-        println!("| {} | {} | {within} | {:.1} to {:.1} | {median:.1} |", model as u8, changes.len(), worst.0, worst.1);
+        let before = strong_third(&project);
+        losses.push(before);
+        let mut added = project.clone();
+        added.towers.push(tower(9, &mut rng));
+        let halved = (0..project.towers.len()).map(|index| {
+            let mut project = project.clone();
+            project.towers[index].cost /= 2.0;
+            project
+        });
+        changes.extend(halved.chain([added]).map(|changed| (before, strong_third(&changed))));
     }
+    let excess = |&(before, after): &(f64, f64)| after - before - (before / 10.0).max(1.0);
+    let worst = changes.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))).unwrap();
+    let within = changes.iter().filter(|own| excess(own) <= 0.0).count();
+    losses.sort_by(f64::total_cmp);
+    let median = losses[losses.len() / 2];
+    println!("| {} | {within} | {:.1} to {:.1} | {median:.1} |", changes.len(), worst.0, worst.1);
 }
 
 /// The mean of the lives that it loses.

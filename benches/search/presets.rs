@@ -1,7 +1,7 @@
 //! The presets that have a clock, a maze or soldiers.
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Crowd, CrowdModel, Player, Project};
+use wavewright::unstable::model::{Crowd, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, LevelReport, Run, Verdict};
 use wavewright::unstable::search::{Progress, assess};
 
@@ -64,7 +64,7 @@ pub fn skill() {
             level.map.slots = level.map.slots.iter().copied().step_by(3).collect();
             level.heroes.retain(|hero| kept.contains(&hero.id.as_ref()));
             level.spells.retain(|spell| kept.contains(&spell.id.as_ref()));
-            level.player = Player::Crowd(Crowd { model: CrowdModel::Formula, skill, spread: 0.0, ..Crowd::default() });
+            level.player = Player::Crowd(Crowd { skill, spread: 0.0, ..Crowd::default() });
         });
         mean(assess(&stage, &false.into()).unwrap().report.waves.iter().map(|wave| wave.measured))
     };

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use wavewright::unstable::model::{Crowd, CrowdModel, Player, Project};
+use wavewright::unstable::model::{Crowd, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, LevelReport, Simulator, Stage, measure};
 use wavewright::unstable::search::{Found, Progress, review};
 use wavewright::unstable::workflow::Opened;
@@ -44,7 +44,7 @@ fn rules(results: &[(Stage, Found)]) -> String {
 
 /// A draw that played no part in the search, nor in choosing among its candidates.
 pub fn on_fresh_crowd(stage: &Stage, found: &[wavewright::unstable::sim::Lineup], seed: u32) -> LevelReport {
-    let crowd = Player::Crowd(Crowd { model: CrowdModel::Formula, seed: 1_000 + seed, ..Crowd::default() });
+    let crowd = Player::Crowd(Crowd { seed: 1_000 + seed, ..Crowd::default() });
     let players = Builder::draw(stage, &crowd, Draw::Reported);
     measure(stage, &Simulator, &players, found, &AtomicBool::new(false)).unwrap()
 }

@@ -9,7 +9,7 @@ use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
 use crate::formats::{FileError, Replace, presets};
-use crate::model::{CrowdModel, Level, Player, Problem, Project};
+use crate::model::{Level, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
 use crate::workflow::{Destination, Exported, Failure, Opened, WaveRange};
@@ -48,8 +48,6 @@ pub struct Editor {
     pub searches: Searches,
     pub studies: Studies,
     pub runs: Runs,
-    /// A level's last reading before it took the new crowd, until the designer has seen the difference.
-    pub before_the_new_crowd: Option<Arc<Reading>>,
     pub notice: Option<Notice>,
     /// Work left by crashes, still to be offered.
     pub orphans: Vec<Orphan>,
@@ -86,7 +84,6 @@ impl Editor {
             searches: Searches::default(),
             studies: Studies::default(),
             runs: Runs::default(),
-            before_the_new_crowd: None,
             notice: None,
             orphans: Orphan::find_all(&recovery),
             last_export: None,
@@ -191,7 +188,7 @@ impl Editor {
         self.imported =
             document.path().and_then(|path| self.preferences.imported.get(path)).cloned().unwrap_or_default();
         (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
-        (self.readings, self.searches, self.studies, self.runs, self.before_the_new_crowd) = Default::default();
+        (self.readings, self.searches, self.studies, self.runs) = Default::default();
         self.catch_up();
     }
 
@@ -293,21 +290,6 @@ impl Editor {
                 self.searches.request(level.id.clone(), Request::Refit(waves));
             }
         }
-    }
-
-    pub fn set_crowd_model(&mut self, model: CrowdModel) {
-        self.before_the_new_crowd =
-            self.current_reading().filter(|own| model == CrowdModel::Practice && own.stage.level.has_groups());
-        if let Some(Level { player: Player::Crowd(crowd), .. }) = self.current_mut() {
-            crowd.model = model;
-        }
-    }
-
-    /// The level in view before and after it took the new crowd, once that has been measured.
-    pub fn crowd_change(&self) -> Option<[Arc<Reading>; 2]> {
-        let (before, after) = (self.before_the_new_crowd.clone()?, self.current_reading()?);
-        let (old, new) = (&before.stage.level, &after.stage.level);
-        (old.id == new.id && old.player.crowd_model() != new.player.crowd_model()).then_some([before, after])
     }
 
     pub fn apply_suggested_prices(&mut self) {

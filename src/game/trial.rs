@@ -35,8 +35,7 @@ pub fn trial(
     corrects: bool,
     progress: &Progress,
 ) -> Result<Trial, GameError> {
-    let is_crowd = matches!(stage.level.player, Player::Crowd(_));
-    let seeds_each = if is_crowd { settings.seeds() } else { 1 };
+    let seeds_each = if stage.level.player.is_crowd() { settings.seeds() } else { 1 };
     let line = Line::open(settings, project, stage, seeds_each, &progress.abandoned)?;
     let judge = &LevelJudge(&line);
     let (lineups, halt) = match corrects {

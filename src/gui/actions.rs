@@ -144,7 +144,6 @@ impl Desk {
                 (self.view.tab, self.view.inspects_wave) = (Tab::Waves, false);
             }
             Command::Cancel => editor.cancel(),
-            Command::TakeNewCrowd => editor.set_crowd_model(crate::model::CrowdModel::Practice),
             Command::RefitAll => editor.refit(0..editor.document.project.levels.len()),
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Copy

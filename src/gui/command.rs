@@ -56,7 +56,6 @@ pub enum Command {
     Generate,
     Cancel,
     RefitAll,
-    TakeNewCrowd,
     Help,
 }
 
@@ -135,10 +134,6 @@ impl Command {
             Self::AddLevel => ("Add Level", "Add a level on a starter map, set up like the one in view."),
             Self::Generate => ("Generate", "Search for waves that follow this level's curve. Locked waves stay."),
             Self::Cancel => ("Cancel", "Stop this work. A search for waves keeps its best so far."),
-            Self::TakeNewCrowd => (
-                "Use the New Crowd",
-                "This level has the first crowd, which buys by a formula and is easy to beat. See how it plays for players who judge towers in practice fights.",
-            ),
             Self::RefitAll => ("Refit Drifted Levels", "Change as little as brings every level back to its curve."),
             Self::Help => ("Shortcuts and Gestures", "List the keys and the pointer's gestures."),
         }

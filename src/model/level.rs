@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::field::fields;
 use super::omit::{self, is_default};
 use super::{
-    Bounds, BuildTime, Candidate, CrowdModel, DelayFrom, Enemy, EnemyId, Field, FittedTaste, Hero, Judgement, LevelId,
-    Map,
+    Bounds, BuildTime, Candidate, DelayFrom, Enemy, EnemyId, Field, FittedTaste, Hero, Judgement, LevelId, Map,
 };
 use super::{CandidateWave, Difficulty, Endless, Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
@@ -62,6 +61,7 @@ pub struct Level {
     /// The enemies that the search may send; all of them if unset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub enemy_pool: Option<Vec<EnemyId>>,
+    #[serde(deserialize_with = "super::migration::player")]
     pub player: Player,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rules,
@@ -188,24 +188,19 @@ impl Level {
 
     /// The share of its HP at which the median player must hold each wave, if fairness is on.
     pub fn fair_hp(&self) -> Option<f64> {
-        let is_on = self.rules.fairness.unwrap_or(matches!(self.player, Player::Crowd(_)));
+        let is_on = self.rules.fairness.unwrap_or(self.player.is_crowd());
         is_on.then_some(self.rules.fair_hp)
     }
 
     /// Whether the search prefers waves that no one tower family holds much better than a mix.
     pub fn resists_cheap_play(&self) -> bool {
-        self.rules.resist_cheap_play.unwrap_or(self.player.crowd_model() == Some(CrowdModel::Practice))
+        self.rules.resist_cheap_play.unwrap_or(self.player.is_crowd())
     }
 
     /// That of its crowd, unless the map is a maze.
     pub fn fitted_taste(&self) -> Option<&FittedTaste> {
         let Player::Crowd(crowd) = &self.player else { return None };
         crowd.taste.as_ref().filter(|_| !self.map.has_maze())
-    }
-
-    /// Whether its players fight practice fights, which take far longer than the waves.
-    pub fn has_slow_players(&self) -> bool {
-        self.player.crowd_model() == Some(CrowdModel::Practice) && self.fitted_taste().is_none()
     }
 
     /// The fewest lives that an enemy of the pool costs.

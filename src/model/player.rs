@@ -90,7 +90,6 @@ pub enum Action {
 /// Simulated players of mixed skill and taste.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
-    pub model: CrowdModel,
     /// Chooses the draw that figures are reported on and, separately, the one that the search trains on.
     pub seed: u32,
     /// Players in the reported draw.
@@ -99,42 +98,15 @@ pub struct Crowd {
     pub skill: f64,
     /// How far skill reaches to either side of the median.
     pub spread: f64,
-    /// If set, the players buy by this and not by their `model`, except in a maze.
+    /// If set, the players buy by this, except in a maze.
     pub taste: Option<FittedTaste>,
     /// The designer's own layouts, each one more player in every draw.
     pub layouts: Vec<Layout>,
 }
 
-/// How a crowd's players decide what to buy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CrowdModel {
-    /// By a formula over the tables. A file that names no model has this one.
-    Formula = 1,
-    /// By what a purchase does in practice fights.
-    Practice = 2,
-}
-
-impl TryFrom<u32> for CrowdModel {
-    type Error = String;
-
-    fn try_from(number: u32) -> Result<Self, String> {
-        let found = [Self::Formula, Self::Practice].into_iter().find(|&model| model as u32 == number);
-        found.ok_or_else(|| format!("a crowd's `model` is 1 or 2, and not {number}"))
-    }
-}
-
-/// That of a new level.
 impl Default for Crowd {
     fn default() -> Self {
-        Self {
-            model: CrowdModel::Practice,
-            seed: 0,
-            size: 101,
-            skill: 0.6,
-            spread: 0.4,
-            taste: None,
-            layouts: Vec::new(),
-        }
+        Self { seed: 0, size: 101, skill: 0.6, spread: 0.4, taste: None, layouts: Vec::new() }
     }
 }
 
@@ -156,11 +128,8 @@ impl Player {
         Self::Fixed(Layout { builds, ..Layout::default() })
     }
 
-    pub fn crowd_model(&self) -> Option<CrowdModel> {
-        match self {
-            Self::Crowd(crowd) => Some(crowd.model),
-            Self::Corners { .. } | Self::Fixed(_) => None,
-        }
+    pub fn is_crowd(&self) -> bool {
+        matches!(self, Self::Crowd(_))
     }
 
     /// A fixed player's own, or those of a crowd.
@@ -194,10 +163,6 @@ struct PlayerFields {
     calls: Option<Vec<Call>>,
     #[serde(default, skip_serializing_if = "is_default")]
     orders: Option<Vec<Order>>,
-    /// A crowd's: 1, whose players buy by a formula, or 2, whose players judge by practice fights. If unset, 1.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(range(min = 1, max = 2))]
-    model: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     seed: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -231,7 +196,6 @@ impl TryFrom<PlayerFields> for Player {
             ("builds", Kind::Fixed, fields.builds.is_some()),
             ("calls", Kind::Fixed, fields.calls.is_some()),
             ("orders", Kind::Fixed, fields.orders.is_some()),
-            ("model", Kind::Crowd, fields.model.is_some()),
             ("seed", Kind::Crowd, fields.seed.is_some()),
             ("size", Kind::Crowd, fields.size.is_some()),
             ("skill", Kind::Crowd, fields.skill.is_some()),
@@ -252,7 +216,6 @@ impl TryFrom<PlayerFields> for Player {
                 orders: fields.orders.unwrap_or_default(),
             }),
             Kind::Crowd => Self::Crowd(Crowd {
-                model: fields.model.map_or(Ok(CrowdModel::Formula), CrowdModel::try_from)?,
                 seed: fields.seed.unwrap_or(usual.seed),
                 size: fields.size.unwrap_or(usual.size),
                 skill: fields.skill.unwrap_or(usual.skill),
@@ -280,7 +243,6 @@ impl From<Player> for PlayerFields {
                 ..Self::default()
             },
             Player::Crowd(crowd) => Self {
-                model: unless(crowd.model, CrowdModel::Formula).map(|model| model as u32),
                 seed: unless(crowd.seed, usual.seed),
                 size: unless(crowd.size, usual.size),
                 skill: unless(crowd.skill, usual.skill),

@@ -15,7 +15,7 @@ pub const VERSION: u32 = 2;
 pub struct Project {
     #[schemars(extend("const" = FORMAT))]
     format: String,
-    #[serde(deserialize_with = "migrated")]
+    #[serde(deserialize_with = "super::migration::version")]
     #[schemars(range(min = 1, max = VERSION))]
     version: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -33,11 +33,6 @@ pub struct Project {
     pub imports: Vec<super::Remembered>,
     #[serde(default, skip_serializing)]
     fingerprint: super::Fingerprint,
-}
-
-/// Version 2 only adds fields, so a file of version 1 is one of version 2 as it stands.
-fn migrated<'de, D: serde::Deserializer<'de>>(version: D) -> Result<u32, D::Error> {
-    u32::deserialize(version).map(|_| VERSION)
 }
 
 impl Default for Project {
@@ -97,8 +92,7 @@ impl Project {
 
     /// Whether the level has changed since its variants were found, or they never were.
     pub fn variants_are_stale(&self, level: &Level) -> bool {
-        let lacks_waves =
-            level.player.crowd_model().is_some() && level.difficulties.iter().any(|it| it.waves.is_empty());
+        let lacks_waves = level.player.is_crowd() && level.difficulties.iter().any(|it| it.waves.is_empty());
         level.has_variants() && (lacks_waves || level.variants_basis != self.basis_of_variants(level))
     }
 

@@ -32,7 +32,7 @@ pub struct Rules {
     /// On for a crowd and off for one player, unless set.
     pub fairness: Option<bool>,
     pub fair_hp: f64,
-    /// Prefers waves that no one tower family holds much better than a mix. On for a crowd of model 2, unless set.
+    /// Prefers waves that no one tower family holds much better than a mix. On for a crowd, unless set.
     pub resist_cheap_play: Option<bool>,
     pub enemies: Vec<EnemyRule>,
 

@@ -1,4 +1,4 @@
-//! A simulated member of a crowd. It buys what looks best to it, by `formula`, `shopping` or `habits`.
+//! A simulated member of a crowd. It buys what looks best to it, by `shopping` or `habits`.
 //! Skill is how well it sees, taste is what it likes.
 
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ use super::shopping::Shopper;
 use super::survey::Survey;
 use super::tactics::Tactician;
 use super::{Run, Stage, Taste, mazing};
-use crate::model::{Action, Crowd, CrowdModel};
+use crate::model::{Action, Crowd};
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::{Command, Gold, Placed, Point, Schedule, Script, Ticks, TowerKind, Wake};
 
@@ -31,7 +31,7 @@ const INVESTING: u64 = u64::MAX - 2;
 const MAZING: u64 = u64::MAX - 3;
 /// In a maze, how much less a player with a skill of 1 thinks of a gun that stands outside its walls.
 const TIDINESS: f64 = 0.85;
-/// In the second model, a player of this skill checks its towers against the wave that is starting.
+/// A player of this skill checks its towers against the wave that is starting.
 const LOOKS_AHEAD_FROM_SKILL: f64 = 0.65;
 /// How often it draws up a shopping list in one wave, and the share of all its earnings that makes it think again.
 const LISTS_A_WAVE: u8 = 4;
@@ -44,13 +44,12 @@ pub struct Persona {
     pub skill: f64,
     pub taste: Taste,
     pub tactician: Tactician,
-    pub model: CrowdModel,
     pub seed: u64,
     /// Whether it shuns a family that already has most of its gold.
     pub mixes: bool,
     /// For the level's own survey.
     slot_bias: Vec<f64>,
-    /// By tower kind: its taste and habits. In the first model they are divided by the price.
+    /// By tower kind: its taste and habits.
     pub appeal: Vec<f64>,
     habits: Option<Arc<Habits>>,
 }
@@ -74,49 +73,23 @@ impl Persona {
             let rank = (index as f64 + rng.random::<f64>()) / size as f64;
             let skill = (crowd.skill + crowd.spread * (2.0 * rank - 1.0)).clamp(0.0, 1.0);
             if let Some(habits) = &habits {
-                return Self {
-                    habits: Some(habits.clone()),
-                    ..Self::new(CrowdModel::Formula, skill, Taste::Fitted, rng.random())
-                };
+                return Self { habits: Some(habits.clone()), ..Self::new(skill, Taste::Fitted, rng.random()) };
             }
             let taste = Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract());
             let skill = if taste == Taste::Careless { skill * 0.3 } else { skill };
-            match crowd.model {
-                CrowdModel::Formula => Self::by_formula(stage, skill, taste, &mut rng),
-                CrowdModel::Practice => Self::by_practice(stage, skill, taste, rng.random()),
-            }
+            Self::by_practice(stage, skill, taste, rng.random())
         });
         personas.collect()
     }
 
-    fn new(model: CrowdModel, skill: f64, taste: Taste, seed: u64) -> Self {
+    fn new(skill: f64, taste: Taste, seed: u64) -> Self {
         let tactician = Tactician { skill, seed };
-        Self {
-            skill,
-            taste,
-            model,
-            mixes: false,
-            appeal: Vec::new(),
-            slot_bias: Vec::new(),
-            habits: None,
-            seed,
-            tactician,
-        }
-    }
-
-    fn by_formula(stage: &Stage, skill: f64, taste: Taste, rng: &mut Rng) -> Self {
-        let slot_bias = stage.survey().slots.iter().map(|_| blur(rng, site_doubt(skill))).collect();
-        let appeal = stage.arena.towers.iter().map(|tower| {
-            let price = libm::pow(tower.cost.coins().max(0.001), taste.price_sensitivity());
-            taste.liking(tower) * blur(rng, 0.05 + 0.4 * (1.0 - skill)) / price
-        });
-        let appeal = appeal.collect();
-        Self { appeal, slot_bias, ..Self::new(CrowdModel::Formula, skill, taste, rng.random()) }
+        Self { skill, taste, mixes: false, appeal: Vec::new(), slot_bias: Vec::new(), habits: None, seed, tactician }
     }
 
     /// Its habits go by each tower's id and each site's place, so that a change to one leaves the others alone.
     pub fn by_practice(stage: &Stage, skill: f64, taste: Taste, seed: u64) -> Self {
-        let own = Self::new(CrowdModel::Practice, skill, taste, seed);
+        let own = Self::new(skill, taste, seed);
         let appeal = (0..stage.arena.table_length).map(TowerKind).map(|kind| {
             let mut dice = seed::rng(seed, Purpose::Habit, &[stage.key_of(stage.arena.family_of(kind))]);
             libm::pow(taste.liking(&stage.arena[kind]), own.bias()) * blur(&mut dice, 0.6 * own.bias())
@@ -199,12 +172,6 @@ impl Persona {
         if let Some(habits) = &self.habits {
             return habits.buy(self, stage, run, &script[run.world.wave()].squads);
         }
-        if self.model == CrowdModel::Formula {
-            let sites = OnceCell::new();
-            let wanted = self.build_walls_and_earners(stage, run, &sites).map(|tower| stage.arena[tower.kind].cost);
-            let wanted = wanted.or_else(|| self.buy_by_formula(stage, run, &sites, &script[run.world.wave()].squads));
-            return wanted.map_or(Wake::NEVER, Wake::with_gold);
-        }
         self.prepare(stage, run, script);
         let seen = &script.0[..run.world.waves_started().min(script.0.len())];
         let current = script.0.get(run.world.wave());
@@ -240,7 +207,7 @@ impl Persona {
 
     /// All that it does as a wave starts, before it has seen what the wave sends. A second call changes nothing.
     pub fn prepare(&self, stage: &Stage, run: &mut Run, script: &Script) {
-        let is_due = self.model == CrowdModel::Practice && run.world.is_wave_starting() && run.lists_made == 0;
+        let is_due = self.habits.is_none() && run.world.is_wave_starting() && run.lists_made == 0;
         if !is_due || self.is_distracted(run) {
             return;
         }
@@ -262,7 +229,7 @@ impl Persona {
     pub fn looks_ahead(&self) -> bool {
         self.taste == Taste::Counter
             || self.habits.as_ref().is_some_and(|own| own.look_ahead())
-            || (self.model == CrowdModel::Practice && self.skill >= LOOKS_AHEAD_FROM_SKILL)
+            || (self.habits.is_none() && self.skill >= LOOKS_AHEAD_FROM_SKILL)
     }
 
     fn is_distracted(&self, run: &Run) -> bool {

@@ -8,15 +8,14 @@ use super::evolve::{Breeder, Draft};
 use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
-use crate::model::{Candidate, CandidateWave, Crowd, Level, Method, Wave};
+use crate::model::{Candidate, CandidateWave, Level, Method, Wave};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, WaveReport, figures, measure, variance};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
 
 /// Where loads are polled, the candidates are compared on one in so many of the reported players, and on at least so
-/// many: of the first crowd model, and of the second, which is slower. All of them measure the best.
-const FORMULA_SAMPLE: (usize, usize) = (3, 21);
-const PRACTISING_SAMPLE: (usize, usize) = (6, 11);
+/// many. All of them measure the best.
+const SAMPLE: (usize, usize) = (3, 21);
 /// So many times, the best one's waves that the report calls off are bred again: if there are at most two, or this
 /// share of all, and none is beyond so many tolerances. Other misses are not bad luck.
 const SECOND_TRIES: u32 = 3;
@@ -45,10 +44,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
     let players = training_players(stage);
     let reported = Builder::draw(stage, &stage.level.player, Draw::Reported);
     let training = Training::new(stage, &players, &judge, progress);
-    let is_slow = stage.level.has_slow_players();
-    // A slow crowd is made smaller to save time, which measuring it again would undo.
-    let is_hurried = is_slow && reported.len() < Crowd::default().size as usize;
-    let (one_in, least) = if is_slow { PRACTISING_SAMPLE } else { FORMULA_SAMPLE };
+    let (one_in, least) = SAMPLE;
     let most = (reported.len() / one_in).max(least) | 1;
     let sample = feature::spread_over(reported.len(), if training.polls() { most } else { usize::MAX });
     let sample = Vec::from_iter(sample.into_iter().map(|player| reported[player].clone()));
@@ -81,7 +77,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
             return Ok(Found { candidates: all.into_iter().map(|own| own.candidate).collect(), lineups, report });
         }
         let stage = &best.stage(stage);
-        let has_second_tries = training.polls() && !is_hurried && settings.method == Method::Evolve;
+        let has_second_tries = training.polls() && settings.method == Method::Evolve;
         best.measure(Training { stage, ..training }, &reported, if has_second_tries { SECOND_TRIES } else { 0 })?;
     }
 }

@@ -14,7 +14,6 @@ use crate::sim::{Lineup, Script, Squad};
 
 /// The training players are too few to tell a clear rate by. This many others check it once theirs is this near.
 const CHECKERS: u32 = 801;
-const PRACTISING_CHECKERS: u32 = 401;
 const WORTH_CHECKING: f64 = 0.07;
 const NEAR_ENOUGH: f64 = 0.02;
 /// The least that the factor is moved by, as a logarithm. Less would not change the waves.
@@ -93,8 +92,7 @@ pub fn meet(
 ) -> Result<Scaled, Halt> {
     let stage = training.stage;
     let Player::Crowd(crowd) = &stage.level.player else { return Ok(first) };
-    let size = if stage.level.has_slow_players() { PRACTISING_CHECKERS } else { CHECKERS };
-    let checkers = Builder::checkers(stage, crowd, size);
+    let checkers = Builder::checkers(stage, crowd, CHECKERS);
     let mut goal = Goal { wanted, offset: 0.0 };
     let (mut tries, mut set_aside, mut latest) = (Vec::<Try>::new(), Vec::new(), first);
     for round in 1..=MOST_ROUNDS {

@@ -5,10 +5,8 @@ use super::progress::Generation;
 use crate::model::{Metric, Player};
 use crate::player::{Builder, Counted, Draw, Stage, Statistic};
 
-/// The players who are polled, as a share of the crowd's size and the least and most of them. Those of the second model
-/// take far longer to shop than to fight.
-const POLLED_BY_FORMULA: (f64, [u32; 2]) = (3.0, [121, 261]);
-const POLLED_WITH_PRACTICE: (f64, [u32; 2]) = (0.5, [31, 121]);
+/// The players who are polled, as a share of the crowd's size and the least and most of them.
+const POLLED: (f64, [u32; 2]) = (3.0, [121, 261]);
 
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
@@ -26,12 +24,11 @@ pub struct Training<'a> {
 
 /// The players that a search in our simulator meets.
 pub fn training_players(stage: &Stage) -> Vec<Builder> {
-    // A fitted crowd is quick to play, and its players may differ far more than those of a model.
+    // The players of a fitted crowd may differ far more than others do.
     let wants_many = stage.level.metric == Metric::Load || stage.level.fitted_taste().is_some();
     match &stage.level.player {
         Player::Crowd(crowd) if wants_many && crowd.layouts.is_empty() => {
-            let (share, [least, most]) =
-                if stage.level.has_slow_players() { POLLED_WITH_PRACTICE } else { POLLED_BY_FORMULA };
+            let (share, [least, most]) = POLLED;
             Builder::trainers(stage, crowd, ((share * f64::from(crowd.size)) as u32).clamp(least, most))
         }
         other => Builder::draw(stage, other, Draw::Training),

@@ -49,7 +49,7 @@ pub fn find_variants(project: &Project, stage: &Stage, progress: &Progress) -> R
     progress.begin(level.difficulties.len() + usize::from(level.pool_size > 1));
     let (players, reported) = (training_players(stage), Builder::draw(stage, &level.player, Draw::Reported));
     let difficulties = level.difficulties.par_iter().enumerate().with_max_len(1).map(|(slot, wanted)| {
-        if level.player.crowd_model().is_none() {
+        if !level.player.is_crowd() {
             return Ok(Difficulty::new(&wanted.name, wanted.clear_rate));
         }
         let own_count = Counted::new(&judge);

@@ -2,9 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
-use wavewright::unstable::model::{
-    Action, Build, BuildTime, Call, Crowd, CrowdModel, DelayFrom, Enemy, Group, Hits, Level, Path,
-};
+use wavewright::unstable::model::{Action, Build, BuildTime, Call, Crowd, DelayFrom, Enemy, Group, Hits, Level, Path};
 use wavewright::unstable::model::{Ground, Hero, Layout, Map, Order, OrderKind, Prey, Spell, Troop};
 use wavewright::unstable::model::{Player, Project, Split, Spot, Swarm, Targeting, Tower, Wave};
 
@@ -315,12 +313,7 @@ impl Dice {
         level.tower_pool = self.chance(0.15).then(|| some_towers(self));
         level.player = match self.below(4) {
             0 => Player::Corners { order: some_towers(self) },
-            1 => {
-                // Players who practise take far longer, so few levels have them.
-                let seed: u32 = self.0.random();
-                let model = if seed.is_multiple_of(8) { CrowdModel::Practice } else { CrowdModel::Formula };
-                Player::Crowd(Crowd { model, size: 3, seed, ..Crowd::default() })
-            }
+            1 => Player::Crowd(Crowd { size: 3, seed: self.0.random(), ..Crowd::default() }),
             _ => self.fixed(&level, &towers, &sites),
         };
         Project::new(enemies, towers, vec![level])

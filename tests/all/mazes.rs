@@ -213,7 +213,7 @@ fn open_field(width: u32, height: u32, roads: usize, walls: f64) -> Recipe {
 #[test]
 fn strong_players_at_least_double_the_route_and_weak_ones_do_less() {
     let mut project = project_file::load("preset:labyrinth".as_ref()).unwrap();
-    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "model": 2, "size": 21})).unwrap();
+    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "size": 21})).unwrap();
     let [weak, strong] = stretch_by_skill(&project);
     assert!(strong >= 2.0 && strong > weak * 1.3, "{weak}, {strong}");
     project.levels[0].replace_map(generated(open_field(18, 14, 2, 0.15), 5));

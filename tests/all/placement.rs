@@ -87,7 +87,7 @@ fn no_player_builds_on_the_road_or_in_another_tower() {
 fn a_crowd_finds_better_points_on_open_ground_than_the_slots_offer() {
     let mut project = project_file::load("preset:frontier".as_ref()).unwrap();
     project.levels[0].waves.truncate(4);
-    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "model": 2, "size": 31})).unwrap();
+    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "size": 31})).unwrap();
     let load = |stage: &Stage| assessed(stage).report.waves.iter().map(|wave| wave.measured).sum::<f64>();
     let on_slots = load(&Stage::new(&project, 0).unwrap());
     project.levels[0].map.free_placement = true;

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use wavewright::unstable::model::{
-    BuildTime, Candidate, Crowd, CrowdModel, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span,
-    Spot, Wave,
+    BuildTime, Candidate, Crowd, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
 };
 use wavewright::unstable::player::{Builder, Halt, Judge, Play, Run, Simulator, Stage};
 use wavewright::unstable::search::{Progress, generate, refit, reroll};
@@ -89,7 +88,7 @@ fn waves_for_a_crowd_are_fair_and_hold_for_another_draw() {
     assert_shapely(&found.level, 7);
     // A large draw, so that its own sampling error is small beside the bound.
     let fresh = stage(&fixture("traps.json"), "crowd", |level| {
-        let crowd = Crowd { model: CrowdModel::Formula, seed: 77, size: 501, ..Crowd::default() };
+        let crowd = Crowd { seed: 77, size: 501, ..Crowd::default() };
         *level = Level { player: Player::Crowd(crowd), ..found.level.clone() };
     });
     let report = assessed(&fresh).report;

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{Crowd, CrowdModel, Difficulty, Endless, Level, Metric, Player, Span};
+use wavewright::unstable::model::{Crowd, Difficulty, Endless, Level, Metric, Player, Span};
 
 use crate::search::generated;
 use crate::support::{Folder, assessed, fixture, stage, straight};
 
 fn crowd(seed: u32, size: u32) -> Player {
-    Player::Crowd(Crowd { model: CrowdModel::Formula, seed, size, ..Crowd::default() })
+    Player::Crowd(Crowd { seed, size, ..Crowd::default() })
 }
 
 #[test]

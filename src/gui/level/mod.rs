@@ -4,7 +4,6 @@ mod clock;
 mod forces;
 mod game;
 mod metric;
-mod new_crowd;
 mod player;
 mod rules;
 mod search;
@@ -57,7 +56,6 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         view.metric_offer = Offer::or_change(editor, metric);
     }
     metric::ui(ui.ctx(), editor, &mut view.metric_offer);
-    new_crowd::ui(ui.ctx(), editor);
 }
 
 fn list_ui(ui: &mut Ui, editor: &mut Editor) {

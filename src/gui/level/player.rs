@@ -1,9 +1,8 @@
 //! Who builds the towers.
 
-use crate::gui::command::Command;
 use crate::gui::view::{Tab, View};
 use crate::gui::widgets::{Form, inputs, layout};
-use crate::model::{Bounds, Crowd, CrowdModel, Layout, Level, Player, Tower, TowerId, limits};
+use crate::model::{Bounds, Crowd, Layout, Level, Player, Tower, TowerId, limits};
 
 pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View) {
     let before = match level.player {
@@ -29,12 +28,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
         };
     }
     match &mut level.player {
-        Player::Crowd(crowd) => {
-            if crowd.model == CrowdModel::Formula && crowd.taste.is_none() {
-                Command::TakeNewCrowd.button_ui(form.ui, &mut view.commands);
-            }
-            crowd_ui(form, crowd);
-        }
+        Player::Crowd(crowd) => crowd_ui(form, crowd),
         Player::Corners { order } => order_ui(form, order, towers),
         Player::Fixed(Layout { builds, calls, orders, .. }) => {
             let help = "Place them with the Map tab's Towers tool, or keep a playtest.";

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::json;
 use wavewright::unstable::expert::Watch;
 use wavewright::unstable::formats::{project_file, run_file};
-use wavewright::unstable::model::{Crowd, CrowdModel, FittedTaste, Liking, Player, Project, Recording, Sitting};
+use wavewright::unstable::model::{Crowd, FittedTaste, Liking, Player, Project, Recording, Sitting};
 use wavewright::unstable::player::{Builder, Play, Playthrough, Run, Stage, layout_of};
 use wavewright::unstable::runs::{Calibration, Finding, calibrate};
 use wavewright::unstable::search::Progress;
@@ -82,7 +82,7 @@ fn a_taste_and_a_skill_are_found_again_where_building_goes_on() {
     let mut project = project_file::load("preset:frontier".as_ref()).unwrap();
     project.levels[0].waves.truncate(4);
     project.levels[0].rules.enemies.clear();
-    project.levels[0].player = Player::Crowd(Crowd { model: CrowdModel::Formula, size: 21, ..Crowd::default() });
+    project.levels[0].player = Player::Crowd(Crowd { size: 21, ..Crowd::default() });
     let favourite = project.towers[1].id.clone();
     let taste = FittedTaste { towers: vec![Liking { tower: favourite.clone(), liking: 2.5 }], ..Default::default() };
     for skill in [0.3, 0.7] {
@@ -100,7 +100,7 @@ fn a_taste_and_a_skill_are_found_again_where_building_goes_on() {
 #[test]
 fn runs_with_leaks_and_no_builds_give_a_skill_and_no_taste() {
     let [weak, strong] = [0.15, 0.85].map(|skill| {
-        let crowd = Crowd { model: CrowdModel::Formula, skill, spread: 0.1, ..Crowd::default() };
+        let crowd = Crowd { skill, spread: 0.1, ..Crowd::default() };
         let mut runs = runs_by(&GENERATED, &crowd, 30);
         runs.iter_mut().for_each(|run| run.builds.clear());
         calibrated(&GENERATED, runs).after.unwrap()

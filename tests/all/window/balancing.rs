@@ -1,9 +1,9 @@
-//! The expert's line, the Balance tab, and taking the new crowd.
+//! The expert's line and the Balance tab.
 
 use egui::Key;
 use serde_json::{Value, json};
 use wavewright::unstable::editor::Document;
-use wavewright::unstable::model::{CrowdModel, Project};
+use wavewright::unstable::model::Project;
 
 use super::Window;
 use crate::support::{Folder, fixture, three_guns};
@@ -56,18 +56,6 @@ fn the_expert_follows_the_level() {
     let before = headroom(&mut window).unwrap();
     window.level().waves.iter_mut().for_each(|wave| wave.hp_scale *= 2.0);
     assert!((headroom(&mut window).unwrap() / before - 0.5).abs() < 0.05);
-}
-
-#[test]
-fn an_old_level_takes_the_new_crowd_in_one_click_and_can_go_back() {
-    let mut window = window_on(&fixture("lenient-15.json"));
-    window.click(&["Use the New Crowd"]);
-    assert!(window.shows("Strong third: lives lost"));
-    window.click(&["Go Back"]);
-    assert_eq!(window.level().player.crowd_model(), Some(CrowdModel::Formula));
-    window.click(&["Use the New Crowd", "Keep"]);
-    assert_eq!(window.level().player.crowd_model(), Some(CrowdModel::Practice));
-    assert!(!window.shows("Use the New Crowd"));
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! The crowd whose players judge purchases in practice fights, and the search's rule against cheap play.
+//! How the crowd's players judge purchases, and the search's rule against cheap play.
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{CrowdModel, Project};
+use wavewright::unstable::model::Project;
 use wavewright::unstable::player::{Builder, Draw, Run, Stage};
 
-use crate::support::{Folder, assessed, fixture, fixture_json, stage, straight, tell, three_guns};
+use crate::support::{Folder, assessed, fixture, stage, straight, tell, three_guns};
 
 /// The ids of the towers that each player ends with.
 fn towers_built(project: &Project) -> Vec<Vec<String>> {
@@ -18,7 +18,7 @@ fn towers_built(project: &Project) -> Vec<Vec<String>> {
 }
 
 fn crowd(skill: f64) -> Value {
-    json!({"kind": "crowd", "model": 2, "size": 15, "skill": skill, "spread": 0})
+    json!({"kind": "crowd", "size": 15, "skill": skill, "spread": 0})
 }
 
 fn share_of(id: &str, project: &Project) -> f64 {
@@ -27,25 +27,12 @@ fn share_of(id: &str, project: &Project) -> f64 {
 }
 
 #[test]
-fn a_file_that_names_no_model_has_the_first_and_a_new_level_the_second() {
-    assert_eq!(fixture("lenient-15.json").levels[0].player.crowd_model(), Some(CrowdModel::Formula));
-    assert_eq!(json!(wavewright::unstable::model::Level::new("new").player), json!({"kind": "crowd", "model": 2}));
-    let mut project = fixture_json("lenient-15.json");
-    project["levels"][0]["player"]["model"] = json!(3);
-    let ran = Folder::with("in.json", project.to_string()).run("check in.json");
-    assert!(ran.status == 2 && ran.stderr.contains("`model` is 1 or 2, and not 3"), "{}", ran.stderr);
-}
-
-#[test]
 fn nobody_buys_a_booster_that_boosts_nothing() {
-    for model in [1, 2] {
-        let mut project = fixture("useless-booster.json");
-        project.levels[0].player =
-            serde_json::from_value(json!({"kind": "crowd", "model": model, "size": 21})).unwrap();
-        assert_eq!(share_of("banner", &project), 0.0, "model {model}");
-        let report = assessed(&Stage::new(&project, 0).unwrap()).report;
-        assert!(report.waves.iter().all(|wave| wave.measured == 0.0), "model {model}");
-    }
+    let mut project = fixture("useless-booster.json");
+    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "size": 21})).unwrap();
+    assert_eq!(share_of("banner", &project), 0.0);
+    let report = assessed(&Stage::new(&project, 0).unwrap()).report;
+    assert!(report.waves.iter().all(|wave| wave.measured == 0.0));
 }
 
 #[test]
@@ -86,7 +73,7 @@ fn skill_orders_the_thirds_and_a_cheaper_cannon_does_not_hurt_them() {
     let mut project = fixture("released/outpost.json");
     let thirds = |project: &Project| {
         let stage = stage(project, "outpost", |level| {
-            level.player = serde_json::from_value(json!({"kind": "crowd", "model": 2, "size": 15})).unwrap();
+            level.player = serde_json::from_value(json!({"kind": "crowd", "size": 15})).unwrap();
             level.metric = wavewright::unstable::model::Metric::Lives;
         });
         assessed(&stage).report.crowd.unwrap().lives_lost
