@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Enemy, Tower};
 use crate::wfc::{Colour, Image};
@@ -143,13 +142,4 @@ pub fn choose<Row: Drawn>(table: &mut [Row], row: usize, look: Look) {
     *table[row].look_mut() = look;
     let others = before.iter().enumerate().map(|(other, glyph)| (other != row).then_some(glyph));
     keep(table, &Vec::from_iter(others));
-}
-
-/// A table as it is saved, but for its looks.
-pub(super) fn left_out(table: &impl Serialize) -> Value {
-    let mut rows = serde_json::json!(table);
-    for row in rows.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-        row.shift_remove("look");
-    }
-    rows
 }

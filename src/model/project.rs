@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::omit::{self, is_default};
-use super::{Enemy, EnemyId, Judgement, Level, Tower, TowerId};
+use super::omit::is_default;
+use super::{Enemy, EnemyId, Judgement, Level, LevelId, Tower, TowerId};
 
 pub const FORMAT: &str = "wavewright-project";
 pub const VERSION: u32 = 2;
@@ -80,7 +80,7 @@ impl Project {
     /// A digest of the tables and of all in the level that bears on a candidate's figures.
     pub fn basis(&self, level: &Level) -> u32 {
         let curve: Vec<_> = level.waves.iter().map(|wave| [wave.target, wave.delay, wave.bonus]).collect();
-        self.digest(level, level.clear_rate.map_or(json!(curve), |rate| json!([curve, rate, level.lives])))
+        self.digest(level, json!([curve, level.clear_rate]))
     }
 
     /// A digest of all that a level's variants are found from.
@@ -98,29 +98,20 @@ impl Project {
 
     /// A digest of all that bears on how the level's waves play, and so not of its targets.
     pub fn basis_of_play(&self, level: &Level) -> u32 {
-        let waves = level.waves.iter().map(|wave| json!([wave.groups, wave.hp_scale, wave.delay, wave.bonus]));
-        self.digest(level, json!([Value::from_iter(waves), level.lives]))
+        self.digest(level, Value::from_iter(level.waves.iter().map(|wave| json!(wave.as_played()))))
     }
 
+    /// Of the level as it is played, who plays it and how that is measured, with `waves` in place of its waves.
+    ///
+    /// [`Self::as_played`] lists what to leave out, so a new field of a level counts unless it is listed there.
     fn digest(&self, level: &Level, waves: Value) -> u32 {
-        let tables = json!([super::look::left_out(&self.enemies), super::look::left_out(&self.towers)]);
-        let time_limit = level.time_limit.unwrap_or(Level::STALL_SECONDS);
-        let economy = [level.gold, level.wave_bonus, level.income, level.refund, time_limit];
-        let ground = (&level.map.paths, &level.map.slots, level.max_towers);
-        let mut all = json!([tables, waves, economy, ground, level.metric, level.enemy_pool, level.player]).to_string();
-        // Only where they are set, so that the digests in files without them still hold.
-        if level.uses_the_clock() || !omit::is_rolls(&level.rolls) {
-            let clock = (level.delay_from, level.building, level.interest, level.early_bonus);
-            all += &json!([clock, level.tower_pool, level.rolls]).to_string();
-        }
-        if level.map.is_more_than_roads() {
-            let map = &level.map;
-            all += &json!([map.width, map.height, map.walls, map.free_placement, map.road_width]).to_string();
-            all += &json!([map.terrain, map.buildings]).to_string();
-        }
-        if level.has_orders() {
-            all += &json!([level.heroes, level.spells]).to_string();
-        }
+        let mut played = Self { version: 0, ..self.as_played(level) };
+        let bare = &mut played.levels[0];
+        (bare.id, bare.waves, bare.map.pinned) = (LevelId::default(), Vec::new(), Vec::new());
+        let measuring = json!([level.player, level.rolls, level.metric, level.enemy_pool]);
+        // A game is told the names, and findings that are kept by this digest quote them.
+        let names = self.enemies.iter().map(|enemy| &enemy.name).chain(self.towers.iter().map(|tower| &tower.name));
+        let all = json!([played, waves, measuring, Vec::from_iter(names)]).to_string();
         // FNV-1a, because the digest is saved and must not change with a dependency.
         all.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }

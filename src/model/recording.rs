@@ -118,13 +118,6 @@ impl Project {
     /// All that bears on playing this level, and nothing of the designer's aims or of how it looks. Two are equal if
     /// they play alike.
     pub fn as_played(&self, level: &Level) -> Self {
-        let waves = level.waves.iter().map(|wave| Wave {
-            groups: wave.groups.clone(),
-            hp_scale: wave.hp_scale,
-            delay: wave.delay,
-            bonus: wave.bonus,
-            ..Wave::new(0.0)
-        });
         let bare = Level::new(&level.id.0);
         let mut level = Level {
             name: bare.name,
@@ -137,7 +130,7 @@ impl Project {
             player: Player::fixed(Vec::new()),
             rules: bare.rules,
             search: bare.search,
-            waves: waves.collect(),
+            waves: level.waves.iter().map(Wave::as_played).collect(),
             difficulties: bare.difficulties,
             pool_size: bare.pool_size,
             endless: bare.endless,

@@ -98,6 +98,12 @@ impl Wave {
         }
     }
 
+    /// All that bears on playing it, and nothing of the designer's aims.
+    pub fn as_played(&self) -> Self {
+        let Self { hp_scale, delay, bonus, .. } = *self;
+        Self { groups: self.groups.clone(), hp_scale, delay, bonus, ..Self::new(0.0) }
+    }
+
     pub fn sends_the_same(&self, other: &Self) -> bool {
         self.groups == other.groups && self.hp_scale == other.hp_scale
     }
