@@ -9,7 +9,7 @@ def main() -> None:
     path = Path(sys.argv[1])
     export = json.loads(path.read_text(encoding="utf-8"))
     for wave in export["levels"][0]["waves"]:
-        for place, own in enumerate([wave, *wave.get("alternatives", [])]):
+        for place, own in enumerate([wave, *wave["alternatives"]]):
             factor = 1 + wave["number"] / 4 + place / 8
             own["hp_scale"] *= factor
             for spawn in own["spawns"]:

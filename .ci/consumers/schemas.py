@@ -10,7 +10,7 @@ root = Path(sys.argv[1])
 samples = {
     "project": [*root.glob("presets/*.json"), *root.glob("tests/fixtures/*.json")],
     "tiles": [*root.glob("presets/tiles/*.json")],
-    "export": [*map(Path, sys.argv[2:]), *root.glob("tests/fixtures/released/*.export.json")],
+    "export": [*map(Path, sys.argv[2:])],
 }
 for name, paths in samples.items():
     validator = Draft202012Validator(json.loads((root / f"docs/schemas/{name}.schema.json").read_bytes()))

@@ -20,7 +20,7 @@ def expected(level: dict, is_early: bool) -> list[tuple[Event, int]]:
     wait_from = end = 0
     for wave in level["waves"]:
         number, start = wave["number"], wait_from + round(wave["delay"] * 60)
-        if is_early and level.get("can_call_early") and number > 1:
+        if is_early and level["can_call_early"] and number > 1:
             events.append(((f"called {round(level['early_bonus'] * wave['delay'])}", wait_from), number))
             start = wait_from
         frames = [start + round(spawn["time"] * 60) for spawn in wave["spawns"]]
@@ -28,7 +28,7 @@ def expected(level: dict, is_early: bool) -> list[tuple[Event, int]]:
             what = f"spawn {number} {spawn['enemy']} {spawn['path']} {int(spawn['hp'])} {wave['hp_scale']:.3f}"
             events.append(((what, frame), number))
         end = max(end, frames[-1] + LIFETIME)
-        wait_from = {"clear": end, "last_spawn": frames[-1], "first_spawn": start}[level.get("delay_from", "clear")]
+        wait_from = {"clear": end, "last_spawn": frames[-1], "first_spawn": start}[level["delay_from"]]
     return sorted([*events, (("finished", end), len(level["waves"]))])
 
 

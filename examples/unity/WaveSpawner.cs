@@ -15,7 +15,6 @@ public class WaveSpawner : MonoBehaviour
     [Serializable] public class Units { public string time; public string length; public float tile_size; }
     [Serializable] public class Export { public Units units; public Level[] levels; }
 
-    /// The fields from delay_from on are empty or zero for a level that sets none of them.
     [Serializable]
     public class Level
     {

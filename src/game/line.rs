@@ -53,7 +53,8 @@ impl<'a> Line<'a> {
         greeting["map"] = json!(Map::of(&level.map, &units));
         greeting["gold"] = json!(level.gold);
         greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
-        let parts = [json!(Clock::of(stage, &units)), json!(Forces::of(level, &units))];
+        let forces = level.has_orders().then(|| Forces::of(level, &units));
+        let parts = [json!(Clock::of(stage, &units)), json!(forces)];
         for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
             greeting[key] = value.clone();
         }

@@ -36,9 +36,4 @@ impl Level {
     pub fn is_turn_based(&self) -> bool {
         !self.waves_overlap() && self.building == BuildTime::Breaks
     }
-
-    /// Whether it sets anything that a game must know besides each wave's delay and spawns.
-    pub fn uses_the_clock(&self) -> bool {
-        !self.is_turn_based() || self.interest > 0.0 || self.early_bonus.is_some() || self.tower_pool.is_some()
-    }
 }

@@ -240,11 +240,6 @@ impl Map {
         line.replace_range(column..=column, terrain.symbol().encode_utf8(&mut [0; 4]));
     }
 
-    /// Whether a game must know more of it than its paths' points and its slots.
-    pub fn is_more_than_roads(&self) -> bool {
-        self.has_maze() || self.free_placement || !self.walls.is_empty()
-    }
-
     /// Those that are no maze.
     pub fn fixed_paths(&self) -> impl Iterator<Item = &Path> {
         self.paths.iter().filter(|path| !path.maze)

@@ -148,7 +148,7 @@ fn waves_fitted_to_whole_levels_are_reported_on_other_seeds_and_exported_with_th
         changed.pointer_mut(pointer).unwrap()[field] = json!(11);
         folder.put("changed.json", changed.to_string());
         folder.run("export changed.json --out waves.json");
-        assert!(folder.json("waves.json")["levels"][0].get("measured_by").is_none(), "{field}");
+        assert_eq!(folder.json("waves.json")["levels"][0]["measured_by"], "simulator", "{field}");
     }
 }
 
@@ -294,7 +294,7 @@ fn a_judgement_by_protocol_1_opens_but_does_not_count() {
         assert_eq!(folder.run("export in.json --level three --out waves.json").status, 0);
         folder.json("waves.json")["levels"][0]["measured_by"].clone()
     };
-    assert_eq!([1, 2].map(measured_by), [Value::Null, json!("game")]);
+    assert_eq!([1, 2].map(measured_by), ["simulator", "game"]);
 }
 
 #[test]

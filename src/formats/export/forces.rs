@@ -24,8 +24,7 @@ struct Hero {
 }
 
 impl Forces {
-    /// `None` if the level has neither.
-    pub fn of(level: &Level, units: &Units) -> Option<Self> {
+    pub fn of(level: &Level, units: &Units) -> Self {
         let heroes = level.heroes.iter().map(|hero| Hero {
             id: hero.id.clone(),
             name: hero.name.clone(),
@@ -35,6 +34,6 @@ impl Forces {
             ability: Spell::of(&hero.ability.clone().unwrap_or_default(), units),
         });
         let spells = level.spells.iter().map(|spell| Spell::of(spell, units));
-        level.has_orders().then(|| Self { heroes: heroes.collect(), spells: spells.collect() })
+        Self { heroes: heroes.collect(), spells: spells.collect() }
     }
 }

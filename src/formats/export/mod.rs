@@ -1,5 +1,5 @@
 //! What a game loads. It has no maps keyed by id, no arrays of arrays and no nulls, which Unity's `JsonUtility`
-//! cannot read. It leaves no field out, but for whole families of rules that a project does not use.
+//! cannot read. It leaves no field out.
 
 mod forces;
 mod tables;
@@ -39,37 +39,23 @@ struct Level<'a> {
     lives: u32,
     /// Gold for each unit of time.
     income: f64,
-    /// Only if the level sets any of these.
     #[serde(flatten)]
-    clock: Option<Clock<'a>>,
-    /// Only if the level has a hero or a spell.
+    clock: Clock<'a>,
     #[serde(flatten)]
-    forces: Option<Forces>,
-    /// `game` if the waves' `measured` values are those of the designer's own game. Left out if they are our simulator's.
-    #[serde(default, skip_serializing_if = "str::is_empty")]
+    forces: Forces,
+    /// Whose the waves' `measured` values are: our `simulator`'s, or those of the designer's own `game`.
     measured_by: &'static str,
-    /// Only if the level is one of another's difficulties.
-    #[serde(flatten)]
-    difficulty: Option<Difficulty<'a>>,
-    /// Only if the level goes on without end, and all its waves are here.
-    #[serde(flatten)]
-    endless: Option<Endless>,
-    map: Map,
-    waves: Vec<Wave<'a>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Difficulty<'a> {
-    difficulty_of: &'a LevelId,
+    /// The id of the level that this is a difficulty of. Empty if it is none.
+    difficulty_of: &'a str,
+    /// Its name there.
     difficulty: &'a str,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Endless {
-    /// After the last wave, this many of the last waves come round again and again.
+    /// After the last wave, this many of the last waves come round again and again. 0 if the level ends there, or only
+    /// some of its waves are here.
     endless_repeat: usize,
     /// Each time that they do, HP and shields are multiplied by this once more.
     endless_hp_factor: f64,
+    map: Map,
+    waves: Vec<Wave<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -100,13 +86,6 @@ pub struct Map {
     /// One string a row: . grass, : sand, t tree, F forest, ~ sea, # rock.
     terrain: Vec<String>,
     buildings: Vec<Building>,
-    /// Only if the map has a maze, walls or free placement.
-    #[serde(flatten)]
-    ground: Option<Ground>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Ground {
     /// The centre of each.
     walls: Vec<Point>,
     /// Towers go on any clear ground, and not on slots. In a maze that is any open cell.
@@ -118,13 +97,6 @@ struct Ground {
 struct Path {
     id: PathId,
     points: Vec<Point>,
-    /// Only if the map has a maze.
-    #[serde(flatten)]
-    walk: Option<Walk>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Walk {
     maze: bool,
     /// The corners of the way that ground enemies take while no tower stands.
     route: Vec<Point>,
@@ -160,9 +132,8 @@ struct Wave<'a> {
     groups: Vec<Group<'a>>,
     /// Sorted by time.
     spawns: Vec<Spawn<'a>>,
-    /// Waves that a game may send in its place. Only if the level has pools.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    alternatives: Option<Vec<Alternative<'a>>>,
+    /// Waves that a game may send in its place.
+    alternatives: Vec<Alternative<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -227,9 +198,11 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         bonus: level.wave_bonus + wave.bonus,
         groups: groups(&wave.groups),
         spawns: spawns(&stage.arena, &Schedule::of(&stage.arena, wave), 1.0, units),
-        alternatives: has_pools.then(|| wave.alternatives.iter().map(alternative).collect()),
+        alternatives: wave.alternatives.iter().filter(|_| has_pools).map(alternative).collect(),
     });
     let (id, name, income) = (&level.id, level.title(), units.exported(level.income, Unit::GoldPerSecond));
+    let (difficulty_of, difficulty) = difficulty.map_or(("", ""), |(of, name)| (&of.0, name));
+    let endless = level.endless.as_ref().filter(|_| is_whole);
     Level {
         id,
         name,
@@ -237,14 +210,13 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         gold: level.gold,
         lives: level.lives,
         income,
-        clock: level.uses_the_clock().then(|| Clock::of(stage, units)),
+        clock: Clock::of(stage, units),
         forces: Forces::of(level, units),
-        measured_by: if report.source == Source::Simulator { "" } else { "game" },
-        difficulty: difficulty.map(|(difficulty_of, difficulty)| Difficulty { difficulty_of, difficulty }),
-        endless: level.endless.as_ref().filter(|_| is_whole).map(|own| Endless {
-            endless_repeat: own.period(level.waves.len()),
-            endless_hp_factor: own.lap_factor(level.waves.len()),
-        }),
+        measured_by: if report.source == Source::Simulator { "simulator" } else { "game" },
+        difficulty_of,
+        difficulty,
+        endless_repeat: endless.map_or(0, |endless| endless.period(level.waves.len())),
+        endless_hp_factor: endless.map_or(1.0, |endless| endless.lap_factor(level.waves.len())),
         map: Map::of(&level.map, units),
         waves: waves.collect(),
     }
@@ -299,7 +271,8 @@ impl Map {
         let paths = map.paths.iter().zip(map.walks([])).map(|(path, walk)| Path {
             id: path.id.clone(),
             points: points(&path.points),
-            walk: map.has_maze().then(|| Walk { maze: path.maze, route: points(&walk.unwrap_or_default()) }),
+            maze: path.maze,
+            route: points(&walk.unwrap_or_default()),
         });
         Self {
             width: map.width,
@@ -310,11 +283,9 @@ impl Map {
                 .map(|row| (0..map.width).map(|column| map.terrain_at(column, row).symbol()).collect())
                 .collect(),
             buildings: buildings.collect(),
-            ground: map.is_more_than_roads().then(|| Ground {
-                walls: points(&map.walls),
-                free_placement: map.is_open(),
-                road_width: units.exported(map.road_width, Unit::Tiles),
-            }),
+            walls: points(&map.walls),
+            free_placement: map.is_open(),
+            road_width: units.exported(map.road_width, Unit::Tiles),
         }
     }
 }
