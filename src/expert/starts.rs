@@ -26,7 +26,7 @@ pub fn climbers(course: &Course, stage: &Arc<Stage>, hints: &[&[Step]]) -> Resul
     };
     let skilled = |round: usize, multiplier: f64| {
         let players = SKILLED_PLAYERS.into_par_iter().enumerate().map(|(index, taste)| {
-            Builder::skilled(stage.clone(), taste, seed::derive(0, Purpose::Specialist, &[round as u64, index as u64]))
+            Builder::skilled(taste, seed::derive(0, Purpose::Specialist, &[round as u64, index as u64]))
         });
         players.map(|player| Climber::new(course, played(&player, multiplier)?)).collect::<Result<Vec<_>, Halt>>()
     };

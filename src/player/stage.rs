@@ -1,5 +1,6 @@
 //! A validated level with all that playing it needs.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 use super::playbook::{Playbook, sites_of};
@@ -14,6 +15,8 @@ pub struct Stage {
     pub pool: Vec<EnemyKind>,
     /// [`Project::basis`] of the level.
     pub basis: u32,
+    /// A digest of its [`Project::setting`].
+    pub(super) setting: u64,
     /// Whether anything that this level can build or send is left to chance.
     pub has_chance: bool,
     /// Chooses the dice of one player's plays, as a crowd's seed does for a crowd.
@@ -44,6 +47,7 @@ impl Stage {
             has_separate_fights: level.is_turn_based() && !level.has_orders() && !has_soldiers && !is_besieged,
             sites: OnceLock::new(),
             basis: project.basis(&level),
+            setting: BuildHasherDefault::<DefaultHasher>::new().hash_one(project.setting(&level).to_string()),
             level,
             arena,
             pool,

@@ -210,12 +210,9 @@ impl<'a> Draws<'a> for LevelDraws<'a> {
 
 /// Of all that bears on a level's figures but what its waves send and are to measure.
 fn digest_of_level(stage: &Stage) -> Digest {
-    let (arena, level) = (&stage.arena, &stage.level);
-    let played = serde_json::json!([level.without_waves(), arena.tower_rows]).to_string();
-    let offered = Vec::from_iter(arena.tower_pool());
-    let enemies = Vec::from_iter(arena.enemies.iter().map(|enemy| enemy.key));
-    let flags = (stage.has_chance, stage.has_separate_fights, stage.rolls_seed);
-    Digest::of((played, offered, enemies, &stage.pool, level.waves.len(), flags))
+    let (level, offered) = (&stage.level, Vec::from_iter(stage.arena.tower_pool()));
+    let judging = (level.tolerance().to_bits(), level.fair_hp().map(f64::to_bits), stage.rolls_seed);
+    Digest::of((stage.setting, offered, level.waves.len(), judging, stage.has_chance, stage.has_separate_fights))
 }
 
 /// For each number of waves from none to all: of what those send and pay, and of the wait for the next.
