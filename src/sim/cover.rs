@@ -69,12 +69,15 @@ pub fn ground_in_range(routes: &Routes, centre: Point, radius: Distance) -> impl
     routes.segments_of(0..routes.paths).iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64))
 }
 
+/// The same of all roads but detours.
+pub fn stretches_in_range(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+    routes.segments_of(0..routes.lanes).iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64))
+}
+
 /// Tiles of each road, detours aside, that lie within `radius` of `centre`.
 pub fn road_in_range(routes: &Routes, centre: Point, radius: Distance) -> Vec<f64> {
     let mut tiles = vec![0.0; routes.lanes];
-    for (first, last) in
-        routes.segments_of(0..routes.lanes).iter().filter_map(|segment| chord(segment, centre, radius.0 as f64))
-    {
+    for (first, last) in stretches_in_range(routes, centre, radius) {
         tiles[RoadIndex::of(first).0] += (last - first).tiles();
     }
     tiles

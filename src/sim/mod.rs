@@ -41,7 +41,7 @@ mod world;
 
 pub use arena::{Arena, over_families};
 pub use command::{Command, Deed, Refusal};
-pub use cover::{ground_in_range, road_covered, road_in_range};
+pub use cover::{ground_in_range, road_covered, road_in_range, stretches_in_range};
 pub use defence::Placed;
 pub use event::{Event, Observer, Tag, Via};
 pub use foe::Foe;

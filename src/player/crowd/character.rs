@@ -10,8 +10,9 @@ use crate::sim::{Arena, Gold, Point, Ticks, TowerKind, World};
 const REACTION: [f64; 2] = [8.0, 0.5];
 /// How far off a site's worth looks, as the deviation of a blur.
 const SITE_DOUBT: [f64; 2] = [0.6, 0.02];
+/// Those of its [`Caution`].
 const WORRY: [f64; 2] = [0.5, 2.5];
-const UNMET: [f64; 2] = [0.4, 0.7];
+const UNMET: [f64; 2] = [0.5, 0.7];
 /// The share of its earnings that a player with no skill forgets to spend.
 const FORGOTTEN: f64 = 0.6;
 /// Taste and whim give way to what works between these two skills, until this much of them is left.

@@ -2,21 +2,31 @@
 
 use std::sync::Arc;
 
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
 use super::character::Character;
 use super::shopping::Shopper;
-use crate::model::BuildTime;
+use crate::model::{Action, BuildTime};
 use crate::player::memory::Approach;
 use crate::player::playbook::Losses;
 use crate::player::run::{Decider, Run};
+use crate::player::scripted::work_towards;
 use crate::player::stage::Stage;
-use crate::sim::{Arena, EnemyKind, Event, Observer, Script, Stop, Ticks};
+use crate::seed::{self, Purpose, Rng};
+use crate::sim::{EnemyKind, Event, Gold, Observer, Placed, Script, Stop, Ticks};
 
-pub const REHEARSES_FROM: f64 = 0.72;
+pub const REHEARSES_FROM: f64 = 0.68;
 /// Where building goes on, it looks this far ahead, and again after this long.
 pub const FORESIGHT: Ticks = Ticks(40 * 60);
 const AGAIN_AFTER: Ticks = Ticks(25 * 60);
-/// The other ways that it tries, for the least skill that rehearses and for a skill of 1.
-const TRIES: [f64; 2] = [4.0, 9.0];
+/// For the least skill that rehearses and for a skill of 1: the other ways to spend that it tries, and the moves.
+const APPROACHES: [f64; 2] = [4.0, 9.0];
+const MOVES: [f64; 2] = [12.0, 28.0];
+/// The share of the moves that are to any tower, and not to one of a kind that it has.
+const NOVELTY: f64 = 0.4;
+/// A move takes no more than this share of its gold.
+const SPARE_GOLD: f64 = 0.5;
 /// Another way must save this many lives, and this share of them.
 const LEAST_GAIN: [f64; 2] = [0.4, 0.05];
 /// It saves for interest while its towers would hold this many times the HP.
@@ -54,28 +64,76 @@ impl<D: Decider> Rehearsal<'_, D> {
     pub fn hold(&self, run: &mut Run, script: &Script) {
         let goes_on = self.stage.level.building == BuildTime::AnyTime;
         run.memory.rehearses_at = if goes_on { run.world.now() + AGAIN_AFTER } else { Ticks::NEVER };
-        run.memory.approach = self.best_approach(run, &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER }));
+        let script = &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER });
+        let loss;
+        (run.memory.approach, loss) = self.best_approach(run, script);
+        if loss > 0.0 {
+            Shopper::new(self.stage, self.character, run).shop(run);
+            self.rearrange(run, script, loss);
+        }
     }
 
-    fn best_approach(&self, run: &Run, script: &Script) -> Approach {
+    fn tries(&self, [least, most]: [f64; 2]) -> usize {
+        (least + (most - least) * (self.character.skill - REHEARSES_FROM) / (1.0 - REHEARSES_FROM)) as usize
+    }
+
+    /// With gold left over, it tries selling a tower for another, here or elsewhere, and keeps each move that helps.
+    fn rearrange(&self, run: &mut Run, script: &Script, mut loss: f64) {
+        let mut dice = seed::rng(self.character.seed, Purpose::Purchase, &[run.world.now().0 as u64]);
+        for _ in 0..self.tries(MOVES) {
+            let Some([old, new]) = self.think_of_a_move(run, &mut dice).filter(|_| loss > 0.0) else { continue };
+            let make = |run: &mut Run| {
+                run.act(self.stage, Action::Sell, old.kind, old.at).ok()?;
+                work_towards(self.stage, run, new, Gold::ZERO);
+                (run.world.tower_at(new.at) == Some(new.kind)).then_some(())
+            };
+            let mut trial = run.branch();
+            let after = make(&mut trial).map(|()| self.play(&trial, script, run.memory.approach, loss).losses.1);
+            if let Some(after) = after.filter(|&after| after < loss) {
+                make(run);
+                loss = after;
+            }
+        }
+    }
+
+    /// The tower to sell, and the one to buy. Sites that cover more are the likelier.
+    fn think_of_a_move(&self, run: &Run, dice: &mut Rng) -> Option<[Placed; 2]> {
+        let (arena, playbook, world) = (&self.stage.arena, self.stage.playbook(), &run.world);
+        let old = *world.towers().choose(dice)?;
+        let kind = match dice.random_bool(NOVELTY) {
+            true => *playbook.known(world.earned()).choose(dice)?,
+            false => world.towers().choose(dice)?.kind,
+        };
+        let (keenness, stays) = (dice.random::<f64>().powi(3), kind != old.kind && dice.random());
+        let purse = (world.gold() - self.character.forgotten(arena, world)).max(Gold::ZERO);
+        if arena.price_with_bases(kind) > purse.scaled(SPARE_GOLD) {
+            return None;
+        }
+        let survey = playbook.ground(self.character.mazing(playbook), world.earned()).1;
+        let sites = survey.cover(arena, kind).ranked.iter().map(|&site| survey.sites[site]);
+        let free = Vec::from_iter(sites.filter(|&at| !stays && world.tower_at(at).is_none()));
+        let new = Placed { kind, at: free.get((free.len() as f64 * keenness) as usize).copied().unwrap_or(old.at) };
+        (new != old).then_some([old, new])
+    }
+
+    /// With what it would lose.
+    fn best_approach(&self, run: &Run, script: &Script) -> (Approach, f64) {
         let (arena, world) = (&self.stage.arena, &run.world);
         let can_save = arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
         if can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0 {
-            return Approach::Saving;
+            return (Approach::Saving, 0.0);
         }
         let usual = self.play(run, script, Approach::Usual, f64::INFINITY);
-        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return Approach::Usual };
+        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return (Approach::Usual, 0.0) };
 
         let against = |family, whim| Approach::Against { enemy, family, whim };
         let mut probe = run.branch();
         probe.memory.approach = against(None, 0);
         let families = Shopper::new(self.stage, self.character, &mut probe).families(&probe);
         let others = [None].into_iter().chain(families.into_iter().map(Some)).map(|family| against(family, 0));
-        let practice = (self.character.skill - REHEARSES_FROM) / (1.0 - REHEARSES_FROM);
-        let tries = (TRIES[0] + (TRIES[1] - TRIES[0]) * practice) as usize;
 
         let (mut best, mut to_beat) = (Approach::Usual, (usual.losses.1 - LEAST_GAIN[0]).min(usual.losses.1 * (1.0 - LEAST_GAIN[1])));
-        for approach in others.chain((1..).map(|whim| against(None, whim))).take(tries) {
+        for approach in others.chain((1..).map(|whim| against(None, whim))).take(self.tries(APPROACHES)) {
             let loss = self.play(run, script, approach, to_beat).losses.1;
             if loss < to_beat {
                 (best, to_beat) = (approach, loss);
@@ -84,13 +142,13 @@ impl<D: Decider> Rehearsal<'_, D> {
                 break;
             }
         }
-        best
+        (best, if best == Approach::Usual { usual.losses.1 } else { to_beat })
     }
 
     /// Until the waves that have started are over, or it has lost more than `limit`.
     fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame<'_> {
-        let (mut run, arena): (Run, &Arena) = (run.branch(), &self.stage.arena);
-        let mut blame = Blame { losses: Losses(arena, 0.0), by_enemy: Vec::new() };
+        let mut run = run.branch();
+        let mut blame = Blame { losses: Losses(&self.stage.arena, 0.0), by_enemy: Vec::new() };
         run.memory.approach = approach;
         run.world.take_dice(self.character.seed);
         if approach == Approach::Saving {

@@ -14,7 +14,7 @@ use crate::sim::{Arena, Gold, Placed, Point, TowerKind, Wake};
 /// With each so many towers standing, it buys one more of a kind at a time.
 const TOWERS_TO_A_BATCH: usize = 30;
 /// What is left of the appeal of something that it must save for, for a skill of 0 and of 1.
-const PATIENCE: [f64; 2] = [0.4, 0.85];
+const PATIENCE: [f64; 2] = [0.6, 0.9];
 /// It saves for nothing that lacks more than this share of its earnings.
 const MOST_LACKING: f64 = 0.3;
 /// When it shares its gold out among the free sites, it counts on earning this share more.
@@ -83,9 +83,6 @@ impl<'a> Shopper<'a> {
             let mut prospects = self.prospects(run);
             let Some(mut offer) = self.best_offer(run, &prospects, &self.known) else { return self.when_richer(run) };
             for left in (0..=run.world.towers().len() / TOWERS_TO_A_BATCH).rev() {
-                if offer.cost > self.purse(run) {
-                    return Wake::with_gold(offer.cost + self.kept);
-                }
                 let stopped = work_towards(self.stage, run, offer.tower, self.kept);
                 if run.world.tower_at(offer.tower.at) != Some(offer.tower.kind) {
                     return stopped.unwrap_or(Wake::NEVER);
@@ -146,7 +143,7 @@ impl<'a> Shopper<'a> {
     /// Buys a tower that earns gold if the defence is holding, and it would pay well before the level ends.
     fn invest(&self, run: &mut Run) -> Option<Wake> {
         let (arena, world, pack) = (self.arena, &run.world, self.threats.enemies.first()?.pack);
-        let earns = |kind: TowerKind| self.playbook.matchups.of(kind, pack).earns;
+        let earns = |kind: TowerKind| self.playbook.matchups.support(kind, pack.enemy).earns;
         let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
         let pays = |&kind: &TowerKind| {
             let gain = earns(kind) - arena[kind].upgrades_from.map_or(Gold::ZERO, earns);
@@ -172,11 +169,12 @@ impl<'a> Shopper<'a> {
         let (arena, world, purse) = (self.arena, &run.world, self.purse(run));
         let pack = self.threats.enemies.first()?.pack;
         let is_wall = |tower: Placed| Some(tower.kind) == self.playbook.wall;
-        let earns = |tower: Placed| self.playbook.matchups.of(tower.kind, pack).earns > Gold::ZERO;
-        let may_sell = &|tower: Placed| is_wall(tower) || (self.character.sells() && !earns(tower));
+        let earns = |tower: Placed| self.playbook.matchups.support(tower.kind, pack.enemy).earns > Gold::ZERO;
         let is_full = !world.has_room(arena) || prospects.standing.iter().all(Option::is_some);
         let is_desperate = matches!(self.approach, Approach::Against { .. });
-        let may_swap = &|tower: Placed| is_desperate && is_full && self.bought.len() < 2 && !self.bought.contains(&tower.at);
+        let sells = self.character.sells() && (is_full || is_desperate);
+        let may_sell = &|tower: Placed| is_wall(tower) || (sells && !earns(tower) && !self.bought.contains(&tower.at));
+        let may_swap = &|_| is_desperate && is_full && self.bought.len() < 2;
         let market = Market { arena, world, prospects, looks: &self.looks, may_sell, may_swap };
 
         let has_time = self.stage.level.building == BuildTime::AnyTime || world.wave() + 1 < arena.wave_count();

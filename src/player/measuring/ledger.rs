@@ -21,7 +21,7 @@ use crate::player::stage::Stage;
 use crate::sim::{Lineup, Script};
 
 /// A doubtful wave is measured on up to this many draws.
-const MOST_DRAWS: usize = 5;
+const MOST_DRAWS: usize = 4;
 /// A page keeps at least so many measured waves, and a ledger so many pages.
 const WAVES_KEPT: usize = 256;
 const PAGES_KEPT: usize = 256;

@@ -16,6 +16,8 @@ use crate::sim::{Ticks, World};
 
 /// A wave is taken to be on target once it is so many standard errors within the tolerance.
 const CONFIDENCE: f64 = 1.0;
+/// It is also taken to be so if it is within the tolerance on this many draws.
+const DRAWS_FOR_A_PASS: usize = 3;
 
 /// All that a level's report needs of one wave.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,7 +59,7 @@ pub fn measure_wave<'a>(
         let verdict = Verdict::of(level, target, estimate.measured, estimate.interval);
         let sides = estimate.likely.map(|value| level.tolerates(value, target));
         let is_settled = match verdict {
-            Verdict::On => sides == [true; 2],
+            Verdict::On => sides == [true; 2] || answers.len() >= DRAWS_FOR_A_PASS,
             Verdict::Uncertain => false,
             Verdict::Off => !sides.contains(&true) && !(estimate.likely[0]..=estimate.likely[1]).contains(&target),
         };

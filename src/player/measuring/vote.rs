@@ -9,10 +9,10 @@ use crate::player::halt::Halt;
 use crate::sim::Rung;
 
 /// The first guess at a median comes from about so many players, to within so many rungs.
-const PILOTS: usize = 9;
+const PILOTS: usize = 7;
 const PILOT_WIDTH: i32 = 8;
 /// The first step away from what is known, in rungs.
-const STRIDE: i32 = 14;
+const STRIDE: i32 = 20;
 
 /// What is known of one player's load: the highest rung at which it holds, and the lowest at which it leaks.
 #[derive(Clone, Copy, Debug)]

@@ -81,9 +81,9 @@ impl Playbook {
     /// what it adds to ordinary guns.
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
-        let pack = Pack::like(enemy, 1.0, arena[enemy].spacing);
-        let by_guns = matchups.ordinary_gun(pack).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
-        let stopped = matchups.most_stopped(kind, pack) + matchups.of(kind, pack).help * by_guns;
+        let pack = Pack::usual(arena, enemy);
+        let by_guns = matchups.ordinary_gun(enemy).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
+        let stopped = matchups.most_stopped(kind, pack) + matchups.support(kind, enemy).help * by_guns;
         stopped / arena.price_with_bases(kind).coins().max(1e-3)
     }
 
@@ -141,9 +141,9 @@ impl Playbook {
         let arena = &self.matchups.arena;
         let tried = (0..ENEMIES_TRIED).filter_map(|turn| self.pool.get((2 * turn + 1) * self.pool.len() / (2 * ENEMIES_TRIED)));
         let stopped = tried.map(|&enemy| {
-            let pack = Pack::like(enemy, 1.0, arena[enemy].spacing);
+            let pack = Pack::usual(arena, enemy);
             let drill = Drill::new(arena, pack, FILE, (0..arena.paths.len()).map(RoadIndex));
-            libm::log(drill.most_stopped(towers, 2.0) / drill.health() + 0.05)
+            libm::log(drill.most_stopped(towers, [2.0, 1e3]) / drill.health() + 0.05)
         });
         stopped.sum()
     }

@@ -7,44 +7,55 @@ use crate::sim::{
 /// Packs are told apart by powers of this in their HP scale, within these bounds.
 const TOUGHNESS_STEP: f64 = 3.0;
 const TOUGHNESS: [i32; 2] = [-3, 10];
-/// For each density: the seconds between two enemies, and how many come.
-const DENSITIES: [(f64, u32); 3] = [(0.25, 12), (0.9, 8), (3.0, 3)];
+/// The seconds between two enemies of a pack, and for how many seconds they may keep coming.
+const GAPS: [f64; 3] = [0.25, 0.9, 3.0];
+const SPANS: [f64; 2] = [7.0, 28.0];
+const MOST_ENEMIES: f64 = 40.0;
 /// A fight is cut off after this many times what the pack needs to walk the road.
-const PATIENCE: f64 = 5.0;
+const PATIENCE: f64 = 2.5;
+/// Towers that stop more of a drill than this have not shown all that they can do. It is then made so much tougher.
+const NEARLY_ALL: f64 = 0.92;
+const TOUGHENING: f64 = 2.5;
 /// Against this many times their HP, a few towers kill nothing.
 const UNKILLABLE: f64 = 1e4;
 
-/// One enemy, about as tough and as closely spaced as a level sends it.
+/// One enemy, about as tough, as closely spaced and for as long as a level sends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pack {
     pub enemy: EnemyKind,
     toughness: i32,
-    density: usize,
+    gap: usize,
+    span: usize,
 }
 
 impl Pack {
     /// How many there are of each enemy.
-    pub const VARIANTS: usize = (TOUGHNESS[1] - TOUGHNESS[0] + 1) as usize * DENSITIES.len();
+    pub const VARIANTS: usize = (TOUGHNESS[1] - TOUGHNESS[0] + 1) as usize * GAPS.len() * SPANS.len();
 
     /// The one that is most like these.
-    pub fn like(enemy: EnemyKind, hp_scale: f64, gap: Ticks) -> Self {
+    pub fn like(enemy: EnemyKind, hp_scale: f64, gap: Ticks, span: Ticks) -> Self {
         let toughness = (libm::log(hp_scale) / libm::log(TOUGHNESS_STEP)).round() as i32;
-        let is_wider = |pair: &&[(f64, u32)]| gap.seconds() * gap.seconds() > pair[0].0 * pair[1].0;
-        let density = DENSITIES.windows(2).filter(is_wider).count();
-        Self { enemy, toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]), density }
+        let nearest = |steps: &[f64], time: Ticks| steps.windows(2).filter(|two| time.seconds().powi(2) > two[0] * two[1]).count();
+        Self { enemy, toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]), gap: nearest(&GAPS, gap), span: nearest(&SPANS, span) }
+    }
+
+    /// A short one, as the table has the enemy.
+    pub fn usual(arena: &Arena, enemy: EnemyKind) -> Self {
+        Self::like(enemy, 1.0, arena[enemy].spacing, Ticks::ZERO)
     }
 
     /// Its place among the packs of all enemies.
     pub fn index(self) -> usize {
-        self.enemy.0 * Self::VARIANTS + (self.toughness - TOUGHNESS[0]) as usize * DENSITIES.len() + self.density
+        let shape = ((self.toughness - TOUGHNESS[0]) as usize * GAPS.len() + self.gap) * SPANS.len() + self.span;
+        self.enemy.0 * Self::VARIANTS + shape
     }
 
     pub fn count(self) -> u32 {
-        DENSITIES[self.density].1
+        (1.0 + SPANS[self.span] / GAPS[self.gap]).min(MOST_ENEMIES) as u32
     }
 
     pub fn gap(self) -> Ticks {
-        Ticks::from_seconds(DENSITIES[self.density].0)
+        Ticks::from_seconds(GAPS[self.gap])
     }
 
     fn hp_scale(self) -> f64 {
@@ -81,13 +92,11 @@ impl<'a> Drill<'a> {
         self.bulk * self.script[0].hp_scale
     }
 
-    /// The health that the towers stop when it is made so tough, from `multiplier` up, that some gets through.
-    pub fn most_stopped(&self, towers: &Practice, mut multiplier: f64) -> f64 {
-        const TELLING: f64 = 0.92;
-        const TOUGHENING: f64 = 2.5;
+    /// The health that the towers stop when it is made so tough that some gets through, within these multipliers.
+    pub fn most_stopped(&self, towers: &Practice, [mut multiplier, most]: [f64; 2]) -> f64 {
         loop {
             let share = self.share_stopped(towers, multiplier);
-            if share < TELLING || multiplier > UNKILLABLE {
+            if share < NEARLY_ALL || multiplier * TOUGHENING > most {
                 return share * multiplier * self.health();
             }
             multiplier *= TOUGHENING;

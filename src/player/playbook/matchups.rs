@@ -6,23 +6,21 @@ use std::sync::OnceLock;
 
 use super::drill::{Drill, Pack};
 use super::survey::Survey;
-use crate::sim::{Arena, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
+use crate::sim::{Arena, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
 
-/// So many of a tower fight together, and then more, until they stop this share of the pack.
-const GROUP_SIZES: [usize; 3] = [2, 4, 8];
-const TELLING_SHARE: f64 = 0.45;
-/// A wave that is just too much for a defence has about this many times its HP.
-const STRAIN: f64 = 1.4;
+/// So many of a tower fight together, and then more if those stop less than this share of the pack.
+const GROUP_SIZES: [usize; 2] = [3, 8];
+const TELLING_SHARE: f64 = 0.4;
+/// A wave that is just too much for a defence has about this many times its HP. A drill never has more than the second.
+const STRAIN: [f64; 2] = [1.4, 10.0];
 /// Help is measured on so many ordinary guns.
 pub const GUNS_HELPED: usize = 4;
 /// Less help than this is taken for chance, and more than this for a gun that could do nothing alone.
-const HELP: [f64; 2] = [0.02, 3.0];
+const HELP: [f64; 2] = [0.02, 1.5];
 
-/// One tower against one pack.
+/// What a tower does beside others, against one enemy.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Matchup {
-    /// The health that it stops, for each unit of its [`Cover`](super::survey::Cover).
-    pub stops: f64,
+pub struct Support {
     /// The share by which it makes the guns around it deal more.
     pub help: f64,
     /// What a second one adds, as a share of that.
@@ -33,21 +31,17 @@ pub struct Matchup {
     pub earns: Gold,
 }
 
+/// By tower kind.
+type Column<T> = Box<[OnceLock<T>]>;
+
 pub struct Matchups {
     /// With swarms in file.
     pub arena: Arena,
     survey: Survey,
     /// By [`Pack::index`].
-    columns: Vec<OnceLock<Box<Column>>>,
-}
-
-/// All towers against one pack.
-struct Column {
-    /// Those that help is measured on, if any of the first towers hurts the pack.
-    guns: Option<Guns>,
-    /// By tower kind.
-    stops: Vec<OnceLock<f64>>,
-    matchups: Vec<OnceLock<Matchup>>,
+    stops: Vec<OnceLock<Column<f64>>>,
+    /// By enemy kind, with the guns that it is measured on, if any of the first towers hurts that enemy.
+    support: Vec<OnceLock<(Option<Guns>, Column<Support>)>>,
 }
 
 struct Guns {
@@ -61,8 +55,12 @@ struct Guns {
 
 impl Matchups {
     pub fn new(arena: &Arena, survey: Survey) -> Self {
-        let columns = (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect();
-        Self { arena: arena.without_flocking(), survey, columns }
+        Self {
+            stops: (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect(),
+            support: arena.enemies.iter().map(|_| OnceLock::new()).collect(),
+            arena: arena.without_flocking(),
+            survey,
+        }
     }
 
     /// The sites that the fights are fought on.
@@ -70,36 +68,38 @@ impl Matchups {
         &self.survey
     }
 
-    pub fn of(&self, kind: TowerKind, pack: Pack) -> &Matchup {
-        let column = self.column(pack);
-        column.matchups[kind.0].get_or_init(|| Matchup {
-            stops: *column.stops[kind.0].get_or_init(|| self.stops(kind, pack)),
-            ..column.guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default()
-        })
+    /// The health that a tower stops, for each unit of its [`Cover`](super::survey::Cover).
+    pub fn stops(&self, kind: TowerKind, pack: Pack) -> f64 {
+        *self.stops[pack.index()].get_or_init(|| self.column())[kind.0].get_or_init(|| self.alone(kind, pack))
     }
 
     /// The health that it stops on its best site.
     pub fn most_stopped(&self, kind: TowerKind, pack: Pack) -> f64 {
-        self.of(kind, pack).stops * self.survey.cover(&self.arena, kind).most()
+        self.stops(kind, pack) * self.survey.cover(&self.arena, kind).most()
     }
 
-    /// The kind that help against this pack is measured on.
-    pub fn ordinary_gun(&self, pack: Pack) -> Option<TowerKind> {
-        self.column(pack).guns.as_ref().map(|guns| guns.kind)
+    pub fn support(&self, kind: TowerKind, enemy: EnemyKind) -> &Support {
+        let (guns, column) = self.guns_against(enemy);
+        let among = |guns| self.among(guns, kind, Pack::usual(&self.arena, enemy));
+        column[kind.0].get_or_init(|| guns.as_ref().map(among).unwrap_or_default())
     }
 
-    fn column(&self, pack: Pack) -> &Column {
-        self.columns[pack.index()].get_or_init(|| {
-            let arena = &self.arena;
-            let stops = vec![OnceLock::new(); arena.table_length];
-            let value = |kind: TowerKind| {
-                let stops = stops[kind.0].get_or_init(|| self.stops(kind, pack));
-                stops * self.survey.cover(arena, kind).most() / arena[kind].cost.coins().max(1e-3)
-            };
+    /// The kind that help against this enemy is measured on.
+    pub fn ordinary_gun(&self, enemy: EnemyKind) -> Option<TowerKind> {
+        self.guns_against(enemy).0.as_ref().map(|guns| guns.kind)
+    }
+
+    fn column<T>(&self) -> Column<T> {
+        (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
+    }
+
+    fn guns_against(&self, enemy: EnemyKind) -> &(Option<Guns>, Column<Support>) {
+        self.support[enemy.0].get_or_init(|| {
+            let (arena, pack) = (&self.arena, Pack::usual(&self.arena, enemy));
+            let value = |kind: TowerKind| self.most_stopped(kind, pack) / arena[kind].cost.coins().max(1e-3);
             let mut kinds = arena.first_towers();
             kinds.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
-            let guns = kinds.into_iter().find_map(|kind| self.guns(kind, pack));
-            Box::new(Column { guns, stops, matchups: vec![OnceLock::new(); arena.table_length] })
+            (kinds.into_iter().find_map(|kind| self.guns(kind, pack)), self.column())
         })
     }
 
@@ -119,30 +119,30 @@ impl Matchups {
     }
 
     /// With enough towers to get past what heals or is shielded, and no more HP than it takes to show all that they do.
-    fn stops(&self, kind: TowerKind, pack: Pack) -> f64 {
+    fn alone(&self, kind: TowerKind, pack: Pack) -> f64 {
         let Some((path, road, sites)) = self.best_ground(kind, pack) else { return 0.0 };
         let (arena, drill, cover) = (&self.arena, self.drill(pack, path), self.survey.cover(&self.arena, kind));
-        let mut towers = Practice::new(arena);
-        let by_heroes = if arena.heroes.is_empty() { 0.0 } else { drill.share_stopped(&towers, STRAIN) };
-        let mut sites = sites.into_iter().take_while(|&site| cover.at(site)[road.0] > 0.0);
-        let (mut covered, mut stopped) = (0.0, 0.0);
-        for size in GROUP_SIZES {
-            let before = covered;
-            while let Some(site) = (towers.world().towers().len() < size).then(|| sites.next()).flatten() {
-                if towers.put(arena, Placed { kind, at: self.survey.sites[site] }).is_ok() {
-                    covered += cover.at(site)[road.0];
+        let by_heroes = if arena.heroes.is_empty() { 0.0 } else { drill.share_stopped(&Practice::new(arena), STRAIN[0]) };
+        let group = |size: usize| {
+            let (mut towers, mut covered) = (Practice::new(arena), 0.0);
+            for &site in sites.iter().take_while(|&&site| cover.at(site)[road.0] > 0.0) {
+                if towers.world().towers().len() == size {
+                    break;
                 }
+                let built = towers.put(arena, Placed { kind, at: self.survey.sites[site] });
+                covered += built.map_or(0.0, |()| cover.at(site)[road.0]);
             }
-            if covered == before {
-                break;
-            }
-            let whole = STRAIN * drill.health();
-            stopped = (drill.most_stopped(&towers, STRAIN) - by_heroes * whole).max(0.0);
+            (towers, covered)
+        };
+        let (whole, mut per_cover) = (STRAIN[0] * drill.health(), 0.0);
+        for (towers, covered) in GROUP_SIZES.into_iter().map(group).filter(|(_, covered)| *covered > 0.0) {
+            let stopped = (drill.most_stopped(&towers, STRAIN) - by_heroes * whole).max(0.0);
+            per_cover = stopped / covered;
             if stopped >= TELLING_SHARE * (1.0 - by_heroes) * whole {
                 break;
             }
         }
-        if covered > 0.0 { stopped / covered } else { 0.0 }
+        per_cover
     }
 
     /// A few around the best site, which stays free. `None` if they do not hurt the pack.
@@ -171,21 +171,20 @@ impl Matchups {
         (damage > 0.0).then_some(Guns { kind, towers, path, sites, damage })
     }
 
-    /// All of a matchup but what the tower stops itself.
-    fn among(&self, guns: &Guns, kind: TowerKind, pack: Pack) -> Matchup {
+    fn among(&self, guns: &Guns, kind: TowerKind, pack: Pack) -> Support {
         let (drill, mut towers) = (self.drill(pack, guns.path), guns.towers.clone());
         let mut sites = guns.sites.iter().filter(|_| kind != guns.kind);
         let mut with_one_more = || {
             sites.find(|&&at| towers.put(&self.arena, Placed { kind, at }).is_ok())?;
             Some(drill.watch(&towers, guns.kind))
         };
-        let Some(seen) = with_one_more() else { return Matchup { fights: true, ..Matchup::default() } };
-        let alone = Matchup { fights: seen.others_fight, earns: seen.earnings, ..Matchup::default() };
+        let Some(seen) = with_one_more() else { return Support { fights: true, ..Support::default() } };
+        let alone = Support { fights: seen.others_fight, earns: seen.earnings, ..Support::default() };
         let added = seen.damage - guns.damage;
         if added < HELP[0] * guns.damage {
             return alone;
         }
         let stacking = with_one_more().map_or(0.0, |both| ((both.damage - seen.damage) / added).clamp(0.0, 1.0));
-        Matchup { help: (added / guns.damage).min(HELP[1]), stacking, ..alone }
+        Support { help: (added / guns.damage).min(HELP[1]), stacking, ..alone }
     }
 }

@@ -39,7 +39,10 @@ impl Design {
         let drawn = WALL_LENGTHS.map(|longest| {
             let longest = longest.min(map.width.max(map.height) as usize).min(most);
             let (mut planner, mut count) = (Planner::new(&arena.paths, &cells, maze.clone(), longest), 0);
-            let fits = |wall: &Vec<Cell>| std::mem::replace(&mut count, count + wall.len()) < most;
+            let fits = |wall: &Vec<Cell>| {
+ count += wall.len();
+ count - wall.len() < most
+ };
             Vec::from_iter(std::iter::from_fn(|| planner.next_wall()).take_while(fits))
         });
         let filled = (!map.is_open() && sites.len() <= MOST_SLOTS).then(|| every_slot(arena, maze, sites));

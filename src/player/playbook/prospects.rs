@@ -1,12 +1,18 @@
 //! What one more tower would add to those that stand. Enemies and roads that are poorly covered count for more.
 
+use std::cell::OnceCell;
+
+use super::drill::Pack;
 use super::matchups::Matchups;
 use super::survey::Survey;
 use super::threats::Threats;
 use crate::sim::{Arena, Gold, Placed, Point, RoadIndex, TowerKind, World};
 
-/// Every threat is taken to be met by this share of the best cover, so that one which is not is not all that matters.
+/// So much is taken to be stopped of every threat, and this share of the most that is of any, so that one of which
+/// nothing is stopped is not all that matters.
 const CUSHION: [f64; 2] = [0.03, 0.15];
+/// An enemy that has been met is minded at least this share as much as one that has not.
+const LEAST_MINDED: f64 = 0.5;
 /// A helper that fights does all that it can for a gun whose range overlaps its own by this share.
 const FULL_OVERLAP: f64 = 0.6;
 
@@ -31,6 +37,8 @@ pub struct Prospects<'a> {
     /// The standing towers, each with the worth of what it stops.
     guns: Vec<(Placed, f64)>,
     helpers: Vec<Placed>,
+    /// By the kind of a helper, and by gun: what is left of that worth once its family's standing helpers have had theirs.
+    open_to_help: Vec<OnceCell<Vec<f64>>>,
 }
 
 /// A tower's help, over all the threats.
@@ -69,10 +77,10 @@ impl<'a> Prospects<'a> {
 
         let mut merits = vec![Merit::default(); arena.table_length];
         let mut worths = vec![0.0; arena.table_length * roads];
-        for (threat, road, weight, per_health) in weigh((matchups, survey), earned, known, &covered, threats, caution) {
+        for Concern { pack, road, weight, per_health } in concerns((matchups, survey), earned, known, &covered, threats, caution) {
             for &kind in known {
-                let (matchup, merit) = (matchups.of(kind, threats.enemies[threat].pack), &mut merits[kind.0]);
-                worths[kind.0 * roads + road.0] += weight * per_health * matchup.stops;
+                let (matchup, merit) = (matchups.support(kind, pack.enemy), &mut merits[kind.0]);
+                worths[kind.0 * roads + road.0] += weight * per_health * matchups.stops(kind, pack);
                 merit.help += weight * matchup.help;
                 merit.stacking += weight * matchup.help * matchup.stacking;
                 merit.fights |= matchup.fights;
@@ -83,7 +91,7 @@ impl<'a> Prospects<'a> {
         let worth = |(&tower, reach): (&Placed, &[f64])| (tower, dot(reach, &worths[tower.kind.0 * roads..]));
         let guns = world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0).collect();
         let helpers = world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0).collect();
-        Self { arena, survey, standing, merits, worths, guns, helpers }
+        Self { arena, survey, standing, merits, worths, guns, helpers, open_to_help: vec![OnceCell::new(); arena.table_length] }
     }
 
     /// Whether it is of any use at all.
@@ -106,12 +114,15 @@ impl<'a> Prospects<'a> {
             return stops;
         }
         let family = self.arena.family_of(kind);
-        let helped = self.guns.iter().filter(|(gun, _)| gun.at != tower.at).map(|&(gun, worth)| {
-            let overlap = self.overlap(tower, gun);
-            let rivals = self.helpers.iter().filter(|other| {
-                overlap > 0.0 && other.at != tower.at && self.arena.family_of(other.kind) == family
-            });
-            rivals.fold(worth * overlap, |worth, &rival| worth * (1.0 - (1.0 - stacking) * self.overlap(rival, gun)))
+        let open = self.open_to_help[kind.0].get_or_init(|| {
+            let rivals = Vec::from_iter(self.helpers.iter().filter(|other| self.arena.family_of(other.kind) == family));
+            let left = |gun: Placed| rivals.iter().map(move |&&rival| 1.0 - (1.0 - stacking) * self.overlap(rival, gun));
+            self.guns.iter().map(|&(gun, worth)| worth * left(gun).product::<f64>()).collect()
+        });
+        let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.arena.family_of(old) == family);
+        let helped = self.guns.iter().zip(open).filter(|((gun, _), _)| gun.at != tower.at).map(|(&(gun, worth), &open)| {
+            // In the place of one of its own family, it takes over what that one does.
+            self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
         });
         let presence = if fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 };
         stops + help * presence * helped.sum::<f64>()
@@ -155,44 +166,54 @@ fn dot(these: &[f64], those: &[f64]) -> f64 {
     these.iter().zip(those).map(|(this, that)| this * that).sum()
 }
 
-/// For each threat, by its place, and road: its share of the player's worry, and the share by which one more point of
-/// health stopped makes the defence against it stronger. `covered` is by tower kind and road.
-fn weigh(
+/// One enemy on one road.
+struct Concern {
+    pack: Pack,
+    road: RoadIndex,
+    /// Its share of the player's worry.
+    weight: f64,
+    /// The share by which one more point of health stopped makes the defence against it stronger.
+    per_health: f64,
+}
+
+/// `covered` is what the standing towers cover, by tower kind and road.
+fn concerns(
     (matchups, survey): (&Matchups, &Survey),
     earned: Gold,
     known: &[TowerKind],
     covered: &[f64],
     threats: &Threats,
     caution: Caution,
-) -> Vec<(usize, RoadIndex, f64, f64)> {
+) -> Vec<Concern> {
     let (arena, routes, earned) = (&matchups.arena, survey.routes(), earned.coins().max(1.0));
     // Health is counted in what all the player's gold would stop, in the best tower against that enemy.
-    let units = Vec::from_iter(threats.enemies.iter().map(|threat| {
-        let values = known.iter().map(|&kind| {
-            let price = arena.price_with_bases(kind).coins().max(earned / survey.sites.len().max(1) as f64 / 4.0);
-            matchups.of(kind, threat.pack).stops * survey.cover(arena, kind).most() / price
-        });
-        earned * values.fold(0.0, f64::max)
+    let least_price = earned / survey.sites.len().max(1) as f64;
+    let cover_for_gold = Vec::from_iter(known.iter().map(|&kind| {
+        survey.cover(arena, kind).most() / arena.price_with_bases(kind).coins().max(least_price / 4.0)
     }));
-    let needs = threats.enemies.iter().zip(&units).map(|(threat, unit)| Some((threat.health? / unit).min(1.0)));
-    let worst = needs.clone().zip(&units).filter(|(_, unit)| **unit > 0.0).filter_map(|(need, _)| need).fold(0.0, f64::max);
+    let stoppable = threats.enemies.iter().filter_map(|threat| {
+        let values = known.iter().zip(&cover_for_gold).map(|(&kind, cover)| matchups.stops(kind, threat.pack) * cover);
+        let unit = earned * values.fold(0.0, f64::max);
+        (unit > 0.0).then(|| (threat.pack, unit, threat.health.map(|health| (health / unit).min(1.0))))
+    });
+    let stoppable = Vec::from_iter(stoppable);
+    let worst = stoppable.iter().filter_map(|&(.., need)| need).fold(0.0, f64::max);
 
-    let mut rows = Vec::with_capacity(units.len() * routes.paths);
-    for (threat, need) in needs.enumerate().filter(|(threat, _)| units[*threat] > 0.0) {
-        let pack = threats.enemies[threat].pack;
-        let need = if worst > 0.0 { need.map_or(caution.unmet, |need| need / worst) } else { 1.0 };
+    let mut shortfalls = Vec::with_capacity(stoppable.len() * routes.paths);
+    for (pack, unit, need) in stoppable {
+        let need = need.map_or(caution.unmet, |need| (need / worst).max(caution.unmet * LEAST_MINDED));
         for (path, minded) in threats.paths.iter().enumerate() {
             let road = routes.road_for(RoadIndex(path), arena[pack.enemy].flying);
-            let stops = known.iter().map(|&kind| matchups.of(kind, pack).stops * covered[kind.0 * routes.lanes + road.0]);
-            rows.push((threat, road, need * minded, stops.sum::<f64>() / units[threat]));
+            let stops = known.iter().map(|&kind| matchups.stops(kind, pack) * covered[kind.0 * routes.lanes + road.0]);
+            shortfalls.push((pack, road, unit, need * minded, stops.sum::<f64>() / unit));
         }
     }
-    let cushion = CUSHION[0] + CUSHION[1] * rows.iter().map(|row| row.3).fold(0.0, f64::max);
-    for (threat, _, need, stopped) in &mut rows {
-        *need = libm::pow(*need / (*stopped + cushion), caution.worry);
-        *stopped = 1.0 / ((*stopped + cushion) * units[*threat]);
-    }
-    let all = rows.iter().map(|row| row.2).sum::<f64>().max(1e-300);
-    rows.iter_mut().for_each(|row| row.2 /= all);
-    rows
+    let cushion = CUSHION[0] + CUSHION[1] * shortfalls.iter().map(|&(.., stopped)| stopped).fold(0.0, f64::max);
+    let mut concerns = Vec::from_iter(shortfalls.into_iter().map(|(pack, road, unit, need, stopped)| {
+        let weight = libm::pow(need / (stopped + cushion), caution.worry);
+        Concern { pack, road, weight, per_health: 1.0 / ((stopped + cushion) * unit) }
+    }));
+    let all: f64 = concerns.iter().map(|concern| concern.weight).sum();
+    concerns.iter_mut().for_each(|concern| concern.weight /= all.max(f64::MIN_POSITIVE));
+    concerns
 }

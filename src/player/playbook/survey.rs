@@ -5,12 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::sim::{Arena, Distance, Placed, Point, Routes, TowerKind, road_covered, road_in_range};
+use crate::sim::{Arena, Distance, Placed, Point, RoadIndex, Routes, TowerKind, road_covered, road_in_range, stretches_in_range};
 
 /// A road that only touches the circle still gets a shot.
 const BY_EYE: f64 = 0.02;
 /// More road is worth less than its length, since a busy tower cannot fire any faster.
-const WORTH_OF_LENGTH: f64 = 0.85;
+const WORTH_OF_LENGTH: f64 = 0.9;
+/// Where a road leaves the range and comes back, the tower has the rest of the file to shoot at meanwhile. So this share
+/// of the loop counts too, up to the usual length of a file of enemies, in tiles.
+const WORTH_OF_A_LOOP: f64 = 0.7;
+const FILE_LENGTH: f64 = 12.0;
 
 #[derive(Clone)]
 pub struct Survey {
@@ -94,7 +98,15 @@ impl Survey {
 
     /// By road, from any point.
     pub fn reach_of(&self, arena: &Arena, tower: Placed) -> Vec<f64> {
-        let tiles = road_covered(&self.routes, tower.at, &arena[tower.kind], Distance::from_tiles(BY_EYE));
+        let stats = &arena[tower.kind];
+        let mut tiles = road_covered(&self.routes, tower.at, stats, Distance::from_tiles(BY_EYE));
+        let stretches = Vec::from_iter(stretches_in_range(&self.routes, tower.at, stats.range));
+        for pair in stretches.windows(2) {
+            let (left, met_again) = (pair[0].1, pair[1].0);
+            if RoadIndex::of(left) == RoadIndex::of(met_again) {
+                tiles[RoadIndex::of(left).0] += WORTH_OF_A_LOOP * (met_again - left).tiles().min(FILE_LENGTH);
+            }
+        }
         tiles.into_iter().map(|tiles| if tiles > 0.0 { libm::pow(tiles, WORTH_OF_LENGTH) } else { 0.0 }).collect()
     }
 }

@@ -7,12 +7,14 @@ use crate::sim::{Arena, EnemyKind, Gold, Schedule, Script, Ticks, World};
 
 /// The seconds over which enemies add to each other's pressure.
 const PRESSURE_SECONDS: f64 = 12.0;
+/// A longer pause than this ends a stream of enemies.
+const LULL: Ticks = Ticks(4 * 60);
 /// A threat fades by this power of how much the player's earnings have grown since.
 const FADING: f64 = 0.5;
 /// A path is minded half as much once this many enemies have come and none of them by it.
 const TRUST_IN_A_PATH: f64 = 25.0;
 /// Of a larger pool, so many enemy types are prepared for before they are met.
-const UNMET_TYPES: usize = 8;
+const UNMET_TYPES: usize = 12;
 
 /// An enemy to prepare for.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +42,8 @@ pub struct Sightings {
     /// A bit for each path that was used, counted modulo 64.
     paths_used: u64,
     latest_hp_scale: Option<f64>,
+    /// The first and the last tick of the latest stream of enemies with no lull in it.
+    stream: [Ticks; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,13 +93,16 @@ impl Sightings {
     fn note(&mut self, arena: &Arena, wave: &Schedule, open: OpenWave) {
         let spawn = wave.spawns[open.spawns_seen];
         let (tick, earned) = (open.start + spawn.tick, open.earned.coins().max(1.0));
-        let pack = || Pack::like(spawn.enemy, wave.hp_scale, gap_around(arena, wave, open.spawns_seen));
+        let [first, last] = self.stream;
+        self.stream = if tick > last + LULL || self.spawns_seen == 0 { [tick; 2] } else { [first, last.max(tick)] };
+        let span = self.stream[1] - self.stream[0];
+        let pack = || Pack::like(spawn.enemy, wave.hp_scale, gap_around(arena, wave, open.spawns_seen), span);
         let place = self.enemies.iter().position(|seen| seen.pack.enemy == spawn.enemy).unwrap_or_else(|| {
             self.enemies.push(Sighting { pressure: 0.0, as_of: tick, pack: pack(), worst: 0.0, earned });
             self.enemies.len() - 1
         });
         let seen = &mut self.enemies[place];
-        seen.pressure = seen.pressure * what_is_left((tick - seen.as_of).max(Ticks::ZERO));
+        seen.pressure *= what_is_left((tick - seen.as_of).max(Ticks::ZERO));
         seen.pressure += arena[spawn.enemy].bulk * wave.hp_scale;
         seen.as_of = tick;
         seen.worst = if seen.earned == earned { seen.worst } else { seen.worst_now(earned) };
@@ -118,7 +125,8 @@ impl Sightings {
         });
         let expected = pool.iter().step_by(pool.len().div_ceil(UNMET_TYPES).max(1));
         let unmet = expected.filter(|&&enemy| self.enemies.iter().all(|seen| seen.pack.enemy != enemy)).map(|&enemy| {
-            Threat { pack: Pack::like(enemy, self.latest_hp_scale.unwrap_or(1.0), arena[enemy].spacing), health: None }
+            let pack = Pack::like(enemy, self.latest_hp_scale.unwrap_or(1.0), arena[enemy].spacing, Ticks::ZERO);
+            Threat { pack, health: None }
         });
         let unused = TRUST_IN_A_PATH / (TRUST_IN_A_PATH + f64::from(self.spawns_seen));
         let paths = (0..arena.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
