@@ -26,7 +26,7 @@ pub struct Error(String);
 pub struct Measurement {
     /// The mean squared difference between target and measured.
     pub variance: f64,
-    /// Every fight that was run.
+    /// The fights behind these figures.
     pub simulations: u64,
     pub waves: Vec<WaveMeasurement>,
 }
@@ -45,7 +45,8 @@ impl Project {
     /// Reads a project file, or a built-in one such as `preset:classic`.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, Error> {
         let seen = Arc::new(Stamp::of(source.as_ref()).into());
-        Ok(Self { opened: Opened::load(source.as_ref()).map_err(plain)?, seen })
+        let project = project_file::load(source.as_ref()).map_err(plain)?;
+        Ok(Self { opened: Opened::new(project, source.as_ref()), seen })
     }
 
     /// Writes the file in one step, or leaves it as it was. It replaces only an empty file, the file that was loaded if

@@ -16,7 +16,7 @@ pub fn run(ids: &[String]) {
     println!("|---|---|---|---|---|---|---|---|---|");
     let examples = EXAMPLES.map(|name| (name.to_owned(), fixture(name)));
     for (name, project) in levels_of(all_presets().chain(examples), ids) {
-        let mut opened = Opened { project, source: name.clone().into() };
+        let mut opened = Opened::new(project, &name);
         if opened.project.levels[0].waves.iter().any(|wave| wave.groups.is_empty()) {
             opened.project.levels[0].search.candidates = 1;
             opened.generate(0, &Progress::default()).unwrap();

@@ -71,7 +71,7 @@ fn on_fresh_players(project: &Project, level: &Level, change: impl FnOnce(&mut L
     let crowd = crowd_of(&mut level);
     (crowd.seed, crowd.size) = (1_000 + crowd.seed, FRESH_PLAYERS);
     change(&mut level);
-    assess(&Stage::new(&project.with_levels(vec![level]), 0).unwrap(), &false.into()).unwrap().report
+    assess(&Stage::new(&project.with_levels(vec![level]), 0).unwrap(), &Default::default(), &false.into()).unwrap().report
 }
 
 fn crowd_of(level: &mut Level) -> &mut Crowd {

@@ -49,7 +49,7 @@ fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> Stage 
 }
 
 fn best(stage: &Stage, progress: &Progress) -> Found {
-    generate(stage, &Simulator, progress).unwrap()
+    generate(stage, &Simulator, &Default::default(), progress).unwrap()
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

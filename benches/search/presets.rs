@@ -24,7 +24,7 @@ pub fn fit(name: &str) {
             crowd.seed = 1_000 + seed;
         });
         reported.push(found.report);
-        fresh.push(assess(&other, &false.into()).unwrap().report);
+        fresh.push(assess(&other, &Default::default(), &false.into()).unwrap().report);
     }
     for (name, reports) in [("as reported", reported), ("on a fresh crowd", fresh)] {
         let waves = Vec::from_iter(reports.iter().flat_map(|own| &own.waves));
@@ -66,7 +66,7 @@ pub fn skill() {
             level.spells.retain(|spell| kept.contains(&spell.id.as_ref()));
             level.player = Player::Crowd(Crowd { skill, spread: 0.0, ..Crowd::default() });
         });
-        mean(assess(&stage, &false.into()).unwrap().report.waves.iter().map(|wave| wave.measured))
+        mean(assess(&stage, &Default::default(), &false.into()).unwrap().report.waves.iter().map(|wave| wave.measured))
     };
     for kept in [&["captain"][..], &["meteor"], &["militia"], &["captain", "meteor", "militia"]] {
         let changes =

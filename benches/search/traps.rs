@@ -21,7 +21,7 @@ pub fn run() {
         crowd(id, &search(&traps, id));
     }
 
-    let (mut opened, started) = (Opened { project: traps, source: "traps.json".into() }, Instant::now());
+    let (mut opened, started) = (Opened::new(traps, "traps.json"), Instant::now());
     let level = opened.levels(Some("impossible")).unwrap()[0];
     let notes = opened.generate(level, &Progress::default()).unwrap().assessment.notes;
     println!("impossible: after {:.2} s, {}", started.elapsed().as_secs_f64(), notes[0]);

@@ -125,7 +125,7 @@ func _physics_process(delta: float) -> void:
 
 
 func _has_next_wave() -> bool:
-	return _started < level["waves"].size() or (plays_endlessly and level.get("endless_repeat", 0) > 0)
+	return _started < level["waves"].size() or (plays_endlessly and level.has("endless_repeat"))
 
 
 ## How many times the last waves will have come round with the next wave: 0 for one of the level's own.

@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     Ok(Verdict::Done)
 }
 
-fn version(Opened { project, source }: &Opened, wanted: &str) -> Result<Version, Failure> {
+fn version(Opened { project, source, .. }: &Opened, wanted: &str) -> Result<Version, Failure> {
     let key = |version: &Version| {
         let level = &project.levels[version.level];
         match version.waves {

@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         if let Some(endless) = &mut stage.level.endless {
             endless.falls = falls;
         }
-        Measured::of(stage)
+        opened.measure_stage(stage)
     });
     let results = results.collect::<Result<Vec<_>, _>>()?;
     output::results(&opened, &results, arguments.json, false)?;

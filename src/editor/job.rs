@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::player::Halt;
+use crate::player::{Halt, Ledger};
 use crate::search::Progress;
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -30,13 +30,15 @@ pub struct Workers {
     pools: Arc<[ThreadPool; 2]>,
     wake: Arc<dyn Fn() + Send + Sync>,
     running: Arc<AtomicUsize>,
+    /// What their jobs have measured.
+    pub ledger: Arc<Ledger>,
 }
 
 impl Workers {
     /// `wake` is called from another thread whenever a job ends.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let pools = [(); 2].map(|()| ThreadPoolBuilder::new().build().expect("the system can start threads"));
-        Self { pools: Arc::new(pools), wake: Arc::new(wake), running: Arc::default() }
+        Self { pools: Arc::new(pools), wake: Arc::new(wake), running: Arc::default(), ledger: Arc::default() }
     }
 
     pub fn are_idle(&self) -> bool {

@@ -39,7 +39,7 @@ pub use importing::{Imported, Preview};
 pub use job::{Derived, Job, JobError, Lane, Workers};
 pub use playtest::Playtest;
 pub use playtest_order::{PlaytestOrder, Tick};
-pub use preferences::{Appearance, Preferences, home, starting_folder};
+pub use preferences::{Appearance, Preferences, starting_folder};
 pub use readings::{Reading, Readings};
 pub use recovery::Orphan;
 pub use runs::{Runs, WatchedRun};

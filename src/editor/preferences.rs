@@ -36,12 +36,6 @@ pub struct Preferences {
     pub imported: BTreeMap<PathBuf, Vec<Imported>>,
 }
 
-/// The folder for preferences and recovery files.
-pub fn home() -> PathBuf {
-    let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("wavewright");
-    std::env::var_os("WAVEWRIGHT_HOME").map_or_else(usual, PathBuf::from)
-}
-
 impl Preferences {
     /// Missing or damaged preferences are no reason not to start.
     pub fn load(home: &Path) -> Self {

@@ -141,9 +141,10 @@ impl Readings {
     fn start(&mut self, workers: &Workers, source: Source) {
         self.serial += 1;
         let (Source { project, level }, serial) = (source.clone(), self.serial);
+        let ledger = workers.ledger.clone();
         let job = workers.spawn(Lane::Quick, move |progress| {
             let Ok(stage) = Stage::new(&project, level) else { return Ok(None) };
-            let ours = assess(&stage, &progress.abandoned)?;
+            let ours = assess(&stage, &ledger, &progress.abandoned)?;
             let simulated = ours.report.waves.iter().map(|wave| wave.measured).collect();
             let assessment = ours.or_judgement(&project, &stage.level);
             let basis_of_play = project.basis_of_play(&stage.level);

@@ -7,7 +7,7 @@ use super::readings::Source;
 use super::{Changes, Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
 use crate::model::{Candidate, CandidateWave, LevelId, Project};
-use crate::player::{Halt, Simulator, Stage};
+use crate::player::{Halt, Ledger, Simulator, Stage};
 use crate::search::{self, Progress, Variants};
 use crate::sim::Lineup;
 
@@ -151,8 +151,8 @@ impl Searches {
         if let Some((wave, cause)) = stage.level.impossible_target() {
             return Some(Notice::error(format_args!("Fix this first: wave {}'s target {cause}", wave + 1)));
         }
-        let (asked, snapshot) = (request.clone(), project.clone());
-        let job = workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, progress));
+        let (asked, snapshot, ledger) = (request.clone(), project.clone(), workers.ledger.clone());
+        let job = workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, &ledger, progress));
         if request == Request::Generate {
             self.last = Some((id, job.progress.clone()));
         }
@@ -161,13 +161,13 @@ impl Searches {
     }
 }
 
-fn run(project: &Project, stage: Box<Stage>, request: &Request, progress: &Progress) -> Result<Product, Halt> {
+fn run(project: &Project, stage: Box<Stage>, request: &Request, ledger: &Ledger, progress: &Progress) -> Result<Product, Halt> {
     let lineups = match request {
         Request::Generate => {
-            let found = search::generate(&stage, &Simulator, progress)?;
+            let found = search::generate(&stage, &Simulator, ledger, progress)?;
             return Ok(Product::Candidates(found.candidates));
         }
-        Request::Variants => return Ok(Product::Variants(search::find_variants(project, &stage, progress)?)),
+        Request::Variants => return Ok(Product::Variants(search::find_variants(project, &stage, ledger, progress)?)),
         Request::InGame { settings, corrects } => {
             let trial = trial(settings, project, &stage, *corrects, progress)?;
             return Ok(Product::Trial(stage, trial));

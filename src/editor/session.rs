@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
-use crate::formats::{FileError, Replace, presets};
+use crate::formats::{kept_figures, FileError, Replace, presets};
 use crate::model::{Level, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;
@@ -66,7 +66,8 @@ pub struct Editor {
 
 impl Editor {
     /// With no document, opens the last project or else the default preset.
-    pub fn new(home: PathBuf, document: Option<Document>, workers: Workers) -> Self {
+    pub fn new(home: PathBuf, document: Option<Document>, mut workers: Workers) -> Self {
+        workers.ledger = kept_figures::ledger_in(&home).into();
         // If this fails, so does the first write there, which is reported.
         let _ = std::fs::create_dir_all(&home);
         let (preferences, recovery) = (Preferences::load(&home), home.join("recovery"));
@@ -303,7 +304,8 @@ impl Editor {
 
     pub fn export_to(&mut self, order: ExportOrder) -> Result<(), FileError> {
         order.to.check()?;
-        let opened = Opened { project: self.document.project.clone(), source: self.document.title().into() };
+        let opened = Opened::new(self.document.project.clone(), self.document.title());
+        let opened = Opened { ledger: self.workers.ledger.clone(), ..opened };
         // Leave to replace one file is no leave to replace whatever is there next time.
         self.last_export =
             Some(ExportOrder { to: Destination { replace: Replace::Untouched, ..order.to.clone() }, ..order.clone() });

@@ -40,7 +40,7 @@ const MOST_LINKS: usize = 40;
 const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Enough to tell that a file has been written to, made or removed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stamp(Option<(Duration, u64)>);
 
 fn since_1970(time: SystemTime) -> Duration {

@@ -11,6 +11,7 @@ pub mod images;
 pub mod import;
 mod in_use;
 pub mod json;
+pub mod kept_figures;
 mod ldtk;
 pub mod maps;
 mod notes;

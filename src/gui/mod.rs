@@ -36,7 +36,8 @@ pub use app::App;
 #[cfg(windows)]
 pub use system::alert;
 
-use crate::editor::{Document, home};
+use crate::editor::Document;
+use crate::formats::kept_figures::home;
 
 impl eframe::App for App {
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {

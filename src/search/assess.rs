@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::reasons::{clear_rate_note, doubts};
 use super::{Concern, Note, explain};
 use crate::model::{Level, Player, Project};
-use crate::player::{Builder, Counted, Draw, Halt, LevelReport, Simulator, Stage, measure};
+use crate::player::{Builder, Counted, Draw, Halt, Ledger, LevelReport, Simulator, Stage};
 
 /// A clear rate is missed if it is this far from the wanted one, beyond two standard errors.
 const CLEAR_RATE_TOLERANCE: f64 = 0.03;
@@ -17,10 +17,9 @@ pub struct Assessment {
     pub notes: Vec<Note>,
 }
 
-pub fn assess(stage: &Stage, cancel: &AtomicBool) -> Result<Assessment, Halt> {
-    let players = Builder::draw(stage, &stage.level.player, Draw::Reported);
-    let report = measure(stage, &Simulator, &players, &stage.lineups(), cancel)?;
-    Assessment::of(stage, &players, report)
+pub fn assess(stage: &Stage, ledger: &Ledger, cancel: &AtomicBool) -> Result<Assessment, Halt> {
+    let report = ledger.measure(stage, &stage.lineups(), usize::MAX, cancel)?;
+    Assessment::of(stage, &Builder::draw(stage, &stage.level.player, Draw::Reported), report)
 }
 
 impl Assessment {

@@ -9,7 +9,7 @@ use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
 use crate::model::{Candidate, CandidateWave, Level, Method, Wave};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, LevelReport, Stage, WaveReport, figures, measure, variance};
+use crate::player::{Builder, Counted, Draw, Halt, Judge, Ledger, LevelReport, Stage, WaveReport, figures, variance};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
 
@@ -37,8 +37,8 @@ struct Entrant {
     report: Option<LevelReport>,
 }
 
-/// Searches with the level's own settings. It is cancelled only if it was stopped before it had one wave.
-pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result<Found, Halt> {
+/// Searches with the level's own settings, and measures the best in the `ledger`. It is cancelled only if it was stopped before it had one wave.
+pub fn generate(stage: &Stage, judge: &dyn Judge, ledger: &Ledger, progress: &Progress) -> Result<Found, Halt> {
     let (settings, judge) = (&stage.level.search, Counted::new(judge));
     progress.begin(settings.candidates as usize);
     let players = training_players(stage);
@@ -78,7 +78,7 @@ pub fn generate(stage: &Stage, judge: &dyn Judge, progress: &Progress) -> Result
         }
         let stage = &best.stage(stage);
         let has_second_tries = training.polls() && settings.method == Method::Evolve;
-        best.measure(Training { stage, ..training }, &reported, if has_second_tries { SECOND_TRIES } else { 0 })?;
+        best.measure(Training { stage, ..training }, ledger, if has_second_tries { SECOND_TRIES } else { 0 })?;
     }
 }
 
@@ -96,9 +96,12 @@ impl Entrant {
     }
 
     /// On all the reported players. A wave that is bred again does not meet them until it is measured.
-    fn measure(&mut self, training: Training, reported: &[Builder], second_tries: u32) -> Result<(), Halt> {
+    fn measure(&mut self, training: Training, ledger: &Ledger, second_tries: u32) -> Result<(), Halt> {
         let Training { stage, judge, progress, .. } = training;
-        let mut report = measure(stage, judge, reported, &self.lineups, &progress.abandoned)?;
+        let measure = |lineups: &[Lineup]| {
+            ledger.measure(stage, lineups, usize::MAX, &progress.abandoned).inspect(|report| judge.add(report.fights))
+        };
+        let mut report = measure(&self.lineups)?;
         for attempt in 1..=second_tries {
             let waves = unlucky_waves(&stage.level, &report);
             if waves.is_empty() || training.is_over_budget(self.lineups.len() - 1) {
@@ -111,7 +114,7 @@ impl Entrant {
             if lineups == self.lineups {
                 continue;
             }
-            let again = measure(stage, judge, reported, &lineups, &progress.abandoned)?;
+            let again = measure(&lineups)?;
             if again.misses() <= report.misses() {
                 (self.candidate.waves, self.candidate.shape) = (saved(stage, &lineups), review(stage, &lineups).score);
                 (self.lineups, report) = (lineups, again);

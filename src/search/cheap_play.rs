@@ -1,10 +1,8 @@
 //! Cheap play: skilled players who each keep to one tower family, against one who spreads its gold over several.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use crate::player::{Builder, Halt, Judge, Run, Stage, Taste};
+use crate::player::{Builder, Halt, Judge, Run, Stage};
 use crate::seed::{self, Purpose};
 use crate::sim::{Script, TowerKind, load_near};
 
@@ -12,7 +10,7 @@ use crate::sim::{Script, TowerKind, load_near};
 const LEADS: [f64; 3] = [1.2, 1.5, 2.0];
 /// One that has lost this share of the level's lives more than the mix is no way to win, and drops out.
 const DROPS_OUT: f64 = 0.1;
-/// In a larger table, those first in it are watched.
+/// Of a larger table, only so many are watched.
 const MOST_FAMILIES: usize = 12;
 
 #[derive(Clone)]
@@ -40,19 +38,18 @@ pub struct Lead {
 impl Rivals {
     pub fn new(stage: &Stage) -> Self {
         let arena = &stage.arena;
-        let fights = |&family: &TowerKind| {
-            arena.members_of(family).any(|kind| arena[kind].fires() || arena[kind].troop.is_some())
-        };
-        let families = Vec::from_iter(arena.families().filter(fights).take(MOST_FAMILIES));
+        // A family that the start gold cannot buy loses the first wave, and so is no way to win.
+        let families = arena.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
+        let families = Vec::from_iter(families.take(MOST_FAMILIES));
         if !stage.level.resists_cheap_play() || families.len() < 2 {
             return Self::default();
         }
         let seed = seed::derive(0, Purpose::Specialist, &[]);
         let rival = |player: Builder| Rival::ready(stage, Run::new(stage, player.dice), player, &Script::default());
         let specialist =
-            |family| (family, rival(Builder::skilled(Arc::new(stage.with_only(family)), Taste::Value, seed)));
+            |family| (family, rival(Builder::keeping_to(Some(family), seed)));
         Self {
-            mix: Some(rival(Builder::mixing(stage, seed))),
+            mix: Some(rival(Builder::keeping_to(None, seed))),
             specialists: families.into_par_iter().map(specialist).collect(),
         }
     }
@@ -112,7 +109,7 @@ impl Rival {
 
     fn after(&self, stage: &Stage, script: &Script) -> Self {
         let (mut run, sent) = (self.run.clone(), Script(script.0[..=self.run.world.wave()].to_vec()));
-        run.go_to_next_wave(stage, &self.player, script, None);
+        run.go_to_next_wave(stage, &self.player, script);
         Self::ready(stage, run, self.player.clone(), &sent)
     }
 }

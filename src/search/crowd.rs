@@ -155,7 +155,7 @@ impl CrowdState {
             |own: PlayerResult| own.outcome.or((own.is_safe && stage.level.income == 0.0).then_some(clean_sweep));
         let runs = (self.runs.par_iter().zip(training.players).enumerate()).map(|(index, (run, player))| {
             let outcome = results.and_then(|results| known(results[index]));
-            let run = training.judge.run_after(stage, player, &run.with_practice(), script, outcome)?;
+            let run = training.judge.run_after(stage, player, run, script, outcome)?;
             Ok(ready(training, player, run, &sent))
         });
         let runs = runs.collect::<Result<_, Halt>>()?;
@@ -186,9 +186,6 @@ impl PlayerResult {
 fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> Run {
     if !run.world.is_over() {
         run.get_ready(training.stage, player, sent);
-    }
-    if !training.is_judge_slow {
-        run.stop_practising();
     }
     run.deeds = Vec::new();
     run

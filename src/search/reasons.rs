@@ -129,8 +129,9 @@ pub(super) fn doubts(level: &Level, report: &LevelReport) -> impl Iterator<Item 
             .map(|own| level.metric.format(own));
         let more = if report.crowd.is_some() { "a larger crowd" } else { "more plays" };
         let text = format!(
-            "uncertain, since it measures {measured} against a target of {target}, but may truly be {low} to {high}; \
-             {more} would tell"
+            "uncertain, since it measures {measured} against a target of {target}, but may truly be {low} to {high} even \
+             after {} plays; refit it, or measure on {more}",
+            result.plays
         );
         Note { wave, concern: Concern::Wave, text }
     })

@@ -11,7 +11,7 @@ use super::fit::{Likeness, Task};
 use super::training::{Training, training_players};
 use super::variation::difference;
 use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Project};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, Run, Sample, Simulator, Stage, figure, measure};
+use crate::player::{Builder, Counted, Draw, Halt, Judge, Ledger, Run, Sample, Simulator, Stage, figure};
 use crate::sim::{Lineup, Script};
 
 /// A pool gets this many tries for each wave that it lacks.
@@ -44,7 +44,7 @@ impl Variants {
 }
 
 /// All that the level asks for, from its waves as they stand. `stage` is that level of the project.
-pub fn find_variants(project: &Project, stage: &Stage, progress: &Progress) -> Result<Variants, Halt> {
+pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress: &Progress) -> Result<Variants, Halt> {
     let (level, judge) = (&stage.level, Counted::new(&Simulator));
     progress.begin(level.difficulties.len() + usize::from(level.pool_size > 1));
     let (players, reported) = (training_players(stage), Builder::draw(stage, &level.player, Draw::Reported));
@@ -53,7 +53,7 @@ pub fn find_variants(project: &Project, stage: &Stage, progress: &Progress) -> R
             return Ok(Difficulty::new(&wanted.name, wanted.clear_rate));
         }
         let own_count = Counted::new(&judge);
-        difficulty(Training { slot, ..Training::new(stage, &players, &own_count, progress) }, &reported, wanted)
+        difficulty(Training { slot, ..Training::new(stage, &players, &own_count, progress) }, wanted, ledger, &judge)
     });
     let difficulties = difficulties.collect::<Result<_, _>>()?;
     let own_count = Counted::new(&judge);
@@ -64,7 +64,7 @@ pub fn find_variants(project: &Project, stage: &Stage, progress: &Progress) -> R
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
 }
 
-fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> Result<Difficulty, Halt> {
+fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger, total: &Counted) -> Result<Difficulty, Halt> {
     let (level, lineups) = (&training.stage.level, training.stage.lineups());
     let stage = &training.stage.with_clear_rate(wanted.clear_rate);
     let training = Training { stage, ..training };
@@ -73,8 +73,8 @@ fn difficulty(training: Training, reported: &[Builder], wanted: &Difficulty) -> 
     let refit = |training: Training, start: Start| clear_rate::refit_all(training, level.search.seed, start);
     let Scaled { factor, lineups, .. } = clear_rate::meet(training, wanted.clear_rate, first, refit)?;
     training.progress.go_on()?;
-    let report =
-        measure(&stage.with_curve_scale(factor), training.judge, reported, &lineups, &training.progress.abandoned)?;
+    let report = ledger.measure(&stage.with_curve_scale(factor), &lineups, usize::MAX, &training.progress.abandoned)?;
+    total.add(report.fights);
     let waves = lineups.iter().zip(&report.waves).map(|(lineup, wave)| lineup.saved(&stage.arena, wave.measured));
     Ok(Difficulty { curve_scale: factor, cleared: report.clear_rate(), waves: waves.collect(), ..wanted.clone() })
 }
@@ -106,7 +106,7 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
             }
             let script = script.with(&stage.arena, index, &other.lineup);
             let plays = runs.par_iter().zip(reported).map(|(run, player)| judge.play(stage, player, run, &script));
-            let measured = figure(stage, reported, &mut plays.collect::<Result<Vec<_>, _>>()?, level.target(index))?;
+            let measured = figure(stage, reported, plays.collect::<Result<Vec<_>, _>>()?, level.target(index))?;
             if level.tolerates(measured, level.target(index)) {
                 found.push(other.lineup.saved(&stage.arena, measured));
                 pool.push(other.lineup);
@@ -132,9 +132,9 @@ pub fn with_pools_measured(stage: &Stage, count: usize, progress: &Progress) -> 
             let script =
                 script.with(&stage.arena, index, &Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale));
             let plays = runs.par_iter().zip(&players).map(|(run, player)| Simulator.play(stage, player, run, &script));
-            other.measured = figure(stage, &players, &mut plays.collect::<Result<Vec<_>, _>>()?, other.measured)?;
+            other.measured = figure(stage, &players, plays.collect::<Result<Vec<_>, _>>()?, other.measured)?;
         }
-        runs.par_iter_mut().zip(&players).for_each(|(run, player)| run.go_to_next_wave(stage, player, &script, None));
+        runs.par_iter_mut().zip(&players).for_each(|(run, player)| run.go_to_next_wave(stage, player, &script));
     }
     Ok(level)
 }
@@ -157,7 +157,7 @@ pub fn endless_falls(project: &Project, stage: &Stage, cancel: &AtomicBool) -> R
             if cancel.load(Ordering::Relaxed) {
                 return Err(Halt::Cancelled);
             }
-            run.go_to_next_wave(stage, player, &script, None);
+            run.go_to_next_wave(stage, player, &script);
             if stage.lives_left(&run.world) == 0 {
                 return Ok(number as f64);
             }

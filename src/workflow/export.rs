@@ -7,7 +7,7 @@ use super::{Failure, Measured, Opened};
 use crate::formats::sheets::{self, Kind};
 use crate::formats::{FileError, FileKind, Replace, Target, export, extension, report, tiled, write_all};
 use crate::model::{Group, Level, limits};
-use crate::player::{Builder, Draw, LevelReport, Simulator, Source, Stage, measure_first};
+use crate::player::{LevelReport, Source, Stage};
 use crate::search::{Assessment, Progress, missed_clear_rate, with_pools_measured};
 
 /// Waves that are off target are counted, and this many of them are named.
@@ -148,8 +148,7 @@ impl Opened {
 
     /// As [`Self::best_measure`], but with no causes, and no further than the last of these waves.
     fn measure_up_to(&self, stage: Stage, waves: &WaveRange, progress: &Progress) -> Result<Measured, Failure> {
-        let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-        let report = measure_first(waves.0.end, &stage, &Simulator, &players, &stage.lineups(), &progress.abandoned)?;
+        let report = self.ledger.measure(&stage, &stage.lineups(), waves.0.end, &progress.abandoned)?;
         let assessment = Assessment { report, notes: Vec::new() }.or_judgement(&self.project, &stage.level);
         Ok(Measured { stage, assessment })
     }

@@ -8,10 +8,11 @@ use std::sync::atomic::AtomicBool;
 
 pub use self::export::{Destination, Exported, WaveRange};
 use crate::balance::{self, Balance, Depth, Suggestion};
-use crate::formats::FileError;
+use crate::formats::kept_figures::{home, ledger_in};
+use crate::formats::{FileError, project_file};
 use crate::game::GameError;
 use crate::model::{Invalid, Project};
-use crate::player::{Builder, Draw, Halt, Simulator, Stage};
+use crate::player::{Builder, Draw, Halt, Ledger, Simulator, Stage};
 use crate::search::{self, Assessment, Found, Progress};
 
 /// Problems past this many are counted and not listed.
@@ -42,6 +43,8 @@ fn list_problems(source: &Path, Invalid(problems): &Invalid) -> String {
 pub struct Opened {
     pub project: Project,
     pub source: PathBuf,
+    /// What has been measured.
+    pub ledger: Arc<Ledger>,
 }
 
 pub struct Measured {
@@ -49,16 +52,15 @@ pub struct Measured {
     pub assessment: Assessment,
 }
 
-impl Measured {
-    /// In our simulator.
-    pub fn of(stage: Stage) -> Result<Self, Failure> {
-        Ok(Self { assessment: search::assess(&stage, &AtomicBool::new(false))?, stage })
-    }
-}
-
 impl Opened {
+    /// With nothing measured yet.
+    pub fn new(project: Project, source: impl Into<PathBuf>) -> Self {
+        Self { project, source: source.into(), ledger: Arc::default() }
+    }
+
+    /// With the figures that this computer has kept.
     pub fn load(source: &Path) -> Result<Self, Failure> {
-        Ok(Self { project: crate::formats::project_file::load(source)?, source: source.to_owned() })
+        Ok(Self { ledger: ledger_in(&home()).into(), ..Self::new(project_file::load(source)?, source) })
     }
 
     /// The level with this id, or all of them. They are valid.
@@ -84,7 +86,12 @@ impl Opened {
     }
 
     pub fn measure(&self, level: usize) -> Result<Measured, Failure> {
-        Measured::of(self.stage(level)?)
+        self.measure_stage(self.stage(level)?)
+    }
+
+    /// In our simulator.
+    pub fn measure_stage(&self, stage: Stage) -> Result<Measured, Failure> {
+        Ok(Measured { assessment: search::assess(&stage, &self.ledger, &AtomicBool::new(false))?, stage })
     }
 
     /// What the designer's game measured, if it has judged the level as it stands; otherwise what our simulator does.
@@ -96,7 +103,7 @@ impl Opened {
     /// Searches, keeps the candidates in the level, and applies the best.
     pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
         self.refuse_the_impossible(level)?;
-        let Found { candidates, report, .. } = search::generate(&self.stage(level)?, &Simulator, progress)?;
+        let Found { candidates, report, .. } = search::generate(&self.stage(level)?, &Simulator, &self.ledger, progress)?;
         self.project.levels[level].apply(&candidates[0]);
         self.project.levels[level].candidates = candidates;
         self.project.levels[level].judgement = None;
@@ -116,7 +123,7 @@ impl Opened {
 
     /// Finds the difficulties and pools that the level asks for, and keeps them in it and in what was `measured` of it.
     pub fn find_variants(&mut self, level: usize, measured: &mut Measured, progress: &Progress) -> Result<(), Failure> {
-        let variants = search::find_variants(&self.project, &self.stage(level)?, progress)?;
+        let variants = search::find_variants(&self.project, &self.stage(level)?, &self.ledger, progress)?;
         measured.assessment.report.fights += variants.fights;
         variants.keep(&mut self.project, level);
         measured.stage = self.stage(level)?;

@@ -133,7 +133,7 @@ fn with_no_rule_a_splits_child_comes_only_from_its_parent_and_neighbours_differ(
     parent.splits = serde_json::from_value(json!([{"enemy": "S1", "count": 2}])).unwrap();
     for seed in 1..=4 {
         let stage = stage(&project, "seven", |level| (level.enemy_pool, level.search.seed) = (None, seed));
-        for candidate in generate(&stage, &Simulator, &Progress::default()).unwrap().candidates {
+        for candidate in generate(&stage, &Simulator, &Default::default(), &Progress::default()).unwrap().candidates {
             assert!(candidate.waves.iter().flat_map(|wave| &wave.groups).all(|group| group.enemy.0 != "S1"));
             assert!(candidate.waves.windows(2).all(|two| two[0].groups != two[1].groups));
         }
@@ -143,7 +143,7 @@ fn with_no_rule_a_splits_child_comes_only_from_its_parent_and_neighbours_differ(
 #[test]
 fn candidates_are_told_apart_in_true_words() {
     let project = fixture("published.json");
-    let candidates = generate(&stage(&project, "seven", |_| ()), &Simulator, &Progress::default()).unwrap().candidates;
+    let candidates = generate(&stage(&project, "seven", |_| ()), &Simulator, &Default::default(), &Progress::default()).unwrap().candidates;
     let words = describe_candidates(&project.enemies, &candidates);
     assert_eq!(HashSet::<_>::from_iter(&words).len(), 4, "{words:?}");
     let sent = |at: usize| candidates[at].waves.iter().flat_map(|wave| &wave.groups).map(|own| own.count).sum::<u32>();
@@ -155,7 +155,7 @@ fn candidates_are_told_apart_in_true_words() {
 fn the_fitness_plot_has_a_best_that_never_exceeds_the_mean_and_falls() {
     let (stage, progress) =
         (stage(&fixture("traps.json"), "crowd", |level| level.search.candidates = 1), Progress::default());
-    generate(&stage, &Simulator, &progress).unwrap();
+    generate(&stage, &Simulator, &Default::default(), &progress).unwrap();
     let costs = progress.with_trace(|trace| trace.of_level()).unwrap();
     assert!(costs.iter().all(|[best, mean]| best.total() <= mean.total() + 1e-9));
     assert!(costs.iter().any(|[best, mean]| best.total() < mean.total()));

@@ -12,7 +12,7 @@ use wavewright::unstable::sim::{Schedule, Script};
 use crate::support::{assessed, fixture, stage};
 
 fn search(stage: &Stage) -> Vec<Candidate> {
-    generate(stage, &Simulator, &Progress::default()).unwrap().candidates
+    generate(stage, &Simulator, &Default::default(), &Progress::default()).unwrap().candidates
 }
 
 /// The level as `generate` would leave it.
@@ -281,7 +281,7 @@ fn a_stopped_search_keeps_the_waves_that_it_has() {
         (level.search.candidates, level.waves[3].size) = (1, Some(Span(77, 77)))
     });
     let progress = Progress::default();
-    let found = generate(&stage, &Impatient(&progress), &progress).unwrap();
+    let found = generate(&stage, &Impatient(&progress), &Default::default(), &progress).unwrap();
     assert!(found.report.waves[..3].iter().all(|wave| !wave.misses()) && found.lineups[4].squads.is_empty());
 }
 

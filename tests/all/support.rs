@@ -31,7 +31,7 @@ pub fn stage(project: &Project, id: &str, change: impl FnOnce(&mut Level)) -> St
 }
 
 pub fn assessed(stage: &Stage) -> Assessment {
-    assess(stage, &AtomicBool::new(false)).unwrap()
+    assess(stage, &Default::default(), &AtomicBool::new(false)).unwrap()
 }
 
 /// Errors and warnings, one a line.
@@ -194,10 +194,15 @@ impl Folder {
         self.run_words(&Vec::from_iter(arguments.split_whitespace()), threads)
     }
 
+    /// With no figures kept from an earlier command.
     pub fn run_words(&self, words: &[&str], threads: u32) -> Ran {
+        self.run_at_home(words, threads, &Self::new())
+    }
+
+    pub fn run_at_home(&self, words: &[&str], threads: u32, home: &Self) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wavewright"));
         command.args(words).current_dir(self.0.path()).env("RAYON_NUM_THREADS", threads.to_string());
-        let output = command.output().unwrap();
+        let output = command.env("WAVEWRIGHT_HOME", home.0.path()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

@@ -49,13 +49,19 @@ struct Level<'a> {
     difficulty_of: &'a str,
     /// Its name there.
     difficulty: &'a str,
-    /// After the last wave, this many of the last waves come round again and again. 0 if the level ends there, or only
-    /// some of its waves are here.
+    /// Only if the level goes on without end, and all its waves are here. Games tell that by whether it is there.
+    #[serde(flatten)]
+    endless: Option<Endless>,
+    map: Map,
+    waves: Vec<Wave<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Endless {
+    /// After the last wave, this many of the last waves come round again and again.
     endless_repeat: usize,
     /// Each time that they do, HP and shields are multiplied by this once more.
     endless_hp_factor: f64,
-    map: Map,
-    waves: Vec<Wave<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -215,8 +221,10 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         measured_by: if report.source == Source::Simulator { "simulator" } else { "game" },
         difficulty_of,
         difficulty,
-        endless_repeat: endless.map_or(0, |endless| endless.period(level.waves.len())),
-        endless_hp_factor: endless.map_or(1.0, |endless| endless.lap_factor(level.waves.len())),
+        endless: endless.map(|endless| Endless {
+            endless_repeat: endless.period(level.waves.len()),
+            endless_hp_factor: endless.lap_factor(level.waves.len()),
+        }),
         map: Map::of(&level.map, units),
         waves: waves.collect(),
     }

@@ -117,6 +117,11 @@ impl<'a> Counted<'a> {
         Self { inner, fights: AtomicU64::new(0) }
     }
 
+    /// Those that were fought before another judge.
+    pub fn add(&self, fights: u64) {
+        self.fights.fetch_add(fights, Ordering::Relaxed);
+    }
+
     pub fn fights(&self) -> u64 {
         self.fights.load(Ordering::Relaxed)
     }

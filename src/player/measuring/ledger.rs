@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::judge::{Counted, Judge};
 use super::measure::sum_up;
+use super::playthrough::Simulator;
 use super::report::LevelReport;
 use super::sitting::Sitting;
 use super::verdict::{Draws, MeasuredWave, measure_wave};
@@ -22,9 +23,10 @@ use crate::sim::{Lineup, Script};
 
 /// A doubtful wave is measured on up to this many draws.
 const MOST_DRAWS: usize = 4;
-/// A page keeps at least so many measured waves, and a ledger so many pages.
+/// A page keeps at least so many measured waves, and a ledger so many pages, and the runs of so many levels.
 const WAVES_KEPT: usize = 256;
 const PAGES_KEPT: usize = 256;
+const LEVELS_KEPT: usize = 8;
 /// In a very long level, runs are kept at only some waves, so that each draw keeps no more than this.
 const RUNS_KEPT: usize = 5_000;
 
@@ -32,7 +34,7 @@ const RUNS_KEPT: usize = 5_000;
 pub struct Digest(pub u64);
 
 impl Digest {
-    fn of(value: impl Hash) -> Self {
+    pub fn of(value: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         value.hash(&mut hasher);
         Self(hasher.finish())
@@ -62,11 +64,12 @@ pub trait Shelf: Send + Sync {
 pub struct Ledger {
     shelf: Option<Box<dyn Shelf>>,
     pages: Mutex<FxHashMap<Digest, Page>>,
-    latest: Mutex<Option<Latest>>,
+    /// The one that was played last is last.
+    played: Mutex<Vec<Played>>,
 }
 
-/// The level that was played last.
-struct Latest {
+/// A level that can be taken up again.
+struct Played {
     level: Digest,
     stage: Stage,
     /// By draw, and by the digest of the waves before the one that is starting.
@@ -88,21 +91,19 @@ impl Ledger {
         Self { shelf: Some(Box::new(shelf)), ..Self::default() }
     }
 
-    /// The first `count` waves, each as in the whole level, on the level's own players. `judge` must answer as our
-    /// simulator does.
+    /// The first `count` waves, each as in the whole level, on the level's own players and in our simulator.
     pub fn measure(
         &self,
         stage: &Stage,
-        judge: &dyn Judge,
         lineups: &[Lineup],
         count: usize,
         cancel: &AtomicBool,
     ) -> Result<LevelReport, Halt> {
         let (level, history) = (digest_of_level(stage), &digests_of_waves(stage, lineups));
-        if let Some(latest) = lock(&self.latest).as_ref().filter(|latest| latest.level == level) {
-            stage.take_playbook_of(&latest.stage);
+        if let Some(played) = lock(&self.played).iter().find(|played| played.level == level) {
+            stage.take_playbook_of(&played.stage);
         }
-        let (judge, script) = (Counted::new(judge), Script::new(&stage.arena, lineups));
+        let (judge, script) = (Counted::new(&Simulator), Script::new(&stage.arena, lineups));
         let players = &[const { OnceLock::new() }; MOST_DRAWS];
         let mut draws = LevelDraws { ledger: self, level, history, course: (stage, &judge, &script), players, sittings: Vec::new(), cancel };
 
@@ -170,8 +171,8 @@ impl<'a> LevelDraws<'a> {
 
     /// The latest one for any of these waves.
     fn checkpoint(&self, draw: usize, waves: std::ops::RangeInclusive<usize>) -> Option<Arc<[Run]>> {
-        let latest = lock(&self.ledger.latest);
-        let checkpoints = &latest.as_ref().filter(|latest| latest.level == self.level)?.checkpoints;
+        let all = lock(&self.ledger.played);
+        let checkpoints = &all.iter().find(|played| played.level == self.level)?.checkpoints;
         waves.rev().find_map(|wave| checkpoints.get(&(draw, self.history[wave])).cloned())
     }
 
@@ -179,12 +180,16 @@ impl<'a> LevelDraws<'a> {
         let (sitting, stage) = (&self.sittings[draw], self.course.0);
         let stride = (self.history.len() * sitting.players.len()).div_ceil(RUNS_KEPT);
         let Some(runs) = sitting.wave.is_multiple_of(stride).then(|| sitting.checkpoint()).flatten() else { return };
-        let mut latest = lock(&self.ledger.latest);
-        latest.take_if(|latest| latest.level != self.level);
-        let fresh = || Latest { level: self.level, stage: stage.clone(), checkpoints: FxHashMap::default() };
-        let checkpoints = &mut latest.get_or_insert_with(fresh).checkpoints;
-        checkpoints.retain(|(_, waves), runs| self.history[runs[0].world.wave()] == *waves);
-        checkpoints.insert((draw, self.history[sitting.wave]), runs.into());
+        let mut all = lock(&self.ledger.played);
+        let fresh = || Played { level: self.level, stage: stage.clone(), checkpoints: FxHashMap::default() };
+        let mut played = all.extract_if(.., |played| played.level == self.level).next().unwrap_or_else(fresh);
+        played.checkpoints.retain(|(_, waves), runs| self.history[runs[0].world.wave()] == *waves);
+        played.checkpoints.insert((draw, self.history[sitting.wave]), runs.into());
+        all.push(played);
+        let count = |all: &[Played]| all.iter().flat_map(|played| played.checkpoints.values()).map(|runs| runs.len()).sum::<usize>();
+        while all.len() > LEVELS_KEPT || (all.len() > 1 && count(&all) > MOST_DRAWS * RUNS_KEPT) {
+            all.remove(0);
+        }
     }
 }
 

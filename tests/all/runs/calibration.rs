@@ -24,7 +24,7 @@ pub static GENERATED: LazyLock<Project> = LazyLock::new(|| {
 
 fn generated(mut project: Project) -> Project {
     project.levels[0].search.candidates = 2;
-    let mut opened = Opened { project, source: "traps.json".into() };
+    let mut opened = Opened::new(project, "traps.json");
     opened.generate(0, &Progress::default()).unwrap();
     opened.project
 }
