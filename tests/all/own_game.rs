@@ -274,6 +274,25 @@ fn soldiers_and_orders_reach_the_game() {
 }
 
 #[test]
+fn borrowed_orders_and_rally_points_reach_the_game_among_the_builds_as_written() {
+    let build = |tower: &str, x: u32| json!({"tower": tower, "at": [x, 1], "wave": 1});
+    let builds = json!([build("t", 5), build("gun", 7), build("dear", 9)]);
+    let level = json!({
+        "heroes": [{"id": "ada", "at": [0, 0]}], "player": {"kind": "fixed", "builds": builds, "borrowed_orders": 1},
+    });
+    let towers =
+        json!([{"damage": 0, "range": 3, "soldiers": {}}, {"id": "gun", "range": 1.5}, {"id": "dear", "cost": 1e6}]);
+    let (folder, _) = in_whole_levels(&json!(straight(json!([{}]), towers, level)), "simulate in.json --game-seeds 1");
+    let play = &heard(&folder)[1];
+    let sent = play["builds"].as_array().unwrap().iter().map(|build| json!([build["action"], build["tower"]]));
+    assert_eq!(
+        json!(Vec::from_iter(sent)),
+        json!([["build", "t"], ["build", "gun"], ["rally", "t"], ["build", "dear"]])
+    );
+    assert_eq!(json!([play["orders"][0]["action"], play["orders"][0]["id"]]), json!(["move", "ada"]));
+}
+
+#[test]
 fn a_game_that_speaks_protocol_1_is_told_how_to_move() {
     let answers = r#"read -r level; read -r fight; echo '{"id": 1, "leaks": 0, "gold": 0}'; read -r fight"#;
     let crashes = "read -r level; read -r fight; echo \"KeyError: 'towers'\" >&2; exit 1";

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use serde_json::{Value, json};
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Hits, Player, Prey, Project};
+use wavewright::unstable::model::{Hits, Player, Prey, Project, Spot};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage};
 use wavewright::unstable::sim::{Command, Event, Replay, Ticks, World};
 
@@ -186,6 +186,36 @@ fn a_spell_lands_after_its_delay_and_not_again_within_its_cooldown() {
     assert_eq!(Fight::of(&commanded(spell, json!([cast(2.0), cast(4.0), cast(7.0)]))).blows(), [180, 480]);
 }
 
+fn borrowing(skill: f64, mut project: Project) -> Project {
+    project.levels[0].player.layouts_mut()[0].borrowed_orders = Some(skill);
+    project
+}
+
+#[test]
+fn a_fixed_player_that_borrows_orders_casts_spells_and_is_saved_so() {
+    let idle = commanded(json!({"spells": [{"id": "blast", "damage": 7}]}), json!([]));
+    let project = borrowing(1.0, idle.clone());
+    assert_eq!((Fight::of(&idle).blows().len(), Fight::of(&project).blows().len()), (0, 1));
+    assert_eq!(project_file::parse(&json!(project).to_string()).unwrap(), project);
+}
+
+#[test]
+fn borrowed_orders_rally_only_the_soldiers_that_no_build_does() {
+    let rallies = |first: Value| {
+        let builds = json!([merged(json!({"tower": "t", "at": [5, 1], "wave": 1}), &first), {"tower": "gun", "at": [7, 1], "wave": 1}]);
+        let towers = json!([{"damage": 0, "range": 3, "soldiers": {}}, {"id": "gun", "range": 1.5}]);
+        let project = straight(json!([{}]), towers, json!({"player": {"kind": "fixed", "builds": builds}}));
+        let stage = Stage::new(&borrowing(1.0, project), 0).unwrap();
+        let player = Builder::fixed(&stage, &stage.level.player.layouts()[0]);
+        let mut run = Run::new(&stage, player.dice);
+        run.take_turn(&stage, &player, &stage.script());
+        Spot::from(run.world.soldiers()[0].post).x
+    };
+    // The gun covers the road from x = 5.9.
+    assert!(rallies(json!({})) > 5.9);
+    assert_eq!(rallies(json!({"rally": [4, 0]})), 4.0);
+}
+
 #[test]
 fn reinforcements_hold_until_their_time_is_up() {
     let spell = json!({"spells": [{"id": "help", "soldiers": soldier(json!({})), "lasts": 5}]});
@@ -317,6 +347,8 @@ fn a_mistake_about_soldiers_is_named() {
             "orders[0].id names the unknown hero \"Ada\"; did you mean \"ada\"?",
         ),
         (commanded(hero(json!({})), order("move", "ada")), "orders[0].at is missing"),
+        (borrowing(60.0, commanded(hero(json!({})), json!([]))), "borrowed_orders is 60"),
+        (borrowing(0.5, commanded(hero(json!({})), order("move", "ada"))), "borrowed_orders is set beside `orders`"),
         (commanded(endless, json!([])), "spells[0].lasts lets 891 of its soldiers stand at once"),
     ] {
         assert!(problems(&project).contains(message), "{}", problems(&project));

@@ -178,3 +178,23 @@ fn more_runs_than_the_limit_are_refused_before_any_is_read() {
     assert_eq!((ran.status, ran.stderr.lines().count()), (2, 1));
     assert!(ran.stderr.contains("more than 50000 runs") && !folder.path("out.json").exists());
 }
+
+#[test]
+fn a_run_with_no_orders_borrows_them_only_if_that_explains_its_leaks_better() {
+    let mut project = small();
+    let spell = json!({"id": "bolt", "damage": 100, "cooldown": 1, "radius": 20});
+    project.levels[0].spells = serde_json::from_value(json!([spell])).unwrap();
+    project.levels[0].lives = 20;
+    let cast = json!([{"action": "cast", "id": "bolt", "at": [0, 0], "wave": 3}]);
+    for (changes, borrows) in [
+        (json!({"leaks": [0, 0, 0]}), true),
+        (json!({"leaks": [2, 3, 4]}), false),
+        (json!({"leaks": [0, 0, 0], "orders": cast}), false),
+    ] {
+        let study = study(&project, &[run(changes.clone())]);
+        let version = &study.levels[0].versions[0];
+        assert_eq!(version.runs[0].borrowed_orders, borrows.then_some(0.6), "{changes}");
+        assert_eq!(version.summary.borrowing_in_words().is_some(), borrows);
+        assert!(!borrows || version.runs[0].replayed_leaks == [0.0; 3]);
+    }
+}

@@ -137,3 +137,10 @@ fn the_slot_brush_says_what_is_in_its_way() {
     window.stroke_tiles("Map canvas", Primary, &[[4.0, 9.0]]);
     assert!(!window.shows("Not done"));
 }
+
+#[test]
+fn a_fixed_player_borrows_orders_by_a_tick() {
+    let mut window = short("preset:garrison");
+    window.click(&["Level", "Set Borrows orders"]);
+    assert_eq!(window.level().player.layouts()[0].borrowed_orders, Some(0.6));
+}
