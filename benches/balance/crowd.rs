@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavewright::unstable::expert::{Effort, best_play, lives_lost, safest_builds};
+use wavewright::unstable::expert::{Effort, Offer, best_play, lives_lost, safest_play};
 use wavewright::unstable::model::{CrowdModel, Metric};
 use wavewright::unstable::search::Progress;
 use wavewright::unstable::workflow::Opened;
@@ -28,10 +28,11 @@ pub fn run(ids: &[String]) {
             (thirds(CrowdModel::Formula), timed(|| thirds(CrowdModel::Practice)));
 
         let stage = stage(&project);
-        let expert = best_play(&stage, Effort::GLANCE.times(3.0), &[], watch()).unwrap().lives_lost;
+        let offer = |stage| Offer::of(&stage, watch()).unwrap();
+        let expert = best_play(&offer(stage.clone()), Effort::GLANCE.times(3.0), &[], watch()).unwrap().lives_lost;
         let alone = stage.arena.families().map(|family| {
-            let builds = safest_builds(&Arc::new(stage.with_only(family)), Effort::GLANCE, watch()).unwrap();
-            lives_lost(&stage, &builds, &stage.script(), watch()).unwrap()
+            let layout = safest_play(&offer(Arc::new(stage.with_only(family))), Effort::GLANCE, watch()).unwrap();
+            lives_lost(&stage, &layout, &stage.script(), watch()).unwrap()
         });
         let (alone, lives) = (alone.fold(f64::INFINITY, f64::min), f64::from(stage.level.lives));
         let faults = [

@@ -1,6 +1,6 @@
 //! The expert's headroom, checked by a fixed player on a project whose waves are that much tougher.
 
-use wavewright::unstable::expert::{Effort, best_play};
+use wavewright::unstable::expert::{Effort, Offer, best_play};
 use wavewright::unstable::model::Player;
 
 use super::{all_presets, fixture, levels_of, measured, stage, timed, watch};
@@ -10,12 +10,12 @@ pub fn run(ids: &[String]) {
     println!("|---|---|---|---|---|---|---|---|---|");
     let examples = ["southport", "released/outpost"].map(|name| (name.to_owned(), fixture(name)));
     for (name, mut project) in levels_of(examples.into_iter().chain(all_presets()), ids) {
-        let stage = stage(&project);
-        let (glance, glanced) = timed(|| best_play(&stage, Effort::GLANCE, &[], watch()).unwrap());
-        let (best, took) = timed(|| best_play(&stage, Effort::FULL, &[&glance.plan], watch()).unwrap());
+        let offer = Offer::of(&stage(&project), watch()).unwrap();
+        let (glance, glanced) = timed(|| best_play(&offer, Effort::GLANCE, &[], watch()).unwrap());
+        let (best, took) = timed(|| best_play(&offer, Effort::FULL, &[&glance.plan], watch()).unwrap());
 
         let level = &mut project.levels[0];
-        level.player = Player::fixed(best.builds);
+        level.player = Player::Fixed(best.layout);
         level.waves.iter_mut().for_each(|wave| wave.hp_scale *= best.headroom);
         let (lives, lost) = (level.lives, measured(&project).lives_lost);
         assert!(lost < lives.into());

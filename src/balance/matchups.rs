@@ -1,72 +1,105 @@
-//! The table of towers against enemies, and what it says of each family's value for gold.
+//! The table of towers against enemies, and what it says of each tower's value for gold.
 
-use std::collections::BTreeMap;
-
-use crate::expert::Watch;
+use crate::expert::{Offer, Watch};
 use crate::player::{Halt, Stage, worths};
-use crate::sim::{Arena, EnemyKind, TowerKind};
+use crate::sim::{Arena, EnemyKind, Gold, TowerKind};
 
 #[derive(Clone, Debug)]
 pub struct Matchups {
-    /// Those that the waves send.
+    /// Those that the waves send, as they first come.
     pub enemies: Vec<EnemyKind>,
     /// By enemy: its share of all the HP that they send.
     weights: Vec<f64>,
-    /// Each tower on offer, and by enemy the HP that it stops for one gold.
+    /// Each tower that can be bought, and by enemy the HP that it stops for one gold.
     pub towers: Vec<(TowerKind, Vec<f64>)>,
+    /// Only these are held against another.
+    affordable: Vec<TowerKind>,
 }
 
 impl Matchups {
     pub const MEANING: &str = "What each tower stops for its price, with the towers that it is an upgrade of, as a \
                                share of the best against that enemy. From practice fights on this map.";
 
-    pub(super) fn of(stage: &Stage, watch: Watch) -> Result<Self, Halt> {
-        let mut sent = BTreeMap::<EnemyKind, f64>::new();
+    pub(super) fn of(stage: &Stage, offer: &Offer, watch: Watch) -> Result<Self, Halt> {
+        let (mut enemies, mut sent) = (Vec::new(), Vec::new());
         for wave in stage.lineups() {
             for squad in wave.squads.iter().filter(|squad| squad.count > 0) {
-                *sent.entry(squad.enemy).or_default() +=
-                    f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale;
+                let index = enemies.iter().position(|&enemy| enemy == squad.enemy).unwrap_or_else(|| {
+                    enemies.push(squad.enemy);
+                    sent.push(0.0);
+                    sent.len() - 1
+                });
+                sent[index] += f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale;
             }
         }
-        let (enemies, all) = (Vec::from_iter(sent.keys().copied()), sent.values().sum::<f64>());
-        let towers = worths(stage, &enemies, watch.cancel)?;
-        Ok(Self { enemies, weights: sent.values().map(|hp| hp / all).collect(), towers })
+        let mut towers = worths(&offer.stage, &enemies, watch.cancel)?;
+        if stage.arena.buyable().any(|kind| !offer.has(kind)) {
+            towers.extend(worths(stage, &enemies, watch.cancel)?.into_iter().filter(|(kind, _)| !offer.has(*kind)));
+        }
+        towers.sort_by_key(|(kind, _)| *kind);
+        let all: f64 = sent.iter().sum();
+        Ok(Self {
+            enemies,
+            weights: sent.iter().map(|hp| hp / all).collect(),
+            towers,
+            affordable: offer.towers.clone(),
+        })
     }
 
     /// For each tower, by enemy: from 0 to 1 for the best.
     pub fn rows(&self) -> Vec<(TowerKind, Vec<f64>)> {
-        let best = self.best(|_| true);
-        let relative = |worth: &[f64]| worth.iter().zip(&best).map(|(own, best)| own / best.max(1e-12)).collect();
-        self.towers.iter().map(|(kind, worth)| (*kind, relative(worth))).collect()
+        let best = self.best_affordable(|_| true);
+        let relative =
+            |worths: &[f64]| worths.iter().zip(&best).map(|(worth, &best)| ratio(*worth, best).min(1.0)).collect();
+        self.towers.iter().map(|(kind, worths)| (*kind, relative(worths))).collect()
     }
 
     /// By enemy, of the chosen towers.
     fn best(&self, is_chosen: impl Fn(TowerKind) -> bool) -> Vec<f64> {
-        let chosen = Vec::from_iter(self.towers.iter().filter(|own| is_chosen(own.0)));
-        (0..self.enemies.len()).map(|enemy| chosen.iter().map(|own| own.1[enemy]).fold(0.0, f64::max)).collect()
+        let chosen = Vec::from_iter(self.towers.iter().filter(|(kind, _)| is_chosen(*kind)));
+        (0..self.enemies.len())
+            .map(|enemy| chosen.iter().map(|(_, worths)| worths[enemy]).fold(0.0, f64::max))
+            .collect()
     }
 
-    /// Of the best of the chosen towers, over all that the level sends.
+    fn best_affordable(&self, is_chosen: impl Fn(TowerKind) -> bool) -> Vec<f64> {
+        self.best(|kind| self.affordable.contains(&kind) && is_chosen(kind))
+    }
+
+    /// Over all that the level sends.
+    pub(super) fn value_of(&self, tower: TowerKind) -> f64 {
+        self.best(|kind| kind == tower).iter().zip(&self.weights).map(|(worth, weight)| worth * weight).sum()
+    }
+
+    /// Of the best of the chosen towers that somebody could afford.
     pub(super) fn value(&self, is_chosen: impl Fn(TowerKind) -> bool) -> f64 {
-        let chosen = self.towers.iter().filter(|own| is_chosen(own.0));
-        chosen
-            .map(|own| own.1.iter().zip(&self.weights).map(|(worth, weight)| worth * weight).sum())
-            .fold(0.0, f64::max)
+        self.affordable.iter().filter(|&&kind| is_chosen(kind)).map(|&kind| self.value_of(kind)).fold(0.0, f64::max)
     }
 
-    /// How a family compares with the best of `rivals`, against the enemy for which that is most in its favour.
-    pub(super) fn best_case(&self, arena: &Arena, family: TowerKind, rivals: &[TowerKind]) -> f64 {
-        let own = self.best(|kind| arena.family_of(kind) == family);
-        let theirs = self.best(|kind| rivals.contains(&arena.family_of(kind)));
-        own.iter().zip(theirs).map(|(own, theirs)| own / theirs.max(1e-12)).fold(0.0, f64::max)
+    /// How a tower compares with the best of `rivals`, against the enemy for which that is most in its favour. Each
+    /// stands for itself and all that it leads to.
+    pub(super) fn best_case(&self, arena: &Arena, tower: TowerKind, rivals: &[TowerKind]) -> f64 {
+        let leads_to = |kind| arena.lineage(kind).any(|base| base == tower);
+        let its = if self.affordable.contains(&tower) { self.best_affordable(leads_to) } else { self.best(leads_to) };
+        let theirs = self.best_affordable(|kind| arena.lineage(kind).any(|base| rivals.contains(&base)));
+        its.into_iter().zip(theirs).map(|(its, theirs)| ratio(its, theirs)).fold(0.0, f64::max)
     }
 
     /// The enemies that no other family hurts.
     pub(super) fn left_to(&self, arena: &Arena, family: TowerKind) -> Vec<EnemyKind> {
-        let [own, others] = [true, false].map(|is_own| self.best(|kind| (arena.family_of(kind) == family) == is_own));
-        (0..own.len())
-            .filter(|&enemy| own[enemy] > 0.0 && others[enemy] == 0.0)
-            .map(|enemy| self.enemies[enemy])
-            .collect()
+        let [its, others] =
+            [true, false].map(|is_member| self.best_affordable(|kind| (arena.family_of(kind) == family) == is_member));
+        let left = (0..its.len()).filter(|&enemy| its[enemy] > 0.0 && others[enemy] == 0.0);
+        left.map(|enemy| self.enemies[enemy]).collect()
     }
+
+    /// Whether it stops nothing and earns nothing, but can stand in the way.
+    pub(super) fn is_mere_wall(&self, arena: &Arena, family: TowerKind) -> bool {
+        let mut members = self.affordable.iter().filter(|&&kind| arena.family_of(kind) == family);
+        arena.maze.is_some() && members.all(|&kind| arena[kind].earns == Gold::ZERO && self.value_of(kind) == 0.0)
+    }
+}
+
+fn ratio(worth: f64, other: f64) -> f64 {
+    worth / other.max(1e-12)
 }

@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
+use super::check::Depth;
+use super::figures::Balance;
 use super::repricing::{self, Factors};
-use super::{Balance, Depth};
 use crate::expert::{Effort, Watch};
 use crate::model::{Bounds, Project, TowerId};
 use crate::player::{Halt, Stage};
@@ -65,7 +66,7 @@ impl PriceList {
 }
 
 /// `before` are full checks of some of the project's levels, which share its towers. Where a family is dominant or
-/// useless, only such families get new prices.
+/// useless, only such families and weak branches get new prices.
 pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Result<Suggestion, Halt> {
     let check = |costs: Vec<f64>, depth: Depth| {
         let mut project = project.clone();

@@ -1,18 +1,20 @@
 //! What one level's balance check says should happen to each tower's price.
 
-use super::{Balance, Family, Fault};
+use super::figures::{Balance, Branch, Family, LEAST_GOLD};
+use super::finding::Fault;
 use crate::sim::{Gold, TowerKind};
 
 /// A tower whose value for gold is this many times the usual, or as far below it, is priced to give the usual.
 const OUTLIER: f64 = 2.5;
 /// A tower that earns gold is worth this share of what it earns over the whole level.
 const WORTH_OF_EARNINGS: f64 = 1.0 / 3.0;
-/// Families are close enough once none takes this share of the headroom with it, and each gets this share of the gold.
+/// Families are close enough once none takes this share of the headroom with it.
 const MOST_MISSED: f64 = 0.12;
-const LEAST_GOLD: f64 = 0.03;
 /// In one round: the least and the most by which a family gets dearer, and by which one gets cheaper.
 const DEARER: [f64; 2] = [1.08, 1.8];
 const CHEAPER: [f64; 2] = [0.88, 0.5];
+/// What good play leaves alone has a long way to go, so it gets cheaper by at least this.
+const NEGLECTED: f64 = 0.75;
 
 /// Towers, each with what to multiply its cost by.
 pub type Factors = Vec<(TowerKind, f64)>;
@@ -29,7 +31,7 @@ fn is_mispriced(balance: &Balance, family: &Family) -> bool {
 pub fn unevenness(balance: &Balance) -> f64 {
     let findings = balance.findings.iter().map(|finding| match finding.fault {
         Fault::Dominant(_) | Fault::Useless(_) => 10.0,
-        Fault::Compulsory(_) => 3.0,
+        Fault::Compulsory(_) | Fault::Unused(_) | Fault::WeakBranch(_) => 3.0,
         Fault::IdleGold(_) | Fault::DecisiveSlot(_) => 0.0,
     });
     let families = balance.families.iter().map(|family| {
@@ -39,7 +41,8 @@ pub fn unevenness(balance: &Balance) -> f64 {
     findings.chain(families).sum()
 }
 
-/// For the families that are dominant or useless, and those that were dominant at `first` and are still much missed.
+/// For the families that are dominant or useless, for those that were at `first` and are still much missed or now
+/// unused, and for the branches that were weak then and still are.
 pub fn mend(balance: &Balance, first: &Balance) -> Factors {
     let factors = balance.families.iter().flat_map(|family| {
         if is_mispriced(balance, family) {
@@ -48,11 +51,34 @@ pub fn mend(balance: &Balance, first: &Balance) -> Factors {
             let mut factors = whole(balance, family, dearer(balance, family));
             factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
             factors
+        } else if is_mispriced(first, family) && balance.has(Fault::Unused(family.tower)) {
+            let mut factors = whole(balance, family, CHEAPER[0]);
+            factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
+            factors
         } else {
             Factors::new()
         }
     });
-    factors.collect()
+    // While its whole family is out of line, a branch cannot be judged.
+    let is_settled = |tower| {
+        let family = balance.stage.arena.family_of(tower);
+        !balance.has(Fault::Dominant(family)) && !balance.has(Fault::Useless(family))
+    };
+    let branches =
+        weak_branches(balance).filter(|&(tower, _)| first.has(Fault::WeakBranch(tower)) && is_settled(tower));
+    factors.chain(branches).collect()
+}
+
+/// Each gets cheaper, and at once as cheap as gives the value for gold of its best sibling.
+fn weak_branches(balance: &Balance) -> impl Iterator<Item = (TowerKind, f64)> {
+    let (arena, matchups) = (&balance.stage.arena, &balance.matchups);
+    let cheaper = move |branch: &Branch| {
+        let usual = matchups.value(|kind| balance.siblings_of(branch).any(|sibling| sibling.tower == kind));
+        let fair = matchups.value_of(branch.tower) * arena.price_with_bases(branch.tower).coins() / usual.max(1e-12);
+        let factor = (fair - arena.price_with_bases(branch.base).coins()) / arena[branch.tower].cost.coins().max(1e-3);
+        (branch.tower, if factor > 0.0 { factor.min(NEGLECTED) } else { CHEAPER[1] })
+    };
+    balance.branches.iter().filter(|branch| balance.has(Fault::WeakBranch(branch.tower))).map(cheaper)
 }
 
 /// Single towers whose price is far out, or else the whole family.
@@ -70,15 +96,17 @@ fn correct(balance: &Balance, family: &Family) -> Factors {
 /// A wall is not, and nor is the only answer to an enemy, since no price makes up for that.
 fn is_much_missed(balance: &Balance, family: &Family) -> bool {
     balance.matchups.left_to(&balance.stage.arena, family.tower).is_empty()
-        && !balance.stage.is_mere_wall(family.tower)
+        && !balance.matchups.is_mere_wall(&balance.stage.arena, family.tower)
         && family.without.headroom < (1.0 - MOST_MISSED) * balance.best.headroom
 }
 
-/// What is missed most gets dearer and what is never bought cheaper, while the best play costs as much as it did.
+/// What is missed most gets dearer and what is never bought or taken cheaper, while the best play costs as much as it did.
 pub fn even_out(balance: &Balance) -> Factors {
     let factor = |family: &Family| {
         if is_much_missed(balance, family) {
             dearer(balance, family)
+        } else if balance.has(Fault::Unused(family.tower)) {
+            NEGLECTED
         } else if family.gold.overall < LEAST_GOLD {
             CHEAPER[0]
         } else {
@@ -86,7 +114,12 @@ pub fn even_out(balance: &Balance) -> Factors {
         }
     };
     let rise = 1.0 + balance.families.iter().map(|own| own.gold.overall * (factor(own).max(1.0) - 1.0)).sum::<f64>();
-    balance.families.iter().flat_map(|own| whole(balance, own, factor(own) / rise)).collect()
+    balance
+        .families
+        .iter()
+        .flat_map(|own| whole(balance, own, factor(own) / rise))
+        .chain(weak_branches(balance))
+        .collect()
 }
 
 fn dearer(balance: &Balance, family: &Family) -> f64 {
@@ -107,7 +140,7 @@ fn outliers(balance: &Balance, family: TowerKind, are_too_cheap: bool) -> Factor
     for kind in towers {
         let factor = |base: TowerKind| factors.iter().find(|own| own.0 == base).map_or(1.0, |own| own.1);
         let bases: f64 = arena.lineage(kind).skip(1).map(|base| arena[base].cost.coins() * factor(base)).sum();
-        let stops = balance.matchups.value(|own| own == kind) * arena.price_with_bases(kind).coins();
+        let stops = balance.matchups.value_of(kind) * arena.price_with_bases(kind).coins();
         let fair = stops / usual + WORTH_OF_EARNINGS * arena[kind].earns.coins() * arena.wave_count() as f64;
         let cost = arena[kind].cost.coins();
         let error = if are_too_cheap { fair / (bases + cost) } else { (bases + cost) / fair };

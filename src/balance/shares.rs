@@ -1,11 +1,11 @@
-//! Where the gold of the best play goes, and where its damage comes from.
+//! Where the gold of a play goes, and where its damage comes from.
 
 use std::collections::BTreeMap;
 
 use crate::expert::{BestPlay, Watch, toughened};
-use crate::model::{Action, Layout};
-use crate::player::{Builder, Halt, Run, Stage};
-use crate::sim::{Command, Dealer, Point, Replay, TowerKind, World};
+use crate::model::Action;
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage};
+use crate::sim::{Arena, Command, Dealer, Deed, Point, Replay, TowerKind, World};
 
 /// One family's part of a whole, from 0 to 1.
 #[derive(Clone, Debug)]
@@ -14,13 +14,42 @@ pub struct Shares {
     pub by_wave: Vec<f64>,
 }
 
-type ByFamily = BTreeMap<TowerKind, f64>;
+/// Gold or damage. Lists of these are summed in an order that no row of the table bears on.
+struct Amount {
+    wave: usize,
+    tower: TowerKind,
+    size: f64,
+}
+
+/// What a play buys, against the toughest waves that it clears.
+pub struct Spending(Vec<Amount>);
+
+impl Spending {
+    pub fn of(stage: &Stage, play: &BestPlay, watch: Watch) -> Result<Self, Halt> {
+        Ok(Self::from_deeds(&stage.arena, &deeds_of(stage, play, watch)?))
+    }
+
+    fn from_deeds(arena: &Arena, deeds: &[Deed]) -> Self {
+        let purchases = deeds.iter().filter_map(|deed| match deed.command {
+            Command::Tower(Action::Build | Action::Upgrade, tower) if deed.wave < arena.wave_count() => {
+                Some(Amount { wave: deed.wave, tower: tower.kind, size: arena[tower.kind].cost.coins() })
+            }
+            _ => None,
+        });
+        Self(purchases.collect())
+    }
+
+    /// Of this tower, and all that it leads to.
+    pub fn share_of(&self, arena: &Arena, tower: TowerKind) -> f64 {
+        share_of(arena, tower, &self.0, |_| true)
+    }
+}
 
 /// The best play, against the toughest waves that it clears.
 pub struct Account {
-    /// By wave: all the gold spent so far, and the HP that towers took off that wave.
-    gold: Vec<ByFamily>,
-    damage: Vec<ByFamily>,
+    pub spending: Spending,
+    /// The HP that towers took off each wave.
+    damage: Vec<Amount>,
     /// The site whose towers dealt most, and its share.
     pub busiest_site: Option<(Point, f64)>,
 }
@@ -28,54 +57,53 @@ pub struct Account {
 impl Account {
     pub fn of(stage: &Stage, best: &BestPlay, watch: Watch) -> Result<Self, Halt> {
         let (arena, script) = (&stage.arena, toughened(&stage.script(), best.multiplier_shown()));
-        let player = Builder::fixed(stage, &Layout { builds: best.builds.clone(), ..Layout::default() });
-        let deeds = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), watch.cancel)?.deeds;
-        let [mut gold, mut damage] = [(); 2].map(|()| vec![ByFamily::new(); arena.wave_count()]);
-        for deed in &deeds {
-            if let Command::Tower(Action::Build | Action::Upgrade, tower) = deed.command {
-                for so_far in gold.iter_mut().skip(deed.wave) {
-                    *so_far.entry(arena.family_of(tower.kind)).or_default() += arena[tower.kind].cost.coins();
-                }
-            }
-        }
-
-        let (start, mut by_site) = (World::new(arena, player.dice), BTreeMap::new());
+        let deeds = deeds_of(stage, best, watch)?;
+        let spending = Spending::from_deeds(arena, &deeds);
+        let start = World::new(arena, PLAYTEST_DICE);
         let replay = Replay::record(arena.clone(), script, start, deeds, None, || watch.check().is_err());
+
+        let (mut damage, mut by_site) = (Vec::new(), BTreeMap::new());
         for (wave, record) in replay.ok_or(Halt::Cancelled)?.waves {
             let mut dealers = Vec::from_iter(record.damage);
-            dealers.sort_by_key(|(_, (tower, _))| (tower.kind, tower.at.x, tower.at.y));
+            dealers.sort_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b));
             for (dealer, (tower, hp)) in dealers {
-                let barracks =
-                    || arena.buyable().find(|&own| arena[own].troop.is_some_and(|own| arena[own].weapon == tower.kind));
                 let owner = if let Dealer::Site(at) = dealer {
                     *by_site.entry((at.x, at.y)).or_insert(0.0) += hp;
                     Some(tower.kind)
                 } else {
-                    barracks()
+                    arena
+                        .buyable()
+                        .find(|&kind| arena[kind].troop.is_some_and(|troop| arena[troop].weapon == tower.kind))
                 };
-                if let Some(kind) = owner {
-                    *damage[wave].entry(arena.family_of(kind)).or_default() += hp;
-                }
+                damage.extend(owner.map(|tower| Amount { wave, tower, size: hp }));
             }
         }
         let all: f64 = by_site.values().sum();
         let busiest = by_site.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(Self { gold, damage, busiest_site: busiest.map(|((x, y), hp)| (Point { x, y }, share(hp, all))) })
+        Ok(Self { spending, damage, busiest_site: busiest.map(|((x, y), hp)| (Point { x, y }, share(hp, all))) })
     }
 
-    /// Of the gold, and of the damage.
-    pub fn shares(&self, family: TowerKind) -> [Shares; 2] {
-        let over = |waves: &[ByFamily]| {
-            share(
-                waves.iter().filter_map(|wave| wave.get(&family)).sum(),
-                waves.iter().flat_map(ByFamily::values).sum(),
-            )
+    /// Of all the gold spent by each wave, and of the damage in each.
+    pub fn shares(&self, arena: &Arena, family: TowerKind) -> [Shares; 2] {
+        let shares = |amounts: &[Amount], counts_in: fn(&Amount, usize) -> bool| Shares {
+            overall: share_of(arena, family, amounts, |_| true),
+            by_wave: Vec::from_iter(
+                (0..arena.wave_count()).map(|wave| share_of(arena, family, amounts, |amount| counts_in(amount, wave))),
+            ),
         };
-        [(&self.gold, self.gold.len() - 1), (&self.damage, 0)].map(|(waves, first)| Shares {
-            overall: over(&waves[first..]),
-            by_wave: waves.chunks(1).map(over).collect(),
-        })
+        [shares(&self.spending.0, |gold, wave| gold.wave <= wave), shares(&self.damage, |hp, wave| hp.wave == wave)]
     }
+}
+
+fn deeds_of(stage: &Stage, play: &BestPlay, watch: Watch) -> Result<Vec<Deed>, Halt> {
+    let (player, script) = (Builder::fixed(stage, &play.layout), toughened(&stage.script(), play.multiplier_shown()));
+    Ok(Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut (), watch.cancel)?.deeds)
+}
+
+fn share_of(arena: &Arena, tower: TowerKind, amounts: &[Amount], counts: impl Fn(&Amount) -> bool) -> f64 {
+    let counted = || amounts.iter().filter(|amount| counts(amount));
+    let part = counted().filter(|amount| arena.lineage(amount.tower).any(|base| base == tower));
+    share(part.map(|amount| amount.size).sum(), counted().map(|amount| amount.size).sum())
 }
 
 fn share(part: f64, whole: f64) -> f64 {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::outputs::{Force, Outputs};
 use super::progress::with_bar;
 use super::{Verdict, output};
-use crate::balance::{Balance, Fault, Matchups, Suggestion};
+use crate::balance::{Balance, Branch, Fault, Matchups, Suggestion};
 use crate::sim::TowerKind;
 use crate::workflow::{Failure, Opened};
 
@@ -68,8 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         output::print(&format!("{all}\n"))?;
     } else {
         let parts = checks.iter().map(|own| level_text(own)).chain(suggestion.iter().map(suggestion_text));
-        let caveat = checks.iter().map(|own| own.caveat() + "\n").max_by_key(String::len);
-        output::print(&Vec::from_iter(parts.chain(caveat)).join("\n"))?;
+        output::print(&Vec::from_iter(parts.chain([format!("{}\n", Balance::CAVEAT)])).join("\n"))?;
     }
     if suggestion.is_some_and(|own| !own.changes.is_empty()) {
         output::message(format_args!(
@@ -97,6 +96,14 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
                 "damage_share_by_wave": family.damage.by_wave,
             })
         });
+        let branches = balance.branches.iter().map(|branch| {
+            json!({
+                "tower": arena[branch.tower].id,
+                "upgrades_from": arena[branch.base].id,
+                "gold_share": branch.gold,
+                "only": branch.only.headroom,
+            })
+        });
         let matchups = balance.matchups.rows().into_iter().map(|(tower, shares)| {
             let against = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string()).zip(shares);
             json!({"tower": arena[tower].id, "against": Value::from_iter(against)})
@@ -111,6 +118,8 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
                 Fault::Dominant(tower) => about("dominant", tower),
                 Fault::Useless(tower) => about("useless", tower),
                 Fault::Compulsory(tower) => about("compulsory", tower),
+                Fault::Unused(tower) => about("unused", tower),
+                Fault::WeakBranch(tower) => about("weak_branch", tower),
                 Fault::IdleGold(wave) => idle_gold = Some(wave + 1),
                 Fault::DecisiveSlot(at) => slot = Some(at),
             }
@@ -118,8 +127,13 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
         json!({
             "id": balance.stage.level.id,
             "headroom": balance.best.headroom,
-            "builds": balance.best.builds,
+            "builds": balance.best.layout.builds,
+            "calls": balance.best.layout.calls,
+            "orders": balance.best.layout.orders,
+            "lives_lost": balance.best.lives_lost,
+            "safest": balance.best.safest,
             "families": Value::from_iter(families),
+            "branches": Value::from_iter(branches),
             "findings": findings,
             "matchups": Value::from_iter(matchups),
             "gold_piles_up_from_wave": idle_gold,
@@ -129,7 +143,7 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
 }
 
 fn level_text(balance: &Balance) -> String {
-    let (arena, percent) = (&balance.stage.arena, |share: f64| format!("{:.0}%", 100.0 * share));
+    let arena = &balance.stage.arena;
     let mut families = vec![["Gold", "Damage", "Alone", "Without", "Family"].map(String::from).to_vec()];
     families.extend(balance.families.iter().map(|own| {
         let name = balance.name(own.tower).to_owned();
@@ -152,14 +166,31 @@ fn level_text(balance: &Balance) -> String {
     );
     let findings = String::from_iter(balance.findings.iter().map(|own| format!("- {}. {}\n", own.title, own.reason)));
     format!(
-        "{}: headroom {}\n{}\n{}\n\n{}\n{}\n",
+        "{}: headroom {}\n{}\n{}\n\n{}{}\n{}\n",
         balance.stage.level.id,
         balance.best,
         if findings.is_empty() { format!("{}\n", Balance::ALL_IS_WELL) } else { findings },
         output::table(families, 1),
+        branches_text(balance),
         Matchups::MEANING,
         output::table(matchups, 1),
     )
+}
+
+fn branches_text(balance: &Balance) -> String {
+    if balance.branches.is_empty() {
+        return String::new();
+    }
+    let mut rows = vec![["Gold", "Only it", "Upgrade"].map(String::from).to_vec()];
+    rows.extend(balance.branches.iter().map(|branch| {
+        let name = format!("{} to {}", balance.name(branch.base), balance.name(branch.tower));
+        vec![percent(branch.gold), branch.only.to_string(), name]
+    }));
+    format!("{}\n{}\n\n", Branch::MEANING, output::table(rows, 1))
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }
 
 fn suggestion_text(Suggestion { changes, levels }: &Suggestion) -> String {

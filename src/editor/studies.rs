@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::{Job, JobError, Lane, Reading, Workers};
 use crate::balance::{self, Balance, Depth, Suggestion};
-use crate::expert::{BestPlay, Effort, Watch, best_play};
+use crate::expert::{BestPlay, Effort, Offer, Watch, best_play};
 use crate::model::{LevelId, Player, Project};
 use crate::player::{Builder, Draw, Halt, Simulator, Stage, measure};
 use crate::search::Progress;
 
 pub struct Expert {
     pub best: BestPlay,
-    /// By wave: what its builds measure, in the level's metric.
+    /// By wave: what it measures on the waves as they stand, in the level's metric.
     pub values: Vec<f64>,
     /// Whether it is a balance check's, and not a first answer.
     pub is_thorough: bool,
@@ -20,7 +20,7 @@ pub struct Expert {
 
 impl Expert {
     fn new(stage: &Stage, best: BestPlay, is_thorough: bool, watch: Watch) -> Result<Self, Halt> {
-        let players = Builder::draw(stage, &Player::fixed(best.builds.clone()), Draw::Reported);
+        let players = Builder::draw(stage, &Player::Fixed(best.safest.clone()), Draw::Reported);
         let report = measure(stage, &Simulator, &players, &stage.lineups(), watch.cancel)?;
         Ok(Self { best, values: report.waves.iter().map(|wave| wave.measured).collect(), is_thorough })
     }
@@ -129,7 +129,8 @@ impl Studies {
             let (stage, known) = (reading.stage.clone(), self.check(reading).map(|own| own.best.clone()));
             let job = workers.spawn(Lane::Search, move |progress| {
                 let (watch, is_thorough) = (Watch::silent(&progress.abandoned), known.is_some());
-                let best = known.map_or_else(|| best_play(&stage, Effort::GLANCE, &[], watch), Ok)?;
+                let best =
+                    known.map_or_else(|| best_play(&Offer::of(&stage, watch)?, Effort::GLANCE, &[], watch), Ok)?;
                 Expert::new(&stage, best, is_thorough, watch)
             });
             self.glance = Some((Subject::of(reading), job));

@@ -66,8 +66,8 @@ impl Opponent {
         let expert = |multiplier: fn(&BestPlay) -> f64| {
             let best = &studies.expert(reading)?.best;
             Some(Proof {
-                caption: "The expert's builds".to_owned(),
-                builds: best.builds.clone(),
+                caption: "The expert's play".to_owned(),
+                layout: best.layout_at(multiplier(best)),
                 multiplier: multiplier(best),
                 wave: 0,
             })
@@ -124,7 +124,7 @@ impl Viewing {
 /// `choice.wave` must be one of the reading's, and `guest` is the [`Opponent::guest`] of the choice.
 pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress: &Progress) -> Result<Viewing, Halt> {
     let stage = &reading.stage;
-    let visitor = guest.as_ref().map(|own| Player::fixed(own.builds.clone()));
+    let visitor = guest.as_ref().map(|proof| Player::Fixed(proof.layout.clone()));
     let players = Builder::draw(stage, visitor.as_ref().unwrap_or(&stage.level.player), Draw::Reported);
     let index = match choice.opponent {
         Opponent::Ranked(standing) => reading.assessment.report.waves[choice.wave].witnesses[standing as usize],

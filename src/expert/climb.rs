@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 
 use rand::RngExt;
 
-use super::Effort;
-use super::proof::{LEAST_MULTIPLIER, in_hundredths, toughened};
+use super::effort::Effort;
+use super::plan::Plan;
+use super::toughness::{LEAST_MULTIPLIER, in_hundredths, toughened};
 use super::trial::{Course, Limit, Trial};
-use crate::player::{Halt, Step};
+use super::work::Work;
+use crate::player::Halt;
 use crate::seed::Rng;
 use crate::sim::Script;
 
-/// The work, as a trial counts it, above which a plan uses up more than one plan's share of the effort.
-const WORK_OF_A_PLAN: f64 = 9_000.0;
 /// A plan is improved against waves this much tougher than the toughest that it has cleared.
 const NEXT_RUNG: f64 = 1.01;
 /// What a plan clears is found to within this share. `proof` finds it exactly.
@@ -26,10 +26,10 @@ const LIVES_TO_A_SPARE: u64 = 10;
 #[derive(Clone)]
 pub struct Climber {
     /// The plan that cleared the toughest waves, and their multiplier.
-    pub best: Vec<Step>,
+    pub best: Plan,
     pub headroom: f64,
     /// The plan that lost the fewest lives to the waves as they stand, and those lives.
-    pub safest: Vec<Step>,
+    pub safest: Plan,
     pub lives_lost: u64,
     pub plans_tried: usize,
 }
@@ -39,12 +39,12 @@ struct Budget<'a> {
     course: &'a Course<'a>,
     all: f64,
     spent: f64,
-    work: usize,
+    work: Work,
 }
 
 impl Budget<'_> {
     fn charge_for_a_plan(&mut self) {
-        let charge = (std::mem::take(&mut self.work) as f64 / WORK_OF_A_PLAN).max(1.0);
+        let charge = std::mem::take(&mut self.work).effort_of_a_plan().0;
         (self.course.watch.spent)(Effort(charge.min(self.all - self.spent).max(0.0)));
         self.spent += charge;
     }
@@ -56,21 +56,21 @@ impl Budget<'_> {
 
 /// A plan with its trial on the waves that it is being improved against.
 struct Foothold {
-    plan: Vec<Step>,
+    plan: Plan,
     script: Script,
     trial: Trial,
 }
 
 impl Foothold {
-    fn new(course: &Course, plan: Vec<Step>, multiplier: f64, work: &mut usize) -> Result<Self, Halt> {
+    fn new(course: &Course, plan: Plan, multiplier: f64, work: &mut Work) -> Result<Self, Halt> {
         let script = toughened(&course.script, multiplier);
         Ok(Self { trial: course.play_out(&plan, &script, work)?, plan, script })
     }
 
     /// A changed plan, if it does about as well or loses fewer than `lives`.
-    fn neighbour(&self, budget: &mut Budget, lives: u64, rng: &mut Rng) -> Result<Option<(Vec<Step>, Trial)>, Halt> {
+    fn neighbour(&self, budget: &mut Budget, lives: u64, rng: &mut Rng) -> Result<Option<(Plan, Trial)>, Halt> {
         let plan = budget.course.variation.change(&self.plan, self.trial.steps_taken, rng);
-        let common = plan.iter().zip(&self.plan).take_while(|(new, old)| new == old).count();
+        let common = plan.common_with(&self.plan);
         let lenience = LENIENCE * (1.0 - budget.share_spent()) * -libm::log(1.0 - rng.random::<f64>());
         let limit = Limit { loss: self.trial.loss * (1.0 + lenience), lives };
         let trial = budget.course.play(&plan, &self.script, Some((&self.trial, common)), limit, &mut budget.work)?;
@@ -80,18 +80,19 @@ impl Foothold {
 }
 
 impl Climber {
-    pub fn new(course: &Course, plan: Vec<Step>) -> Result<Self, Halt> {
-        let lives_lost = course.play_out(&plan, &course.script, &mut 0)?.lives_lost;
+    pub fn new(course: &Course, plan: Plan) -> Result<Self, Halt> {
+        let work = &mut Work::default();
+        let lives_lost = course.play_out(&plan, &course.script, work)?.lives_lost;
         let cleared = if lives_lost < course.lives() { 1.0 } else { 0.0 };
-        let headroom = toughest_cleared(course, &plan, cleared, 1.0, &mut 0)?;
+        let headroom = toughest_cleared(course, &plan, cleared, 1.0, work)?;
         Ok(Self { best: plan.clone(), headroom, safest: plan, lives_lost, plans_tried: 1 })
     }
 
     /// The better first: by headroom, among those that lose about as few lives as any does.
     pub fn rank(climbers: &mut [Self]) {
-        let least = climbers.iter().map(|own| own.lives_lost).min().unwrap_or_default();
-        let is_wasteful = |own: &Self| own.lives_lost > least + SPARE_LIVES.max(least / LIVES_TO_A_SPARE);
-        let some_clear = climbers.iter().any(|own| own.headroom >= 1.0 && !is_wasteful(own));
+        let least = climbers.iter().map(|climber| climber.lives_lost).min().unwrap_or_default();
+        let is_wasteful = |climber: &Self| climber.lives_lost > least + SPARE_LIVES.max(least / LIVES_TO_A_SPARE);
+        let some_clear = climbers.iter().any(|climber| climber.headroom >= 1.0 && !is_wasteful(climber));
         climbers.sort_by(|a, b| {
             let waste = if some_clear { is_wasteful(a).cmp(&is_wasteful(b)) } else { Ordering::Equal };
             waste.then(b.headroom.total_cmp(&a.headroom)).then(a.lives_lost.cmp(&b.lives_lost))
@@ -100,8 +101,8 @@ impl Climber {
 
     /// Up to the share `steadying` of the effort goes on losing fewer lives.
     pub fn climb(&mut self, course: &Course, effort: Effort, steadying: f64, rng: &mut Rng) -> Result<(), Halt> {
-        let mut budget = Budget { course, all: effort.0, spent: 0.0, work: 0 };
-        if course.variation.has_choices() {
+        let mut budget = Budget { course, all: effort.0, spent: 0.0, work: Work::default() };
+        if effort.0 > 0.0 && course.variation.has_choices() {
             self.steady(&mut budget, steadying, rng)?;
             if steadying < 1.0 {
                 self.toughen(&mut budget, rng)?;
@@ -164,10 +165,10 @@ impl Climber {
 /// Goes up from a multiplier that the plan has `cleared`, first by this share, and then narrows the gap by halves.
 fn toughest_cleared(
     course: &Course,
-    plan: &[Step],
+    plan: &Plan,
     mut cleared: f64,
     mut stride: f64,
-    work: &mut usize,
+    work: &mut Work,
 ) -> Result<f64, Halt> {
     let mut failed = if cleared == 0.0 { 1.0 } else { f64::INFINITY };
     loop {

@@ -1,94 +1,198 @@
-//! Turns a plan into the builds of a fixed player, and finds the toughest waves that those builds really clear.
+//! Turns a plan into the layout of a fixed player, and finds the toughest waves that this really clears.
 
 use std::sync::Arc;
 
-use super::{BestPlay, Watch};
-use crate::model::{Action, Build, Player, limits};
-use crate::player::{Builder, Draw, Halt, PLAYTEST_DICE, Run, Stage, Step, layout_of};
-use crate::sim::{Schedule, Script};
+use super::effort::Watch;
+use super::plan::{Plan, SKILL};
+use super::starts::skilled_players;
+use super::toughness::{LEAST_MULTIPLIER, highest_multiplier, in_hundredths, toughened};
+use crate::model::{Action, Build, Layout, Player};
+use crate::player::{Builder, Draw, Halt, PLAYTEST_DICE, Run, Stage, layout_of};
+use crate::sim::{Script, Stop, Ticks};
 
-pub const LEAST_MULTIPLIER: f64 = 0.01;
 /// A tougher wave is now and then the easier one, so multipliers are tried from this far above the plan's own.
 const LOOKS_ABOVE: f64 = 1.06;
 /// They go down in steps of this share, and in longer ones once this many have failed.
 const FINEST_STEP: f64 = 0.004;
 const FAILURES_TO_A_STRIDE: usize = 20;
 
-pub fn in_hundredths(multiplier: f64) -> f64 {
-    (multiplier * 100.0).round() / 100.0
+#[derive(Clone, Debug, PartialEq)]
+pub struct BestPlay {
+    /// The highest multiplier on every wave's HP scale at which a fixed player with `layout` clears the level, in
+    /// hundredths. 0 if there is none.
+    pub headroom: f64,
+    /// The HP scale can go no higher, so the true headroom may be more.
+    pub is_at_the_limit: bool,
+    /// Its orders are those that were given at the headroom.
+    pub layout: Layout,
+    /// How it plays the waves as they stand, and what it loses to them.
+    pub safest: Layout,
+    pub lives_lost: f64,
+    pub plan: Plan,
+    pub plans_tried: usize,
 }
 
-/// With every wave's HP scale multiplied.
-pub fn toughened(script: &Script, multiplier: f64) -> Script {
-    Script(
-        script.0.iter().map(|wave| Arc::new(Schedule::clone(wave).with_hp_scale(wave.hp_scale * multiplier))).collect(),
-    )
-}
-
-/// The most that leaves every wave's HP scale within its bounds.
-pub fn highest_multiplier(script: &Script) -> f64 {
-    let highest_scale = script.0.iter().map(|wave| wave.hp_scale).fold(1.0, f64::max);
-    (limits::HP_SCALE / highest_scale * 100.0 - 1e-6).floor().max(100.0) / 100.0
-}
-
-/// By a fixed player with these builds, as a measurement of it would give them: a mean, where there is chance.
-pub fn lives_lost(stage: &Stage, builds: &[Build], script: &Script, watch: Watch) -> Result<f64, Halt> {
-    let players = Builder::draw(stage, &Player::fixed(builds.to_vec()), Draw::Reported);
-    let lost = players.iter().map(|player| {
-        let run = Run::new(stage, player.dice).finish(stage, player, script, &mut (), watch.cancel)?;
-        Ok(run.world.lives_lost() as f64)
-    });
-    Ok(lost.sum::<Result<f64, Halt>>()? / players.len() as f64)
-}
-
-/// What the plan buys, and when, against waves so much tougher.
-pub fn builds_of(stage: &Stage, plan: &[Step], multiplier: f64, watch: Watch) -> Result<Vec<Build>, Halt> {
-    let (player, script) = (Builder::planned(plan.to_vec()), toughened(&stage.script(), multiplier));
-    let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut (), watch.cancel)?;
-    let mut builds = layout_of(stage, &run.deeds).builds;
-    builds.retain(|build| build.wave as usize <= stage.level.waves.len());
-    Ok(builds)
-}
-
-/// `cleared` is the multiplier that the search saw the plan clear.
-pub fn of(stage: &Stage, plan: &[Step], cleared: f64, watch: Watch) -> Result<BestPlay, Halt> {
-    let script = stage.script();
-    let (builds, highest) =
-        (builds_of(stage, plan, if cleared > 0.0 { cleared } else { 1.0 }, watch)?, highest_multiplier(&script));
-    let clears = |builds: &[Build], multiplier| {
-        Ok::<_, Halt>(lives_lost(stage, builds, &toughened(&script, multiplier), watch)? < stage.level.lives.into())
-    };
-    let mut headroom = in_hundredths(cleared * LOOKS_ABOVE).min(highest);
-    for failures in 0.. {
-        if headroom <= 0.0 || clears(&builds, headroom)? {
-            break;
-        }
-        let step = headroom * FINEST_STEP * (1 + failures / FAILURES_TO_A_STRIDE).pow(2) as f64;
-        let next = in_hundredths(headroom - step.max(LEAST_MULTIPLIER)).max(0.0);
-        headroom = if headroom > cleared { next.max(cleared) } else { next };
+impl BestPlay {
+    /// The one to watch it at: its headroom, if it has any.
+    pub fn multiplier_shown(&self) -> f64 {
+        if self.headroom > 0.0 { self.headroom } else { 1.0 }
     }
 
-    let mut best = (lives_lost(stage, &builds, &script, watch)?, builds);
-    if best.0 > 0.0 && headroom > 1.0 {
-        let quick = builds_of(stage, plan, 1.0, watch)?;
-        let mut sooner = Vec::from([true, false].map(|moves_sales| brought_forward(&best.1, &quick, moves_sales)));
-        sooner.dedup();
-        for builds in sooner {
-            let lost = lives_lost(stage, &builds, &script, watch)?;
-            if lost < best.0 && clears(&builds, headroom)? {
-                best = (lost, builds);
+    /// How it plays waves that are so much tougher.
+    pub fn layout_at(&self, multiplier: f64) -> Layout {
+        if multiplier == 1.0 {
+            self.safest.clone()
+        } else if multiplier == self.headroom || self.layout.orders.is_empty() {
+            self.layout.clone()
+        } else {
+            self.layout.borrowing_orders(SKILL)
+        }
+    }
+}
+
+/// Its headroom.
+impl std::fmt::Display for BestPlay {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}×{:.2}", if self.is_at_the_limit { "≥ " } else { "" }, self.headroom)
+    }
+}
+
+/// By a fixed player with this layout, as a measurement of it would give them: a mean, where there is chance.
+pub fn lives_lost(stage: &Stage, layout: &Layout, script: &Script, watch: Watch) -> Result<f64, Halt> {
+    lives_lost_up_to(f64::INFINITY, stage, layout, script, watch)
+}
+
+/// It stops as soon as the mean is bound to reach `most`.
+fn lives_lost_up_to(most: f64, stage: &Stage, layout: &Layout, script: &Script, watch: Watch) -> Result<f64, Halt> {
+    let players = Builder::draw(stage, &Player::Fixed(layout.clone()), Draw::Reported);
+    let (plays, mut lost) = (players.len() as f64, 0);
+    for player in &players {
+        let mut run = Run::new(stage, player.dice);
+        while run.step(stage, player, script, Ticks::NEVER, &mut ()) != Stop::Over {
+            watch.check()?;
+            if (lost + run.world.lives_lost()) as f64 >= most * plays {
+                return Ok(most);
             }
         }
+        lost += run.world.lives_lost();
     }
-    let (lives_lost, builds) = best;
-    Ok(BestPlay {
-        headroom,
-        is_at_the_limit: headroom >= highest,
-        lives_lost,
-        builds,
-        plan: plan.to_vec(),
-        plans_tried: 0,
-    })
+    Ok(lost as f64 / plays)
+}
+
+/// Plays layouts through one level.
+pub struct Prover<'a> {
+    stage: &'a Arc<Stage>,
+    /// The waves as they stand.
+    script: Script,
+    watch: Watch<'a>,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(stage: &'a Arc<Stage>, watch: Watch<'a>) -> Self {
+        Self { stage, script: stage.script(), watch }
+    }
+
+    /// `cleared` is the multiplier that the search saw the plan clear.
+    pub fn prove(&self, plan: &Plan, cleared: f64) -> Result<BestPlay, Halt> {
+        let layout = self.layout_of(plan, if cleared > 0.0 { cleared } else { 1.0 })?;
+        let (headroom, clearing) = self.toughest_cleared(&layout, cleared)?;
+        let mut best = BestPlay {
+            headroom,
+            is_at_the_limit: headroom >= highest_multiplier(&self.script),
+            layout: clearing,
+            lives_lost: lives_lost(self.stage, &layout, &self.script, self.watch)?,
+            safest: layout.clone(),
+            plan: plan.clone(),
+            plans_tried: 0,
+        };
+        if best.lives_lost > 0.0 && headroom > 1.0 {
+            let quick = self.layout_of(plan, 1.0)?.builds;
+            let mut sooner = Vec::from([true, false].map(|sales| brought_forward(&layout.builds, &quick, sales)));
+            sooner.dedup();
+            for builds in sooner {
+                let layout = Layout { builds, ..layout.clone() };
+                if self.take_if_safer(&mut best, layout.clone())?
+                    && let Some(clearing) = self.clearing(&layout, headroom)?
+                {
+                    best.layout = clearing;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Has it play the waves as they stand by the `safest` plan, or as a skilled player does, if that costs fewer lives.
+    pub fn make_safe(&self, best: &mut BestPlay, safest: &Plan) -> Result<(), Halt> {
+        if best.lives_lost > 0.0 {
+            self.take_if_safer(best, self.layout_of(safest, 1.0)?)?;
+        }
+        if best.lives_lost > 0.0 {
+            for player in skilled_players(self.stage, 0) {
+                self.take_if_safer(best, self.deeds_of(&player, 1.0)?)?;
+            }
+        }
+        if best.headroom < 1.0
+            && let Some(clearing) = self.clearing(&best.safest, 1.0)?
+        {
+            (best.headroom, best.layout) = (1.0, clearing);
+            best.is_at_the_limit = highest_multiplier(&self.script) <= 1.0;
+        }
+        Ok(())
+    }
+
+    fn take_if_safer(&self, best: &mut BestPlay, layout: Layout) -> Result<bool, Halt> {
+        let lost = lives_lost_up_to(best.lives_lost, self.stage, &layout, &self.script, self.watch)?;
+        let is_safer = lost < best.lives_lost;
+        if is_safer {
+            (best.safest, best.lives_lost) = (layout, lost);
+        }
+        Ok(is_safer)
+    }
+
+    /// The multiplier, and the layout with the orders that clear it.
+    fn toughest_cleared(&self, layout: &Layout, cleared: f64) -> Result<(f64, Layout), Halt> {
+        let mut headroom = in_hundredths(cleared * LOOKS_ABOVE).min(highest_multiplier(&self.script));
+        let mut failures = 0;
+        while headroom > 0.0 {
+            if let Some(clearing) = self.clearing(layout, headroom)? {
+                return Ok((headroom, clearing));
+            }
+            let step = headroom * FINEST_STEP * (1 + failures / FAILURES_TO_A_STRIDE).pow(2) as f64;
+            let next = in_hundredths(headroom - step.max(LEAST_MULTIPLIER));
+            headroom = if headroom > cleared { next.max(cleared) } else { next };
+            failures += 1;
+        }
+        Ok((0.0, self.with_orders_given(layout, 1.0)?))
+    }
+
+    /// The layout with the orders that it gives against waves so much tougher, if it then keeps a life.
+    fn clearing(&self, layout: &Layout, multiplier: f64) -> Result<Option<Layout>, Halt> {
+        let (layout, lives) = (self.with_orders_given(layout, multiplier)?, self.stage.level.lives.into());
+        let lost = lives_lost_up_to(lives, self.stage, &layout, &toughened(&self.script, multiplier), self.watch)?;
+        Ok((lost < lives).then_some(layout))
+    }
+
+    fn with_orders_given(&self, layout: &Layout, multiplier: f64) -> Result<Layout, Halt> {
+        if layout.borrowed_orders.is_none() {
+            return Ok(layout.clone());
+        }
+        let orders = self.deeds_of(&Builder::fixed(self.stage, layout), multiplier)?.orders;
+        Ok(Layout { orders, borrowed_orders: None, ..layout.clone() })
+    }
+
+    /// What the plan buys and calls, and when, against waves so much tougher. Its orders are borrowed.
+    fn layout_of(&self, plan: &Plan, multiplier: f64) -> Result<Layout, Halt> {
+        let layout = self.deeds_of(&plan.player(self.stage), multiplier)?;
+        Ok(if self.stage.level.has_orders() { layout.borrowing_orders(SKILL) } else { layout })
+    }
+
+    fn deeds_of(&self, player: &Builder, multiplier: f64) -> Result<Layout, Halt> {
+        let (stage, script) = (self.stage, toughened(&self.script, multiplier));
+        let run = Run::new(stage, PLAYTEST_DICE).finish(stage, player, &script, &mut (), self.watch.cancel)?;
+        let mut layout = layout_of(stage, &run.deeds);
+        layout.builds.retain(|build| build.wave as usize <= stage.level.waves.len());
+        Ok(layout)
+    }
 }
 
 /// Tough waves pay `slow`ly, and the waves as they stand `quick`ly. A fixed player waits for the gold anyway, so it can

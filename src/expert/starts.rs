@@ -5,68 +5,105 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::climb::Climber;
-use super::proof::toughened;
+use super::plan::Plan;
+use super::toughness::toughened;
 use super::trial::Course;
-use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Step, Taste};
+use crate::model::Call;
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Taste};
 use crate::seed::{self, Purpose};
 use crate::sim::{Placed, TowerKind};
 
 const SKILLED_PLAYERS: [Taste; 2] = [Taste::Value, Taste::Upgrades];
 /// They play twice more, against waves this much tougher than the best plan so far has cleared.
 const CHALLENGES: [f64; 2] = [1.0, 1.15];
-/// In a large table, only this many towers get a plan of their own.
+/// In a large table, only this many towers get a plan of their own, the cheapest first.
 const MOST_ONE_TOWER_PLANS: usize = 24;
 
-pub fn climbers(course: &Course, stage: &Arc<Stage>, hints: &[&[Step]]) -> Result<Vec<Climber>, Halt> {
-    let arena = &stage.arena;
+/// Each round has other players.
+pub fn skilled_players(stage: &Arc<Stage>, round: usize) -> Vec<Builder> {
+    let players = SKILLED_PLAYERS.into_iter().zip(0..).map(|(taste, index)| {
+        Builder::skilled(stage.clone(), taste, seed::derive(0, Purpose::Specialist, &[round as u64, index]))
+    });
+    players.collect()
+}
+
+pub fn climbers(course: &Course, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
+    let stage = course.stage;
     let played = |player: &Builder, multiplier: f64| {
         let script = toughened(&course.script, multiplier);
         let run = Run::new(stage, PLAYTEST_DICE).finish(stage, player, &script, &mut (), course.watch.cancel)?;
-        Ok::<_, Halt>(Step::from_deeds(&run.deeds))
+        Ok::<_, Halt>(Plan::from_deeds(stage, &run.deeds))
     };
     let skilled = |round: usize, multiplier: f64| {
-        let players = SKILLED_PLAYERS.into_par_iter().enumerate().map(|(index, taste)| {
-            Builder::skilled(stage.clone(), taste, seed::derive(0, Purpose::Specialist, &[round as u64, index as u64]))
+        let climbers = skilled_players(stage, round).into_par_iter().map(|player| {
+            let mut plan = played(&player, multiplier)?;
+            // Borrowed orders find the same rally points, and new ones as the plan changes.
+            plan.steps.retain(|step| step.rally.is_none());
+            Climber::new(course, plan)
         });
-        players.map(|player| Climber::new(course, played(&player, multiplier)?)).collect::<Result<Vec<_>, Halt>>()
+        climbers.collect::<Result<Vec<_>, Halt>>()
     };
 
     let layouts = stage.level.player.layouts().iter().map(|layout| played(&Builder::fixed(stage, layout), 1.0));
-    let known = hints.iter().map(|hint| Ok(hint.to_vec())).chain(layouts).collect::<Result<Vec<_>, Halt>>()?;
-    let mut plans = Vec::from_iter(known.into_iter().flat_map(|plan| within_the_offer(course, plan)));
-    let guns = arena.buyable().filter(|&kind| arena[kind].fires() || arena[kind].troop.is_some());
-    plans.extend(guns.take(MOST_ONE_TOWER_PLANS).map(|kind| one_tower(course, kind)).filter(|plan| !plan.is_empty()));
+    let known = hints.iter().map(|&hint| Ok(hint.clone())).chain(layouts).collect::<Result<Vec<_>, Halt>>()?;
+    let mut plans = Vec::from_iter(known.iter().flat_map(|plan| with_stand_ins(course, plan)));
+    let alone = cheapest(course, |_| true).into_iter().map(|kind| one_tower(course, kind));
+    plans.extend(alone.filter(|plan| !plan.steps.is_empty()));
 
     let climbers = plans.into_par_iter().map(|plan| Climber::new(course, plan));
     let mut climbers = climbers.collect::<Result<Vec<_>, _>>()?;
     climbers.extend(skilled(0, 1.0)?);
     for (round, challenge) in CHALLENGES.into_iter().enumerate() {
-        let cleared = climbers.iter().map(|own| own.headroom).fold(0.0, f64::max);
+        let cleared = climbers.iter().map(|climber| climber.headroom).fold(0.0, f64::max);
         if cleared > 0.0 && cleared < course.highest {
             climbers.extend(skilled(round + 1, (cleared * challenge).min(course.highest))?);
+        }
+    }
+    if stage.arena.terms.early_bonus.is_some() {
+        Climber::rank(&mut climbers);
+        let leader = climbers[0].best.clone();
+        for calls in [Vec::new(), every_call(stage)].into_iter().filter(|calls| *calls != leader.calls) {
+            climbers.push(Climber::new(course, Plan { calls, ..leader.clone() })?);
         }
     }
     Ok(climbers)
 }
 
-/// The plan without what the stage lacks, and with each tower on offer in the place of those that are not.
-fn within_the_offer(course: &Course, mut plan: Vec<Step>) -> Vec<Vec<Step>> {
-    let (stage, arena) = (course.stage, &course.stage.arena);
-    plan.retain(|step| stage.level.map.is_open() || stage.is_site(step.tower.at));
-    let is_lacking = |tower: Placed| arena.lineage(tower.kind).any(|kind| !arena[kind].is_in_pool);
-    let stand_ins = arena.buyable().filter(|&kind| arena.upgrades_of(kind).next().is_none());
-    let stand_ins = stand_ins.filter(|_| plan.iter().any(|step| is_lacking(step.tower))).take(MOST_ONE_TOWER_PLANS);
-    let mut plans = Vec::from_iter(stand_ins.map(|kind| {
-        let mut plan = plan.clone();
-        course.variation.retype(&mut plan, kind, is_lacking);
-        plan
-    }));
-    plan.retain(|step| !is_lacking(step.tower));
-    plans.push(plan);
-    plans
+/// The plan without the towers and sites that the offer lacks.
+pub fn on_offer(course: &Course, plan: &Plan) -> Plan {
+    let is_site = |at| course.stage.level.map.is_open() || course.stage.is_site(at);
+    let steps = plan.steps.iter().filter(|step| course.offer.has(step.tower.kind) && is_site(step.tower.at));
+    Plan { steps: steps.copied().collect(), calls: plan.calls.clone() }
 }
 
-fn one_tower(course: &Course, kind: TowerKind) -> Vec<Step> {
+/// The plan with each tower on offer in the place of those that are not, and with none there.
+fn with_stand_ins(course: &Course, plan: &Plan) -> Vec<Plan> {
+    let offer = course.offer;
+    let is_lacking = |tower: Placed| !offer.has(tower.kind);
+    let lacks_any = plan.steps.iter().any(|step| is_lacking(step.tower));
+    let stand_ins = cheapest(course, |kind| lacks_any && offer.upgrades_of(kind).next().is_none());
+    let retyped = stand_ins.into_iter().map(|kind| {
+        let mut plan = plan.clone();
+        course.variation.retype(&mut plan.steps, kind, is_lacking);
+        on_offer(course, &plan)
+    });
+    retyped.chain([on_offer(course, plan)]).collect()
+}
+
+fn cheapest(course: &Course, is_wanted: impl Fn(TowerKind) -> bool) -> Vec<TowerKind> {
+    let mut towers = Vec::from_iter(course.offer.towers.iter().copied().filter(|&kind| is_wanted(kind)));
+    towers.sort_by_key(|&kind| course.stage.arena.price_with_bases(kind));
+    towers.truncate(MOST_ONE_TOWER_PLANS);
+    towers
+}
+
+fn one_tower(course: &Course, kind: TowerKind) -> Plan {
     let sites = course.variation.sites_for(kind).iter().take(course.stage.level.tower_limit());
-    sites.map(|&at| Placed { kind, at }.into()).collect()
+    Plan { steps: sites.map(|&at| Placed { kind, at }.into()).collect(), calls: Vec::new() }
+}
+
+/// Each wave as soon as it can be called.
+fn every_call(stage: &Stage) -> Vec<Call> {
+    let delays = stage.arena.terms.delays.iter().zip(1..).skip(1);
+    delays.map(|(delay, wave)| Call { wave, early: delay.short_seconds() }).filter(|call| call.early > 0.0).collect()
 }

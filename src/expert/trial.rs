@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Watch;
-use super::proof::{highest_multiplier, toughened};
+use super::effort::Watch;
+use super::offer::Offer;
+use super::plan::{Common, Plan};
+use super::toughness::{highest_multiplier, toughened};
 use super::variation::Variation;
-use crate::player::{Builder, Halt, Losses, PLAYTEST_DICE, Run, Stage, Step};
-use crate::sim::{Script, Stop, Ticks};
-
-/// A wave takes about as long to fight as its enemies times the towers plus this many, and a swarm this much longer.
-const WORK_OF_AN_ENEMY: usize = 6;
-const WORK_OF_A_SWARM: usize = 12;
+use super::work::Work;
+use crate::player::{Halt, Losses, PLAYTEST_DICE, Run, Stage};
+use crate::sim::{Event, Observer, Script, Stop, Ticks};
 
 /// All that the climbers of one search share.
 pub struct Course<'a> {
-    pub stage: &'a Stage,
+    pub offer: &'a Offer,
+    /// One of the offer's.
+    pub stage: &'a Arc<Stage>,
     /// The waves as they stand.
     pub script: Script,
     pub highest: f64,
@@ -53,57 +54,66 @@ impl Limit {
     }
 }
 
+/// Counts the events of a play beside its losses.
+struct Meter<'a> {
+    losses: Losses<'a>,
+    events: usize,
+}
+
+impl Observer for Meter<'_> {
+    #[inline]
+    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        self.events += 1;
+        self.losses.see(now, event);
+    }
+}
+
 impl<'a> Course<'a> {
-    pub fn new(stage: &'a Stage, watch: Watch<'a>) -> Self {
+    pub fn new(offer: &'a Offer, stage: &'a Arc<Stage>, watch: Watch<'a>) -> Self {
         let script = stage.script();
-        Self { stage, highest: highest_multiplier(&script), script, variation: Variation::new(stage), watch }
+        Self { offer, stage, highest: highest_multiplier(&script), script, variation: Variation::new(offer), watch }
     }
 
     pub fn lives(&self) -> u64 {
         self.stage.level.lives.into()
     }
 
-    pub fn clears(&self, plan: &[Step], multiplier: f64, work: &mut usize) -> Result<bool, Halt> {
+    pub fn clears(&self, plan: &Plan, multiplier: f64, work: &mut Work) -> Result<bool, Halt> {
         Ok(self.play(plan, &toughened(&self.script, multiplier), None, Limit::of_lives(self.lives()), work)?.is_some())
     }
 
-    pub fn play_out(&self, plan: &[Step], script: &Script, work: &mut usize) -> Result<Trial, Halt> {
+    pub fn play_out(&self, plan: &Plan, script: &Script, work: &mut Work) -> Result<Trial, Halt> {
         Ok(self.play(plan, script, None, Limit::NONE, work)?.expect("nothing is past no limit"))
     }
 
-    /// `parent` is the trial, on the same script, of a plan that has this many steps in common with this one.
+    /// `parent` is the trial, on the same script, of a plan that has this much in common with this one.
     pub fn play(
         &self,
-        plan: &[Step],
+        plan: &Plan,
         script: &Script,
-        parent: Option<(&Trial, usize)>,
+        parent: Option<(&Trial, Common)>,
         limit: Limit,
-        work: &mut usize,
+        work: &mut Work,
     ) -> Result<Option<Trial>, Halt> {
-        let (stage, player) = (self.stage, Builder::planned(plan.to_vec()));
-        // A run has looked at the step that it waits for, so that one must be the same too.
+        let (stage, player) = (&**self.stage, plan.player(self.stage));
         let mut checkpoints = parent.map_or_else(Vec::new, |(trial, common)| {
-            let unchanged = trial.checkpoints.partition_point(|own| own.run.steps_taken() < common);
-            trial.checkpoints[..unchanged].to_vec()
+            // A run has looked at the step that it waits for, so that one must be the same too.
+            let is_unchanged =
+                |run: &Run| run.steps_taken() < common.steps && run.world.waves_started() <= common.waves;
+            trial.checkpoints[..trial.checkpoints.partition_point(|checkpoint| is_unchanged(&checkpoint.run))].to_vec()
         });
-        let start = checkpoints.last().map(|own| (own.run.clone(), own.loss));
+        let start = checkpoints.last().map(|checkpoint| (checkpoint.run.clone(), checkpoint.loss));
         let (mut run, loss) = start.unwrap_or_else(|| (Run::new(stage, PLAYTEST_DICE), 0.0));
-        let mut losses = Losses(&stage.arena, loss);
+        let mut meter = Meter { losses: Losses(&stage.arena, loss), events: 0 };
         loop {
             self.watch.check()?;
-            let stop = run.step(stage, &player, script, Ticks::NEVER, &mut losses);
-            if let Stop::WaveEnded(tally) = stop {
-                let has_swarm = script[tally.wave].squads.iter().any(|squad| stage.arena[squad.enemy].swarm.is_some());
-                let each = (run.world.towers().len() + WORK_OF_AN_ENEMY) * if has_swarm { WORK_OF_A_SWARM } else { 1 };
-                *work += tally.entered as usize * each;
-            }
-            let (loss, lives_lost) = (losses.1, run.world.lives_lost());
+            let stop = run.step(stage, &player, script, Ticks::NEVER, &mut meter);
+            work.count(stage, script, &run, stop, std::mem::take(&mut meter.events));
+            run.deeds.clear();
+            let (loss, lives_lost) = (meter.losses.1, run.world.lives_lost());
             match stop {
                 _ if loss > limit.loss && lives_lost >= limit.lives => return Ok(None),
-                Stop::WaveStarted => {
-                    run.deeds.clear();
-                    checkpoints.push(Arc::new(Checkpoint { run: run.clone(), loss }));
-                }
+                Stop::WaveStarted => checkpoints.push(Arc::new(Checkpoint { run: run.clone(), loss })),
                 Stop::Over => return Ok(Some(Trial { loss, lives_lost, steps_taken: run.steps_taken(), checkpoints })),
                 Stop::Woken | Stop::WaveEnded(_) => {}
             }

@@ -6,6 +6,9 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rustc_hash::FxHashMap;
 
+use super::offer::Offer;
+use super::plan::Plan;
+use crate::model::Call;
 use crate::player::{Stage, Step};
 use crate::seed::Rng;
 use crate::sim::{Distance, Placed, Point, TowerKind};
@@ -13,6 +16,8 @@ use crate::sim::{Distance, Placed, Point, TowerKind};
 /// A plan keeps this many steps beyond those that there was gold for.
 const SPARE_STEPS: usize = 4;
 const ANOTHER_CHANGE: f64 = 0.35;
+/// Where waves can be called, this share of the changes is to a call.
+const CALL_CHANGE: f64 = 0.1;
 /// Within this many tiles, a site is near another.
 const NEAR: f64 = 2.3;
 /// How far up or down the list a step usually moves.
@@ -50,20 +55,18 @@ const CHANGES: [(Change, u32); 9] = [
 
 pub struct Variation<'a> {
     stage: &'a Stage,
-    kinds: Vec<TowerKind>,
+    offer: &'a Offer,
     /// By tower kind: the sites from which it covers most, best first.
     sites: Vec<OnceLock<Vec<Point>>>,
 }
 
 impl<'a> Variation<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
-        let arena = &stage.arena;
-        let kinds = arena.buyable().filter(|&kind| arena.maze.is_some() || !arena.tower_rows[kind.0].is_inert());
-        Self { stage, kinds: kinds.collect(), sites: vec![OnceLock::new(); arena.table_length] }
+    pub fn new(offer: &'a Offer) -> Self {
+        Self { stage: &offer.stage, offer, sites: vec![OnceLock::new(); offer.stage.arena.table_length] }
     }
 
     pub fn has_choices(&self) -> bool {
-        !self.kinds.is_empty() && !self.stage.sites().is_empty()
+        !self.offer.towers.is_empty() && !self.stage.sites().is_empty()
     }
 
     pub fn sites_for(&self, kind: TowerKind) -> &[Point] {
@@ -71,14 +74,21 @@ impl<'a> Variation<'a> {
     }
 
     /// `taken` of the plan's steps were reached when it was last played.
-    pub fn change(&self, plan: &[Step], taken: usize, rng: &mut Rng) -> Vec<Step> {
-        let old = &plan[..plan.len().min(taken + SPARE_STEPS)];
-        let mut plan = old.to_vec();
+    pub fn change(&self, plan: &Plan, taken: usize, rng: &mut Rng) -> Plan {
+        let mut old = plan.clone();
+        old.steps.truncate(taken + SPARE_STEPS);
+        let mut plan = old.clone();
+        let terms = &self.stage.arena.terms;
+        let can_call = terms.early_bonus.is_some() && terms.delays.len() > 1;
         // With one site and one tower there may be nothing new to find.
         for _ in 0..16 {
-            let change = CHANGES.choose_weighted(rng, |own| own.1).expect("the weights are positive").0;
-            self.apply(if plan.is_empty() { Change::Add } else { change }, &mut plan, rng);
-            self.drop_idle_steps(&mut plan);
+            if can_call && rng.random_bool(CALL_CHANGE) {
+                self.change_a_call(&mut plan.calls, rng);
+            } else {
+                let change = CHANGES.choose_weighted(rng, |&(_, weight)| weight).expect("the weights are positive").0;
+                self.apply(if plan.steps.is_empty() { Change::Add } else { change }, &mut plan.steps, rng);
+                self.drop_idle_steps(&mut plan.steps);
+            }
             if plan != old && !rng.random_bool(ANOTHER_CHANGE) {
                 break;
             }
@@ -86,10 +96,22 @@ impl<'a> Variation<'a> {
         plan
     }
 
+    /// One wave is called as soon as it can be, at some moment after that, or not at all.
+    fn change_a_call(&self, calls: &mut Vec<Call>, rng: &mut Rng) {
+        let delays = &self.stage.arena.terms.delays;
+        let index = rng.random_range(1..delays.len());
+        let share = [1.0, rng.random(), 0.0][rng.random_range(0..3)];
+        let call = Call { wave: index as u32 + 1, early: delays[index].scaled(share).short_seconds() };
+        calls.retain(|other| other.wave != call.wave);
+        if call.early > 0.0 {
+            calls.insert(calls.partition_point(|other| other.wave < call.wave), call);
+        }
+    }
+
     fn apply(&self, change: Change, plan: &mut Vec<Step>, rng: &mut Rng) {
         let arena = &self.stage.arena;
         let index = rng.random_range(0..plan.len().max(1));
-        let any_kind = *self.kinds.choose(rng).expect("there are choices");
+        let any_kind = *self.offer.towers.choose(rng).expect("there are choices");
         let Some(&Step { tower, .. }) = plan.get(index) else {
             return plan.push(Placed { kind: any_kind, at: self.site(any_kind, plan, true, rng) }.into());
         };
@@ -105,9 +127,9 @@ impl<'a> Variation<'a> {
                     (step.tower.at, step.rally) = (if step.tower.at == to { tower.at } else { to }, None);
                 }
             }
-            Change::Retype => self.retype(plan, any_kind, |own| own.at == tower.at),
+            Change::Retype => self.retype(plan, any_kind, |other| other.at == tower.at),
             Change::RetypeAll => {
-                self.retype(plan, any_kind, |own| arena.family_of(own.kind) == arena.family_of(tower.kind));
+                self.retype(plan, any_kind, |other| arena.family_of(other.kind) == arena.family_of(tower.kind));
             }
             Change::Reorder => {
                 let reach = if rng.random_bool(0.7) { USUAL_SHIFT } else { plan.len() };
@@ -121,12 +143,14 @@ impl<'a> Variation<'a> {
                 plan.insert(if rng.random() { index } else { later }, step);
             }
             Change::Upgrade => {
-                if let Some(kind) = arena.upgrades_of(tower.kind).choose(rng) {
+                if let Some(kind) = self.offer.upgrades_of(tower.kind).choose(rng) {
                     // Another branch further on would have it sold.
                     let is_other_branch =
-                        |own: Placed| arena.lineage(own.kind).all(|base| base != kind) && own.kind != tower.kind;
+                        |other: Placed| arena.lineage(other.kind).all(|base| base != kind) && other.kind != tower.kind;
                     let rest = plan.split_off(index + 1);
-                    plan.extend(rest.into_iter().filter(|own| own.tower.at != tower.at || !is_other_branch(own.tower)));
+                    plan.extend(
+                        rest.into_iter().filter(|other| other.tower.at != tower.at || !is_other_branch(other.tower)),
+                    );
                     plan.insert(later.min(plan.len()), Placed { kind, ..tower }.into());
                 }
             }
@@ -147,10 +171,10 @@ impl<'a> Variation<'a> {
     /// Each chosen step becomes the tower nearest to it in price, of those on the way to `kind` and beyond it.
     pub fn retype(&self, plan: &mut [Step], kind: TowerKind, is_chosen: impl Fn(Placed) -> bool) {
         let arena = &self.stage.arena;
-        let top = std::iter::successors(Some(kind), |&own| arena.upgrades_of(own).next()).last().unwrap_or(kind);
+        let top = std::iter::successors(Some(kind), |&base| self.offer.upgrades_of(base).next()).last().unwrap_or(kind);
         for step in plan.iter_mut().filter(|step| is_chosen(step.tower)) {
             let gap =
-                |own: &TowerKind| (arena.price_with_bases(*own) - arena.price_with_bases(step.tower.kind)).0.abs();
+                |other: &TowerKind| (arena.price_with_bases(*other) - arena.price_with_bases(step.tower.kind)).0.abs();
             (step.tower.kind, step.rally) = (arena.lineage(top).min_by_key(gap).unwrap_or(kind), None);
         }
     }
@@ -182,7 +206,7 @@ impl<'a> Variation<'a> {
         let mut standing = FxHashMap::<Point, TowerKind>::default();
         plan.retain(|step| {
             let Placed { kind, at } = step.tower;
-            let is_idle = standing.get(&at).is_some_and(|&own| arena.lineage(own).any(|base| base == kind));
+            let is_idle = standing.get(&at).is_some_and(|&other| arena.lineage(other).any(|base| base == kind));
             if !is_idle {
                 standing.insert(at, kind);
             }

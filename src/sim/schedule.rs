@@ -137,7 +137,7 @@ pub struct Schedule {
     pub hp_scale: f64,
     /// The least `pace` of any spawn.
     pub(super) quickest_pace: f64,
-    pub(super) has_swarm: bool,
+    pub has_swarm: bool,
 }
 
 impl Schedule {

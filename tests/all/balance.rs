@@ -1,22 +1,54 @@
 //! The expert, the balance check and the prices that it suggests.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 use wavewright::unstable::balance::{Balance, Depth, Fault, suggest};
-use wavewright::unstable::expert::{Effort, Watch, best_play};
-use wavewright::unstable::model::{Build, Player, Project};
-use wavewright::unstable::player::{Halt, Stage};
+use wavewright::unstable::expert::{BestPlay, Effort, Offer, Watch, best_play, lives_lost};
+use wavewright::unstable::formats::project_file;
+use wavewright::unstable::model::{Layout, Player, Project};
+use wavewright::unstable::player::{Builder, Halt, Run, Stage, Taste};
 use wavewright::unstable::sim::TowerKind;
 
-use crate::support::{Folder, assessed, fixture, stage, straight, three_guns};
+use crate::support::{Folder, assessed, fixture, merged, stage, straight, three_guns};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 const SECOND: TowerKind = TowerKind(1);
 
 fn first_stage(project: &Project) -> Arc<Stage> {
     Arc::new(Stage::new(project, 0).unwrap())
+}
+
+fn best_of(project: &Project, effort: Effort) -> BestPlay {
+    let watch = Watch::silent(&NEVER);
+    best_play(&Offer::of(&first_stage(project), watch).unwrap(), effort, &[], watch).unwrap()
+}
+
+/// With only its first waves.
+fn preset(name: &str, waves: usize) -> Project {
+    let mut project = project_file::load(format!("preset:{name}").as_ref()).unwrap();
+    project.levels[0].waves.truncate(waves);
+    project.levels[0].player = Player::fixed(Vec::new());
+    project
+}
+
+fn with_towers(mut project: Project, towers: Value) -> Project {
+    project.towers.extend(straight(json!([{}]), towers, json!({})).towers);
+    project
+}
+
+/// What `balance --json` says of the first level.
+fn printed(project: &Project) -> Value {
+    let ran = Folder::saved(project).run("balance in.json --json");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    ran.json()["levels"][0].clone()
+}
+
+fn printed_layout(level: &Value) -> Layout {
+    serde_json::from_value(json!({"builds": level["builds"], "calls": level["calls"], "orders": level["orders"]}))
+        .unwrap()
 }
 
 fn checked(project: &Project) -> Arc<Balance> {
@@ -28,9 +60,9 @@ fn tower_faults(balance: &Balance) -> Vec<Fault> {
 }
 
 /// By an ordinary measurement of a fixed player.
-fn clears(project: &Project, builds: &[Build], multiplier: f64) -> bool {
+fn clears(project: &Project, layout: &Layout, multiplier: f64) -> bool {
     let stage = stage(project, &project.levels[0].id.0, |level| {
-        level.player = Player::fixed(builds.to_vec());
+        level.player = Player::Fixed(layout.clone());
         level.waves.iter_mut().for_each(|wave| wave.hp_scale *= multiplier);
     });
     assessed(&stage).report.lives_lost < stage.level.lives.into()
@@ -43,21 +75,163 @@ fn the_expert_finds_the_best_play_where_it_can_be_worked_out() {
     let map = json!({"width": 11, "height": 4, "paths": [{"id": "road", "points": [[0, 1], [10, 1]]}],
                      "slots": [[0, 0], [5, 0], [8, 3]]});
     let project = straight(json!([{}]), towers, json!({"gold": 10, "lives": 1, "map": map}));
-    let best = best_play(&first_stage(&project), Effort::GLANCE, &[], Watch::silent(&NEVER)).unwrap();
-    assert_eq!((best.headroom, json!(best.builds)), (2.0, json!([{"tower": "good", "at": [5.0, 0.0], "wave": 1}])));
+    let best = best_of(&project, Effort::GLANCE);
+    assert_eq!(
+        (best.headroom, json!(best.layout.builds)),
+        (2.0, json!([{"tower": "good", "at": [5.0, 0.0], "wave": 1}]))
+    );
 }
 
 #[test]
 fn the_experts_builds_clear_every_kind_of_level_at_its_headroom_and_no_further() {
-    for preset in ["outpost", "frontier", "labyrinth", "garrison"] {
-        let mut project =
-            wavewright::unstable::formats::project_file::load(format!("preset:{preset}").as_ref()).unwrap();
-        project.levels[0].waves.truncate(4);
-        project.levels[0].player = Player::fixed(Vec::new());
-        let best = best_play(&first_stage(&project), Effort(150.0), &[], Watch::silent(&NEVER)).unwrap();
-        assert!(best.headroom > 1.0 && clears(&project, &best.builds, best.headroom), "{preset}");
-        assert!(!clears(&project, &best.builds, best.headroom * 1.1), "{preset}");
+    for name in ["outpost", "frontier", "labyrinth", "garrison", "hive"] {
+        let project = preset(name, 4);
+        let best = best_of(&project, Effort(150.0));
+        assert!(best.headroom > 1.0 && clears(&project, &best.layout, best.headroom), "{name}");
+        assert!(!clears(&project, &best.layout, best.headroom * 1.1), "{name}");
     }
+}
+
+#[test]
+fn the_expert_casts_spells_and_prints_the_orders_that_clear_its_headroom() {
+    let spell = json!({"id": "bolt", "damage": 400, "cooldown": 4, "radius": 2});
+    let project = three_guns(json!({}), json!({"spells": [spell]}));
+    let level = printed(&project);
+    let (layout, headroom) = (printed_layout(&level), level["headroom"].as_f64().unwrap());
+    assert!(clears(&project, &layout, headroom));
+    assert!(!clears(&project, &Layout { orders: Vec::new(), ..layout }, headroom));
+}
+
+#[test]
+fn the_expert_calls_waves_early_where_that_pays_and_only_there() {
+    let paying = |level: Value| {
+        let mut project = three_guns(json!({}), level);
+        project.levels[0].waves.iter_mut().for_each(|wave| wave.delay = 10.0);
+        project
+    };
+    let project = paying(json!({"early_bonus": 4}));
+    let level = printed(&project);
+    let (layout, headroom) = (printed_layout(&level), level["headroom"].as_f64().unwrap());
+    assert!(clears(&project, &layout, headroom));
+    assert!(!clears(&project, &Layout { calls: Vec::new(), ..layout }, headroom));
+
+    // The seconds that a call skips would have paid more.
+    let patient = best_of(&paying(json!({"income": 2})), Effort::GLANCE);
+    let free_to_call = best_of(&paying(json!({"income": 2, "early_bonus": 0.01})), Effort::GLANCE);
+    assert!(free_to_call.headroom >= 0.97 * patient.headroom, "{free_to_call} and {patient}");
+}
+
+#[test]
+fn the_expert_loses_no_more_lives_than_a_skilled_player() {
+    for name in ["outpost", "frontier", "labyrinth", "garrison"] {
+        let mut project = preset(name, 4);
+        project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale *= 2.5);
+        let (stage, best) = (first_stage(&project), best_of(&project, Effort(300.0)));
+        let (player, script) = (Builder::skilled(stage.clone(), Taste::Value, 7), stage.script());
+        let skilled = Run::new(&stage, player.dice).finish(&stage, &player, &script, &mut (), &NEVER).unwrap().world;
+        assert!(
+            best.lives_lost <= skilled.lives_lost() as f64,
+            "{name}: {} and {}",
+            best.lives_lost,
+            skilled.lives_lost()
+        );
+        assert_eq!(lives_lost(&stage, &best.safest, &script, Watch::silent(&NEVER)).unwrap(), best.lives_lost);
+    }
+}
+
+/// Every figure of a check, by the towers' names.
+fn figures(project: &Project) -> BTreeMap<String, String> {
+    let balance = checked(project);
+    let sites = Vec::from_iter(balance.best.layout.builds.iter().map(|build| (build.at, build.wave)));
+    let mut all =
+        BTreeMap::from([("best".to_owned(), format!("{} {} {sites:?}", balance.best, balance.best.lives_lost))]);
+    let mut add = |tower, figure: String| *all.entry(balance.name(tower).to_owned()).or_default() += &figure;
+    for family in &balance.families {
+        add(family.tower, format!("{} {} {:?} {:?}", family.alone, family.without, family.gold, family.damage));
+    }
+    balance.branches.iter().for_each(|branch| add(branch.tower, format!("{} {}", branch.only, branch.gold)));
+    balance.matchups.rows().into_iter().for_each(|(tower, shares)| add(tower, format!("{shares:?}")));
+    all.extend(balance.findings.iter().map(|finding| (finding.title.clone(), finding.reason.clone())));
+    all
+}
+
+fn named_outpost() -> Project {
+    let mut project = preset("outpost", 6);
+    project.towers.iter_mut().for_each(|tower| tower.name = tower.title().to_owned());
+    project
+}
+
+#[test]
+fn no_figure_changes_when_ids_are_renamed() {
+    let project = named_outpost();
+    let ids = project.towers.iter().map(|tower| &tower.id.0).chain(project.enemies.iter().map(|enemy| &enemy.id.0));
+    let text = ids.fold(json!(project).to_string(), |text, id| {
+        text.replace(&format!("\"{id}\""), &format!("\"{}\"", String::from_iter(id.chars().rev())))
+    });
+    let mut renamed: Project = serde_json::from_str(&text).unwrap();
+    renamed.towers.iter_mut().zip(&project.towers).for_each(|(new, old)| new.name = old.name.clone());
+    assert_ne!(renamed.towers[0].id, project.towers[0].id);
+    assert_eq!(figures(&renamed), figures(&project));
+}
+
+#[test]
+fn no_figure_changes_when_rows_are_reordered() {
+    let mut project = named_outpost();
+    let before = figures(&project);
+    project.towers.reverse();
+    project.enemies.reverse();
+    assert_eq!(figures(&project), before);
+}
+
+#[test]
+fn a_tower_that_nobody_can_afford_changes_no_figure_but_its_own() {
+    let dear = json!([
+        {"id": "dear", "cost": 1e8, "damage": 1e6, "range": 30, "footprint": 0.1},
+        {"id": "dear-upgrade", "cost": 1e5, "damage": 1e5, "upgrades_from": "cannon"},
+    ]);
+    let (before, mut after) = (figures(&named_outpost()), figures(&with_towers(named_outpost(), dear)));
+    assert!(after["dear is never worth buying"].starts_with("It costs more than a player earns"));
+    after.retain(|about, _| !about.contains("dear"));
+    // The cannon's other upgrade is now a branch, which is one more figure of it.
+    let upgrade = named_outpost().towers.into_iter().find(|tower| tower.id.0 == "cannon-2").unwrap().name;
+    assert!(after[&upgrade].ends_with(&before[&upgrade]));
+    after.insert(upgrade.clone(), before[&upgrade].clone());
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_family_that_good_play_never_uses_is_named_though_it_is_fair_value() {
+    // Slots are few and gold is plenty, so a small gun only takes a slot from a large one.
+    let mut project = three_guns(json!({"damage": 4, "cost": 4}), json!({"max_towers": 3, "gold": 75}));
+    project.towers.remove(0);
+    let small = TowerKind(0);
+    let before = checked(&project);
+    assert!(before.matchups.rows()[0].1.iter().all(|&share| share > 0.6));
+    assert!(before.has(Fault::Unused(small)), "{:?}", tower_faults(&before));
+}
+
+#[test]
+fn an_upgrade_that_its_sibling_outdoes_is_named_everywhere_and_made_cheaper() {
+    let branch = |changes: Value| merged(json!({"upgrades_from": "c", "cost": 25, "range": 2.2}), &changes);
+    let branches = json!([branch(json!({"id": "keen", "damage": 60})), branch(json!({"id": "blunt", "damage": 32}))]);
+    let mut project = with_towers(three_guns(json!({}), json!({"max_towers": 3})), branches);
+    project.towers.drain(..2);
+    let level = printed(&project);
+    let [keen, blunt] = [0, 1].map(|index| &level["branches"][index]);
+    assert_eq!(
+        json!([keen["only"], blunt["gold_share"], blunt["upgrades_from"]]),
+        json!([level["headroom"], 0.0, "c"])
+    );
+    assert!(blunt["only"].as_f64().unwrap() < 0.8 * keen["only"].as_f64().unwrap(), "{level}");
+    assert_eq!(json!([level["findings"][0]["kind"], level["findings"][0]["tower"]]), json!(["weak_branch", "blunt"]));
+
+    let folder = Folder::saved(&project);
+    assert_eq!(folder.run("export in.json --out report.html").status, 0);
+    assert!(folder.text("report.html").contains("<tr><td>blunt<td>c<td>0%"));
+    let ran = folder.run("balance in.json --suggest --out out.json");
+    assert!(ran.stdout.contains("The upgrade to blunt is never worth taking") && ran.stdout.contains("c to keen"));
+    let cost = |row: usize| folder.project_json("out.json")["towers"][row]["cost"].as_f64().unwrap();
+    assert!(cost(2) < cost(1) / 2.0, "{}", ran.stdout);
 }
 
 #[test]
@@ -137,7 +311,7 @@ fn the_only_tower_that_hits_the_air_is_compulsory_and_its_proof_loses() {
     assert!(balance.has(Fault::Compulsory(SECOND)), "{:?}", tower_faults(&balance));
     let finding = balance.findings.iter().find(|own| own.fault == Fault::Compulsory(SECOND)).unwrap();
     assert!(finding.reason.starts_with("No other tower hurts fast."), "{}", finding.reason);
-    assert!(!clears(&project, &finding.proof.builds, finding.proof.multiplier));
+    assert!(!clears(&project, &finding.proof.layout, finding.proof.multiplier));
     let against_the_air = Vec::from_iter(balance.matchups.rows().into_iter().map(|row| row.1[1]));
     assert_eq!(against_the_air, [0.0, 1.0, 0.0]);
 }
@@ -164,8 +338,7 @@ fn the_command_prints_what_a_fixed_player_can_repeat_on_any_number_of_threads() 
     let ran = folder.run("balance in.json --json");
     assert_eq!((ran.status, &ran.stdout), (0, &folder.run_on_threads("balance in.json --json", 1).stdout));
     let level = &ran.json()["levels"][0];
-    let builds: Vec<Build> = serde_json::from_value(level["builds"].clone()).unwrap();
-    assert!(clears(&project, &builds, level["headroom"].as_f64().unwrap()));
+    assert!(clears(&project, &printed_layout(level), level["headroom"].as_f64().unwrap()));
     assert_eq!((&level["findings"][0]["kind"], &level["findings"][0]["tower"]), (&json!("dominant"), &json!("b")));
     let figure = |name: &str| level["families"][1][name].as_f64().unwrap();
     assert!(figure("gold_share") > 0.8 && figure("alone") > 4.0 * figure("without"), "{level}");

@@ -1,6 +1,6 @@
 //! The report's part about a level's towers.
 
-use crate::balance::{Balance, Family, Matchups, Shares};
+use crate::balance::{Balance, Branch, Family, Matchups, Shares};
 use crate::formats::xml::escape;
 use crate::model::{Project, look};
 
@@ -13,7 +13,7 @@ pub fn section(project: &Project, balance: &Balance) -> String {
         none if none.is_empty() => format!("<p>{}</p>", Balance::ALL_IS_WELL),
         some => format!("<ul>{some}</ul>"),
     };
-    let families = balance.families.iter().map(|Family { tower, alone, without, gold, damage }| {
+    let families = balance.families.iter().map(|Family { tower, alone, without, gold, damage, .. }| {
         format!(
             "<tr><td><span class=\"group\" style=\"background:{}aa\">{}</span><td>{:.0}%<td>{:.0}%<td>{alone}<td>{without}\n",
             colours[tower.0],
@@ -30,16 +30,32 @@ pub fn section(project: &Project, balance: &Balance) -> String {
     });
     format!(
         "<h3>Balance: headroom {}</h3>\n<p class=\"weak\">{}</p>\n{findings}\n\
-         <table><tr><th>Family<th>Gold<th>Damage<th>Headroom alone<th>Headroom without\n{}</table>\n{}\n{}\n\
+         <table><tr><th>Family<th>Gold<th>Damage<th>Headroom alone<th>Headroom without\n{}</table>\n{}\n{}\n{}\
          <p class=\"weak\">{}</p>\n<table><tr><th>Tower{}\n{}</table>\n",
         balance.best,
-        balance.caveat(),
+        Balance::CAVEAT,
         String::from_iter(families),
         stacked(balance, &colours, "Share of the gold spent so far, by wave", |family| &family.gold),
         stacked(balance, &colours, "Share of the damage, by wave", |family| &family.damage),
+        branches(balance),
         Matchups::MEANING,
         String::from_iter(enemies),
         String::from_iter(matchups),
+    )
+}
+
+fn branches(balance: &Balance) -> String {
+    if balance.branches.is_empty() {
+        return String::new();
+    }
+    let rows = balance.branches.iter().map(|Branch { tower, base, only, gold, .. }| {
+        let [name, base] = [tower, base].map(|&kind| escape(balance.name(kind)));
+        format!("<tr><td>{name}<td>{base}<td>{:.0}%<td>{only}\n", 100.0 * gold)
+    });
+    format!(
+        "<p class=\"weak\">{}</p>\n<table><tr><th>Upgrade<th>Of<th>Gold<th>Headroom with only it\n{}</table>\n",
+        Branch::MEANING,
+        String::from_iter(rows)
     )
 }
 

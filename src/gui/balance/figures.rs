@@ -3,7 +3,8 @@
 use egui::{Align2, FontId, Grid, ScrollArea, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart};
 
-use crate::balance::{Balance, Family, Matchups, Shares};
+use crate::balance::{Balance, Branch, Family, Matchups, Shares};
+use crate::expert::BestPlay;
 use crate::gui::theme::palette;
 use crate::gui::widgets::plot::wave_plot;
 use crate::gui::widgets::{glyph, layout};
@@ -16,20 +17,36 @@ const COLUMNS: [(&str, &str); 5] = [
     ("Headroom alone", "With only this family, and any plain walls in a maze. A full bar is the best play's."),
     ("Headroom without", "With all the other families. A full bar is the best play's."),
 ];
+const BRANCH_COLUMNS: [(&str, &str); 4] = [
+    ("Upgrade", "With all that it leads to."),
+    ("Upgrade of", "The tower whose upgrades are compared."),
+    ("Gold spent", "Its share of what the best play spends."),
+    ("Headroom with only it", "With no other upgrade of that tower. A full bar is the best play's."),
+];
 
 pub fn ui(ui: &mut Ui, balance: &Balance) {
-    ui.columns(COLUMNS.len(), |columns| {
-        columns.iter_mut().zip(COLUMNS).for_each(|(ui, (label, help))| drop(ui.weak(label).on_hover_text(help)));
-    });
+    header_ui(ui, &COLUMNS);
     balance.families.iter().for_each(|family| family_ui(ui, balance, family));
     ui.add_space(4.0);
     ui.columns_const(|[left, right]| {
         stacked_ui(left, balance, "Gold spent so far, by wave", |family| &family.gold);
         stacked_ui(right, balance, "Damage done, by wave", |family| &family.damage);
     });
+    if !balance.branches.is_empty() {
+        layout::heading(ui, "Upgrade branches");
+        layout::hint(ui, Branch::MEANING);
+        header_ui(ui, &BRANCH_COLUMNS);
+        balance.branches.iter().for_each(|branch| branch_ui(ui, balance, branch));
+    }
     layout::heading(ui, "Towers against enemies");
     layout::hint(ui, Matchups::MEANING);
     ScrollArea::horizontal().show(ui, |ui| matchups_ui(ui, balance));
+}
+
+fn header_ui(ui: &mut Ui, titles: &[(&str, &str)]) {
+    ui.columns(titles.len(), |columns| {
+        columns.iter_mut().zip(titles).for_each(|(ui, &(label, help))| drop(ui.weak(label).on_hover_text(help)));
+    });
 }
 
 fn name_ui(ui: &mut Ui, balance: &Balance, tower: TowerKind) {
@@ -42,16 +59,29 @@ fn name_ui(ui: &mut Ui, balance: &Balance, tower: TowerKind) {
 fn family_ui(ui: &mut Ui, balance: &Balance, family: &Family) {
     ui.columns_const(|[name, gold, damage, alone, without]| {
         name_ui(name, balance, family.tower);
-        let colour = glyph::tower_colour(name.ctx(), family.tower.0);
-        for (ui, share) in [(gold, family.gold.overall), (damage, family.damage.overall)] {
-            layout::meter(ui, share, colour, "", &format!("{:.0}%", 100.0 * share));
-        }
-        for (ui, play) in [(alone, &family.alone), (without, &family.without)] {
-            let colour = if play.headroom < 1.0 { palette(ui).bad } else { palette(ui).accent };
-            let share = play.headroom / balance.best.multiplier_shown();
-            layout::meter(ui, share, colour, if play.headroom < 1.0 { "loses" } else { "" }, &play.to_string());
-        }
+        share_ui(gold, family.tower, family.gold.overall);
+        share_ui(damage, family.tower, family.damage.overall);
+        headroom_ui(alone, balance, &family.alone);
+        headroom_ui(without, balance, &family.without);
     });
+}
+
+fn branch_ui(ui: &mut Ui, balance: &Balance, branch: &Branch) {
+    ui.columns_const(|[name, base, gold, only]| {
+        name_ui(name, balance, branch.tower);
+        name_ui(base, balance, branch.base);
+        share_ui(gold, branch.tower, branch.gold);
+        headroom_ui(only, balance, &branch.only);
+    });
+}
+
+fn share_ui(ui: &mut Ui, tower: TowerKind, share: f64) {
+    layout::meter(ui, share, glyph::tower_colour(ui.ctx(), tower.0), "", &format!("{:.0}%", 100.0 * share));
+}
+
+fn headroom_ui(ui: &mut Ui, balance: &Balance, play: &BestPlay) {
+    let (colour, note) = if play.headroom < 1.0 { (palette(ui).bad, "loses") } else { (palette(ui).accent, "") };
+    layout::meter(ui, play.headroom / balance.best.multiplier_shown(), colour, note, &play.to_string());
 }
 
 fn stacked_ui(ui: &mut Ui, balance: &Balance, title: &str, shares: fn(&Family) -> &Shares) {

@@ -13,7 +13,7 @@ use crate::editor::Editor;
 use crate::editor::viewing::Opponent;
 
 const PURPOSE: &str = "An expert searches for the best play with every tower, with each alone and without each. That \
-                       shows which towers are dominant, useless or compulsory.";
+                       shows which towers are dominant, useless, compulsory or unused, and which upgrades are not worth taking.";
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
     let reading = editor.current_reading().filter(|reading| reading.stage.level.has_groups());
@@ -60,7 +60,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
                 }
             }
             ui.add_space(6.0);
-            layout::hint(ui, balance.caveat());
+            layout::hint(ui, Balance::CAVEAT);
         });
     });
     layout::work_area(ui, |ui| {

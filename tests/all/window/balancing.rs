@@ -35,6 +35,18 @@ fn a_finding_is_watched_and_its_suggested_price_is_one_undo_step() {
 }
 
 #[test]
+fn a_weak_branch_is_listed_with_its_sibling_and_watched() {
+    let mut project = three_guns(json!({"upgrades_from": "a", "damage": 60}), json!({"max_towers": 3}));
+    project.towers[2].upgrades_from = project.towers[1].upgrades_from.clone();
+    let mut window = window_on(&project);
+    window.tab("Balance");
+    window.click(&["Check Balance"]);
+    assert!(window.shows("Upgrade branches") && !window.shows("No tower was found to be"));
+    window.click(&["Watch: The upgrade to c is never worth taking"]);
+    assert!(window.shows("The best play without c, against every wave's HP ×"));
+}
+
+#[test]
 fn a_check_can_be_cancelled() {
     let mut window = window_on(&fixture("southport.json"));
     window.tab("Balance");

@@ -1,0 +1,55 @@
+//! How much gold a level can pay, found by playing it.
+
+use super::effort::Watch;
+use super::toughness::{LEAST_MULTIPLIER, toughened};
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Step};
+use crate::sim::{Arena, Event, Gold, Observer, Placed, Point, Ticks, TowerKind, road_in_range};
+
+/// All that a player earns in the level if every enemy pays, or else enough for the dearest tower.
+///
+/// It is the most that a player earns who builds nothing, or who builds one tower over and over, against waves so weak
+/// that what splits does split. Each tower that those earnings bring within reach is tried in its turn.
+pub fn of(stage: &Stage, watch: Watch) -> Result<Gold, Halt> {
+    let (arena, script) = (&stage.arena, toughened(&stage.script(), LEAST_MULTIPLIER));
+    let earnings = |steps: Vec<Step>| {
+        let (player, mut missed) = (Builder::planned(steps), MissedRewards(arena, Gold::ZERO));
+        let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut missed, watch.cancel)?;
+        missed.1.earn(run.world.earned());
+        Ok::<_, Halt>(missed.1)
+    };
+    let mut towers = Vec::from_iter(arena.buyable().map(|kind| (arena.price_with_bases(kind), kind)));
+    towers.sort();
+    let dearest = towers.last().map_or(Gold::ZERO, |&(price, _)| price);
+    let mut means = earnings(Vec::new())?;
+    for (price, kind) in towers {
+        if means >= dearest || price > means {
+            break;
+        }
+        let sites = sites_for(stage, kind).into_iter().take(stage.level.tower_limit());
+        means = means.max(earnings(sites.map(|at| Placed { kind, at }.into()).collect())?);
+    }
+    Ok(means)
+}
+
+/// In a maze, those beside the routes as they first run.
+fn sites_for(stage: &Stage, kind: TowerKind) -> Vec<Point> {
+    let arena = &stage.arena;
+    if arena.maze.is_none() {
+        return stage.sites_by_cover(kind);
+    }
+    let is_beside = |&at: &Point| {
+        !arena.routes.cross(at) && road_in_range(&arena.routes, at, arena[kind].range).iter().any(|&tiles| tiles > 0.0)
+    };
+    stage.sites().iter().copied().filter(is_beside).collect()
+}
+
+/// Adds up what the enemies that leak would have paid.
+struct MissedRewards<'a>(&'a Arena, Gold);
+
+impl Observer for MissedRewards<'_> {
+    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        if let Event::Leaked { enemy, .. } = event() {
+            self.1.earn(self.0[enemy].reward);
+        }
+    }
+}

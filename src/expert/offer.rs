@@ -1,0 +1,80 @@
+//! The towers and sites that one search may use.
+
+use std::sync::Arc;
+
+use super::effort::Watch;
+use super::means;
+use crate::player::{Halt, Stage};
+use crate::sim::{Arena, Point, TowerKind};
+
+/// A level with only the towers that somebody could afford, or with fewer still.
+#[derive(Clone)]
+pub struct Offer {
+    pub stage: Arc<Stage>,
+    /// Those that can be bought, in an order that depends on no id and no row.
+    pub towers: Vec<TowerKind>,
+    /// The same level with swarms that walk in file, if it has any.
+    pub(super) in_file: Option<Arc<Stage>>,
+}
+
+impl Offer {
+    pub fn of(stage: &Arc<Stage>, watch: Watch) -> Result<Self, Halt> {
+        let has_swarms = stage.script().0.iter().any(|wave| wave.has_swarm);
+        let in_file = has_swarms.then(|| Arc::new(with_arena(stage, stage.practice_arena().clone())));
+        let means = means::of(in_file.as_ref().unwrap_or(stage), watch)?;
+        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), in_file };
+        let is_affordable = |kind| stage.arena.price_with_bases(kind) <= means;
+        Ok(if all.towers.iter().all(|&kind| is_affordable(kind)) { all } else { all.keeping(is_affordable) })
+    }
+
+    /// A tower that goes takes its upgrades with it.
+    pub fn keeping(&self, keeps: impl Fn(TowerKind) -> bool) -> Self {
+        self.with_stages(|stage| {
+            let mut arena = Arena::clone(&stage.arena);
+            for kind in stage.arena.tower_pool() {
+                arena.towers[kind.0].is_in_pool = stage.arena.lineage(kind).all(&keeps);
+            }
+            with_arena(stage, arena)
+        })
+    }
+
+    pub fn without_site(&self, site: Point) -> Self {
+        self.with_stages(|stage| stage.without_site(site))
+    }
+
+    pub fn has(&self, kind: TowerKind) -> bool {
+        self.towers.contains(&kind)
+    }
+
+    pub fn families(&self) -> impl Iterator<Item = TowerKind> {
+        self.towers.iter().copied().filter(|&kind| self.stage.arena[kind].upgrades_from.is_none())
+    }
+
+    pub fn upgrades_of(&self, base: TowerKind) -> impl Iterator<Item = TowerKind> {
+        self.towers.iter().copied().filter(move |&kind| self.stage.arena[kind].upgrades_from == Some(base))
+    }
+
+    fn with_stages(&self, narrow: impl Fn(&Stage) -> Stage) -> Self {
+        let stage = Arc::new(narrow(&self.stage));
+        Self { towers: in_order(&stage.arena), stage, in_file: self.in_file.as_deref().map(narrow).map(Arc::new) }
+    }
+}
+
+/// Towers that are alike are told apart by their bases, and then by their upgrades.
+fn in_order(arena: &Arena) -> Vec<TowerKind> {
+    let mark = |kind: TowerKind| (arena[kind].key, arena[kind].cost);
+    let mut towers = Vec::from_iter(arena.buyable());
+    towers.sort_by_cached_key(|&kind| {
+        let mut upgrades = Vec::from_iter(arena.upgrades_of(kind).map(mark));
+        upgrades.sort();
+        (Vec::from_iter(arena.lineage(kind).map(mark)), upgrades)
+    });
+    towers
+}
+
+/// `keeping` makes a stage that has worked nothing out yet from the arena that it had.
+fn with_arena(stage: &Stage, arena: Arena) -> Stage {
+    let mut changed = stage.keeping(|_| true);
+    changed.arena = arena.into();
+    changed.keeping(|_| true)
+}
