@@ -119,7 +119,7 @@ fn random_search(stage: Stage) -> Attempt {
             let script = Script::new(&stage.arena, &[&lineups[..], std::slice::from_ref(&lineup)].concat());
             let leaks = after.iter_mut().zip(&players).map(|(run, player)| {
                 let outcome = judge.play(&stage, player, run, &script).unwrap().outcome().unwrap();
-                run.go_to_next_wave(&stage, player, &script, Some(outcome));
+                *run = Simulator.run_after(&stage, player, run, &script, Some(outcome)).unwrap();
                 outcome.leaks
             });
             let value = leaks.collect::<Sample>().median();

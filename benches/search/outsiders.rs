@@ -62,9 +62,8 @@ fn play(stage: &Stage, lineups: &[Lineup], school: School, cover: &[Vec<f64>], s
                 break;
             }
         }
-        let (outcome, value) =
-            grade(&mut Playthrough::new(stage, &idle, run.clone(), &script), stage.level.metric).unwrap();
-        run.go_to_next_wave(stage, &idle, &script, Some(outcome));
+        let (_, value) = grade(&mut Playthrough::new(stage, &idle, run.clone(), &script), stage.level.metric).unwrap();
+        run.go_to_next_wave(stage, &idle, &script);
         value
     });
     turns.collect()

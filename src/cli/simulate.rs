@@ -7,7 +7,7 @@ use super::game::{self, GameArguments};
 use super::{Verdict, output};
 use crate::model::Player;
 use crate::search::endless_falls;
-use crate::workflow::{Failure, Measured, Opened};
+use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
 #[command(

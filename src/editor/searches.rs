@@ -152,7 +152,8 @@ impl Searches {
             return Some(Notice::error(format_args!("Fix this first: wave {}'s target {cause}", wave + 1)));
         }
         let (asked, snapshot, ledger) = (request.clone(), project.clone(), workers.ledger.clone());
-        let job = workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, &ledger, progress));
+        let job =
+            workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, &ledger, progress));
         if request == Request::Generate {
             self.last = Some((id, job.progress.clone()));
         }
@@ -161,7 +162,13 @@ impl Searches {
     }
 }
 
-fn run(project: &Project, stage: Box<Stage>, request: &Request, ledger: &Ledger, progress: &Progress) -> Result<Product, Halt> {
+fn run(
+    project: &Project,
+    stage: Box<Stage>,
+    request: &Request,
+    ledger: &Ledger,
+    progress: &Progress,
+) -> Result<Product, Halt> {
     let lineups = match request {
         Request::Generate => {
             let found = search::generate(&stage, &Simulator, ledger, progress)?;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::recovery::Autosave;
 use super::searches::Request;
 use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
-use crate::formats::{kept_figures, FileError, Replace, presets};
+use crate::formats::{FileError, Replace, kept_figures, presets};
 use crate::model::{Level, Problem, Project};
 use crate::player::Source;
 use crate::search::Progress;

@@ -78,7 +78,9 @@ impl Builder {
         let rounds = |seed: u32| seed::fold(seed::derive(seed.into(), Purpose::FurtherDraw, &[round as u64]));
         let Player::Crowd(crowd) = &stage.level.player else {
             let plays = Self::draw(stage, &stage.level.player, Draw::Reported).into_iter().filter(|_| stage.has_chance);
-            return plays.map(|play| play.with_dice(seed::branch(play.dice, rounds(stage.rolls_seed).into()))).collect();
+            return plays
+                .map(|play| play.with_dice(seed::branch(play.dice, rounds(stage.rolls_seed).into())))
+                .collect();
         };
         Self::crowd(stage, &Crowd { seed: rounds(crowd.seed), ..crowd.clone() }, Purpose::ReportedCrowd, crowd.size)
     }
@@ -179,7 +181,9 @@ impl Decider for Builder {
     fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
         match &*self.style {
             Style::Corners(_) => None,
-            Style::Fixed(fixed) | Style::Planned(_, fixed) => fixed.tactician.as_ref().filter(|_| stage.level.has_orders()),
+            Style::Fixed(fixed) | Style::Planned(_, fixed) => {
+                fixed.tactician.as_ref().filter(|_| stage.level.has_orders())
+            }
             Style::Simulated(member) => member.tactician(stage),
         }
     }

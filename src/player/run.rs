@@ -88,7 +88,10 @@ impl Run {
     /// Sends each tower's soldiers where the tactician would have them, unless some are holding an enemy.
     pub(super) fn rally(&mut self, stage: &Stage, tactician: &Tactician, is_left_alone: impl Fn(Point) -> bool) {
         let soldiers = self.world.soldiers();
-        if soldiers.is_empty() || soldiers.iter().any(|soldier| soldier.holding > 0) || !self.world.may_build(&stage.arena) {
+        if soldiers.is_empty()
+            || soldiers.iter().any(|soldier| soldier.holding > 0)
+            || !self.world.may_build(&stage.arena)
+        {
             return;
         }
         for tower in self.world.towers().to_vec().into_iter().filter(|tower| !is_left_alone(tower.at)) {

@@ -46,8 +46,7 @@ impl Rivals {
         }
         let seed = seed::derive(0, Purpose::Specialist, &[]);
         let rival = |player: Builder| Rival::ready(stage, Run::new(stage, player.dice), player, &Script::default());
-        let specialist =
-            |family| (family, rival(Builder::keeping_to(Some(family), seed)));
+        let specialist = |family| (family, rival(Builder::keeping_to(Some(family), seed)));
         Self {
             mix: Some(rival(Builder::keeping_to(None, seed))),
             specialists: families.into_par_iter().map(specialist).collect(),

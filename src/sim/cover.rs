@@ -70,7 +70,11 @@ pub fn ground_in_range(routes: &Routes, centre: Point, radius: Distance) -> impl
 }
 
 /// The same of all roads but detours.
-pub fn stretches_in_range(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+pub fn stretches_in_range(
+    routes: &Routes,
+    centre: Point,
+    radius: Distance,
+) -> impl Iterator<Item = (Distance, Distance)> {
     routes.segments_of(0..routes.lanes).iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64))
 }
 

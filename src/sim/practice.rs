@@ -26,7 +26,14 @@ impl Practice {
     }
 
     /// Against the script's first wave, for no longer than `limit`.
-    pub fn fight(&self, arena: &Arena, script: &Script, hp_multiplier: f64, limit: Ticks, observer: &mut impl Observer) {
+    pub fn fight(
+        &self,
+        arena: &Arena,
+        script: &Script,
+        hp_multiplier: f64,
+        limit: Ticks,
+        observer: &mut impl Observer,
+    ) {
         let mut world = self.world.clone();
         world.start_lone_wave();
         world.multiply_hp(hp_multiplier);

@@ -103,7 +103,8 @@ impl Opened {
     /// Searches, keeps the candidates in the level, and applies the best.
     pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
         self.refuse_the_impossible(level)?;
-        let Found { candidates, report, .. } = search::generate(&self.stage(level)?, &Simulator, &self.ledger, progress)?;
+        let Found { candidates, report, .. } =
+            search::generate(&self.stage(level)?, &Simulator, &self.ledger, progress)?;
         self.project.levels[level].apply(&candidates[0]);
         self.project.levels[level].candidates = candidates;
         self.project.levels[level].judgement = None;

@@ -143,7 +143,9 @@ fn with_no_rule_a_splits_child_comes_only_from_its_parent_and_neighbours_differ(
 #[test]
 fn candidates_are_told_apart_in_true_words() {
     let project = fixture("published.json");
-    let candidates = generate(&stage(&project, "seven", |_| ()), &Simulator, &Default::default(), &Progress::default()).unwrap().candidates;
+    let candidates = generate(&stage(&project, "seven", |_| ()), &Simulator, &Default::default(), &Progress::default())
+        .unwrap()
+        .candidates;
     let words = describe_candidates(&project.enemies, &candidates);
     assert_eq!(HashSet::<_>::from_iter(&words).len(), 4, "{words:?}");
     let sent = |at: usize| candidates[at].waves.iter().flat_map(|wave| &wave.groups).map(|own| own.count).sum::<u32>();

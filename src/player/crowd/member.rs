@@ -41,7 +41,8 @@ impl Member {
         let members = (0..size).map(|index| {
             let rank = (index as f64 + rng.random::<f64>()) / size as f64;
             let skill = (crowd.skill + crowd.spread * (2.0 * rank - 1.0)).clamp(0.0, 1.0);
-            let taste = fitted.map_or(Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract()), |_| Taste::Fitted);
+            let taste =
+                fitted.map_or(Taste::at((first_taste + index as f64 * GOLDEN_RATIO).fract()), |_| Taste::Fitted);
             let skill = if taste == Taste::Careless { skill * CARELESS_SKILL } else { skill };
             Self::new(Character { skill, taste, preference: Preference::None, seed: rng.random() }, habits.clone())
         });
@@ -79,7 +80,8 @@ impl Member {
         run.rally(stage, &self.tactician, |_| false);
 
         let calling_pays = stage.level.early_bonus.is_some_and(|bonus| bonus > stage.level.income);
-        if is_field_clear && calling_pays && character.is_inclined(Habit::Calling, &run.world, character.skill.powi(2)) {
+        if is_field_clear && calling_pays && character.is_inclined(Habit::Calling, &run.world, character.skill.powi(2))
+        {
             // It is refused only if no wave is left to call.
             let _ = run.order(stage, Command::CallWave);
         }

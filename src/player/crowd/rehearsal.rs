@@ -119,12 +119,15 @@ impl<D: Decider> Rehearsal<'_, D> {
     /// With what it would lose.
     fn best_approach(&self, run: &Run, script: &Script) -> (Approach, f64) {
         let (arena, world) = (&self.stage.arena, &run.world);
-        let can_save = arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
+        let can_save =
+            arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
         if can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0 {
             return (Approach::Saving, 0.0);
         }
         let usual = self.play(run, script, Approach::Usual, f64::INFINITY);
-        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return (Approach::Usual, 0.0) };
+        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return (Approach::Usual, 0.0);
+        };
 
         let against = |family, whim| Approach::Against { enemy, family, whim };
         let mut probe = run.branch();
@@ -132,7 +135,8 @@ impl<D: Decider> Rehearsal<'_, D> {
         let families = Shopper::new(self.stage, self.character, &mut probe).families(&probe);
         let others = [None].into_iter().chain(families.into_iter().map(Some)).map(|family| against(family, 0));
 
-        let (mut best, mut to_beat) = (Approach::Usual, (usual.losses.1 - LEAST_GAIN[0]).min(usual.losses.1 * (1.0 - LEAST_GAIN[1])));
+        let (mut best, mut to_beat) =
+            (Approach::Usual, (usual.losses.1 - LEAST_GAIN[0]).min(usual.losses.1 * (1.0 - LEAST_GAIN[1])));
         for approach in others.chain((1..).map(|whim| against(None, whim))).take(self.tries(APPROACHES)) {
             let loss = self.play(run, script, approach, to_beat).losses.1;
             if loss < to_beat {

@@ -102,7 +102,8 @@ impl<'a> Shopper<'a> {
     pub fn families(&self, run: &Run) -> Vec<TowerKind> {
         let (prospects, mut scored) = (self.prospects(run), Vec::new());
         for &family in self.known.iter().filter(|&&kind| self.arena[kind].upgrades_from.is_none()) {
-            let members = Vec::from_iter(self.known.iter().copied().filter(|&kind| self.arena.family_of(kind) == family));
+            let members =
+                Vec::from_iter(self.known.iter().copied().filter(|&kind| self.arena.family_of(kind) == family));
             let offer = self.best_offer(run, &prospects, &members);
             scored.extend(offer.map(|offer| (offer.gain / offer.cost.coins().max(1e-3), family)));
         }
@@ -152,7 +153,8 @@ impl<'a> Shopper<'a> {
                 && arena[kind].upgrades_from.is_none_or(|base| world.towers().iter().any(|tower| tower.kind == base))
         };
         let kind = self.known.iter().copied().filter(pays).min_by_key(|&kind| arena[kind].cost)?;
-        let (base, earners) = (arena[kind].upgrades_from, world.towers().iter().filter(|it| earns(it.kind) > Gold::ZERO).count());
+        let (base, earners) =
+            (arena[kind].upgrades_from, world.towers().iter().filter(|it| earns(it.kind) > Gold::ZERO).count());
         let has_room = base.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
         let is_keen = self.character.is_inclined(Habit::Investing, world, self.character.skill);
         if !has_room || !is_keen || run.has_just_lost_a_life() || self.approach != Approach::Usual {
@@ -160,7 +162,8 @@ impl<'a> Shopper<'a> {
         }
         let poorest_first = self.survey.cover(arena, self.known[0]).ranked.iter().rev();
         let mut places = poorest_first.map(|&site| Placed { kind, at: self.survey.sites[site] });
-        let tower = places.find(|&tower| world.tower_at(tower.at) == base && world.check_ground(arena, tower).is_ok())?;
+        let tower =
+            places.find(|&tower| world.tower_at(tower.at) == base && world.check_ground(arena, tower).is_ok())?;
         work_towards(self.stage, run, tower, Gold::ZERO)
     }
 
@@ -186,9 +189,11 @@ impl<'a> Shopper<'a> {
             for offer in market.offers(kind, budget) {
                 let appeal = *appeal.get_or_insert_with(|| self.appeal(run, prospects, kind));
                 let patience = if offer.cost > purse { self.character.by_skill(PATIENCE) } else { 1.0 };
-                let price = offer.cost.max(arena[kind].cost.scaled(0.25)).coins().max(1e-3) + self.rent(run, offer, has_time);
+                let price =
+                    offer.cost.max(arena[kind].cost.scaled(0.25)).coins().max(1e-3) + self.rent(run, offer, has_time);
                 let sensitivity = 1.0 + (self.character.taste.price_sensitivity() - 1.0) * self.character.bias();
-                let score = offer.gain * appeal * patience / if sensitivity == 1.0 { price } else { libm::pow(price, sensitivity) };
+                let score = offer.gain * appeal * patience
+                    / if sensitivity == 1.0 { price } else { libm::pow(price, sensitivity) };
                 if best.is_none_or(|(best, _)| score > best) {
                     best = Some((score, offer));
                 }

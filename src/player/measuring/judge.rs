@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::model::Metric;
 use crate::player::builder::Builder;
 use crate::player::halt::Halt;
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::Metric;
 use crate::sim::{Gold, Script, Tally, Ticks, World, load};
 
 /// What one wave did to one player. A judge that plays it with several seeds gives means.

@@ -105,20 +105,41 @@ impl Ledger {
         }
         let (judge, script) = (Counted::new(&Simulator), Script::new(&stage.arena, lineups));
         let players = &[const { OnceLock::new() }; MOST_DRAWS];
-        let mut draws = LevelDraws { ledger: self, level, history, course: (stage, &judge, &script), players, sittings: Vec::new(), cancel };
+        let mut draws = LevelDraws {
+            ledger: self,
+            level,
+            history,
+            course: (stage, &judge, &script),
+            players,
+            sittings: Vec::new(),
+            cancel,
+        };
 
         let (known, mut entries, mut is_new) = (self.page(level), Vec::new(), false);
         let measured = (0..count.min(lineups.len())).try_for_each(|wave| {
             let entry = known.0.iter().find(|entry| {
                 let MeasuredWave { report, waves_heeded, .. } = &entry.measured;
-                entry.wave == wave && report.target == stage.level.target(wave) && history.get(*waves_heeded) == Some(&entry.waves)
+                entry.wave == wave
+                    && report.target == stage.level.target(wave)
+                    && history.get(*waves_heeded) == Some(&entry.waves)
             });
-            let entry = entry.cloned().map_or_else(|| {
-                let before = judge.fights();
-                let measured = measure_wave(&stage.level, wave, &mut draws, cancel)?;
-                is_new = true;
-                Ok::<_, Halt>(Entry { wave, waves: history[measured.waves_heeded], fights: judge.fights() - before, measured }.into())
-            }, Ok)?;
+            let entry = entry.cloned().map_or_else(
+                || {
+                    let before = judge.fights();
+                    let measured = measure_wave(&stage.level, wave, &mut draws, cancel)?;
+                    is_new = true;
+                    Ok::<_, Halt>(
+                        Entry {
+                            wave,
+                            waves: history[measured.waves_heeded],
+                            fights: judge.fights() - before,
+                            measured,
+                        }
+                        .into(),
+                    )
+                },
+                Ok,
+            )?;
             entries.push(entry);
             Ok(())
         });
@@ -126,7 +147,10 @@ impl Ledger {
         if is_new {
             self.file(level, known, &entries);
         }
-        let (waves, fights) = (Vec::from_iter(entries.iter().map(|entry| &entry.measured)), entries.iter().map(|entry| entry.fights).sum());
+        let (waves, fights) = (
+            Vec::from_iter(entries.iter().map(|entry| &entry.measured)),
+            entries.iter().map(|entry| entry.fights).sum(),
+        );
         measured.map(|()| sum_up(stage, draws.players_of(0), &waves, fights))
     }
 
@@ -186,7 +210,9 @@ impl<'a> LevelDraws<'a> {
         played.checkpoints.retain(|(_, waves), runs| self.history[runs[0].world.wave()] == *waves);
         played.checkpoints.insert((draw, self.history[sitting.wave]), runs.into());
         all.push(played);
-        let count = |all: &[Played]| all.iter().flat_map(|played| played.checkpoints.values()).map(|runs| runs.len()).sum::<usize>();
+        let count = |all: &[Played]| {
+            all.iter().flat_map(|played| played.checkpoints.values()).map(|runs| runs.len()).sum::<usize>()
+        };
         while all.len() > LEVELS_KEPT || (all.len() > 1 && count(&all) > MOST_DRAWS * RUNS_KEPT) {
             all.remove(0);
         }
@@ -225,7 +251,13 @@ fn digests_of_waves(stage: &Stage, lineups: &[Lineup]) -> Vec<Digest> {
     let terms = &stage.arena.terms;
     let mut digests = vec![Digest::of(terms.delays.first())];
     for (wave, Lineup { squads, hp_scale }) in lineups.iter().enumerate() {
-        digests.push(Digest::of((digests[wave], squads, hp_scale.to_bits(), terms.bonuses[wave], terms.delays.get(wave + 1))));
+        digests.push(Digest::of((
+            digests[wave],
+            squads,
+            hp_scale.to_bits(),
+            terms.bonuses[wave],
+            terms.delays.get(wave + 1),
+        )));
     }
     digests
 }

@@ -41,7 +41,9 @@ pub fn measure(
 
 /// The figures for the level are of these waves alone.
 pub(super) fn sum_up(stage: &Stage, players: &[Builder], waves: &[&MeasuredWave], fights: u64) -> LevelReport {
-    let lives_lost = Vec::from_iter((0..players.len()).map(|player| waves.iter().fold(0.0, |sum, wave| sum + wave.lives_lost[player])));
+    let lives_lost = Vec::from_iter(
+        (0..players.len()).map(|player| waves.iter().fold(0.0, |sum, wave| sum + wave.lives_lost[player])),
+    );
     LevelReport {
         waves: waves.iter().map(|wave| wave.report.clone()).collect(),
         lives_lost: Sample::from_iter(lives_lost.iter().copied()).figure(Statistic::of(players)),
@@ -87,7 +89,12 @@ pub fn run_before(
 }
 
 /// The figure alone, for the wave that these players' plays are at. `near` only saves time.
-pub fn figure<'a>(stage: &Stage, players: &'a [Builder], plays: Vec<Box<dyn Play + 'a>>, near: f64) -> Result<f64, Halt> {
+pub fn figure<'a>(
+    stage: &Stage,
+    players: &'a [Builder],
+    plays: Vec<Box<dyn Play + 'a>>,
+    near: f64,
+) -> Result<f64, Halt> {
     figure_of(stage, &mut Sitting { players, plays, wave: 0 }, near, &AtomicBool::new(false))
 }
 
@@ -110,6 +117,7 @@ fn figure_of(stage: &Stage, sitting: &mut Sitting, near: f64, cancel: &AtomicBoo
         return Ok(Sample::from_iter(sitting.answers(metric, cancel)?.iter().map(Answer::value)).figure(statistic));
     }
     let mut brackets = vec![Bracket::UNKNOWN; sitting.plays.len()];
-    let voters = sitting.plays.iter_mut().zip(&mut brackets).map(|(play, bracket)| Voter { play: &mut **play, bracket });
+    let voters =
+        sitting.plays.iter_mut().zip(&mut brackets).map(|(play, bracket)| Voter { play: &mut **play, bracket });
     median_load(&mut Vec::from_iter(voters), near)
 }

@@ -67,13 +67,20 @@ impl<'a> Sitting<'a> {
                 true => (play.outcome()?, None),
                 false => grade(&mut **play, metric).map(|(outcome, value)| (outcome, Some(value)))?,
             };
-            Ok(Answer { outcome, exact, bracket: if is_voted_on { Bracket::of_outcome(outcome.is_held()) } else { Bracket::UNKNOWN } })
+            Ok(Answer {
+                outcome,
+                exact,
+                bracket: if is_voted_on { Bracket::of_outcome(outcome.is_held()) } else { Bracket::UNKNOWN },
+            })
         });
         answers.collect()
     }
 
     pub fn voters<'v>(&'v mut self, answers: &'v mut [Answer]) -> impl Iterator<Item = Voter<'v, 'a>> {
-        self.plays.iter_mut().zip(answers).map(|(play, answer)| Voter { play: &mut **play, bracket: &mut answer.bracket })
+        self.plays
+            .iter_mut()
+            .zip(answers)
+            .map(|(play, answer)| Voter { play: &mut **play, bracket: &mut answer.bracket })
     }
 }
 

@@ -81,7 +81,8 @@ pub fn measure_wave<'a>(
 
     let statistic = Statistic::of(first.players);
     let over = |sitting: &Sitting, part: &dyn Fn(usize, &World) -> f64| {
-        Sample::from_iter(sitting.plays.iter().enumerate().map(|(place, play)| part(place, play.opening()))).figure(statistic)
+        Sample::from_iter(sitting.plays.iter().enumerate().map(|(place, play)| part(place, play.opening())))
+            .figure(statistic)
     };
     let earned = Vec::from_iter(first.plays.iter().map(|play| play.opening().earned()));
     let mut ranked = Vec::from_iter(0..answers.len());
@@ -114,19 +115,29 @@ fn estimate(sittings: &mut [Sitting], answers: &mut [Vec<Answer>], near: f64) ->
     let values = |answers: &[Vec<Answer>]| Sample::from_iter(answers.iter().flatten().map(Answer::value));
     if Statistic::of(sittings[0].players) == Statistic::Mean {
         let (measured, interval) = (values(answers).mean(), values(answers).interval(Statistic::Mean));
-        return Ok(Estimate { measured, interval, likely: interval.map(|end| measured + (end - measured) * CONFIDENCE / REACH) });
+        return Ok(Estimate {
+            measured,
+            interval,
+            likely: interval.map(|end| measured + (end - measured) * CONFIDENCE / REACH),
+        });
     }
     let (is_exact, is_first) = (answers[0][0].exact.is_some(), answers.len() == 1);
     let mut value_at = |answers: &mut [Vec<Answer>], share: f64, near: f64| {
         if is_exact {
             return Ok(values(answers).quantile(share));
         }
-        let mut voters = Vec::from_iter(sittings.iter_mut().zip(answers).flat_map(|(sitting, answers)| sitting.voters(answers)));
+        let mut voters =
+            Vec::from_iter(sittings.iter_mut().zip(answers).flat_map(|(sitting, answers)| sitting.voters(answers)));
         if is_first && share == 0.5 { median_load(&mut voters, near) } else { load_at(&mut voters, share, near) }
     };
     let measured = value_at(answers, 0.5, near)?;
     let error = error_of_the_median(answers, measured);
-    let mut around = |reach: f64| Ok::<_, Halt>([value_at(answers, 0.5 - reach * error, measured)?, value_at(answers, 0.5 + reach * error, measured)?]);
+    let mut around = |reach: f64| {
+        Ok::<_, Halt>([
+            value_at(answers, 0.5 - reach * error, measured)?,
+            value_at(answers, 0.5 + reach * error, measured)?,
+        ])
+    };
     Ok(Estimate { measured, interval: around(REACH)?, likely: around(CONFIDENCE)? })
 }
 

@@ -49,10 +49,13 @@ pub struct Voter<'v, 'a> {
 /// The median load. `near` only saves time.
 pub fn median_load(voters: &mut [Voter], near: f64) -> Result<f64, Halt> {
     let stride = voters.len().div_ceil(PILOTS);
-    let mut pilots = Vec::from_iter(voters.iter_mut().skip(stride / 2).step_by(stride).map(|voter| Voter {
-        play: &mut *voter.play,
-        bracket: &mut *voter.bracket,
-    }));
+    let mut pilots = Vec::from_iter(
+        voters
+            .iter_mut()
+            .skip(stride / 2)
+            .step_by(stride)
+            .map(|voter| Voter { play: &mut *voter.play, bracket: &mut *voter.bracket }),
+    );
     let [held, leaked] = narrow(&mut pilots, 0.5, Rung::of_load(near), PILOT_WIDTH)?;
     load_at(voters, 0.5, Bracket { held, leaked }.load())
 }
@@ -82,7 +85,8 @@ fn narrow(voters: &mut [Voter], share: f64, guess: Rung, width: i32) -> Result<[
             _ => Rung(middle.max(leaked.0 - stride)),
         };
         stride += if asked == guess { 0 } else { stride };
-        let undecided = voters.par_iter_mut().filter(|voter| voter.bracket.held < asked && asked < voter.bracket.leaked);
+        let undecided =
+            voters.par_iter_mut().filter(|voter| voter.bracket.held < asked && asked < voter.bracket.leaked);
         undecided.try_for_each(|Voter { play, bracket }| {
             *if play.holds(asked.multiplier())? { &mut bracket.held } else { &mut bracket.leaked } = asked;
             Ok::<_, Halt>(())

@@ -49,7 +49,8 @@ impl Playbook {
     pub fn new(map: &Map, arena: &Arena, sites: &[Point], pool: &[EnemyKind]) -> Self {
         let mut pool = pool.to_vec();
         pool.sort_by(|&a, &b| arena[a].bulk.total_cmp(&arena[b].bulk).then(arena[a].key.cmp(&arena[b].key)));
-        let wall = arena.first_towers().into_iter().min_by_key(|&kind| arena[kind].cost).filter(|_| arena.maze.is_some());
+        let wall =
+            arena.first_towers().into_iter().min_by_key(|&kind| arena[kind].cost).filter(|_| arena.maze.is_some());
         let designs = arena.maze.as_ref().zip(wall).map_or_else(Vec::new, |(maze, wall)| {
             let most = first_gold(arena).coins() * MEANS[MEANS.len() - 1] / arena[wall].cost.coins().max(1e-3);
             Design::all(map, arena, maze, sites, (most as usize).min(arena.terms.tower_limit))
@@ -82,7 +83,8 @@ impl Playbook {
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
         let pack = Pack::usual(arena, enemy);
-        let by_guns = matchups.ordinary_gun(enemy).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
+        let by_guns =
+            matchups.ordinary_gun(enemy).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
         let stopped = matchups.most_stopped(kind, pack) + matchups.support(kind, enemy).help * by_guns;
         stopped / arena.price_with_bases(kind).coins().max(1e-3)
     }
@@ -139,7 +141,8 @@ impl Playbook {
     /// The sum of the logarithms of what it stops of a few enemies.
     fn strength(&self, towers: &Practice) -> f64 {
         let arena = &self.matchups.arena;
-        let tried = (0..ENEMIES_TRIED).filter_map(|turn| self.pool.get((2 * turn + 1) * self.pool.len() / (2 * ENEMIES_TRIED)));
+        let tried =
+            (0..ENEMIES_TRIED).filter_map(|turn| self.pool.get((2 * turn + 1) * self.pool.len() / (2 * ENEMIES_TRIED)));
         let stopped = tried.map(|&enemy| {
             let pack = Pack::usual(arena, enemy);
             let drill = Drill::new(arena, pack, FILE, (0..arena.paths.len()).map(RoadIndex));

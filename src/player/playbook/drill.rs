@@ -35,8 +35,15 @@ impl Pack {
     /// The one that is most like these.
     pub fn like(enemy: EnemyKind, hp_scale: f64, gap: Ticks, span: Ticks) -> Self {
         let toughness = (libm::log(hp_scale) / libm::log(TOUGHNESS_STEP)).round() as i32;
-        let nearest = |steps: &[f64], time: Ticks| steps.windows(2).filter(|two| time.seconds().powi(2) > two[0] * two[1]).count();
-        Self { enemy, toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]), gap: nearest(&GAPS, gap), span: nearest(&SPANS, span) }
+        let nearest = |steps: &[f64], time: Ticks| {
+            steps.windows(2).filter(|two| time.seconds().powi(2) > two[0] * two[1]).count()
+        };
+        Self {
+            enemy,
+            toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]),
+            gap: nearest(&GAPS, gap),
+            span: nearest(&SPANS, span),
+        }
     }
 
     /// A short one, as the table has the enemy.

@@ -122,7 +122,8 @@ impl Matchups {
     fn alone(&self, kind: TowerKind, pack: Pack) -> f64 {
         let Some((path, road, sites)) = self.best_ground(kind, pack) else { return 0.0 };
         let (arena, drill, cover) = (&self.arena, self.drill(pack, path), self.survey.cover(&self.arena, kind));
-        let by_heroes = if arena.heroes.is_empty() { 0.0 } else { drill.share_stopped(&Practice::new(arena), STRAIN[0]) };
+        let by_heroes =
+            if arena.heroes.is_empty() { 0.0 } else { drill.share_stopped(&Practice::new(arena), STRAIN[0]) };
         let group = |size: usize| {
             let (mut towers, mut covered) = (Practice::new(arena), 0.0);
             for &site in sites.iter().take_while(|&&site| cover.at(site)[road.0] > 0.0) {
@@ -156,7 +157,8 @@ impl Matchups {
 
         let mut crowded = Practice::new(arena);
         let room = GUNS_HELPED + 2;
-        let placed = Vec::from_iter(sites.into_iter().filter(|&at| crowded.put(arena, Placed { kind, at }).is_ok()).take(room));
+        let placed =
+            Vec::from_iter(sites.into_iter().filter(|&at| crowded.put(arena, Placed { kind, at }).is_ok()).take(room));
         // The first is for the helper, and the third for a second one, if that leaves enough guns.
         let is_for_help = |place: usize| place == 0 || (place == 2 && placed.len() > 3);
         let (mut towers, mut sites) = (Practice::new(arena), Vec::new());

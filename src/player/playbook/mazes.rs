@@ -40,9 +40,9 @@ impl Design {
             let longest = longest.min(map.width.max(map.height) as usize).min(most);
             let (mut planner, mut count) = (Planner::new(&arena.paths, &cells, maze.clone(), longest), 0);
             let fits = |wall: &Vec<Cell>| {
- count += wall.len();
- count - wall.len() < most
- };
+                count += wall.len();
+                count - wall.len() < most
+            };
             Vec::from_iter(std::iter::from_fn(|| planner.next_wall()).take_while(fits))
         });
         let filled = (!map.is_open() && sites.len() <= MOST_SLOTS).then(|| every_slot(arena, maze, sites));
@@ -68,9 +68,9 @@ impl Design {
     pub fn survey(&self, arena: &Arena, phase: usize) -> &Survey {
         let Phase { walls, routes, survey } = &self.phases[phase];
         survey.get_or_init(|| {
-            let walked = self.phases[phase..].iter().flat_map(|later| {
-                later.routes.maze_paths().flat_map(|path| later.routes.cells(path))
-            });
+            let walked = self.phases[phase..]
+                .iter()
+                .flat_map(|later| later.routes.maze_paths().flat_map(|path| later.routes.cells(path)));
             let taken = FxHashSet::from_iter(walked.chain(self.walls[..*walls].iter().map(|wall| wall.cell())));
             let mut free = Vec::from_iter(self.sites.iter().copied().filter(|site| !taken.contains(&site.cell())));
             if free.len() > SITES_SEEN {

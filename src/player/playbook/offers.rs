@@ -61,7 +61,9 @@ impl Market<'_> {
     fn may_replace(&self, old: Placed, new: TowerKind) -> bool {
         let arena = self.arena;
         let is_step_up = || arena.price_with_bases(new) > arena.price_with_bases(old.kind).scaled(STEP_UP);
-        (self.may_sell)(old) && (is_step_up() || (self.may_swap)(old)) && arena.lineage(old.kind).all(|base| base != new)
+        (self.may_sell)(old)
+            && (is_step_up() || (self.may_swap)(old))
+            && arena.lineage(old.kind).all(|base| base != new)
     }
 
     fn has_place(&self, tower: Placed, standing: Option<TowerKind>) -> bool {

@@ -77,7 +77,9 @@ impl<'a> Prospects<'a> {
 
         let mut merits = vec![Merit::default(); arena.table_length];
         let mut worths = vec![0.0; arena.table_length * roads];
-        for Concern { pack, road, weight, per_health } in concerns((matchups, survey), earned, known, &covered, threats, caution) {
+        for Concern { pack, road, weight, per_health } in
+            concerns((matchups, survey), earned, known, &covered, threats, caution)
+        {
             for &kind in known {
                 let (matchup, merit) = (matchups.support(kind, pack.enemy), &mut merits[kind.0]);
                 worths[kind.0 * roads + road.0] += weight * per_health * matchups.stops(kind, pack);
@@ -91,7 +93,16 @@ impl<'a> Prospects<'a> {
         let worth = |(&tower, reach): (&Placed, &[f64])| (tower, dot(reach, &worths[tower.kind.0 * roads..]));
         let guns = world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0).collect();
         let helpers = world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0).collect();
-        Self { arena, survey, standing, merits, worths, guns, helpers, open_to_help: vec![OnceCell::new(); arena.table_length] }
+        Self {
+            arena,
+            survey,
+            standing,
+            merits,
+            worths,
+            guns,
+            helpers,
+            open_to_help: vec![OnceCell::new(); arena.table_length],
+        }
     }
 
     /// Whether it is of any use at all.
@@ -116,14 +127,16 @@ impl<'a> Prospects<'a> {
         let family = self.arena.family_of(kind);
         let open = self.open_to_help[kind.0].get_or_init(|| {
             let rivals = Vec::from_iter(self.helpers.iter().filter(|other| self.arena.family_of(other.kind) == family));
-            let left = |gun: Placed| rivals.iter().map(move |&&rival| 1.0 - (1.0 - stacking) * self.overlap(rival, gun));
+            let left =
+                |gun: Placed| rivals.iter().map(move |&&rival| 1.0 - (1.0 - stacking) * self.overlap(rival, gun));
             self.guns.iter().map(|&(gun, worth)| worth * left(gun).product::<f64>()).collect()
         });
         let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.arena.family_of(old) == family);
-        let helped = self.guns.iter().zip(open).filter(|((gun, _), _)| gun.at != tower.at).map(|(&(gun, worth), &open)| {
-            // In the place of one of its own family, it takes over what that one does.
-            self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
-        });
+        let helped =
+            self.guns.iter().zip(open).filter(|((gun, _), _)| gun.at != tower.at).map(|(&(gun, worth), &open)| {
+                // In the place of one of its own family, it takes over what that one does.
+                self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
+            });
         let presence = if fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 };
         stops + help * presence * helped.sum::<f64>()
     }
@@ -188,9 +201,10 @@ fn concerns(
     let (arena, routes, earned) = (&matchups.arena, survey.routes(), earned.coins().max(1.0));
     // Health is counted in what all the player's gold would stop, in the best tower against that enemy.
     let least_price = earned / survey.sites.len().max(1) as f64;
-    let cover_for_gold = Vec::from_iter(known.iter().map(|&kind| {
-        survey.cover(arena, kind).most() / arena.price_with_bases(kind).coins().max(least_price / 4.0)
-    }));
+    let cover_for_gold =
+        Vec::from_iter(known.iter().map(|&kind| {
+            survey.cover(arena, kind).most() / arena.price_with_bases(kind).coins().max(least_price / 4.0)
+        }));
     let stoppable = threats.enemies.iter().filter_map(|threat| {
         let values = known.iter().zip(&cover_for_gold).map(|(&kind, cover)| matchups.stops(kind, threat.pack) * cover);
         let unit = earned * values.fold(0.0, f64::max);

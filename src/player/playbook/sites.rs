@@ -27,7 +27,11 @@ pub fn sites_of(map: &Map, arena: &Arena) -> Vec<Point> {
             // Rows start at the road's edge for the smallest, the middling and the largest tower.
             let mut sizes = Vec::from_iter([0, footprints.len() / 2, footprints.len().saturating_sub(1)]);
             sizes.dedup();
-            sizes.into_iter().filter_map(|size| footprints.get(size)).flat_map(|&size| roadside(map, arena, size)).collect()
+            sizes
+                .into_iter()
+                .filter_map(|size| footprints.get(size))
+                .flat_map(|&size| roadside(map, arena, size))
+                .collect()
         }
     };
     let smallest = footprints.first().copied().unwrap_or_default();

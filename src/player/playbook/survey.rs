@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::sim::{Arena, Distance, Placed, Point, RoadIndex, Routes, TowerKind, road_covered, road_in_range, stretches_in_range};
+use crate::sim::{
+    Arena, Distance, Placed, Point, RoadIndex, Routes, TowerKind, road_covered, road_in_range, stretches_in_range,
+};
 
 /// A road that only touches the circle still gets a shot.
 const BY_EYE: f64 = 0.02;

@@ -129,7 +129,8 @@ impl Sightings {
             Threat { pack, health: None }
         });
         let unused = TRUST_IN_A_PATH / (TRUST_IN_A_PATH + f64::from(self.spawns_seen));
-        let paths = (0..arena.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
+        let paths =
+            (0..arena.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
         Threats { enemies: met.chain(unmet).collect(), paths: paths.collect() }
     }
 }

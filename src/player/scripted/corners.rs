@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use crate::model::{Action, Spot, TowerId};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::{Action, Spot, TowerId};
 use crate::sim::{Distance, Placed, Point, Refusal, RoadIndex, TowerKind, Wake, road_in_range};
 
 pub struct Corners {

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::player::tactics::Tactician;
+use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
+use crate::player::tactics::Tactician;
 use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, SpellKind, Ticks, Wake, World};
 
 struct Step {

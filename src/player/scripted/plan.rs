@@ -1,8 +1,8 @@
 //! A list of towers to get, in order, each as soon as there is gold for it.
 
+use crate::model::Action;
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::Action;
 use crate::sim::{Command, Deed, Gold, Placed, Point, Refusal, Ticks, Wake};
 
 /// That a site should hold a tower. It is built, upgraded to, or put in the place of another, as the case may be.

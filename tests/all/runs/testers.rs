@@ -34,7 +34,7 @@ pub fn play(stage: &Stage, kind: Kind, seed: u64, stops: bool) -> Recording {
         }
         deeds.append(&mut run.deeds);
         leaks.push(Playthrough::new(stage, &idle, run.clone(), &script).outcome().unwrap().leaks);
-        run.go_to_next_wave(stage, &idle, &script, None);
+        run.go_to_next_wave(stage, &idle, &script);
         if stops && stage.lives_left(&run.world) == 0 {
             break;
         }

@@ -3,10 +3,10 @@
 use rand::RngExt;
 
 use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings, action_for};
+use crate::model::{Action, BuyingCue, FittedTaste, PlacingCue};
 use crate::player::crowd::character::Character;
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::{Action, BuyingCue, FittedTaste, PlacingCue};
 use crate::seed::{self, Purpose};
 use crate::sim::{Squad, Wake};
 
@@ -85,7 +85,8 @@ impl Habits {
         while self.buy_one(character, stage, run, wave).is_some() {
             run.bought_in_this_wave += 1;
         }
-        run.memory.thinks_again_with = self.around.options(stage, run).next_thought(self.sells).unwrap_or(Wake::NEVER.gold);
+        run.memory.thinks_again_with =
+            self.around.options(stage, run).next_thought(self.sells).unwrap_or(Wake::NEVER.gold);
         Wake::with_gold(run.memory.thinks_again_with)
     }
 

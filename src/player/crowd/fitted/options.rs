@@ -4,10 +4,10 @@
 
 use std::borrow::Cow;
 
+use crate::model::{Action, BuyingCue, PlacingCue};
 use crate::player::playbook::{Caution, Pack, Prospects, Sightings, Survey, Threats};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::model::{Action, BuyingCue, PlacingCue};
 use crate::sim::{EnemyKind, Gold, Placed, Point, RoadIndex, Squad, TowerKind};
 
 /// How everyone is taken to size up a purchase.
@@ -83,7 +83,11 @@ impl Surroundings {
             let road = &routes[RoadIndex::of(along)];
             1.0 - (road.end - along).tiles() / road.length().tiles()
         });
-        Self { progress: progress.collect(), threats: stage.playbook().threats(&Sightings::default(), Gold::ZERO), survey }
+        Self {
+            progress: progress.collect(),
+            threats: stage.playbook().threats(&Sightings::default(), Gold::ZERO),
+            survey,
+        }
     }
 
     pub fn options<'a>(&'a self, stage: &'a Stage, run: &'a Run) -> Options<'a> {
@@ -107,7 +111,8 @@ impl Options<'_> {
         let values = shares_of_the_best(gains.iter().zip(prices()).map(|(own, price)| own.1 / price.coins().max(1e-3)));
         let (standing, dearest) = (world.towers().len() as f64, prices().max());
         let room = stage.level.tower_limit().min(stage.sites().len()) as f64 - standing;
-        let usual_price = self.known.iter().map(|&kind| log_price(arena[kind].cost)).sum::<f64>() / self.known.len().max(1) as f64;
+        let usual_price =
+            self.known.iter().map(|&kind| log_price(arena[kind].cost)).sum::<f64>() / self.known.len().max(1) as f64;
         let riches = log_price(world.gold().scaled(1.0 / room.max(1.0))) - usual_price;
         let (has_leaked, bought) = (f64::from(run.has_just_lost_a_life()), libm::log1p(run.bought_in_this_wave.into()));
 
