@@ -22,8 +22,8 @@ impl Depth {
     /// All that a check of this level spends.
     pub fn effort(self, stage: &Stage) -> Effort {
         let limits = limits::of(&stage.arena, &Vec::from_iter(stage.arena.buyable()));
-        let searches = limits.into_iter().map(|(_, effort)| effort).chain([Effort::GLANCE, Effort::FULL, WITHOUT]);
-        searches.sum::<Effort>().times(self.0)
+        let others = [Effort::GLANCE, Effort::FULL, WITHOUT, limits::effort_of_relying(stage.arena.families().count())];
+        limits.into_iter().map(|(_, effort)| effort).chain(others).sum::<Effort>().times(self.0)
     }
 }
 
@@ -39,7 +39,8 @@ impl Balance {
         let first = best_play(&offer, Effort::FULL.times(depth.0), &[&glance.plan], watch)?;
         let mut limits = limits::of(&offer.stage.arena, &offer.towers);
         limits.iter_mut().for_each(|(_, effort)| *effort = effort.times(depth.0));
-        let plays = Plays::search(&offer, &walls, first, &limits, watch)?;
+        let mut plays = Plays::search(&offer, &walls, first, &limits, watch)?;
+        plays.rely_on_the_neglected(limits::effort_of_relying(offer.families().count()).times(depth.0))?;
 
         let best = plays.best();
         let account = Account::of(&stage, &best, watch)?;

@@ -13,6 +13,8 @@ use crate::sim::TowerKind;
 pub(super) const GOOD: f64 = 0.97;
 /// Less than this share of a play's gold is next to none.
 pub(super) const LEAST_GOLD: f64 = 0.03;
+/// A play relies on a family that gets this share of its gold. Less may be only what was left over at the end.
+pub(super) const RELIED_ON: f64 = 0.15;
 
 /// A tower with all its upgrades.
 #[derive(Clone, Debug)]
@@ -58,10 +60,20 @@ pub struct Balance {
 }
 
 impl Balance {
-    pub const ALL_IS_WELL: &str = "No tower was found to be dominant, useless, compulsory or unused.";
     /// What the figures rest on.
     pub const CAVEAT: &str = "Headroom is how many times their HP the waves could have before the best play found loses \
                               the level. It comes from a search in Wavewright's simulator, so better play may exist.";
+
+    /// What to say if there is no finding about a tower. It accounts for each family that the best play leaves alone.
+    pub fn all_is_well(&self) -> String {
+        let spare =
+            self.families.iter().filter(|family| family.gold.overall < LEAST_GOLD && family.most_gold >= RELIED_ON);
+        let notes = spare.map(|family| {
+            let (name, percent) = (self.name(family.tower), 100.0 * family.most_gold);
+            format!(" The best play leaves {name} alone, but one about as good puts {percent:.0}% of its gold into it.")
+        });
+        format!("No tower was found to be dominant, useless, compulsory or unused.{}", String::from_iter(notes))
+    }
 
     pub fn has(&self, fault: Fault) -> bool {
         self.findings.iter().any(|finding| finding.fault == fault)

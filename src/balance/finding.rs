@@ -10,7 +10,7 @@ pub enum Fault {
     Dominant(TowerKind),
     Useless(TowerKind),
     Compulsory(TowerKind),
-    /// No good play buys the family, though it gives fair value for its price.
+    /// No good play relies on the family, though it is not poor value for its price.
     Unused(TowerKind),
     /// Another upgrade of the same tower is always the better one.
     WeakBranch(TowerKind),

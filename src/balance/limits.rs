@@ -1,9 +1,11 @@
-//! The best plays with fewer towers: one family alone, all but one, and one branch in place of its siblings.
+//! The best plays with fewer towers: one family alone, all but one, and one branch in place of its siblings. And the
+//! best that rely on a family which the best of all leaves alone.
 
 use rayon::prelude::*;
 
-use super::figures::GOOD;
-use crate::expert::{BestPlay, Effort, Offer, Watch, best_play};
+use super::figures::{GOOD, LEAST_GOLD, RELIED_ON};
+use super::shares::Spending;
+use crate::expert::{BestPlay, Effort, Offer, Quota, Watch, best_play};
 use crate::model::Layout;
 use crate::player::Halt;
 use crate::sim::{Arena, TowerKind};
@@ -12,7 +14,10 @@ use crate::sim::{Arena, TowerKind};
 const ALONE: Effort = Effort(900.0);
 pub const WITHOUT: Effort = Effort(1_900.0);
 const ONLY_BRANCH: Effort = Effort(900.0);
+const RELYING: Effort = Effort(1_200.0);
 const AT_FULL_EFFORT: f64 = 8.0;
+/// With this many times the headroom, a play that had to rely on some family is the better one.
+const BETTER: f64 = 1.01;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Limit {
@@ -38,6 +43,11 @@ pub fn of(arena: &Arena, towers: &[TowerKind]) -> Vec<(Limit, Effort)> {
     of_families.chain(branches.iter().map(|&kind| (Limit::OnlyBranch(kind), shared(ONLY_BRANCH, &branches)))).collect()
 }
 
+/// The most that a full check spends on plays that rely on one of so many families.
+pub fn effort_of_relying(families: usize) -> Effort {
+    RELYING.times(AT_FULL_EFFORT.min(families as f64))
+}
+
 /// All the plays of one check. Each counts wherever its towers are allowed, so that no figure contradicts another.
 pub struct Plays<'a> {
     offer: &'a Offer,
@@ -45,6 +55,8 @@ pub struct Plays<'a> {
     walls: &'a [TowerKind],
     /// The first had every tower.
     all: Vec<BestPlay>,
+    /// Those that had to rely on some family, and did no better for it. They only show whether it can be done.
+    forced: Vec<BestPlay>,
     watch: Watch<'a>,
 }
 
@@ -57,7 +69,7 @@ impl<'a> Plays<'a> {
         limits: &[(Limit, Effort)],
         watch: Watch<'a>,
     ) -> Result<Self, Halt> {
-        let mut plays = Self { offer, walls, all: vec![best], watch };
+        let mut plays = Self { offer, walls, all: vec![best], forced: Vec::new(), watch };
         let found = limits.par_iter().map(|&(limit, effort)| {
             // Towers that the best play does without cannot be missed.
             if plays.best_of(|kind| plays.allows(limit, kind)).is_some() {
@@ -69,6 +81,25 @@ impl<'a> Plays<'a> {
         let found = found.collect::<Result<Vec<_>, Halt>>()?;
         plays.all.extend(found.into_iter().flatten());
         Ok(plays)
+    }
+
+    /// A family may be left alone only because the search never gave it a chance. Each such gets one, and `effort` is
+    /// for all the families.
+    pub fn rely_on_the_neglected(&mut self, effort: Effort) -> Result<(), Halt> {
+        let (stage, best, families) = (&self.offer.stage, self.best(), Vec::from_iter(self.offer.families()));
+        let (spending, effort) = (Spending::of(stage, &best, self.watch)?, effort.times(1.0 / families.len() as f64));
+        let found = families.par_iter().map(|&family| {
+            if spending.share_of(&stage.arena, family) >= LEAST_GOLD {
+                (self.watch.spent)(effort);
+                return Ok(None);
+            }
+            best_play(&self.offer.with_quota(Quota { family, share: RELIED_ON }), effort, &[&best.plan], self.watch)
+                .map(Some)
+        });
+        for play in found.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+            if play.headroom > BETTER * best.headroom { &mut self.all } else { &mut self.forced }.push(play);
+        }
+        Ok(())
     }
 
     pub fn best(&self) -> BestPlay {
@@ -83,7 +114,7 @@ impl<'a> Plays<'a> {
     /// Those that are about as good as the best.
     pub fn good(&self) -> impl Iterator<Item = &BestPlay> {
         let best = self.all.iter().map(|play| play.headroom).fold(0.0, f64::max);
-        self.all.iter().filter(move |play| play.headroom >= GOOD * best)
+        self.all.iter().chain(&self.forced).filter(move |play| play.headroom >= GOOD * best)
     }
 
     fn search_within(&self, limit: Limit, effort: Effort) -> Result<BestPlay, Halt> {

@@ -96,7 +96,8 @@ impl Matchups {
     /// Whether it stops nothing and earns nothing, but can stand in the way.
     pub(super) fn is_mere_wall(&self, arena: &Arena, family: TowerKind) -> bool {
         let mut members = self.affordable.iter().filter(|&&kind| arena.family_of(kind) == family);
-        arena.maze.is_some() && members.all(|&kind| arena[kind].earns == Gold::ZERO && self.value_of(kind) == 0.0)
+        let can_stand = arena.maze.is_some() && self.affordable.contains(&family);
+        can_stand && members.all(|&kind| arena[kind].earns == Gold::ZERO && self.value_of(kind) == 0.0)
     }
 }
 

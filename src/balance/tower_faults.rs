@@ -1,6 +1,6 @@
 //! The families and upgrade branches that are too strong, too weak or left alone.
 
-use super::figures::{Balance, Branch, Family, GOOD, LEAST_GOLD};
+use super::figures::{Balance, Branch, Family, GOOD, LEAST_GOLD, RELIED_ON};
 use super::finding::{Fault, Finding, Proof};
 use crate::expert::BestPlay;
 use crate::sim::{Gold, TowerKind};
@@ -28,6 +28,8 @@ pub fn of(balance: &Balance) -> Vec<Finding> {
         findings.extend(is_compulsory(balance, family).then(|| about_compulsion(balance, family)));
         findings.extend(about_neglect(balance, family, &dominant));
     }
+    // Another family's fault may be why one goes unused, so those come first.
+    findings.sort_by_key(|finding| matches!(finding.fault, Fault::Unused(_)));
     findings.extend(balance.branches.iter().filter_map(|branch| about_a_branch(balance, branch)));
     findings
 }
@@ -69,22 +71,24 @@ fn about_compulsion(balance: &Balance, Family { tower, without, .. }: &Family) -
     }
 }
 
-/// A family that is not missed is useless if it is poor value, and otherwise unused if no good play buys it. Beside a
-/// `dominant` one, all the others go unused and that is the finding.
+/// A family that is not missed is useless if it is poor value, and otherwise unused if no good play relies on it.
 fn about_neglect(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> Option<Finding> {
     let Family { tower, without, .. } = family;
     let (name, best) = (balance.name(*tower), &balance.best);
     if without.headroom < GOOD * best.headroom {
         return None;
     }
+    let is_unused = family.gold.overall < LEAST_GOLD && family.most_gold < RELIED_ON && tells_plays_apart(best);
     let (fault, title, cause) = match flaw(balance, *tower, dominant) {
         Some(flaw) => (Fault::Useless(*tower), format!("{name} is never worth buying"), flaw),
-        None if family.most_gold < LEAST_GOLD && dominant.is_empty() && tells_plays_apart(best) => {
-            let cause = format!(
-                "It is fair value on its own, but no play that was found within {:.0}% of the best puts {} into it",
-                100.0 * (1.0 - GOOD),
-                if family.most_gold > 0.0 { "more than a trifle" } else { "any gold" }
-            );
+        None if is_unused => {
+            let cause = match balance.offer.has(*tower) {
+                true => format!(
+                    "The best play puts {:.0}% of its gold into it, and a search for plays that rely on it found none as good",
+                    100.0 * family.gold.overall
+                ),
+                false => TOO_DEAR.to_owned(),
+            };
             (Fault::Unused(*tower), format!("Good play never uses {name}"), cause)
         }
         None => return None,
@@ -169,9 +173,6 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
 fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<String> {
     let arena = &balance.stage.arena;
     let others = || balance.offer.families().filter(|&other| other != family);
-    if !balance.offer.has(family) {
-        return Some(TOO_DEAR.to_owned());
-    }
     if balance.matchups.is_mere_wall(arena, family) {
         let is_dear = others().any(|other| arena[other].cost <= arena[family].cost);
         return is_dear.then(|| "As a wall it costs no less than a tower that fights".to_owned());
@@ -179,6 +180,7 @@ fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<
     let rivals = Vec::from_iter(others().filter(|other| !dominant.contains(other)));
     let best_case = balance.matchups.best_case(arena, family, &rivals);
     (best_case < POOR && !repays_its_price(balance, family)).then(|| match best_case {
+        _ if !balance.offer.has(family) => TOO_DEAR.to_owned(),
         _ if arena.members_of(family).any(|kind| arena[kind].earns > Gold::ZERO) => {
             "It never earns its price back".to_owned()
         }

@@ -89,6 +89,7 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
             json!({
                 "tower": arena[family.tower].id,
                 "gold_share": family.gold.overall,
+                "most_gold_share": family.most_gold,
                 "damage_share": family.damage.overall,
                 "alone": family.alone.headroom,
                 "without": family.without.headroom,
@@ -169,7 +170,7 @@ fn level_text(balance: &Balance) -> String {
         "{}: headroom {}\n{}\n{}\n\n{}{}\n{}\n",
         balance.stage.level.id,
         balance.best,
-        if findings.is_empty() { format!("{}\n", Balance::ALL_IS_WELL) } else { findings },
+        if findings.is_empty() { format!("{}\n", balance.all_is_well()) } else { findings },
         output::table(families, 1),
         branches_text(balance),
         Matchups::MEANING,

@@ -75,6 +75,7 @@ impl Foothold {
         let limit = Limit { loss: self.trial.loss * (1.0 + lenience), lives };
         let trial = budget.course.play(&plan, &self.script, Some((&self.trial, common)), limit, &mut budget.work)?;
         budget.charge_for_a_plan();
+        let trial = trial.filter(|trial| budget.course.offer.is_met_by(&plan.steps[..trial.steps_taken]));
         Ok(trial.map(|trial| (plan, trial)))
     }
 }

@@ -18,7 +18,7 @@ mod variation;
 mod work;
 
 pub use effort::{Effort, Watch};
-pub use offer::Offer;
+pub use offer::{Offer, Quota};
 pub use plan::Plan;
 pub use proof::{BestPlay, lives_lost};
 pub use search::{best_play, safest_play};

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::effort::Watch;
 use super::means;
-use crate::player::{Halt, Stage};
-use crate::sim::{Arena, Point, TowerKind};
+use crate::player::{Halt, Stage, Step};
+use crate::sim::{Arena, Gold, Point, TowerKind};
 
 /// A level with only the towers that somebody could afford, or with fewer still.
 #[derive(Clone)]
@@ -15,6 +17,14 @@ pub struct Offer {
     pub towers: Vec<TowerKind>,
     /// The same level with swarms that walk in file, if it has any.
     pub(super) in_file: Option<Arc<Stage>>,
+    pub(super) quota: Option<Quota>,
+}
+
+/// A family that every plan must rely on, for at least this share of the price of its towers.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub family: TowerKind,
+    pub share: f64,
 }
 
 impl Offer {
@@ -22,7 +32,7 @@ impl Offer {
         let has_swarms = stage.script().0.iter().any(|wave| wave.has_swarm);
         let in_file = has_swarms.then(|| Arc::new(with_arena(stage, stage.practice_arena().clone())));
         let means = means::of(in_file.as_ref().unwrap_or(stage), watch)?;
-        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), in_file };
+        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), in_file, quota: None };
         let is_affordable = |kind| stage.arena.price_with_bases(kind) <= means;
         Ok(if all.towers.iter().all(|&kind| is_affordable(kind)) { all } else { all.keeping(is_affordable) })
     }
@@ -42,6 +52,24 @@ impl Offer {
         self.with_stages(|stage| stage.without_site(site))
     }
 
+    pub fn with_quota(&self, quota: Quota) -> Self {
+        Self { quota: Some(quota), ..self.clone() }
+    }
+
+    /// Whether the towers that these steps leave standing meet any quota.
+    pub(super) fn is_met_by(&self, steps: &[Step]) -> bool {
+        let Some(Quota { family, share }) = self.quota else { return true };
+        let standing = FxHashMap::from_iter(steps.iter().map(|step| (step.tower.at, step.tower.kind)));
+        let (arena, mut part, mut all) = (&self.stage.arena, Gold::ZERO, Gold::ZERO);
+        for kind in standing.into_values() {
+            all.earn(arena.price_with_bases(kind));
+            if arena.family_of(kind) == family {
+                part.earn(arena.price_with_bases(kind));
+            }
+        }
+        part >= all.scaled(share)
+    }
+
     pub fn has(&self, kind: TowerKind) -> bool {
         self.towers.contains(&kind)
     }
@@ -56,7 +84,8 @@ impl Offer {
 
     fn with_stages(&self, narrow: impl Fn(&Stage) -> Stage) -> Self {
         let stage = Arc::new(narrow(&self.stage));
-        Self { towers: in_order(&stage.arena), stage, in_file: self.in_file.as_deref().map(narrow).map(Arc::new) }
+        let in_file = self.in_file.as_deref().map(narrow).map(Arc::new);
+        Self { towers: in_order(&stage.arena), stage, in_file, quota: self.quota }
     }
 }
 

@@ -109,12 +109,11 @@ impl<'a> Prover<'a> {
             let quick = self.layout_of(plan, 1.0)?.builds;
             let mut sooner = Vec::from([true, false].map(|sales| brought_forward(&layout.builds, &quick, sales)));
             sooner.dedup();
-            for builds in sooner {
-                let layout = Layout { builds, ..layout.clone() };
-                if self.take_if_safer(&mut best, layout.clone())?
-                    && let Some(clearing) = self.clearing(&layout, headroom)?
-                {
-                    best.layout = clearing;
+            for mut builds in sooner {
+                if self.take_if_safer(&mut best, Layout { builds: builds.clone(), ..layout.clone() })? {
+                    // The tough waves never pay for the rest.
+                    builds.truncate(layout.builds.len());
+                    best.layout = self.clearing(&Layout { builds, ..layout.clone() }, headroom)?.unwrap_or(best.layout);
                 }
             }
         }

@@ -75,7 +75,8 @@ fn fit_to_flocks(
     steadying: f64,
 ) -> Result<Vec<Climber>, Halt> {
     let finalists = found.iter().take(FINALISTS).map(|climber| climber.best.clone());
-    let plans = Vec::from_iter(finalists.chain(hints.iter().map(|hint| starts::on_offer(course, hint))));
+    let hints = hints.iter().map(|hint| starts::on_offer(course, hint)).filter(|_| course.offer.quota.is_none());
+    let plans = Vec::from_iter(finalists.chain(hints));
     let mut climbers = plans.into_par_iter().map(|plan| Climber::new(course, plan)).collect::<Result<Vec<_>, _>>()?;
     climbers[0].plans_tried += found.iter().map(|climber| climber.plans_tried).sum::<usize>();
     Climber::rank(&mut climbers);

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::climb::Climber;
 use super::plan::Plan;
 use super::toughness::toughened;
 use super::trial::Course;
+use super::work::Work;
 use crate::model::Call;
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Taste};
 use crate::seed::{self, Purpose};
@@ -18,6 +20,8 @@ const SKILLED_PLAYERS: [Taste; 2] = [Taste::Value, Taste::Upgrades];
 const CHALLENGES: [f64; 2] = [1.0, 1.15];
 /// In a large table, only this many towers get a plan of their own, the cheapest first.
 const MOST_ONE_TOWER_PLANS: usize = 24;
+/// To meet a quota, a family takes these of a plan's sites: from the first, second or third, every second or third.
+const REPLACED_SITES: [(usize, usize); 5] = [(0, 2), (1, 2), (0, 3), (1, 3), (2, 3)];
 
 /// Each round has other players.
 pub fn skilled_players(stage: &Arc<Stage>, round: usize) -> Vec<Builder> {
@@ -28,6 +32,9 @@ pub fn skilled_players(stage: &Arc<Stage>, round: usize) -> Vec<Builder> {
 }
 
 pub fn climbers(course: &Course, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
+    if let Some(quota) = course.offer.quota {
+        return relying_on(course, quota.family, hints);
+    }
     let stage = course.stage;
     let played = |player: &Builder, multiplier: f64| {
         let script = toughened(&course.script, multiplier);
@@ -67,6 +74,33 @@ pub fn climbers(course: &Course, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> 
         }
     }
     Ok(climbers)
+}
+
+/// Each tower of the family alone, and in the place of some of a hint's towers. Those that meet the quota, if any do.
+fn relying_on(course: &Course, family: TowerKind, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
+    let members = cheapest(course, |kind| course.stage.arena.family_of(kind) == family);
+    let mut plans = Vec::from_iter(members.iter().map(|&kind| one_tower(course, kind)));
+    for hint in hints.iter().map(|hint| on_offer(course, hint)) {
+        let mut seen = FxHashSet::default();
+        let sites = Vec::from_iter(hint.steps.iter().map(|step| step.tower.at).filter(|&at| seen.insert(at)));
+        for &kind in members.iter().filter(|&&kind| kind == family || course.offer.upgrades_of(kind).next().is_none()) {
+            for (first, stride) in REPLACED_SITES {
+                let (mut plan, replaced) =
+                    (hint.clone(), FxHashSet::from_iter(sites.iter().skip(first).step_by(stride)));
+                course.variation.retype(&mut plan.steps, kind, |tower| replaced.contains(&tower.at));
+                plans.push(plan);
+            }
+        }
+    }
+    let climbers = plans.into_par_iter().map(|plan| {
+        let climber = Climber::new(course, plan)?;
+        let trial =
+            course.play_out(&climber.best, &toughened(&course.script, climber.headroom), &mut Work::default())?;
+        Ok((course.offer.is_met_by(&climber.best.steps[..trial.steps_taken]), climber))
+    });
+    let climbers = climbers.collect::<Result<Vec<_>, Halt>>()?;
+    let any_meets_it = climbers.iter().any(|&(meets_it, _)| meets_it);
+    Ok(climbers.into_iter().filter(|&(meets_it, _)| meets_it == any_meets_it).map(|(_, climber)| climber).collect())
 }
 
 /// The plan without the towers and sites that the offer lacks.

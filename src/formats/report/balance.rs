@@ -10,7 +10,7 @@ pub fn section(project: &Project, balance: &Balance) -> String {
     let findings =
         balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
     let findings = match String::from_iter(findings) {
-        none if none.is_empty() => format!("<p>{}</p>", Balance::ALL_IS_WELL),
+        none if none.is_empty() => format!("<p>{}</p>", escape(&balance.all_is_well())),
         some => format!("<ul>{some}</ul>"),
     };
     let families = balance.families.iter().map(|Family { tower, alone, without, gold, damage, .. }| {
