@@ -40,7 +40,7 @@ impl Subject {
 }
 
 enum Product {
-    Check(Expert, Arc<Balance>),
+    Check(Box<Expert>, Arc<Balance>),
     Prices(Suggestion),
 }
 
@@ -102,7 +102,7 @@ impl Studies {
         let job = workers.spawn(Lane::Search, move |progress| {
             progress.follow(Depth::FULL.effort(&stage), |watch| {
                 let balance = Balance::check(stage.clone(), Depth::FULL, watch)?;
-                Ok(Product::Check(Expert::new(&stage, balance.best.clone(), true, watch)?, balance.into()))
+                Ok(Product::Check(Expert::new(&stage, balance.best.clone(), true, watch)?.into(), balance.into()))
             })
         });
         self.running = Some((Subject::of(reading), "Checking the balance", job));
@@ -149,7 +149,7 @@ impl Studies {
         let (subject, ..) = self.running.take().expect("it has just been polled");
         match result? {
             Product::Check(expert, balance) => {
-                self.experts.insert(subject.level.clone(), (subject.basis, Some(expert)));
+                self.experts.insert(subject.level.clone(), (subject.basis, Some(*expert)));
                 self.checks.insert(subject.level, (subject.basis, balance));
             }
             Product::Prices(suggestion) => self.suggestion = Some((subject, suggestion)),
