@@ -28,6 +28,7 @@ pub enum Approach {
     Usual,
     /// It buys nothing, for the sake of the interest.
     Saving,
-    /// It buys at once, against one enemy above all, and perhaps only of one family.
-    Against { enemy: EnemyKind, family: Option<TowerKind>, whim: u64 },
+    /// It buys at once, against one enemy above all, and perhaps only of one family. It may sell so many more towers
+    /// for ones that are no dearer.
+    Against { enemy: EnemyKind, family: Option<TowerKind>, whim: u64, swaps: u32 },
 }

@@ -16,8 +16,8 @@ const UNMET: [f64; 2] = [0.5, 0.7];
 /// The share of its earnings that a player with no skill forgets to spend.
 const FORGOTTEN: f64 = 0.6;
 /// Taste and whim give way to what works between these two skills, until this much of them is left.
-const LEARNING: [f64; 2] = [0.2, 0.85];
-const LEAST_BIAS: f64 = 0.08;
+const LEARNING: [f64; 2] = [0.2, 0.8];
+const LEAST_BIAS: f64 = 0.05;
 /// How far off a tower's worth looks in full, for good and in any one purchase.
 const TOWER_DOUBT: f64 = 0.4;
 const SELLS_FROM: f64 = 0.5;

@@ -27,8 +27,11 @@ const MOVES: [f64; 2] = [12.0, 28.0];
 const NOVELTY: f64 = 0.4;
 /// A move takes no more than this share of its gold.
 const SPARE_GOLD: f64 = 0.5;
+/// It takes up a better way so many times over, and each may swap so many towers.
+const ROUNDS: usize = 4;
+const SWAPS: u32 = 4;
 /// Another way must save this many lives, and this share of them.
-const LEAST_GAIN: [f64; 2] = [0.4, 0.05];
+const LEAST_GAIN: [f64; 2] = [0.2, 0.02];
 /// It saves for interest while its towers would hold this many times the HP.
 const SAFE_TO_SAVE: f64 = 1.5;
 
@@ -65,11 +68,23 @@ impl<D: Decider> Rehearsal<'_, D> {
         let goes_on = self.stage.level.building == BuildTime::AnyTime;
         run.memory.rehearses_at = if goes_on { run.world.now() + AGAIN_AFTER } else { Ticks::NEVER };
         let script = &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER });
-        let loss;
-        (run.memory.approach, loss) = self.best_approach(run, script);
-        if loss > 0.0 {
+        let (arena, world) = (&self.stage.arena, &run.world);
+        let can_save =
+            arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
+        let saves = can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0;
+        run.memory.approach = if saves { Approach::Saving } else { Approach::Usual };
+        if saves {
+            return;
+        }
+        let mut feared = self.play(run, script, Approach::Usual, f64::INFINITY);
+        for _ in 0..ROUNDS {
+            let Some((approach, blame)) = self.better_approach(run, script, &feared) else { break };
+            (run.memory.approach, feared) = (approach, blame);
             Shopper::new(self.stage, self.character, run).shop(run);
-            self.rearrange(run, script, loss);
+        }
+        if feared.losses.1 > 0.0 {
+            Shopper::new(self.stage, self.character, run).shop(run);
+            self.rearrange(run, script, feared.losses.1);
         }
     }
 
@@ -116,37 +131,26 @@ impl<D: Decider> Rehearsal<'_, D> {
         (new != old).then_some([old, new])
     }
 
-    /// With what it would lose.
-    fn best_approach(&self, run: &Run, script: &Script) -> (Approach, f64) {
-        let (arena, world) = (&self.stage.arena, &run.world);
-        let can_save =
-            arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
-        if can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0 {
-            return (Approach::Saving, 0.0);
-        }
-        let usual = self.play(run, script, Approach::Usual, f64::INFINITY);
-        let Some(&(enemy, _)) = usual.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-            return (Approach::Usual, 0.0);
-        };
-
-        let against = |family, whim| Approach::Against { enemy, family, whim };
+    /// Against the enemy that it fears most, with what it would then lose.
+    fn better_approach(&self, run: &Run, script: &Script, feared: &Blame) -> Option<(Approach, Blame<'_>)> {
+        let &(enemy, _) = feared.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let against = |family, whim| Approach::Against { enemy, family, whim, swaps: SWAPS };
         let mut probe = run.branch();
         probe.memory.approach = against(None, 0);
         let families = Shopper::new(self.stage, self.character, &mut probe).families(&probe);
         let others = [None].into_iter().chain(families.into_iter().map(Some)).map(|family| against(family, 0));
 
-        let (mut best, mut to_beat) =
-            (Approach::Usual, (usual.losses.1 - LEAST_GAIN[0]).min(usual.losses.1 * (1.0 - LEAST_GAIN[1])));
+        let (mut best, mut to_beat) = (None, feared.losses.1 * (1.0 - LEAST_GAIN[1]) - LEAST_GAIN[0]);
         for approach in others.chain((1..).map(|whim| against(None, whim))).take(self.tries(APPROACHES)) {
-            let loss = self.play(run, script, approach, to_beat).losses.1;
-            if loss < to_beat {
-                (best, to_beat) = (approach, loss);
-            }
-            if to_beat == 0.0 {
+            if to_beat <= 0.0 {
                 break;
             }
+            let blame = self.play(run, script, approach, to_beat);
+            if blame.losses.1 < to_beat {
+                (to_beat, best) = (blame.losses.1, Some((approach, blame)));
+            }
         }
-        (best, if best == Approach::Usual { usual.losses.1 } else { to_beat })
+        best
     }
 
     /// Until the waves that have started are over, or it has lost more than `limit`.

@@ -17,8 +17,9 @@ const TOWERS_TO_A_BATCH: usize = 30;
 const PATIENCE: [f64; 2] = [0.6, 0.9];
 /// It saves for nothing that lacks more than this share of its earnings.
 const MOST_LACKING: f64 = 0.3;
-/// When it shares its gold out among the free sites, it counts on earning this share more.
-const GOLD_TO_COME: f64 = 1.0;
+/// When it shares its gold out among the free sites, it counts on each wave to bring this many times what the last did,
+/// and on earning at least as much again.
+const INCOME_GROWTH: f64 = 1.5;
 /// To a player who mixes, what is left of the appeal of the family that has most of its gold.
 const SURFEIT: f64 = 0.02;
 /// A tower that earns gold is bought if it will return its price this many times, and this many others stand for each.
@@ -88,6 +89,9 @@ impl<'a> Shopper<'a> {
                     return stopped.unwrap_or(Wake::NEVER);
                 }
                 run.cursor += 1;
+                if let Approach::Against { swaps, .. } = &mut run.memory.approach {
+                    *swaps = swaps.saturating_sub(1);
+                }
                 self.bought.push(offer.tower.at);
                 prospects.standing[offer.site] = Some(offer.tower.kind);
                 match (left > 0).then(|| self.best_offer(run, &prospects, &[offer.tower.kind])).flatten() {
@@ -144,7 +148,7 @@ impl<'a> Shopper<'a> {
     /// Buys a tower that earns gold if the defence is holding, and it would pay well before the level ends.
     fn invest(&self, run: &mut Run) -> Option<Wake> {
         let (arena, world, pack) = (self.arena, &run.world, self.threats.enemies.first()?.pack);
-        let earns = |kind: TowerKind| self.playbook.matchups.support(kind, pack.enemy).earns;
+        let earns = |kind: TowerKind| self.playbook.matchups.support(kind, pack).earns;
         let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
         let pays = |&kind: &TowerKind| {
             let gain = earns(kind) - arena[kind].upgrades_from.map_or(Gold::ZERO, earns);
@@ -172,12 +176,12 @@ impl<'a> Shopper<'a> {
         let (arena, world, purse) = (self.arena, &run.world, self.purse(run));
         let pack = self.threats.enemies.first()?.pack;
         let is_wall = |tower: Placed| Some(tower.kind) == self.playbook.wall;
-        let earns = |tower: Placed| self.playbook.matchups.support(tower.kind, pack.enemy).earns > Gold::ZERO;
+        let earns = |tower: Placed| self.playbook.matchups.support(tower.kind, pack).earns > Gold::ZERO;
         let is_full = !world.has_room(arena) || prospects.standing.iter().all(Option::is_some);
         let is_desperate = matches!(self.approach, Approach::Against { .. });
         let sells = self.character.sells() && (is_full || is_desperate);
         let may_sell = &|tower: Placed| is_wall(tower) || (sells && !earns(tower) && !self.bought.contains(&tower.at));
-        let may_swap = &|_| is_desperate && is_full && self.bought.len() < 2;
+        let may_swap = &|_| is_full && matches!(run.memory.approach, Approach::Against { swaps: 1.., .. });
         let market = Market { arena, world, prospects, looks: &self.looks, may_sell, may_swap };
 
         let has_time = self.stage.level.building == BuildTime::AnyTime || world.wave() + 1 < arena.wave_count();
@@ -233,7 +237,8 @@ impl<'a> Shopper<'a> {
         let above = self.known.iter().filter(|&&kind| arena.lineage(kind).any(|base| base == offer.tower.kind));
         let dearest = above.map(|&kind| arena.price_with_bases(kind)).max().unwrap_or_default();
         let free = arena.terms.tower_limit.min(self.stage.sites().len()).saturating_sub(world.towers().len());
-        let to_come = self.purse(run) + if has_time { world.earned().scaled(GOLD_TO_COME) } else { Gold::ZERO };
+        let by_waves = run.last_income.scaled(INCOME_GROWTH * (arena.wave_count() - world.wave() - 1) as f64);
+        let to_come = self.purse(run) + if has_time { world.earned().max(by_waves) } else { Gold::ZERO };
         self.character.skill * (to_come.coins() / free.max(1) as f64 - dearest.coins()).max(0.0) / 2.0
     }
 }

@@ -84,8 +84,8 @@ impl Playbook {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
         let pack = Pack::usual(arena, enemy);
         let by_guns =
-            matchups.ordinary_gun(enemy).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
-        let stopped = matchups.most_stopped(kind, pack) + matchups.support(kind, enemy).help * by_guns;
+            matchups.ordinary_gun(pack).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
+        let stopped = matchups.most_stopped(kind, pack) + matchups.support(kind, pack).help * by_guns;
         stopped / arena.price_with_bases(kind).coins().max(1e-3)
     }
 

@@ -8,7 +8,7 @@ use crate::sim::{
 const TOUGHNESS_STEP: f64 = 3.0;
 const TOUGHNESS: [i32; 2] = [-3, 10];
 /// The seconds between two enemies of a pack, and for how many seconds they may keep coming.
-const GAPS: [f64; 3] = [0.25, 0.9, 3.0];
+const GAPS: [f64; 4] = [0.25, 0.9, 3.0, 60.0];
 const SPANS: [f64; 2] = [7.0, 28.0];
 const MOST_ENEMIES: f64 = 40.0;
 /// A fight is cut off after this many times what the pack needs to walk the road.
@@ -46,9 +46,19 @@ impl Pack {
         }
     }
 
+    /// A single one.
+    pub fn lone(enemy: EnemyKind, hp_scale: f64) -> Self {
+        Self::like(enemy, hp_scale, Ticks::NEVER, Ticks::ZERO)
+    }
+
     /// A short one, as the table has the enemy.
     pub fn usual(arena: &Arena, enemy: EnemyKind) -> Self {
         Self::like(enemy, 1.0, arena[enemy].spacing, Ticks::ZERO)
+    }
+
+    /// The short pack on which help against it is measured. It makes no difference how tough that is.
+    pub fn for_support(self, arena: &Arena) -> Self {
+        if self.gap + 1 == GAPS.len() { Self::lone(self.enemy, 1.0) } else { Self::usual(arena, self.enemy) }
     }
 
     /// Its place among the packs of all enemies.

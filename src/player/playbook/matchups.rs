@@ -6,15 +6,16 @@ use std::sync::OnceLock;
 
 use super::drill::{Drill, Pack};
 use super::survey::Survey;
-use crate::sim::{Arena, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
+use crate::sim::{Arena, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
 
 /// So many of a tower fight together, and then more if those stop less than this share of the pack.
 const GROUP_SIZES: [usize; 2] = [3, 8];
-const TELLING_SHARE: f64 = 0.4;
+const TELLING_SHARE: f64 = 0.7;
 /// A wave that is just too much for a defence has about this many times its HP. A drill never has more than the second.
 const STRAIN: [f64; 2] = [1.4, 10.0];
-/// Help is measured on so many ordinary guns.
+/// Help is measured on so many ordinary guns, of one of the best so many kinds.
 pub const GUNS_HELPED: usize = 4;
+const GUNS_COMPARED: usize = 3;
 /// Less help than this is taken for chance, and more than this for a gun that could do nothing alone.
 const HELP: [f64; 2] = [0.02, 1.5];
 
@@ -40,8 +41,8 @@ pub struct Matchups {
     survey: Survey,
     /// By [`Pack::index`].
     stops: Vec<OnceLock<Column<f64>>>,
-    /// By enemy kind, with the guns that it is measured on, if any of the first towers hurts that enemy.
-    support: Vec<OnceLock<(Option<Guns>, Column<Support>)>>,
+    /// The same, with the guns that it is measured on, if any of the first towers hurts that enemy.
+    support: Vec<OnceLock<Box<(Option<Guns>, Column<Support>)>>>,
 }
 
 struct Guns {
@@ -57,7 +58,7 @@ impl Matchups {
     pub fn new(arena: &Arena, survey: Survey) -> Self {
         Self {
             stops: (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect(),
-            support: arena.enemies.iter().map(|_| OnceLock::new()).collect(),
+            support: (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect(),
             arena: arena.without_flocking(),
             survey,
         }
@@ -78,28 +79,32 @@ impl Matchups {
         self.stops(kind, pack) * self.survey.cover(&self.arena, kind).most()
     }
 
-    pub fn support(&self, kind: TowerKind, enemy: EnemyKind) -> &Support {
-        let (guns, column) = self.guns_against(enemy);
-        let among = |guns| self.among(guns, kind, Pack::usual(&self.arena, enemy));
-        column[kind.0].get_or_init(|| guns.as_ref().map(among).unwrap_or_default())
+    pub fn support(&self, kind: TowerKind, pack: Pack) -> &Support {
+        let pack = pack.for_support(&self.arena);
+        let (guns, column) = self.guns_against(pack);
+        column[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
     }
 
-    /// The kind that help against this enemy is measured on.
-    pub fn ordinary_gun(&self, enemy: EnemyKind) -> Option<TowerKind> {
-        self.guns_against(enemy).0.as_ref().map(|guns| guns.kind)
+    /// The kind that help against this pack is measured on.
+    pub fn ordinary_gun(&self, pack: Pack) -> Option<TowerKind> {
+        self.guns_against(pack.for_support(&self.arena)).0.as_ref().map(|guns| guns.kind)
     }
 
     fn column<T>(&self) -> Column<T> {
         (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
     }
 
-    fn guns_against(&self, enemy: EnemyKind) -> &(Option<Guns>, Column<Support>) {
-        self.support[enemy.0].get_or_init(|| {
-            let (arena, pack) = (&self.arena, Pack::usual(&self.arena, enemy));
-            let value = |kind: TowerKind| self.most_stopped(kind, pack) / arena[kind].cost.coins().max(1e-3);
-            let mut kinds = arena.first_towers();
+    /// The best of the first towers for its price that gives no help itself, which would hide that of others.
+    fn guns_against(&self, pack: Pack) -> &(Option<Guns>, Column<Support>) {
+        self.support[pack.index()].get_or_init(|| {
+            let value = |kind: TowerKind| self.most_stopped(kind, pack) / self.arena[kind].cost.coins().max(1e-3);
+            let mut kinds = self.arena.first_towers();
             kinds.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
-            (kinds.into_iter().find_map(|kind| self.guns(kind, pack)), self.column())
+            let mut all =
+                Vec::from_iter(kinds.into_iter().filter_map(|kind| self.guns(kind, pack)).take(GUNS_COMPARED));
+            let helps = |one: &Guns| all.iter().any(|other| self.among(other, one.kind, pack).help > 0.0);
+            let plainest = all.iter().position(|guns| !helps(guns)).unwrap_or(0);
+            Box::new(((plainest < all.len()).then(|| all.swap_remove(plainest)), self.column()))
         })
     }
 

@@ -81,11 +81,13 @@ impl<'a> Prospects<'a> {
             concerns((matchups, survey), earned, known, &covered, threats, caution)
         {
             for &kind in known {
-                let (matchup, merit) = (matchups.support(kind, pack.enemy), &mut merits[kind.0]);
-                worths[kind.0 * roads + road.0] += weight * per_health * matchups.stops(kind, pack);
-                merit.help += weight * matchup.help;
-                merit.stacking += weight * matchup.help * matchup.stacking;
-                merit.fights |= matchup.fights;
+                let (support, merit) = (matchups.support(kind, pack), &mut merits[kind.0]);
+                // In a group of its own kind, a helper had that help too.
+                let unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
+                worths[kind.0 * roads + road.0] += weight * per_health * unhelped;
+                merit.help += weight * support.help;
+                merit.stacking += weight * support.help * support.stacking;
+                merit.fights |= support.fights;
             }
         }
         merits.iter_mut().for_each(|merit| merit.stacking /= merit.help.max(1e-12));
@@ -224,7 +226,8 @@ fn concerns(
     }
     let cushion = CUSHION[0] + CUSHION[1] * shortfalls.iter().map(|&(.., stopped)| stopped).fold(0.0, f64::max);
     let mut concerns = Vec::from_iter(shortfalls.into_iter().map(|(pack, road, unit, need, stopped)| {
-        let weight = libm::pow(need / (stopped + cushion), caution.worry);
+        let weight =
+            libm::pow(need / (stopped + cushion), caution.worry) * f64::from(arena[pack.enemy].lives.max(1)).sqrt();
         Concern { pack, road, weight, per_health: 1.0 / ((stopped + cushion) * unit) }
     }));
     let all: f64 = concerns.iter().map(|concern| concern.weight).sum();

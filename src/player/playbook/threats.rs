@@ -9,6 +9,10 @@ use crate::sim::{Arena, EnemyKind, Gold, Schedule, Script, Ticks, World};
 const PRESSURE_SECONDS: f64 = 12.0;
 /// A longer pause than this ends a stream of enemies.
 const LULL: Ticks = Ticks(4 * 60);
+/// An enemy with so many times the health of the pool's middle one is taken to come by itself, until more than a few
+/// have pressed together.
+const FEW: f64 = 2.5;
+const BOSS: f64 = 4.0;
 /// A threat fades by this power of how much the player's earnings have grown since.
 const FADING: f64 = 0.5;
 /// A path is minded half as much once this many enemies have come and none of them by it.
@@ -62,6 +66,8 @@ struct Sighting {
     as_of: Ticks,
     /// At its worst for the player's means: the pack, the pressure for each coin earned, and those earnings.
     pack: Pack,
+    /// In its place, if hardly any others of its kind came with it.
+    alone: Option<Pack>,
     worst: f64,
     earned: f64,
 }
@@ -96,19 +102,28 @@ impl Sightings {
         let [first, last] = self.stream;
         self.stream = if tick > last + LULL || self.spawns_seen == 0 { [tick; 2] } else { [first, last.max(tick)] };
         let span = self.stream[1] - self.stream[0];
-        let pack = || Pack::like(spawn.enemy, wave.hp_scale, gap_around(arena, wave, open.spawns_seen), span);
         let place = self.enemies.iter().position(|seen| seen.pack.enemy == spawn.enemy).unwrap_or_else(|| {
-            self.enemies.push(Sighting { pressure: 0.0, as_of: tick, pack: pack(), worst: 0.0, earned });
+            self.enemies.push(Sighting {
+                pressure: 0.0,
+                as_of: tick,
+                pack: Pack::usual(arena, spawn.enemy),
+                alone: None,
+                worst: 0.0,
+                earned,
+            });
             self.enemies.len() - 1
         });
         let seen = &mut self.enemies[place];
         seen.pressure *= what_is_left((tick - seen.as_of).max(Ticks::ZERO));
-        seen.pressure += arena[spawn.enemy].bulk * wave.hp_scale;
+        let health = arena[spawn.enemy].bulk * wave.hp_scale;
+        seen.pressure += health;
         seen.as_of = tick;
         seen.worst = if seen.earned == earned { seen.worst } else { seen.worst_now(earned) };
         seen.earned = earned;
         if seen.pressure / earned > seen.worst {
-            (seen.pack, seen.worst) = (pack(), seen.pressure / earned);
+            seen.worst = seen.pressure / earned;
+            seen.pack = Pack::like(spawn.enemy, wave.hp_scale, gap_around(wave, open.spawns_seen), span);
+            seen.alone = (seen.pressure < FEW * health).then(|| Pack::lone(spawn.enemy, wave.hp_scale));
         }
         self.spawns_seen += 1;
         self.paths_used |= 1 << (spawn.road.0 % 64);
@@ -118,14 +133,22 @@ impl Sightings {
     /// `pool` is all that the level may send, from the frailest.
     pub fn threats(&self, arena: &Arena, pool: &[EnemyKind], earned: Gold) -> Threats {
         let earned = earned.coins().max(1.0);
+        let is_boss = |enemy: EnemyKind| {
+            pool.get(pool.len() / 2).is_some_and(|&usual| arena[enemy].bulk > BOSS * arena[usual].bulk)
+        };
         let met = self.enemies.iter().map(|seen| {
-            let (count, left) = (seen.pack.count(), what_is_left(seen.pack.gap()));
+            let pack = seen.alone.filter(|pack| is_boss(pack.enemy)).unwrap_or(seen.pack);
+            let (count, left) = (pack.count(), what_is_left(pack.gap()));
             let pressing = (0..count).fold(0.0, |pressing, _| pressing * left + 1.0) / f64::from(count);
-            Threat { pack: seen.pack, health: Some(seen.worst_now(earned) * earned / pressing) }
+            Threat { pack, health: Some(seen.worst_now(earned) * earned / pressing) }
         });
         let expected = pool.iter().step_by(pool.len().div_ceil(UNMET_TYPES).max(1));
         let unmet = expected.filter(|&&enemy| self.enemies.iter().all(|seen| seen.pack.enemy != enemy)).map(|&enemy| {
-            let pack = Pack::like(enemy, self.latest_hp_scale.unwrap_or(1.0), arena[enemy].spacing, Ticks::ZERO);
+            let hp_scale = self.latest_hp_scale.unwrap_or(1.0);
+            let pack = match is_boss(enemy) {
+                true => Pack::lone(enemy, hp_scale),
+                false => Pack::like(enemy, hp_scale, arena[enemy].spacing, Ticks::ZERO),
+            };
             Threat { pack, health: None }
         });
         let unused = TRUST_IN_A_PATH / (TRUST_IN_A_PATH + f64::from(self.spawns_seen));
@@ -141,10 +164,7 @@ fn what_is_left(after: Ticks) -> f64 {
 }
 
 /// The mean time between two spawns, near one of them.
-fn gap_around(arena: &Arena, wave: &Schedule, spawn: usize) -> Ticks {
+fn gap_around(wave: &Schedule, spawn: usize) -> Ticks {
     let near = &wave.spawns[spawn.saturating_sub(3)..wave.spawns.len().min(spawn + 2)];
-    match near {
-        [first, .., last] => (last.tick - first.tick).scaled(1.0 / (near.len() - 1) as f64),
-        _ => arena[near[0].enemy].spacing,
-    }
+    (near[near.len() - 1].tick - near[0].tick).scaled(1.0 / (near.len() - 1).max(1) as f64)
 }
