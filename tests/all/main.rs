@@ -10,6 +10,7 @@ mod commands;
 mod comparisons;
 mod crowd;
 mod damage;
+mod digests;
 mod editing;
 mod engines;
 mod exports;
