@@ -170,7 +170,7 @@ impl Decider for Builder {
             Style::Fixed(fixed) => fixed.act(stage, run),
             Style::Planned(steps, commands) => {
                 let for_steps = follow(steps, stage, run);
-                let taken = &steps[..run.steps_taken()];
+                let taken = &steps[..run.steps_taken().min(steps.len())];
                 let is_rallied = |site| taken.iter().any(|step| step.tower.at == site && step.rally.is_some());
                 for_steps.or(commands.command(stage, run, is_rallied))
             }

@@ -15,8 +15,8 @@ pub struct Memory {
     pub rehearses_at: Ticks,
     /// How many of its maze's walls it has dealt with.
     pub walls_built: usize,
-    /// How each site looks to it, with the number of walls that stood when it looked.
-    pub looks: Option<(usize, Arc<[f64]>)>,
+    /// How each site looks to it, with the numbers of walls and of sites that there were when it looked.
+    pub looks: Option<([usize; 2], Arc<[f64]>)>,
     /// The gold in hand at which a player with a fitted taste chooses again.
     pub thinks_again_with: Gold,
 }

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::character::Character;
-use super::shopping::Shopper;
+use super::shopping::{Shopper, ground};
 use crate::model::{Action, BuildTime};
 use crate::player::memory::Approach;
 use crate::player::playbook::Losses;
@@ -124,7 +124,7 @@ impl<D: Decider> Rehearsal<'_, D> {
         if arena.price_with_bases(kind) > purse.scaled(SPARE_GOLD) {
             return None;
         }
-        let survey = playbook.ground(self.character.mazing(playbook), world.earned()).1;
+        let survey = ground(playbook, self.character, world).1;
         let sites = survey.cover(arena, kind).ranked.iter().map(|&site| survey.sites[site]);
         let free = Vec::from_iter(sites.filter(|&at| !stays && world.tower_at(at).is_none()));
         let new = Placed { kind, at: free.get((free.len() as f64 * keenness) as usize).copied().unwrap_or(old.at) };

@@ -9,7 +9,7 @@ use crate::player::playbook::{Market, Offer, Playbook, Prospects, Survey, Threat
 use crate::player::run::Run;
 use crate::player::scripted::work_towards;
 use crate::player::stage::Stage;
-use crate::sim::{Arena, Gold, Placed, Point, TowerKind, Wake};
+use crate::sim::{Arena, Gold, Placed, Point, TowerKind, Wake, World};
 
 /// With each so many towers standing, it buys one more of a kind at a time.
 const TOWERS_TO_A_BATCH: usize = 30;
@@ -45,12 +45,17 @@ pub struct Shopper<'a> {
     bought: Vec<Point>,
 }
 
+/// The walls that this player should have by now, and the sites that it considers.
+pub fn ground<'a>(playbook: &'a Playbook, character: &Character, world: &World) -> (&'a [Point], &'a Survey) {
+    playbook.ground(character.mazing(playbook), world.earned(), world.towers().len())
+}
+
 impl<'a> Shopper<'a> {
     pub fn new(stage: &'a Stage, character: &'a Character, run: &mut Run) -> Self {
         let (playbook, earned, memory) = (stage.playbook(), run.world.earned(), &mut run.memory);
-        let (walls, survey) = playbook.ground(character.mazing(playbook), earned);
-        memory.looks.take_if(|(known_for, _)| *known_for != walls.len());
-        let look = || (walls.len(), survey.sites.iter().map(|&at| character.look_of_site(at)).collect());
+        let (walls, survey) = ground(playbook, character, &run.world);
+        memory.looks.take_if(|(known_for, _)| *known_for != [walls.len(), survey.sites.len()]);
+        let look = || ([walls.len(), survey.sites.len()], survey.sites.iter().map(|&at| character.look_of_site(at)).collect());
         let looks = memory.looks.get_or_insert_with(look).1.clone();
         let mut threats = playbook.threats(&memory.sightings, earned);
         if let Approach::Against { enemy, .. } = memory.approach {
@@ -81,6 +86,9 @@ impl<'a> Shopper<'a> {
             return wake;
         }
         loop {
+            if !std::ptr::eq(self.survey, ground(self.playbook, self.character, &run.world).1) {
+                self = Self { bought: self.bought, ..Self::new(self.stage, self.character, run) };
+            }
             let mut prospects = self.prospects(run);
             let Some(mut offer) = self.best_offer(run, &prospects, &self.known) else { return self.when_richer(run) };
             for left in (0..=run.world.towers().len() / TOWERS_TO_A_BATCH).rev() {

@@ -55,7 +55,7 @@ impl Playbook {
             let most = first_gold(arena).coins() * MEANS[MEANS.len() - 1] / arena[wall].cost.coins().max(1e-3);
             Design::all(map, arena, maze, sites, (most as usize).min(arena.terms.tower_limit))
         });
-        let survey = designs.first().map_or_else(|| fixed_survey(arena, sites), |plain| plain.survey(arena, 0).clone());
+        let survey = designs.first().map_or_else(|| fixed_survey(arena, sites), |plain| plain.survey(arena, 0, 0).clone());
         let matchups = Matchups::new(arena, survey);
         let book = Self { matchups, catalogue: arena.catalogue(), pool, wall, designs, mazings: Vec::new() };
         Self { mazings: book.ranked_mazings(), ..book }
@@ -72,10 +72,10 @@ impl Playbook {
     }
 
     /// The walls that should stand by the time that so much has been earned, and the sites for guns among them.
-    pub fn ground(&self, mazing: Option<Mazing>, earned: Gold) -> (&[Point], &Survey) {
+    pub fn ground(&self, mazing: Option<Mazing>, earned: Gold, towers: usize) -> (&[Point], &Survey) {
         let Some(mazing) = mazing else { return (&[], self.matchups.survey()) };
         let (design, phase) = (&self.designs[mazing.design], self.phase(mazing, earned));
-        (&design.walls[..design.phases[phase].walls], design.survey(&self.matchups.arena, phase))
+        (&design.walls[..design.phases[phase].walls], design.survey(&self.matchups.arena, phase, towers))
     }
 
     /// The health of this enemy that a tower stops for one gold, with the towers that it is an upgrade of and with
@@ -117,15 +117,16 @@ impl Playbook {
 
     /// The walls, and the guns that gain most for the rest of the gold.
     fn defence(&self, mazing: Mazing, earned: Gold) -> Practice {
-        let (arena, (walls, survey)) = (&self.matchups.arena, self.ground(Some(mazing), earned));
+        let (arena, (walls, _)) = (&self.matchups.arena, self.ground(Some(mazing), earned, 0));
         let (mut towers, mut gold) = (Practice::new(arena), earned);
         for tower in self.wall.into_iter().flat_map(|kind| walls.iter().map(move |&at| Placed { kind, at })) {
             gold -= towers.put(arena, tower).map_or(Gold::ZERO, |()| arena[tower.kind].cost);
         }
         let (known, threats) = (self.known(earned), self.threats(&Sightings::default(), earned));
-        let (looks, caution) = (vec![1.0; survey.sites.len()], Caution { worry: 2.0, unmet: 1.0 });
         loop {
             let world = towers.world();
+            let survey = self.ground(Some(mazing), earned, world.towers().len()).1;
+            let (looks, caution) = (vec![1.0; survey.sites.len()], Caution { worry: 2.0, unmet: 1.0 });
             let prospects = &Prospects::new((&self.matchups, survey), world, earned, &known, &threats, caution);
             let may_sell = &|tower: Placed| Some(tower.kind) == self.wall;
             let market = Market { arena, world, prospects, looks: &looks, may_sell, may_swap: &|_| false };

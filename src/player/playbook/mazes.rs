@@ -13,8 +13,10 @@ use crate::sim::{Arena, Point, Routes};
 const WALL_LENGTHS: [usize; 2] = [usize::MAX, 7];
 /// With more slots than this, they are walled as an open field is.
 const MOST_SLOTS: usize = 400;
-/// Beside the walls, guns are considered for this many sites for each road, out of at most so many.
-const FREE_SITES: usize = 24;
+/// Beside the walls, guns are considered for this many sites for each road, and for the second number once those are
+/// nearly all taken. They are chosen from about so many, and those beside a route.
+const FREE_SITES: [usize; 2] = [24, 600];
+const NEARLY_ALL: f64 = 0.7;
 const SITES_SEEN: usize = 800;
 
 pub struct Design {
@@ -29,7 +31,7 @@ pub struct Design {
 pub struct Phase {
     pub walls: usize,
     routes: Arc<Routes>,
-    survey: OnceLock<Survey>,
+    surveys: [OnceLock<Survey>; 2],
 }
 
 impl Design {
@@ -59,15 +61,22 @@ impl Design {
         let ends = walls.iter().scan(0, |count, wall| Some(std::mem::replace(count, *count + wall.len())));
         let phases = ends.chain([cells.len()]).map(|walls| {
             let routes = routes_with(arena, maze, &cells[..walls]).expect("no wall closes a route").into();
-            Phase { walls, routes, survey: OnceLock::new() }
+            Phase { walls, routes, surveys: Default::default() }
         });
         Self { phases: phases.collect(), walls: cells.into_iter().map(Point::from).collect(), sites: sites.clone() }
     }
 
-    /// The sites for guns in a phase: its walls, and others that lie on no route from then on.
-    pub fn survey(&self, arena: &Arena, phase: usize) -> &Survey {
-        let Phase { walls, routes, survey } = &self.phases[phase];
-        survey.get_or_init(|| {
+    /// The sites for guns in a phase, for a player with so many towers: its walls, and others that lie on no route
+    /// from then on.
+    pub fn survey(&self, arena: &Arena, phase: usize, towers: usize) -> &Survey {
+        let (few, walls) = (self.survey_of_size(arena, phase, 0), self.phases[phase].walls);
+        let has_room = (towers.saturating_sub(walls) as f64) < NEARLY_ALL * (few.sites.len() - walls) as f64;
+        if has_room { few } else { self.survey_of_size(arena, phase, 1) }
+    }
+
+    fn survey_of_size(&self, arena: &Arena, phase: usize, size: usize) -> &Survey {
+        let Phase { walls, routes, surveys } = &self.phases[phase];
+        surveys[size].get_or_init(|| {
             let walked = self.phases[phase..]
                 .iter()
                 .flat_map(|later| later.routes.maze_paths().flat_map(|path| later.routes.cells(path)));
@@ -81,7 +90,7 @@ impl Design {
                 free = seen.map(|(_, &site)| site).collect();
             }
             let mut sites = self.walls[..*walls].to_vec();
-            sites.extend(Survey::shortlist(arena, routes, &free, FREE_SITES + walls / 4));
+            sites.extend(Survey::shortlist(arena, routes, &free, FREE_SITES[size]));
             // Where every site is on a route, a gun has to turn it.
             Survey::new(arena, routes.clone(), if sites.is_empty() { self.sites.to_vec() } else { sites })
         })
