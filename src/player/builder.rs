@@ -144,6 +144,11 @@ impl Builder {
         }
     }
 
+    /// Whether it thinks a fight through beforehand.
+    pub fn rehearses(&self) -> bool {
+        self.member().is_some_and(Member::rehearses)
+    }
+
     /// A simulated crowd member's skill, from 0 to 1, and taste.
     pub fn character(&self) -> Option<(f64, Taste)> {
         self.member().map(|member| (member.character.skill, member.character.taste))

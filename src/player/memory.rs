@@ -11,6 +11,8 @@ pub struct Memory {
     pub approach: Approach,
     /// When it will get round to what it has noticed.
     pub reacts_at: Option<Ticks>,
+    /// It holds no rehearsal, since this is one, or a search is only trying a wave out.
+    pub is_hasty: bool,
     /// When it will next think the fight through.
     pub rehearses_at: Ticks,
     /// How many of its maze's walls it has dealt with.

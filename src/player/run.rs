@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::halt::Halt;
-use super::memory::Memory;
+use super::memory::{Approach, Memory};
 use super::stage::Stage;
 use super::tactics::Tactician;
 use crate::model::{Action, BuildTime};
@@ -77,6 +77,14 @@ impl Run {
     pub fn order(&mut self, stage: &Stage, command: Command) -> Result<(), Refusal> {
         self.deeds.push(self.world.apply(&stage.arena, command)?);
         Ok(())
+    }
+
+    /// A hasty simulated player does not rehearse. That is far quicker where it would lose lives, and near enough for
+    /// trying a wave out while the median player is not one who would.
+    pub fn with_haste(mut self, is_hasty: bool) -> Self {
+        self.memory.is_hasty = is_hasty;
+        self.memory.approach = if is_hasty { Approach::Usual } else { self.memory.approach };
+        self
     }
 
     /// A copy that has no record of its deeds, and whose player has the turn.

@@ -9,7 +9,8 @@ use rand::seq::IndexedRandom;
 use super::blur::blur;
 use crate::model::Spot;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Placed, Point, RoadIndex, SpellKind};
+use crate::sim::damage::MeanShot;
+use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Hp, Placed, Point, RoadIndex, SpellKind};
 use crate::sim::{Source, Ticks, World, ground_in_range};
 
 /// Each pair is for a skill of 0 and of 1. Seconds between two looks:
@@ -148,7 +149,8 @@ impl Look<'_> {
         let (arena, skill) = (self.arena, self.player.skill);
         let (weapon, lead) = (&arena[arena[spell].weapon], arena[spell].delay.scaled(skill));
         let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
-            let worth = if foe.health < weapon.damage { foe.health.points() / weapon.damage.points() } else { 1.0 };
+            let hit = MeanShot::of(weapon, &arena[foe.kind], Hp::ZERO).hit.min(foe.health.points());
+            let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
             (self.ahead_of(foe, foe.step * lead), if self.is_danger(foe) { worth + PATIENCE[1] } else { worth })
         });
         let targets: Vec<(Point, f64)> = targets.collect();

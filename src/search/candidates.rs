@@ -9,14 +9,16 @@ use super::rework::{completed, replaced};
 use super::training::{Training, training_players};
 use super::{Progress, feature, paper, review};
 use crate::model::{Candidate, CandidateWave, Level, Method, Wave};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, Ledger, LevelReport, Stage, WaveReport, figures, variance};
+use crate::player::{
+    Builder, Counted, Draw, Halt, Judge, Ledger, LevelReport, Stage, Verdict, WaveReport, figures, variance,
+};
 use crate::seed::{self, Purpose};
 use crate::sim::{Lineup, Script};
 
 /// Where loads are polled, the candidates are compared on one in so many of the reported players, and on at least so
 /// many. All of them measure the best.
 const SAMPLE: (usize, usize) = (3, 21);
-/// So many times, the best one's waves that the report calls off are bred again: if there are at most two, or this
+/// So many times, the best one's waves that are not on target are bred again: if there are at most two, or this
 /// share of all, and none is beyond so many tolerances. Other misses are not bad luck.
 const SECOND_TRIES: u32 = 3;
 const UNLUCKY_SHARE: f64 = 0.1;
@@ -115,7 +117,8 @@ impl Entrant {
                 continue;
             }
             let again = measure(&lineups)?;
-            if again.misses() <= report.misses() {
+            let faults = |report: &LevelReport| (report.misses(), report.count(Verdict::Uncertain));
+            if faults(&again) <= faults(&report) {
                 (self.candidate.waves, self.candidate.shape) = (saved(stage, &lineups), review(stage, &lineups).score);
                 (self.lineups, report) = (lineups, again);
             }
@@ -131,13 +134,13 @@ impl Entrant {
     }
 }
 
-/// The waves that are off, if chance can explain that. Other waves would change a clear rate.
+/// The waves that are off or uncertain, if chance can explain that. Other waves would change a clear rate.
 fn unlucky_waves(level: &Level, report: &LevelReport) -> Vec<usize> {
     let is_near = |wave: &WaveReport| (wave.measured - wave.target).abs() <= UNLUCKY_TOLERANCES * level.tolerance();
     let is_free = |wave: &Wave| !wave.locked && !wave.keep_groups;
     let are_few = report.misses() as f64 <= (UNLUCKY_SHARE * level.waves.len() as f64).max(2.0);
     let waves = report.waves.iter().zip(&level.waves).enumerate();
-    let waves = waves.filter(|(_, (result, wave))| result.misses() && is_near(result) && is_free(wave));
+    let waves = waves.filter(|(_, (result, wave))| result.verdict != Verdict::On && is_near(result) && is_free(wave));
     waves.map(|own| own.0).filter(|_| are_few && level.wanted_clear_rate().is_none()).collect()
 }
 

@@ -155,7 +155,9 @@ impl CrowdState {
             |own: PlayerResult| own.outcome.or((own.is_safe && stage.level.income == 0.0).then_some(clean_sweep));
         let runs = (self.runs.par_iter().zip(training.players).enumerate()).map(|(index, (run, player))| {
             let outcome = results.and_then(|results| known(results[index]));
-            let run = training.judge.run_after(stage, player, run, script, outcome)?;
+            // A skilled player would have done better than in the trial, had it rehearsed.
+            let outcome = outcome.filter(|outcome| outcome.leaks == 0.0 || !player.rehearses());
+            let run = training.judge.run_after(stage, player, &run.clone().with_haste(false), script, outcome)?;
             Ok(ready(training, player, run, &sent))
         });
         let runs = runs.collect::<Result<_, Halt>>()?;
@@ -188,5 +190,8 @@ fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> 
         run.get_ready(training.stage, player, sent);
     }
     run.deeds = Vec::new();
-    run
+    // Where about half of the crowd rehearse, the median depends on it.
+    let is_mostly_skilled =
+        2 * training.players.iter().filter(|other| other.rehearses()).count() > training.players.len() * 9 / 10;
+    run.with_haste(!training.is_judge_slow && !is_mostly_skilled)
 }

@@ -96,3 +96,74 @@ fn the_search_names_a_tower_that_no_wave_can_resist() {
     assert!(!notes(json!({}), json!({"hp_scale": [0.2, 20], "hp_step": 1})).contains("cheap play"));
     assert!(!notes(json!({"damage": 70}), json!({"resist_cheap_play": false})).contains("cheap play"));
 }
+
+fn thirds(project: &Project, level: &str) -> [f64; 3] {
+    let stage = stage(project, level, |level| {
+        level.player = serde_json::from_value(json!({"kind": "crowd", "size": 21})).unwrap();
+        level.metric = wavewright::unstable::model::Metric::Lives;
+    });
+    assessed(&stage).report.crowd.unwrap().lives_lost
+}
+
+#[test]
+fn the_strong_lose_as_little_to_one_long_wave_as_to_the_same_spawns_in_short_ones() {
+    let project = fixture("one-long-wave.json");
+    let [cut, long] = ["cut", "long"].map(|level| thirds(&project, level));
+    assert!((cut[2] - long[2]).abs() <= 4.0 && long[0] > long[1].max(long[2]), "{cut:?} and {long:?}");
+}
+
+#[test]
+fn the_strong_find_the_long_maze_that_the_slots_allow() {
+    let [weak, median, strong] = thirds(&fixture("maze.json"), "between-waves");
+    assert!(weak > median && median > strong && strong <= 28.0, "{weak}, {median}, {strong}");
+}
+
+#[test]
+fn no_figure_depends_on_an_id_a_row_or_a_tower_that_nobody_can_afford() {
+    for name in ["outpost", "labyrinth", "garrison", "frontier"] {
+        let mut project =
+            json!(wavewright::unstable::formats::project_file::load(format!("preset:{name}").as_ref()).unwrap());
+        let level = project["levels"][0].as_object_mut().unwrap();
+        level.retain(|key, _| !["candidates", "rules"].contains(&key.as_str()));
+        level["waves"].as_array_mut().unwrap().truncate(6);
+        level["player"]["size"] = json!(9);
+        let figures = |project: &Value| {
+            let report = assessed(&Stage::new(&serde_json::from_value(project.clone()).unwrap(), 0).unwrap()).report;
+            (report.waves, report.crowd)
+        };
+        let before = figures(&project);
+
+        let mut text = project.to_string();
+        for (place, row) in
+            ["towers", "enemies"].iter().flat_map(|table| project[table].as_array().unwrap()).enumerate()
+        {
+            for lead in [r#""id":"#, r#""enemy":"#, r#""upgrades_from":"#, r#""feature":"#, "[", ","] {
+                text = text.replace(&format!("{lead}{}", row["id"]), &format!("{lead}\"row-{}\"", 99 - place));
+            }
+        }
+        let mut changed: Value = serde_json::from_str(&text).unwrap();
+        assert_ne!(changed["towers"][0]["id"], project["towers"][0]["id"]);
+        ["towers", "enemies"].iter().for_each(|table| changed[table].as_array_mut().unwrap().reverse());
+        let dear = json!({"id": "dear", "cost": 1e8, "damage": 1e6, "interval": 0.1, "range": 9, "footprint": 2});
+        changed["towers"].as_array_mut().unwrap().insert(0, dear);
+        assert_eq!(figures(&changed), before, "{name}");
+    }
+}
+
+#[test]
+fn the_skilled_save_for_interest_only_while_their_towers_hold() {
+    let spent = |interest: f64, hp_scale: f64| {
+        let mut project = three_guns(json!({}), json!({"player": crowd(1.0), "interest": interest, "gold": 80}));
+        project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale = hp_scale);
+        let waves = assessed(&Stage::new(&project, 0).unwrap()).report.waves;
+        waves[2].towers - waves[0].towers
+    };
+    assert_eq!(spent(0.2, 0.1), 0.0);
+    assert!(spent(0.0, 0.1) > 0.0 && spent(0.2, 4.0) > 0.0);
+}
+
+#[test]
+fn with_no_room_left_the_skilled_sell_a_tower_for_a_better_one() {
+    let level = json!({"player": crowd(0.9), "max_towers": 2, "gold": 30, "wave_bonus": 120});
+    assert_eq!(share_of("b", &three_guns(json!({"damage": 60, "interval": 0.3, "cost": 100}), level)), 1.0);
+}

@@ -23,6 +23,7 @@ mod import_kinds;
 mod imports;
 mod intent;
 mod large_grids;
+mod ledger;
 mod levels;
 mod looks;
 mod map_imports;

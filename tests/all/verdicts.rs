@@ -1,9 +1,10 @@
 //! On, uncertain and off, and what else a report must not keep quiet about.
 
 use serde_json::json;
-use wavewright::unstable::player::Verdict;
+use wavewright::unstable::model::Project;
+use wavewright::unstable::player::{Stage, Verdict};
 
-use crate::support::{Folder, fixture_json, problems, straight};
+use crate::support::{Folder, assessed, fixture_json, problems, straight};
 
 #[test]
 fn sampling_error_excuses_only_the_tolerance_again_or_a_tenth_of_the_target() {
@@ -32,16 +33,35 @@ fn a_crowd_that_is_split_does_not_pass_a_wave_far_from_its_target() {
     }
 }
 
+/// One shot, which misses half the time, decides whether the one enemy leaks.
+fn toss_up(tolerance: f64) -> Project {
+    let player = json!({"kind": "fixed", "builds": [{"tower": "t", "at": [5, 0], "wave": 1}]});
+    let towers = json!([{"damage": 1000, "interval": 100, "miss_chance": 0.5}]);
+    straight(json!([{}]), towers, json!({"player": player, "rolls": 20, "tolerance": tolerance}))
+}
+
 #[test]
-fn an_uncertain_wave_passes_the_check_which_says_so() {
-    let mut project = fixture_json("lenient-101.json");
-    project["levels"][0]["tolerance"] = json!(6);
-    let folder = Folder::with("in.json", project.to_string());
-    assert_eq!(folder.run("simulate in.json --json").json()["levels"][0]["waves"][0]["verdict"], "uncertain");
-    let checked = folder.run("check in.json");
+fn only_a_doubtful_wave_is_measured_on_more_plays() {
+    let wave = |tolerance| assessed(&Stage::new(&toss_up(tolerance), 0).unwrap()).report.waves.remove(0);
+    assert_eq!([0.05, 0.95].map(wave).map(|wave| (wave.verdict, wave.plays)), [(Verdict::Off, 20), (Verdict::On, 20)]);
+    let near = Vec::from_iter((40..=60).map(|hundredths| wave(f64::from(hundredths) / 100.0)));
+    assert!(near.iter().any(|wave| wave.verdict == Verdict::On && wave.plays > 20));
+    assert!(near.iter().all(|wave| wave.verdict != Verdict::Uncertain || wave.plays == 80));
+}
+
+#[test]
+fn a_wave_that_stays_uncertain_passes_the_check_which_says_so() {
+    let is_uncertain =
+        |project: &Project| assessed(&Stage::new(project, 0).unwrap()).report.count(Verdict::Uncertain) > 0;
+    let project = (35..=60).map(|hundredths| toss_up(f64::from(hundredths) / 100.0)).find(is_uncertain).unwrap();
+    let checked = Folder::saved(&project).run("check in.json");
     assert_eq!(checked.status, 0);
     assert!(checked.stdout.contains("0 of 1 waves on target, 1 uncertain"), "{}", checked.stdout);
-    assert!(checked.stderr.contains("wave 1: uncertain, since it measures 30"), "{}", checked.stderr);
+    assert!(
+        checked.stderr.contains("wave 1: uncertain") && checked.stderr.contains("after 80 plays"),
+        "{}",
+        checked.stderr
+    );
 }
 
 #[test]
@@ -78,6 +98,7 @@ fn a_missed_clear_rate_fails_the_check_though_no_wave_is_off() {
     let mut project = fixture_json("clear-rate-missed.json");
     let level = project["levels"][0].as_object_mut().unwrap();
     level.retain(|key, _| !["difficulties", "pool_size", "endless"].contains(&key.as_str()));
+    level.insert("tolerance".into(), json!(0.5));
     let folder = Folder::with("in.json", project.to_string());
     let ran = folder.run("check in.json");
     let misses = Vec::from_iter(ran.stderr.lines().filter(|line| line.starts_with("missed")));

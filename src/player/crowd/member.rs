@@ -27,9 +27,6 @@ pub struct Member {
     habits: Option<Arc<Habits>>,
 }
 
-/// A member in its own rehearsal, where it holds no further one.
-struct Unrehearsed<'a>(&'a Member);
-
 impl Member {
     /// Skills and tastes are dealt out evenly rather than at random, so that two draws differ as little as they can.
     pub fn draw(stage: &Stage, crowd: &Crowd, size: usize, seed: u64) -> Vec<Self> {
@@ -58,38 +55,13 @@ impl Member {
     }
 
     /// One that is held to a preference is there to show what that is worth, and keeps to it.
-    fn rehearses(&self) -> bool {
+    pub fn rehearses(&self) -> bool {
         let Character { skill, preference, .. } = self.character;
         skill >= REHEARSES_FROM && preference == Preference::None && self.habits.is_none()
     }
 
-    /// As a wave starts it acts at once. At other times it notices first, and acts when it gets round to it.
-    fn take_turn(&self, stage: &Stage, run: &mut Run, script: &Script, may_rehearse: bool) -> Wake {
-        let (character, now) = (&self.character, run.world.now());
-        if !run.world.is_wave_starting() {
-            let moment = *run.memory.reacts_at.get_or_insert(now + character.reaction());
-            if moment > now {
-                return Wake::at(moment);
-            }
-        }
-        run.memory.reacts_at = None;
-        let is_field_clear = run.world.under_way().next().is_none();
-        let waits_to_see = is_field_clear && self.habits.is_none() && character.looks_ahead();
-        let may_build = run.world.may_build(&stage.arena) && !waits_to_see;
-        let wake = if may_build { self.build(stage, run, script, may_rehearse) } else { Wake::NEVER };
-        run.rally(stage, &self.tactician, |_| false);
-
-        let calling_pays = stage.level.early_bonus.is_some_and(|bonus| bonus > stage.level.income);
-        if is_field_clear && calling_pays && character.is_inclined(Habit::Calling, &run.world, character.skill.powi(2))
-        {
-            // It is refused only if no wave is left to call.
-            let _ = run.order(stage, Command::CallWave);
-        }
-        stage.if_building_goes_on(wake.or(Wake::on_losing_a_tower(&run.world)))
-    }
-
     /// Says when it would look again.
-    fn build(&self, stage: &Stage, run: &mut Run, script: &Script, may_rehearse: bool) -> Wake {
+    fn build(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
         let (character, now) = (&self.character, run.world.now());
         if let Some(habits) = &self.habits {
             return habits.buy(character, stage, run, &script[run.world.wave()].squads);
@@ -104,17 +76,39 @@ impl Member {
         if is_careless && character.is_inclined(Habit::Distraction, &run.world, DISTRACTION) {
             return Wake::NEVER;
         }
-        if may_rehearse && (run.world.is_wave_starting() || now >= run.memory.rehearses_at) {
-            Rehearsal { stage, character, player: &Unrehearsed(self) }.hold(run, script);
+        let rehearses = self.rehearses() && !run.memory.is_hasty;
+        if rehearses && (run.world.is_wave_starting() || now >= run.memory.rehearses_at) {
+            Rehearsal { stage, character, player: self }.hold(run, script);
         }
         let wake = Shopper::new(stage, character, run).shop(run);
-        if may_rehearse { wake.or(Wake::at(run.memory.rehearses_at)) } else { wake }
+        if rehearses { wake.or(Wake::at(run.memory.rehearses_at)) } else { wake }
     }
 }
 
 impl Decider for Member {
+    /// As a wave starts it acts at once. At other times it notices first, and acts when it gets round to it.
     fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
-        self.take_turn(stage, run, script, self.rehearses())
+        let (character, now) = (&self.character, run.world.now());
+        if !run.world.is_wave_starting() {
+            let moment = *run.memory.reacts_at.get_or_insert(now + character.reaction());
+            if moment > now {
+                return Wake::at(moment);
+            }
+        }
+        run.memory.reacts_at = None;
+        let is_field_clear = run.world.under_way().next().is_none();
+        let waits_to_see = is_field_clear && self.habits.is_none() && character.looks_ahead();
+        let may_build = run.world.may_build(&stage.arena) && !waits_to_see;
+        let wake = if may_build { self.build(stage, run, script) } else { Wake::NEVER };
+        run.rally(stage, &self.tactician, |_| false);
+
+        let calling_pays = stage.level.early_bonus.is_some_and(|bonus| bonus > stage.level.income);
+        if is_field_clear && calling_pays && character.is_inclined(Habit::Calling, &run.world, character.skill.powi(2))
+        {
+            // It is refused only if no wave is left to call.
+            let _ = run.order(stage, Command::CallWave);
+        }
+        stage.if_building_goes_on(wake.or(Wake::on_losing_a_tower(&run.world)))
     }
 
     fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
@@ -123,19 +117,5 @@ impl Decider for Member {
 
     fn looks_ahead(&self) -> bool {
         self.habits.as_ref().map_or(self.character.looks_ahead(), |habits| habits.look_ahead())
-    }
-}
-
-impl Decider for Unrehearsed<'_> {
-    fn act(&self, stage: &Stage, run: &mut Run, script: &Script) -> Wake {
-        self.0.take_turn(stage, run, script, false)
-    }
-
-    fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
-        self.0.tactician(stage)
-    }
-
-    fn looks_ahead(&self) -> bool {
-        self.0.looks_ahead()
     }
 }

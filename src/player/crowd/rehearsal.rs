@@ -38,7 +38,6 @@ const SAFE_TO_SAVE: f64 = 1.5;
 pub struct Rehearsal<'a, D> {
     pub stage: &'a Stage,
     pub character: &'a Character,
-    /// The player as it is when it does not rehearse.
     pub player: &'a D,
 }
 
@@ -157,7 +156,7 @@ impl<D: Decider> Rehearsal<'_, D> {
     fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame<'_> {
         let mut run = run.branch();
         let mut blame = Blame { losses: Losses(&self.stage.arena, 0.0), by_enemy: Vec::new() };
-        run.memory.approach = approach;
+        (run.memory.approach, run.memory.is_hasty) = (approach, true);
         run.world.take_dice(self.character.seed);
         if approach == Approach::Saving {
             run.world.multiply_hp(SAFE_TO_SAVE);

@@ -55,7 +55,8 @@ impl<'a> Shopper<'a> {
         let (playbook, earned, memory) = (stage.playbook(), run.world.earned(), &mut run.memory);
         let (walls, survey) = ground(playbook, character, &run.world);
         memory.looks.take_if(|(known_for, _)| *known_for != [walls.len(), survey.sites.len()]);
-        let look = || ([walls.len(), survey.sites.len()], survey.sites.iter().map(|&at| character.look_of_site(at)).collect());
+        let look =
+            || ([walls.len(), survey.sites.len()], survey.sites.iter().map(|&at| character.look_of_site(at)).collect());
         let looks = memory.looks.get_or_insert_with(look).1.clone();
         let mut threats = playbook.threats(&memory.sightings, earned);
         if let Approach::Against { enemy, .. } = memory.approach {

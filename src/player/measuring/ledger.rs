@@ -3,7 +3,7 @@
 //! All is filed under digests of what it was measured from, so an entry is either right or not found.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -66,6 +66,7 @@ pub struct Ledger {
     pages: Mutex<FxHashMap<Digest, Page>>,
     /// The one that was played last is last.
     played: Mutex<Vec<Played>>,
+    waves_played: AtomicUsize,
 }
 
 /// A level that can be taken up again.
@@ -154,6 +155,11 @@ impl Ledger {
         measured.map(|()| sum_up(stage, draws.players_of(0), &waves, fights))
     }
 
+    /// How often it has taken a draw of players through a wave.
+    pub fn waves_played(&self) -> usize {
+        self.waves_played.load(Ordering::Relaxed)
+    }
+
     fn page(&self, level: Digest) -> Page {
         let kept = lock(&self.pages).get(&level).cloned();
         kept.or_else(|| self.shelf.as_ref()?.take(level)).unwrap_or_default()
@@ -232,6 +238,7 @@ impl<'a> Draws<'a> for LevelDraws<'a> {
             }
             while self.sittings[draw].wave < wave {
                 self.sittings[draw].next_wave(self.cancel)?;
+                self.ledger.waves_played.fetch_add(1, Ordering::Relaxed);
                 self.keep_checkpoint(draw);
             }
         }

@@ -10,7 +10,7 @@ use super::prospects::{Caution, Prospects};
 use super::survey::Survey;
 use super::threats::{Sightings, Threats};
 use crate::model::{Map, limits};
-use crate::sim::{Arena, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
+use crate::sim::{Arena, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, Ticks, TowerKind};
 
 /// Sites that a player considers for each road, beyond those that its towers may use up.
 const SHORTLIST: usize = 60;
@@ -23,6 +23,8 @@ const WALL_SHARES: [f64; 4] = [0.12, 0.25, 0.45, 1.0];
 const MEANS: [f64; 3] = [1.0, 2.5, 6.0];
 const ENEMIES_TRIED: usize = 3;
 const FILE: u32 = 12;
+/// A tower is valued at the better of these, since a far too strong one shows all that it can do only at the second.
+const HP_SCALES: [f64; 2] = [1.0, 27.0];
 
 pub struct Playbook {
     pub matchups: Matchups,
@@ -55,7 +57,8 @@ impl Playbook {
             let most = first_gold(arena).coins() * MEANS[MEANS.len() - 1] / arena[wall].cost.coins().max(1e-3);
             Design::all(map, arena, maze, sites, (most as usize).min(arena.terms.tower_limit))
         });
-        let survey = designs.first().map_or_else(|| fixed_survey(arena, sites), |plain| plain.survey(arena, 0, 0).clone());
+        let survey =
+            designs.first().map_or_else(|| fixed_survey(arena, sites), |plain| plain.survey(arena, 0, 0).clone());
         let matchups = Matchups::new(arena, survey);
         let book = Self { matchups, catalogue: arena.catalogue(), pool, wall, designs, mazings: Vec::new() };
         Self { mazings: book.ranked_mazings(), ..book }
@@ -82,11 +85,12 @@ impl Playbook {
     /// what it adds to ordinary guns.
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
-        let pack = Pack::usual(arena, enemy);
-        let by_guns =
-            matchups.ordinary_gun(pack).map_or(0.0, |gun| GUNS_HELPED as f64 * matchups.most_stopped(gun, pack));
-        let stopped = matchups.most_stopped(kind, pack) + matchups.support(kind, pack).help * by_guns;
-        stopped / arena.price_with_bases(kind).coins().max(1e-3)
+        let stopped = HP_SCALES.map(|hp_scale| {
+            let pack = Pack::like(enemy, hp_scale, arena[enemy].spacing, Ticks::ZERO);
+            let by_guns = matchups.ordinary_gun(pack).map_or(0.0, |gun| matchups.most_stopped(gun, pack));
+            matchups.most_stopped(kind, pack) + matchups.support(kind, pack).help * GUNS_HELPED as f64 * by_guns
+        });
+        stopped[0].max(stopped[1]) / arena.price_with_bases(kind).coins().max(1e-3)
     }
 
     fn phase(&self, mazing: Mazing, earned: Gold) -> usize {
