@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """`generate` in an earlier program and in this one: CPU time, and error on a fresh crowd.
 
-Usage: search_against_release.py EARLIER NOW. `against-release` builds both and runs this.
+Usage: search_against_release.py EARLIER NOW. Each is a program that is already built.
 """
 
 import json

@@ -151,7 +151,8 @@ impl Look<'_> {
         let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
             let hit = MeanShot::of(weapon, &arena[foe.kind], Hp::ZERO).hit.min(foe.health.points());
             let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
-            (self.ahead_of(foe, foe.step * lead), if self.is_danger(foe) { worth + PATIENCE[1] } else { worth })
+            let saves_a_life = self.is_danger(foe) && (weapon.damage == Hp::ZERO || hit >= foe.health.points());
+            (self.ahead_of(foe, foe.step * lead), if saves_a_life { worth + PATIENCE[1] } else { worth })
         });
         let targets: Vec<(Point, f64)> = targets.collect();
         let centres = match hero_at {

@@ -76,7 +76,7 @@ impl MeanShot {
         let aiming = locked / (locked + tower.wind_up.seconds());
         Self {
             hit: with(factor) + tower.crit_chance * (with(factor * tower.crit_factor) - with(factor)),
-            burn: tower.strengths.burn.points() * multiplier * tower.strengths.burn_ticks,
+            burn: tower.burn_per_shot * multiplier,
             lands: (1.0 - tower.miss_chance) * (1.0 - enemy.dodge) * aiming,
         }
     }

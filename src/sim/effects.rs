@@ -2,13 +2,8 @@
 
 use super::body::Body;
 use super::dice::{Dice, Roll};
-use super::{Distance, EnemyStats, Hp, Interval, Routes, Ticks};
-use crate::model::{Tower, Troop};
-
-/// Tiles a second that an enemy is taken to walk, when a knockback is compared with a slow.
-const USUAL_SPEED: f64 = 2.0;
-/// Enemies that are taken to be under fire at once, when holding some of them is compared with a slow.
-const USUAL_CROWD: f64 = 3.0;
+use super::{Distance, EnemyStats, Hp, Routes, Ticks};
+use crate::model::Tower;
 
 /// A hit that its victim has survived.
 pub struct Contact<'a> {
@@ -20,32 +15,10 @@ pub struct Contact<'a> {
     pub dice: Dice,
 }
 
-/// A tower's effects in the few numbers by which they are judged before any fight.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Strengths {
-    /// The share of its headway that an enemy under fire loses.
-    pub hindrance: f64,
-    pub strip: Hp,
-    /// HP a tick, and the ticks of it that one shot adds.
-    pub burn: Hp,
-    pub burn_ticks: f64,
-}
-
-impl Strengths {
-    pub(super) fn of(effects: &[Effect], interval: Interval, soldiers: Option<&Troop>) -> Self {
-        let held = soldiers.map_or(0, |troop| troop.count * troop.holds);
-        let mut strengths = Self { hindrance: f64::from(held) / USUAL_CROWD, ..Self::default() };
-        effects.iter().for_each(|effect| effect.add_to(&mut strengths, interval));
-        strengths.hindrance = strengths.hindrance.min(1.0);
-        strengths
-    }
-}
-
 trait Rule: Sized {
     /// `None` if this tower does not have it.
     fn of(tower: &Tower) -> Option<Self>;
     fn apply(&self, contact: &Contact, body: &mut Body);
-    fn add_to(&self, strengths: &mut Strengths, interval: Interval);
 }
 
 macro_rules! effects {
@@ -64,12 +37,6 @@ macro_rules! effects {
             pub fn apply(&self, contact: &Contact, body: &mut Body) {
                 match self {
                     $(Self::$name(own) => own.apply(contact, body)),*
-                }
-            }
-
-            fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
-                match self {
-                    $(Self::$name(own) => own.add_to(strengths, interval)),*
                 }
             }
         }
@@ -95,10 +62,6 @@ impl Rule for Slow {
             body.slow.apply(body.step.scaled(self.share), contact.now, self.time);
         }
     }
-
-    fn add_to(&self, strengths: &mut Strengths, _: Interval) {
-        strengths.hindrance += self.share;
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -116,11 +79,6 @@ impl Rule for Burn {
     fn apply(&self, contact: &Contact, body: &mut Body) {
         body.burn.apply(self.per_tick.scaled(contact.multiplier), contact.now, self.time);
     }
-
-    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
-        strengths.burn = self.per_tick;
-        strengths.burn_ticks = (self.time.0 as f64).min(interval.0 as f64 / Interval::TICK.0 as f64);
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -137,10 +95,6 @@ impl Rule for Strip {
 
     fn apply(&self, contact: &Contact, body: &mut Body) {
         body.strip.apply(self.armour, contact.now, self.time);
-    }
-
-    fn add_to(&self, strengths: &mut Strengths, _: Interval) {
-        strengths.strip = self.armour;
     }
 }
 
@@ -161,10 +115,6 @@ impl Rule for Stun {
             body.stun(contact.now + self.time);
         }
     }
-
-    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
-        strengths.hindrance += self.chance * self.time.seconds() / interval.seconds();
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -179,9 +129,5 @@ impl Rule for Knockback {
         if !contact.enemy.knockback_immune {
             body.push_back(contact.routes, self.0);
         }
-    }
-
-    fn add_to(&self, strengths: &mut Strengths, interval: Interval) {
-        strengths.hindrance += self.0.tiles() / USUAL_SPEED / interval.seconds();
     }
 }

@@ -1,6 +1,6 @@
 //! Enemies, towers, troops and spells, in ticks and fixed point.
 
-use super::effects::{Effect, Strengths};
+use super::effects::Effect;
 use super::{Distance, Gold, Hp, Interval, Point, Ticks};
 use crate::model::{DamageType, Enemy, EnemyId, Hits, Prey, Swarm, Targeting, Tower, TowerId, Troop};
 
@@ -150,7 +150,8 @@ pub struct TowerStats {
     pub ramp: f64,
     pub(super) ramp_limit: f64,
     pub(super) effects: Vec<Effect>,
-    pub strengths: Strengths,
+    /// The HP that one shot burns before the next.
+    pub(super) burn_per_shot: f64,
 
     pub boost: f64,
     pub boost_flat: Hp,
@@ -247,7 +248,6 @@ impl TowerStats {
     ) -> Self {
         let least_step = Distance((tower.projectile_speed > 0.0).into());
         let interval = Interval::as_typed(tower.interval);
-        let effects = Effect::all_of(tower);
         Self {
             id: tower.id.clone(),
             key: key_of(tower, &["cost", "upgrades_from"]),
@@ -281,8 +281,8 @@ impl TowerStats {
             crit_factor: tower.crit_factor,
             ramp: tower.ramp,
             ramp_limit: tower.ramp_limit,
-            strengths: Strengths::of(&effects, interval, tower.soldiers.as_ref()),
-            effects,
+            burn_per_shot: tower.dot * tower.dot_time.min(tower.interval),
+            effects: Effect::all_of(tower),
             boost: tower.boost,
             boost_flat: Hp::from_points(tower.boost_flat),
             footprint: tower.footprint,

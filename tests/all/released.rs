@@ -144,13 +144,15 @@ fn every_export_has_every_field_of_the_release() {
         let (place, fields) = line[1..].split_once(' ').unwrap();
         assert!(!objects_at(&full, place).is_empty(), "nothing is at {place}");
         for object in [&full, &plain].into_iter().flat_map(|export| objects_at(export, place)) {
-            for field in fields.split(' ') {
+            // The release's spawner tells endless play by whether these are there.
+            for field in fields.split(' ').filter(|field| !field.starts_with("endless_")) {
                 assert!(!object[field].is_null(), "{place} lacks {field}");
             }
         }
     }
+    assert!(plain["levels"][0].get("endless_repeat").is_none() && full.to_string().contains("\"endless_hp_factor\""));
     let unused = json!({
-        "measured_by": "simulator", "difficulty_of": "", "difficulty": "", "endless_repeat": 0, "endless_hp_factor": 1,
+        "measured_by": "simulator", "difficulty_of": "", "difficulty": "",
         "heroes": [], "spells": [], "can_call_early": false, "has_time_limit": false,
         "map": {"walls": [], "free_placement": false},
     });
