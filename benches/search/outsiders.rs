@@ -88,7 +88,7 @@ fn choose(
         let looks = free.map(|slot| (slot, cover[kind.0][slot] * (1.0 - noise * rng.random::<f64>())));
         let (slot, _) = looks.max_by(|a, b| a.1.total_cmp(&b.1))?;
         let power = tower.damage.points() / tower.interval.seconds() * (1.0 + 0.5 * tower.splash.tiles())
-            + 10.0 * tower.strengths.hindrance;
+            + 10.0 * stage.arena.tower_rows[kind.0].slow;
         let (cost, road) = (tower.cost.coins(), cover[kind.0][slot]);
         let score = match school {
             School::Optimisers => power * road / cost * (1.0 - noise * rng.random::<f64>()),

@@ -41,8 +41,13 @@ pub struct Matchups {
     survey: Survey,
     /// By [`Pack::index`].
     stops: Vec<OnceLock<Column<f64>>>,
-    /// The same, with the guns that it is measured on, if any of the first towers hurts that enemy.
-    support: Vec<OnceLock<Box<(Option<Guns>, Column<Support>)>>>,
+    support: Vec<OnceLock<Box<SupportColumn>>>,
+}
+
+struct SupportColumn {
+    /// Those that it is measured on, if any of the first towers hurts the pack.
+    guns: Option<Guns>,
+    by_kind: Column<Support>,
 }
 
 struct Guns {
@@ -81,21 +86,21 @@ impl Matchups {
 
     pub fn support(&self, kind: TowerKind, pack: Pack) -> &Support {
         let pack = pack.for_support(&self.arena);
-        let (guns, column) = self.guns_against(pack);
-        column[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
+        let SupportColumn { guns, by_kind } = self.support_column(pack);
+        by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
     }
 
     /// The kind that help against this pack is measured on.
     pub fn ordinary_gun(&self, pack: Pack) -> Option<TowerKind> {
-        self.guns_against(pack.for_support(&self.arena)).0.as_ref().map(|guns| guns.kind)
+        self.support_column(pack.for_support(&self.arena)).guns.as_ref().map(|guns| guns.kind)
     }
 
     fn column<T>(&self) -> Column<T> {
         (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
     }
 
-    /// The best of the first towers for its price that gives no help itself, which would hide that of others.
-    fn guns_against(&self, pack: Pack) -> &(Option<Guns>, Column<Support>) {
+    /// Its guns are the best of the first towers for its price that gives no help itself, which would hide that of others.
+    fn support_column(&self, pack: Pack) -> &SupportColumn {
         self.support[pack.index()].get_or_init(|| {
             let value = |kind: TowerKind| self.most_stopped(kind, pack) / self.arena[kind].cost.coins().max(1e-3);
             let mut kinds = self.arena.first_towers();
@@ -104,7 +109,10 @@ impl Matchups {
                 Vec::from_iter(kinds.into_iter().filter_map(|kind| self.guns(kind, pack)).take(GUNS_COMPARED));
             let helps = |one: &Guns| all.iter().any(|other| self.among(other, one.kind, pack).help > 0.0);
             let plainest = all.iter().position(|guns| !helps(guns)).unwrap_or(0);
-            Box::new(((plainest < all.len()).then(|| all.swap_remove(plainest)), self.column()))
+            Box::new(SupportColumn {
+                guns: (plainest < all.len()).then(|| all.swap_remove(plainest)),
+                by_kind: self.column(),
+            })
         })
     }
 
