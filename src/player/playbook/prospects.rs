@@ -39,7 +39,12 @@ pub struct Prospects<'a> {
     helpers: Vec<Placed>,
     /// By the kind of a helper, and by gun: what is left of that worth once its family's standing helpers have had theirs.
     open_to_help: Vec<OnceCell<Vec<f64>>>,
+    /// By tower kind and site, since help takes a look at every tower.
+    known_worths: Vec<OnceCell<Vec<KnownWorth>>>,
 }
+
+/// With what stood on the site when it was worked out.
+type KnownWorth = OnceCell<(Option<TowerKind>, f64)>;
 
 /// A tower's help, over all the threats.
 #[derive(Clone, Copy, Default)]
@@ -104,6 +109,7 @@ impl<'a> Prospects<'a> {
             guns,
             helpers,
             open_to_help: vec![OnceCell::new(); arena.table_length],
+            known_worths: vec![OnceCell::new(); arena.table_length],
         }
     }
 
@@ -118,6 +124,17 @@ impl<'a> Prospects<'a> {
 
     /// About the share by which this tower on this site, in the place of any other, makes the defence stronger.
     pub fn worth(&self, site: usize, kind: TowerKind) -> f64 {
+        if self.helpers.is_empty() && !self.helps(kind) {
+            return self.work_out_worth(site, kind);
+        }
+        let known = &self.known_worths[kind.0].get_or_init(|| vec![OnceCell::new(); self.standing.len()])[site];
+        match *known.get_or_init(|| (self.standing[site], self.work_out_worth(site, kind))) {
+            (standing, worth) if standing == self.standing[site] => worth,
+            _ => self.work_out_worth(site, kind),
+        }
+    }
+
+    fn work_out_worth(&self, site: usize, kind: TowerKind) -> f64 {
         let tower = Placed { kind, at: self.survey.sites[site] };
         let cover = self.survey.cover(self.arena, kind);
         let stops = dot(cover.at(site), self.worths_of(kind));
