@@ -6,7 +6,7 @@ use super::drill::Pack;
 use super::matchups::Matchups;
 use super::survey::Survey;
 use super::threats::Threats;
-use crate::sim::{Arena, Gold, Placed, Point, RoadIndex, TowerKind, World};
+use crate::sim::{Arena, Distance, Gold, Placed, Point, RoadIndex, TowerKind, World};
 
 /// So much is taken to be stopped of every threat, and this share of the most that is of any, so that one of which
 /// nothing is stopped is not all that matters.
@@ -36,15 +36,11 @@ pub struct Prospects<'a> {
     worths: Vec<f64>,
     /// The standing towers, each with the worth of what it stops.
     guns: Vec<(Placed, f64)>,
+    longest_range: Distance,
     helpers: Vec<Placed>,
     /// By the kind of a helper, and by gun: what is left of that worth once its family's standing helpers have had theirs.
     open_to_help: Vec<OnceCell<Vec<f64>>>,
-    /// By tower kind and site, since help takes a look at every tower.
-    known_worths: Vec<OnceCell<Vec<KnownWorth>>>,
 }
-
-/// With what stood on the site when it was worked out.
-type KnownWorth = OnceCell<(Option<TowerKind>, f64)>;
 
 /// A tower's help, over all the threats.
 #[derive(Clone, Copy, Default)]
@@ -99,6 +95,7 @@ impl<'a> Prospects<'a> {
 
         let worth = |(&tower, reach): (&Placed, &[f64])| (tower, dot(reach, &worths[tower.kind.0 * roads..]));
         let guns = world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0).collect();
+        let longest_range = world.towers().iter().map(|tower| arena[tower.kind].range).max().unwrap_or_default();
         let helpers = world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0).collect();
         Self {
             arena,
@@ -109,7 +106,6 @@ impl<'a> Prospects<'a> {
             guns,
             helpers,
             open_to_help: vec![OnceCell::new(); arena.table_length],
-            known_worths: vec![OnceCell::new(); arena.table_length],
         }
     }
 
@@ -124,17 +120,6 @@ impl<'a> Prospects<'a> {
 
     /// About the share by which this tower on this site, in the place of any other, makes the defence stronger.
     pub fn worth(&self, site: usize, kind: TowerKind) -> f64 {
-        if self.helpers.is_empty() && !self.helps(kind) {
-            return self.work_out_worth(site, kind);
-        }
-        let known = &self.known_worths[kind.0].get_or_init(|| vec![OnceCell::new(); self.standing.len()])[site];
-        match *known.get_or_init(|| (self.standing[site], self.work_out_worth(site, kind))) {
-            (standing, worth) if standing == self.standing[site] => worth,
-            _ => self.work_out_worth(site, kind),
-        }
-    }
-
-    fn work_out_worth(&self, site: usize, kind: TowerKind) -> f64 {
         let tower = Placed { kind, at: self.survey.sites[site] };
         let cover = self.survey.cover(self.arena, kind);
         let stops = dot(cover.at(site), self.worths_of(kind));
@@ -150,6 +135,7 @@ impl<'a> Prospects<'a> {
                 |gun: Placed| rivals.iter().map(move |&&rival| 1.0 - (1.0 - stacking) * self.overlap(rival, gun));
             self.guns.iter().map(|&(gun, worth)| worth * left(gun).product::<f64>()).collect()
         });
+        let reach = self.arena[kind].range + self.longest_range;
         let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.arena.family_of(old) == family);
         let helped =
             self.guns.iter().zip(open).filter(|((gun, _), _)| gun.at != tower.at).map(|(&(gun, worth), &open)| {
