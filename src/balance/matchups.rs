@@ -73,6 +73,16 @@ impl Matchups {
         self.best(|kind| kind == tower).iter().zip(&self.weights).map(|(worth, weight)| worth * weight).sum()
     }
 
+    /// The value of the best of these towers over that of the best other, against only the enemies that these can hurt.
+    /// 0 if those are a small part of what the level sends.
+    pub(super) fn lead_where_it_can_hit(&self, is_chosen: impl Fn(TowerKind) -> bool) -> f64 {
+        const LEAST_PART: f64 = 0.3;
+        let hurt = self.best_affordable(&is_chosen).into_iter().map(|worth| f64::from(worth > 0.0));
+        let weights = Vec::from_iter(hurt.zip(&self.weights).map(|(is_hurt, weight)| is_hurt * weight));
+        let (is_enough, narrowed) = (weights.iter().sum::<f64>() >= LEAST_PART, Self { weights, ..self.clone() });
+        if is_enough { narrowed.value(&is_chosen) / narrowed.value(|kind| !is_chosen(kind)).max(1e-12) } else { 0.0 }
+    }
+
     /// Of the best of the chosen towers that somebody could afford.
     pub(super) fn value(&self, is_chosen: impl Fn(TowerKind) -> bool) -> f64 {
         self.affordable.iter().filter(|&&kind| is_chosen(kind)).map(|&kind| self.value_of(kind)).fold(0.0, f64::max)

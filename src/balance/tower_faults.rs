@@ -41,7 +41,10 @@ fn about_dominance(balance: &Balance, family: &Family) -> Finding {
         let caption = format!("The best play with only {name}");
         (format!("Alone it reaches {alone}"), Proof::new(&balance.stage, caption, alone, alone.multiplier_shown()))
     } else {
-        let evidence = format!("It gives {:.1} times the value for gold of any other", advantage(balance, family));
+        let evidence = format!(
+            "It gives {:.1} times the value for gold of any other, against what it can hit",
+            lead(balance, family)
+        );
         (evidence, proof_without(balance, *tower, without, best.multiplier_shown()))
     };
     Finding {
@@ -152,6 +155,12 @@ fn advantage(balance: &Balance, family: &Family) -> f64 {
     balance.matchups.value(is_member) / balance.matchups.value(|kind| !is_member(kind)).max(1e-12)
 }
 
+/// The same or, if that is more, against only the enemies that it can hurt.
+fn lead(balance: &Balance, family: &Family) -> f64 {
+    let is_member = |kind| balance.stage.arena.family_of(kind) == family.tower;
+    advantage(balance, family).max(balance.matchups.lead_where_it_can_hit(is_member))
+}
+
 fn is_compulsory(balance: &Balance, family: &Family) -> bool {
     let (best, without) = (balance.best.headroom, family.without.headroom);
     without < if best >= 1.0 { (MISSED * best).min(1.0) } else { LITTLE_LEFT * best }
@@ -164,7 +173,7 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
     // It may need a helper to do its best, and still be all that matters.
     let carries_the_rest = family.without.headroom < LITTLE_LEFT * best && !is_compulsory(balance, family);
     has_a_rival
-        && (advantage >= FAR_BETTER && family.gold.overall > 0.0
+        && (lead(balance, family) >= FAR_BETTER && family.gold.overall > 0.0
             || carries_the_rest && advantage >= BETTER
             || is_enough && (advantage >= BETTER || !is_compulsory(balance, family)))
 }

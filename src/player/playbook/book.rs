@@ -82,12 +82,15 @@ impl Playbook {
     }
 
     /// The health of this enemy that a tower stops for one gold, with the towers that it is an upgrade of and with
-    /// what it adds to ordinary guns.
+    /// what it adds to middling guns.
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
         let stopped = HP_SCALES.map(|hp_scale| {
             let pack = Pack::like(enemy, hp_scale, arena[enemy].spacing, Ticks::ZERO);
-            let by_guns = matchups.ordinary_gun(pack).map_or(0.0, |gun| matchups.most_stopped(gun, pack));
+            let mut guns = Vec::from_iter(arena.first_towers().into_iter().map(|gun| matchups.most_stopped(gun, pack)));
+            guns.retain(|&stopped| stopped > 0.0);
+            guns.sort_by(f64::total_cmp);
+            let by_guns = guns.get(guns.len().saturating_sub(1) / 2).copied().unwrap_or_default();
             matchups.most_stopped(kind, pack) + matchups.support(kind, pack).help * GUNS_HELPED as f64 * by_guns
         });
         stopped[0].max(stopped[1]) / arena.price_with_bases(kind).coins().max(1e-3)

@@ -90,11 +90,6 @@ impl Matchups {
         by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
     }
 
-    /// The kind that help against this pack is measured on.
-    pub fn ordinary_gun(&self, pack: Pack) -> Option<TowerKind> {
-        self.support_column(pack.for_support(&self.arena)).guns.as_ref().map(|guns| guns.kind)
-    }
-
     fn column<T>(&self) -> Column<T> {
         (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
     }

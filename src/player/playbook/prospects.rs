@@ -104,6 +104,7 @@ impl<'a> Prospects<'a> {
             merits,
             worths,
             guns,
+            longest_range,
             helpers,
             open_to_help: vec![OnceCell::new(); arena.table_length],
         }
@@ -137,11 +138,12 @@ impl<'a> Prospects<'a> {
         });
         let reach = self.arena[kind].range + self.longest_range;
         let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.arena.family_of(old) == family);
-        let helped =
-            self.guns.iter().zip(open).filter(|((gun, _), _)| gun.at != tower.at).map(|(&(gun, worth), &open)| {
-                // In the place of one of its own family, it takes over what that one does.
-                self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
-            });
+        let near =
+            self.guns.iter().zip(open).filter(|((gun, _), _)| tower.at.is_within(reach, gun.at) && gun.at != tower.at);
+        let helped = near.map(|(&(gun, worth), &open)| {
+            // In the place of one of its own family, it takes over what that one does.
+            self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
+        });
         let presence = if fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 };
         stops + help * presence * helped.sum::<f64>()
     }
