@@ -23,7 +23,8 @@ const WALL_SHARES: [f64; 4] = [0.12, 0.25, 0.45, 1.0];
 const MEANS: [f64; 3] = [1.0, 2.5, 6.0];
 const ENEMIES_TRIED: usize = 3;
 const FILE: u32 = 12;
-/// A tower is valued at the better of these, since a far too strong one shows all that it can do only at the second.
+/// A tower is valued against the first of these, unless it alone stops so many times a whole pack.
+const FAR_TOO_STRONG: f64 = 1.5;
 const HP_SCALES: [f64; 2] = [1.0, 27.0];
 
 pub struct Playbook {
@@ -85,15 +86,17 @@ impl Playbook {
     /// what it adds to middling guns.
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
         let (matchups, arena) = (&self.matchups, &self.matchups.arena);
-        let stopped = HP_SCALES.map(|hp_scale| {
-            let pack = Pack::like(enemy, hp_scale, arena[enemy].spacing, Ticks::ZERO);
-            let mut guns = Vec::from_iter(arena.first_towers().into_iter().map(|gun| matchups.most_stopped(gun, pack)));
-            guns.retain(|&stopped| stopped > 0.0);
-            guns.sort_by(f64::total_cmp);
-            let by_guns = guns.get(guns.len().saturating_sub(1) / 2).copied().unwrap_or_default();
-            matchups.most_stopped(kind, pack) + matchups.support(kind, pack).help * GUNS_HELPED as f64 * by_guns
-        });
-        stopped[0].max(stopped[1]) / arena.price_with_bases(kind).coins().max(1e-3)
+        let stops = |kind: TowerKind| {
+            let [usual, tough] = HP_SCALES.map(|scale| Pack::like(enemy, scale, arena[enemy].spacing, Ticks::ZERO));
+            let stopped = matchups.most_stopped(kind, usual);
+            let is_far_too_strong = stopped > FAR_TOO_STRONG * f64::from(usual.count()) * arena[enemy].bulk;
+            if is_far_too_strong { matchups.most_stopped(kind, tough) } else { stopped }
+        };
+        let mut guns = Vec::from_iter(arena.first_towers().into_iter().map(stops).filter(|&stopped| stopped > 0.0));
+        guns.sort_by(f64::total_cmp);
+        let by_guns = GUNS_HELPED as f64 * guns.get(guns.len().saturating_sub(1) / 2).copied().unwrap_or_default();
+        let stopped = stops(kind) + matchups.support(kind, Pack::usual(arena, enemy)).help * by_guns;
+        stopped / arena.price_with_bases(kind).coins().max(1e-3)
     }
 
     fn phase(&self, mazing: Mazing, earned: Gold) -> usize {
