@@ -6,6 +6,8 @@ use crate::sim::{Gold, TowerKind};
 
 /// A tower whose value for gold is this many times the usual, or as far below it, is priced to give the usual.
 const OUTLIER: f64 = 2.5;
+/// An upgrade is priced by itself only if it is worth this many times its bases. Otherwise it would cost next to nothing.
+const LEAST_STEP: f64 = 1.3;
 /// A tower that earns gold is worth this share of what it earns over the whole level.
 const WORTH_OF_EARNINGS: f64 = 1.0 / 3.0;
 /// Families are close enough once none takes this share of the headroom with it.
@@ -144,7 +146,7 @@ fn outliers(balance: &Balance, family: TowerKind, are_too_cheap: bool) -> Factor
         let fair = stops / usual + WORTH_OF_EARNINGS * arena[kind].earns.coins() * arena.wave_count() as f64;
         let cost = arena[kind].cost.coins();
         let error = if are_too_cheap { fair / (bases + cost) } else { (bases + cost) / fair };
-        if fair > bases && error > OUTLIER {
+        if fair > LEAST_STEP * bases && error > OUTLIER {
             factors.push((kind, (fair - bases) / cost));
         }
     }
