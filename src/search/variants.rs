@@ -12,10 +12,10 @@ use super::training::{Training, training_players};
 use super::variation::difference;
 use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Judge, Ledger, Run, Sample, Simulator, Stage, figure};
-use crate::sim::{Lineup, Script};
+use crate::sim::Lineup;
 
 /// A pool gets this many tries for each wave that it lacks.
-const TRIES: u32 = 4;
+const TRIES: u32 = 8;
 /// A wave with less [`difference`] than this from one in its pool adds nothing.
 const LEAST_DIFFERENCE: f64 = 0.15;
 /// Endless play is followed for this many waves past the last.
@@ -47,7 +47,7 @@ impl Variants {
 pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress: &Progress) -> Result<Variants, Halt> {
     let (level, judge) = (&stage.level, Counted::new(&Simulator));
     progress.begin(level.difficulties.len() + usize::from(level.pool_size > 1));
-    let (players, reported) = (training_players(stage), Builder::draw(stage, &level.player, Draw::Reported));
+    let players = training_players(stage);
     let difficulties = level.difficulties.par_iter().enumerate().with_max_len(1).map(|(slot, wanted)| {
         if !level.player.is_crowd() {
             return Ok(Difficulty::new(&wanted.name, wanted.clear_rate));
@@ -58,8 +58,7 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
     let difficulties = difficulties.collect::<Result<_, _>>()?;
     let own_count = Counted::new(&judge);
     let training = Training { slot: level.difficulties.len(), ..Training::new(stage, &players, &own_count, progress) };
-    let alternatives =
-        if level.pool_size > 1 { pools(training, &reported)? } else { vec![Vec::new(); level.waves.len()] };
+    let alternatives = if level.pool_size > 1 { pools(training, ledger)? } else { vec![Vec::new(); level.waves.len()] };
     let falls = endless_falls(project, stage, &progress.abandoned)?;
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
 }
@@ -81,16 +80,13 @@ fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger, total: &
 
 /// By wave: those that can take its place. Each is within the tolerance for the reported players, after the level's
 /// own earlier waves.
-fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWave>>, Halt> {
+fn pools(training: Training, ledger: &Ledger) -> Result<Vec<Vec<CandidateWave>>, Halt> {
     let (stage, judge, current) = (training.stage, training.judge, training.stage.lineups());
-    let (level, script) = (&stage.level, stage.script());
+    let level = &stage.level;
     let (mut breeder, mut draft) = (Breeder::new(training, level.search.seed), Draft::default());
     let orders = breeder.orders(&current, |index| Order::Measure(&current[index]));
-    let mut runs = Vec::from_iter(reported.iter().map(|player| Run::new(stage, player.dice)));
     let mut all = Vec::new();
     for (index, wave) in level.waves.iter().enumerate() {
-        let sent = Script(script.0[..index].to_vec());
-        runs.par_iter_mut().zip(reported).for_each(|(run, player)| run.get_ready(stage, player, &sent));
         let (mut pool, mut found) = (vec![current[index].clone()], Vec::new());
         let is_free = !wave.locked && !wave.keep_groups && !wave.groups.is_empty();
         for _ in 0..if is_free { TRIES * (level.pool_size - 1) } else { 0 } {
@@ -104,9 +100,11 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
             if !is_new || other.cost.rules + other.cost.unfair > 0.0 {
                 continue;
             }
-            let script = script.with(&stage.arena, index, &other.lineup);
-            let plays = runs.par_iter().zip(reported).map(|(run, player)| judge.play(stage, player, run, &script));
-            let measured = figure(stage, reported, plays.collect::<Result<Vec<_>, _>>()?, level.target(index))?;
+            let mut swapped = current.clone();
+            swapped[index].clone_from(&other.lineup);
+            let report = ledger.measure(stage, &swapped, index + 1, &training.progress.abandoned)?;
+            judge.add(report.fights / report.waves.len() as u64);
+            let measured = report.waves[index].measured;
             if level.tolerates(measured, level.target(index)) {
                 found.push(other.lineup.saved(&stage.arena, measured));
                 pool.push(other.lineup);
@@ -114,9 +112,6 @@ fn pools(training: Training, reported: &[Builder]) -> Result<Vec<Vec<CandidateWa
         }
         all.push(found);
         breeder.step(&mut draft, &orders)?;
-        let later =
-            runs.par_iter().zip(reported).map(|(run, player)| judge.run_after(stage, player, run, &script, None));
-        runs = later.collect::<Result<_, _>>()?;
     }
     Ok(all)
 }

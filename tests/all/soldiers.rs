@@ -194,7 +194,7 @@ fn borrowing(skill: f64, mut project: Project) -> Project {
 #[test]
 fn a_fixed_player_that_borrows_orders_casts_spells_and_is_saved_so() {
     // A skilled player spends a blast on a lone enemy only if that kills it.
-    let idle = commanded(json!({"spells": [{"id": "blast", "damage": 30}]}), json!([]));
+    let idle = commanded(json!({"spells": [{"id": "blast", "damage": 500}]}), json!([]));
     let project = borrowing(1.0, idle.clone());
     assert_eq!((Fight::of(&idle).blows().len(), Fight::of(&project).blows().len()), (0, 1));
     assert_eq!(project_file::parse(&json!(project).to_string()).unwrap(), project);
