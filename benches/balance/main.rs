@@ -1,10 +1,11 @@
 //! How well the expert and the crowd play, and what the balance check finds.
-//! `cargo bench --bench balance [expert|crowd|tables|faults|presets] [CASE...]`, where a case is a level's id, a
-//! table's seed or the tower with the planted fault.
+//! `cargo bench --bench balance [expert|crowd|tables|faults|presets|edits|verdicts] [CASE...]`, where a case is a
+//! level's id, a table's seed, the tower with the planted fault or, for `edits`, a project's file.
 
 mod crowd;
 mod expert;
 mod findings;
+mod measuring;
 mod tables;
 
 use std::path::Path;
@@ -23,12 +24,14 @@ static NEVER: AtomicBool = AtomicBool::new(false);
 type Bench = (&'static str, fn(&[String]));
 
 fn main() {
-    let benches: [Bench; 5] = [
+    let benches: [Bench; 7] = [
         ("expert", expert::run),
         ("crowd", crowd::run),
         ("tables", tables::run),
         ("faults", findings::faults),
         ("presets", findings::presets),
+        ("edits", measuring::edits),
+        ("verdicts", measuring::verdicts),
     ];
     let words = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let (wanted, levels): (Vec<_>, Vec<_>) = words.partition(|word| benches.iter().any(|own| own.0 == word));

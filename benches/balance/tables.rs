@@ -9,7 +9,7 @@ use wavewright::unstable::player::{Builder, Draw, Run};
 use super::{NEVER, fixture, stage, with_crowd};
 
 /// The players were tuned with the seeds below these in view.
-const SEEDS: std::ops::Range<u64> = 30..54;
+const SEEDS: std::ops::Range<u64> = 100..124;
 /// The levels that the tables are tried on, and the HP multiplier at which each costs strong players some lives.
 const LEVELS: [(&str, f64); 2] = [("released/outpost", 1.0), ("southport", 2.5)];
 

@@ -64,15 +64,31 @@ impl Balance {
     pub const CAVEAT: &str = "Headroom is how many times their HP the waves could have before the best play found loses \
                               the level. It comes from a search in Wavewright's simulator, so better play may exist.";
 
-    /// What to say if there is no finding about a tower. It accounts for each family that the best play leaves alone.
-    pub fn all_is_well(&self) -> String {
+    /// What to say if there is no finding about a tower, unless no play was found to judge them by. It names each family
+    /// that the best play leaves alone and another good play relies on.
+    pub fn all_is_well(&self) -> Option<String> {
+        if self.best.headroom == 0.0 || self.findings.iter().any(|finding| finding.fault.is_of_a_tower()) {
+            return None;
+        }
         let spare =
             self.families.iter().filter(|family| family.gold.overall < LEAST_GOLD && family.most_gold >= RELIED_ON);
         let notes = spare.map(|family| {
             let (name, percent) = (self.name(family.tower), 100.0 * family.most_gold);
             format!(" The best play leaves {name} alone, but one about as good puts {percent:.0}% of its gold into it.")
         });
-        format!("No tower was found to be dominant, useless, compulsory or unused.{}", String::from_iter(notes))
+        Some(format!("No tower was found to be dominant, useless, compulsory or unused.{}", String::from_iter(notes)))
+    }
+
+    /// What is still wrong with the towers in `other`, which has other prices.
+    pub fn left_in(&self, other: &Self) -> Vec<String> {
+        let left = other.findings.iter().filter(|finding| finding.fault.is_of_a_tower()).map(|finding| match finding.fault {
+            Fault::Unused(tower) if self.offer.has(tower) && !other.offer.has(tower) => format!(
+                "At a price that stops it dominating, nobody can afford {}. To keep it in this level, weaken it instead.",
+                self.name(tower)
+            ),
+            _ => format!("Still: {}.", finding.title),
+        });
+        left.collect()
     }
 
     pub fn has(&self, fault: Fault) -> bool {

@@ -18,7 +18,8 @@ const POOR: f64 = 0.6;
 const TOO_DEAR: &str = "It costs more than a player earns in the whole level";
 
 pub fn of(balance: &Balance) -> Vec<Finding> {
-    let is_compared = |family: &&Family| balance.offer.families().any(|other| other != family.tower);
+    // The only one on offer has nothing to be compared with.
+    let is_compared = |family: &&Family| balance.offer.families().ne([family.tower]);
     let families = Vec::from_iter(balance.families.iter().filter(is_compared));
     let dominant = families.iter().filter(|family| is_dominant(balance, family));
     let dominant = Vec::from_iter(dominant.map(|family| family.tower));
@@ -81,7 +82,8 @@ fn about_neglect(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> 
     if without.headroom < GOOD * best.headroom {
         return None;
     }
-    let is_unused = family.gold.overall < LEAST_GOLD && family.most_gold < RELIED_ON && tells_plays_apart(best);
+    let is_left_alone = family.gold.overall < LEAST_GOLD && family.most_gold < RELIED_ON && tells_plays_apart(best);
+    let is_unused = is_left_alone || !balance.offer.has(*tower);
     let (fault, title, cause) = match flaw(balance, *tower, dominant) {
         Some(flaw) => (Fault::Useless(*tower), format!("{name} is never worth buying"), flaw),
         None if is_unused => {

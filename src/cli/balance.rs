@@ -165,12 +165,12 @@ fn level_text(balance: &Balance) -> String {
             .into_iter()
             .map(|(tower, shares)| shares.into_iter().map(percent).chain([balance.name(tower).to_owned()]).collect()),
     );
-    let findings = String::from_iter(balance.findings.iter().map(|own| format!("- {}. {}\n", own.title, own.reason)));
+    let findings = balance.findings.iter().map(|own| format!("- {}. {}", own.title, own.reason));
     format!(
         "{}: headroom {}\n{}\n{}\n\n{}{}\n{}\n",
         balance.stage.level.id,
         balance.best,
-        if findings.is_empty() { format!("{}\n", balance.all_is_well()) } else { findings },
+        String::from_iter(balance.all_is_well().into_iter().chain(findings).map(|line| line + "\n")),
         output::table(families, 1),
         branches_text(balance),
         Matchups::MEANING,
@@ -203,7 +203,7 @@ fn suggestion_text(Suggestion { changes, levels }: &Suggestion) -> String {
     let levels = levels.iter().map(|[before, after]| {
         let mut rows = vec![vec!["Before".to_owned(), "After".to_owned(), before.stage.level.id.to_string()]];
         rows.extend(before.compared_with(after).into_iter().map(|[what, before, after]| vec![before, after, what]));
-        let left = after.findings.iter().map(|own| format!("Still: {}.\n", own.title));
+        let left = before.left_in(after).into_iter().map(|text| text + "\n");
         format!("\n{}\n{}", output::table(rows, 1), String::from_iter(left))
     });
     format!("Suggested prices:\n{}\n{}", output::table(prices, 1), String::from_iter(levels))

@@ -1,26 +1,36 @@
 //! How much gold a level can pay, found by playing it.
 
 use super::effort::Watch;
+use super::plan::{Plan, every_call};
 use super::toughness::{LEAST_MULTIPLIER, toughened};
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Step};
 use crate::sim::{Arena, Event, Gold, Observer, Placed, Point, Ticks, TowerKind, road_in_range};
 
 /// All that a player earns in the level if every enemy pays, or else enough for the dearest tower.
 ///
-/// It is the most that a player earns who builds nothing, or who builds one tower over and over, against waves so weak
-/// that what splits does split. Each tower that those earnings bring within reach is tried in its turn.
+/// It is the most that a player earns who follows one of the level's layouts, builds nothing, or builds one tower over
+/// and over, with every wave called early or none, against waves so weak that what splits does split. Each tower that
+/// those earnings bring within reach is tried in its turn.
 pub fn of(stage: &Stage, watch: Watch) -> Result<Gold, Halt> {
     let (arena, script) = (&stage.arena, toughened(&stage.script(), LEAST_MULTIPLIER));
-    let earnings = |steps: Vec<Step>| {
-        let (player, mut missed) = (Builder::planned(steps), MissedRewards(arena, Gold::ZERO));
+    let earned_by = |player: Builder| {
+        let mut missed = MissedRewards(arena, Gold::ZERO);
         let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut missed, watch.cancel)?;
         missed.1.earn(run.world.earned());
         Ok::<_, Halt>(missed.1)
+    };
+    let earnings = |steps: Vec<Step>| {
+        let hurried = arena.terms.early_bonus.map(|_| Plan { steps: steps.clone(), calls: every_call(stage) });
+        let by_calls = hurried.map_or(Ok(Gold::ZERO), |plan| earned_by(plan.player(stage)))?;
+        Ok::<_, Halt>(earned_by(Builder::planned(steps))?.max(by_calls))
     };
     let mut towers = Vec::from_iter(arena.buyable().map(|kind| (arena.price_with_bases(kind), kind)));
     towers.sort();
     let dearest = towers.last().map_or(Gold::ZERO, |&(price, _)| price);
     let mut means = earnings(Vec::new())?;
+    for layout in stage.level.player.layouts() {
+        means = means.max(earned_by(Builder::fixed(stage, layout))?);
+    }
     for (price, kind) in towers {
         if means >= dearest || price > means {
             break;

@@ -42,3 +42,9 @@ impl Plan {
         }
     }
 }
+
+/// Each wave as soon as it can be called.
+pub fn every_call(stage: &Stage) -> Vec<Call> {
+    let delays = stage.arena.terms.delays.iter().zip(1..).skip(1);
+    delays.map(|(delay, wave)| Call { wave, early: delay.short_seconds() }).filter(|call| call.early > 0.0).collect()
+}

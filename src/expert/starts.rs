@@ -4,12 +4,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::climb::Climber;
-use super::plan::Plan;
+use super::plan::{Plan, every_call};
 use super::toughness::toughened;
 use super::trial::Course;
 use super::work::Work;
-use crate::model::Call;
-use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Taste};
+use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Taste};
 use crate::seed::{self, Purpose};
 use crate::sim::{Placed, TowerKind};
 
@@ -133,10 +132,4 @@ fn cheapest(course: &Course, is_wanted: impl Fn(TowerKind) -> bool) -> Vec<Tower
 fn one_tower(course: &Course, kind: TowerKind) -> Plan {
     let sites = course.variation.sites_for(kind).iter().take(course.stage.level.tower_limit());
     Plan { steps: sites.map(|&at| Placed { kind, at }.into()).collect(), calls: Vec::new() }
-}
-
-/// Each wave as soon as it can be called.
-fn every_call(stage: &Stage) -> Vec<Call> {
-    let delays = stage.arena.terms.delays.iter().zip(1..).skip(1);
-    delays.map(|(delay, wave)| Call { wave, early: delay.short_seconds() }).filter(|call| call.early > 0.0).collect()
 }

@@ -1,6 +1,6 @@
 //! One player's way through a level: its world, and what it remembers between its turns.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::halt::Halt;
 use super::memory::{Approach, Memory};
@@ -190,9 +190,7 @@ impl Run {
         cancel: &AtomicBool,
     ) -> Result<Self, Halt> {
         while self.step(stage, player, script, Ticks::NEVER, observer) != Stop::Over {
-            if cancel.load(Ordering::Relaxed) {
-                return Err(Halt::Cancelled);
-            }
+            Halt::if_set(cancel)?;
         }
         Ok(self)
     }

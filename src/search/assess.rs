@@ -19,14 +19,14 @@ pub struct Assessment {
 
 pub fn assess(stage: &Stage, ledger: &Ledger, cancel: &AtomicBool) -> Result<Assessment, Halt> {
     let report = ledger.measure(stage, &stage.lineups(), usize::MAX, cancel)?;
-    Assessment::of(stage, &Builder::draw(stage, &stage.level.player, Draw::Reported), report)
+    Assessment::of(stage, &Builder::draw(stage, &stage.level.player, Draw::Reported), report, cancel)
 }
 
 impl Assessment {
     /// `report` is what the reported `players` measured on the stage's waves.
-    pub fn of(stage: &Stage, players: &[Builder], mut report: LevelReport) -> Result<Self, Halt> {
+    pub fn of(stage: &Stage, players: &[Builder], mut report: LevelReport, cancel: &AtomicBool) -> Result<Self, Halt> {
         let judge = Counted::new(&Simulator);
-        let notes = explain(stage, &judge, players, &stage.lineups(), &report)?;
+        let notes = explain(stage, &judge, players, &stage.lineups(), &report, cancel)?;
         report.fights += judge.fights();
         Ok(Self { report, notes })
     }

@@ -39,7 +39,8 @@ struct Entrant {
     report: Option<LevelReport>,
 }
 
-/// Searches with the level's own settings, and measures the best in the `ledger`. It is cancelled only if it was stopped before it had one wave.
+/// Searches by the `judge`, with the level's own settings. The best is then measured in the `ledger`, and so in our
+/// simulator. It is cancelled only if it was stopped before it had one wave.
 pub fn generate(stage: &Stage, judge: &dyn Judge, ledger: &Ledger, progress: &Progress) -> Result<Found, Halt> {
     let (settings, judge) = (&stage.level.search, Counted::new(judge));
     progress.begin(settings.candidates as usize);

@@ -135,15 +135,15 @@ impl Probing<'_> {
         let leaders = if wave.features.is_empty() { &wave.allowed } else { &wave.features };
         let mut probes = Vec::from_iter(leaders.iter().rev().take(PROBED).map(|&kind| self.hardest(kind)));
         probes.dedup();
-        let most = self.values(&probes)?.into_iter().fold(self.result.measured, f64::max);
-        if most >= needed {
+        if self.any_reaches(&probes, needed)? {
             return self.unfairness(&probes);
         }
 
+        let most = self.values(&probes)?.into_iter().fold(self.result.measured, f64::max);
         let later = Script(self.inquiry.script.0[wave.index..].to_vec());
         let opening = run_before(stage, self.inquiry.judge, self.player, &later, 0)?;
         let at_the_start = Probing { run: opening, variation: self.variation.clone(), ..*self };
-        let is_gold = wave.index > 0 && at_the_start.values(&probes)?.iter().any(|&value| value >= needed);
+        let is_gold = wave.index > 0 && at_the_start.any_reaches(&probes, needed)?;
         let mut remedies = self.remedies(&probes, REMEDY, |value| value > most)?;
         let since = if let Some(&feature) = wave.features.first() {
             remedies.push("choose another feature");
@@ -181,7 +181,7 @@ impl Probing<'_> {
             return Ok(None);
         }
         for probe in probes.iter().chain(&self.recounted()?).filter(|_| !beyond_fair) {
-            if self.value(probe)? >= self.result.target - level.tolerance() && self.is_fair(probe)? {
+            if self.reaches(probe, self.result.target - level.tolerance())? && self.is_fair(probe)? {
                 return Ok(None);
             }
         }
@@ -201,11 +201,13 @@ impl Probing<'_> {
         }
         let mut probes = Vec::from_iter(wave.allowed.iter().take(PROBED).map(|&kind| self.easiest(kind)));
         probes.dedup();
-        let least = self.values(&probes)?.into_iter().fold(self.result.measured, f64::min);
         let bearable = self.result.target + level.tolerance();
-        if least <= bearable {
-            return Ok(None);
+        for probe in &probes {
+            if !self.reaches(probe, bearable.next_up())? {
+                return Ok(None);
+            }
         }
+        let least = self.values(&probes)?.into_iter().fold(self.result.measured, f64::min);
         let remedies = either(self.remedies(&probes, 1.0 / REMEDY, |value| value < least)?, "raise the target");
         for &enemy in &wave.required {
             let squads = probes[0].squads.iter().filter(|own| own.enemy == enemy).map(|own| Squad { count: 1, ..*own });
@@ -254,16 +256,19 @@ impl Probing<'_> {
     fn recounted(&self) -> Result<Option<Lineup>, Halt> {
         let (constraints, Span(least, most)) = (self.inquiry.constraints, self.variation.wave.size);
         let [mut low, mut high] = [least.max(1), most].map(|size| f64::from(size) / f64::from(self.lineup.size()));
+        let (target, tolerance) = (self.result.target, constraints.stage.level.tolerance());
         for _ in 0..HALVINGS {
             let factor = (low * high).sqrt();
             let mut probe = self.lineup.clone();
             probe.squads.iter_mut().for_each(|squad| squad.count = scaled(squad.count, factor));
             constraints.keep_within_limits(&mut probe.squads, 1);
-            let excess = self.value(&probe)? - self.result.target;
-            if excess.abs() <= constraints.stage.level.tolerance() {
+            if !self.reaches(&probe, target - tolerance)? {
+                low = factor;
+            } else if self.reaches(&probe, (target + tolerance).next_up())? {
+                high = factor;
+            } else {
                 return Ok(Some(probe));
             }
-            *if excess > 0.0 { &mut high } else { &mut low } = factor;
         }
         Ok(None)
     }
@@ -346,6 +351,19 @@ impl Probing<'_> {
     fn value(&self, probe: &Lineup) -> Result<f64, Halt> {
         let (stage, script) = (self.inquiry.constraints.stage, self.script_with(probe));
         Ok(grade(&mut *self.inquiry.judge.play(stage, self.player, &self.run, &script)?, stage.level.metric)?.1)
+    }
+
+    /// Whether it measures at least this. For load that takes one fight, where the figure takes ten.
+    fn reaches(&self, probe: &Lineup, least: f64) -> Result<bool, Halt> {
+        let stage = self.inquiry.constraints.stage;
+        if stage.level.metric != Metric::Load || !(1.0 / limits::LOAD..limits::LOAD).contains(&least) {
+            return Ok(self.value(probe)? >= least);
+        }
+        Ok(!self.inquiry.judge.play(stage, self.player, &self.run, &self.script_with(probe))?.holds(1.0 / least)?)
+    }
+
+    fn any_reaches(&self, probes: &[Lineup], least: f64) -> Result<bool, Halt> {
+        probes.iter().try_fold(false, |found, probe| Ok(found || self.reaches(probe, least)?))
     }
 
     fn values(&self, probes: &[Lineup]) -> Result<Vec<f64>, Halt> {

@@ -1,5 +1,8 @@
 //! Cheap play: skilled players who each keep to one tower family, against one who spreads its gold over several.
 
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
 use rayon::prelude::*;
 
 use crate::player::{Builder, Halt, Judge, Run, Stage};
@@ -81,19 +84,30 @@ impl Rivals {
         Self { mix: Some(mix), specialists }
     }
 
-    /// The family that leads the most waves and lasts to the end of the level, and those waves.
+    /// The family that leads the most waves and lasts to the end of the level, and those waves, if they are more than `few`.
     pub fn worst_leader(
         stage: &Stage,
         judge: &dyn Judge,
         script: &Script,
+        few: usize,
+        cancel: &AtomicBool,
     ) -> Result<Option<(TowerKind, Vec<usize>)>, Halt> {
-        let (mut rivals, mut leads) = (Self::new(stage), Vec::new());
-        for wave in 0..script.0.len() {
-            leads.extend(rivals.lead(stage, judge, script)?.map(|lead| (wave, lead.family)));
+        let mut left = script.0.iter().filter(|wave| !wave.spawns.is_empty()).count();
+        let (mut rivals, mut led) =
+            (if left > few { Self::new(stage) } else { Self::default() }, BTreeMap::<_, Vec<_>>::new());
+        for (wave, schedule) in script.0.iter().enumerate() {
+            Halt::if_set(cancel)?;
+            if rivals.specialists.iter().all(|(family, _)| led.get(family).map_or(0, Vec::len) + left <= few) {
+                return Ok(None);
+            }
+            if let Some(lead) = rivals.lead(stage, judge, script)? {
+                led.entry(lead.family).or_default().push(wave);
+            }
+            left -= usize::from(!schedule.spawns.is_empty());
             rivals = rivals.after(stage, script);
         }
-        let led = |family| Vec::from_iter(leads.iter().filter(|own| own.1 == family).map(|own| own.0));
-        Ok(rivals.specialists.iter().map(|own| (own.0, led(own.0))).max_by_key(|own| own.1.len()))
+        let lasting = rivals.specialists.iter().filter_map(|(family, _)| led.remove_entry(family));
+        Ok(lasting.max_by_key(|(_, waves)| waves.len()).filter(|(_, waves)| waves.len() > few))
     }
 }
 

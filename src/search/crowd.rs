@@ -190,7 +190,7 @@ fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> 
         run.get_ready(training.stage, player, sent);
     }
     run.deeds = Vec::new();
-    // Where about half of the crowd rehearse, the median depends on it.
+    // Where nearly half of the crowd rehearse, or more, the median depends on it.
     let is_mostly_skilled =
         2 * training.players.iter().filter(|other| other.rehearses()).count() > training.players.len() * 9 / 10;
     run.with_haste(!training.is_judge_slow && !is_mostly_skilled)

@@ -1,5 +1,7 @@
 //! The notes on a level: waves that miss their targets, rules that gave way, and what was left unused.
 
+use std::sync::atomic::AtomicBool;
+
 use rayon::prelude::*;
 
 use super::causes::Inquiry;
@@ -68,6 +70,7 @@ pub fn explain(
     players: &[Builder],
     lineups: &[Lineup],
     report: &LevelReport,
+    cancel: &AtomicBool,
 ) -> Result<Vec<Note>, Halt> {
     let (constraints, level, mut notes) = (&Constraints::new(stage), &stage.level, Vec::new());
     let script = &Script::new(&stage.arena, lineups);
@@ -76,6 +79,7 @@ pub fn explain(
         let figures = [result.measured, result.target].map(|value| level.metric.format(value));
         let mut text = format!("measures {} against a target of {}", figures[0], figures[1]);
         if rank < EXPLAINED {
+            Halt::if_set(cancel)?;
             text = format!("{} (it {text})", inquiry.cause_of_miss(wave)?);
         }
         notes.push(Note { wave, concern: Concern::Miss, text });
@@ -100,12 +104,13 @@ pub fn explain(
             notes.extend(rule.map(|rule| Note { wave, concern, text: format!("a rule gave way: {rule}") }));
         }
         for (rank, kind) in unused(constraints, lineups).into_iter().enumerate() {
+            Halt::if_set(cancel)?;
             let cause = if rank < EXPLAINED { inquiry.cause_of_absence(kind)? } else { String::new() };
             of_the_level.push(format!("{} never appears{cause}", stage.arena[kind].id));
         }
     }
-    let leader = Rivals::worst_leader(stage, judge, script)?;
-    if let Some((family, waves)) = leader.filter(|own| own.1.len() as f64 > CHEAP_SHARE * lineups.len() as f64) {
+    let few = (CHEAP_SHARE * lineups.len() as f64) as usize;
+    if let Some((family, waves)) = Rivals::worst_leader(stage, judge, script, few, cancel)? {
         let text = format!(
             "a rule gave way: cheap play, since {} alone holds {} of the {} waves much better than a mix of towers; \
              where a search cannot change that, the tower table is the cause, so see Balance",

@@ -1,6 +1,6 @@
 //! Finds a level's difficulties and pools, and how far simulated players get in its endless play.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use super::fit::{Likeness, Task};
 use super::training::{Training, training_players};
 use super::variation::difference;
 use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Project};
-use crate::player::{Builder, Counted, Draw, Halt, Judge, Ledger, Run, Sample, Simulator, Stage, figure};
+use crate::player::{Builder, Counted, Draw, Halt, Ledger, LevelReport, Run, Sample, Simulator, Stage};
 use crate::sim::Lineup;
 
 /// A pool gets this many tries for each wave that it lacks.
@@ -100,9 +100,7 @@ fn pools(training: Training, ledger: &Ledger) -> Result<Vec<Vec<CandidateWave>>,
             if !is_new || other.cost.rules + other.cost.unfair > 0.0 {
                 continue;
             }
-            let mut swapped = current.clone();
-            swapped[index].clone_from(&other.lineup);
-            let report = ledger.measure(stage, &swapped, index + 1, &training.progress.abandoned)?;
+            let report = with_one_swapped(stage, ledger, (index, other.lineup.clone()), training.progress)?;
             judge.add(report.fights / report.waves.len() as u64);
             let measured = report.waves[index].measured;
             if level.tolerates(measured, level.target(index)) {
@@ -117,21 +115,27 @@ fn pools(training: Training, ledger: &Ledger) -> Result<Vec<Vec<CandidateWave>>,
 }
 
 /// The level with what the pools of its first `count` waves measure now, each after the level's own earlier waves.
-pub fn with_pools_measured(stage: &Stage, count: usize, progress: &Progress) -> Result<Level, Halt> {
-    let (mut level, script) = (stage.level.clone(), stage.script());
-    let players = Builder::draw(stage, &level.player, Draw::Reported);
-    let mut runs = Vec::from_iter(players.iter().map(|player| Run::new(stage, player.dice)));
+pub fn with_pools_measured(stage: &Stage, ledger: &Ledger, count: usize, progress: &Progress) -> Result<Level, Halt> {
+    let mut level = stage.level.clone();
     for (index, wave) in level.waves.iter_mut().enumerate().take(count) {
         for other in &mut wave.alternatives {
-            progress.go_on()?;
-            let script =
-                script.with(&stage.arena, index, &Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale));
-            let plays = runs.par_iter().zip(&players).map(|(run, player)| Simulator.play(stage, player, run, &script));
-            other.measured = figure(stage, &players, plays.collect::<Result<Vec<_>, _>>()?, other.measured)?;
+            let lineup = Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale);
+            other.measured = with_one_swapped(stage, ledger, (index, lineup), progress)?.waves[index].measured;
         }
-        runs.par_iter_mut().zip(&players).for_each(|(run, player)| run.go_to_next_wave(stage, player, &script));
     }
     Ok(level)
+}
+
+/// The level as far as this wave, with another in its place.
+fn with_one_swapped(
+    stage: &Stage,
+    ledger: &Ledger,
+    (index, lineup): (usize, Lineup),
+    progress: &Progress,
+) -> Result<LevelReport, Halt> {
+    let mut lineups = stage.lineups();
+    lineups[index] = lineup;
+    ledger.measure(stage, &lineups, index + 1, &progress.abandoned)
 }
 
 /// `None` unless the level has endless play, and so many more waves are within the limits.
@@ -149,9 +153,7 @@ pub fn endless_falls(project: &Project, stage: &Stage, cancel: &AtomicBool) -> R
     let falls = players.par_iter().map(|player| {
         let mut run = Run::new(stage, player.dice);
         for number in 1..=played {
-            if cancel.load(Ordering::Relaxed) {
-                return Err(Halt::Cancelled);
-            }
+            Halt::if_set(cancel)?;
             run.go_to_next_wave(stage, player, &script);
             if stage.lives_left(&run.world) == 0 {
                 return Ok(number as f64);
@@ -159,7 +161,7 @@ pub fn endless_falls(project: &Project, stage: &Stage, cancel: &AtomicBool) -> R
         }
         Ok(played as f64 + 1.0)
     });
-    let falls = falls.collect::<Result<Vec<_>, _>>()?;
+    let falls = falls.collect::<Result<Vec<_>, Halt>>()?;
     let groups = match is_crowd {
         true => Vec::from_iter((0..3).map(|third| &falls[CrowdReport::third(third, falls.len())])),
         false => vec![&falls[..]],

@@ -116,7 +116,7 @@ impl Opened {
                 level.id
             ));
             if has_pools {
-                stage.level = with_pools_measured(stage, waves.0.end, progress)?;
+                stage.level = with_pools_measured(stage, &self.ledger, waves.0.end, progress)?;
             }
         }
         self.export_text(&measured, waves, progress, exported)

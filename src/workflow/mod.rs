@@ -111,7 +111,7 @@ impl Opened {
 
         let stage = self.stage(level)?;
         let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-        Ok(Measured { assessment: Assessment::of(&stage, &players, report)?, stage })
+        Ok(Measured { assessment: Assessment::of(&stage, &players, report, &progress.abandoned)?, stage })
     }
 
     /// A target that no wave can have is not searched for.

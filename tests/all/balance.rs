@@ -263,9 +263,7 @@ fn a_check_reports_all_its_effort_and_stops_when_cancelled() {
 fn even_towers_have_no_finding_and_their_figures_agree() {
     let balance = checked(&three_guns(json!({}), json!({})));
     assert_eq!(tower_faults(&balance), []);
-    for family in balance.families.iter().filter(|family| family.gold.overall == 0.0) {
-        assert!(balance.all_is_well().contains(&format!("leaves {} alone, but", balance.name(family.tower))));
-    }
+    assert!(balance.all_is_well().is_some());
     let sum = |share: &dyn Fn(usize) -> f64| (0..3).map(share).sum::<f64>();
     assert!((sum(&|family| balance.families[family].gold.overall) - 1.0).abs() < 1e-9);
     assert!((sum(&|family| balance.families[family].damage.by_wave[2]) - 1.0).abs() < 1e-9);
@@ -274,6 +272,34 @@ fn even_towers_have_no_finding_and_their_figures_agree() {
         assert!(others.into_iter().all(|(_, other)| other.without.headroom >= family.alone.headroom));
         assert!(family.without.headroom <= balance.best.headroom);
     }
+}
+
+#[test]
+fn a_family_that_the_best_play_leaves_alone_is_named_whatever_else_is_found() {
+    let mut project = three_guns(json!({}), json!({"gold": 300, "max_towers": 2}));
+    project.towers.iter_mut().for_each(|tower| tower.damage = 25.0);
+    let text = Folder::saved(&project).run("balance in.json").stdout;
+    assert!(text.contains("Gold piles up") && text.contains("alone, but one about as good"), "{text}");
+}
+
+#[test]
+fn towers_that_nobody_can_afford_get_no_tick() {
+    let balance = checked(&three_guns(
+        json!({}),
+        json!({"gold": 0, "wave_bonus": 0, "waves": [{"target": 0, "groups": [{"enemy": "e", "count": 9}]}]}),
+    ));
+    assert_eq!(tower_faults(&balance), [0, 1, 2].map(|row| Fault::Unused(TowerKind(row))));
+    assert_eq!(balance.all_is_well(), None);
+}
+
+#[test]
+fn gold_from_calling_waves_early_brings_a_tower_within_reach() {
+    let is_offered = |early_bonus: Value| {
+        let mut project = three_guns(json!({"cost": 300}), json!({"early_bonus": early_bonus}));
+        project.levels[0].waves.iter_mut().for_each(|wave| wave.delay = 20.0);
+        Offer::of(&first_stage(&project), Watch::silent(&NEVER)).unwrap().has(SECOND)
+    };
+    assert_eq!([json!(null), json!(10)].map(is_offered), [false, true]);
 }
 
 #[test]

@@ -113,6 +113,13 @@ fn the_strong_lose_as_little_to_one_long_wave_as_to_the_same_spawns_in_short_one
 }
 
 #[test]
+fn the_strong_answer_a_very_dense_wave_with_splash() {
+    // The best plan with one family loses 62 of the 1,000 lives.
+    let strong = thirds(&fixture("clock.json"), "last-spawn")[2];
+    assert!(strong <= 162.0, "{strong}");
+}
+
+#[test]
 fn the_strong_find_the_long_maze_that_the_slots_allow() {
     let [weak, median, strong] = thirds(&fixture("maze.json"), "between-waves");
     assert!(weak > median && median > strong && strong <= 28.0, "{weak}, {median}, {strong}");

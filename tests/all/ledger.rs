@@ -67,6 +67,7 @@ fn a_crowds_load_is_that_of_its_median_player() {
     }));
     let wave = &report.waves[0];
     assert_eq!([wave.band[0], wave.measured, wave.band[1]], [0.1, 0.5, 0.9].map(|share| loads.quantile(share)));
+    assert!([wave.band[0], wave.interval[0], wave.measured, wave.interval[1], wave.band[1]].is_sorted(), "{wave:?}");
 }
 
 #[test]

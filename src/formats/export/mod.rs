@@ -1,5 +1,5 @@
 //! What a game loads. It has no maps keyed by id, no arrays of arrays and no nulls, which Unity's `JsonUtility`
-//! cannot read. It leaves no field out.
+//! cannot read. Only the two fields of endless play are ever left out, since the released spawner tests for them.
 
 mod forces;
 mod tables;

@@ -9,10 +9,11 @@ pub fn section(project: &Project, balance: &Balance) -> String {
     let arena = &balance.stage.arena;
     let findings =
         balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
-    let findings = match String::from_iter(findings) {
-        none if none.is_empty() => format!("<p>{}</p>", escape(&balance.all_is_well())),
-        some => format!("<ul>{some}</ul>"),
-    };
+    let list =
+        Some(String::from_iter(findings)).filter(|items| !items.is_empty()).map(|items| format!("<ul>{items}</ul>"));
+    let findings = String::from_iter(
+        balance.all_is_well().map(|text| format!("<p>{}</p>", escape(&text))).into_iter().chain(list),
+    );
     let families = balance.families.iter().map(|Family { tower, alone, without, gold, damage, .. }| {
         format!(
             "<tr><td><span class=\"group\" style=\"background:{}aa\">{}</span><td>{:.0}%<td>{:.0}%<td>{alone}<td>{without}\n",

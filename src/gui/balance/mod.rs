@@ -50,8 +50,8 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             });
         });
         layout::scrolled(ui, |ui| {
-            if !balance.findings.iter().any(|finding| finding.fault.is_of_a_tower()) {
-                layout::coloured(ui, palette(ui).good, format!("✔ {}", balance.all_is_well()));
+            if let Some(text) = balance.all_is_well() {
+                layout::coloured(ui, palette(ui).good, format!("✔ {text}"));
             }
             for (index, finding) in balance.findings.iter().enumerate() {
                 if finding_ui(ui, finding, current.is_some()) {

@@ -46,8 +46,8 @@ fn changes_ui(ui: &mut Ui, Suggestion { changes, levels }: &Suggestion, level_co
             layout::before_and_after(right, "This level", before.compared_with(after));
         });
     });
-    for finding in after.findings.iter().filter(|finding| finding.fault.is_of_a_tower()) {
-        layout::coloured(ui, palette(ui).warning, format!("Still: {}.", finding.title));
+    for text in before.left_in(after) {
+        layout::coloured(ui, palette(ui).warning, text);
     }
     let others = if level_count > 1 { " Your other levels share these towers, and were not checked." } else { "" };
     layout::hint(ui, format!("The waves were fitted to the old prices, so refit them afterwards.{others}"));

@@ -17,7 +17,7 @@ use crate::seed::{self, Purpose, Rng};
 use crate::sim::{EnemyKind, Event, Gold, Observer, Placed, Script, Stop, Ticks};
 
 pub const REHEARSES_FROM: f64 = 0.68;
-/// Where building goes on, it looks this far ahead, and again after this long.
+/// Where building goes on, it looks this far ahead, and again after this long unless it saw all go well.
 pub const FORESIGHT: Ticks = Ticks(40 * 60);
 const AGAIN_AFTER: Ticks = Ticks(25 * 60);
 /// For the least skill that rehearses and for a skill of 1: the other ways to spend that it tries, and the moves.
@@ -66,7 +66,7 @@ impl<D: Decider> Rehearsal<'_, D> {
     pub fn hold(&self, run: &mut Run, script: &Script) {
         let goes_on = self.stage.level.building == BuildTime::AnyTime;
         run.memory.rehearses_at = if goes_on { run.world.now() + AGAIN_AFTER } else { Ticks::NEVER };
-        let script = &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER });
+        let (whole, script) = (script, &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER }));
         let (arena, world) = (&self.stage.arena, &run.world);
         let can_save =
             arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
@@ -76,6 +76,10 @@ impl<D: Decider> Rehearsal<'_, D> {
             return;
         }
         let mut feared = self.play(run, script, Approach::Usual, f64::INFINITY);
+        let sees_all = whole.0.iter().zip(&script.0).all(|(wave, seen)| Arc::ptr_eq(wave, seen));
+        if sees_all && feared.losses.1 == 0.0 {
+            run.memory.rehearses_at = Ticks::NEVER;
+        }
         for _ in 0..ROUNDS {
             let Some((approach, blame)) = self.better_approach(run, script, &feared) else { break };
             (run.memory.approach, feared) = (approach, blame);

@@ -157,7 +157,8 @@ impl<'a> Shopper<'a> {
     /// Buys a tower that earns gold if the defence is holding, and it would pay well before the level ends.
     fn invest(&self, run: &mut Run) -> Option<Wake> {
         let (arena, world, pack) = (self.arena, &run.world, self.threats.enemies.first()?.pack);
-        let earns = |kind: TowerKind| self.playbook.matchups.support(kind, pack).earns;
+        let support = self.playbook.matchups.support(pack);
+        let earns = |kind: TowerKind| support(kind).earns;
         let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
         let pays = |&kind: &TowerKind| {
             let gain = earns(kind) - arena[kind].upgrades_from.map_or(Gold::ZERO, earns);
@@ -183,9 +184,9 @@ impl<'a> Shopper<'a> {
     /// Of these towers, as this player sees them. It may be one to save for.
     fn best_offer(&self, run: &Run, prospects: &Prospects, kinds: &[TowerKind]) -> Option<Offer> {
         let (arena, world, purse) = (self.arena, &run.world, self.purse(run));
-        let pack = self.threats.enemies.first()?.pack;
+        let support = self.playbook.matchups.support(self.threats.enemies.first()?.pack);
         let is_wall = |tower: Placed| Some(tower.kind) == self.playbook.wall;
-        let earns = |tower: Placed| self.playbook.matchups.support(tower.kind, pack).earns > Gold::ZERO;
+        let earns = |tower: Placed| support(tower.kind).earns > Gold::ZERO;
         let is_full = !world.has_room(arena) || prospects.standing.iter().all(Option::is_some);
         let is_desperate = matches!(self.approach, Approach::Against { .. });
         let sells = self.character.sells() && (is_full || is_desperate);

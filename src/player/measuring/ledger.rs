@@ -117,7 +117,7 @@ impl Ledger {
         };
 
         let (known, mut entries, mut is_new) = (self.page(level), Vec::new(), false);
-        let measured = (0..count.min(lineups.len())).try_for_each(|wave| {
+        let measure = |wave: usize| {
             let entry = known.0.iter().find(|entry| {
                 let MeasuredWave { report, waves_heeded, .. } = &entry.measured;
                 entry.wave == wave
@@ -143,7 +143,9 @@ impl Ledger {
             )?;
             entries.push(entry);
             Ok(())
-        });
+        };
+        // Within the pool, none of its many small parallel steps has to wake another thread and wait for it.
+        let measured = rayon::scope(|_| (0..count.min(lineups.len())).try_for_each(measure));
         // What a cancelled measurement got to is as good as any.
         if is_new {
             self.file(level, known, &entries);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::judge::{Counted, Judge, Play};
+use super::judge::{Counted, Judge};
 use super::report::{LevelReport, Source};
 use super::sitting::{Answer, Sitting};
 use super::stats::{Sample, Statistic};
@@ -88,17 +88,7 @@ pub fn run_before(
     Ok(run)
 }
 
-/// The figure alone, for the wave that these players' plays are at. `near` only saves time.
-pub fn figure<'a>(
-    stage: &Stage,
-    players: &'a [Builder],
-    plays: Vec<Box<dyn Play + 'a>>,
-    near: f64,
-) -> Result<f64, Halt> {
-    figure_of(stage, &mut Sitting { players, plays, wave: 0 }, near, &AtomicBool::new(false))
-}
-
-/// The [`figure`] of each wave of the level.
+/// The figure alone, for each wave of the level.
 pub fn figures(
     stage: &Stage,
     judge: &dyn Judge,

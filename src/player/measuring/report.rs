@@ -152,27 +152,6 @@ impl LevelReport {
         format!("{} of {} waves on target{uncertain}", self.count(Verdict::On), self.waves.len())
     }
 
-    /// Rows of what is compared, its figure here, and its figure in `other`.
-    pub fn compared_with(&self, other: &Self) -> Vec<[String; 3]> {
-        let row = |what: String, figure: &dyn Fn(&Self) -> String| [what, figure(self), figure(other)];
-        let mut rows = vec![
-            row("Waves off target".into(), &|own| format!("{} of {}", own.misses(), own.waves.len())),
-            row("Mean error".into(), &|own| format!("{:.2}", own.mean_error())),
-        ];
-        for (third, name) in ["Weak", "Median", "Strong"].into_iter().enumerate() {
-            let of_the_crowd = |own: &Self, figure: &dyn Fn(&CrowdReport) -> String| {
-                own.crowd.as_ref().map(figure).unwrap_or_default()
-            };
-            rows.push(row(format!("{name} third: clear it"), &|own| {
-                of_the_crowd(own, &|crowd| format!("{:.0}%", 100.0 * crowd.clear_rates[third]))
-            }));
-            rows.push(row(format!("{name} third: lives lost"), &|own| {
-                of_the_crowd(own, &|crowd| format!("{:.1}", crowd.lives_lost[third]))
-            }));
-        }
-        rows
-    }
-
     /// Whom the band holds, if there is one.
     pub fn band_of(&self) -> Option<String> {
         (self.plays > 1).then(|| {

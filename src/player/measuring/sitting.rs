@@ -1,6 +1,6 @@
 //! One draw of players, taken through a level together.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -51,7 +51,7 @@ impl<'a> Sitting<'a> {
 
     pub fn next_wave(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         self.wave += 1;
-        self.plays.par_iter_mut().try_for_each(|play| unless(cancel).and_then(|()| play.next_wave()))
+        self.plays.par_iter_mut().try_for_each(|play| Halt::if_set(cancel).and_then(|()| play.next_wave()))
     }
 
     /// Each player's run as this wave starts, if the judge can take a level up again.
@@ -62,7 +62,7 @@ impl<'a> Sitting<'a> {
     pub fn answers(&mut self, metric: Metric, cancel: &AtomicBool) -> Result<Vec<Answer>, Halt> {
         let is_voted_on = metric == Metric::Load && Statistic::of(self.players) == Statistic::Median;
         let answers = self.plays.par_iter_mut().map(|play| {
-            unless(cancel)?;
+            Halt::if_set(cancel)?;
             let (outcome, exact) = match is_voted_on {
                 true => (play.outcome()?, None),
                 false => grade(&mut **play, metric).map(|(outcome, value)| (outcome, Some(value)))?,
@@ -76,14 +76,10 @@ impl<'a> Sitting<'a> {
         answers.collect()
     }
 
-    pub fn voters<'v>(&'v mut self, answers: &'v mut [Answer]) -> impl Iterator<Item = Voter<'v, 'a>> {
-        self.plays
-            .iter_mut()
-            .zip(answers)
-            .map(|(play, answer)| Voter { play: &mut **play, bracket: &mut answer.bracket })
+    /// The players of all these draws.
+    pub fn voters<'v>(sittings: &'v mut [Self], answers: &'v mut [Vec<Answer>]) -> Vec<Voter<'v, 'a>> {
+        let plays = sittings.iter_mut().flat_map(|sitting| &mut sitting.plays);
+        let voters = plays.zip(answers.iter_mut().flatten());
+        voters.map(|(play, answer)| Voter { play: &mut **play, bracket: &mut answer.bracket }).collect()
     }
-}
-
-fn unless(cancel: &AtomicBool) -> Result<(), Halt> {
-    if cancel.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
 }

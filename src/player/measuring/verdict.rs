@@ -1,5 +1,6 @@
 //! Measures one wave, on as many draws of players as it takes to settle its verdict.
 
+use std::cmp::Ordering;
 use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use super::judge::Play;
 use super::report::{Verdict, WaveReport};
 use super::sitting::{Answer, Sitting};
 use super::stats::{REACH, Sample, Statistic};
-use super::vote::{load_at, median_load};
+use super::vote::{load_about, load_at, median_load};
 use crate::model::Level;
 use crate::player::halt::Halt;
 use crate::sim::{Ticks, World};
@@ -18,6 +19,10 @@ use crate::sim::{Ticks, World};
 const CONFIDENCE: f64 = 1.0;
 /// It is also taken to be so if it is within the tolerance on this many draws.
 const DRAWS_FOR_A_PASS: usize = 3;
+/// The shares of the players between which the band lies.
+const BAND: [f64; 2] = [0.1, 0.9];
+/// In a bell curve, one more per cent of the players from the median is so many per cent of the way to the band's end.
+const BAND_PER_SHARE: f64 = 1.96;
 
 /// All that a level's report needs of one wave.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +43,8 @@ pub trait Draws<'a> {
 /// The figure over all the players so far.
 struct Estimate {
     measured: f64,
+    /// Of the first draw.
+    band: [f64; 2],
     /// At 95%, and as far as [`CONFIDENCE`] reaches.
     interval: [f64; 2],
     likely: [f64; 2],
@@ -51,32 +58,31 @@ pub fn measure_wave<'a>(
     cancel: &AtomicBool,
 ) -> Result<MeasuredWave, Halt> {
     let target = level.target(wave);
-    let (mut answers, mut near) = (Vec::new(), target);
+    let side = |value: f64| if level.tolerates(value, target) { Ordering::Equal } else { value.total_cmp(&target) };
+    let (mut answers, mut earlier) = (Vec::new(), None);
     let (estimate, verdict) = loop {
         let sittings = draws.at(wave, answers.len() + 1)?;
         answers.push(sittings[answers.len()].answers(level.metric, cancel)?);
-        let estimate = estimate(sittings, &mut answers, near)?;
-        let verdict = Verdict::of(level, target, estimate.measured, estimate.interval);
-        let sides = estimate.likely.map(|value| level.tolerates(value, target));
-        let is_settled = match verdict {
-            Verdict::On => sides == [true; 2] || answers.len() >= DRAWS_FOR_A_PASS,
-            Verdict::Uncertain => false,
-            Verdict::Off => !sides.contains(&true) && !(estimate.likely[0]..=estimate.likely[1]).contains(&target),
+        let estimate = match answers[0][0].exact {
+            Some(_) => of_values(&answers, Statistic::of(sittings[0].players)),
+            None => by_vote(sittings, &mut answers, earlier, target, side)?,
         };
-        near = estimate.measured;
+        let verdict = Verdict::of(level, target, estimate.measured, estimate.interval);
+        let is_sure = side(estimate.likely[0]) == side(estimate.likely[1]);
+        let is_settled = match verdict {
+            Verdict::On => is_sure || answers.len() >= DRAWS_FOR_A_PASS,
+            Verdict::Uncertain => false,
+            Verdict::Off => is_sure,
+        };
         if is_settled || draws.at(wave, answers.len() + 1)?.len() == answers.len() {
             break (estimate, verdict);
         }
+        earlier = Some(estimate);
     };
 
     let sittings = draws.at(wave, answers.len())?;
     let plays = answers.iter().map(Vec::len).sum();
     let (first, answers) = (&mut sittings[0], &mut answers[0]);
-    let band = [0.1, 0.9].map(|share| match answers[0].exact {
-        Some(_) => Ok(Sample::from_iter(answers.iter().map(Answer::value)).quantile(share)),
-        None => load_at(&mut Vec::from_iter(first.voters(answers)), share, near),
-    });
-    let [low, high] = band;
     let held = level.fair_hp().map(|hp| share_holding(&mut first.plays, answers, hp)).transpose()?;
 
     let statistic = Statistic::of(first.players);
@@ -91,7 +97,7 @@ pub fn measure_wave<'a>(
     let mut report = WaveReport {
         target,
         measured: estimate.measured,
-        band: [low?, high?],
+        band: estimate.band,
         interval: estimate.interval,
         verdict,
         plays,
@@ -111,34 +117,53 @@ pub fn measure_wave<'a>(
     Ok(MeasuredWave { report, lives_lost: answers.iter().map(|answer| answer.outcome.lives).collect(), waves_heeded })
 }
 
-fn estimate(sittings: &mut [Sitting], answers: &mut [Vec<Answer>], near: f64) -> Result<Estimate, Halt> {
-    let values = |answers: &[Vec<Answer>]| Sample::from_iter(answers.iter().flatten().map(Answer::value));
-    if Statistic::of(sittings[0].players) == Statistic::Mean {
-        let (measured, interval) = (values(answers).mean(), values(answers).interval(Statistic::Mean));
-        return Ok(Estimate {
-            measured,
-            interval,
-            likely: interval.map(|end| measured + (end - measured) * CONFIDENCE / REACH),
-        });
-    }
-    let (is_exact, is_first) = (answers[0][0].exact.is_some(), answers.len() == 1);
-    let mut value_at = |answers: &mut [Vec<Answer>], share: f64, near: f64| {
-        if is_exact {
-            return Ok(values(answers).quantile(share));
+/// From every player's own value.
+fn of_values(answers: &[Vec<Answer>], statistic: Statistic) -> Estimate {
+    let [first, all] =
+        [&answers[..1], answers].map(|draws| Sample::from_iter(draws.iter().flatten().map(Answer::value)));
+    let measured = all.figure(statistic);
+    let around = |reach: f64| match statistic {
+        Statistic::Mean => all.interval(statistic).map(|end| measured + (end - measured) * reach / REACH),
+        Statistic::Median => {
+            [-reach, reach].map(|reach| all.quantile(0.5 + reach * error_of_the_median(answers, measured)))
         }
-        let mut voters =
-            Vec::from_iter(sittings.iter_mut().zip(answers).flat_map(|(sitting, answers)| sitting.voters(answers)));
-        if is_first && share == 0.5 { median_load(&mut voters, near) } else { load_at(&mut voters, share, near) }
     };
-    let measured = value_at(answers, 0.5, near)?;
+    Estimate {
+        measured,
+        band: BAND.map(|share| first.quantile(share)),
+        interval: around(REACH),
+        likely: around(CONFIDENCE),
+    }
+}
+
+/// A crowd's load. The median and the band are exact. The ends of an interval are on their true `side` where that
+/// bears on the verdict, and otherwise placed as if loads were bell-shaped, since finding them takes a third more fights.
+fn by_vote(
+    sittings: &mut [Sitting],
+    answers: &mut [Vec<Answer>],
+    earlier: Option<Estimate>,
+    target: f64,
+    side: impl Fn(f64) -> Ordering,
+) -> Result<Estimate, Halt> {
+    let voters = &mut Sitting::voters(sittings, answers);
+    let (measured, band) = match earlier {
+        Some(earlier) => (load_at(voters, 0.5, earlier.measured)?, earlier.band),
+        None => {
+            let measured = median_load(voters, target)?;
+            (measured, [load_at(voters, BAND[0], measured)?, load_at(voters, BAND[1], measured)?])
+        }
+    };
     let error = error_of_the_median(answers, measured);
-    let mut around = |reach: f64| {
-        Ok::<_, Halt>([
-            value_at(answers, 0.5 - reach * error, measured)?,
-            value_at(answers, 0.5 + reach * error, measured)?,
-        ])
+    let voters = &mut Sitting::voters(sittings, answers);
+    let mut around = |reach: f64, bears_on_the_verdict: bool| {
+        let mut end = |sign: f64, of_band: f64| {
+            let guess = measured + (of_band - measured) * (BAND_PER_SHARE * reach * error).min(1.0);
+            load_about(voters, 0.5 + sign * reach * error, guess, |load| bears_on_the_verdict.then(|| side(load)))
+        };
+        Ok::<_, Halt>([end(-1.0, band[0])?, end(1.0, band[1])?])
     };
-    Ok(Estimate { measured, interval: around(REACH)?, likely: around(CONFIDENCE)? })
+    let likely = around(CONFIDENCE, true)?;
+    Ok(Estimate { measured, band, interval: around(REACH, side(measured).is_ne())?, likely })
 }
 
 /// The standard error of the share of players who are above it. Skills are dealt out evenly, so what is left to chance

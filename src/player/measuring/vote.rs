@@ -56,27 +56,38 @@ pub fn median_load(voters: &mut [Voter], near: f64) -> Result<f64, Halt> {
             .step_by(stride)
             .map(|voter| Voter { play: &mut *voter.play, bracket: &mut *voter.bracket }),
     );
-    let [held, leaked] = narrow(&mut pilots, 0.5, Rung::of_load(near), PILOT_WIDTH)?;
-    load_at(voters, 0.5, Bracket { held, leaked }.load())
+    let guess = narrow(&mut pilots, 0.5, Rung::of_load(near), PILOT_WIDTH)?;
+    load_at(voters, 0.5, guess.load())
 }
 
 /// The load that this share of the voters stay at or below.
 pub fn load_at(voters: &mut [Voter], share: f64, near: f64) -> Result<f64, Halt> {
-    Ok(narrow(voters, share, Rung::of_load(near), 1)?[1].load())
+    Ok(narrow(voters, share, Rung::of_load(near), 1)?.leaked.load())
+}
+
+/// The same as far as it takes to tell its `side`, such as within a tolerance, and otherwise as near `guess` as it can be.
+pub fn load_about<Side: PartialEq>(
+    voters: &mut [Voter],
+    share: f64,
+    guess: f64,
+    side: impl Fn(f64) -> Side,
+) -> Result<f64, Halt> {
+    loop {
+        let Bracket { held, leaked } = bracket_at(voters, share);
+        match (held.0 + 1..leaked.0).map(Rung).find(|rung| side(rung.load()) != side(Rung(rung.0 + 1).load())) {
+            Some(edge) => ask(voters, edge)?,
+            None => return Ok(guess.min(Rung(held.0 + 1).load()).max(leaked.load())),
+        }
+    }
 }
 
 /// Asks until the bracket of the player at that share is no wider than `width`.
-fn narrow(voters: &mut [Voter], share: f64, guess: Rung, width: i32) -> Result<[Rung; 2], Halt> {
-    let rank = voters.len() - 1 - ((voters.len() - 1) as f64 * share.clamp(0.0, 1.0)).round() as usize;
-    let (mut stride, mut rungs) = (STRIDE, Vec::with_capacity(voters.len()));
+fn narrow(voters: &mut [Voter], share: f64, guess: Rung, width: i32) -> Result<Bracket, Halt> {
+    let mut stride = STRIDE;
     loop {
-        let [held, leaked] = [|it: &Bracket| it.held, |it: &Bracket| it.leaked].map(|side| {
-            rungs.clear();
-            rungs.extend(voters.iter().map(|voter| side(voter.bracket)));
-            *rungs.select_nth_unstable(rank).1
-        });
+        let Bracket { held, leaked } = bracket_at(voters, share);
         if leaked.0 - held.0 <= width {
-            return Ok([held, leaked]);
+            return Ok(Bracket { held, leaked });
         }
         let middle = held.0.midpoint(leaked.0);
         let asked = match guess {
@@ -85,11 +96,23 @@ fn narrow(voters: &mut [Voter], share: f64, guess: Rung, width: i32) -> Result<[
             _ => Rung(middle.max(leaked.0 - stride)),
         };
         stride += if asked == guess { 0 } else { stride };
-        let undecided =
-            voters.par_iter_mut().filter(|voter| voter.bracket.held < asked && asked < voter.bracket.leaked);
-        undecided.try_for_each(|Voter { play, bracket }| {
-            *if play.holds(asked.multiplier())? { &mut bracket.held } else { &mut bracket.leaked } = asked;
-            Ok::<_, Halt>(())
-        })?;
+        ask(voters, asked)?;
     }
+}
+
+/// What is known of the load that this share of the voters stay at or below.
+fn bracket_at(voters: &[Voter], share: f64) -> Bracket {
+    let rank = voters.len() - 1 - ((voters.len() - 1) as f64 * share.clamp(0.0, 1.0)).round() as usize;
+    let [held, leaked] = [|it: &Bracket| it.held, |it: &Bracket| it.leaked]
+        .map(|side| *Vec::from_iter(voters.iter().map(|voter| side(voter.bracket))).select_nth_unstable(rank).1);
+    Bracket { held, leaked }
+}
+
+/// Finds out who holds the wave at this rung.
+fn ask(voters: &mut [Voter], rung: Rung) -> Result<(), Halt> {
+    let undecided = voters.par_iter_mut().filter(|voter| voter.bracket.held < rung && rung < voter.bracket.leaked);
+    undecided.try_for_each(|Voter { play, bracket }| {
+        *if play.holds(rung.multiplier())? { &mut bracket.held } else { &mut bracket.leaked } = rung;
+        Ok(())
+    })
 }

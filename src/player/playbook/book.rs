@@ -95,7 +95,7 @@ impl Playbook {
         let mut guns = Vec::from_iter(arena.first_towers().into_iter().map(stops).filter(|&stopped| stopped > 0.0));
         guns.sort_by(f64::total_cmp);
         let by_guns = GUNS_HELPED as f64 * guns.get(guns.len().saturating_sub(1) / 2).copied().unwrap_or_default();
-        let stopped = stops(kind) + matchups.support(kind, Pack::usual(arena, enemy)).help * by_guns;
+        let stopped = stops(kind) + matchups.support(Pack::usual(arena, enemy))(kind).help * by_guns;
         stopped / arena.price_with_bases(kind).coins().max(1e-3)
     }
 

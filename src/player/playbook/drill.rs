@@ -8,7 +8,7 @@ use crate::sim::{
 const TOUGHNESS_STEP: f64 = 3.0;
 const TOUGHNESS: [i32; 2] = [-3, 10];
 /// The seconds between two enemies of a pack, and for how many seconds they may keep coming.
-const GAPS: [f64; 4] = [0.25, 0.9, 3.0, 60.0];
+const GAPS: [f64; 5] = [0.08, 0.25, 0.9, 3.0, 60.0];
 const SPANS: [f64; 2] = [7.0, 28.0];
 const MOST_ENEMIES: f64 = 40.0;
 /// A fight is cut off after this many times what the pack needs to walk the road.
@@ -35,15 +35,15 @@ impl Pack {
     /// The one that is most like these.
     pub fn like(enemy: EnemyKind, hp_scale: f64, gap: Ticks, span: Ticks) -> Self {
         let toughness = (libm::log(hp_scale) / libm::log(TOUGHNESS_STEP)).round() as i32;
+        Self { toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]), ..Self::spaced(enemy, gap, span) }
+    }
+
+    /// With the table's HP.
+    fn spaced(enemy: EnemyKind, gap: Ticks, span: Ticks) -> Self {
         let nearest = |steps: &[f64], time: Ticks| {
             steps.windows(2).filter(|two| time.seconds().powi(2) > two[0] * two[1]).count()
         };
-        Self {
-            enemy,
-            toughness: toughness.clamp(TOUGHNESS[0], TOUGHNESS[1]),
-            gap: nearest(&GAPS, gap),
-            span: nearest(&SPANS, span),
-        }
+        Self { enemy, toughness: 0, gap: nearest(&GAPS, gap), span: nearest(&SPANS, span) }
     }
 
     /// A single one.
@@ -53,12 +53,13 @@ impl Pack {
 
     /// A short one, as the table has the enemy.
     pub fn usual(arena: &Arena, enemy: EnemyKind) -> Self {
-        Self::like(enemy, 1.0, arena[enemy].spacing, Ticks::ZERO)
+        Self::spaced(enemy, arena[enemy].spacing, Ticks::ZERO)
     }
 
     /// The short pack on which help against it is measured. It makes no difference how tough that is.
     pub fn for_support(self, arena: &Arena) -> Self {
-        if self.gap + 1 == GAPS.len() { Self::lone(self.enemy, 1.0) } else { Self::usual(arena, self.enemy) }
+        let gap = if self.gap + 1 == GAPS.len() { Ticks::NEVER } else { arena[self.enemy].spacing };
+        Self::spaced(self.enemy, gap, Ticks::ZERO)
     }
 
     /// Its place among the packs of all enemies.

@@ -84,10 +84,13 @@ impl Matchups {
         self.stops(kind, pack) * self.survey.cover(&self.arena, kind).most()
     }
 
-    pub fn support(&self, kind: TowerKind, pack: Pack) -> &Support {
+    /// By tower kind.
+    pub fn support<'a>(&'a self, pack: Pack) -> impl Fn(TowerKind) -> &'a Support {
         let pack = pack.for_support(&self.arena);
         let SupportColumn { guns, by_kind } = self.support_column(pack);
-        by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
+        move |kind| {
+            by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
+        }
     }
 
     fn column<T>(&self) -> Column<T> {

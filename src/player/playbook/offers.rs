@@ -36,7 +36,9 @@ impl Market<'_> {
         let (arena, prospects) = (self.arena, self.prospects);
         let (price, has_room) = (arena.price_with_bases(kind), self.world.has_room(arena));
         let mut best = [None::<(f64, Offer)>; 3];
-        for (site, &standing) in prospects.standing.iter().enumerate() {
+        // From the site with most cover, so that few of the others need to be worked out.
+        for &site in &prospects.survey.cover(arena, kind).ranked {
+            let standing = prospects.standing[site];
             let tower = Placed { kind, at: prospects.survey.sites[site] };
             let (way, cost) = match standing {
                 None if has_room => (0, price),
@@ -46,12 +48,14 @@ impl Market<'_> {
                 Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => (2, price - arena.refund(old)),
                 _ => continue,
             };
-            if cost > budget {
+            let (to_beat, outlay) =
+                (best[way].map_or(0.0, |(value, _)| value), cost.max(price.scaled(0.2)).coins().max(1e-3));
+            if cost > budget || prospects.most_gain(site, kind) * self.looks[site] / outlay <= to_beat {
                 continue;
             }
             let gain = prospects.gain(site, kind) * self.looks[site];
-            let value = gain / cost.max(price.scaled(0.2)).coins().max(1e-3);
-            if value > best[way].map_or(0.0, |(value, _)| value) && self.has_place(tower, standing) {
+            let value = gain / outlay;
+            if value > to_beat && self.has_place(tower, standing) {
                 best[way] = Some((value, Offer { tower, site, cost, gain, takes_a_site: standing.is_none() }));
             }
         }

@@ -36,8 +36,13 @@ pub struct Prospects<'a> {
     worths: Vec<f64>,
     /// The standing towers, each with the worth of what it stops.
     guns: Vec<(Placed, f64)>,
+    worth_of_guns: f64,
     longest_range: Distance,
     helpers: Vec<Placed>,
+    /// No tower gets more help than this share.
+    most_help: f64,
+    /// By site.
+    standing_worth: Vec<OnceCell<f64>>,
     /// By the kind of a helper, and by gun: what is left of that worth once its family's standing helpers have had theirs.
     open_to_help: Vec<OnceCell<Vec<f64>>>,
 }
@@ -48,6 +53,13 @@ struct Merit {
     help: f64,
     stacking: f64,
     fights: bool,
+}
+
+impl Merit {
+    /// All the help that a gun gets, when this share of this tower's comes on top of `other`.
+    fn on_top_of(self, other: f64, share: f64) -> f64 {
+        f64::max(other, self.help * share) + self.stacking * f64::min(other, self.help * share)
+    }
 }
 
 impl<'a> Prospects<'a> {
@@ -81,8 +93,9 @@ impl<'a> Prospects<'a> {
         for Concern { pack, road, weight, per_health } in
             concerns((matchups, survey), earned, known, &covered, threats, caution)
         {
+            let support = matchups.support(pack);
             for &kind in known {
-                let (support, merit) = (matchups.support(kind, pack), &mut merits[kind.0]);
+                let (support, merit) = (support(kind), &mut merits[kind.0]);
                 // In a group of its own kind, a helper had that help too.
                 let unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
                 worths[kind.0 * roads + road.0] += weight * per_health * unhelped;
@@ -94,18 +107,23 @@ impl<'a> Prospects<'a> {
         merits.iter_mut().for_each(|merit| merit.stacking /= merit.help.max(1e-12));
 
         let worth = |(&tower, reach): (&Placed, &[f64])| (tower, dot(reach, &worths[tower.kind.0 * roads..]));
-        let guns = world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0).collect();
+        let guns =
+            Vec::from_iter(world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0));
         let longest_range = world.towers().iter().map(|tower| arena[tower.kind].range).max().unwrap_or_default();
-        let helpers = world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0).collect();
+        let helpers = Vec::from_iter(world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0));
+        let most_help = helpers.iter().fold(0.0, |all, helper| merits[helper.kind.0].on_top_of(all, 1.0));
         Self {
             arena,
             survey,
             standing,
             merits,
             worths,
+            worth_of_guns: guns.iter().map(|gun| gun.1).sum(),
             guns,
             longest_range,
             helpers,
+            most_help,
+            standing_worth: vec![OnceCell::new(); survey.sites.len()],
             open_to_help: vec![OnceCell::new(); arena.table_length],
         }
     }
@@ -122,10 +140,9 @@ impl<'a> Prospects<'a> {
     /// About the share by which this tower on this site, in the place of any other, makes the defence stronger.
     pub fn worth(&self, site: usize, kind: TowerKind) -> f64 {
         let tower = Placed { kind, at: self.survey.sites[site] };
-        let cover = self.survey.cover(self.arena, kind);
-        let stops = dot(cover.at(site), self.worths_of(kind));
+        let stops = self.stops(site, kind);
         let stops = if stops > 0.0 { stops * (1.0 + self.help_for(tower)) } else { 0.0 };
-        let Merit { help, stacking, fights } = self.merits[kind.0];
+        let Merit { help, stacking, .. } = self.merits[kind.0];
         if help == 0.0 {
             return stops;
         }
@@ -144,13 +161,33 @@ impl<'a> Prospects<'a> {
             // In the place of one of its own family, it takes over what that one does.
             self.overlap(tower, gun) * if is_rival { (worth + open) / 2.0 } else { open }
         });
-        let presence = if fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 };
-        stops + help * presence * helped.sum::<f64>()
+        stops + help * self.presence(site, kind) * helped.sum::<f64>()
     }
 
     /// The same, less the worth of what stands there.
     pub fn gain(&self, site: usize, kind: TowerKind) -> f64 {
-        self.worth(site, kind) - self.standing[site].map_or(0.0, |old| self.worth(site, old))
+        self.worth(site, kind) - self.standing_worth(site)
+    }
+
+    /// No less than that, and far quicker to tell.
+    pub fn most_gain(&self, site: usize, kind: TowerKind) -> f64 {
+        let helped = if self.helps(kind) { self.worth_of_guns * self.presence(site, kind) } else { 0.0 };
+        self.stops(site, kind) * (1.0 + self.most_help) + self.merits[kind.0].help * helped - self.standing_worth(site)
+    }
+
+    fn standing_worth(&self, site: usize) -> f64 {
+        self.standing[site].map_or(0.0, |old| *self.standing_worth[site].get_or_init(|| self.worth(site, old)))
+    }
+
+    /// The share of its help that a tower can give from this site.
+    fn presence(&self, site: usize, kind: TowerKind) -> f64 {
+        let cover = self.survey.cover(self.arena, kind);
+        if self.merits[kind.0].fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 }
+    }
+
+    /// The worth of what it stops with no help.
+    fn stops(&self, site: usize, kind: TowerKind) -> f64 {
+        dot(self.survey.cover(self.arena, kind).at(site), self.worths_of(kind))
     }
 
     fn worths_of(&self, kind: TowerKind) -> &[f64] {
@@ -160,11 +197,8 @@ impl<'a> Prospects<'a> {
 
     /// The share that the standing helpers add to what a tower stops.
     fn help_for(&self, tower: Placed) -> f64 {
-        self.helpers.iter().filter(|helper| helper.at != tower.at).fold(0.0, |all, &helper| {
-            let Merit { help, stacking, .. } = self.merits[helper.kind.0];
-            let added = help * self.overlap(helper, tower);
-            f64::max(all, added) + stacking * f64::min(all, added)
-        })
+        let others = self.helpers.iter().filter(|helper| helper.at != tower.at);
+        others.fold(0.0, |all, &helper| self.merits[helper.kind.0].on_top_of(all, self.overlap(helper, tower)))
     }
 
     /// How much of its help reaches a gun, from 0 to 1.
