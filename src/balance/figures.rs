@@ -81,13 +81,14 @@ impl Balance {
 
     /// What is still wrong with the towers in `other`, which has other prices.
     pub fn left_in(&self, other: &Self) -> Vec<String> {
-        let left = other.findings.iter().filter(|finding| finding.fault.is_of_a_tower()).map(|finding| match finding.fault {
-            Fault::Unused(tower) if self.offer.has(tower) && !other.offer.has(tower) => format!(
-                "At a price that stops it dominating, nobody can afford {}. To keep it in this level, weaken it instead.",
-                self.name(tower)
-            ),
-            _ => format!("Still: {}.", finding.title),
-        });
+        let left =
+            other.findings.iter().filter(|finding| finding.fault.is_of_a_tower()).map(|finding| match finding.fault {
+                Fault::Unused(tower) if self.offer.has(tower) && !other.offer.has(tower) => format!(
+                    "At a fair price nobody can afford {}. To keep it in this level, weaken it instead.",
+                    self.name(tower)
+                ),
+                _ => format!("Still: {}.", finding.title),
+            });
         left.collect()
     }
 

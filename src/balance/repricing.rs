@@ -17,8 +17,6 @@ const DEARER: [f64; 2] = [1.08, 1.8];
 const CHEAPER: [f64; 2] = [0.88, 0.5];
 /// What good play leaves alone has a long way to go, so it gets cheaper by at least this.
 const NEGLECTED: f64 = 0.75;
-/// A tower that has been priced out of the level is tried at this share of what the level pays.
-const WITHIN_REACH: f64 = 0.7;
 
 /// Towers, each with what to multiply its cost by.
 pub type Factors = Vec<(TowerKind, f64)>;
@@ -56,10 +54,7 @@ pub fn mend(balance: &Balance, first: &Balance) -> Factors {
             factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
             factors
         } else if is_mispriced(first, family) && balance.has(Fault::Unused(family.tower)) {
-            let within_reach =
-                WITHIN_REACH * balance.offer.means.coins() / balance.stage.arena[family.tower].cost.coins();
-            let factor = if balance.offer.has(family.tower) { CHEAPER[0] } else { within_reach };
-            let mut factors = whole(balance, family, factor);
+            let mut factors = whole(balance, family, CHEAPER[0]);
             factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
             factors
         } else {

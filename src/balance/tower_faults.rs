@@ -82,8 +82,7 @@ fn about_neglect(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> 
     if without.headroom < GOOD * best.headroom {
         return None;
     }
-    let is_left_alone = family.gold.overall < LEAST_GOLD && family.most_gold < RELIED_ON && tells_plays_apart(best);
-    let is_unused = is_left_alone || !balance.offer.has(*tower);
+    let is_unused = is_left_alone(balance, family) || !balance.offer.has(*tower);
     let (fault, title, cause) = match flaw(balance, *tower, dominant) {
         Some(flaw) => (Fault::Useless(*tower), format!("{name} is never worth buying"), flaw),
         None if is_unused => {
@@ -146,9 +145,9 @@ fn proof_without(balance: &Balance, tower: TowerKind, play: &BestPlay, multiplie
     Proof::new(&balance.stage, format!("The best play without {}", balance.name(tower)), play, multiplier)
 }
 
-/// Where nothing clears the level, or anything does, one play is as good as another.
-fn tells_plays_apart(best: &BestPlay) -> bool {
-    best.headroom > 0.0 && !best.is_at_the_limit
+/// By all good play. Where nothing clears the level, or anything does, one play is as good as another.
+fn is_left_alone(Balance { best, .. }: &Balance, family: &Family) -> bool {
+    family.gold.overall < LEAST_GOLD && family.most_gold < RELIED_ON && best.headroom > 0.0 && !best.is_at_the_limit
 }
 
 /// A family's value for gold, over that of the best other.
@@ -181,6 +180,7 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
 }
 
 /// Why nobody would want the family, if that is so. Beside a `dominant` one all are poor, so those are left out.
+/// Where there is none, it is compared only with what good play uses.
 fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<String> {
     let arena = &balance.stage.arena;
     let others = || balance.offer.families().filter(|&other| other != family);
@@ -188,7 +188,10 @@ fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<
         let is_dear = others().any(|other| arena[other].cost <= arena[family].cost);
         return is_dear.then(|| "As a wall it costs no less than a tower that fights".to_owned());
     }
-    let rivals = Vec::from_iter(others().filter(|other| !dominant.contains(other)));
+    let is_unused = |other| balance.families.iter().any(|own| own.tower == other && is_left_alone(balance, own));
+    let is_a_rival =
+        |&other: &TowerKind| if dominant.is_empty() { !is_unused(other) } else { !dominant.contains(&other) };
+    let rivals = Vec::from_iter(others().filter(is_a_rival));
     let best_case = balance.matchups.best_case(arena, family, &rivals);
     (best_case < POOR && !repays_its_price(balance, family)).then(|| match best_case {
         _ if !balance.offer.has(family) => TOO_DEAR.to_owned(),

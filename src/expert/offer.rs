@@ -15,8 +15,6 @@ pub struct Offer {
     pub stage: Arc<Stage>,
     /// Those that can be bought, in an order that depends on no id and no row.
     pub towers: Vec<TowerKind>,
-    /// What the level pays. It may pay more if every tower is within reach.
-    pub means: Gold,
     /// The same level with swarms that walk in file, if it has any.
     pub(super) in_file: Option<Arc<Stage>>,
     pub(super) quota: Option<Quota>,
@@ -34,7 +32,7 @@ impl Offer {
         let has_swarms = stage.script().0.iter().any(|wave| wave.has_swarm);
         let in_file = has_swarms.then(|| Arc::new(with_arena(stage, stage.practice_arena().clone())));
         let means = means::of(in_file.as_ref().unwrap_or(stage), watch)?;
-        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), means, in_file, quota: None };
+        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), in_file, quota: None };
         let is_affordable = |kind| stage.arena.price_with_bases(kind) <= means;
         Ok(if all.towers.iter().all(|&kind| is_affordable(kind)) { all } else { all.keeping(is_affordable) })
     }
@@ -87,7 +85,7 @@ impl Offer {
     fn with_stages(&self, narrow: impl Fn(&Stage) -> Stage) -> Self {
         let stage = Arc::new(narrow(&self.stage));
         let in_file = self.in_file.as_deref().map(narrow).map(Arc::new);
-        Self { towers: in_order(&stage.arena), stage, in_file, ..*self }
+        Self { towers: in_order(&stage.arena), stage, in_file, quota: self.quota }
     }
 }
 

@@ -53,7 +53,7 @@ fn search(offer: &Offer, effort: Effort, hints: &[&Plan], steadying: f64, watch:
 
 /// Best first.
 fn climb(course: &Course, effort: Effort, hints: &[&Plan], steadying: f64) -> Result<Vec<Climber>, Halt> {
-    let mut climbers = starts::climbers(course, hints)?;
+    let mut climbers = starts::climbers(course, effort, hints)?;
     Climber::rank(&mut climbers);
     for (round, (count, share)) in ROUNDS.into_iter().enumerate() {
         if round + 1 == ROUNDS.len() {

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::climb::Climber;
+use super::effort::Effort;
 use super::plan::{Plan, every_call};
 use super::toughness::toughened;
 use super::trial::Course;
@@ -15,6 +16,8 @@ use crate::sim::{Placed, TowerKind};
 const SKILLED_PLAYERS: [Taste; 2] = [Taste::Value, Taste::Upgrades];
 /// They play twice more, against waves this much tougher than the best plan so far has cleared.
 const CHALLENGES: [f64; 2] = [1.0, 1.15];
+/// Their rehearsals are as much work as hundreds of plans, so they hold none in a search of fewer than this.
+const REHEARSING: f64 = 800.0;
 /// In a large table, only this many towers get a plan of their own, the cheapest first.
 const MOST_ONE_TOWER_PLANS: usize = 24;
 /// To meet a quota, a family takes these of a plan's sites: from the first, second or third, every second or third.
@@ -29,19 +32,22 @@ pub fn skilled_players(round: usize) -> Vec<Builder> {
     players.collect()
 }
 
-pub fn climbers(course: &Course, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
+pub fn climbers(course: &Course, effort: Effort, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
     if let Some(quota) = course.offer.quota {
         return relying_on(course, quota.family, hints);
     }
     let stage = course.stage;
-    let played = |player: &Builder, multiplier: f64| {
-        let script = toughened(&course.script, multiplier);
-        let run = Run::new(stage, PLAYTEST_DICE).finish(stage, player, &script, &mut (), course.watch.cancel)?;
-        Ok::<_, Halt>(Plan::from_deeds(stage, &run.deeds))
+    let played = |player: &Builder, multiplier: f64, is_hasty: bool| {
+        let (script, run) =
+            (toughened(&course.script, multiplier), Run::new(stage, PLAYTEST_DICE).with_haste(is_hasty));
+        Ok::<_, Halt>(Plan::from_deeds(stage, &run.finish(stage, player, &script, &mut (), course.watch.cancel)?.deeds))
     };
+    let mut work = Work::default();
+    course.play_out(&played(&skilled_players(0)[0], 1.0, true)?, &course.script, &mut work)?;
+    let is_hasty = work.effort_of_a_plan().times(REHEARSING).0 > effort.0;
     let skilled = |round: usize, multiplier: f64| {
         let climbers = skilled_players(round).into_par_iter().map(|player| {
-            let mut plan = played(&player, multiplier)?;
+            let mut plan = played(&player, multiplier, is_hasty)?;
             // Borrowed orders find the same rally points, and new ones as the plan changes.
             plan.steps.retain(|step| step.rally.is_none());
             Climber::new(course, plan)
@@ -49,7 +55,7 @@ pub fn climbers(course: &Course, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> 
         climbers.collect::<Result<Vec<_>, Halt>>()
     };
 
-    let layouts = stage.level.player.layouts().iter().map(|layout| played(&Builder::fixed(stage, layout), 1.0));
+    let layouts = stage.level.player.layouts().iter().map(|layout| played(&Builder::fixed(stage, layout), 1.0, false));
     let known = hints.iter().map(|&hint| Ok(hint.clone())).chain(layouts).collect::<Result<Vec<_>, Halt>>()?;
     let mut plans = Vec::from_iter(known.iter().flat_map(|plan| with_stand_ins(course, plan)));
     let alone = cheapest(course, |_| true).into_iter().map(|kind| one_tower(course, kind));

@@ -306,6 +306,7 @@ fn gold_from_calling_waves_early_brings_a_tower_within_reach() {
 fn a_planted_fault_is_named_and_its_suggested_price_undoes_it() {
     for (planted, fault, fair) in [
         (json!({"damage": 240}), Fault::Dominant(SECOND), 150.0..330.0),
+        (json!({"damage": 70}), Fault::Dominant(SECOND), 45.0..100.0),
         (json!({"cost": 1200}), Fault::Useless(SECOND), 14.0..28.0),
         (json!({"damage": 6}), Fault::Useless(SECOND), 4.0..10.0),
     ] {
@@ -318,7 +319,10 @@ fn a_planted_fault_is_named_and_its_suggested_price_undoes_it() {
         assert!(fair.contains(&b) && (a / 15.0 - 1.0).abs() < 0.3 && (c / 25.0 - 1.0).abs() < 0.3, "{a}, {b}, {c}");
         // The level pays 162 in all, so at a fair price for 12 times the damage nobody gets to use the gun.
         let out_of_reach = (b > 162.0).then_some(Fault::Unused(SECOND));
-        assert_eq!(tower_faults(&checked(&project)), Vec::from_iter(out_of_reach), "{a}, {b}, {c}");
+        let after = checked(&project);
+        assert_eq!(tower_faults(&after), Vec::from_iter(out_of_reach), "{a}, {b}, {c}");
+        let advice = suggestion.levels[0][0].left_in(&after).concat();
+        assert_eq!(advice.contains("nobody can afford b. To keep it in this level, weaken it"), b > 162.0, "{advice}");
     }
 }
 
