@@ -46,6 +46,14 @@ pub fn unevenness(balance: &Balance) -> f64 {
 /// For the families that are dominant or useless, for those that were at `first` and are still much missed or now
 /// unused, and for the branches that were weak then and still are.
 pub fn mend(balance: &Balance, first: &Balance) -> Factors {
+    // A price that is far out may be all that makes the other families look wrong, so it is put right alone.
+    let mispriced = balance.families.iter().filter(|family| is_mispriced(balance, family));
+    let far_out = Factors::from_iter(
+        mispriced.flat_map(|family| outliers(balance, family.tower, balance.has(Fault::Dominant(family.tower)))),
+    );
+    if !far_out.is_empty() {
+        return far_out;
+    }
     let factors = balance.families.iter().flat_map(|family| {
         if is_mispriced(balance, family) {
             correct(balance, family)
@@ -83,13 +91,9 @@ fn weak_branches(balance: &Balance) -> impl Iterator<Item = (TowerKind, f64)> {
     balance.branches.iter().filter(|branch| balance.has(Fault::WeakBranch(branch.tower))).map(cheaper)
 }
 
-/// Single towers whose price is far out, or else the whole family.
+/// The whole family.
 fn correct(balance: &Balance, family: &Family) -> Factors {
     let (arena, is_dominant) = (&balance.stage.arena, balance.has(Fault::Dominant(family.tower)));
-    let outliers = outliers(balance, family.tower, is_dominant);
-    if !outliers.is_empty() {
-        return outliers;
-    }
     let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
     let cheaper = balance.matchups.best_case(arena, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
     whole(balance, family, if is_dominant { dearer(balance, family) } else { cheaper })

@@ -18,6 +18,8 @@ const SKILLED_PLAYERS: [Taste; 2] = [Taste::Value, Taste::Upgrades];
 const CHALLENGES: [f64; 2] = [1.0, 1.15];
 /// Their rehearsals are as much work as hundreds of plans, so they hold none in a search of fewer than this.
 const REHEARSING: f64 = 800.0;
+/// Where rehearsals are no more work than this, even the shortest search holds them.
+const ALWAYS_AFFORDED: Effort = Effort(1600.0);
 /// In a large table, only this many towers get a plan of their own, the cheapest first.
 const MOST_ONE_TOWER_PLANS: usize = 24;
 /// To meet a quota, a family takes these of a plan's sites: from the first, second or third, every second or third.
@@ -44,7 +46,7 @@ pub fn climbers(course: &Course, effort: Effort, hints: &[&Plan]) -> Result<Vec<
     };
     let mut work = Work::default();
     course.play_out(&played(&skilled_players(0)[0], 1.0, true)?, &course.script, &mut work)?;
-    let is_hasty = work.effort_of_a_plan().times(REHEARSING).0 > effort.0;
+    let is_hasty = work.effort_of_a_plan().times(REHEARSING).0 > effort.0.max(ALWAYS_AFFORDED.0);
     let skilled = |round: usize, multiplier: f64| {
         let climbers = skilled_players(round).into_par_iter().map(|player| {
             let mut plan = played(&player, multiplier, is_hasty)?;
