@@ -14,7 +14,7 @@ const POLL: Duration = Duration::from_millis(5);
 pub struct Family {
     pub leader: Box<dyn ChildWrapper>,
     #[cfg(unix)]
-    guard: Option<std::process::Child>,
+    _guard: Option<unix::Guard>,
 }
 
 impl Family {
@@ -39,8 +39,11 @@ impl Family {
 
 #[cfg(unix)]
 mod unix {
+    use std::fs::File;
+    use std::io::Write;
+    use std::os::fd::AsFd;
     use std::os::unix::process::CommandExt;
-    use std::process::Stdio;
+    use std::process::{Child, Stdio};
 
     use nix::sys::signal::{Signal, killpg};
     use nix::unistd::Pid;
@@ -50,18 +53,39 @@ mod unix {
 
     /// From SIGTERM to SIGKILL.
     const NOTICE: Duration = Duration::from_secs(1);
-    /// Only we hold its input, so that ends when we do, however we do. It is given the group and the notice.
-    const GUARD: &str = r#"read -r _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1""#;
+    /// It is given the notice, and reads the group. Only we hold its input, so that ends when we do, however we do.
+    const GUARD: &str =
+        r#"read -r group || exit; read -r _; kill -TERM "-$group" && sleep "$1" && kill -KILL "-$group""#;
+
+    /// A shell that ends the family if we are killed.
+    pub struct Guard(Child);
+
+    impl Guard {
+        /// It hears of the group from the program's own process, so the program never runs unguarded.
+        fn over(program: &mut Command) -> io::Result<Self> {
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", GUARD, "wavewright-guard", &NOTICE.as_secs().to_string()]);
+            // In a group of its own, where Ctrl+C does not reach it.
+            shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            let guard = Self(shell.spawn()?);
+            let mut input = File::from(guard.0.stdin.as_ref().expect("it is piped").as_fd().try_clone_to_owned()?);
+            // SAFETY: writing a number to a file takes no lock and allocates nothing.
+            unsafe { program.pre_exec(move || writeln!(input, "{}", std::process::id())) };
+            Ok(guard)
+        }
+    }
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            let _ = self.0.kill().and_then(|()| self.0.wait());
+        }
+    }
 
     impl Family {
-        pub fn start(command: Command) -> io::Result<Self> {
-            let leader = CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn()?;
-            let mut guard = Command::new("/bin/sh");
-            guard.args(["-c", GUARD, "wavewright-guard", &leader.id().to_string(), &NOTICE.as_secs().to_string()]);
-            // In a group of its own, where Ctrl+C does not reach it.
-            guard.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        pub fn start(mut command: Command) -> io::Result<Self> {
             // A system with no shell can still run the game.
-            Ok(Self { leader, guard: guard.spawn().ok() })
+            let guard = Guard::over(&mut command).ok();
+            Ok(Self { leader: CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn()?, _guard: guard })
         }
 
         pub(super) fn has_ended(&mut self) -> bool {
@@ -77,9 +101,6 @@ mod unix {
                 if !self.wait_until(Instant::now() + NOTICE) {
                     let _ = self.leader.kill();
                 }
-            }
-            if let Some(guard) = &mut self.guard {
-                let _ = guard.kill().and_then(|()| guard.wait());
             }
         }
     }

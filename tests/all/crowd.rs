@@ -114,9 +114,9 @@ fn the_strong_lose_as_little_to_one_long_wave_as_to_the_same_spawns_in_short_one
 
 #[test]
 fn the_strong_answer_a_very_dense_wave_with_splash() {
-    // The best plan with one family loses 62 of the 1,000 lives.
+    // The best plan with one family loses over 60 of the 1,000 lives.
     let strong = thirds(&fixture("clock.json"), "last-spawn")[2];
-    assert!(strong <= 162.0, "{strong}");
+    assert!(strong <= 160.0, "{strong}");
 }
 
 #[test]
