@@ -179,9 +179,8 @@ fn run(
             let trial = trial(settings, project, &stage, *corrects, progress)?;
             return Ok(Product::Trial(stage, trial));
         }
-        Request::Refit(waves) | Request::Follow(waves) => {
-            search::refit(&stage, &Simulator, &Vec::from_iter(waves.iter().copied()), progress)?
-        }
+        Request::Refit(waves) => search::mend(&stage, ledger, &Vec::from_iter(waves.iter().copied()), progress)?,
+        Request::Follow(waves) => search::refit(&stage, &Simulator, &Vec::from_iter(waves.iter().copied()), progress)?,
         Request::Reroll { wave, seed } => search::reroll(&stage, &Simulator, *wave, *seed, progress)?,
     };
     Ok(Product::Waves(stage, lineups))

@@ -36,6 +36,6 @@ pub use character::describe_candidates;
 pub use cost::Parts;
 pub use progress::{Generation, Progress, Trace};
 pub use reasons::{Concern, Note, explain};
-pub use rework::{correct, refit, reroll};
+pub use rework::{correct, mend, refit, reroll};
 pub use shape::{Breach, Review, review};
 pub use variants::{Variants, endless_falls, find_variants, with_pools_measured};

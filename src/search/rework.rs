@@ -4,15 +4,51 @@ use super::Progress;
 use super::evolve::{Breeder, Draft, Order};
 use super::fit::Likeness;
 use super::training::{Training, training_players};
-use crate::player::{Builder, Counted, Halt, Judge, Stage};
+use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage};
 use crate::sim::Lineup;
+
+/// The most times that [`mend`] refits what its first refit has left off target.
+const FURTHER_REFITS: u32 = 3;
 
 /// The level's waves with those in `moved` fitted to their targets again, and as little else changed as possible.
 pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
     progress.begin(1);
-    let (players, judge) = (training_players(stage), Counted::new(judge));
-    let (current, mut draft) = (&stage.lineups(), Draft::default());
-    let mut breeder = Breeder::new(Training::new(stage, &players, &judge, progress), stage.level.search.seed);
+    refit_from(&stage.lineups(), stage, judge, moved, stage.level.search.seed, progress)
+}
+
+/// A [`refit`] that is then measured in the `ledger`, and done again for the waves that are off while that makes them fewer.
+pub fn mend(stage: &Stage, ledger: &Ledger, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
+    let with_misses = |lineups: Vec<Lineup>| {
+        let report = ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
+        let can_change = |wave: usize| !stage.level.waves[wave].locked && !lineups[wave].squads.is_empty();
+        let off = Vec::from_iter((0..lineups.len()).filter(|&wave| report.waves[wave].misses() && can_change(wave)));
+        Ok::<_, Halt>((lineups, off))
+    };
+    let (mut best, mut off) = with_misses(refit(stage, &Simulator, moved, progress)?)?;
+    for attempt in 1..=FURTHER_REFITS {
+        if off.is_empty() {
+            break;
+        }
+        let seed = stage.level.search.seed.wrapping_add(attempt);
+        match refit_from(&best, stage, &Simulator, &off, seed, progress).and_then(with_misses) {
+            Ok(again) if again.1.len() < off.len() => (best, off) = again,
+            Ok(_) | Err(Halt::Cancelled) => break,
+            Err(failure) => return Err(failure),
+        }
+    }
+    Ok(best)
+}
+
+fn refit_from(
+    current: &[Lineup],
+    stage: &Stage,
+    judge: &dyn Judge,
+    moved: &[usize],
+    seed: u32,
+    progress: &Progress,
+) -> Result<Vec<Lineup>, Halt> {
+    let (players, judge, mut draft) = (training_players(stage), Counted::new(judge), Draft::default());
+    let mut breeder = Breeder::new(Training::new(stage, &players, &judge, progress), seed);
     let first = moved.iter().copied().min().unwrap_or(0);
     let orders = breeder.orders(current, |index| match &current[index] {
         lineup if lineup.squads.is_empty() => Order::Fit(Likeness::Any),

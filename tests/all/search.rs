@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use wavewright::unstable::model::{
     BuildTime, Candidate, Crowd, DelayFrom, EnemyRule, Group, Lanes, Level, Method, Path, Player, Span, Spot, Wave,
 };
-use wavewright::unstable::player::{Builder, Halt, Judge, Play, Run, Simulator, Stage};
-use wavewright::unstable::search::{Progress, generate, refit, reroll};
+use wavewright::unstable::player::{Builder, Halt, Judge, Ledger, Play, Run, Simulator, Stage};
+use wavewright::unstable::search::{Progress, generate, mend, refit, reroll};
 use wavewright::unstable::sim::{Schedule, Script};
 
 use crate::support::{assessed, fixture, stage};
@@ -248,6 +248,25 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
         level.waves[6].groups = new[6].groups(&moved.arena);
     });
     assert_eq!(assessed(&after).report.variance(), 0.0);
+}
+
+#[test]
+fn refitting_a_released_level_goes_on_while_fewer_waves_are_off() {
+    let (project, ledger) = (fixture("released/outpost.json"), Ledger::default());
+    let mut left = [0, 0];
+    for seed in 1..=3 {
+        let stage = stage(&project, "outpost", |level| level.search.seed = seed);
+        let off = |lineups: Vec<_>| {
+            let report = ledger.measure(&stage, &lineups, usize::MAX, &false.into()).unwrap();
+            Vec::from_iter((0..lineups.len()).filter(|&wave| report.waves[wave].misses()))
+        };
+        let drifted = off(stage.lineups());
+        let once = off(refit(&stage, &Simulator, &drifted, &Progress::default()).unwrap()).len();
+        let mended = off(mend(&stage, &ledger, &drifted, &Progress::default()).unwrap()).len();
+        assert!(mended <= once && mended * 5 < drifted.len(), "seed {seed}: {drifted:?}, {once}, {mended}");
+        left = [left[0] + once, left[1] + mended];
+    }
+    assert!(left[1] < left[0] || left[0] == 0, "{left:?}");
 }
 
 #[test]
