@@ -91,7 +91,7 @@ fn weak_branches(balance: &Balance) -> impl Iterator<Item = (TowerKind, f64)> {
     balance.branches.iter().filter(|branch| balance.has(Fault::WeakBranch(branch.tower))).map(cheaper)
 }
 
-/// The whole family.
+/// The whole of a dominant family gets dearer, and the whole of a useless one cheaper.
 fn correct(balance: &Balance, family: &Family) -> Factors {
     let (arena, is_dominant) = (&balance.stage.arena, balance.has(Fault::Dominant(family.tower)));
     let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));

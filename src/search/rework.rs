@@ -16,7 +16,7 @@ pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progr
     refit_from(&stage.lineups(), stage, judge, moved, stage.level.search.seed, progress)
 }
 
-/// A [`refit`] that is then measured in the `ledger`, and done again for the waves that are off while that makes them fewer.
+/// A [`refit`] that is measured in the `ledger`, and repeated for the waves that are off while that makes them fewer.
 pub fn mend(stage: &Stage, ledger: &Ledger, moved: &[usize], progress: &Progress) -> Result<Vec<Lineup>, Halt> {
     let with_misses = |lineups: Vec<Lineup>| {
         let report = ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
