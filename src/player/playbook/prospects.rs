@@ -130,7 +130,12 @@ impl<'a> Prospects<'a> {
 
     /// Whether it is of any use at all.
     pub fn is_useful(&self, kind: TowerKind) -> bool {
-        self.helps(kind) || self.worths_of(kind).iter().any(|&worth| worth > 0.0)
+        self.helps(kind) || self.is_gun(kind)
+    }
+
+    /// Whether it stops anything by itself.
+    pub fn is_gun(&self, kind: TowerKind) -> bool {
+        self.worths_of(kind).iter().any(|&worth| worth > 0.0)
     }
 
     pub fn helps(&self, kind: TowerKind) -> bool {

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::json;
 use wavewright::unstable::expert::Watch;
 use wavewright::unstable::formats::{project_file, run_file};
-use wavewright::unstable::model::{Crowd, FittedTaste, Liking, Player, Project, Recording, Sitting};
+use wavewright::unstable::model::{Action, BuyingCue, Crowd, FittedTaste, Liking, Player, Project, Recording, Sitting};
 use wavewright::unstable::player::{Builder, Play, Playthrough, Run, Stage, layout_of};
 use wavewright::unstable::runs::{Calibration, Finding, calibrate};
 use wavewright::unstable::search::Progress;
@@ -95,6 +95,24 @@ fn a_taste_and_a_skill_are_found_again_where_building_goes_on() {
         likings.sort_by(|a, b| b.liking.total_cmp(&a.liking));
         assert_eq!(likings[0].tower, favourite);
     }
+}
+
+#[test]
+fn a_taste_for_trading_up_sells_guns_and_keeps_the_towers_that_help_them() {
+    let mut project = GENERATED.clone();
+    project.levels[0].gold = 2_000.0;
+    let taste = FittedTaste {
+        towers: vec![Liking { tower: "slow".into(), liking: 1.0 }],
+        sells: true,
+        buying: [(BuyingCue::Replacing, 3.0), (BuyingCue::Waiting, -3.0)].into(),
+        ..Default::default()
+    };
+    let runs = runs_by(&project, &Crowd { taste: Some(taste), ..Crowd::default() }, 15);
+    let count = |action: Action, tower: &str| {
+        runs.iter().flat_map(|run| &run.builds).filter(|build| build.action == action && build.tower.0 == tower).count()
+    };
+    assert!(count(Action::Build, "slow") > 15 && count(Action::Sell, "rapid") > 5);
+    assert_eq!(count(Action::Sell, "slow"), 0);
 }
 
 #[test]

@@ -168,7 +168,7 @@ impl Options<'_> {
     fn purchases(&self, sells: bool) -> impl Iterator<Item = Purchase> {
         let (arena, world) = (&self.stage.arena, &self.run.world);
         let is_full = !world.has_room(arena) || world.towers().len() >= self.stage.sites().len();
-        let guns = world.towers().iter().copied().filter(|&tower| sells && is_full && self.worth(tower) > 0.0);
+        let guns = world.towers().iter().copied().filter(|tower| sells && is_full && self.prospects.is_gun(tower.kind));
         let replacements =
             guns.min_by(|&a, &b| self.worth(a).total_cmp(&self.worth(b))).into_iter().flat_map(move |old| {
                 let is_dearer = move |&kind: &TowerKind| arena[kind].cost > arena.price_with_bases(old.kind);
