@@ -5,7 +5,7 @@
 use super::constraints::Constraints;
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
-use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, over_families, road_covered};
+use crate::sim::{Distance, EnemyKind, Hp, RoadIndex, Schedule, Squad, Ticks, World, over_families, road_covered};
 
 /// Factors on toughness that stand for the players around the median, and for the guess's own error.
 pub const NEAR_MEDIAN: [f64; 3] = [0.93, 1.0, 1.07];
@@ -93,6 +93,17 @@ impl<'a> QueueModel<'a> {
             }
         }
         guess
+    }
+
+    /// The enemy of each group, from the one that takes most of its time under fire to kill.
+    pub fn hardest_first(&self, squads: &[Squad]) -> Vec<EnemyKind> {
+        let load = |squad: &Squad| {
+            let service = self.defences[0][squad.enemy.0][squad.road.0];
+            service.to_kill / service.under_fire
+        };
+        let mut squads = squads.to_vec();
+        squads.sort_by(|a, b| load(b).total_cmp(&load(a)));
+        squads.iter().map(|squad| squad.enemy).collect()
     }
 
     pub fn loads(&self, wave: &Schedule, calibration: &Calibration) -> Loads {
