@@ -265,7 +265,7 @@ impl Battle {
     fn die(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId, wave: usize) {
         let body = &self.bodies[id];
         let stats = &setup.arena[body.kind];
-        let at = || body.position(&setup.routes.segments, self.now);
+        let at = || body.position(setup.routes, self.now);
         engine.observer().see(self.now, || Event::Died { body: body.tag, enemy: body.kind, at: at() });
         let parent = Origin { wave, along: body.along, segment: body.segment.get(), dice_key: body.dice_key };
         let mut dice_key = parent.dice_key;
@@ -291,7 +291,7 @@ impl Battle {
         tally.lives += lives;
         self.leaks += 1;
         self.lives_lost += u64::from(lives);
-        let at = || body.position(&setup.routes.segments, self.now);
+        let at = || body.position(setup.routes, self.now);
         let health = || Share::of(body.health(&setup.arena[body.kind]));
         engine.observer().see(self.now, || Event::Leaked {
             body: body.tag,

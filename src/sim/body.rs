@@ -76,11 +76,11 @@ pub struct Body {
     pub alive: bool,
     pub flying: bool,
     pub taunt: bool,
-    /// Its position is `at`: it is a swarm's member, or it fell on a road that has since gone.
+    /// Its position follows from `at`: it is a swarm's member, or it fell on a road that has since gone.
     pub is_off_road: bool,
     pub segment: SegmentHint,
     pub pace: f64,
-    /// Kept only while every tick is run, and so always for a swarm's member.
+    /// Its point on the road. Kept only while every tick is run, and so always for a swarm's member.
     pub at: Point,
     pub kind: EnemyKind,
     pub hp: Hp,
@@ -223,11 +223,17 @@ impl Body {
 
     /// Where it is at `now`, or where it was when it died or leaked.
     #[inline(always)]
-    pub fn position(&self, segments: &[Segment], now: Ticks) -> Point {
+    pub fn position(&self, routes: &Routes, now: Ticks) -> Point {
         if self.is_off_road {
-            return self.at;
+            return self.last_position(routes);
         }
-        self.point_at(segments, if self.alive { self.along_at(now) } else { self.along })
+        self.point_at(&routes.segments, if self.alive { self.along_at(now) } else { self.along })
+    }
+
+    /// The same from `at`.
+    #[inline]
+    pub fn last_position(&self, routes: &Routes) -> Point {
+        self.member.map_or(self.at, |member| member.position(routes, self))
     }
 
     /// Where `along` is, which may not be behind any place asked for since the body was last pushed back.

@@ -4,7 +4,7 @@
 
 use super::battle::{Battle, Engine, Limit, Setup};
 use super::body::{Body, BodyId};
-use super::swarm::{self, Flocks};
+use super::swarm::{Flocks, Member};
 use super::{Distance, Observer, Point, Ticks};
 
 pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
@@ -67,7 +67,8 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, index: usize) -> Option<BodyId> {
     let gun = &setup.coverage.guns[index];
     let stats = &setup.arena[gun.kind];
-    let in_range = |id: &BodyId| gun.reaches(battle.bodies[*id].at);
+    let in_range =
+        |id: &BodyId| position_near(setup, &battle.bodies[*id], gun.at, gun.range).is_some_and(|at| gun.reaches(at));
     battle.locked_target(stats, index).filter(in_range).or_else(|| {
         (battle.field.iter().copied())
             .filter(|id| in_range(id) && stats.can_hit(&battle.bodies[*id]))
@@ -77,7 +78,14 @@ fn choose_target(setup: &Setup, battle: &Battle, engine: &Plain<impl Observer>, 
 
 #[inline]
 fn locate(setup: &Setup, body: &mut Body) {
-    body.at = swarm::position(setup, body, body.point_at(&setup.routes.segments, body.along));
+    body.at = body.point_at(&setup.routes.segments, body.along);
+}
+
+/// `None` for one that is surely further than `radius` from `centre`, since a member's position is slow to work out.
+#[inline]
+fn position_near(setup: &Setup, body: &Body, centre: Point, radius: Distance) -> Option<Point> {
+    let reach = radius + body.member.map_or(Distance::ZERO, Member::most_astray);
+    centre.is_within(reach, body.at).then(|| body.last_position(setup.routes))
 }
 
 struct Plain<'a, O> {
@@ -91,12 +99,14 @@ impl<O: Observer> Engine for Plain<'_, O> {
         self.observer
     }
 
-    fn position(&self, _: &Setup, battle: &Battle, body: BodyId) -> Point {
-        battle.bodies[body].at
+    fn position(&self, setup: &Setup, battle: &Battle, body: BodyId) -> Point {
+        battle.bodies[body].last_position(setup.routes)
     }
 
-    fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
-        let is_near = |body: &Body| centre.is_within(radius, body.at) && body.alive;
+    fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
+        let is_near = |body: &Body| {
+            body.alive && position_near(setup, body, centre, radius).is_some_and(|at| centre.is_within(radius, at))
+        };
         found.extend(battle.field.iter().filter(|&&id| is_near(&battle.bodies[id])));
     }
 

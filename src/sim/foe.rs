@@ -21,7 +21,7 @@ impl World {
         let now = self.now() - Ticks::ONE;
         self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| Foe {
             kind: body.kind,
-            at: body.position(&self.routes().segments, now),
+            at: body.position(self.routes(), now),
             along: body.along_at(now),
             to_go: body.road_end - body.along_at(now),
             step: body.step_after(now),

@@ -14,7 +14,7 @@ impl Battle {
         let misses = shot.dice.happens(Roll::Miss, stats.miss_chance);
         engine.observer().see(self.now, || Event::Landed {
             tower: shot.tower,
-            at: shot.aimed_at.unwrap_or_else(|| self.bodies[shot.target].position(&setup.routes.segments, self.now)),
+            at: shot.aimed_at.unwrap_or_else(|| self.bodies[shot.target].position(setup.routes, self.now)),
             is_instant: shot.fired == shot.lands,
             misses,
             streak: shot.streak,
@@ -138,7 +138,7 @@ impl Battle {
         if arena.has_chance {
             contact.dice = shot.dice.with(body.dice_key);
             if contact.dice.happens(Roll::Dodge, enemy.dodge) {
-                let at = || body.position(&setup.routes.segments, now);
+                let at = || body.position(setup.routes, now);
                 return engine.observer().see(now, || Event::Dodged { body: body.tag, at: at() });
             }
             (luck, is_critical) = damage::roll(tower, contact.dice);
@@ -153,7 +153,7 @@ impl Battle {
         engine.observer().see(now, || Event::Hit {
             tower: shot.tower,
             body: body.tag,
-            at: body.position(&setup.routes.segments, now),
+            at: body.position(setup.routes, now),
             damage: wound.to_shield + lost,
             via,
             is_critical,
@@ -174,7 +174,7 @@ impl Battle {
 
     #[inline(never)]
     fn afflict(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, contact: &Contact) {
-        let (segments, now) = (&setup.routes.segments, self.now);
+        let now = self.now;
         let body = &mut self.bodies[id];
         let (along, burn) = (body.along, body.burn);
         setup.arena[shot.tower.kind].effects.iter().for_each(|effect| effect.apply(contact, body));
@@ -187,7 +187,7 @@ impl Battle {
             engine.observer().see(now, || Event::KnockedBack {
                 body: body.tag,
                 from: setup.routes.point_at(along),
-                to: body.position(segments, now),
+                to: body.position(setup.routes, now),
             });
             self.release(setup.arena, id);
         }

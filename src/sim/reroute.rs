@@ -82,8 +82,8 @@ impl Battle {
         for shot in &self.shots {
             let body = &mut self.bodies[shot.target];
             if !body.alive {
-                body.at = body.position(&old.segments, now);
-                body.is_off_road = true;
+                body.at = body.position(old, now);
+                (body.is_off_road, body.member) = (true, None);
             }
         }
         for &id in &self.field {

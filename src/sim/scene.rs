@@ -79,7 +79,7 @@ impl<'a> Scene<'a> {
     pub fn of(arena: &Arena, world: &'a World, recent: &Recent) -> Self {
         let battle = &world.battle;
         let now = world.now() - Ticks::ONE;
-        let position = |id: usize| Spot::from(battle.bodies[id].position(&world.routes().segments, now));
+        let position = |id: usize| Spot::from(battle.bodies[id].position(world.routes(), now));
         let present = world.soldiers().iter().filter(|soldier| soldier.is_present(world.now()));
         let soldiers = Vec::from_iter(present.map(|soldier| SceneSoldier {
             soldier,

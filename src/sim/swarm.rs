@@ -4,7 +4,7 @@
 
 use super::battle::{Battle, Setup};
 use super::body::{Body, BodyId};
-use super::{Distance, EnemyKind, Point, RoadIndex, Tag, Ticks};
+use super::{Distance, EnemyKind, Point, RoadIndex, Routes, Tag, Ticks};
 use crate::flock::{Agent, Grid, Sensed, Turner, Vector};
 use crate::model::{Spot, Swarm};
 use crate::seed::mix;
@@ -22,13 +22,38 @@ pub struct Member {
     /// Tiles from the middle of the road.
     across: f32,
     heading: Vector,
+    /// The width in tiles that it keeps within.
+    corridor: f32,
 }
 
 impl Member {
     /// Members enter spread over the middle half of the corridor.
     pub fn new(tag: Tag, swarm: &Swarm) -> Self {
         let share = (mix(tag.number.into()) % 1_001) as f32 / 1_000.0 - 0.5;
-        Self { across: share * swarm.corridor as f32 / 2.0, heading: FORWARD }
+        let corridor = swarm.corridor as f32;
+        Self { across: share * corridor / 2.0, heading: FORWARD, corridor }
+    }
+
+    /// More than it is from the middle of the road.
+    #[inline]
+    pub fn most_astray(self) -> Distance {
+        Distance::TILE.scaled(f64::from(self.across.abs()) + 0.01)
+    }
+
+    /// Where it is, beside the point of the road that its body has reached.
+    pub fn position(self, routes: &Routes, body: &Body) -> Point {
+        // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
+        let road = &routes[RoadIndex::of(body.road_end - Distance(1))];
+        let reach = Distance::from_tiles(self.corridor.max(0.1).into());
+        let [behind, ahead] = [body.along - reach, body.along + reach]
+            .map(|along| Spot::from(routes.point_at(along.clamp(road.start, road.end - Distance(1)))));
+        let squeeze = if road.is_in_maze() { (MAZE_CORRIDOR / self.corridor).min(1.0) } else { 1.0 };
+        let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
+            * (self.across * squeeze);
+        Point {
+            x: body.at.x - Distance::from_tiles(chord.y.into()),
+            y: body.at.y + Distance::from_tiles(chord.x.into()),
+        }
     }
 }
 
@@ -50,8 +75,8 @@ impl Flocks {
         for &id in &battle.field {
             let body = &mut battle.bodies[id];
             let stride = body.along_at(battle.now) - body.along;
-            let (Some(member), Some(swarm)) = (&mut body.member, &setup.arena[body.kind].swarm) else { continue };
-            let edge = swarm.corridor as f32 / 2.0;
+            let Some(member) = &mut body.member else { continue };
+            let edge = member.corridor / 2.0;
             body.along -= stride - stride.scaled(member.heading.x.into()).max(stride.min(Distance(1)));
             member.across = (member.across + member.heading.y * stride.tiles() as f32).clamp(-edge, edge);
         }
@@ -69,7 +94,7 @@ impl Flocks {
             let (kind, road, _) = flock[0];
             let Some(swarm) = &setup.arena[kind].swarm else { continue };
             let agent = |body: &Body| {
-                let Member { across, heading } = body.member?;
+                let Member { across, heading, .. } = body.member?;
                 let walked = (body.along - setup.routes[road].start).tiles() as f32;
                 Some(Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading })
             };
@@ -90,22 +115,4 @@ impl Flocks {
             }
         }
     }
-}
-
-/// Where a body really is, given the point of the road that it has reached.
-#[inline]
-pub fn position(setup: &Setup, body: &Body, on_road: Point) -> Point {
-    let Some(member) = &body.member else { return on_road };
-    let Some(swarm) = &setup.arena[body.kind].swarm else { return on_road };
-    // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
-    let road = &setup.routes[RoadIndex::of(body.road_end - Distance(1))];
-    let reach = Distance::from_tiles(swarm.corridor.max(0.1));
-    let [behind, ahead] = [body.along - reach, body.along + reach].map(|along| {
-        let along = along.clamp(road.start, road.end - Distance(1));
-        Spot::from(setup.routes.point_at(along))
-    });
-    let squeeze = if road.is_in_maze() { (MAZE_CORRIDOR / swarm.corridor as f32).min(1.0) } else { 1.0 };
-    let chord = Vector { x: (ahead.x - behind.x) as f32, y: (ahead.y - behind.y) as f32 }.unit().unwrap_or(FORWARD)
-        * (member.across * squeeze);
-    Point { x: on_road.x - Distance::from_tiles(chord.y.into()), y: on_road.y + Distance::from_tiles(chord.x.into()) }
 }

@@ -187,7 +187,7 @@ impl Agenda {
 #[inline(always)]
 fn is_near(setup: &Setup, battle: &Battle, id: BodyId, centre: Point, radius: Distance) -> bool {
     let body = &battle.bodies[id];
-    body.alive && centre.is_within(radius, body.position(&setup.routes.segments, battle.now))
+    body.alive && centre.is_within(radius, body.position(setup.routes, battle.now))
 }
 
 /// Works a position out only when asked for it.
@@ -206,7 +206,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
 
     #[inline(always)]
     fn position(&self, setup: &Setup, battle: &Battle, id: BodyId) -> Point {
-        battle.bodies[id].position(&setup.routes.segments, battle.now)
+        battle.bodies[id].position(setup.routes, battle.now)
     }
 
     fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
