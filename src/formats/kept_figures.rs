@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Stamp, write_atomically};
+use super::Stamp;
 use crate::player::{Digest, Ledger, Page, Shelf};
 
 /// Past this many files, the older half go.
@@ -50,13 +50,13 @@ impl Shelf for FigureFiles {
     }
 
     fn put(&self, level: Digest, page: &Page) {
-        if self.make_room().is_ok() {
-            let _ = write_atomically(&self.path(level), serde_json::json!((checksum(page), page)).to_string());
-        }
+        let _ = self
+            .make_room()
+            .and_then(|()| std::fs::write(self.path(level), serde_json::to_vec(&(checksum(page), page))?));
     }
 }
 
-/// A file that has been damaged or edited does not have it.
+/// A file that is half written, damaged or edited does not have it.
 fn checksum(page: &Page) -> Digest {
-    Digest::of(serde_json::json!(page).to_string())
+    Digest::of(serde_json::to_vec(page).ok())
 }
