@@ -171,13 +171,14 @@ def main() -> None:
     parser.add_argument("wavewright")
     parser.add_argument("project")
     parser.add_argument("--level", required=True, metavar="ID")
-    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="seeds 1 to N (5)")
+    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="so many seeds (5)")
+    parser.add_argument("--first", type=int, default=1, metavar="SEED", help="the first of them (1)")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     given = parser.parse_args()
     if given.seeds < 1:
         parser.error("--seeds must be at least 1")
     with tempfile.TemporaryDirectory() as name:
-        scratch, seeds = Path(name), range(1, given.seeds + 1)
+        scratch, seeds = Path(name), range(given.first, given.first + given.seeds)
         games = [Game(given.wavewright, given.project, given.level, seed, scratch / f"{seed}.json") for seed in seeds]
         print(f"{'Kind':<12}{'Seed':>6}{'Without calibrating':>22}{'Calibrated':>13}")
         for kind in dict.fromkeys(given.kinds):

@@ -253,19 +253,19 @@ impl<'a> Population<'a> {
     }
 
     /// The best member, if it is fair and leaks the wrong number, with more or fewer of a hard enemy in proportion.
-    /// A crowd's leaks can grow evenly with a queue's length, where the model has all of a long queue leak or none.
+    /// A fitted crowd's leaks can grow evenly with a queue's length, where the model has all of a long queue leak or none.
     fn in_proportion(&self) -> Option<Child> {
         let aim = &self.task.aim;
-        let counts_a_crowd = aim.is_crowd() && self.poll.is_none() && self.surrogate.is_none();
+        let counts_a_fitted_crowd = aim.is_fitted && self.poll.is_none() && self.surrogate.is_none();
         let can_be_scaled = |best: &&Member| best.value > 0.0 && best.cost.miss > 0.0 && best.cost.unfair == 0.0;
-        let best = self.members.first().filter(|_| counts_a_crowd).filter(can_be_scaled)?;
+        let best = self.members.first().filter(|_| counts_a_fitted_crowd).filter(can_be_scaled)?;
         let factor = ((aim.target + 1.0) / (best.value + 1.0)).min(MOST_GROWTH);
         let enemies = self.model.hardest_first(&self.variation.express(&best.genes).squads);
         enemies.into_iter().take(ENEMIES_SCALED).find_map(|enemy| {
             let genes = self.variation.with_scaled(&best.genes, enemy, factor);
-            let guess = self.screen(&self.variation.express(&genes), &best.knowledge);
-            let is_worth_a_fight = guess.rules == 0.0 && !self.tried.contains(&genes.key());
-            is_worth_a_fight.then(|| Child { genes, guess, knowledge: best.knowledge.clone() })
+            let guess = (!self.tried.contains(&genes.key()))
+                .then(|| self.screen(&self.variation.express(&genes), &best.knowledge))?;
+            (guess.rules == 0.0).then(|| Child { genes, guess, knowledge: best.knowledge.clone() })
         })
     }
 

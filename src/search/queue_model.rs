@@ -43,6 +43,14 @@ struct Service {
     under_fire: f64,
 }
 
+impl Service {
+    /// Of one such enemy alone. It is infinite for one that cannot be killed.
+    fn load(self) -> f64 {
+        let load = self.to_kill / self.under_fire;
+        if load.is_finite() { load } else { f64::INFINITY }
+    }
+}
+
 /// One player's towers, by enemy kind and road.
 type Services = Vec<Vec<Service>>;
 
@@ -97,10 +105,7 @@ impl<'a> QueueModel<'a> {
 
     /// The enemy of each group, from the one that takes most of its time under fire to kill.
     pub fn hardest_first(&self, squads: &[Squad]) -> Vec<EnemyKind> {
-        let load = |squad: &Squad| {
-            let service = self.defences[0][squad.enemy.0][squad.road.0];
-            service.to_kill / service.under_fire
-        };
+        let load = |squad: &Squad| self.defences[0][squad.enemy.0][squad.road.0].load();
         let mut squads = squads.to_vec();
         squads.sort_by(|a, b| load(b).total_cmp(&load(a)));
         squads.iter().map(|squad| squad.enemy).collect()
@@ -157,12 +162,7 @@ fn seconds(tick: Ticks) -> f64 {
 /// pass finds the run that is latest at the load so far, which gives a higher load until none is late.
 fn load_on(road: RoadIndex, services: &Services, wave: &Schedule) -> f64 {
     let squads = wave.squads.iter().filter(|squad| squad.road == road);
-    let alone = squads.map(|squad| {
-        let service = services[squad.enemy.0][road.0];
-        let load = service.to_kill / service.under_fire;
-        if load.is_finite() { load } else { f64::INFINITY }
-    });
-    let mut load = alone.fold(1e-9, f64::max);
+    let mut load = squads.map(|squad| services[squad.enemy.0][road.0].load()).fold(1e-9, f64::max);
     for _ in 0..if load.is_finite() { MOST_PASSES } else { 0 } {
         let (mut run_start, mut work, pace) = (0.0, 0.0, 1.0 / load);
         let (mut most_late, mut worst) = (1e-6, None);
