@@ -51,6 +51,9 @@ pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator
 
 #[inline]
 fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
+    if !segment.may_be_within(Distance((radius + MARGIN) as i64), centre) {
+        return None;
+    }
     let [dx, dy] = segment.direction();
     let (x, y) = ((centre.x - segment.from.x).0 as f64, (centre.y - segment.from.y).0 as f64);
     let (squared_length, across) = (dx * dx + dy * dy, x * dy - y * dx);

@@ -47,6 +47,7 @@ pub struct Segment {
     pub start: Distance,
     pub end: Distance,
     pub from: Point,
+    to: Point,
     /// A unit vector in fixed point.
     direction: [i64; 2],
 }
@@ -61,6 +62,14 @@ impl Segment {
 
     pub fn direction(&self) -> [f64; 2] {
         self.direction.map(|component| component as f64 / f64::from(1 << DIRECTION_BITS))
+    }
+
+    /// Whether the box around it, widened by `reach`, holds `point`.
+    #[inline]
+    pub fn may_be_within(&self, reach: Distance, point: Point) -> bool {
+        let spans =
+            |from: Distance, to: Distance, at: Distance| from.min(to) - reach <= at && at <= from.max(to) + reach;
+        spans(self.from.x, self.to.x, point.x) & spans(self.from.y, self.to.y, point.y)
     }
 
     /// Its place on the axis that is nearest to `point`.
@@ -108,7 +117,7 @@ impl Routes {
             let length = from.distance(to);
             if length > Distance::ZERO {
                 let direction = [to.x - from.x, to.y - from.y].map(|delta| (delta.0 << DIRECTION_BITS) / length.0);
-                self.segments.push(Segment { start: end, end: end + length, from, direction });
+                self.segments.push(Segment { start: end, end: end + length, from, to, direction });
                 end += length;
             }
         }

@@ -13,8 +13,11 @@ macro_rules! quantity {
         impl $name {
             pub const ZERO: Self = Self(0);
 
+            /// Rounded as `f64::round` does it, which on x86-64 is a slow call.
+            #[inline]
             pub fn $from(value: f64) -> Self {
-                Self((value * $per_unit).round() as i64)
+                let steps = value * $per_unit;
+                Self((steps + 0.5_f64.next_down().copysign(steps)) as i64)
             }
 
             pub fn $to(self) -> f64 {

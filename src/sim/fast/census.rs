@@ -18,6 +18,7 @@ pub struct Census {
     /// Bodies from this one on entered after it was taken.
     first_newcomer: BodyId,
     longest_step: Distance,
+    pub has_taunters: bool,
 }
 
 impl Census {
@@ -25,6 +26,7 @@ impl Census {
         self.forget();
         self.taken_at = now;
         self.longest_step = Distance(1);
+        self.has_taunters = false;
     }
 
     /// Makes everyone a newcomer, as when someone has moved backwards.
@@ -36,6 +38,7 @@ impl Census {
     #[inline]
     pub fn note(&mut self, body: &Body) {
         self.longest_step = self.longest_step.max(body.step);
+        self.has_taunters |= body.taunt;
     }
 
     /// Brings the census up to date, unless the field is too small for it to pay.

@@ -1,12 +1,13 @@
 //! What a ready gun can see: its target, or how long it may sleep.
 
 use super::Lazy;
+use crate::model::Targeting;
 use crate::sim::battle::{Battle, Engine, Setup};
 use crate::sim::body::{Body, BodyId};
 use crate::sim::cover::Stretch;
 use crate::sim::defence::Gun;
 use crate::sim::weapons::Rank;
-use crate::sim::{Distance, EnemyStats, Observer, Ticks};
+use crate::sim::{Distance, EnemyStats, Observer, RoadIndex, Ticks};
 
 pub enum Sighting {
     Target(BodyId),
@@ -81,16 +82,20 @@ impl View {
         }
     }
 
-    /// Reads back from the end of each stretch for as long as an enemy could be in it or, failing that, be the next.
+    /// Reads back from the end of each stretch for as long as an enemy could be a better target or, failing any, the next.
     #[inline(always)]
     fn scan_census(&mut self, setup: &Setup, battle: &Battle, engine: &Lazy<impl Observer>, gun: &Gun) {
         let (census, stretches) = (&engine.agenda.census, setup.coverage.stretches(gun));
         let pace = census.least_pace();
         census.newcomers(battle).for_each(|id| self.consider(setup, battle, engine, gun, stretches, id));
+        let wants_the_first =
+            matches!(setup.arena[gun.kind].targeting, Targeting::First | Targeting::Locked) && !census.has_taunters;
         for stretch in stretches.iter().rev() {
+            let road_end = setup.routes[RoadIndex::of(stretch.last)].end;
             for (furthest, id) in census.behind(battle, stretch.last) {
                 let short = (stretch.first - furthest).0;
-                if short > 0 && (self.best != NO_TARGET || short as f64 * pace >= self.soonest) {
+                let is_outrun = wants_the_first && (road_end - furthest).0 > self.best.0;
+                if is_outrun || short > 0 && (self.best != NO_TARGET || short as f64 * pace >= self.soonest) {
                     break;
                 }
                 self.consider(setup, battle, engine, gun, stretches, id);
