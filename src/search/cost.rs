@@ -25,11 +25,7 @@ const CHEAP_PLAY: f64 = 1.8;
 const ERROR: f64 = 3.0;
 /// The distance of the players on each side of the median: with few near the target, another draw has another median.
 const MIDDLE_PLAYERS: f64 = 2.5;
-/// For each leak or life of that distance beyond the tolerance, up to so many, if the crowd is fitted. A few dozen runs cannot
-/// tell which of those players is like the real median, so a steep wave misses the people even where it meets the crowd.
-const FITTED_MIDDLE: f64 = 4.0;
-const MOST_FITTED_DISTANCE: f64 = 8.0;
-/// The distance of the better players, so that a curve drawn for this crowd roughly holds for a stronger one.
+/// The same for the better players, so that a curve drawn for this crowd roughly holds for a stronger one.
 const BETTER_PLAYERS: f64 = 2.5;
 const BETTER_QUANTILES: [f64; 2] = [0.12, 0.3];
 /// The distance of each of one player's plays: a mean that is right because the plays agree holds for other dice too.
@@ -182,8 +178,8 @@ pub struct Aim {
     reported_tolerance: f64,
     most_doubt: f64,
     pub fair_hp: Option<f64>,
-    /// Whether the crowd has a taste that was fitted to runs.
-    pub is_fitted: bool,
+    /// Added to the share that holds a wave: of the crowd, and of a panel.
+    relief: [f64; 2],
     statistic: Statistic,
     precision: f64,
     quiet_load: f64,
@@ -208,7 +204,7 @@ impl Aim {
             reported_tolerance: level.tolerance() + 1e-9,
             most_doubt: level.most_doubt(level.target(wave)),
             fair_hp: level.fair_hp(),
-            is_fitted: level.fitted_taste().is_some(),
+            relief: if level.fitted_taste().is_some() { FITTED_RELIEF } else { [0.0; 2] },
             statistic,
             precision: level.metric.step() * precision,
             // A curve of leaks that is scaled down to nothing must still get easier.
@@ -229,13 +225,11 @@ impl Aim {
         self.charge_error(cost, figure, leeway);
         cost.is_centred = (figure - self.target).abs() <= self.precision.max(leeway / 2.0);
 
-        let if_fitted = |amount: f64| if self.is_fitted { amount } else { 0.0 };
         let is_within = |distance: f64, (share, least): (f64, f64)| distance <= (share * self.target).max(least);
         if self.is_crowd() && !is_load {
             let [from, to] = if is_panel { [0.0, 1.0] } else { PANEL_QUANTILES };
             let middle = values.mean_distance(self.target, from, to);
             cost.imprecision += MIDDLE_PLAYERS * self.steps(middle);
-            cost.imprecision += if_fitted(FITTED_MIDDLE * (middle - self.tolerance).clamp(0.0, MOST_FITTED_DISTANCE));
             cost.is_centred &= is_within(middle, MIDDLE_PRECISION);
             if !is_panel {
                 cost.imprecision += self.beyond_the_middle(&values);
@@ -253,9 +247,9 @@ impl Aim {
         if is_panel && held < 1.0 {
             held = PANEL_QUANTILES[0] + (PANEL_QUANTILES[1] - PANEL_QUANTILES[0]) * held;
         }
-        held += if_fitted(FITTED_RELIEF[usize::from(is_panel)]);
+        held += self.relief[usize::from(is_panel)];
         if held < HELD_AT_LEAST {
-            cost.unfair = UNFAIR * (1.0 + HELD_AT_LEAST - held) + if_fitted(FITTED_MIDDLE * MOST_FITTED_DISTANCE);
+            cost.unfair = UNFAIR * (1.0 + HELD_AT_LEAST - held);
         }
         cost.fairness_margin = FAIRNESS_MARGIN * (HELD_AIM - held).max(0.0);
         cost.is_centred &= held >= HELD_AIM;
@@ -360,47 +354,5 @@ impl Aim {
     /// Logarithmic, so that one hopeless wave does not outweigh all the rest.
     fn steps(&self, difference: f64) -> f64 {
         libm::log1p(difference / self.metric.step())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Of a wave that should leak 7, for 101 players who lose from `least` to `most` evenly.
-    fn cost_of([least, most]: [f64; 2], held: bool, is_fitted: bool) -> f64 {
-        let aim = Aim {
-            target: 7.0,
-            metric: Metric::Leaks,
-            tolerance: 0.5,
-            reported_tolerance: 0.5,
-            most_doubt: 0.7,
-            fair_hp: Some(0.5),
-            is_fitted,
-            statistic: Statistic::Median,
-            precision: MEDIAN_PRECISION,
-            quiet_load: QUIET_LOAD,
-        };
-        let value = |place: u8| (least + (most - least) * f64::from(place) / 100.0).round().max(0.0);
-        let results = (0..=100).map(|place| PlayerResult { value: value(place), held, outcome: None, is_safe: false });
-        let mut cost = Cost::default();
-        aim.judge(&mut cost, &Vec::from_iter(results), false);
-        cost.total()
-    }
-
-    #[test]
-    fn only_a_fitted_crowd_takes_a_steady_miss_over_a_steep_hit() {
-        let (steady, steep) = ([3.0, 7.0], [-23.0, 37.0]);
-        assert!(cost_of(steady, true, true) < cost_of(steep, true, true));
-        assert!(cost_of(steady, true, false) > cost_of(steep, true, false));
-    }
-
-    #[test]
-    fn a_fair_miss_beats_an_unfair_hit() {
-        for is_fitted in [false, true] {
-            for miss in [[0.0, 0.0], [20.0, 40.0]] {
-                assert!(cost_of(miss, true, is_fitted) < cost_of([7.0, 7.0], false, is_fitted));
-            }
-        }
     }
 }

@@ -30,9 +30,6 @@ const RESTART_STEPS: usize = 160;
 const LATEST_STEPS: std::ops::Range<usize> = 8..40;
 const PARENT_STEPS: std::ops::Range<usize> = 4..24;
 const POLLED_STEPS: usize = 60;
-/// A wave that misses is tried with each of so many of its hardest enemies scaled, by at most this factor.
-const ENEMIES_SCALED: usize = 2;
-const MOST_GROWTH: f64 = 3.0;
 /// The most [`difference`] of a blind try from its parent.
 const BLIND_REACH: f64 = 0.25;
 /// A round polls no more than this many children that are expected to miss.
@@ -222,15 +219,11 @@ impl<'a> Population<'a> {
         Ok(())
     }
 
-    /// Scales the best member, or else chooses a parent and climbs from it by the queue model alone. `None` if that met
-    /// nothing new.
+    /// Chooses a parent and climbs from it by the queue model alone. `None` if that met nothing new.
     fn breed(&mut self) -> Option<Child> {
         let is_free = self.variation.freedom == Freedom::All;
         let restarts = is_free && self.stalled % RESTART_AFTER == RESTART_AFTER - 1;
         self.stalled += 1;
-        if let Some(child) = self.in_proportion() {
-            return Some(child);
-        }
         let Some(latest) = self.latest.clone().filter(|_| !restarts) else { return self.newcomer() };
         let (genes, knowledge, steps) = if self.poll.is_some() {
             let has_missed = self.members.iter().any(|own| own.genes == latest && !own.cost.plays_as_drawn());
@@ -250,23 +243,6 @@ impl<'a> Population<'a> {
         };
         let child = self.climb(&self.variation.clone(), genes, steps, knowledge)?;
         if is_free && self.stalled > 1 && self.is_astray(&child) { self.newcomer() } else { Some(child) }
-    }
-
-    /// The best member, if it is fair and leaks the wrong number, with more or fewer of a hard enemy in proportion.
-    /// A fitted crowd's leaks can grow evenly with a queue's length, where the model has all of a long queue leak or none.
-    fn in_proportion(&self) -> Option<Child> {
-        let aim = &self.task.aim;
-        let counts_a_fitted_crowd = aim.is_fitted && self.poll.is_none() && self.surrogate.is_none();
-        let can_be_scaled = |best: &&Member| best.value > 0.0 && best.cost.miss > 0.0 && best.cost.unfair == 0.0;
-        let best = self.members.first().filter(|_| counts_a_fitted_crowd).filter(can_be_scaled)?;
-        let factor = ((aim.target + 1.0) / (best.value + 1.0)).min(MOST_GROWTH);
-        let enemies = self.model.hardest_first(&self.variation.express(&best.genes).squads);
-        enemies.into_iter().take(ENEMIES_SCALED).find_map(|enemy| {
-            let genes = self.variation.with_scaled(&best.genes, enemy, factor);
-            let guess = (!self.tried.contains(&genes.key()))
-                .then(|| self.screen(&self.variation.express(&genes), &best.knowledge))?;
-            (guess.rules == 0.0).then(|| Child { genes, guess, knowledge: best.knowledge.clone() })
-        })
     }
 
     /// Whether the polls so far say that it will miss.

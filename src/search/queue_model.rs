@@ -5,7 +5,7 @@
 use super::constraints::Constraints;
 use crate::model::{Metric, limits};
 use crate::sim::damage::{MeanShot, victims};
-use crate::sim::{Distance, EnemyKind, Hp, RoadIndex, Schedule, Squad, Ticks, World, over_families, road_covered};
+use crate::sim::{Distance, Hp, RoadIndex, Schedule, Ticks, World, over_families, road_covered};
 
 /// Factors on toughness that stand for the players around the median, and for the guess's own error.
 pub const NEAR_MEDIAN: [f64; 3] = [0.93, 1.0, 1.07];
@@ -41,14 +41,6 @@ impl Calibration {
 struct Service {
     to_kill: f64,
     under_fire: f64,
-}
-
-impl Service {
-    /// Of one such enemy alone. It is infinite for one that cannot be killed.
-    fn load(self) -> f64 {
-        let load = self.to_kill / self.under_fire;
-        if load.is_finite() { load } else { f64::INFINITY }
-    }
 }
 
 /// One player's towers, by enemy kind and road.
@@ -103,14 +95,6 @@ impl<'a> QueueModel<'a> {
         guess
     }
 
-    /// The enemy of each group, from the one that takes most of its time under fire to kill.
-    pub fn hardest_first(&self, squads: &[Squad]) -> Vec<EnemyKind> {
-        let load = |squad: &Squad| self.defences[0][squad.enemy.0][squad.road.0].load();
-        let mut squads = squads.to_vec();
-        squads.sort_by(|a, b| load(b).total_cmp(&load(a)));
-        squads.iter().map(|squad| squad.enemy).collect()
-    }
-
     pub fn loads(&self, wave: &Schedule, calibration: &Calibration) -> Loads {
         let toughness = calibration.toughness * wave.hp_scale / self.hp_scale;
         let (mut sum, mut squares) = (0.0, 0.0);
@@ -162,7 +146,12 @@ fn seconds(tick: Ticks) -> f64 {
 /// pass finds the run that is latest at the load so far, which gives a higher load until none is late.
 fn load_on(road: RoadIndex, services: &Services, wave: &Schedule) -> f64 {
     let squads = wave.squads.iter().filter(|squad| squad.road == road);
-    let mut load = squads.map(|squad| services[squad.enemy.0][road.0].load()).fold(1e-9, f64::max);
+    let alone = squads.map(|squad| {
+        let service = services[squad.enemy.0][road.0];
+        let load = service.to_kill / service.under_fire;
+        if load.is_finite() { load } else { f64::INFINITY }
+    });
+    let mut load = alone.fold(1e-9, f64::max);
     for _ in 0..if load.is_finite() { MOST_PASSES } else { 0 } {
         let (mut run_start, mut work, pace) = (0.0, 0.0, 1.0 / load);
         let (mut most_late, mut worst) = (1e-6, None);

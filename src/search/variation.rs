@@ -175,16 +175,6 @@ impl<'a> Variation<'a> {
         self.genes(child)
     }
 
-    /// With so many times as many of one enemy, and at least one more or fewer in each of its groups.
-    pub fn with_scaled(&self, Genes(parent): &Genes, enemy: EnemyKind, factor: f64) -> Genes {
-        let mut child = parent.clone();
-        for squad in child.squads.iter_mut().filter(|squad| squad.enemy == enemy) {
-            let count = f64::from(squad.count) * factor;
-            squad.count = (if factor > 1.0 { count.ceil() } else { count.floor() } as u32).max(1);
-        }
-        self.genes(child)
-    }
-
     fn mutate_amount(&self, child: &mut Lineup, at: usize, rng: &mut Rng) {
         let (rules, arena) = (self.constraints.rules(), &self.constraints.stage.arena);
         if rules.spacing.is_some() && (rules.hp_scale.is_none() || rng.random()) {
