@@ -4,7 +4,7 @@ use super::effort::Watch;
 use super::plan::{Plan, every_call};
 use super::toughness::{LEAST_MULTIPLIER, toughened};
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage, Step};
-use crate::sim::{Arena, Event, Gold, Observer, Placed, Point, Ticks, TowerKind, road_in_range};
+use crate::sim::{Gold, Leaks, Placed, Point, TowerKind, road_in_range};
 
 /// All that a player earns in the level if every enemy pays, or else enough for the dearest tower.
 ///
@@ -14,10 +14,11 @@ use crate::sim::{Arena, Event, Gold, Observer, Placed, Point, Ticks, TowerKind, 
 pub fn of(stage: &Stage, watch: Watch) -> Result<Gold, Halt> {
     let (arena, script) = (&stage.arena, toughened(&stage.script(), LEAST_MULTIPLIER));
     let earned_by = |player: Builder| {
-        let mut missed = MissedRewards(arena, Gold::ZERO);
-        let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut missed, watch.cancel)?;
-        missed.1.earn(run.world.earned());
-        Ok::<_, Halt>(missed.1)
+        let mut leaks = Leaks::default();
+        let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut leaks, watch.cancel)?;
+        let mut earned = run.world.earned();
+        leaks.seen.iter().for_each(|leak| earned.earn(arena[leak.enemy].reward));
+        Ok::<_, Halt>(earned)
     };
     let earnings = |steps: Vec<Step>| {
         let hurried = arena.terms.early_bonus.map(|_| Plan { steps: steps.clone(), calls: every_call(stage) });
@@ -51,15 +52,4 @@ fn sites_for(stage: &Stage, kind: TowerKind) -> Vec<Point> {
         !arena.routes.cross(at) && road_in_range(&arena.routes, at, arena[kind].range).iter().any(|&tiles| tiles > 0.0)
     };
     stage.sites().iter().copied().filter(is_beside).collect()
-}
-
-/// Adds up what the enemies that leak would have paid.
-struct MissedRewards<'a>(&'a Arena, Gold);
-
-impl Observer for MissedRewards<'_> {
-    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
-        if let Event::Leaked { enemy, .. } = event() {
-            self.1.earn(self.0[enemy].reward);
-        }
-    }
 }

@@ -8,8 +8,8 @@ use super::plan::{Common, Plan};
 use super::toughness::{highest_multiplier, toughened};
 use super::variation::Variation;
 use super::work::Work;
-use crate::player::{Halt, Losses, PLAYTEST_DICE, Run, Stage};
-use crate::sim::{Event, Observer, Script, Stop, Ticks};
+use crate::player::{Halt, PLAYTEST_DICE, Run, Stage};
+use crate::sim::{Leaks, Script, Stop, Ticks};
 
 /// All that the climbers of one search share.
 pub struct Course<'a> {
@@ -54,20 +54,6 @@ impl Limit {
     }
 }
 
-/// Counts the events of a play beside its losses.
-struct Meter<'a> {
-    losses: Losses<'a>,
-    events: usize,
-}
-
-impl Observer for Meter<'_> {
-    #[inline]
-    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
-        self.events += 1;
-        self.losses.see(now, event);
-    }
-}
-
 impl<'a> Course<'a> {
     pub fn new(offer: &'a Offer, stage: &'a Arc<Stage>, watch: Watch<'a>) -> Self {
         let script = stage.script();
@@ -103,14 +89,15 @@ impl<'a> Course<'a> {
             trial.checkpoints[..trial.checkpoints.partition_point(|checkpoint| is_unchanged(&checkpoint.run))].to_vec()
         });
         let start = checkpoints.last().map(|checkpoint| (checkpoint.run.clone(), checkpoint.loss));
-        let (mut run, loss) = start.unwrap_or_else(|| (Run::new(stage, PLAYTEST_DICE), 0.0));
-        let mut meter = Meter { losses: Losses(&stage.arena, loss), events: 0 };
+        let (mut run, mut loss) = start.unwrap_or_else(|| (Run::new(stage, PLAYTEST_DICE), 0.0));
         loop {
             self.watch.check()?;
-            let stop = run.step(stage, &player, script, Ticks::NEVER, &mut meter);
-            work.count(stage, script, &run, stop, std::mem::take(&mut meter.events));
+            let mut leaks = Leaks::default();
+            let stop = run.step(stage, &player, script, Ticks::NEVER, &mut leaks);
+            work.count(stage, script, &run, stop, leaks.events);
             run.deeds.clear();
-            let (loss, lives_lost) = (meter.losses.1, run.world.lives_lost());
+            leaks.seen.iter().for_each(|leak| loss += leak.loss(&stage.arena));
+            let lives_lost = run.world.lives_lost();
             match stop {
                 _ if loss > limit.loss && lives_lost >= limit.lives => return Ok(None),
                 Stop::WaveStarted => checkpoints.push(Arc::new(Checkpoint { run: run.clone(), loss })),

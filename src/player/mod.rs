@@ -24,7 +24,7 @@ pub use crowd::Taste;
 pub use crowd::fitted::{BuyingOption, Choice, Choices, PlacingOption, Surroundings, habits};
 pub use halt::Halt;
 pub use measuring::*;
-pub use playbook::{Losses, Pack};
+pub use playbook::Pack;
 pub use run::Run;
 pub use scripted::{Step, layout_of};
 pub use stage::Stage;

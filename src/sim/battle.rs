@@ -293,7 +293,7 @@ impl Battle {
         self.lives_lost += u64::from(lives);
         let at = || body.position(setup.routes, self.now);
         let health = || Share::of(body.health(&setup.arena[body.kind]));
-        engine.observer().see(self.now, || Event::Leaked {
+        engine.observer().see_leak(self.now, || Event::Leaked {
             body: body.tag,
             enemy: body.kind,
             at: at(),

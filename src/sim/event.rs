@@ -1,6 +1,6 @@
 //! What happens on the field, for whoever watches.
 
-use super::{EnemyKind, Hp, Placed, Point, Ticks};
+use super::{Arena, EnemyKind, Hp, Placed, Point, Ticks};
 
 /// Names one enemy for the whole level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,6 +116,12 @@ pub enum Event {
 pub trait Observer {
     /// `event` is a closure so that nobody pays for what nobody watches.
     fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event);
+
+    /// An [`Event::Leaked`] comes this way, so that it can be told from the rest without working them out.
+    #[inline]
+    fn see_leak(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
+        self.see(now, event);
+    }
 }
 
 impl Observer for () {
@@ -126,5 +132,40 @@ impl Observer for () {
 impl Observer for Vec<(Ticks, Event)> {
     fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
         self.push((now, event()));
+    }
+}
+
+/// Keeps the leaks, and only counts all else.
+#[derive(Default)]
+pub struct Leaks {
+    pub seen: Vec<Leak>,
+    /// Leaks included.
+    pub events: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Leak {
+    pub enemy: EnemyKind,
+    pub health: Share,
+}
+
+impl Leak {
+    /// The lives that it takes. One that is nearly dead counts for less, so that coming closer shows.
+    pub fn loss(self, arena: &Arena) -> f64 {
+        f64::from(arena[self.enemy].lives) * (0.5 + 0.5 * self.health.fraction())
+    }
+}
+
+impl Observer for Leaks {
+    #[inline]
+    fn see(&mut self, _: Ticks, _: impl FnOnce() -> Event) {
+        self.events += 1;
+    }
+
+    fn see_leak(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        self.events += 1;
+        if let Event::Leaked { enemy, health, .. } = event() {
+            self.seen.push(Leak { enemy, health });
+        }
     }
 }

@@ -43,7 +43,7 @@ pub use arena::{Arena, over_families};
 pub use command::{Command, Deed, Refusal};
 pub use cover::{ground_in_range, road_covered, road_in_range, stretches_in_range};
 pub use defence::Placed;
-pub use event::{Event, Observer, Tag, Via};
+pub use event::{Event, Leak, Leaks, Observer, Tag, Via};
 pub use foe::Foe;
 pub use load::{Rung, load, load_near};
 pub use practice::Practice;

@@ -9,12 +9,11 @@ use super::character::Character;
 use super::shopping::{Shopper, ground};
 use crate::model::{Action, BuildTime};
 use crate::player::memory::Approach;
-use crate::player::playbook::Losses;
 use crate::player::run::{Decider, Run};
 use crate::player::scripted::work_towards;
 use crate::player::stage::Stage;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{EnemyKind, Event, Gold, Observer, Placed, Script, Stop, Ticks};
+use crate::sim::{EnemyKind, Gold, Leaks, Placed, Script, Stop, Ticks};
 
 pub const REHEARSES_FROM: f64 = 0.68;
 /// Where building goes on, it looks this far ahead, and again after this long unless it saw all go well.
@@ -41,22 +40,19 @@ pub struct Rehearsal<'a, D> {
     pub player: &'a D,
 }
 
-/// The losses, and the enemies that they are to.
-struct Blame<'a> {
-    losses: Losses<'a>,
+/// The loss, and the enemies that it is to.
+#[derive(Default)]
+struct Blame {
+    loss: f64,
     by_enemy: Vec<(EnemyKind, f64)>,
 }
 
-impl Observer for Blame<'_> {
-    #[inline]
-    fn see(&mut self, now: Ticks, event: impl FnOnce() -> Event) {
-        if let event @ Event::Leaked { enemy, .. } = event() {
-            let before = self.losses.1;
-            self.losses.see(now, || event);
-            match self.by_enemy.iter_mut().find(|(other, _)| *other == enemy) {
-                Some((_, loss)) => *loss += self.losses.1 - before,
-                None => self.by_enemy.push((enemy, self.losses.1 - before)),
-            }
+impl Blame {
+    fn add(&mut self, enemy: EnemyKind, loss: f64) {
+        self.loss += loss;
+        match self.by_enemy.iter_mut().find(|(other, _)| *other == enemy) {
+            Some((_, own)) => *own += loss,
+            None => self.by_enemy.push((enemy, loss)),
         }
     }
 }
@@ -70,14 +66,14 @@ impl<D: Decider> Rehearsal<'_, D> {
         let (arena, world) = (&self.stage.arena, &run.world);
         let can_save =
             arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
-        let saves = can_save && self.play(run, script, Approach::Saving, 0.0).losses.1 == 0.0;
+        let saves = can_save && self.play(run, script, Approach::Saving, 0.0).loss == 0.0;
         run.memory.approach = if saves { Approach::Saving } else { Approach::Usual };
         if saves {
             return;
         }
         let mut feared = self.play(run, script, Approach::Usual, f64::INFINITY);
         let sees_all = whole.0.iter().zip(&script.0).all(|(wave, seen)| Arc::ptr_eq(wave, seen));
-        if sees_all && feared.losses.1 == 0.0 {
+        if sees_all && feared.loss == 0.0 {
             run.memory.rehearses_at = Ticks::NEVER;
         }
         for _ in 0..ROUNDS {
@@ -85,9 +81,9 @@ impl<D: Decider> Rehearsal<'_, D> {
             (run.memory.approach, feared) = (approach, blame);
             Shopper::new(self.stage, self.character, run).shop(run);
         }
-        if feared.losses.1 > 0.0 {
+        if feared.loss > 0.0 {
             Shopper::new(self.stage, self.character, run).shop(run);
-            self.rearrange(run, script, feared.losses.1);
+            self.rearrange(run, script, feared.loss);
         }
     }
 
@@ -106,7 +102,7 @@ impl<D: Decider> Rehearsal<'_, D> {
                 (run.world.tower_at(new.at) == Some(new.kind)).then_some(())
             };
             let mut trial = run.branch();
-            let after = make(&mut trial).map(|()| self.play(&trial, script, run.memory.approach, loss).losses.1);
+            let after = make(&mut trial).map(|()| self.play(&trial, script, run.memory.approach, loss).loss);
             if let Some(after) = after.filter(|&after| after < loss) {
                 make(run);
                 loss = after;
@@ -135,7 +131,7 @@ impl<D: Decider> Rehearsal<'_, D> {
     }
 
     /// Against the enemy that it fears most, with what it would then lose.
-    fn better_approach(&self, run: &Run, script: &Script, feared: &Blame) -> Option<(Approach, Blame<'_>)> {
+    fn better_approach(&self, run: &Run, script: &Script, feared: &Blame) -> Option<(Approach, Blame)> {
         let &(enemy, _) = feared.by_enemy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let against = |family, whim| Approach::Against { enemy, family, whim, swaps: SWAPS };
         let mut probe = run.branch();
@@ -143,30 +139,32 @@ impl<D: Decider> Rehearsal<'_, D> {
         let families = Shopper::new(self.stage, self.character, &mut probe).families(&probe);
         let others = [None].into_iter().chain(families.into_iter().map(Some)).map(|family| against(family, 0));
 
-        let (mut best, mut to_beat) = (None, feared.losses.1 * (1.0 - LEAST_GAIN[1]) - LEAST_GAIN[0]);
+        let (mut best, mut to_beat) = (None, feared.loss * (1.0 - LEAST_GAIN[1]) - LEAST_GAIN[0]);
         for approach in others.chain((1..).map(|whim| against(None, whim))).take(self.tries(APPROACHES)) {
             if to_beat <= 0.0 {
                 break;
             }
             let blame = self.play(run, script, approach, to_beat);
-            if blame.losses.1 < to_beat {
-                (to_beat, best) = (blame.losses.1, Some((approach, blame)));
+            if blame.loss < to_beat {
+                (to_beat, best) = (blame.loss, Some((approach, blame)));
             }
         }
         best
     }
 
     /// Until the waves that have started are over, or it has lost more than `limit`.
-    fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame<'_> {
+    fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame {
         let mut run = run.branch();
-        let mut blame = Blame { losses: Losses(&self.stage.arena, 0.0), by_enemy: Vec::new() };
+        let (mut blame, mut leaks) = (Blame::default(), Leaks::default());
         (run.memory.approach, run.memory.is_hasty) = (approach, true);
         run.world.take_dice(self.character.seed);
         if approach == Approach::Saving {
             run.world.multiply_hp(SAFE_TO_SAVE);
         }
-        while blame.losses.1 <= limit && run.world.under_way().any(|tally| tally.wave < script.0.len()) {
-            if run.step(self.stage, self.player, script, Ticks::NEVER, &mut blame) == Stop::Over {
+        while blame.loss <= limit && run.world.under_way().any(|tally| tally.wave < script.0.len()) {
+            let stop = run.step(self.stage, self.player, script, Ticks::NEVER, &mut leaks);
+            leaks.seen.drain(..).for_each(|leak| blame.add(leak.enemy, leak.loss(&self.stage.arena)));
+            if stop == Stop::Over {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! A practice fight against a short file of one enemy, and what is seen in it.
 
 use crate::sim::{
-    Arena, EnemyKind, Event, Gold, Lineup, Observer, Practice, RoadIndex, Script, Squad, Ticks, TowerKind,
+    Arena, EnemyKind, Event, Gold, Leaks, Lineup, Observer, Practice, RoadIndex, Script, Squad, Ticks, TowerKind,
 };
 
 /// Packs are told apart by powers of this in their HP scale, within these bounds.
@@ -100,9 +100,10 @@ impl<'a> Drill<'a> {
 
     /// The share of the health that the towers stop, with its HP multiplied.
     pub fn share_stopped(&self, towers: &Practice, multiplier: f64) -> f64 {
-        let mut through = HealthThrough(self.arena, 0.0);
-        towers.fight(self.arena, &self.script, multiplier, Ticks::NEVER, &mut through);
-        (1.0 - through.1 / self.bulk).max(0.0)
+        let mut leaks = Leaks::default();
+        towers.fight(self.arena, &self.script, multiplier, Ticks::NEVER, &mut leaks);
+        let through: f64 = leaks.seen.iter().map(|leak| self.arena[leak.enemy].bulk * leak.health.fraction()).sum();
+        (1.0 - through / self.bulk).max(0.0)
     }
 
     /// All its health, in points.
@@ -151,29 +152,6 @@ impl Observer for Seen<'_> {
             Event::Hit { tower, .. } | Event::Fired { tower, .. } => self.others_fight |= tower.kind != self.gun,
             Event::Earned { tower } => self.earnings += self.arena[tower.kind].earns,
             _ => {}
-        }
-    }
-}
-
-struct HealthThrough<'a>(&'a Arena, f64);
-
-impl Observer for HealthThrough<'_> {
-    #[inline]
-    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
-        if let Event::Leaked { enemy, health, .. } = event() {
-            self.1 += self.0[enemy].bulk * health.fraction();
-        }
-    }
-}
-
-/// Adds up the lives that are lost. One that is nearly dead counts for less, so that coming closer shows.
-pub struct Losses<'a>(pub &'a Arena, pub f64);
-
-impl Observer for Losses<'_> {
-    #[inline]
-    fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
-        if let Event::Leaked { enemy, health, .. } = event() {
-            self.1 += f64::from(self.0[enemy].lives) * (0.5 + 0.5 * health.fraction());
         }
     }
 }

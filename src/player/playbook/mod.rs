@@ -16,7 +16,7 @@ mod threats;
 mod walls;
 
 pub use book::{Mazing, Playbook};
-pub use drill::{Losses, Pack};
+pub use drill::Pack;
 pub use offers::{Market, Offer};
 pub use prospects::{Caution, Prospects};
 pub use sites::sites_of;
