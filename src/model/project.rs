@@ -105,19 +105,20 @@ impl Project {
     fn digest(&self, level: &Level, waves: Value) -> u32 {
         // A game is told the names, and findings that are kept by this digest quote them.
         let names = self.enemies.iter().map(|enemy| &enemy.name).chain(self.towers.iter().map(|tower| &tower.name));
-        let all = json!([self.setting(level), waves, Vec::from_iter(names)]).to_string();
+        let all = format!("[{},{waves},{}]", self.setting(level), json!(Vec::from_iter(names)));
         // FNV-1a, because the digest is saved and must not change with a dependency.
         all.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }
 
-    /// The level as it is played, who plays it and how that is measured: all but its waves.
+    /// As JSON, the level as it is played, who plays it and how that is measured: all but its waves.
     ///
     /// [`Self::as_played`] lists what to leave out, so a new field of a level counts unless it is listed there.
-    pub fn setting(&self, level: &Level) -> Value {
+    pub fn setting(&self, level: &Level) -> String {
         let mut played = Self { version: 0, ..self.as_played(level) };
         let bare = &mut played.levels[0];
         (bare.id, bare.waves, bare.map.pinned) = (LevelId::default(), Vec::new(), Vec::new());
-        json!([played, level.player, level.rolls, level.metric, level.enemy_pool])
+        let setting = (played, &level.player, level.rolls, level.metric, &level.enemy_pool);
+        serde_json::to_string(&setting).expect("a project can be written as JSON")
     }
 
     /// What the designer's game measured, if the level still plays as it did then.

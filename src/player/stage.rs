@@ -47,7 +47,7 @@ impl Stage {
             has_separate_fights: level.is_turn_based() && !level.has_orders() && !has_soldiers && !is_besieged,
             sites: OnceLock::new(),
             basis: project.basis(&level),
-            setting: BuildHasherDefault::<DefaultHasher>::new().hash_one(project.setting(&level).to_string()),
+            setting: BuildHasherDefault::<DefaultHasher>::new().hash_one(project.setting(&level)),
             level,
             arena,
             pool,
