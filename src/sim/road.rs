@@ -193,11 +193,8 @@ impl Routes {
     /// Whether any road through a maze, detours included, passes over this cell.
     pub fn cross(&self, cell: Point) -> bool {
         let in_maze = (0..self.roads.len()).filter(|&road| self.roads[road].is_in_maze());
-        in_maze.flat_map(|road| self.segments_of(road..road + 1)).any(|segment| {
-            let (from, to) = (segment.from, segment.point_at(segment.end));
-            (from.x.min(to.x)..=from.x.max(to.x)).contains(&cell.x)
-                && (from.y.min(to.y)..=from.y.max(to.y)).contains(&cell.y)
-        })
+        let mut segments = in_maze.flat_map(|road| self.segments_of(road..road + 1));
+        segments.any(|segment| segment.may_be_within(Distance::ZERO, cell))
     }
 }
 

@@ -161,16 +161,11 @@ impl Battle {
         if self.next_landing > self.now {
             return;
         }
-        self.next_landing = Ticks::NEVER;
-        let mut shots = std::mem::take(&mut self.shots);
-        shots.retain(|shot| {
-            if shot.lands > self.now {
-                self.next_landing = self.next_landing.min(shot.lands);
-            } else {
-                self.strike(setup, engine, shot);
-            }
-            shot.lands > self.now
-        });
+        let (now, mut shots) = (self.now, std::mem::take(&mut self.shots));
+        for shot in shots.extract_if(.., |shot| shot.lands <= now) {
+            self.strike(setup, engine, &shot);
+        }
+        self.next_landing = shots.iter().map(|shot| shot.lands).min().unwrap_or(Ticks::NEVER);
         self.shots = shots;
     }
 }
