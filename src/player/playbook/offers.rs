@@ -35,6 +35,7 @@ impl Market<'_> {
     pub fn offers(&self, kind: TowerKind, budget: Gold) -> impl Iterator<Item = Offer> {
         let (arena, prospects) = (self.arena, self.prospects);
         let (price, has_room) = (arena.price_with_bases(kind), self.world.has_room(arena));
+        let (most_gain, least_outlay) = (prospects.most_gains(kind), price.scaled(0.2).max(Gold(1)));
         let mut best = [None::<(f64, Offer)>; 3];
         // From the site with most cover, so that few of the others need to be worked out.
         for &site in &prospects.survey.cover(arena, kind).ranked {
@@ -48,9 +49,8 @@ impl Market<'_> {
                 Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => (2, price - arena.refund(old)),
                 _ => continue,
             };
-            let (to_beat, outlay) =
-                (best[way].map_or(0.0, |(value, _)| value), cost.max(price.scaled(0.2)).coins().max(1e-3));
-            if cost > budget || prospects.most_gain(site, kind) * self.looks[site] / outlay <= to_beat {
+            let (to_beat, outlay) = (best[way].map_or(0.0, |(value, _)| value), cost.max(least_outlay).0 as f64);
+            if cost > budget || most_gain(site) * self.looks[site] <= to_beat * outlay {
                 continue;
             }
             let gain = prospects.gain(site, kind) * self.looks[site];

@@ -174,12 +174,17 @@ impl<'a> Prospects<'a> {
         self.worth(site, kind) - self.standing_worth(site)
     }
 
-    /// No less than that, and far quicker to tell.
-    pub fn most_gain(&self, site: usize, kind: TowerKind) -> f64 {
-        let helped = if self.helps(kind) { self.worth_of_guns * self.presence(site, kind) } else { 0.0 };
-        self.stops(site, kind) * (1.0 + self.most_help) + self.merits[kind.0].help * helped - self.standing_worth(site)
+    /// By site: no less than that, and far quicker to tell.
+    pub fn most_gains(&self, kind: TowerKind) -> impl Fn(usize) -> f64 {
+        let (cover, worths, help) =
+            (self.survey.cover(self.arena, kind), self.worths_of(kind), self.merits[kind.0].help);
+        move |site| {
+            let helped = if help > 0.0 { self.worth_of_guns * self.presence(site, kind) } else { 0.0 };
+            dot(cover.at(site), worths) * (1.0 + self.most_help) + help * helped - self.standing_worth(site)
+        }
     }
 
+    #[inline]
     fn standing_worth(&self, site: usize) -> f64 {
         self.standing[site].map_or(0.0, |old| *self.standing_worth[site].get_or_init(|| self.worth(site, old)))
     }
@@ -221,6 +226,7 @@ fn distance(from: Point, to: Point) -> f64 {
     (from.squared_distance(to) as f64).sqrt()
 }
 
+#[inline]
 fn dot(these: &[f64], those: &[f64]) -> f64 {
     these.iter().zip(those).map(|(this, that)| this * that).sum()
 }
