@@ -26,7 +26,9 @@ pub(super) fn look(setup: &Setup, battle: &Battle, engine: &mut Lazy<impl Observ
         }
     }
 
-    let mut view = View { gun: index, best: NO_TARGET, soonest: f64::MAX };
+    let wants_the_first =
+        matches!(stats.targeting, Targeting::First | Targeting::Locked) && !engine.agenda.census.has_taunters;
+    let mut view = View { gun: index, wants_the_first, best: NO_TARGET, soonest: f64::MAX };
     if engine.agenda.census.prepare(battle) {
         view.scan_census(setup, battle, engine, gun);
     } else {
@@ -48,12 +50,19 @@ pub const ROUNDING: Distance = Distance(6_000);
 
 struct View {
     gun: usize,
+    /// Whether its rank of an enemy is just the road that the enemy has left.
+    wants_the_first: bool,
     best: Rank,
     /// Ticks until an enemy that is not in range could be.
     soonest: f64,
 }
 
 impl View {
+    #[inline(always)]
+    fn is_outrun(&self, road_left: Distance) -> bool {
+        self.wants_the_first && road_left.0 > self.best.0
+    }
+
     #[inline(always)]
     fn consider(
         &mut self,
@@ -65,10 +74,10 @@ impl View {
         id: BodyId,
     ) {
         let body = &battle.bodies[id];
-        if !setup.arena[gun.kind].can_hit(body) {
+        let along = body.along_at(battle.now);
+        if self.is_outrun(body.road_end - along) || !setup.arena[gun.kind].can_hit(body) {
             return;
         }
-        let along = body.along_at(battle.now);
         let stretch = next_stretch(stretches, along);
         if in_range(setup, gun, stretch, body, along) {
             self.best = self.best.min(battle.rank(setup, engine, self.gun, id, along));
@@ -88,13 +97,11 @@ impl View {
         let (census, stretches) = (&engine.agenda.census, setup.coverage.stretches(gun));
         let pace = census.least_pace();
         census.newcomers(battle).for_each(|id| self.consider(setup, battle, engine, gun, stretches, id));
-        let wants_the_first =
-            matches!(setup.arena[gun.kind].targeting, Targeting::First | Targeting::Locked) && !census.has_taunters;
         for stretch in stretches.iter().rev() {
             let road_end = setup.routes[RoadIndex::of(stretch.last)].end;
             for (furthest, id) in census.behind(battle, stretch.last) {
                 let short = (stretch.first - furthest).0;
-                let is_outrun = wants_the_first && (road_end - furthest).0 > self.best.0;
+                let is_outrun = self.is_outrun(road_end - furthest);
                 if is_outrun || short > 0 && (self.best != NO_TARGET || short as f64 * pace >= self.soonest) {
                     break;
                 }
