@@ -132,10 +132,14 @@ impl Level {
 
     /// A level on a small starter map with a gentle curve and no groups yet.
     pub fn new(id: &str) -> Self {
+        Self::on_map(id, Map::starter())
+    }
+
+    pub(super) fn on_map(id: &str, map: Map) -> Self {
         Self {
             id: id.into(),
             name: String::new(),
-            map: Map::starter(),
+            map,
             gold: 200.0,
             lives: 20,
             max_towers: Some(10),

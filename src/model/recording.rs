@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::is_default;
-use super::{Build, Call, Layout, Level, LevelId, Metric, Order, Player, Project, Wave};
+use super::{Build, Call, Layout, Level, LevelId, Map, Metric, Order, Player, Project, Wave};
 
 pub const RUN_FORMAT: &str = "wavewright-run";
 pub const RUN_VERSION: u32 = 1;
@@ -118,7 +118,7 @@ impl Project {
     /// All that bears on playing this level, and nothing of the designer's aims or of how it looks. Two are equal if
     /// they play alike.
     pub fn as_played(&self, level: &Level) -> Self {
-        let bare = Level::new(&level.id.0);
+        let bare = Level::on_map(&level.id.0, Map::bare(0, 0));
         let mut level = Level {
             name: bare.name,
             metric: Metric::Leaks,
