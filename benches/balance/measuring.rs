@@ -35,7 +35,7 @@ pub fn edits(files: &[String]) {
                 edited += seconds(&project) / EDITS as f64;
             }
         }
-        println!("| {name} | {cold:.3} | {edited:.3} |");
+        println!("| {name} | {cold:.4} | {edited:.4} |");
     }
 }
 
