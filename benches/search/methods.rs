@@ -4,13 +4,13 @@ use std::sync::atomic::AtomicBool;
 
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
-use wavewright::unstable::model::{Level, Method, Metric, Project};
+use wavewright::unstable::model::{Method, Project};
 use wavewright::unstable::player::{Builder, Counted, Draw, Judge, Run, Sample, Simulator, Stage, measure};
-use wavewright::unstable::search::{Progress, Trace};
+use wavewright::unstable::search::{Found, Progress};
 use wavewright::unstable::sim::{Lineup, Script, Squad};
 
 use super::traps::on_fresh_crowd;
-use super::{SEEDS, best, fixture, mean, median, stage};
+use super::{SEEDS, best, fixture, mean, stage};
 
 const METHODS: [(&str, Option<Method>); 3] =
     [("evolve", Some(Method::Evolve)), ("paper", Some(Method::Paper)), ("random", None)];
@@ -21,23 +21,19 @@ struct Attempt {
     stage: Stage,
     lineups: Vec<Lineup>,
     fights: u64,
-    /// Infinite if it never got there.
-    fights_to_95: f64,
 }
 
 pub fn run() {
     let (published, traps) = (fixture("published.json"), fixture("traps.json"));
-    println!("| Level | Budget | Method | Fights used | Error | Error on fresh players | Fights to 95%, no budget |");
-    println!("|---|---|---|---|---|---|---|");
+    println!("| Level | Budget | Method | Fights used | Error | Error on fresh players |");
+    println!("|---|---|---|---|---|---|");
     for (project, id, budget) in [(&published, "seven", 100), (&traps, "runaway", 1_000), (&traps, "crowd", 30_000)] {
         for (name, method) in METHODS {
             let capped: Vec<_> = SEEDS.map(|seed| attempt(project, id, method, seed, Some(budget))).collect();
             let fresh =
                 capped.iter().zip(SEEDS).map(|(own, seed)| on_fresh_crowd(&own.stage, &own.lineups, seed).mean_error());
-            let to_95 = median(SEEDS.map(|seed| attempt(project, id, method, seed, None).fights_to_95));
-            let to_95 = if to_95.is_finite() { format!("{to_95}") } else { "not reached".to_owned() };
             let (used, error) = (mean(capped.iter().map(|own| own.fights as f64)), mean(capped.iter().map(own_error)));
-            println!("| {id} | {budget} | {name} | {used:.0} | {error:.2} | {:.2} | {to_95} |", mean(fresh));
+            println!("| {id} | {budget} | {name} | {used:.0} | {error:.2} | {:.2} |", mean(fresh));
         }
     }
 
@@ -72,30 +68,8 @@ fn attempt(project: &Project, id: &str, method: Option<Method>, seed: u32, budge
     if method.is_none() {
         return random_search(stage);
     }
-    let progress = Progress::default();
-    let lineups = best(&stage, &progress).lineups;
-    let reached = progress.with_trace(|trace| fights_to_95(&stage.level, trace)).flatten();
-    Attempt { stage, lineups, fights: progress.fights(), fights_to_95: reached.map_or(f64::INFINITY, |own| own as f64) }
-}
-
-/// A wave counts from the last time that it was bred, so a retry can only make this later.
-fn fights_to_95(level: &Level, trace: &Trace) -> Option<u64> {
-    let mut generations =
-        Vec::from_iter(trace.waves.iter().enumerate().flat_map(|(wave, own)| own.iter().map(move |own| (wave, own))));
-    generations.sort_by_key(|(_, generation)| generation.fights);
-    let mut reached = vec![0.0; level.waves.len()];
-    generations.into_iter().find_map(|(wave, generation)| {
-        // A generation's value is its panel's. What the whole crowd measured is known with the last.
-        let is_last = trace.waves[wave].last() == Some(generation);
-        let value = trace.settled.get(wave).filter(|_| is_last).map_or(generation.value, |own| own.measured);
-        reached[wave] = closeness(level.metric, level.target(wave), value);
-        (mean(reached.iter().copied()) >= 0.95).then_some(generation.fights)
-    })
-}
-
-/// The paper's fitness, from 0 to 1.
-fn closeness(metric: Metric, target: f64, value: f64) -> f64 {
-    (1.0 - (value - target).abs() / target.max(metric.step())).max(0.0)
+    let Found { lineups, candidates, .. } = best(&stage, &Progress::default());
+    Attempt { stage, lineups, fights: candidates[0].simulations }
 }
 
 /// Draws the paper's chromosomes at random, wave by wave, and keeps the nearest.
@@ -104,7 +78,7 @@ fn random_search(stage: Stage) -> Attempt {
     let (judge, mut rng) = (Counted::new(&Simulator), Rng::seed_from_u64(level.search.seed.into()));
     let players = Builder::draw(&stage, &level.player, Draw::Training);
     let (mut runs, mut lineups) = (Vec::from_iter(players.iter().map(|own| Run::new(&stage, own.dice))), Vec::new());
-    let (mut reached, mut fights_to_95, count) = (0.0, f64::INFINITY, level.waves.len());
+    let count = level.waves.len();
     for (index, wave) in level.waves.iter().enumerate() {
         let allowance =
             level.search.budget.map_or(u64::MAX, |budget| u64::from(budget) * (index as u64 + 1) / count as u64);
@@ -123,9 +97,6 @@ fn random_search(stage: Stage) -> Attempt {
                 outcome.leaks
             });
             let value = leaks.collect::<Sample>().median();
-            if (reached + closeness(level.metric, wave.target, value)) / count as f64 >= 0.95 {
-                fights_to_95 = fights_to_95.min(judge.fights() as f64);
-            }
             if nearest.as_ref().is_none_or(|(old, ..)| (value - wave.target).abs() < (old - wave.target).abs()) {
                 nearest = Some((value, lineup, after));
             }
@@ -133,10 +104,10 @@ fn random_search(stage: Stage) -> Attempt {
                 break;
             }
         }
-        let (value, lineup, after) = nearest.unwrap();
-        (reached, runs) = (reached + closeness(level.metric, wave.target, value), after);
+        let (_, lineup, after) = nearest.unwrap();
+        runs = after;
         lineups.push(lineup);
     }
     let fights = judge.fights();
-    Attempt { stage, lineups, fights, fights_to_95 }
+    Attempt { stage, lineups, fights }
 }

@@ -61,7 +61,7 @@ fn mention_empty_waves(opened: &Opened, measured: &Measured) {
 }
 
 /// Our simulator does not pass what the designer's game has found off. Says whether there was any.
-fn mention_misses_in_the_game(opened: &Opened, Measured { stage, assessment }: &Measured) -> bool {
+fn mention_misses_in_the_game(opened: &Opened, Measured { stage, assessment, .. }: &Measured) -> bool {
     if assessment.report.source != Source::Simulator || opened.project.judgement(&stage.level).is_none() {
         return false;
     }

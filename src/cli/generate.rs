@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
             MethodName::Paper => Method::Paper,
         });
         let id = opened.project.levels[level].id.0.clone();
-        let mut measured = with_bar(&id, |progress| opened.generate(level, progress))?;
+        let mut measured = with_bar(&id, |progress| opened.generate(level, progress)?.with_feel(&progress.abandoned))?;
         if let Some(settings) = &game {
             let ours = measured.assessment.report.fights;
             let judged = with_bar(&format!("{id} in the game"), |progress| {

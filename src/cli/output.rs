@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Verdict;
 use crate::model::{CrowdReport, Enemy, Level, Severity, describe_groups};
 use crate::player::Source;
-use crate::search::{describe_candidates, faults_of_variants};
+use crate::search::{Role, describe_candidates, faults_of_variants, roles};
 use crate::wfc::Unsolved;
 use crate::workflow::{Failure, Measured, Opened};
 
@@ -38,7 +38,7 @@ pub fn warnings(opened: &Opened, levels: &[usize]) {
 /// Says why waves, clear rates and variants miss, and which rules gave way.
 pub fn verdict(opened: &Opened, results: &[Measured]) -> Verdict {
     let mut verdict = Verdict::Done;
-    for Measured { stage, assessment } in results {
+    for Measured { stage, assessment, .. } in results {
         let notes = assessment.notes.iter().map(|note| (note.is_a_miss(), note.to_string()));
         let variants = faults_of_variants(&opened.project, &stage.level).into_iter().map(|text| (true, text));
         for (is_a_miss, text) in notes.chain(variants) {
@@ -55,7 +55,7 @@ pub fn verdict(opened: &Opened, results: &[Measured]) -> Verdict {
 /// `is_searched` adds what only a search finds: the candidates, the difficulties and the pools.
 pub fn results(opened: &Opened, results: &[Measured], as_json: bool, is_searched: bool) -> Result<(), Failure> {
     if as_json {
-        let levels = results.iter().map(|Measured { stage, assessment }| {
+        let levels = results.iter().map(|Measured { stage, assessment, feel }| {
             let report = &assessment.report;
             let waves = report.waves.iter();
             let waves =
@@ -69,6 +69,10 @@ pub fn results(opened: &Opened, results: &[Measured], as_json: bool, is_searched
             if let Some(crowd) = &report.crowd {
                 level["players"] = players_json(crowd, report.members);
             }
+            if let Some(feel) = feel {
+                level["felt_by"] = json!(feel.felt);
+                level["unprepared"] = json!(feel.unprepared);
+            }
             if report.game_failed {
                 level["game_failed"] = json!(true);
             }
@@ -81,7 +85,14 @@ pub fn results(opened: &Opened, results: &[Measured], as_json: bool, is_searched
         let crowd = level.assessment.report.crowd.as_ref().map(crowd_line);
         let candidates = is_searched.then(|| candidates_table(&opened.project.enemies, &level.stage.level));
         let variants = super::variants::lines(&level.stage, &level.assessment.report, is_searched);
-        let parts = [Some(summary(level)), Some(waves_table(level)), crowd, Some(variants.join("\n")), candidates];
+        let parts = [
+            Some(summary(level)),
+            Some(waves_table(level)),
+            crowd,
+            feel_lines(level),
+            Some(variants.join("\n")),
+            candidates,
+        ];
         parts.into_iter().flatten().map(|part| part + "\n").collect::<String>()
     });
     print(&texts.collect::<Vec<_>>().join("\n"))
@@ -94,7 +105,7 @@ fn players_json(CrowdReport { clear_rates, lives_lost, .. }: &CrowdReport, membe
     json!({"weak": weak, "median": median, "strong": strong, "all": all})
 }
 
-pub fn summary(Measured { stage, assessment }: &Measured) -> String {
+pub fn summary(Measured { stage, assessment, .. }: &Measured) -> String {
     let (level, report) = (&stage.level, &assessment.report);
     let (verdicts, metric) = (report.verdicts(), level.metric.name());
     let (variance, error) = (report.variance(), report.mean_error());
@@ -109,7 +120,7 @@ pub fn summary(Measured { stage, assessment }: &Measured) -> String {
     )
 }
 
-fn waves_table(Measured { stage, assessment }: &Measured) -> String {
+fn waves_table(Measured { stage, assessment, .. }: &Measured) -> String {
     let (level, report) = (&stage.level, &assessment.report);
     let mut rows =
         vec![["Wave", "Target", "Measured", "10-90%", "Gold", "Towers", "Groups"].map(String::from).to_vec()];
@@ -134,20 +145,41 @@ fn waves_table(Measured { stage, assessment }: &Measured) -> String {
 }
 
 fn candidates_table(enemies: &[Enemy], level: &Level) -> String {
-    let mut rows = vec![["Candidate", "Variance", "Shape", "Fights", "Seed", "Character"].map(String::from).to_vec()];
+    let mut rows =
+        vec![["Candidate", "Variance", "Shape", "Cleared", "Fights", "Seed", "Character"].map(String::from).to_vec()];
     let characters = describe_candidates(enemies, &level.candidates);
     for ((candidate, character), number) in level.candidates.iter().zip(characters).zip(1..) {
-        let sample = candidate.sample.map(|size| format!(" (on only {size} players)")).unwrap_or_default();
         rows.push(vec![
             format!("{number}"),
-            format!("{:.4}{sample}", candidate.variance),
+            format!("{:.4}", candidate.variance),
             format!("{}", candidate.shape),
+            candidate.cleared.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share)),
             candidate.simulations.to_string(),
             candidate.seed.to_string(),
             character,
         ]);
     }
+    if !level.player.is_crowd() {
+        rows.iter_mut().for_each(|row| drop(row.remove(3)));
+    }
     format!("\n{}", table(rows, 1))
+}
+
+fn feel_lines(Measured { stage, assessment, feel }: &Measured) -> Option<String> {
+    let (feel, metric) = (feel.as_ref()?, stage.level.metric);
+    let felt = feel
+        .felt
+        .map(|share| format!("{:.0}% of {} simulated players feel the curve's shape.", 100.0 * share, feel.players));
+    let debuts = roles(stage, &stage.lineups()).into_iter().enumerate().filter_map(|(wave, role)| {
+        let (Role::Debut(enemy), Some(unprepared)) = (role, feel.unprepared[wave]) else { return None };
+        let [usual, unprepared] =
+            [assessment.report.waves[wave].measured, unprepared].map(|value| metric.format(value));
+        let (id, number) = (&stage.arena[enemy].id, wave + 1);
+        Some(format!(
+            "Wave {number} brings in {id}: it measures {usual}, and {unprepared} for players who did not prepare."
+        ))
+    });
+    Some(Vec::from_iter(felt.into_iter().chain(debuts)).join("\n")).filter(|lines| !lines.is_empty())
 }
 
 fn crowd_line(crowd: &CrowdReport) -> String {

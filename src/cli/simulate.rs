@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Measure on another draw of the crowd, or of our simulator's dice
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Also say how many players feel the curve's shape, and how hard each debut is for one who did not prepare
+    #[arg(long, conflicts_with = "game")]
+    feel: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -54,7 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
         if let Some(endless) = &mut stage.level.endless {
             endless.falls = falls;
         }
-        opened.measure_stage(stage)
+        let measured = opened.measure_stage(stage)?;
+        if arguments.feel { measured.with_feel(&AtomicBool::new(false)) } else { Ok(measured) }
     });
     let results = results.collect::<Result<Vec<_>, _>>()?;
     output::results(&opened, &results, arguments.json, false)?;

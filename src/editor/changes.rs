@@ -14,17 +14,10 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// A wave that the `earlier` changes had touched goes back to what it was before those.
-    pub(super) fn between(before: &[Wave], level: &Level, earlier: Option<Self>) -> Self {
-        let mut before = before.to_vec();
-        for change in earlier.into_iter().filter(|own| own.level == level.id).flat_map(|own| own.waves) {
-            if before.get(change.index).is_some_and(|wave| wave.sends_the_same(&change.after)) {
-                before[change.index] = change.before;
-            }
-        }
-        let changed =
-            before.into_iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !old.sends_the_same(new));
-        let waves = changed.map(|(index, (before, after))| Change { index, before, after: after.clone() }).collect();
+    pub(super) fn between(before: &[Wave], level: &Level) -> Self {
+        let changed = before.iter().zip(&level.waves).enumerate().filter(|(_, (old, new))| !old.sends_the_same(new));
+        let waves =
+            changed.map(|(index, (old, new))| Change { index, before: old.clone(), after: new.clone() }).collect();
         Self { level: level.id.clone(), waves }
     }
 

@@ -186,7 +186,8 @@ impl Editor {
     pub fn import(&mut self, preview: &Preview) {
         let (Ok((project, notes)), Ok(contents)) = (&preview.outcome, &preview.contents) else { return };
         let order = preview.final_order();
-        (self.document.project, self.notice) = (project.clone(), Some(Notice::info(summary(notes))));
+        self.take_in(project.clone());
+        self.notice = Some(Notice::info(summary(notes)));
         // JSON cannot hold a path that is not Unicode, and pasted text has none.
         if order.path.to_str().is_some_and(|path| !path.is_empty()) {
             self.imported.retain(|Imported(old, ..)| {
@@ -219,7 +220,8 @@ impl Editor {
             false => format!("Imported {} again.", names.join(", ")),
         }];
         self.notice = Some(Notice::info(summary(&Notes { facts, warnings })));
-        (self.document.project, self.imported) = (project, imported);
+        self.take_in(project);
+        self.imported = imported;
         Ok(())
     }
 }

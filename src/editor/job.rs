@@ -116,6 +116,15 @@ impl<Key: PartialEq, T: Send + 'static> Derived<Key, T> {
         self.value.as_mut()
     }
 
+    /// The value, if it is that of the latest key.
+    pub fn fresh(&self) -> Option<&Result<T, JobError>> {
+        self.value.as_ref().filter(|_| self.job.is_none())
+    }
+
+    pub fn is_for(&self, key: &Key) -> bool {
+        self.key.as_ref() == Some(key)
+    }
+
     /// Whether the value is still that of an earlier key.
     pub fn is_stale(&self) -> bool {
         self.job.is_some() && self.value.is_some()

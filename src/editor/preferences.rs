@@ -23,8 +23,8 @@ pub enum Appearance {
 #[serde(default)]
 pub struct Preferences {
     pub appearance: Appearance,
-    /// Refit waves while their targets are dragged.
-    pub live: bool,
+    /// Leave the waves as they are while their targets are dragged.
+    pub holds_waves: bool,
     /// Do not have the expert play each level as it changes.
     pub hides_expert: bool,
     /// Ask for file names in the window, not with the system's dialog.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::{Job, JobError, Lane, Workers};
 use crate::model::{LevelId, Project};
 use crate::player::Stage;
-use crate::search::{Assessment, Concern, Note, assess};
+use crate::search::{Assessment, Concern, Note, Role, assess, roles};
 
 /// An outdated measurement younger than this is left to finish, so that figures keep coming during a drag.
 const NEARLY_DONE: Duration = Duration::from_millis(250);
@@ -18,6 +18,7 @@ pub struct Reading {
     pub assessment: Assessment,
     /// By wave: what our simulator measures.
     pub simulated: Vec<f64>,
+    pub roles: Vec<Role>,
     /// [`Project::basis_of_play`] of the level.
     pub basis_of_play: u32,
     /// No other reading has the same.
@@ -41,6 +42,12 @@ impl Reading {
 
     pub fn misses_its_clear_rate(&self) -> bool {
         self.assessment.notes.iter().any(|note| note.concern == Concern::ClearRate)
+    }
+
+    /// Far enough to be worth a refit, though so few players may not prove it missed.
+    pub fn is_far_from_its_clear_rate(&self) -> bool {
+        let rates = self.stage.level.wanted_clear_rate().zip(self.assessment.report.clear_rate());
+        self.stage.level.has_groups() && rates.is_some_and(|(wanted, cleared)| (wanted - cleared).abs() > 0.05)
     }
 
     /// The waves that have enemies and miss their targets.
@@ -67,6 +74,15 @@ impl Source {
         let level = project.levels.iter().position(|level| level.id == *self.id())?;
         let same_tables = self.project.enemies == project.enemies && self.project.towers == project.towers;
         (same_tables && self.project.levels[self.level].plays_like(&project.levels[level])).then_some(level)
+    }
+
+    /// The same, whatever its waves' targets and groups are now.
+    pub fn find_with_other_sizes(&self, project: &Project) -> Option<usize> {
+        let mut level = self.project.levels[self.level].clone();
+        for (then, now) in level.waves.iter_mut().zip(&project.levels.iter().find(|it| it.id == *self.id())?.waves) {
+            (then.target, then.groups, then.hp_scale) = (now.target, now.groups.clone(), now.hp_scale);
+        }
+        Self { project: Arc::new(self.project.with_levels(vec![level])), level: 0 }.find_unchanged(project)
     }
 }
 
@@ -101,6 +117,11 @@ impl Readings {
 
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
+    }
+
+    /// Drops the measurement that is running. The next [`Self::update`] takes it up again.
+    pub(super) fn pause(&mut self) {
+        self.running = None;
     }
 
     pub(super) fn project_changed(&mut self, project: &Project) {
@@ -148,7 +169,8 @@ impl Readings {
             let simulated = ours.report.waves.iter().map(|wave| wave.measured).collect();
             let assessment = ours.or_judgement(&project, &stage.level);
             let basis_of_play = project.basis_of_play(&stage.level);
-            Ok(Some(Reading { stage: Arc::new(stage), assessment, simulated, basis_of_play, serial }))
+            let roles = roles(&stage, &stage.lineups());
+            Ok(Some(Reading { stage: Arc::new(stage), assessment, simulated, roles, basis_of_play, serial }))
         });
         self.running = Some((source, Instant::now(), job));
     }

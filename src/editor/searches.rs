@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::readings::Source;
 use super::{Changes, Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
-use crate::model::{Candidate, CandidateWave, LevelId, Project};
+use crate::model::{Candidate, CandidateWave, LevelId, Project, Wave};
 use crate::player::{Halt, Ledger, Simulator, Stage};
-use crate::search::{self, Progress, Variants};
+use crate::search::{self, Mended, Progress, Variants};
 use crate::sim::Lineup;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +16,11 @@ pub(super) enum Request {
     Generate,
     Variants,
     Refit(BTreeSet<usize>),
-    /// A refit that follows the pen: it reports nothing, and joins the undo step of the edit that caused it.
-    Follow(BTreeSet<usize>),
+    /// Of waves that have followed the pen. It joins the undo step of the stroke, and may change only the `free` ones.
+    Confirm {
+        before: Vec<Wave>,
+        free: Vec<usize>,
+    },
     Reroll {
         wave: usize,
         seed: u32,
@@ -31,7 +34,7 @@ pub(super) enum Request {
 enum Product {
     Candidates(Vec<Candidate>),
     Variants(Variants),
-    Waves(Box<Stage>, Vec<Lineup>),
+    Waves(Box<Stage>, Mended),
     Trial(Box<Stage>, Trial),
 }
 
@@ -60,9 +63,9 @@ impl Searches {
         self.running.as_ref().is_some_and(|running| running.request == Request::Generate)
     }
 
-    pub fn is_following(&self) -> bool {
+    pub fn is_confirming(&self) -> bool {
         let requests = self.running.iter().map(|running| &running.request).chain(self.waiting.iter().map(|own| &own.1));
-        requests.into_iter().any(|request| matches!(request, Request::Follow(_)))
+        requests.into_iter().any(|request| matches!(request, Request::Confirm { .. }))
     }
 
     /// What is going on, in a word, and how far it has got.
@@ -72,7 +75,8 @@ impl Searches {
             _ if job.progress.is_stopped() => "Measuring the best so far",
             Request::Generate => "Searching",
             Request::Variants => "Finding variants",
-            Request::Refit(_) | Request::Follow(_) => "Refitting",
+            Request::Refit(_) => "Refitting",
+            Request::Confirm { .. } => "Confirming",
             Request::Reroll { .. } => "Rerolling",
             Request::InGame { .. } => "Playing in your game",
         };
@@ -85,7 +89,7 @@ impl Searches {
 
     /// The wave as far as a running search for the level's candidates has got with it.
     pub fn preview(&self, level: &LevelId, wave: usize) -> Option<CandidateWave> {
-        self.last_progress(level).filter(|_| self.is_generating())?.settled(wave)
+        self.last_progress(level).filter(|_| self.is_generating())?.shown(wave)
     }
 
     /// A search for candidates keeps its best so far, unless it is cancelled a second time.
@@ -97,24 +101,21 @@ impl Searches {
         self.running.iter().for_each(|running| running.job.progress.stop());
     }
 
-    /// Drops the refits that follow the pen, as when the stroke is undone.
-    pub(super) fn stop_following(&mut self) {
-        self.waiting.retain(|(_, request)| !matches!(request, Request::Follow(_)));
-        self.running.take_if(|running| matches!(running.request, Request::Follow(_)));
+    /// As when the pen moves on, or the stroke is undone.
+    pub(super) fn stop_confirming(&mut self) {
+        self.waiting.retain(|(_, request)| !matches!(request, Request::Confirm { .. }));
+        self.running.take_if(|running| matches!(running.request, Request::Confirm { .. }));
     }
 
     pub(super) fn request(&mut self, level: LevelId, request: Request) {
-        match (self.waiting.back_mut(), request) {
-            (Some((id, Request::Follow(waves))), Request::Follow(more)) if *id == level => waves.extend(more),
-            (_, request) => self.waiting.push_back((level, request)),
-        }
+        self.waiting.push_back((level, request));
     }
 
     /// Applies a finished search to `project`. The outer option says whether one finished.
     pub(super) fn harvest(&mut self, project: &mut Project) -> Option<Option<Notice>> {
         let result = self.running.as_ref()?.job.poll()?;
         let Running { source, request, job } = self.running.take()?;
-        Some(match result {
+        let notice = match result {
             Ok(Product::Candidates(found)) => {
                 let wants_variants = source.find_unchanged(project).is_some_and(|at| project.levels[at].has_variants());
                 if wants_variants && !job.progress.is_stopped() {
@@ -123,19 +124,23 @@ impl Searches {
                 Some(keep_candidates(&source, found, project))
             }
             Ok(Product::Variants(found)) => Some(keep_variants(&source, found, project)),
-            Ok(Product::Waves(stage, lineups)) => {
-                let notice = keep_waves(&source, &request, &stage, &lineups, project);
+            Ok(Product::Waves(stage, mended)) => {
+                let notice = keep_waves(&source, &request, &stage, &mended, project);
                 let level = project.levels.iter().find(|level| level.id == *source.id());
                 if let Some(level) = level.filter(|_| !matches!(request, Request::Reroll { .. })) {
-                    let earlier = self.changes.take().filter(|_| matches!(request, Request::Follow(_)));
-                    self.changes = Some(Changes::between(&stage.level.waves, level, earlier));
+                    let before =
+                        if let Request::Confirm { before, .. } = &request { before } else { &stage.level.waves };
+                    self.changes = Some(Changes::between(before, level));
                 }
                 notice
             }
             Ok(Product::Trial(stage, trial)) => Some(keep_trial(&source, &stage, trial, project)),
             Err(JobError::Halted(Halt::Cancelled)) => None,
             Err(error) => Some(Notice::error(error)),
-        })
+        };
+        let cut_short =
+            if job.progress.is_out_of_budget() { " The search stopped at its budget of fights." } else { "" };
+        Some(notice.map(|notice| Notice { text: notice.text + cut_short, ..notice }))
     }
 
     pub(super) fn start_next(&mut self, workers: &Workers, project: &Arc<Project>) -> Option<Notice> {
@@ -169,7 +174,7 @@ fn run(
     ledger: &Ledger,
     progress: &Progress,
 ) -> Result<Product, Halt> {
-    let lineups = match request {
+    let mended = match request {
         Request::Generate => {
             let found = search::generate(&stage, &Simulator, ledger, progress)?;
             return Ok(Product::Candidates(found.candidates));
@@ -180,10 +185,16 @@ fn run(
             return Ok(Product::Trial(stage, trial));
         }
         Request::Refit(waves) => search::mend(&stage, ledger, &Vec::from_iter(waves.iter().copied()), progress)?,
-        Request::Follow(waves) => search::refit(&stage, &Simulator, &Vec::from_iter(waves.iter().copied()), progress)?,
-        Request::Reroll { wave, seed } => search::reroll(&stage, &Simulator, *wave, *seed, progress)?,
+        Request::Confirm { before, free } => {
+            let before = Vec::from_iter(before.iter().map(|wave| Lineup::of(&stage.arena, wave)));
+            search::confirm(&stage, ledger, &before, free, progress)?
+        }
+        Request::Reroll { wave, seed } => {
+            let lineups = search::reroll(&stage, &Simulator, *wave, *seed, progress)?;
+            Mended { lineups, curve_scale: stage.level.curve_scale, blocked_by: None }
+        }
     };
-    Ok(Product::Waves(stage, lineups))
+    Ok(Product::Waves(stage, mended))
 }
 
 fn keep_trial(source: &Source, stage: &Stage, trial: Trial, project: &mut Project) -> Notice {
@@ -230,22 +241,21 @@ fn keep_waves(
     source: &Source,
     request: &Request,
     stage: &Stage,
-    lineups: &[Lineup],
+    mended: &Mended,
     project: &mut Project,
 ) -> Option<Notice> {
-    // The pen may have moved on meanwhile; the refit that is waiting will start from these waves.
-    let mut expected = Source { project: Arc::new((*source.project).clone()), level: source.level };
-    let now = project.levels.iter().find(|level| level.id == *source.id())?;
-    if matches!(request, Request::Follow(_)) {
-        let then = &mut Arc::make_mut(&mut expected.project).levels[source.level].waves;
-        then.iter_mut().zip(&now.waves).for_each(|(then, now)| then.target = now.target);
-    }
-    let Some(level) = expected.find_unchanged(project) else {
+    let Some(level) = source.find_unchanged(project) else {
         return Some(Notice::info("The level changed meanwhile, so the new waves were dropped."));
     };
-    let count = stage.store(lineups, &mut project.levels[level]);
+    let count = stage.store(&mended.lineups, &mut project.levels[level]);
+    if let Some(number) = mended.blocked_by.map(|wave| wave + 1) {
+        return Some(Notice::error(format_args!(
+            "The waves stay as they were, since any refit that was found puts locked wave {number} off its target."
+        )));
+    }
+    project.levels[level].curve_scale = mended.curve_scale;
     let text = match (request, count) {
-        (Request::Follow(_), _) => return None,
+        (Request::Confirm { .. }, _) => return None,
         (Request::Reroll { wave, .. }, 1) => format!("Rerolled wave {}.", wave + 1),
         (_, 0) => "Found nothing better than the waves that are there.".to_owned(),
         _ => format!("Refitted {count} of the waves in {}.", project.levels[level].title()),

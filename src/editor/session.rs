@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::recovery::Autosave;
 use super::searches::Request;
-use super::{Document, Job, Lane, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
+use super::{Document, Job, Lane, Live, Orphan, Preferences, Reading, Readings, Runs, Searches, Studies, Workers};
 use crate::formats::{FileError, Replace, kept_figures, presets};
 use crate::model::{Level, Problem, Project};
 use crate::player::Source;
@@ -46,6 +46,7 @@ pub struct Editor {
     pub problems: Vec<Problem>,
     pub readings: Readings,
     pub searches: Searches,
+    pub live: Live,
     pub studies: Studies,
     pub runs: Runs,
     pub notice: Option<Notice>,
@@ -83,6 +84,7 @@ impl Editor {
             problems: Vec::new(),
             readings: Readings::default(),
             searches: Searches::default(),
+            live: Live::default(),
             studies: Studies::default(),
             runs: Runs::default(),
             notice: None,
@@ -152,20 +154,30 @@ impl Editor {
     /// Says whether there is anything new to show.
     pub fn update(&mut self, mid_gesture: bool) -> bool {
         self.document.observe();
-        self.follow_the_pen();
+        self.follow_the_pen(mid_gesture);
         let harvest = self.searches.harvest(&mut self.document.project);
         self.document.observe();
         let mut is_new = self.catch_up() || harvest.is_some();
-        if !mid_gesture && !self.searches.is_following() {
+        if !self.searches.is_confirming() {
+            self.live.end_a_confirmed_stroke();
+        }
+        if !mid_gesture && !self.live.is_under_way() {
             self.document.settle();
         }
 
         let mut notices =
             vec![harvest.flatten(), self.searches.start_next(&self.workers, &self.seen), self.finish_export()];
-        let read = self.readings.update(&self.workers, &self.seen, self.level);
-        let has_time = !self.preferences.hides_expert && !self.searches.is_busy();
-        let wanted = self.current_reading().filter(|reading| has_time && reading.stage.level.has_groups());
-        for result in [read, self.studies.update(&self.workers, wanted.as_deref())] {
+        // Confirming a stroke measures the level, and has the processor to itself.
+        let read = match self.live.is_under_way() {
+            true => Ok(false),
+            false => self.readings.update(&self.workers, &self.seen, self.level),
+        };
+        let idle =
+            self.current_reading().filter(|reading| !self.searches.is_busy() && reading.stage.level.has_groups());
+        let [for_the_pen, for_the_expert] = [self.preferences.holds_waves, self.preferences.hides_expert]
+            .map(|is_off| idle.clone().filter(|_| !is_off));
+        let responses = self.live.update(&self.workers, (&self.seen, self.level), for_the_pen);
+        for result in [read, responses, self.studies.update(&self.workers, for_the_expert.as_deref())] {
             match result {
                 Ok(finished) => is_new |= finished,
                 Err(error) => notices.push(Some(Notice::error(error))),
@@ -184,12 +196,13 @@ impl Editor {
     }
 
     /// Gives up the open document, saved or not.
-    pub fn replace(&mut self, document: Document) {
+    pub fn replace(&mut self, mut document: Document) {
+        document.observe();
         document.path().inspect(|path| self.preferences.remember(path));
         self.imported =
             document.path().and_then(|path| self.preferences.imported.get(path)).cloned().unwrap_or_default();
         (self.document, self.level, self.notice, self.last_export) = (document, 0, None, None);
-        (self.readings, self.searches, self.studies, self.runs) = Default::default();
+        (self.readings, self.searches, self.live, self.studies, self.runs) = Default::default();
         self.catch_up();
     }
 
@@ -243,6 +256,7 @@ impl Editor {
 
     /// Searching again on an unchanged level moves on to the next seed, so that it finds something new.
     pub fn generate(&mut self) {
+        self.current_mut().into_iter().for_each(Level::set_pauses);
         let basis = self.current().map(|level| self.document.project.basis(level));
         let Some(level) = self.current_mut() else { return };
         let search = &mut level.search;
@@ -274,13 +288,16 @@ impl Editor {
         self.request(Request::Reroll { wave, seed: self.rerolls });
     }
 
-    /// The level's unlocked waves that have drifted from their targets or go against its intent. A refit cannot mend
+    /// The level's unlocked waves that have drifted from their targets or go against its intent, and all of them if
+    /// it is far from its clear rate. A refit cannot mend
     /// what a game finds.
     pub fn waves_to_refit(&self, level: &Level) -> BTreeSet<usize> {
         let reading = self.readings.current(&level.id);
         let reading = reading.filter(|reading| reading.assessment.report.source == Source::Simulator);
-        let drifted =
-            reading.into_iter().flat_map(|own| own.drifted_waves().into_iter().chain(own.waves_against_intent()));
+        let drifted = reading.into_iter().flat_map(|reading| {
+            let for_the_rate = (0..level.waves.len()).filter(|_| reading.is_far_from_its_clear_rate());
+            reading.drifted_waves().into_iter().chain(reading.waves_against_intent()).chain(for_the_rate)
+        });
         drifted.filter(|&wave| level.waves.get(wave).is_some_and(|wave| !wave.locked)).collect()
     }
 
@@ -330,25 +347,33 @@ impl Editor {
         }
     }
 
+    /// Targets that come from a file are no stroke of the pen, so the waves do not follow them.
+    pub(super) fn take_in(&mut self, project: Project) {
+        self.document.project = project;
+        self.document.observe();
+        self.catch_up();
+    }
+
     /// Moves through history. That is no stroke of the pen, so live mode does not follow it.
     fn travel<T>(&mut self, step: impl FnOnce(&mut Document) -> T) -> T {
-        self.searches.stop_following();
+        self.searches.stop_confirming();
+        self.live.end_the_stroke();
         let result = step(&mut self.document);
         self.notice = None;
         self.catch_up();
         result
     }
 
-    fn follow_the_pen(&mut self) {
-        let (Some(before), Some(now)) = (self.seen.levels.get(self.level), self.current()) else { return };
-        let waves = || before.waves.iter().zip(&now.waves);
-        let is_same_level = before.id == now.id && before.waves.len() == now.waves.len() && now.has_groups();
-        if self.preferences.live && is_same_level && waves().all(|(old, new)| old.groups == new.groups) {
-            let moved: BTreeSet<_> =
-                waves().enumerate().filter(|(_, (old, new))| old.target != new.target).map(|own| own.0).collect();
-            if !moved.is_empty() {
-                self.request(Request::Follow(moved));
-            }
+    fn follow_the_pen(&mut self, mid_gesture: bool) {
+        let (reading, has_changed) = (self.reading(), !Arc::ptr_eq(&self.seen, self.document.snapshot()));
+        let follows = has_changed && !self.preferences.holds_waves;
+        if follows && self.live.follow(&self.seen, &mut self.document.project, self.level, reading.as_deref()) {
+            self.searches.stop_confirming();
+            self.readings.pause();
+            self.notice = None;
+        }
+        if let Some((level, request)) = (!mid_gesture).then(|| self.live.lift_the_pen()).flatten() {
+            self.searches.request(level, request);
         }
     }
 

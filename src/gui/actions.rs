@@ -8,7 +8,7 @@ use egui::{Context, ViewportCommand};
 use super::command::{Command, Solved};
 use super::make_playtest::MakePlaytest;
 use super::picker::{Picker, Request};
-use super::view::{Tab, View};
+use super::view::{BesideWaves, Tab, View};
 use super::{import, row_commands};
 use crate::editor::{Document, Editor, ExportOrder, Notice, Preview};
 use crate::formats::sheets::Kind;
@@ -141,7 +141,7 @@ impl Desk {
             Command::Generate if editor.searches.is_generating() => {}
             Command::Generate => {
                 editor.generate();
-                (self.view.tab, self.view.inspects_wave) = (Tab::Waves, false);
+                (self.view.tab, self.view.beside_waves) = (Tab::Waves, BesideWaves::Candidates);
             }
             Command::Cancel => editor.cancel(),
             Command::RefitAll => editor.refit(0..editor.document.project.levels.len()),

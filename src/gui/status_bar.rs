@@ -6,7 +6,7 @@ use egui::{Button, Label, Panel, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::command::Command;
 use super::theme::{self, palette};
-use super::view::{Selection, Tab, View};
+use super::view::{BesideWaves, Selection, Tab, View};
 use super::widgets::{jump, layout};
 use crate::editor::Editor;
 use crate::model::{Problem, Section, Severity};
@@ -42,6 +42,7 @@ fn activity_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
         );
         Command::Cancel.button_ui(ui, &mut view.commands);
         ui.label(format!("{verb}…"));
+        progress.describe_time_left().map(|left| ui.weak(left));
         ui.ctx().request_repaint_after(Duration::from_millis(50));
     }
     if let Some(notice) = &editor.notice {
@@ -87,7 +88,7 @@ fn go_to(ui: &Ui, problem: &Problem, editor: &mut Editor, view: &mut View) {
         Section::Tower(row) => (view.tab, view.towers) = (Tab::Towers, Selection::one(row)),
         Section::Map(_) => view.tab = Tab::Map,
         Section::Wave { wave, .. } => {
-            (view.tab, view.waves, view.inspects_wave) = (Tab::Waves, Selection::one(wave), true)
+            (view.tab, view.waves, view.beside_waves) = (Tab::Waves, Selection::one(wave), BesideWaves::Wave)
         }
         Section::Level(_) | Section::Player(_) | Section::Rules(_) | Section::Search(_) => view.tab = Tab::Waves,
     }

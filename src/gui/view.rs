@@ -99,8 +99,7 @@ pub struct View {
     pub waves: Selection,
     pub enemies: Selection,
     pub towers: Selection,
-    /// The side panel shows the selected wave, not the candidates.
-    pub inspects_wave: bool,
+    pub beside_waves: BesideWaves,
     /// Whose play Replay and the preview show.
     pub opponent: Opponent,
     pub shows_problems: bool,
@@ -114,4 +113,13 @@ pub struct View {
     pub building_in_hand: Option<Building>,
     /// Run at the end of the frame, when every widget has stored its edit.
     pub commands: Vec<Command>,
+}
+
+/// What the Waves tab's side panel shows.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum BesideWaves {
+    #[default]
+    Candidates,
+    Forms,
+    Wave,
 }

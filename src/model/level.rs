@@ -282,8 +282,7 @@ impl Level {
 
     pub(super) fn take_waves(&mut self, waves: &[CandidateWave]) {
         for (wave, found) in self.waves.iter_mut().zip(waves).filter(|(wave, _)| !wave.locked) {
-            wave.groups.clone_from(&found.groups);
-            wave.hp_scale = found.hp_scale;
+            wave.send(found);
         }
     }
 

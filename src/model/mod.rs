@@ -16,6 +16,7 @@ mod map;
 mod maze;
 mod migration;
 mod omit;
+mod pace;
 mod player;
 mod playlist;
 mod project;

@@ -14,7 +14,7 @@ pub struct Span<T>(pub T, pub T);
 #[serde(remote = "Self", default, deny_unknown_fields)]
 #[schemars(rename = "Rules")]
 pub struct Rules {
-    /// Switches the seven rules that follow on and off together.
+    /// Switches the eight rules that follow on and off together.
     pub shape: bool,
     /// Enemies in a wave.
     pub size: Span<u32>,
@@ -28,6 +28,8 @@ pub struct Rules {
     pub whole_pool: bool,
     /// No two adjacent groups send the same enemy down the same path.
     pub distinct_neighbours: bool,
+    /// Where the designer has set no `delay`, the pauses between waves follow the curve.
+    pub pauses: bool,
 
     /// On for a crowd and off for one player, unless set.
     pub fairness: Option<bool>,
@@ -64,6 +66,7 @@ impl Default for Rules {
             max_repeats: 0.5,
             whole_pool: true,
             distinct_neighbours: true,
+            pauses: true,
             fairness: None,
             fair_hp: 0.6,
             resist_cheap_play: None,

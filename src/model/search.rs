@@ -91,6 +91,12 @@ pub struct Candidate {
     /// Set if its figures are from only so many of the crowd, which makes its variance look higher than it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sample: Option<u32>,
+    /// The share of the crowd who clear it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cleared: Option<f64>,
+    /// The search's `budget` ran out before it had finished with this candidate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out_of_budget: bool,
     pub waves: Vec<CandidateWave>,
 }
 

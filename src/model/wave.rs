@@ -21,6 +21,9 @@ pub struct Wave {
     pub hp_scale: f64,
     #[serde(default = "omit::wave_delay", skip_serializing_if = "omit::is_wave_delay")]
     pub delay: f64,
+    /// The delay that a search gave it. Any other is the designer's own, and stays.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub paced_delay: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub bonus: f64,
     /// Overrides the level's size rule.
@@ -85,6 +88,7 @@ impl Wave {
             locked: false,
             hp_scale: 1.0,
             delay: omit::wave_delay(),
+            paced_delay: None,
             bonus: 0.0,
             size: None,
             duration: None,
@@ -102,6 +106,12 @@ impl Wave {
     pub fn as_played(&self) -> Self {
         let Self { hp_scale, delay, bonus, .. } = *self;
         Self { groups: self.groups.clone(), hp_scale, delay, bonus, ..Self::new(0.0) }
+    }
+
+    /// Takes the groups that a search found.
+    pub fn send(&mut self, found: &CandidateWave) {
+        self.groups.clone_from(&found.groups);
+        self.hp_scale = found.hp_scale;
     }
 
     pub fn sends_the_same(&self, other: &Self) -> bool {

@@ -89,6 +89,11 @@ impl Builder {
         Self { dice, ..self.clone() }
     }
 
+    /// A simulated player as it would be if it thought of no enemy before meeting it.
+    pub fn unprepared(&self) -> Option<Self> {
+        self.member().map(|member| Self::new(Style::Simulated(member.unprepared()), self.dice))
+    }
+
     pub fn fixed(stage: &Stage, layout: &Layout) -> Self {
         Self::new(Style::Fixed(Fixed::new(stage, layout)), PLAYTEST_DICE)
     }

@@ -1,41 +1,24 @@
-//! Finds waves that follow the curve.
+//! Finds waves that follow the curve. Each part uses only those listed before it.
 //!
-//! `evolve` goes through a level, and has `fit` breed each wave. A `population` draws its children from `variation`,
-//! screens them with the `queue_model`, tries the promising ones on the `crowd`, and ranks them by `cost`.
+//! - `progress`: what a running search shows, and how it is stopped.
+//! - `rules`: all that can be said of a wave without fighting it.
+//! - `genes`: what a wave may be, and how it is varied and sized.
+//! - `evaluator`: what a wave does to the training players, by fights or by a forecast that learns from them.
+//! - `evolve`: the genetic algorithm. `paper` is the published one.
+//! - `uses`: Generate, Refit, clear rates, other forms and the rest, as uses of those.
+//! - `notes`: what is said of the waves as they stand.
 
-mod assess;
-mod candidates;
-mod causes;
-mod character;
-mod cheap_play;
-mod clear_rate;
-mod constraints;
-mod cost;
-mod crowd;
+mod evaluator;
 mod evolve;
-mod feature;
-mod fit;
-mod funding;
+mod genes;
+mod notes;
 mod paper;
-mod poll;
-mod population;
 mod progress;
-mod queue_model;
-mod reasons;
-mod repair;
-mod rework;
-mod shape;
-mod surrogate;
-mod training;
-mod variants;
-mod variation;
+mod rules;
+mod uses;
 
-pub use assess::{Assessment, assess, faults_of_variants, missed_clear_rate};
-pub use candidates::{Found, generate};
-pub use character::describe_candidates;
-pub use cost::Parts;
+pub use evolve::Parts;
+pub use notes::*;
 pub use progress::{Generation, Progress, Trace};
-pub use reasons::{Concern, Note, explain};
-pub use rework::{correct, mend, refit, reroll};
-pub use shape::{Breach, Review, review};
-pub use variants::{Variants, endless_falls, find_variants, with_pools_measured};
+pub use rules::{Breach, Review, Role, describe_candidates, review, roles};
+pub use uses::*;

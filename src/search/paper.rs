@@ -3,12 +3,12 @@
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::constraints::Constraints;
-use super::crowd::{CrowdState, LaterWaves, PlayerResult};
-use super::training::Training;
-use super::{Generation, Parts};
+use super::evaluator::{Evaluator, Reading, Training};
+use super::evolve::{Draft, Parts};
+use super::progress::Generation;
+use super::rules::Constraints;
 use crate::model::PaperSettings;
-use crate::player::{Halt, Sample};
+use crate::player::Halt;
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::{Arena, EnemyKind, Lineup, Squad};
 
@@ -18,59 +18,57 @@ type Chromosome = Vec<Squad>;
 /// Where waves overlap: the most passes after the first, each with the later waves that the one before it found.
 const SWEEPS: u64 = 3;
 
-/// If the search is stopped, the result is only the waves that were finished. With them comes the share of the
-/// players who clear them.
-pub(super) fn search(training: &Training, seed: u32) -> Result<(Vec<Lineup>, f64), Halt> {
-    let (mut lineups, mut survivors) = (Vec::new(), 0.0);
+/// If the search is stopped, the result is only the waves that were finished.
+pub(super) fn search(training: &Training, seed: u32) -> Result<Draft, Halt> {
+    let mut draft = Draft::default();
     for pass in 0..=if training.stage.level.waves_overlap() { SWEEPS } else { 0 } {
-        let before = lineups.clone();
-        match search_waves(training, u64::from(seed) | pass << 32, &mut lineups).map(|share| survivors = share) {
-            Ok(()) if lineups != before => {}
+        let before = draft.lineups.clone();
+        match search_waves(training, u64::from(seed) | pass << 32, &mut draft) {
+            Ok(()) if draft.lineups != before => {}
             Ok(()) | Err(Halt::Cancelled) => break,
             Err(failure) => return Err(failure),
         }
     }
-    Ok((lineups, survivors))
+    Ok(draft)
 }
 
-/// A wave that `lineups` already has is kept unless a better one is needed and found.
-fn search_waves(training: &Training, seed: u64, lineups: &mut Vec<Lineup>) -> Result<f64, Halt> {
-    let (stage, constraints) = (training.stage, Constraints::new(training.stage));
-    let mut crowd = CrowdState::new(training);
-    for (index, (wave, own)) in stage.level.waves.iter().zip(&constraints.waves).enumerate() {
-        let later = LaterWaves::new(stage, (index + 1..constraints.waves.len()).map(|later| lineups.get(later)));
+/// A wave that the draft already has is kept unless a better one is needed and found.
+fn search_waves(training: &Training, seed: u64, draft: &mut Draft) -> Result<(), Halt> {
+    let (stage, constraints, lineups) = (training.stage, &Constraints::new(training.stage), &mut draft.lineups);
+    let mut evaluator = Evaluator::new(*training, constraints);
+    for (index, (wave, rules)) in stage.level.waves.iter().zip(&constraints.waves).enumerate() {
+        evaluator.expect((index + 1..constraints.waves.len()).map(|later| lineups.get(later)));
         let try_out = |mut lineup: Lineup| {
             constraints.keep_within_limits(&mut lineup.squads, 1);
-            let results = crowd.results(training, &crowd.script(stage, &lineup, &later), None, &[])?;
-            let value = results.iter().map(|own| own.value).collect::<Sample>().figure(training.statistic());
-            Ok(Tried { value, error: (value - own.target).abs(), lineup, results })
+            let reading = evaluator.play_plainly(&lineup, rules.target)?;
+            Ok(Tried { error: (reading.value - rules.target).abs(), lineup, reading })
         };
-        let is_fixed = wave.locked || own.kept.is_some() || own.allowed.is_empty();
-        let given = if wave.locked || own.kept.is_some() { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
+        let is_fixed = wave.locked || rules.kept.is_some() || rules.allowed.is_empty();
+        let given = if wave.locked || rules.kept.is_some() { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
         let incumbent = is_fixed.then_some(given).or(lineups.get(index).cloned()).map(try_out).transpose()?;
-        let Tried { lineup, results, value, .. } = match incumbent {
-            Some(own) if is_fixed || own.error <= stage.level.tolerance() + 1e-9 => own,
+        let Tried { lineup, reading, .. } = match incumbent {
+            Some(tried) if is_fixed || tried.error <= stage.level.tolerance() + 1e-9 => tried,
             _ => {
                 let rng = seed::rng(seed, Purpose::Paper, &[index as u64]);
                 let genetics =
-                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &own.allowed, rng };
+                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &rules.allowed, rng };
                 fit_wave(training, index, genetics, incumbent, try_out)?
             }
         };
-        let done = 0.9 * (index + 1) as f64 / constraints.waves.len() as f64;
-        training.progress.settle(training.slot, index, lineup.saved(&stage.arena, value), (done, training.fights()));
-        crowd = crowd.after(training, &crowd.script(stage, &lineup, &later), Some(&results), 0.0)?;
+        training.progress.show(training.slot, index, lineup.saved(&stage.arena, reading.value));
+        training.progress.advance(training.share / constraints.waves.len() as f64);
+        evaluator.send(&lineup, Some(&reading))?;
         lineups.splice(index..lineups.len().min(index + 1), [lineup]);
     }
-    Ok(crowd.survivors(stage))
+    draft.survivors = evaluator.survivors();
+    Ok(())
 }
 
 struct Tried {
-    value: f64,
     /// The distance from the target.
     error: f64,
     lineup: Lineup,
-    results: Vec<PlayerResult>,
+    reading: Reading,
 }
 
 fn fit_wave(
@@ -90,7 +88,7 @@ fn fit_wave(
         for chromosome in &population {
             if !values.contains_key(chromosome) {
                 let tried = try_out(Lineup { squads: chromosome.clone(), hp_scale: wave.hp_scale })?;
-                values.insert(chromosome.clone(), tried.value);
+                values.insert(chromosome.clone(), tried.reading.value);
                 if best.as_ref().is_none_or(|best| tried.error < best.error) {
                     best = Some(tried);
                 }
@@ -99,9 +97,8 @@ fn fit_wave(
         let error = |chromosome: &Chromosome| (values[chromosome] - target).abs();
         population.sort_by(|a, b| error(a).total_cmp(&error(b)));
         let costs = population.iter().map(|own| Parts { curve: error(own) / level.metric.step(), ..Parts::default() });
-        let (best_cost, value) = (costs.clone().next().unwrap_or_default(), values[&population[0]]);
-        training
-            .record(index, Generation { fights: training.fights(), value, best: best_cost, mean: Parts::mean(costs) });
+        let (fights, leader) = (training.fights(), costs.clone().next().unwrap_or_default());
+        training.progress.record(training.slot, index, Generation { fights, best: leader, mean: Parts::mean(costs) });
         if error(&population[0]) <= level.tolerance() + 1e-9 || training.is_over_budget(index) {
             break;
         }

@@ -1,20 +1,25 @@
 //! What a running search shows to whoever waits for it, and how they stop it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::Parts;
+use super::evolve::Parts;
 use crate::expert::{Effort, Watch};
 use crate::model::{Candidate, CandidateWave};
 use crate::player::Halt;
+
+/// Less of the work than this says too little of how long it will take.
+const TELLING_SHARE: f64 = 0.03;
+/// Work that proves longer than was planned goes on nearing the end from this share, and never gets there.
+const NEARLY_DONE: f64 = 0.9;
 
 /// The population that is bred for one wave, after one generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Generation {
     /// Run for this candidate so far.
     pub fights: u64,
-    /// What the best member measures.
-    pub value: f64,
     pub best: Parts,
     pub mean: Parts,
 }
@@ -27,9 +32,10 @@ pub struct Trace {
     /// The wave that was bred last.
     pub current: usize,
     /// The waves as far as they have got, with what they measure for the training players.
-    pub settled: Vec<CandidateWave>,
-    done: f64,
+    shown: BTreeMap<usize, CandidateWave>,
     fights: u64,
+    is_finished: bool,
+    is_out_of_budget: bool,
 }
 
 impl Trace {
@@ -64,6 +70,10 @@ struct State {
     /// By candidate.
     traces: Vec<Trace>,
     finished: Vec<Candidate>,
+    /// The candidate whose waves are on view.
+    favourite: usize,
+    done: f64,
+    began: Option<Instant>,
 }
 
 impl Progress {
@@ -82,8 +92,26 @@ impl Progress {
 
     /// From 0 to 1.
     pub fn done(&self) -> f64 {
-        let state = self.state();
-        state.traces.iter().map(|trace| trace.done).sum::<f64>() / state.traces.len().max(1) as f64
+        self.state().done
+    }
+
+    /// If the rest goes as fast as what is done. `None` until that can be told.
+    pub fn time_left(&self) -> Option<Duration> {
+        let State { done, began, .. } = *self.state();
+        began.filter(|_| done >= TELLING_SHARE).map(|began| began.elapsed().mul_f64((1.0 - done) / done))
+    }
+
+    /// The same in words, as in "about 12 s left".
+    pub fn describe_time_left(&self) -> Option<String> {
+        self.time_left().map(|left| match left.as_secs() + 1 {
+            seconds @ ..100 => format!("about {seconds} s left"),
+            seconds => format!("about {} min left", (seconds + 30) / 60),
+        })
+    }
+
+    /// Whether the level's `budget` has cut any search short.
+    pub fn is_out_of_budget(&self) -> bool {
+        self.state().traces.iter().any(|trace| trace.is_out_of_budget)
     }
 
     pub fn fights(&self) -> u64 {
@@ -93,12 +121,13 @@ impl Progress {
     /// Looks at the trace of the first candidate that is still being searched for, or else of the very first.
     pub fn with_trace<T>(&self, look: impl FnOnce(&Trace) -> T) -> Option<T> {
         let traces = &self.state().traces;
-        traces.iter().find(|trace| trace.done < 1.0 && !trace.waves.is_empty()).or(traces.first()).map(look)
+        traces.iter().find(|trace| !trace.is_finished && !trace.waves.is_empty()).or(traces.first()).map(look)
     }
 
-    /// One of the first candidate's waves, if the search has got that far.
-    pub fn settled(&self, wave: usize) -> Option<CandidateWave> {
-        self.state().traces.first()?.settled.get(wave).cloned()
+    /// One wave of the candidate on view, if the search has got that far.
+    pub fn shown(&self, wave: usize) -> Option<CandidateWave> {
+        let state = self.state();
+        state.traces.get(state.favourite)?.shown.get(&wave).cloned()
     }
 
     /// The candidates that are complete, in the order they finished.
@@ -110,28 +139,44 @@ impl Progress {
     pub fn follow<T>(&self, all: Effort, work: impl FnOnce(Watch) -> T) -> T {
         self.begin(1);
         let spent = |effort: Effort| {
-            let done = &mut self.state().traces[0].done;
+            let done = &mut self.state().done;
             *done = (*done + effort.0 / all.0).min(1.0);
         };
         work(Watch { cancel: &self.abandoned, spent: &spent })
     }
 
     pub(super) fn begin(&self, candidates: usize) {
-        *self.state() = State { traces: vec![Trace::default(); candidates], finished: Vec::new() };
+        let began = Some(Instant::now());
+        *self.state() = State { traces: vec![Trace::default(); candidates], began, ..State::default() };
     }
 
     pub(super) fn go_on(&self) -> Result<(), Halt> {
         if self.is_stopped() { Err(Halt::Cancelled) } else { Ok(()) }
     }
 
-    pub(super) fn has_finished_any(&self) -> bool {
-        !self.state().finished.is_empty()
+    pub(super) fn advance(&self, share: f64) {
+        let done = &mut self.state().done;
+        *done += share.min(1.0) * ((1.0 - *done) / (1.0 - NEARLY_DONE)).min(1.0);
+        *done = done.min(1.0 - (1.0 - NEARLY_DONE) / 10.0);
     }
 
     pub(super) fn finish(&self, slot: usize, candidate: Candidate) {
         let mut state = self.state();
-        state.traces[slot].done = 1.0;
+        state.traces[slot].is_finished = true;
+        state.finished.retain(|earlier| earlier.seed != candidate.seed);
         state.finished.push(candidate);
+    }
+
+    pub(super) fn favour(&self, slot: usize) {
+        self.state().favourite = slot;
+    }
+
+    pub(super) fn run_out_of_budget(&self, slot: usize) {
+        self.state().traces[slot].is_out_of_budget = true;
+    }
+
+    pub(super) fn has_run_out(&self, slot: usize) -> bool {
+        self.state().traces[slot].is_out_of_budget
     }
 
     pub(super) fn restart_wave(&self, slot: usize, wave: usize) {
@@ -145,11 +190,8 @@ impl Progress {
         (trace.current, trace.fights) = (wave, generation.fights);
     }
 
-    pub(super) fn settle(&self, slot: usize, wave: usize, found: CandidateWave, (done, fights): (f64, u64)) {
-        let trace = &mut self.state().traces[slot];
-        let known = trace.settled.len();
-        trace.settled.splice(wave.min(known)..known.min(wave + 1), [found]);
-        (trace.done, trace.fights) = (trace.done.max(done), fights);
+    pub(super) fn show(&self, slot: usize, wave: usize, found: CandidateWave) {
+        self.state().traces[slot].shown.insert(wave, found);
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -1,17 +1,8 @@
 //! What a hit does to an enemy's HP. Fights use the exact figure; players and the search use its mean.
 
 use super::dice::{Dice, Roll};
-use super::{Distance, EnemyStats, Hp, TowerStats};
+use super::{EnemyStats, Hp, TowerStats};
 
-/// The share of the enemies within reach of a splash, an aura or a jump that are taken to be there when it lands.
-const PRESENT: f64 = 0.7;
-/// The same for a piercing shot, whose line must also lie along the road.
-const IN_LINE: f64 = 0.35;
-/// The most gaps between enemies that one shot is taken to span, and the most jumps that are counted.
-const MOST_GAPS: f64 = 4.0;
-const MOST_JUMPS: u32 = 6;
-/// Enemies are taken to be no nearer to each other than this, in tiles.
-const LEAST_GAP: f64 = 0.25;
 /// The longest that a tower is taken to stay on one enemy, in seconds.
 const LONGEST_LOCK: f64 = 4.0;
 
@@ -80,17 +71,4 @@ impl MeanShot {
             lands: (1.0 - tower.miss_chance) * (1.0 - enemy.dodge) * aiming,
         }
     }
-}
-
-/// A guess at how many enemies' worth of damage one shot deals, when they come in single file.
-pub fn victims(tower: &TowerStats, enemy: &EnemyStats) -> f64 {
-    let gap = (enemy.step * enemy.spacing).tiles().max(LEAST_GAP);
-    let within = |radius: Distance| (radius.tiles() / gap).min(MOST_GAPS);
-    if tower.aura {
-        return 1.0 + PRESENT * within(tower.range);
-    }
-    let jumps = (1..=tower.chain.min(MOST_JUMPS)).map(|jump| libm::pow(tower.chain_factor, jump.into()));
-    1.0 + PRESENT * within(tower.splash) * tower.splash_factor
-        + PRESENT * within(tower.chain_range).min(1.0) * jumps.sum::<f64>()
-        + IN_LINE * within(tower.range).min(tower.pierce.into())
 }

@@ -175,6 +175,11 @@ fn key_of(row: &impl serde::Serialize, ignored: &[&str]) -> u64 {
 }
 
 impl EnemyStats {
+    /// Whether its point is what it does for other enemies.
+    pub fn is_support(&self) -> bool {
+        self.heal > Hp::ZERO
+    }
+
     pub(super) fn compile(enemy: &Enemy, types: &DamageTypes, kind_of: impl Fn(&EnemyId) -> EnemyKind) -> Self {
         let step = Distance::from_tiles(enemy.speed / 60.0);
         let multiplier = |name: &Option<_>| name.and_then(|name| enemy.multipliers.get(name)).copied().unwrap_or(1.0);

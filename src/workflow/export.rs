@@ -69,7 +69,7 @@ impl Opened {
                 let chosen = levels.iter().map(|&level| &project.levels[level]);
                 let is_reviewed = table == Kind::Waves && self.refuse_too_many_spawns(chosen, waves).is_ok();
                 for &level in levels.iter().filter(|_| is_reviewed) {
-                    let Measured { stage, assessment } = self.measure_up_to(self.stage(level)?, waves, progress)?;
+                    let Measured { stage, assessment, .. } = self.measure_up_to(self.stage(level)?, waves, progress)?;
                     exported.review(&stage.level, &assessment.report, &waves.0);
                 }
                 only(sheets::write::to_csv(table, project, levels, &waves.0))
@@ -132,12 +132,12 @@ impl Opened {
     ) -> Result<String, Failure> {
         self.refuse_too_many_spawns(levels.iter().map(|level| &level.stage.level), waves)?;
         let mut all = Vec::new();
-        for Measured { stage, assessment } in levels {
+        for Measured { stage, assessment, .. } in levels {
             all.push(export::Entry { stage: stage.clone(), report: assessment.report.clone(), difficulty: None });
             for difficulty in stage.level.difficulties.iter().filter(|difficulty| !difficulty.waves.is_empty()) {
                 let project = self.project.with_levels(vec![stage.level.at(difficulty)]);
                 let variant = Stage::new(&project, 0).map_err(|invalid| self.refuse(invalid))?;
-                let Measured { stage: variant, assessment } = self.measure_up_to(variant, waves, progress)?;
+                let Measured { stage: variant, assessment, .. } = self.measure_up_to(variant, waves, progress)?;
                 let difficulty = Some((&stage.level.id, difficulty.name.as_str()));
                 all.push(export::Entry { stage: variant, report: assessment.report, difficulty });
             }
@@ -150,7 +150,7 @@ impl Opened {
     fn measure_up_to(&self, stage: Stage, waves: &WaveRange, progress: &Progress) -> Result<Measured, Failure> {
         let report = self.ledger.measure(&stage, &stage.lineups(), waves.0.end, &progress.abandoned)?;
         let assessment = Assessment { report, notes: Vec::new() }.or_judgement(&self.project, &stage.level);
-        Ok(Measured { stage, assessment })
+        Ok(Measured { stage, assessment, feel: None })
     }
 
     fn check_range(&self, kind: FileKind, levels: &[usize], waves: &WaveRange) -> Result<(), Failure> {

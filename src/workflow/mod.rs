@@ -13,7 +13,7 @@ use crate::formats::{FileError, project_file};
 use crate::game::GameError;
 use crate::model::{Invalid, Project};
 use crate::player::{Builder, Draw, Halt, Ledger, Simulator, Stage};
-use crate::search::{self, Assessment, Found, Progress};
+use crate::search::{self, Assessment, Feel, Found, Progress};
 
 /// Problems past this many are counted and not listed.
 const LISTED_PROBLEMS: usize = 20;
@@ -50,6 +50,14 @@ pub struct Opened {
 pub struct Measured {
     pub stage: Stage,
     pub assessment: Assessment,
+    /// If that was asked for, and the level has a crowd.
+    pub feel: Option<Feel>,
+}
+
+impl Measured {
+    pub fn with_feel(self, cancel: &AtomicBool) -> Result<Self, Failure> {
+        Ok(Self { feel: search::feel(&self.stage, cancel)?, ..self })
+    }
 }
 
 impl Opened {
@@ -91,18 +99,19 @@ impl Opened {
 
     /// In our simulator.
     pub fn measure_stage(&self, stage: Stage) -> Result<Measured, Failure> {
-        Ok(Measured { assessment: search::assess(&stage, &self.ledger, &AtomicBool::new(false))?, stage })
+        Ok(Measured { assessment: search::assess(&stage, &self.ledger, &AtomicBool::new(false))?, stage, feel: None })
     }
 
     /// What the designer's game measured, if it has judged the level as it stands; otherwise what our simulator does.
     pub fn best_measure(&self, level: usize) -> Result<Measured, Failure> {
-        let Measured { stage, assessment } = self.measure(level)?;
-        Ok(Measured { assessment: assessment.or_judgement(&self.project, &stage.level), stage })
+        let Measured { stage, assessment, feel } = self.measure(level)?;
+        Ok(Measured { assessment: assessment.or_judgement(&self.project, &stage.level), stage, feel })
     }
 
     /// Searches, keeps the candidates in the level, and applies the best.
     pub fn generate(&mut self, level: usize, progress: &Progress) -> Result<Measured, Failure> {
         self.refuse_the_impossible(level)?;
+        self.project.levels[level].set_pauses();
         let Found { candidates, report, .. } =
             search::generate(&self.stage(level)?, &Simulator, &self.ledger, progress)?;
         self.project.levels[level].apply(&candidates[0]);
@@ -111,7 +120,7 @@ impl Opened {
 
         let stage = self.stage(level)?;
         let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-        Ok(Measured { assessment: Assessment::of(&stage, &players, report, &progress.abandoned)?, stage })
+        Ok(Measured { assessment: Assessment::of(&stage, &players, report, &progress.abandoned)?, stage, feel: None })
     }
 
     /// A target that no wave can have is not searched for.

@@ -39,6 +39,7 @@ mod recording;
 mod released;
 mod runs;
 mod search;
+mod shipping;
 mod soldiers;
 mod support;
 mod table_misreads;

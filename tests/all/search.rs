@@ -262,7 +262,7 @@ fn refitting_a_released_level_goes_on_while_fewer_waves_are_off() {
         };
         let drifted = off(stage.lineups());
         let once = off(refit(&stage, &Simulator, &drifted, &Progress::default()).unwrap()).len();
-        let mended = off(mend(&stage, &ledger, &drifted, &Progress::default()).unwrap()).len();
+        let mended = off(mend(&stage, &ledger, &drifted, &Progress::default()).unwrap().lineups).len();
         assert!(mended <= once && mended * 5 < drifted.len(), "seed {seed}: {drifted:?}, {once}, {mended}");
         left = [left[0] + once, left[1] + mended];
     }

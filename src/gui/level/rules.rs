@@ -60,6 +60,8 @@ fn shape_ui(form: &mut Form, rules: &mut Rules) {
         ("distinct_neighbours", "Groups differ", "No two adjacent groups are alike."),
         &mut rules.distinct_neighbours,
     );
+    let help = "Generate makes the pause before each wave follow the curve, unless you have set the delays.";
+    form.flag(("pauses", "Paced pauses", help), &mut rules.pauses);
 }
 
 fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy], paths: &[Path]) {

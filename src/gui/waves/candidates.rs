@@ -87,6 +87,9 @@ impl Browser {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
             layout::fade_if(ui, true);
         }
+        if found.is_none() && candidates.len() > 1 {
+            self.is_comparing |= ui.small_button("Compare").on_hover_text("See two candidates side by side.").clicked();
+        }
         let chosen = self
             .table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates))
             .cloned();
@@ -163,7 +166,9 @@ impl Browser {
                 let response = row.response();
                 let corner = response.rect.left_top() + CHARACTER_OFFSET;
                 let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.text_color());
-                painter.text(corner, egui::Align2::LEFT_TOP, character, egui::FontId::proportional(12.0), ink);
+                let cleared = candidate.cleared.map(|share| format!("{:.0}% clear it · ", 100.0 * share));
+                let words = cleared.unwrap_or_default() + character;
+                painter.text(corner, egui::Align2::LEFT_TOP, words, egui::FontId::proportional(12.0), ink);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::accesskit::Role::Button,

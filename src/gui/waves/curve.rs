@@ -33,6 +33,12 @@ impl Pen {
         let expert =
             reading.as_ref().and_then(|own| editor.studies.expert(own)).filter(|_| !editor.preferences.hides_expert);
         let study = editor.runs.study.clone();
+        let provisional =
+            editor.current().into_iter().flat_map(|level| (0..level.waves.len()).map(|wave| (&level.id, wave)));
+        let provisional = Vec::from_iter(
+            provisional.filter_map(|(id, wave)| Some([wave as f64 + 1.0, editor.live.provisional(id, wave)?])),
+        );
+        let provisional_colour = palette(ui).measured;
         let project = &mut editor.document.project;
         let Some(level) = project.levels.get_mut(editor.level) else { return };
         let reading =
@@ -57,6 +63,9 @@ impl Pen {
             }
             people.into_iter().for_each(|own| draw_people(plot, &own.summary, people_colour));
             draw(plot, level, reading.as_deref().map(|reading| (reading, is_stale)), played, (colours, scaled));
+            plot.points(
+                Points::new("Provisional", provisional.clone()).filled(false).radius(9.0).color(provisional_colour),
+            );
             if let Some(reading) = judged {
                 let line = Line::new("Our simulator", by_wave(reading.simulated.iter().copied()));
                 plot.line(line.color(Color32::GRAY).width(1.5).style(LineStyle::dotted_dense()));
@@ -79,6 +88,7 @@ impl Pen {
             (true, (if is_scaled { "— Drawn" } else { "— Target" }, colours.accent)),
             (is_scaled, (scaled_text.as_str(), scaled)),
             (reading.is_some(), (measured_text, colours.measured)),
+            (!provisional.is_empty(), ("○ Provisional", provisional_colour)),
             (judged.is_some(), ("··· Our simulator", Color32::GRAY)),
             (band.is_some(), (band_text.as_str(), colours.measured.gamma_multiply(0.7))),
             (expert.is_some(), (headroom.as_deref().unwrap_or_default(), colours.expert)),

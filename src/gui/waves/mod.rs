@@ -4,6 +4,7 @@ mod candidates;
 mod changes;
 mod compare;
 mod curve;
+mod forms;
 mod inspector;
 mod intent;
 mod pacing;
@@ -16,9 +17,10 @@ use egui::{Panel, Ui};
 
 use super::theatre::Theatre;
 use super::theme;
-use super::view::View;
+use super::view::{BesideWaves, View};
 use super::widgets::{inputs, layout, table::Cursor};
-use crate::editor::Editor;
+use crate::editor::{Derived, Editor, Forms};
+use crate::search::{Feel, feel};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
@@ -40,19 +42,22 @@ pub struct WavesTab {
     shapes: tools::Shapes,
     cursor: Cursor,
     browser: candidates::Browser,
+    forms: Forms,
+    /// By the serial of the reading.
+    feel: Derived<u64, Option<Feel>>,
 }
 
 impl WavesTab {
     pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
         layout::side_panel(ui, "waves", |ui| self.side_ui(ui, editor, view, theatre));
-        let height = ui.available_height();
+        let (height, feel) = (ui.available_height(), self.feel_of(editor));
         Panel::top("curve").frame(theme::canvas(ui)).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
             ui.horizontal(|ui| {
                 inputs::segments(ui, &mut self.page, PAGES);
                 ui.separator();
                 tools::curve_tools_ui(ui, editor, &mut self.shapes);
             });
-            tools::verdict_ui(ui, editor);
+            tools::verdict_ui(ui, editor, feel.as_ref());
             layout::fade_if(ui, matches!(self.page, Page::Pacing | Page::Economy) && editor.is_reading_stale());
             match self.page {
                 Page::Curve => self.pen.ui(ui, editor, view),
@@ -64,11 +69,17 @@ impl WavesTab {
         layout::work_area(ui, |ui| match self.page {
             Page::Pacing => pacing::table_ui(ui, editor, view, &mut self.cursor),
             Page::Variants => variants::table_ui(ui, editor, view, &mut self.cursor),
-            Page::Curve | Page::Economy => table::ui(ui, editor, view, &mut self.cursor),
+            Page::Curve | Page::Economy => table::ui(ui, editor, view, &mut self.cursor, feel.as_ref()),
         });
         if self.browser.is_comparing {
             self.browser.is_comparing = compare::ui(ui.ctx(), editor, &mut self.browser.compared);
         }
+    }
+
+    fn feel_of(&mut self, editor: &Editor) -> Option<Feel> {
+        let reading = editor.current_reading()?;
+        self.feel.get(&editor.workers, reading.serial, move |progress| feel(&reading.stage, &progress.abandoned));
+        self.feel.fresh()?.clone().ok()?
     }
 
     fn side_ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
@@ -85,16 +96,18 @@ impl WavesTab {
                 0 | 1 => format!("Edit Wave {}", view.waves.head + 1),
                 _ => format!("Edit {}–{}", selected.start + 1, selected.end),
             };
-            inputs::segments(ui, &mut view.inspects_wave, [(false, "Candidates"), (true, wave.as_str())]);
-            if !view.inspects_wave && editor.current().is_some_and(|level| level.candidates.len() > 1) {
-                layout::to_the_right(ui, |ui| {
-                    self.browser.is_comparing |=
-                        ui.button("Compare").on_hover_text("See two candidates side by side.").clicked();
-                });
-            }
+            let pages =
+                [(BesideWaves::Candidates, "Candidates"), (BesideWaves::Forms, "Forms"), (BesideWaves::Wave, &wave)];
+            inputs::segments(ui, &mut view.beside_waves, pages);
         });
-        if view.inspects_wave {
-            return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head, selected));
+        match view.beside_waves {
+            BesideWaves::Wave => {
+                return layout::scrolled(ui, |ui| inspector::ui(ui, editor, view.waves.head, selected));
+            }
+            BesideWaves::Forms => {
+                return layout::scrolled(ui, |ui| forms::ui(ui, editor, &mut self.forms, view.waves.head));
+            }
+            BesideWaves::Candidates => {}
         }
         if changes::ui(ui, editor) {
             return;

@@ -8,23 +8,29 @@ use crate::editor::intent::marks;
 use crate::editor::{Editor, Reading};
 use crate::gui::command::Command;
 use crate::gui::theme::palette;
-use crate::gui::view::View;
+use crate::gui::view::{BesideWaves, View};
 use crate::gui::widgets::table::{self, Cursor, ROW_HEIGHT};
 use crate::gui::widgets::{glyph, inputs, jump, layout};
 use crate::model::{Bounds, Metric, Section};
 use crate::player::Verdict;
+use crate::search::{Feel, Role};
 
 /// Of the table's width. The column is there only in a level that uses it.
 const INTENT_SHARE: f32 = 0.17;
 /// In a narrower table, it takes the place of the gold and the towers.
 const ROOM_FOR_ALL: f32 = 900.0;
-const COLUMNS: [(&str, f32, &str); 7] = [
+const COLUMNS: [(&str, f32, &str); 8] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
     (
         "Measured",
-        116.0,
+        104.0,
         "What the wave does to the level's player; for a crowd, to its median. With chance, a mean and its 95% interval.",
+    ),
+    (
+        "Role",
+        66.0,
+        "The part that it plays. Beside a debut is what it measures for players who did not prepare for the new enemy.",
     ),
     ("Groups", 0.0, "The enemies, in the order they enter."),
     ("Gold", 38.0, "The gold that the player has earned before this wave."),
@@ -39,7 +45,7 @@ struct Shown {
     economy: bool,
 }
 
-pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
+pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor, feel: Option<&Feel>) {
     let (reading, rows) = (editor.reading(), editor.current().map_or(0, |level| level.waves.len()));
     ui.horizontal(|ui| {
         Command::AddRow.respond(ui.button("Add Wave"), &mut view.commands);
@@ -63,23 +69,26 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
     columns.retain(|column| shown.economy || !["Gold", "Towers"].contains(&column.0));
     if has_marks {
         let help = "What you have said that the wave is about. Set it with Intent, above.";
-        columns.insert(3, ("Intent", (ui.available_width() * INTENT_SHARE).round(), help));
+        columns.insert(4, ("Intent", (ui.available_width() * INTENT_SHARE).round(), help));
     }
     let table = table::with_columns(cursor.table(ui, "waves", rows, &mut view.waves), &columns);
     table.body(|body| {
-        body.rows(ROW_HEIGHT, rows, |mut row| row_ui(&mut row, editor, reading.as_deref(), (view, cursor), shown))
+        body.rows(ROW_HEIGHT, rows, |mut row| {
+            row_ui(&mut row, editor, (reading.as_deref(), feel), (view, cursor), shown)
+        })
     });
 }
 
 fn row_ui(
     row: &mut TableRow,
     editor: &mut Editor,
-    reading: Option<&Reading>,
+    (reading, feel): (Option<&Reading>, Option<&Feel>),
     (view, cursor): (&mut View, &mut Cursor),
     shown: Shown,
 ) {
     let (index, level, is_stale) = (row.index(), editor.level, editor.is_reading_stale());
     let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
+    let provisional = editor.current().and_then(|level| editor.live.provisional(&level.id, index));
     let (number, project) = (index + 1, &mut editor.document.project);
     let metric = project.levels[level].metric;
     let result = reading.and_then(|reading| reading.assessment.report.waves.get(index));
@@ -98,6 +107,9 @@ fn row_ui(
     row.col(|ui| {
         if preview.is_some() {
             return drop(ui.weak("searching…"));
+        }
+        if let Some(value) = provisional {
+            return drop(ui.weak(egui::RichText::new(format!("{} provisional", metric.format(value))).italics()));
         }
         let Some((reading, result)) = reading.zip(result).filter(|_| !wave.groups.is_empty()) else { return };
         if is_stale {
@@ -120,6 +132,21 @@ fn row_ui(
             Verdict::On => (palette(ui).warning, "ℹ"),
         };
         ui.colored_label(colour, format!("{value} {mark}")).on_hover_text(notes.join("\n"));
+    });
+    row.col(|ui| {
+        let role =
+            reading.and_then(|reading| reading.roles.get(index)).filter(|_| preview.is_none() && !wave.is_empty());
+        layout::fade_if(ui, is_stale);
+        match (role, feel.and_then(|feel| *feel.unprepared.get(index)?)) {
+            (Some(role @ Role::Debut(_)), Some(value)) => {
+                let value = metric.format(value);
+                let label = ui.weak(format!("{} {value}", role.name()));
+                label.on_hover_text(format!(
+                    "It measures {value} for simulated players who did not prepare for the new enemy."
+                ));
+            }
+            _ => drop(role.map(|role| ui.weak(role.name()))),
+        }
     });
     if shown.marks {
         row.col(|ui| intent::marks_ui(ui, &project.levels[level], index));
@@ -153,5 +180,7 @@ fn row_ui(
         }
     });
     table::select_on_click(row, &mut view.waves);
-    view.inspects_wave |= row.response().double_clicked();
+    if row.response().double_clicked() {
+        view.beside_waves = BesideWaves::Wave;
+    }
 }

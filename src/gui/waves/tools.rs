@@ -9,6 +9,7 @@ use crate::gui::theme::palette;
 use crate::gui::widgets::{Form, layout};
 use crate::model::{Bounds, Level, Metric, Section, Span};
 use crate::player::{Source, Verdict};
+use crate::search::Feel;
 
 /// The settings of the starting shapes, for one metric.
 #[derive(Default)]
@@ -32,12 +33,16 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
     let drifted = editor.current().map_or(0, |level| editor.waves_to_refit(level).len());
     let refit = ui.add_enabled(drifted > 0 && !editor.searches.is_busy(), Button::new("Refit"));
     if refit
-        .on_hover_text("Change the waves that are off target or against their intent, as little as will do.")
+        .on_hover_text(
+            "Change the waves that are off target, against their intent or off the clear rate, as little as will do.",
+        )
         .clicked()
     {
         editor.refit([editor.level]);
     }
-    ui.checkbox(&mut editor.preferences.live, "Live").on_hover_text("Refit the waves while you draw.");
+    let mut is_live = !editor.preferences.holds_waves;
+    ui.checkbox(&mut is_live, "Live").on_hover_text("The waves follow the pen as you draw. Locked ones stay.");
+    editor.preferences.holds_waves = !is_live;
     let mut shows_expert = !editor.preferences.hides_expert;
     ui.checkbox(&mut shows_expert, "Expert")
         .on_hover_text("Search for the best play whenever the level changes, and draw it.");
@@ -70,12 +75,12 @@ fn shapes_ui(ui: &mut Ui, level: &mut Level, shapes: &mut Shapes) {
     }
 }
 
-pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
+pub fn verdict_ui(ui: &mut Ui, editor: &Editor, feel: Option<&Feel>) {
     let (Some(level), colours) = (editor.current(), palette(ui)) else { return };
     let fatal = level.fatal_curve(&editor.document.project.enemies);
     ui.horizontal(|ui| {
         if level.has_groups() && !editor.readings.is_current(&level.id) {
-            ui.weak("Measuring…");
+            ui.weak(if editor.live.is_under_way() { "Provisional, until the waves are confirmed…" } else { "Measuring…" });
             return drop(ui.spinner());
         }
         let Some(reading) = editor.reading().filter(|_| level.has_groups()) else {
@@ -102,6 +107,12 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
         }
         ui.weak(format!("variance {:.3}", report.variance()))
             .on_hover_text("The mean squared difference between target and measured.");
+        if let Some((share, players)) = feel.and_then(|feel| Some((feel.felt?, feel.players))) {
+            ui.weak(format!("·  felt by {:.0}%", 100.0 * share)).on_hover_text(format!(
+                "Of {players} simulated players, those for whom the waves that you drew clearly harder than others are \
+                 so, in at least four such pairs of five."
+            ));
+        }
         if let Some((wanted, cleared)) = level.wanted_clear_rate().zip(report.clear_rate()) {
             let (wanted, cleared) = (100.0 * wanted, 100.0 * cleared);
             let text = format!("·  cleared by {cleared:.0}% of {} simulated players, for {wanted:.0}% asked", report.members);
@@ -111,7 +122,7 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor) {
             report.crowd.as_ref().map(|crowd| crowd.clear_rates.map(|share| share * 100.0))
         {
             ui.weak(format!(
-                "·  cleared by {weak:.0}% of weak, {median:.0}% of median, {strong:.0}% of strong players"
+                "·  cleared by {weak:.0}% of weak, {median:.0}% of median, {strong:.0}% of strong"
             ))
             .on_hover_text("Thirds of the simulated players, by skill. No wave was bred on them.");
         } else {

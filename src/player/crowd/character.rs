@@ -13,6 +13,8 @@ const SITE_DOUBT: [f64; 2] = [0.6, 0.02];
 /// Those of its [`Caution`].
 const WORRY: [f64; 2] = [0.5, 2.5];
 const UNMET: [f64; 2] = [0.5, 0.7];
+/// The same for a player who does not prepare. It is not 0, since its first towers have nothing else to go by.
+const UNHEEDED: f64 = 1e-3;
 /// The share of its earnings that a player with no skill forgets to spend.
 const FORGOTTEN: f64 = 0.6;
 /// Taste and whim give way to what works between these two skills, until this much of them is left.
@@ -23,6 +25,7 @@ const TOWER_DOUBT: f64 = 0.4;
 const SELLS_FROM: f64 = 0.5;
 const LOOKS_AHEAD_FROM: f64 = 0.65;
 
+#[derive(Clone, Copy)]
 pub struct Character {
     pub skill: f64,
     pub taste: Taste,
@@ -37,6 +40,8 @@ pub enum Preference {
     Only(TowerKind),
     /// It shuns a family that already has most of its gold.
     Mix,
+    /// It builds only against the enemies that it has met.
+    Unprepared,
 }
 
 /// Names a throw of its dice. The numbers are part of what a seed means.
@@ -64,7 +69,8 @@ impl Character {
     }
 
     pub fn caution(&self) -> Caution {
-        Caution { worry: self.by_skill(WORRY), unmet: self.by_skill(UNMET) }
+        let unmet = if self.preference == Preference::Unprepared { UNHEEDED } else { self.by_skill(UNMET) };
+        Caution { worry: self.by_skill(WORRY), unmet }
     }
 
     pub fn sells(&self) -> bool {
@@ -73,7 +79,7 @@ impl Character {
 
     /// Whether it reads what a wave will send before that comes.
     pub fn looks_ahead(&self) -> bool {
-        self.taste == Taste::Counter || self.skill >= LOOKS_AHEAD_FROM
+        self.preference != Preference::Unprepared && (self.taste == Taste::Counter || self.skill >= LOOKS_AHEAD_FROM)
     }
 
     pub fn forgotten(&self, arena: &Arena, world: &World) -> Gold {

@@ -50,6 +50,11 @@ impl Member {
         Self::new(Character { skill: 1.0, taste, preference, seed }, None)
     }
 
+    /// The same player, if it thought of no enemy before meeting it. That leaves no room for a fitted taste.
+    pub fn unprepared(&self) -> Self {
+        Self::new(Character { preference: Preference::Unprepared, ..self.character }, None)
+    }
+
     fn new(character: Character, habits: Option<Arc<Habits>>) -> Self {
         Self { tactician: Tactician { skill: character.skill, seed: character.seed }, character, habits }
     }

@@ -88,17 +88,29 @@ pub fn run_before(
     Ok(run)
 }
 
-/// The figure alone, for each wave of the level.
+/// A level's figures, with no verdicts.
+pub struct Figures {
+    /// By wave.
+    pub values: Vec<f64>,
+    /// The share of a crowd's simulated players who clear it.
+    pub cleared: Option<f64>,
+}
+
 pub fn figures(
     stage: &Stage,
     judge: &dyn Judge,
     players: &[Builder],
     script: &Script,
     cancel: &AtomicBool,
-) -> Result<Vec<f64>, Halt> {
+) -> Result<Figures, Halt> {
     let mut draw = OneDraw(Sitting::new((stage, judge, script), players, None)?, cancel);
-    let figures = stage.level.targets().into_iter().enumerate();
-    figures.map(|(wave, target)| figure_of(stage, &mut draw.at(wave, 1)?[0], target, cancel)).collect()
+    let targets = stage.level.targets().into_iter().enumerate();
+    let values = targets.map(|(wave, target)| figure_of(stage, &mut draw.at(wave, 1)?[0], target, cancel));
+    let values = values.collect::<Result<Vec<_>, _>>()?;
+    let ends = draw.at(values.len(), 1)?[0].plays.iter().map(|play| play.opening().lives_lost() as f64);
+    let members = players.iter().filter(|player| player.character().is_some()).count();
+    let crowd = report_crowd(stage, players, &Vec::from_iter(ends));
+    Ok(Figures { values, cleared: crowd.map(|crowd| CrowdReport::overall(crowd.clear_rates, members)) })
 }
 
 fn figure_of(stage: &Stage, sitting: &mut Sitting, near: f64, cancel: &AtomicBool) -> Result<f64, Halt> {

@@ -16,7 +16,7 @@ mod vote;
 
 pub use judge::{Counted, Judge, Outcome, Play, grade};
 pub use ledger::{Digest, Ledger, Page, Shelf};
-pub use measure::{figures, measure, run_before};
+pub use measure::{Figures, figures, measure, run_before};
 pub use playthrough::{Playthrough, Simulator};
 pub use report::{LevelReport, Source, Standing, Verdict, WaveReport, variance};
 pub use stats::{Sample, Statistic};

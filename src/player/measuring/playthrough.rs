@@ -35,7 +35,6 @@ pub struct Playthrough<'a> {
     ahead: Run,
     /// The wave in question, and those after it that have started.
     openings: VecDeque<Opening>,
-    hp_bias: f64,
     /// By wave: what its kills are to pay in all, if not what they pay by our rules.
     payouts: Vec<Gold>,
 }
@@ -51,16 +50,9 @@ struct Opening {
 impl<'a> Playthrough<'a> {
     /// A wave must be starting in `from`.
     pub fn new(stage: &'a Stage, player: &'a Builder, from: Run, script: &'a Script) -> Self {
-        let mut own =
-            Self { stage, player, script, ahead: from, openings: VecDeque::new(), hp_bias: 1.0, payouts: Vec::new() };
+        let mut own = Self { stage, player, script, ahead: from, openings: VecDeque::new(), payouts: Vec::new() };
         own.open_wave();
         own
-    }
-
-    /// With the first wave this much tougher than the script says.
-    pub fn biased(mut self, hp_bias: f64) -> Self {
-        self.ahead.world.multiply_hp(hp_bias);
-        Self { hp_bias, ..self }
     }
 
     pub fn paying(self, payouts: Vec<Gold>) -> Self {
@@ -129,7 +121,7 @@ impl<'a> Playthrough<'a> {
         let (arena, tactician) = (&self.stage.arena, self.player.tactician(self.stage));
         let mut probe = self.openings[0].after.clone();
         let (wave, mut is_a_turn) = (probe.world.wave(), false);
-        probe.world.multiply_hp((hp_multiplier * self.hp_bias).min(MOST_MULTIPLIER));
+        probe.world.multiply_hp(hp_multiplier.min(MOST_MULTIPLIER));
         loop {
             while self.horizon() <= probe.world.now() {
                 let has_ended = self.openings[0].tally.is_some();

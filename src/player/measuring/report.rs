@@ -32,6 +32,8 @@ pub struct WaveReport {
     pub target: f64,
     /// The median over a crowd, or the mean over one player's plays.
     pub measured: f64,
+    /// The same over the level's own players alone, where further ones were drawn.
+    pub on_first_draw: f64,
     /// The 10th and 90th percentiles.
     pub band: [f64; 2],
     /// The 95% interval of `measured`, which is all there is to it for a single play.

@@ -59,7 +59,7 @@ pub fn measure_wave<'a>(
 ) -> Result<MeasuredWave, Halt> {
     let target = level.target(wave);
     let side = |value: f64| if level.tolerates(value, target) { Ordering::Equal } else { value.total_cmp(&target) };
-    let (mut answers, mut earlier) = (Vec::new(), None);
+    let (mut answers, mut earlier, mut on_first_draw) = (Vec::new(), None, None);
     let (estimate, verdict) = loop {
         let sittings = draws.at(wave, answers.len() + 1)?;
         answers.push(sittings[answers.len()].answers(level.metric, cancel)?);
@@ -67,6 +67,7 @@ pub fn measure_wave<'a>(
             Some(_) => of_values(&answers, Statistic::of(sittings[0].players)),
             None => by_vote(sittings, &mut answers, earlier, target, side)?,
         };
+        on_first_draw.get_or_insert(estimate.measured);
         let verdict = Verdict::of(level, target, estimate.measured, estimate.interval);
         let is_sure = side(estimate.likely[0]) == side(estimate.likely[1]);
         let is_settled = match verdict {
@@ -97,6 +98,7 @@ pub fn measure_wave<'a>(
     let mut report = WaveReport {
         target,
         measured: estimate.measured,
+        on_first_draw: on_first_draw.expect("there was a draw"),
         band: estimate.band,
         interval: estimate.interval,
         verdict,

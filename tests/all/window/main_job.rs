@@ -51,12 +51,55 @@ fn a_dragged_point_moves_alone_and_is_one_undo_step() {
 #[test]
 fn live_mode_refits_the_moved_wave_and_leaves_earlier_ones() {
     let mut window = Window::on("preset:classic");
-    window.click(&["Generate", "Live"]);
+    window.click(&["Generate"]);
     let before = window.level().waves.clone();
     window.fill("Target of wave 6", "7");
     assert_eq!(window.measured(), window.targets());
     assert_eq!(window.level().waves[..5], before[..5]);
     window.ctrl(Key::Z);
+    assert_eq!(window.level().waves, before);
+}
+
+#[test]
+fn waves_change_under_the_pen_in_the_same_frame_and_are_provisional_until_it_lifts() {
+    let mut window = Window::with_a_small_crowd("preset:labyrinth");
+    let (before, id) = (window.level().waves.clone(), window.level().id.clone());
+    window.level().waves[4].target = 0.85;
+    window.editor().update(true);
+    let expected = window.editor().live.provisional(&id, 4).unwrap();
+    assert!((expected - 0.85).abs() <= 0.05 && !window.level().waves[4].sends_the_same(&before[4]), "{expected}");
+    assert_eq!(window.level().waves[..4], before[..4]);
+
+    window.level().waves[4].target = before[4].target;
+    window.level().waves[6].target = 0.4;
+    window.editor().update(true);
+    window.harness.step();
+    assert!(window.shows(" provisional") && !window.shows("on target"));
+    window.settle();
+    assert!(!window.shows("rovisional") && !window.editor().reading().unwrap().assessment.report.waves[6].misses());
+    window.ctrl(Key::Z);
+    assert_eq!(window.level().waves, before);
+}
+
+#[test]
+fn the_pen_leaves_a_wave_that_was_off_already_and_all_of_them_with_live_off() {
+    let mut window = Window::on_changed("preset:classic", |level| level.waves[8].hp_scale = 9.0);
+    let before = window.level().waves.clone();
+    window.fill("Target of wave 6", "7");
+    assert!(window.measured()[5] == 7.0 && window.level().waves[8] == before[8]);
+    window.click(&["Live"]);
+    window.fill("Target of wave 2", "4");
+    assert!(window.level().waves[1].sends_the_same(&before[1]));
+}
+
+#[test]
+fn another_form_of_a_wave_is_swapped_in_with_a_click_and_back_again() {
+    let mut window = Window::on("preset:classic");
+    let before = window.level().waves.clone();
+    window.click(&["Point 6", "Forms", "Use form 2"]);
+    assert_eq!(Vec::from_iter((0..10).filter(|&wave| window.level().waves[wave] != before[wave])), [5]);
+    assert_eq!(window.measured()[5], window.targets()[5]);
+    window.click(&["Use form 1"]);
     assert_eq!(window.level().waves, before);
 }
 

@@ -9,6 +9,7 @@ use super::Window;
 fn a_changed_level_shows_no_verdict_until_it_is_measured_again() {
     let mut window = Window::on_changed("preset:classic", |level| level.waves[0].target = 9.0);
     assert!(window.shows("⚠ off") && window.shows("1 of 10 waves off target") && window.shows("wave 1: "));
+    window.click(&["Live"]);
     window.level().waves[0].target = 1.0;
     // This starts the measuring, and the next frame is drawn before its result is taken.
     window.editor().update(false);

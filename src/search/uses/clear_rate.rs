@@ -1,0 +1,158 @@
+//! Scales the drawn curve by one factor, until the wanted share of the crowd clears the level.
+
+use crate::model::Metric;
+use crate::player::{Halt, Stage};
+use crate::search::evaluator::{Fit, Training, training_players};
+use crate::search::evolve::{Draft, Order};
+use crate::sim::{Lineup, Squad};
+
+/// A rate is met within so many standard errors of the training players' own.
+const NEAR_ENOUGH: f64 = 0.9;
+/// Waves are only resized for a factor that is this near, as a logarithm, and blended between two tries that are.
+const NEARBY: f64 = 0.15;
+const MOST_TRIES: usize = 10;
+/// Easing is given up after so many tries that fewer players cleared: it starves them of the gold that a boss needs.
+const VAIN_EASINGS: usize = 3;
+/// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it: for
+/// load, and for leaks or lives.
+const SLOPES: [f64; 2] = [5.0, 1.5];
+/// The most that one try moves that logit by, and the least and most that the factor can be.
+const LONGEST_STEP: f64 = 2.5;
+const FACTORS: [f64; 2] = [0.005, 200.0];
+
+/// A level's waves for one factor.
+#[derive(Clone)]
+pub struct Scaled {
+    pub factor: f64,
+    pub draft: Draft,
+}
+
+/// A factor to start from, for a level that has no waves to go by.
+pub fn first_factor(stage: &Stage) -> f64 {
+    let level = &stage.level;
+    let drawn = level.waves.iter().map(|wave| wave.target);
+    rounded(match level.metric {
+        _ if level.wanted_clear_rate().is_none() => 1.0,
+        Metric::Load => 1.0 / drawn.fold(1.0, f64::max),
+        _ => f64::from(level.lives) / drawn.sum::<f64>().max(1e-9),
+    })
+}
+
+/// The same waves, each put squarely on its target. Easier waves that paid less could make the level harder.
+pub fn rescale(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Draft, Halt> {
+    Draft::of(training, (seed, 0), &Vec::from_iter(lineups.iter().map(Order::Centre)), |walk| {
+        walk.keeps_its_gold = true
+    })
+}
+
+/// The same waves, on the curve that gives the level its clear rate if it has one.
+pub fn refit_to(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
+    let first = Scaled { factor: training.stage.level.target_factor(), draft: rescale(training, seed, lineups)? };
+    meet(training, first, |training, from| rescale(training, seed, from.unwrap_or(lineups)))
+}
+
+/// A few players find the way, so that the `training` ones need not go far.
+pub fn refit_in_two_steps(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
+    let players = &training_players(training.stage, Fit::Rough, seed);
+    let factor = refit_to(Training { players, share: training.share / 8.0, ..training }, seed, lineups)?.factor;
+    refit_to(Training { stage: &training.stage.with_curve_scale(factor), ..training }, seed, lineups)
+}
+
+/// `refit` makes waves for a stage with another factor, from those of a try that had nearly the same if there is one.
+/// A search that is stopped gives the best that it has.
+pub fn meet(
+    training: Training,
+    first: Scaled,
+    refit: impl Fn(Training, Option<&[Lineup]>) -> Result<Draft, Halt>,
+) -> Result<Scaled, Halt> {
+    let (stage, players) = (training.stage, training.players.len() as f64);
+    let Some(wanted) = stage.level.wanted_clear_rate() else { return Ok(first) };
+    let error = |tried: &Scaled| (tried.draft.survivors - wanted).abs();
+    let near_enough = NEAR_ENOUGH * (wanted * (1.0 - wanted) / players).sqrt().max(1.0 / players);
+    let mut tries = vec![first];
+    while tries.len() < MOST_TRIES && tries.iter().all(|tried| error(tried) > near_enough) {
+        let factor = next_factor(&tries, wanted, SLOPES[usize::from(stage.level.metric != Metric::Load)], players);
+        let is_stuck = FACTORS.contains(&factor) && tries.iter().any(|tried| tried.factor == factor);
+        let best = (0..tries.len()).min_by(|&a, &b| error(&tries[a]).total_cmp(&error(&tries[b]))).unwrap_or(0);
+        let is_one_sided =
+            tries.iter().all(|tried| tried.draft.survivors < wanted) && tries[best].draft.survivors > 0.0;
+        if is_stuck
+            || (is_one_sided && tries.len() - best > VAIN_EASINGS)
+            || training.is_over_budget(stage.level.waves.len() - 1)
+        {
+            break;
+        }
+        let distance = |tried: &&Scaled| libm::log(tried.factor / factor).abs();
+        let nearest = tries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let from = nearest.filter(|nearest| distance(nearest) < NEARBY).map(|nearest| &nearest.draft.lineups[..]);
+        let training = Training { stage: &stage.with_curve_scale(factor), share: training.share / 4.0, ..training };
+        let sides = [1.0, -1.0].map(|side| {
+            let on_it = |tried: &&Scaled| {
+                (tried.draft.survivors - wanted) * side > 0.0 && (factor - tried.factor) * side >= 0.0
+            };
+            tries
+                .iter()
+                .rev()
+                .filter(on_it)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .filter(|it| distance(it) < NEARBY / 2.0)
+        });
+        let draft = match sides {
+            [Some(easy), Some(hard)] => blend(training, [easy, hard], wanted, tries.len()),
+            _ => refit(training, from),
+        };
+        match draft {
+            Ok(draft) => tries.push(Scaled { factor, draft }),
+            Err(Halt::Cancelled) => break,
+            Err(failure) => return Err(failure),
+        }
+    }
+    // Of those that are as near, the first keeps closest to the drawn curve.
+    Ok(tries.into_iter().min_by(|a, b| error(a).total_cmp(&error(b))).expect("there was a first"))
+}
+
+/// Between the last try and the latest on the other side of the rate, or else onwards by the usual `slope`.
+fn next_factor(tries: &[Scaled], wanted: f64, slope: f64, players: f64) -> f64 {
+    // Rates of 0 and 1 have no logit.
+    let logit = |rate: f64| libm::log((rate + 0.5 / players) / (1.0 - rate + 0.5 / players));
+    let ease = |tried: &Scaled| logit(tried.draft.survivors) - logit(wanted);
+    let last = &tries[tries.len() - 1];
+    let is_across = |other: &&Scaled| ease(other) * ease(last) < 0.0 && (other.factor - last.factor) * ease(last) > 0.0;
+    rounded(match tries.iter().rfind(is_across) {
+        Some(other) => {
+            let share = (ease(last) / (ease(last) - ease(other))).clamp(0.2, 0.8);
+            last.factor * libm::pow(other.factor / last.factor, share)
+        }
+        None => {
+            let nearest = tries.iter().rev().min_by(|a, b| ease(a).abs().total_cmp(&ease(b).abs())).unwrap_or(last);
+            let step = ease(nearest).clamp(-LONGEST_STEP, LONGEST_STEP) / slope;
+            // After a step that led further off, a shorter one from the nearest may not.
+            let vain = tries.iter().rev().take_while(|tried| !std::ptr::eq(*tried, nearest)).count();
+            nearest.factor * libm::exp(step * [1.0, 0.5, 1.6][vain % 3])
+        }
+    })
+}
+
+/// Waves that lie between the two as the `wanted` rate does: in their counts where they have the same groups, and
+/// otherwise as one or the other. Each `attempt` rounds them another way.
+fn blend(training: Training, [easy, hard]: [&Scaled; 2], wanted: f64, attempt: usize) -> Result<Draft, Halt> {
+    let share = (easy.draft.survivors - wanted) / (easy.draft.survivors - hard.draft.survivors);
+    let waves = easy.draft.lineups.iter().zip(&hard.draft.lineups).enumerate().map(|(index, (from, to))| {
+        let rounding = ((index + attempt) as f64 * std::f64::consts::SQRT_2).fract();
+        if from.hp_scale != to.hp_scale || !from.has_groups_of(to) {
+            return if share + rounding < 1.0 { from } else { to }.clone();
+        }
+        let squads = from.squads.iter().zip(&to.squads).map(|(from, to)| {
+            let [start, end] = [from.count, to.count].map(f64::from);
+            Squad { count: (start + (end - start) * share + rounding) as u32, ..*from }
+        });
+        Lineup { squads: squads.collect(), ..*from }
+    });
+    let lineups = Vec::from_iter(waves);
+    let draft = Draft::of(training, (0, 0), &Vec::from_iter(lineups.iter().map(Order::Pass)), |_| ())?;
+    Ok(Draft { results: easy.draft.results.clone(), ..draft })
+}
+
+fn rounded(factor: f64) -> f64 {
+    (factor.clamp(FACTORS[0], FACTORS[1]) * 1e3).round() / 1e3
+}
