@@ -1,6 +1,8 @@
 //! How well and how fast the search does its job.
-//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|intent|methods|speed]`
+//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|intent|felt|drag|methods|speed]`
 
+mod drag;
+mod felt;
 mod intent;
 mod methods;
 mod outsiders;
@@ -19,13 +21,15 @@ const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benches: [(&str, fn()); 8] = [
+    let benches: [(&str, fn()); 10] = [
         ("traps", traps::run),
         ("frontier", || presets::fit("frontier")),
         ("labyrinth", || presets::fit("labyrinth")),
         ("garrison", || presets::fit("garrison")),
         ("skill", presets::skill),
         ("intent", intent::run),
+        ("felt", felt::run),
+        ("drag", drag::run),
         ("methods", methods::run),
         ("speed", speed::run),
     ];

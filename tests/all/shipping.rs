@@ -1,9 +1,9 @@
 //! Waves that a designer would ship: roles, pauses, locks, budgets, and what is said of the players.
 
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Crowd, Enemy, Group, Level, Player, Project, Span};
+use wavewright::unstable::model::{Crowd, Enemy, Group, Hits, Level, Player, Project, Span};
 use wavewright::unstable::player::{Builder, Draw, Ledger, Simulator, Stage, figures};
-use wavewright::unstable::search::{Progress, Role, feel, generate, mend, responses, roles};
+use wavewright::unstable::search::{Progress, Role, feel, generate, mend, refit, responses, roles};
 
 use crate::search::{count, generated, notes, seven, size};
 use crate::support::{Folder, assessed, fixture, stage};
@@ -98,20 +98,23 @@ fn all_candidates_are_measured_on_the_same_players_and_show_their_clear_rates() 
 #[test]
 fn a_refit_does_not_make_a_locked_finale_easier_by_paying_more_before_it() {
     let found = generated("traps.json", "runaway", |_| ());
-    let mut kept_it = 0;
+    let (mut met, mut at_risk) = (0, 0);
     for wave in 1..=6 {
         let moved = stage(&fixture("traps.json"), "runaway", |level| {
             *level = found.level.clone();
-            (level.waves[wave].target, level.waves[9].locked) = (level.waves[wave].target + 5.0, true);
+            (level.waves[wave].target, level.waves[9].locked) = (level.waves[wave].target + 2.0, true);
         });
         let ledger = Ledger::default();
         let mended = mend(&moved, &ledger, &[wave], &Progress::default()).unwrap();
         let report = ledger.measure(&moved, &mended.lineups, usize::MAX, &false.into()).unwrap();
         assert!(!report.waves[9].misses(), "after wave {wave}");
         assert_eq!(mended.blocked_by.is_some(), mended.lineups == moved.lineups());
-        kept_it += usize::from(!report.waves[wave].misses());
+        met += usize::from(!report.waves[wave].misses());
+        let heedless = refit(&moved, &Simulator, &[wave], &Progress::default()).unwrap();
+        at_risk += usize::from(ledger.measure(&moved, &heedless, usize::MAX, &false.into()).unwrap().waves[9].misses());
     }
-    assert!(kept_it >= 4, "{kept_it}");
+    // Blocking every refit that puts the lock at risk would not do.
+    assert!(at_risk > 0 && met > 6 - at_risk, "{met} met their new targets, and {at_risk} put the lock at risk");
 }
 
 #[test]
@@ -172,7 +175,18 @@ fn a_curve_upside_down_is_felt_by_nobody_and_flyers_are_worse_for_the_unprepared
     let drawn = felt(|_| ());
     assert!(drawn.felt.unwrap() >= 0.5, "{drawn:?}");
     assert_eq!(felt(|level| level.waves.iter_mut().for_each(|wave| wave.target = 1.4 - wave.target)).felt, Some(0.0));
-    // Wave 5 is the debut of the hawk, which half of the towers cannot hit.
-    let usual = assessed(&stage(&outpost(), "outpost", |_| ())).report.waves[4].measured;
-    assert!(drawn.unprepared[4].unwrap() > usual && drawn.unprepared[19].is_none(), "{drawn:?}");
+
+    // Wave 5 is the debut of the hawk. Here only a mage can hit it, and that is a poor buy against anything else.
+    let mut project = outpost();
+    for tower in &mut project.towers {
+        if tower.id.0.starts_with("mage") {
+            tower.cost *= 1.5;
+        } else {
+            tower.hits = Hits::Ground;
+        }
+    }
+    let level = stage(&project, "outpost", |_| ());
+    let (usual, unprepared) =
+        (assessed(&level).report.waves[4].measured, feel(&level, &false.into()).unwrap().unwrap().unprepared);
+    assert!(unprepared[4].unwrap() > 1.5 * usual && unprepared[19].is_none(), "{unprepared:?} against {usual}");
 }

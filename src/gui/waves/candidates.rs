@@ -87,9 +87,6 @@ impl Browser {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
             layout::fade_if(ui, true);
         }
-        if found.is_none() && candidates.len() > 1 {
-            self.is_comparing |= ui.small_button("Compare").on_hover_text("See two candidates side by side.").clicked();
-        }
         let chosen = self
             .table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates))
             .cloned();
@@ -135,6 +132,10 @@ impl Browser {
                         }
                     });
                 }
+                row.col(|ui| {
+                    let compare = ui.add_enabled(level.candidates.len() > 1, Button::new("Compare").small());
+                    self.is_comparing |= compare.on_hover_text("See two candidates side by side.").clicked();
+                });
             },
         );
         let mut chosen = None;

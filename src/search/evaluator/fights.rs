@@ -71,6 +71,11 @@ impl<'a> Evaluator<'a> {
         self.sent.0.len()
     }
 
+    /// By the median player.
+    pub fn earned(&self) -> f64 {
+        Sample::from_iter(self.runs.iter().map(|run| run.world.earned().coins())).median()
+    }
+
     pub fn means(&self) -> Means {
         let purses = self.panel.iter().map(|&player| {
             let mut run = self.runs[player].clone();

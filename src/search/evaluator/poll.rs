@@ -8,6 +8,7 @@ use crate::player::{Halt, Play};
 
 /// How a crowd's loads usually spread, and as how many questions that counts against what a level's own polls show.
 const USUAL_SPREAD: (f64, f64) = (0.17, 2.0);
+const LEAST_SPREAD: f64 = 0.11;
 /// What is left of the weight of those with each new one.
 const FADING: f64 = 0.9;
 /// A share this near a half needs no second question, and two shares this near each other no third.
@@ -41,7 +42,12 @@ impl Default for Spread {
 impl Spread {
     /// That of the logarithm of so many players' median.
     pub fn standard_error(self, players: usize) -> f64 {
-        self.width / self.share / (2.0 * (players as f64).sqrt())
+        self.slope() / (2.0 * (players as f64).sqrt())
+    }
+
+    /// The distance that a share of the players takes up. Players may bunch anywhere, so it is never taken to be slight.
+    fn slope(self) -> f64 {
+        (self.width / self.share).max(4.0 * LEAST_SPREAD)
     }
 }
 
@@ -87,7 +93,7 @@ pub fn median_load(voters: &mut [Voter], guess: f64, width: f64, spread: &mut Sp
             spread.width = FADING * spread.width + (asked - other).abs();
             spread.share = (FADING * spread.share + (lead - other_lead).abs()).max(0.1);
         }
-        let slope = spread.width / spread.share;
+        let slope = spread.slope();
         if lead.abs() <= NEARLY_HALF {
             return Ok(asked + slope * lead);
         }

@@ -12,7 +12,7 @@ const CAUTION: f64 = 0.4;
 /// A crowd's fights are too dear to go through again unless a wave is off by this logarithm of its load.
 const FAR_OFF: f64 = 0.1;
 /// Where waves overlap: the most times that a level is walked again, to mend what later waves did to earlier ones.
-const SWEEPS: usize = 4;
+const SWEEPS: usize = 8;
 
 impl Draft {
     /// One walk through the level.
@@ -63,13 +63,14 @@ impl Draft {
     }
 
     /// Where waves overlap, each was fitted before those after it were known. So the whole level is walked again, and
-    /// mended, until that changes nothing. For a crowd, only what its report finds off is mended.
+    /// mended, until that changes nothing and all are on target. For a crowd, only what its report finds off is mended.
     pub fn sweep(&mut self, training: Training, seed: u32) -> Result<(), Halt> {
         let sweeps = if training.is_crowd() { usize::from(training.is_in_game) } else { SWEEPS };
         for sweep in (1..=sweeps).filter(|_| training.stage.level.waves_overlap()) {
             let orders = Vec::from_iter(self.lineups.iter().map(Order::Keep));
             let again = Self::of(Training { share: 0.0, ..training }, (seed, sweep), &orders, |_| ())?;
-            if std::mem::replace(self, again).lineups == self.lineups {
+            let is_met = again.results.iter().all(|(cost, _)| cost.plays_as_drawn());
+            if std::mem::replace(self, again).lineups == self.lineups && (is_met || training.is_in_game) {
                 break;
             }
         }

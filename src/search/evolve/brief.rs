@@ -105,13 +105,28 @@ impl Brief<'_> {
         }
         cost.style += oddness(constraints, wave, history, lineup) + self.leaning.cost(constraints, wave, lineup);
         cost.style += SAME_ANSWER * self.answers.sameness(lineup);
-        cost.curve = self.purse.cost(constraints.bounty(&lineup.squads));
+        cost.curve = self.purse.cost(self.pay(forecast, lineup));
         if self.evaluator.training.is_crowd() {
             cost.curve += UNFELT * forecast.disagreement(lineup, &forecast.peak(lineup));
         }
         cost.curve += self.lack_of_numbers(lineup);
         self.charge_for_likeness(&mut cost, lineup);
         cost
+    }
+
+    /// What its kills should pay, if those that are to leak are of its worst stretch.
+    pub fn pay(&self, forecast: &Forecast, lineup: &Lineup) -> f64 {
+        let (constraints, bounty) = (self.genome.constraints, self.genome.constraints.bounty(&lineup.squads));
+        if self.aim.load.is_some() {
+            return bounty;
+        }
+        let peak = forecast.peak(lineup);
+        let lost = forecast.shares(lineup, &peak).map(|(squad, share)| {
+            let lives =
+                if self.aim.metric == Metric::Lives { constraints.stage.arena[squad.enemy].lives.max(1) } else { 1 };
+            share * constraints.families[squad.enemy.0].reward / f64::from(lives)
+        });
+        (bounty - self.aim.target * lost.sum::<f64>()).max(0.0)
     }
 
     /// It takes fights.

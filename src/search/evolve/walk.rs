@@ -28,7 +28,9 @@ pub struct Draft {
     pub lineups: Vec<Lineup>,
     /// By wave: its cost, and the logarithm of how many times too hard it is. Both are 0 if it was not measured.
     pub results: Vec<(Cost, f64)>,
-    /// The share of the training players who have a life left.
+    /// By wave: the gold that the median player has earned after it.
+    pub earned: Vec<f64>,
+    /// The share of the training players who have a life left, where a clear rate asks for it.
     pub survivors: f64,
 }
 
@@ -49,8 +51,8 @@ pub struct Walk<'a> {
     rng: Rng,
     /// Above 0 if an earlier walk paid too much gold before this wave, and below 0 if too little.
     pub caution: Option<(f64, usize)>,
-    /// Waves whose gold the first so many must pay between them, for the sake of a locked wave.
-    pub pays_as: Vec<Lineup>,
+    /// What the median player is to have earned after each of the first waves, for the sake of a locked one after them.
+    pub pays_as: Vec<f64>,
     /// Whether refits change spacing and HP before counts.
     pub keeps_its_gold: bool,
     pub draft: Draft,
@@ -89,11 +91,15 @@ impl<'a> Walk<'a> {
         if let Some(Fitted { reading, .. }) = &fitted {
             training.progress.show(training.slot, index, lineup.saved(&training.stage.arena, reading.value));
         }
-        self.evaluator.send(lineup, fitted.as_ref().map(|fitted| &fitted.reading))?;
+        // After the last wave, the players matter only for a clear rate.
+        if index + 1 < constraints.waves.len() || training.stage.level.wanted_clear_rate().is_some() {
+            self.evaluator.send(lineup, fitted.as_ref().map(|fitted| &fitted.reading))?;
+        }
         self.history.add(constraints, lineup);
         self.answers.add(lineup);
         self.draft.lineups.push(lineup.clone());
         self.draft.results.push(fitted.map(|fitted| (fitted.cost, fitted.excess)).unwrap_or_default());
+        self.draft.earned.push(self.evaluator.earned());
         self.draft.survivors = self.evaluator.survivors();
         training.progress.advance(training.share / orders.len() as f64);
         Ok(())
@@ -122,10 +128,12 @@ impl<'a> Walk<'a> {
     fn carry_out(&mut self, orders: &[Order]) -> Result<Option<Fitted>, Halt> {
         let (constraints, index) = (self.evaluator.constraints, self.draft.lineups.len());
         let (wave, given) = (&constraints.waves[index], &constraints.stage.level.waves[index]);
-        let paid = |lineups: &[Lineup]| lineups.iter().map(|lineup| constraints.bounty(&lineup.squads)).sum::<f64>();
+        let earned = self.evaluator.earned();
+        let bonuses = constraints.stage.level.wave_bonus + given.bonus;
+        let owed = self.pays_as.get(index).map(|after| after - bonuses - earned);
         let caution = self.caution.filter(|&(_, trouble)| index < trouble).map(|(caution, _)| caution);
-        let pay = match (self.pays_as.get(..=index), caution) {
-            (Some(wanted), _) => Pay::Exactly(paid(wanted) - paid(&self.draft.lineups)),
+        let pay = match (owed, caution) {
+            (Some(owed), _) => Pay::Exactly(owed),
             (None, Some(caution)) if caution != 0.0 => Pay::ForLaterWaves(caution),
             _ if self.keeps_its_gold => Pay::ForTheSameEnemies,
             _ => Pay::AsBefore,

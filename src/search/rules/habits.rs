@@ -2,6 +2,8 @@
 
 use super::constraints::{Constraints, WaveConstraints};
 use super::history::{History, Role};
+use super::timing::duration;
+use crate::model::DelayFrom;
 use crate::sim::{EnemyKind, Lineup, RoadIndex, Squad};
 
 /// What it costs to break a habit that a designer would remark on, one that it would notice, and one that it might not.
@@ -65,7 +67,7 @@ impl Habits<'_> {
         }
     }
 
-    /// It builds up to its toughest enemy, and breaks a long file up.
+    /// It builds up to its toughest enemy, breaks a long file up, and has all entered by the time that the next wave starts.
     fn of_rhythm(&self) -> f64 {
         let (constraints, squads) = (self.constraints, &self.lineup.squads);
         let hp = |squad: &Squad| constraints.families[squad.enemy.0].hp;
@@ -77,7 +79,10 @@ impl Habits<'_> {
         let files = squads.chunk_by(|_, next| next.mix).filter(|woven| woven.len() == 1);
         let longest = files.map(|woven| woven[0].count * constraints.copies).max().unwrap_or(0);
         let dull = f64::from(longest) / LONGEST_FILE.0.max(LONGEST_FILE.1 * f64::from(self.wave.size.1));
-        PLAIN * f64::from(opens_at_its_height) + STRONG * libm::log(dull.max(1.0))
+        let level = &constraints.stage.level;
+        let next = level.waves.get(self.wave.index + 1).filter(|_| level.delay_from == DelayFrom::FirstSpawn);
+        let overrun = next.map_or(0.0, |next| duration(&constraints.stage.arena, squads) / next.delay.max(1.0) - 1.0);
+        PLAIN * f64::from(opens_at_its_height) + STRONG * (libm::log(dull.max(1.0)) + 3.0 * overrun.clamp(0.0, 2.0))
     }
 
     /// It is unlike the wave before, and uses the enemies and lanes that have been used least.

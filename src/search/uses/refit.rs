@@ -34,6 +34,8 @@ fn refit_from(
     (moved, left_alone): (&[usize], &[usize]),
     pays_as: &[Lineup],
 ) -> Result<Draft, Halt> {
+    let passes = Vec::from_iter(pays_as.iter().map(Order::Pass));
+    let as_it_was = Draft::of(Training { share: 0.0, ..training }, (seed, 0), &passes, |_| ())?;
     let overpaid = current.iter().zip(pays_as).position(|(now, before)| now != before);
     let first = moved.iter().copied().chain(overpaid).min().unwrap_or(0);
     let orders = current.iter().enumerate().map(|(index, lineup)| match index {
@@ -41,7 +43,7 @@ fn refit_from(
         _ if (index < first || left_alone.contains(&index)) && lineup.size() > 0 => Order::Pass(lineup),
         _ => Order::Keep(lineup),
     });
-    let mut draft = Draft::of(training, (seed, 0), &Vec::from_iter(orders), |walk| walk.pays_as = pays_as.to_vec())?;
+    let mut draft = Draft::of(training, (seed, 0), &Vec::from_iter(orders), |walk| walk.pays_as = as_it_was.earned)?;
     draft.sweep(training, seed)?;
     Ok(draft)
 }
@@ -136,9 +138,9 @@ impl<'a> Mending<'a> {
 
     fn finish(mut self, seed: u32, moved: &[usize]) -> Result<Mended, Halt> {
         // Earlier waves have paid another sum of gold, so they are fitted again to pay what they did.
-        if let Some(lock) = self.moved_lock(&self.report) {
-            let before = self.before;
-            self.try_again(seed, moved, &before[..lock])?;
+        for attempt in 0..=FURTHER_REFITS {
+            let (Some(lock), before) = (self.moved_lock(&self.report), self.before) else { break };
+            self.try_again(seed.wrapping_add(attempt), moved, &before[..lock])?;
         }
         self.go_on(seed)?;
         let (level, blocked_by) = (&self.training.stage.level, self.moved_lock(&self.report));

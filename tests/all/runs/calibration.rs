@@ -14,12 +14,14 @@ use wavewright::unstable::workflow::Opened;
 
 use super::study_of;
 use super::testers::{self, Kind};
-use crate::support::{Folder, fixture, problems};
+use crate::support::{Folder, fixture, fixture_json, problems};
 
-/// The `crowd` level alone, with waves.
+/// The `crowd` level alone, with waves that a search once found. They are kept, so that the runs on them stay the same.
 pub static GENERATED: LazyLock<Project> = LazyLock::new(|| {
     let traps = fixture("traps.json");
-    generated(traps.with_levels(traps.levels.iter().filter(|level| level.id.0 == "crowd").cloned().collect()))
+    let mut project = traps.with_levels(traps.levels.iter().filter(|level| level.id.0 == "crowd").cloned().collect());
+    project.levels[0].waves = serde_json::from_value(fixture_json("crowd-waves.json")).unwrap();
+    project
 });
 
 fn generated(mut project: Project) -> Project {

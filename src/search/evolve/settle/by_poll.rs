@@ -45,13 +45,15 @@ pub fn settle(
             let resized = brief.resized(forecast, &lineup, correction);
             let (its_load, its_doubt) = pooled(forecast, &polls, batches, &resized);
             // Another wave is less well known, which it must make up for.
-            if libm::hypot(error(its_load), its_doubt) < libm::hypot(error(load), doubt) {
+            if error(its_load) + (its_doubt - doubt) / 2.0 < error(load) {
                 (lineup, load, doubt) = (resized, its_load, its_doubt);
             }
         }
         let is_clearly_on = resize != Resize::UntilCentred && error(load) + CLEAR * doubt <= tolerance;
         let is_hopeless = error(load) > tolerance + CLEAR * doubt && resize != Resize::IfOff;
-        if doubt <= sure || is_clearly_on || is_hopeless || polls.len() == MOST_POLLS || is_over_budget() {
+        // Other groups are not taken on trust. Another HP scale can be.
+        let is_sure = doubt <= sure && polls[polls.len() - 1].0.squads == lineup.squads;
+        if is_sure || is_clearly_on || is_hopeless || polls.len() == MOST_POLLS || is_over_budget() {
             let moves =
                 polls.iter().map(|(polled, poll)| (poll, forecast.peak(&lineup).load - forecast.peak(polled).load));
             let reading = Reading::of_polls(evaluator, &lineup, aim, (load, doubt), moves);

@@ -40,10 +40,9 @@ impl Brief<'_> {
         resize: Resize,
     ) -> Result<Fitted, Halt> {
         let brief = Brief { genome: self.genome.keeping_groups_of(lineup), ..*self };
-        let mut fitted = match self.aim.load.is_some() && self.evaluator.training.is_crowd() {
-            true => by_poll::settle(&brief, forecast, lineup, correction, resize)?,
-            false => by_trial::settle(&brief, forecast, lineup, correction, resize)?,
-        };
+        let is_polled = self.aim.load.is_some() && self.evaluator.training.is_crowd();
+        let settle = if is_polled { by_poll::settle } else { by_trial::settle };
+        let mut fitted = settle(&brief, forecast, lineup, correction, resize)?;
         forecast.learn(&fitted.lineup, fitted.reading.load);
         if resize == Resize::UntilCentred || fitted.lineup != *lineup {
             self.charge_for_features(&mut fitted.cost, &fitted.lineup)?;
