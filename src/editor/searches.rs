@@ -160,7 +160,7 @@ impl Searches {
         let job =
             workers.spawn(Lane::Search, move |progress| run(&snapshot, Box::new(stage), &asked, &ledger, progress));
         if request == Request::Generate {
-            self.last = Some((id, job.progress.clone()));
+            (self.last, self.changes) = (Some((id, job.progress.clone())), None);
         }
         self.running = Some(Running { source: Source { project: project.clone(), level }, request, job });
         None

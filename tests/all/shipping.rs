@@ -176,14 +176,10 @@ fn a_curve_upside_down_is_felt_by_nobody_and_flyers_are_worse_for_the_unprepared
     assert!(drawn.felt.unwrap() >= 0.5, "{drawn:?}");
     assert_eq!(felt(|level| level.waves.iter_mut().for_each(|wave| wave.target = 1.4 - wave.target)).felt, Some(0.0));
 
-    // Wave 5 is the debut of the hawk. Here only a mage can hit it, and that is a poor buy against anything else.
+    // Wave 5 is the debut of the hawk. Here only a mage can hit it, and a mage hits nothing else.
     let mut project = outpost();
     for tower in &mut project.towers {
-        if tower.id.0.starts_with("mage") {
-            tower.cost *= 1.5;
-        } else {
-            tower.hits = Hits::Ground;
-        }
+        tower.hits = if tower.id.0.starts_with("mage") { Hits::Air } else { Hits::Ground };
     }
     let level = stage(&project, "outpost", |_| ());
     let (usual, unprepared) =

@@ -1,6 +1,6 @@
 //! The candidate browser.
 
-use egui::{Align, Button, Layout, RichText, Sense, Ui, vec2};
+use egui::{Align, Button, Frame, Layout, Panel, RichText, Sense, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
 use crate::editor::Editor;
@@ -87,6 +87,10 @@ impl Browser {
             layout::coloured(ui, palette(ui).warning, "The level has changed since these were found.");
             layout::fade_if(ui, true);
         }
+        Panel::bottom("compare").frame(Frame::NONE).show_separator_line(false).resizable(false).show(ui, |ui| {
+            let compare = ui.add_enabled(level.candidates.len() > 1, Button::new("Compare").small());
+            self.is_comparing |= compare.on_hover_text("See two candidates side by side.").clicked();
+        });
         let chosen = self
             .table_ui(ui, level, candidates, &describe_candidates(&editor.document.project.enemies, candidates))
             .cloned();
@@ -132,10 +136,6 @@ impl Browser {
                         }
                     });
                 }
-                row.col(|ui| {
-                    let compare = ui.add_enabled(level.candidates.len() > 1, Button::new("Compare").small());
-                    self.is_comparing |= compare.on_hover_text("See two candidates side by side.").clicked();
-                });
             },
         );
         let mut chosen = None;

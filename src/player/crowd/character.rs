@@ -13,7 +13,7 @@ const SITE_DOUBT: [f64; 2] = [0.6, 0.02];
 /// Those of its [`Caution`].
 const WORRY: [f64; 2] = [0.5, 2.5];
 const UNMET: [f64; 2] = [0.5, 0.7];
-/// The same for a player who does not prepare. It is not 0, since its first towers have nothing else to go by.
+/// The same for a player who does not prepare. It is not 0, since it may have met nothing that it can stop.
 const UNHEEDED: f64 = 1e-3;
 /// The share of its earnings that a player with no skill forgets to spend.
 const FORGOTTEN: f64 = 0.6;

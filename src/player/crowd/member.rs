@@ -71,7 +71,9 @@ impl Member {
         if let Some(habits) = &self.habits {
             return habits.buy(character, stage, run, &script[run.world.wave()].squads);
         }
-        let seen_until = match (character.looks_ahead(), stage.level.building) {
+        // With nothing to go by, one that does not prepare would open against the whole pool.
+        let is_shown = character.preference == Preference::Unprepared && run.world.wave() == 0;
+        let seen_until = match (character.looks_ahead() || is_shown, stage.level.building) {
             (false, _) => now - Ticks::ONE,
             (true, BuildTime::AnyTime) => now + FORESIGHT,
             (true, BuildTime::Breaks) => Ticks::NEVER,

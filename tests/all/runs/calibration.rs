@@ -69,10 +69,10 @@ pub fn folder_with(runs: &[Recording]) -> Folder {
 #[test]
 fn waves_follow_the_curve_for_other_testers_of_the_kind_that_the_crowd_was_fitted_to() {
     for kind in [Kind::Thrifty, Kind::Saver, Kind::Random] {
-        let error = |project: &Project| testers::error(&Stage::new(project, 0).unwrap(), kind, 100..160);
+        // Random testers differ so much that the median of 60 is itself about half a leak off.
+        let error = |project: &Project| testers::error(&Stage::new(project, 0).unwrap(), kind, 100..500);
         let found = calibrated(&GENERATED, runs_of(kind, 30));
         assert_eq!((found.finding(), found.differing), (Finding::Better, 0), "{kind:?}");
-        // One search in five is further off than this by the luck of its waves, so it is the mean of several.
         let errors = (1..=3).map(|seed| {
             let mut project = GENERATED.clone();
             (project.levels[0].player, project.levels[0].search.seed) =
