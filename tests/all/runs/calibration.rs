@@ -14,13 +14,13 @@ use wavewright::unstable::workflow::Opened;
 
 use super::study_of;
 use super::testers::{self, Kind};
-use crate::support::{Folder, fixture, fixture_json, problems};
+use crate::support::{Folder, fixture, problems};
 
 /// The `crowd` level alone, with waves that a search once found. They are kept, so that the runs on them stay the same.
 pub static GENERATED: LazyLock<Project> = LazyLock::new(|| {
     let traps = fixture("traps.json");
     let mut project = traps.with_levels(traps.levels.iter().filter(|level| level.id.0 == "crowd").cloned().collect());
-    project.levels[0].waves = serde_json::from_value(fixture_json("crowd-waves.json")).unwrap();
+    project.levels[0].waves = serde_json::from_str(include_str!("waves.json")).unwrap();
     project
 });
 
