@@ -1,5 +1,6 @@
 //! The target of one wave, as a load. That gives every metric one scale, on which a wave can be twice too hard.
 
+use super::forecast::Peak;
 use super::training::Training;
 use crate::model::Metric;
 
@@ -49,6 +50,11 @@ impl Aim {
     /// As a logarithm.
     pub fn wanted_load(&self, enemies: f64) -> f64 {
         self.load.map_or_else(|| Self::load_of_leaking(self.target, enemies), libm::log)
+    }
+
+    /// The logarithm of how many times too hard a wave is forecast to be.
+    pub fn excess(&self, peak: &Peak) -> f64 {
+        peak.load - self.wanted_load(peak.enemies)
     }
 
     /// What a wave is expected to measure, from the logarithm of its load.

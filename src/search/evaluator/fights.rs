@@ -227,16 +227,19 @@ impl<'a> Evaluator<'a> {
         !self.training.is_in_game && self.training.players[player].rehearses()
     }
 
-    fn play_with_care<'b>(&'b self, player: usize, script: &'b Script) -> Result<Box<dyn Play + 'b>, Halt> {
-        let Training { stage, players, judge, progress, .. } = self.training;
-        progress.go_on()?;
-        judge.play(stage, &players[player], &self.runs[player].clone().with_haste(false), script)
+    /// In haste: with no rehearsal.
+    fn play<'b>(&'b self, player: usize, script: &'b Script) -> Result<Box<dyn Play + 'b>, Halt> {
+        self.play_from(&self.runs[player], player, script)
     }
 
-    fn play<'b>(&'b self, player: usize, script: &'b Script) -> Result<Box<dyn Play + 'b>, Halt> {
+    fn play_with_care<'b>(&'b self, player: usize, script: &'b Script) -> Result<Box<dyn Play + 'b>, Halt> {
+        self.play_from(&self.runs[player].clone().with_haste(false), player, script)
+    }
+
+    fn play_from<'b>(&'b self, run: &Run, player: usize, script: &'b Script) -> Result<Box<dyn Play + 'b>, Halt> {
         let Training { stage, players, judge, progress, .. } = self.training;
         progress.go_on()?;
-        judge.play(stage, &players[player], &self.runs[player], script)
+        judge.play(stage, &players[player], run, script)
     }
 }
 

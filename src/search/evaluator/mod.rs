@@ -13,7 +13,7 @@ mod training;
 
 pub use aim::Aim;
 pub use fights::{Evaluator, Means};
-pub use forecast::Forecast;
+pub use forecast::{Forecast, Peak};
 pub use poll::Poll;
 pub use reading::Reading;
 pub use training::{Fit, Training, spread_over, training_players};

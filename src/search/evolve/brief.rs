@@ -5,9 +5,9 @@ use super::cost::{Cost, MISS};
 use super::purse::Purse;
 use crate::model::Metric;
 use crate::player::Halt;
-use crate::search::evaluator::{Aim, Evaluator, Forecast, feature};
+use crate::search::evaluator::{Aim, Evaluator, Forecast, Peak, feature};
 use crate::search::genes::Genome;
-use crate::search::rules::{Breach, History, LaterSends, Leaning, check, difference, oddness};
+use crate::search::rules::{Breach, History, LaterSends, Leaning, check, difference, has_same_types, oddness};
 use crate::sim::Lineup;
 
 /// For players whose loads are e times from what the curve would have them feel.
@@ -66,14 +66,15 @@ impl Brief<'_> {
     /// feature is lost among the others counts as too hard, so that those are thinned out.
     pub fn excess(&self, forecast: &Forecast, lineup: &Lineup, correction: Correction) -> f64 {
         let peak = forecast.peak(lineup);
-        let excess = peak.load + correction.load - self.aim.wanted_load(peak.enemies);
-        let drowning = self.drowning(forecast, lineup, correction);
+        let excess = self.aim.excess(&peak) + correction.load;
+        let drowning = self.drowning(forecast, lineup, &peak, correction);
         if drowning > 0.0 { excess.max(0.0) + drowning } else { excess }
     }
 
     /// Without a fight.
     pub fn forecast_cost(&self, forecast: &Forecast, lineup: &Lineup, correction: Correction) -> Cost {
-        let (mut cost, peak) = (self.on_paper(forecast, lineup), forecast.peak(lineup));
+        let peak = forecast.peak(lineup);
+        let mut cost = self.on_paper(forecast, lineup, &peak);
         cost.charge_forecast(&self.aim, peak.load + correction.load, peak.enemies);
         if self.aim.load.is_none() && self.evaluator.training.players.len() > 1 {
             cost.charge_for_unsteadiness(MIDDLE_APART * peak.enemies);
@@ -83,13 +84,13 @@ impl Brief<'_> {
             let steps = forecast.shares(lineup, &peak).map(|(squad, share)| share / f64::from(squad.count));
             cost.curve += COARSE * steps.fold(1.0, f64::min) * self.aim.target / self.aim.tolerance;
         }
-        let drowning = self.drowning(forecast, lineup, correction);
+        let drowning = self.drowning(forecast, lineup, &peak, correction);
         cost.style += MISS * (drowning / (LEFT[1] - LEFT[0])).powi(2);
         cost
     }
 
     /// All but how it measures.
-    pub fn on_paper(&self, forecast: &Forecast, lineup: &Lineup) -> Cost {
+    pub fn on_paper(&self, forecast: &Forecast, lineup: &Lineup, peak: &Peak) -> Cost {
         let (Genome { constraints, wave, .. }, history, mut cost) = (self.genome, self.history, Cost::default());
         check(constraints, wave, (history, self.later), lineup, |breach, excess| {
             if !self.pardoned.contains(&breach) {
@@ -105,9 +106,9 @@ impl Brief<'_> {
         }
         cost.style += oddness(constraints, wave, history, lineup) + self.leaning.cost(constraints, wave, lineup);
         cost.style += SAME_ANSWER * self.answers.sameness(lineup);
-        cost.curve = self.purse.cost(self.pay(forecast, lineup));
+        cost.curve = self.purse.cost(self.pay(forecast, lineup, peak));
         if self.evaluator.training.is_crowd() {
-            cost.curve += UNFELT * forecast.disagreement(lineup, &forecast.peak(lineup));
+            cost.curve += UNFELT * forecast.disagreement(lineup, peak);
         }
         cost.curve += self.lack_of_numbers(lineup);
         self.charge_for_likeness(&mut cost, lineup);
@@ -115,13 +116,12 @@ impl Brief<'_> {
     }
 
     /// What its kills should pay, if those that are to leak are of its worst stretch.
-    pub fn pay(&self, forecast: &Forecast, lineup: &Lineup) -> f64 {
+    pub fn pay(&self, forecast: &Forecast, lineup: &Lineup, peak: &Peak) -> f64 {
         let (constraints, bounty) = (self.genome.constraints, self.genome.constraints.bounty(&lineup.squads));
         if self.aim.load.is_some() {
             return bounty;
         }
-        let peak = forecast.peak(lineup);
-        let lost = forecast.shares(lineup, &peak).map(|(squad, share)| {
+        let lost = forecast.shares(lineup, peak).map(|(squad, share)| {
             let lives =
                 if self.aim.metric == Metric::Lives { constraints.stage.arena[squad.enemy].lives.max(1) } else { 1 };
             share * constraints.families[squad.enemy.0].reward / f64::from(lives)
@@ -144,9 +144,7 @@ impl Brief<'_> {
         match self.likeness {
             Likeness::Any => {}
             Likeness::Near(old) => {
-                let other_types = old.kinds().into_iter().any(|kind| lineup.count_of(kind) == 0)
-                    || lineup.squads.iter().any(|squad| old.count_of(squad.enemy) == 0);
-                let change = difference(old, lineup).min(1.0).midpoint(f64::from(other_types));
+                let change = difference(old, lineup).min(1.0).midpoint(f64::from(!has_same_types(old, lineup)));
                 cost.style = CHANGE.0 * change + CHANGE.1 * cost.style;
             }
             Likeness::Unlike(others) => {
@@ -161,11 +159,11 @@ impl Brief<'_> {
     }
 
     /// By how much more than it should is forecast to be left of the wave without one of its features.
-    fn drowning(&self, forecast: &Forecast, lineup: &Lineup, correction: Correction) -> f64 {
+    fn drowning(&self, forecast: &Forecast, lineup: &Lineup, peak: &Peak, correction: Correction) -> f64 {
         let most = LEFT[usize::from(self.genome.wave.features.len() > 1)];
         let left = self
             .without_its_feature(forecast, lineup)
-            .map(|rest| forecast.peak(&rest).load - forecast.peak(lineup).load);
+            .map(|rest| forecast.peak(&rest).load - peak.load);
         left.map_or(0.0, |left| (libm::exp(left + correction.left) - most).max(0.0))
     }
 

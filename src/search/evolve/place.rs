@@ -102,17 +102,17 @@ impl Place<'_, '_> {
                 Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution)
             }
         };
-        let (pardoned, peak) = (&self.surroundings.pardons(old), self.forecast.peak(old));
+        let pardoned = &self.surroundings.pardons(old);
         // It is taken to be on target, and its feature to carry it, until fights show otherwise.
-        let correction = Correction { load: aim.wanted_load(peak.enemies) - peak.load, left: f64::MIN };
+        let correction = Correction { load: -aim.excess(&self.forecast.peak(old)), left: f64::MIN };
         let brief = Brief { pardoned, ..self.surroundings.brief(Likeness::Near(old), purse) };
         let mut genome = brief.genome;
         genome.keeps_its_gold = pay != Pay::AsBefore;
         let settled = Brief { genome, ..brief }.settle(self.forecast, old, correction, resize)?;
 
         let stands = resize == Resize::IfOff && settled.lineup == *old && settled.cost.plays_as_drawn();
-        let pays = matches!(pay, Pay::AsBefore | Pay::ForTheSameEnemies)
-            || purse.distance(brief.pay(self.forecast, &settled.lineup)) <= SAME_GOLD;
+        let paid = brief.pay(self.forecast, &settled.lineup, &self.forecast.peak(&settled.lineup));
+        let pays = matches!(pay, Pay::AsBefore | Pay::ForTheSameEnemies) || purse.distance(paid) <= SAME_GOLD;
         let will_do = pays
             && (stands || (settled.cost.is_sound() && (settled.cost.risk == 0.0 || pay == Pay::ForTheSameEnemies)));
         let is_bound = resize == Resize::Never || wave.kept.is_some() || wave.allowed.is_empty();

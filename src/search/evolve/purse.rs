@@ -106,10 +106,7 @@ impl Outlook<'_> {
     fn growth_for(&self, wave: &WaveConstraints, now: usize) -> Span<f64> {
         let (constraints, aim) = (self.evaluator.constraints, Aim::new(&self.evaluator.training, wave.index));
         let (stage, rules) = (constraints.stage, constraints.rules());
-        let excess = |lineup: &Lineup| {
-            let peak = self.forecast.peak(lineup);
-            peak.load - aim.wanted_load(peak.enemies)
-        };
+        let excess = |lineup: &Lineup| aim.excess(&self.forecast.peak(lineup));
         if stage.level.waves[wave.index].locked {
             let growth = excess(&Lineup::of(&stage.arena, &stage.level.waves[wave.index]));
             return Span(growth, growth);

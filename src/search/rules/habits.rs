@@ -92,7 +92,7 @@ impl Habits<'_> {
         let its_lane = quietest(&mut lineup.squads.iter().map(|squad| squad.road)).unwrap_or(0);
         let lane_lead = its_lane.saturating_sub(quietest(&mut constraints.roads.iter().copied()).unwrap_or(0));
         let likenesses = [
-            history.has_same_types(kinds),
+            history.has_same_types(lineup),
             history.has_same_leader(lineup, |_| 1.0),
             history.has_same_leader(lineup, |kind| constraints.families[kind.0].hp),
         ];

@@ -91,11 +91,8 @@ impl History {
         }
     }
 
-    pub(super) fn has_same_types(&self, kinds: &[EnemyKind]) -> bool {
-        self.previous.as_ref().is_some_and(|before| {
-            before.squads.iter().all(|squad| kinds.contains(&squad.enemy))
-                && kinds.iter().all(|&kind| before.count_of(kind) > 0)
-        })
+    pub(super) fn has_same_types(&self, lineup: &Lineup) -> bool {
+        self.previous.as_ref().is_some_and(|before| has_same_types(before, lineup))
     }
 
     /// Whether a type that leads this wave, by count times `weight`, also led the one before.
@@ -112,6 +109,11 @@ impl History {
 
 pub(super) fn takes(lineup: &Lineup, road: RoadIndex) -> bool {
     lineup.squads.iter().any(|squad| squad.road == road)
+}
+
+pub fn has_same_types(a: &Lineup, b: &Lineup) -> bool {
+    let has_all = |a: &Lineup, b: &Lineup| b.squads.iter().all(|squad| a.count_of(squad.enemy) > 0);
+    has_all(a, b) && has_all(b, a)
 }
 
 /// From 0 for the same wave to about 1 for one that shares no enemy with it.

@@ -14,7 +14,7 @@ mod timing;
 pub use character::{Leaning, SEEDS_TO_A_LEANING, describe_candidates};
 pub use constraints::{Constraints, WaveConstraints};
 pub use habits::oddness;
-pub use history::{History, LaterSends, Role, difference};
+pub use history::{History, LaterSends, Role, difference, has_same_types};
 pub use review::{Review, review, roles};
 pub use shape::{Breach, check, least_count};
 pub use timing::{duration, stretches};

@@ -150,7 +150,7 @@ fn check_variety(
     if let Some(previous) = &history.previous {
         let most = unseen(&wave.required).max(rules.max_new_types as usize);
         check(Breach::NewTypes, unseen(kinds).saturating_sub(most) as f64);
-        let is_same = has_choice && history.has_same_types(kinds) && difference(previous, lineup) <= SAME_WAVE;
+        let is_same = has_choice && history.has_same_types(lineup) && difference(previous, lineup) <= SAME_WAVE;
         check(Breach::SameAsBefore, f64::from(is_same));
     }
     let allowance = (rules.max_repeats * (constraints.waves.len() - 1) as f64) as u32;

@@ -50,10 +50,7 @@ pub fn settle(
 
 /// With how far above the forecast its load seems to be. `None` if no other size promises to be nearer.
 fn next_size(brief: &Brief, forecast: &Forecast, tries: &[Fitted], left: f64) -> Option<(Lineup, f64)> {
-    let foreseen = |lineup: &Lineup| {
-        let peak = forecast.peak(lineup);
-        peak.load - brief.aim.wanted_load(peak.enemies)
-    };
+    let foreseen = |lineup: &Lineup| brief.aim.excess(&forecast.peak(lineup));
     // Of two that leak the same, the later is nearer to the edge.
     let nearest = |side: f64| {
         tries

@@ -63,9 +63,10 @@ impl Brief<'_> {
     }
 
     fn judge(&self, forecast: &Forecast, lineup: Lineup, reading: Reading) -> Fitted {
-        let (mut cost, enemies) = (self.on_paper(forecast, &lineup), forecast.peak(&lineup).enemies);
+        let peak = forecast.peak(&lineup);
+        let mut cost = self.on_paper(forecast, &lineup, &peak);
         let is_centred = cost.charge_reading(&self.evaluator.training, &self.aim, &reading);
-        let excess = reading.load - self.aim.wanted_load(enemies);
+        let excess = reading.load - self.aim.wanted_load(peak.enemies);
         // An unfair wave is too hard, however little it leaks.
         let excess = if cost.unfair > 0.0 { excess.max(0.05) } else { excess };
         Fitted { lineup, reading, cost, excess, is_centred }
