@@ -106,11 +106,11 @@ impl Live {
         workers: &Workers,
         (project, level): (&Arc<Project>, usize),
         wanted: Option<Arc<Reading>>,
-    ) -> Result<bool, JobError> {
+    ) -> Result<(), JobError> {
         let Some(reading) = wanted else {
             // One that was cut short is asked for again.
             self.asked_for = if self.finding.take().is_some() { 0 } else { self.asked_for };
-            return Ok(false);
+            return Ok(());
         };
         if std::mem::replace(&mut self.asked_for, reading.serial) != reading.serial {
             let job =
@@ -121,6 +121,6 @@ impl Live {
             let (source, _) = self.finding.take().expect("it was polled");
             self.responses = Some((source, found?));
         }
-        Ok(false)
+        Ok(())
     }
 }

@@ -176,8 +176,8 @@ impl Editor {
             self.current_reading().filter(|reading| !self.searches.is_busy() && reading.stage.level.has_groups());
         let [for_the_pen, for_the_expert] = [self.preferences.holds_waves, self.preferences.hides_expert]
             .map(|is_off| idle.clone().filter(|_| !is_off));
-        let responses = self.live.update(&self.workers, (&self.seen, self.level), for_the_pen);
-        for result in [read, responses, self.studies.update(&self.workers, for_the_expert.as_deref())] {
+        notices.push(self.live.update(&self.workers, (&self.seen, self.level), for_the_pen).err().map(Notice::error));
+        for result in [read, self.studies.update(&self.workers, for_the_expert.as_deref())] {
             match result {
                 Ok(finished) => is_new |= finished,
                 Err(error) => notices.push(Some(Notice::error(error))),

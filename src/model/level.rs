@@ -286,6 +286,11 @@ impl Level {
         }
     }
 
+    /// Whether its waves come from a search that its `budget` cut short.
+    pub fn ran_out_of_budget(&self) -> bool {
+        self.candidates.iter().any(|found| found.out_of_budget && self.uses(found))
+    }
+
     /// Whether the waves are this candidate's.
     pub fn uses(&self, candidate: &Candidate) -> bool {
         self.waves.len() == candidate.waves.len()

@@ -3,7 +3,7 @@
 use wavewright::unstable::formats::project_file;
 use wavewright::unstable::model::{Crowd, Enemy, Group, Hits, Level, Player, Project, Span};
 use wavewright::unstable::player::{Builder, Draw, Ledger, Simulator, Stage, figures};
-use wavewright::unstable::search::{Progress, Role, feel, generate, mend, refit, responses, roles};
+use wavewright::unstable::search::{Progress, Role, feel, generate, mend, refit, responses, review, roles};
 
 use crate::search::{count, generated, notes, seven, size};
 use crate::support::{Folder, assessed, fixture, stage};
@@ -50,8 +50,24 @@ fn roles_are_read_from_the_curve_and_from_what_came_before() {
         }
     });
     let new = found.arena.enemy_kind(&"N".into());
-    let expected = [Role::Mix, Role::Debut(new), Role::Test(new), Role::Rest, Role::Mix, Role::Finale];
+    let expected = [Role::Opening, Role::Debut(new), Role::Test(new), Role::Rest, Role::Mix, Role::Finale];
     assert_eq!(roles(&found, &found.lineups()), expected);
+}
+
+#[test]
+fn an_enemy_that_never_rests_lowers_the_shape_score() {
+    // Both send each enemy as often, and change their leader with every wave.
+    let score = |escorts: [&str; 8]| {
+        let found = stage(&fixture("published.json"), "five", |level| {
+            level.waves.truncate(8);
+            for (index, (wave, escort)) in level.waves.iter_mut().zip(escorts).enumerate() {
+                wave.groups = vec![Group::new(escort, 5), Group::new(["S2", "N"][index % 2], 12)];
+            }
+        });
+        review(&found, &found.lineups()).score
+    };
+    let in_a_row = score(["H1", "H2", "H1", "H1", "H1", "H1", "H1", "H2"]);
+    assert!(in_a_row + 3.0 <= score(["H1", "H2", "H1", "H1", "H2", "H1", "H1", "H1"]));
 }
 
 #[test]

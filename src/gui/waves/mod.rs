@@ -66,6 +66,10 @@ impl WavesTab {
                 Page::Economy => plots::economy_ui(ui, editor),
             }
         });
+        // The table then shows the waves for where the pen is in this very frame.
+        if matches!(self.page, Page::Curve) && ui.ctx().dragged_id().is_some() && editor.update(true) {
+            ui.ctx().request_repaint();
+        }
         layout::work_area(ui, |ui| match self.page {
             Page::Pacing => pacing::table_ui(ui, editor, view, &mut self.cursor),
             Page::Variants => variants::table_ui(ui, editor, view, &mut self.cursor),

@@ -11,7 +11,7 @@ use super::poll::{Poll, Spread, Voter, median_load};
 use super::reading::Reading;
 use super::training::{Training, spread_over};
 use crate::model::{Metric, limits};
-use crate::player::{Builder, Halt, Judge, Play, Run, Sample, Simulator, Statistic, grade};
+use crate::player::{Builder, Halt, Judge, Outcome, Play, Run, Sample, Simulator, Statistic, grade};
 use crate::search::rules::Constraints;
 use crate::sim::{EnemyKind, Lineup, Schedule, Script, load_near};
 
@@ -135,6 +135,10 @@ impl<'a> Evaluator<'a> {
         let mut reading = self.results(script, aim.fair_hp, (aim.target, guess))?;
         reading.load = if aim.metric == Metric::Load {
             libm::log(reading.value.max(1.0 / limits::LOAD))
+        } else if reading.value == 0.0 && reading.fine_value > 0.0 {
+            // Nearly half leak. The load is taken to be as far below 1 as their share is below a half.
+            let leaking = reading.outcomes.iter().flatten().filter(|outcome| !outcome.is_held()).count();
+            (leaking as f64 / self.runs.len() as f64 - 0.5).min(0.0)
         } else if reading.fine_value > 0.0 {
             Aim::load_of_leaking(reading.fine_value, enemies)
         } else {
@@ -179,7 +183,7 @@ impl<'a> Evaluator<'a> {
         let (values, statistic) = (Sample::from_iter(results.iter().map(|result| result.1)), self.training.statistic());
         let value = values.figure(statistic);
         let fine_value = match statistic {
-            Statistic::Median => values.mean_distance(0.0, 0.5 - MIDDLE, 0.5 + MIDDLE),
+            Statistic::Median => fine_median(&values),
             Statistic::Mean => value,
         };
         let held = results.iter().filter(|result| result.2).count() as f64 / results.len() as f64;
@@ -205,11 +209,8 @@ impl<'a> Evaluator<'a> {
         let runs = std::mem::take(&mut self.runs).into_par_iter().zip(training.players).enumerate();
         let runs = runs.map(|(place, (run, player))| {
             training.progress.go_on()?;
-            // A skilled player would have done better than in the trial, had it rehearsed.
             let known = reading.and_then(|reading| reading.outcomes[place]);
-            let known = known.filter(|outcome| outcome.leaks == 0.0 || !player.rehearses());
-            let run = training.judge.run_after(training.stage, player, &run.with_haste(false), &script, known)?;
-            Ok(ready(training, player, run, &sent))
+            Ok(ready(training, player, run_after(training, player, run, &script, known)?, &sent))
         });
         (self.runs, self.sent) = (runs.collect::<Result<_, Halt>>()?, sent);
         Ok(())
@@ -243,6 +244,30 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The median, leaning the way that it is about to move. However much the weaker half leaks, it stays nearest the median.
+fn fine_median(values: &Sample) -> f64 {
+    values.mean_distance(0.0, 0.5 - MIDDLE, 0.5 + MIDDLE).clamp(values.median() - 0.5, values.median() + 0.5)
+}
+
+/// `known` is what a trial has shown of this wave.
+fn run_after(
+    training: &Training,
+    player: &Builder,
+    run: Run,
+    script: &Script,
+    mut known: Option<Outcome>,
+) -> Result<Run, Halt> {
+    let Training { stage, judge, is_in_game, .. } = *training;
+    let may_hurry = player.rehearses() && stage.has_separate_fights && !is_in_game;
+    if may_hurry && known.is_none() {
+        known = Some(judge.play(stage, player, &run, script)?.outcome()?);
+    }
+    // A rehearsal would help one who leaked. For the others it changes nothing, unless they could save for interest.
+    let known = known.filter(|outcome| outcome.leaks == 0.0 || !player.rehearses());
+    let is_hasty = may_hurry && known.is_some() && stage.arena.terms.interest == 0.0;
+    judge.run_after(stage, player, &run.with_haste(is_hasty), script, known)
+}
+
 /// What does not depend on the wave is done once, whichever wave is then tried.
 fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> Run {
     if !run.world.is_over() {
@@ -251,4 +276,17 @@ fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> 
     run.deeds = Vec::new();
     // Rehearsals take many fights, so a trial goes without at first.
     run.with_haste(!training.is_in_game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_past_the_weaker_players_does_not_pass_for_leaks_of_the_median_one() {
+        let crowd = |holding: usize, leaks: f64| Sample::from_iter((0..61).map(|at| f64::from(at >= holding) * leaks));
+        assert_eq!(fine_median(&crowd(33, 20.0)), 0.5);
+        assert_eq!(fine_median(&crowd(50, 20.0)), 0.0);
+        assert!((0.1..0.5).contains(&fine_median(&crowd(33, 1.0))));
+    }
 }

@@ -28,9 +28,14 @@ impl Draft {
         walk.finish(orders).map(|()| walk.draft)
     }
 
+    /// Whether no more than a quarter of the waves miss, so that other gold could be all that they lack.
+    pub fn is_nearly_met(&self) -> bool {
+        self.results.iter().filter(|(cost, _)| cost.miss > 0.0).count() * 4 <= self.results.len()
+    }
+
     /// A wave may have a fault because of the gold that earlier waves paid, or the enemies that they used. `orders`
-    /// are those that the draft came from.
-    pub fn retry(&mut self, training: Training, seed: u32, orders: &[Order]) -> Result<(), Halt> {
+    /// are those that the draft came from. `boldness` multiplies how much the gold is changed by.
+    pub fn retry(&mut self, training: Training, seed: u32, orders: &[Order], boldness: f64) -> Result<(), Halt> {
         let (is_crowd, mut caution, mut vain) = (training.is_crowd(), 0.0, 0);
         for attempt in 1.. {
             let has_fault = |&wave: &usize| match (self.results[wave], orders[wave]) {
@@ -42,7 +47,7 @@ impl Draft {
                 break;
             }
             let (cost, excess) = self.results[trouble];
-            caution -= if cost.miss > 0.0 { CAUTION.copysign(excess) } else { 0.0 };
+            caution -= if cost.miss > 0.0 { (boldness * CAUTION).copysign(excess) } else { 0.0 };
             let goes_far_back = cost.miss > 0.0 && (is_crowd || attempt > 1);
             let kept = if goes_far_back { trouble / 4 } else { trouble.saturating_sub(2 * attempt) };
             let orders =
@@ -52,7 +57,9 @@ impl Draft {
                 Self::of(training, (seed, attempt), &orders, |walk| walk.caution = Some((caution, trouble)))?;
             again.results[..kept].copy_from_slice(&self.results[..kept]);
             let misses = |draft: &Self| draft.results.iter().filter(|(cost, _)| cost.faults() > cost.risk).count();
-            vain += usize::from(misses(&again) >= misses(self));
+            // A crowd is too dear to walk again for less than half of its misses.
+            let has_helped = misses(&again) < misses(self) && (!is_crowd || 2 * misses(&again) <= misses(self));
+            vain += usize::from(!has_helped);
             // Waves that a designer had are not changed for anything less than a wave that is mended.
             let is_new = matches!(orders[trouble], Order::Breed);
             if again.faults() < self.faults() && (is_new || misses(&again) < misses(self)) {

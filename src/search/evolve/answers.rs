@@ -1,10 +1,17 @@
 //! The tower family that is the best answer to a wave, by the players' practice fights. It should keep changing.
 
+use crate::player::Stage;
 use crate::search::rules::Constraints;
-use crate::sim::Lineup;
+use crate::sim::{Lineup, TowerKind};
 
 /// Of a larger table, only so many are compared.
 const MOST_FAMILIES: usize = 12;
+
+/// Each by its first tower. There are none where the level does not resist cheap play.
+pub fn compared_families(stage: &Stage) -> Vec<TowerKind> {
+    let families = stage.arena.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
+    families.take(if stage.level.resists_cheap_play() { MOST_FAMILIES } else { 0 }).collect()
+}
 
 pub struct Answers {
     /// By family, and by enemy kind: the gold that it takes to stop one. There are none where the rule is off.
@@ -16,9 +23,7 @@ pub struct Answers {
 impl Answers {
     pub fn new(constraints: &Constraints) -> Self {
         let stage = constraints.stage;
-        let families = stage.arena.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
-        let families = families.take(if stage.level.resists_cheap_play() { MOST_FAMILIES } else { 0 });
-        let prices = families.map(|family| {
+        let prices = compared_families(stage).into_iter().map(|family| {
             let mut prices = vec![0.0; constraints.families.len()];
             for &enemy in &constraints.cast {
                 prices[enemy.0] =

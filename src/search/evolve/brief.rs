@@ -3,7 +3,7 @@
 use super::answers::Answers;
 use super::cost::{Cost, MISS};
 use super::purse::Purse;
-use crate::model::Metric;
+use crate::model::{Metric, Span};
 use crate::player::Halt;
 use crate::search::evaluator::{Aim, Evaluator, Forecast, Peak, feature};
 use crate::search::genes::Genome;
@@ -18,6 +18,8 @@ const MIDDLE_APART: f64 = 0.1;
 const COARSE: f64 = 1.0;
 /// For having the same best answer as every wave before.
 const SAME_ANSWER: f64 = 1.0;
+/// For a repeat when those allowed so far are used up, which leaves later waves no choice.
+const LAST_REPEAT: f64 = 4.0;
 /// For sharing no enemy with the wave that it replaces, against which its looks count for this little.
 const CHANGE: (f64, f64) = (6.0, 0.3);
 /// A wave that should be unlike others costs for each share by which it falls short of this difference from one.
@@ -106,7 +108,10 @@ impl Brief<'_> {
         }
         cost.style += oddness(constraints, wave, history, lineup) + self.leaning.cost(constraints, wave, lineup);
         cost.style += SAME_ANSWER * self.answers.sameness(lineup);
-        cost.curve = self.purse.cost(self.pay(forecast, lineup, peak));
+        cost.style += LAST_REPEAT * history.repeats_used(constraints, wave, lineup);
+        let Span(least, most) = self.genome.hp_scale;
+        let lag = if least < most { (most - lineup.hp_scale) / (most - least) } else { 0.0 };
+        cost.curve = self.purse.cost(self.pay(forecast, lineup, peak), lag);
         if self.evaluator.training.is_crowd() {
             cost.curve += UNFELT * forecast.disagreement(lineup, peak);
         }
@@ -161,9 +166,7 @@ impl Brief<'_> {
     /// By how much more than it should is forecast to be left of the wave without one of its features.
     fn drowning(&self, forecast: &Forecast, lineup: &Lineup, peak: &Peak, correction: Correction) -> f64 {
         let most = LEFT[usize::from(self.genome.wave.features.len() > 1)];
-        let left = self
-            .without_its_feature(forecast, lineup)
-            .map(|rest| forecast.peak(&rest).load - peak.load);
+        let left = self.without_its_feature(forecast, lineup).map(|rest| forecast.peak(&rest).load - peak.load);
         left.map_or(0.0, |left| (libm::exp(left + correction.left) - most).max(0.0))
     }
 

@@ -17,7 +17,7 @@ const ERROR: f64 = 3.0;
 /// crowd's load, and one player's mean.
 const SAFELY_WITHIN: [f64; 2] = [0.45, 0.7];
 /// For players whose leaks lie a whole leak apart around the median, which other players then move.
-const UNSTEADY: f64 = 3.0;
+const UNSTEADY: f64 = 6.0;
 /// So near the target, in the metric's steps or in standard errors, searching on would gain little.
 const CENTRED: (f64, f64) = (0.25, 0.6);
 /// A forecast that is further off than this, as a logarithm of the load, is taken for a miss.

@@ -15,5 +15,6 @@ mod purse;
 mod settle;
 mod walk;
 
+pub use answers::compared_families;
 pub use cost::Parts;
 pub use walk::{Draft, Order, Walk};

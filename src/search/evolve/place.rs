@@ -18,7 +18,7 @@ const LESSONS: (usize, f64) = (12, 0.7);
 /// So many of the panel take part.
 const PUPILS: usize = 3;
 /// How much it matters that a wave pays what the last in its place did: in a refit, as another form, and before a lock.
-const SAME_PAY: [f64; 3] = [0.5, 2.0, 25.0];
+const SAME_PAY: [f64; 3] = [0.35, 1.4, 17.0];
 /// Gold that moves the defence by less than this, as a logarithm, does nothing to a later wave.
 const SAME_GOLD: f64 = 0.015;
 /// A wave with less [`difference`] than this from another is no other form. Each form gets so many tries.

@@ -28,7 +28,7 @@ struct Effort {
 }
 
 const FOR_A_CROWD: Effort =
-    Effort { members: 12, generations: [8, 3], rounds: 5, fruitless_rounds: 2, with_the_panel: 4 };
+    Effort { members: 12, generations: [8, 3], rounds: 8, fruitless_rounds: 2, with_the_panel: 4 };
 /// Its fights are as cheap as forecasts, and it needs no panel.
 const FOR_ONE_PLAYER: Effort =
     Effort { members: 8, generations: [4, 2], rounds: 16, fruitless_rounds: 4, with_the_panel: 0 };

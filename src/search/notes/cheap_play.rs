@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 
 use crate::player::{Builder, Halt, Judge, Run, Stage};
+use crate::search::evolve::compared_families;
 use crate::seed::{self, Purpose};
 use crate::sim::{Script, TowerKind, load_near};
 
@@ -13,8 +14,6 @@ use crate::sim::{Script, TowerKind, load_near};
 const LEADS: [f64; 3] = [1.2, 1.5, 2.0];
 /// One that has lost this share of the level's lives more than the mix is no way to win, and drops out.
 const DROPS_OUT: f64 = 0.1;
-/// Of a larger table, only so many are watched.
-const MOST_FAMILIES: usize = 12;
 
 #[derive(Clone)]
 struct Rival {
@@ -40,11 +39,8 @@ pub struct Lead {
 
 impl Rivals {
     pub fn new(stage: &Stage) -> Self {
-        let arena = &stage.arena;
-        // A family that the start gold cannot buy loses the first wave, and so is no way to win.
-        let families = arena.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
-        let families = Vec::from_iter(families.take(MOST_FAMILIES));
-        if !stage.level.resists_cheap_play() || families.len() < 2 {
+        let families = compared_families(stage);
+        if families.len() < 2 {
             return Self::default();
         }
         let seed = seed::derive(0, Purpose::Specialist, &[]);

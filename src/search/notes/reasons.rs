@@ -88,8 +88,7 @@ pub fn explain(
         let text = format!("unfair, since the median player would not hold it at {share:.0}% of its HP");
         notes.push(Note { wave, concern: Concern::Wave, text });
     }
-    let is_cut_short = level.candidates.iter().any(|found| found.out_of_budget && level.uses(found));
-    let budget = level.search.budget.filter(|_| is_cut_short);
+    let budget = level.search.budget.filter(|_| level.ran_out_of_budget());
     let mut of_the_level =
         Vec::from_iter(budget.map(|budget| {
             format!("the search stopped at its `budget` of {budget} fights, and might do better with more")

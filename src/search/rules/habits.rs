@@ -14,6 +14,8 @@ const SLIGHT: f64 = 0.1;
 const INTRODUCING: f64 = 0.7;
 /// A new type pays for each weaker one that it comes ahead of, up to so many.
 const MOST_JUMPED: usize = 4;
+/// An enemy pays for each wave in a row that has sent it after the first, up to so many.
+const LONGEST_STREAK: u32 = 4;
 /// An enemy that a wave is about has this share of its HP.
 const LEADING_SHARE: f64 = 0.35;
 /// A longer file of one enemy than this, or than this share of what a wave may hold, is dull.
@@ -57,7 +59,7 @@ impl Habits<'_> {
                     + PLAIN * f64::from(kinds.len() > 2)
             }
             Role::Test(kind) => PLAIN * (is_minor(kind) + f64::from(kinds.len() == 1)),
-            Role::Mix => PLAIN * f64::from(kinds.len() == 1 && wave.allowed.len() > 1),
+            Role::Opening | Role::Mix => PLAIN * f64::from(kinds.len() == 1 && wave.allowed.len() > 1),
             Role::Rest => PLAIN * f64::from(kinds.len() > 2),
             Role::Finale => {
                 let hp = constraints.total(&lineup.squads, |family| family.hp) * lineup.hp_scale;
@@ -85,7 +87,7 @@ impl Habits<'_> {
         PLAIN * f64::from(opens_at_its_height) + STRONG * (libm::log(dull.max(1.0)) + 3.0 * overrun.clamp(0.0, 2.0))
     }
 
-    /// It is unlike the wave before, and uses the enemies and lanes that have been used least.
+    /// It is unlike the wave before, rests an enemy that keeps coming, and uses the enemies and lanes that have been used least.
     fn of_variety(&self) -> f64 {
         let Self { constraints, wave, history, lineup, kinds } = *self;
         let quietest = |roads: &mut dyn Iterator<Item = RoadIndex>| roads.map(|road| history.road_uses[road.0]).min();
@@ -99,7 +101,10 @@ impl Habits<'_> {
         let likeness = likenesses.into_iter().filter(|&is_alike| is_alike && wave.allowed.len() > 1).count();
         let staleness = kinds.iter().map(|kind| f64::from(history.kind_uses[kind.0])).sum::<f64>()
             / (kinds.len() * wave.index).max(1) as f64;
-        PLAIN * (likeness as f64 + staleness + libm::log1p(lane_lead.into()))
+        let may_rest = |kind: &&EnemyKind| wave.allowed.len() > wave.max_types && !wave.required.contains(kind);
+        let streak = kinds.iter().filter(may_rest).map(|kind| history.streaks[kind.0]).max().unwrap_or(0);
+        let overstay = f64::from(streak.saturating_sub(1).min(LONGEST_STREAK));
+        PLAIN * (likeness as f64 + staleness + overstay + libm::log1p(lane_lead.into()))
     }
 
     /// New enemies come at an even pace, the weakest first, and each comes again soon.

@@ -9,6 +9,7 @@ const COUNTS_IN_DIFFERENCE: f64 = 0.8;
 /// The part that a wave plays in its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    Opening,
     /// It brings in a new enemy.
     Debut(EnemyKind),
     /// It sends that enemy for the second time.
@@ -21,6 +22,7 @@ pub enum Role {
 impl Role {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Opening => "opening",
             Self::Debut(_) => "debut",
             Self::Test(_) => "test",
             Self::Mix => "mix",
@@ -36,6 +38,8 @@ pub struct History {
     /// By enemy kind, and by road: how many waves have used it.
     pub(super) kind_uses: Vec<u32>,
     pub(super) road_uses: Vec<u32>,
+    /// By enemy kind: how many of the latest waves in a row have sent it.
+    pub(super) streaks: Vec<u32>,
     /// The enemies that have had a debut and nothing since, the earliest first.
     pub(super) untested: Vec<EnemyKind>,
     /// How many had the same most numerous enemy as the wave before.
@@ -50,6 +54,7 @@ impl History {
         Self {
             kind_uses: vec![0; constraints.families.len()],
             road_uses: vec![0; constraints.stage.arena.paths.len()],
+            streaks: vec![0; constraints.families.len()],
             untested: Vec::new(),
             repeats: 0,
             most_hp: 0.0,
@@ -69,6 +74,9 @@ impl History {
             }
             self.kind_uses[kind.0] += 1;
         }
+        for (kind, streak) in self.streaks.iter_mut().enumerate() {
+            *streak = if lineup.count_of(EnemyKind(kind)) > 0 { *streak + 1 } else { 0 };
+        }
         for (road, uses) in self.road_uses.iter_mut().enumerate() {
             *uses += u32::from(takes(lineup, RoadIndex(road)));
         }
@@ -82,13 +90,21 @@ impl History {
         let new = lineup.squads.iter().map(|squad| squad.enemy).find(|&kind| !self.has_seen(kind));
         let tested = self.untested.iter().find(|&&kind| lineup.count_of(kind) > 0);
         match (new, tested) {
-            _ if wave.index == 0 => Role::Mix,
+            _ if wave.index == 0 => Role::Opening,
             _ if wave.index + 1 == constraints.waves.len() => Role::Finale,
             (Some(kind), _) => Role::Debut(kind),
             _ if wave.is_rest => Role::Rest,
             (_, Some(&kind)) => Role::Test(kind),
             _ => Role::Mix,
         }
+    }
+
+    /// If this wave has the same most numerous enemy as the last: the share of the repeats allowed so far that are used up.
+    pub fn repeats_used(&self, constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineup) -> f64 {
+        let rules = constraints.rules();
+        let is_a_repeat = rules.shape && wave.allowed.len() > 1 && self.has_same_leader(lineup, |_| 1.0);
+        let allowed = (rules.max_repeats * wave.index as f64).max(1.0);
+        if is_a_repeat { (f64::from(self.repeats) / allowed).min(1.0) } else { 0.0 }
     }
 
     pub(super) fn has_same_types(&self, lineup: &Lineup) -> bool {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
-use super::refit::{Mending, completed};
+use super::mending::{Mending, completed};
 use crate::model::{Candidate, Method};
 use crate::player::{Builder, Counted, Draw, Figures, Halt, Judge, Ledger, LevelReport, Stage, figures, variance};
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -15,6 +15,8 @@ use crate::sim::{Lineup, Script};
 
 /// How long it takes to breed a candidate, to measure it, and to report on the best in full, against each other.
 const WORK: [f64; 3] = [3.0, 1.0, 2.5];
+/// If even the best candidate has a wave far off, it is walked once more, so many times as boldly.
+const LAST_RETRY: f64 = 2.0;
 
 pub struct Found {
     /// By variance, then by shape. Never empty.
@@ -127,7 +129,8 @@ impl Contest<'_> {
         Ok(())
     }
 
-    /// Brings it closer to any clear rate, gives it a full report, and mends what that finds off. A search that is stopped meanwhile keeps what it had.
+    /// Brings it closer to the curve or to any clear rate, gives it a full report, and mends what that finds off. A search
+    /// that is stopped meanwhile keeps what it had.
     fn finish(&self, entrant: &mut Entrant) -> Result<(), Halt> {
         let (judge, seed, share) = (&Counted::new(self.judge), entrant.seed, self.unit * WORK[2]);
         let stage = &self.stage.with_curve_scale(entrant.found.factor);
@@ -139,13 +142,18 @@ impl Contest<'_> {
         };
         let may_go_on = stage.level.search.method == Method::Evolve
             && training.is_crowd()
-            && !self.progress.has_run_out(entrant.slot);
-        if may_go_on && stage.level.wanted_clear_rate().is_some() {
-            match clear_rate::refit_to(Training { share, ..training }, seed, &entrant.found.draft.lineups) {
-                Err(Halt::Cancelled) => {}
-                closer => entrant.found = closer?,
+            && !self.progress.has_run_out(entrant.slot)
+            && !self.progress.is_stopped();
+        let found = &mut entrant.found;
+        let touched = match stage.level.wanted_clear_rate() {
+            Some(_) if may_go_on => clear_rate::refit_to(Training { share, ..training }, seed, &found.draft.lineups)
+                .map(|closer| *found = closer),
+            None if may_go_on && found.draft.is_nearly_met() => {
+                found.draft.retry(training, seed.wrapping_add(1), &orders_for(stage, &stage.lineups()), LAST_RETRY)
             }
-        }
+            _ => Ok(()),
+        };
+        touched.or_else(|halt| if matches!(halt, Halt::Cancelled) { Ok(()) } else { Err(halt) })?;
         let (stage, draft) = (&self.stage.with_curve_scale(entrant.found.factor), &mut entrant.found.draft);
         let before = &draft.lineups.clone();
         let mut mending = Mending::new(Training { stage, ..training }, self.ledger, before, before.clone())?;
@@ -192,14 +200,17 @@ impl Contest<'_> {
 /// The waves, which are only the first ones if it was stopped.
 fn evolve(training: Training, seed: u32) -> Result<Draft, Halt> {
     let (constraints, given) = (&Constraints::new(training.stage), training.stage.lineups());
-    let waves = training.stage.level.waves.iter().zip(&given);
-    let orders =
-        Vec::from_iter(waves.map(|(wave, lineup)| if wave.locked { Order::Keep(lineup) } else { Order::Breed }));
+    let orders = orders_for(training.stage, &given);
     let mut first = Walk::new(training, constraints, seed, 0);
     let ended = first.finish(&orders);
     let mut best = first.draft;
-    match ended.and_then(|()| best.retry(training, seed, &orders)).and_then(|()| best.sweep(training, seed)) {
+    match ended.and_then(|()| best.retry(training, seed, &orders, 1.0)).and_then(|()| best.sweep(training, seed)) {
         Ok(()) | Err(Halt::Cancelled) => Ok(best),
         Err(failure) => Err(failure),
     }
+}
+
+fn orders_for<'a>(stage: &Stage, given: &'a [Lineup]) -> Vec<Order<'a>> {
+    let waves = stage.level.waves.iter().zip(given);
+    waves.map(|(wave, lineup)| if wave.locked { Order::Keep(lineup) } else { Order::Breed }).collect()
 }

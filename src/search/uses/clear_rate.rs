@@ -7,7 +7,7 @@ use crate::search::evolve::{Draft, Order};
 use crate::sim::{Lineup, Squad};
 
 /// A rate is met within so many standard errors of the training players' own.
-const NEAR_ENOUGH: f64 = 0.9;
+const NEAR_ENOUGH: f64 = 1.3;
 /// Waves are only resized for a factor that is this near, as a logarithm, and blended between two tries that are.
 const NEARBY: f64 = 0.15;
 const MOST_TRIES: usize = 10;
@@ -15,7 +15,7 @@ const MOST_TRIES: usize = 10;
 const VAIN_EASINGS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it: for
 /// load, and for leaks or lives.
-const SLOPES: [f64; 2] = [5.0, 1.5];
+const SLOPES: [f64; 2] = [7.0, 1.5];
 /// The most that one try moves that logit by, and the least and most that the factor can be.
 const LONGEST_STEP: f64 = 2.5;
 const FACTORS: [f64; 2] = [0.005, 200.0];

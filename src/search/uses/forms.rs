@@ -1,6 +1,6 @@
 //! Other waves that could take one wave's place.
 
-use super::refit::completed;
+use super::mending::completed;
 use crate::model::CandidateWave;
 use crate::player::{Counted, Halt, Judge, Ledger, Simulator, Stage};
 use crate::search::Progress;

@@ -3,12 +3,14 @@
 mod candidates;
 mod clear_rate;
 mod forms;
+mod mending;
 mod refit;
 mod responses;
 mod variants;
 
 pub use candidates::{Found, generate};
 pub use forms::{other_forms, reroll};
-pub use refit::{Mended, confirm, correct, mend, refit};
+pub use mending::Mended;
+pub use refit::{confirm, correct, mend, refit};
 pub use responses::{Responses, responses};
 pub use variants::{Variants, endless_falls, find_variants, with_pools_measured};

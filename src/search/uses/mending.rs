@@ -1,0 +1,187 @@
+//! Measures waves on the reported players, and mends those that are off for them.
+
+use crate::model::Metric;
+use crate::player::{Halt, Ledger, LevelReport, Verdict};
+use crate::search::evaluator::{Fit, Training, training_players};
+use crate::search::evolve::{Draft, Order, Walk};
+use crate::search::rules::Constraints;
+use crate::sim::Lineup;
+
+/// The most times that waves which the report calls off are refitted again.
+const FURTHER_REFITS: u32 = 3;
+
+pub struct Mended {
+    pub lineups: Vec<Lineup>,
+    pub curve_scale: f64,
+    /// A locked wave that no refit could keep as it was. The waves are then those from before.
+    pub blocked_by: Option<usize>,
+}
+
+/// What one refit is to do. Waves are counted from 0.
+#[derive(Default)]
+pub(super) struct Changes<'a> {
+    pub moved: &'a [usize],
+    pub left_alone: &'a [usize],
+    /// The first waves are to pay what these do.
+    pub pays_as: &'a [Lineup],
+    /// Whether spacing and HP change before counts.
+    pub keeps_its_gold: bool,
+}
+
+/// Waves with their report.
+pub(super) struct Mending<'a> {
+    training: Training<'a>,
+    ledger: &'a Ledger,
+    /// The waves as they were, and each locked one's distance from its target then.
+    before: &'a [Lineup],
+    locks: Vec<(usize, f64)>,
+    /// The waves that are not tried again.
+    pub left_alone: Vec<usize>,
+    pub lineups: Vec<Lineup>,
+    pub report: LevelReport,
+    pub reported_fights: u64,
+}
+
+impl<'a> Mending<'a> {
+    pub fn new(
+        training: Training<'a>,
+        ledger: &'a Ledger,
+        before: &'a [Lineup],
+        lineups: Vec<Lineup>,
+    ) -> Result<Self, Halt> {
+        let Training { stage, progress, .. } = training;
+        let locked =
+            (0..lineups.len()).filter(|&wave| stage.level.waves[wave].locked && before[..wave] != lineups[..wave]);
+        let locked = Vec::from_iter(locked);
+        let then =
+            locked.last().map(|last| ledger.measure(stage, before, last + 1, &progress.abandoned)).transpose()?;
+        let locks = then.iter().flat_map(|then| locked.iter().map(|&wave| (wave, error(then, wave)))).collect();
+        let report = ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
+        Ok(Self {
+            training,
+            ledger,
+            before,
+            locks,
+            left_alone: Vec::new(),
+            lineups,
+            reported_fights: report.fights,
+            report,
+        })
+    }
+
+    /// A wave that the training players found off too, or unsure, is no bad luck, and has had its search.
+    pub fn give_up_on_the_misses_of(&mut self, draft: &Draft) {
+        self.left_alone.extend(
+            (0..draft.results.len())
+                .filter(|&wave| !draft.results[wave].0.plays_as_drawn() || draft.results[wave].0.risk > 0.0),
+        );
+    }
+
+    pub fn finish(mut self, seed: u32, moved: &[usize]) -> Result<Mended, Halt> {
+        // Earlier waves have paid another sum of gold, so they are fitted again to pay what they did.
+        for attempt in 0..=FURTHER_REFITS {
+            let (Some(lock), before) = (self.moved_lock(&self.report), self.before) else { break };
+            self.try_again(seed.wrapping_add(attempt), moved, &before[..lock])?;
+        }
+        self.go_on(seed)?;
+        let (level, blocked_by) = (&self.training.stage.level, self.moved_lock(&self.report));
+        let lineups = if blocked_by.is_some() { self.before.to_vec() } else { self.lineups };
+        Ok(Mended { lineups, curve_scale: level.curve_scale, blocked_by })
+    }
+
+    /// Mends the waves that are not on target, of those that may change, while that helps. One that is stopped keeps
+    /// what it has.
+    pub fn go_on(&mut self, seed: u32) -> Result<(), Halt> {
+        let level = &self.training.stage.level;
+        for attempt in 1..=FURTHER_REFITS {
+            let is_free = |&wave: &usize| {
+                !self.left_alone.contains(&wave) && !level.waves[wave].locked && self.lineups[wave].size() > 0
+            };
+            let free = (0..level.waves.len()).filter(is_free);
+            let due = Vec::from_iter(free.filter(|&wave| self.report.waves[wave].verdict != Verdict::On));
+            if due.is_empty() || self.training.is_over_budget(level.waves.len() - 1) {
+                break;
+            }
+            let (before, last_lock) = (self.before, self.locks.last().map_or(0, |lock| lock.0));
+            match self.try_again(seed.wrapping_add(attempt), &due, &before[..last_lock]) {
+                Ok(true) => {}
+                Ok(false) | Err(Halt::Cancelled) => break,
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(())
+    }
+
+    /// On other training players. Says whether that was better.
+    fn try_again(&mut self, seed: u32, moved: &[usize], pays_as: &[Lineup]) -> Result<bool, Halt> {
+        let Training { stage, progress, .. } = self.training;
+        let training = Training { players: &training_players(stage, Fit::Close, seed), ..self.training };
+        // A crowd's other waves are not judged anew by the luck of other players, so they should meet the same gold.
+        let is_spared = |&wave: &usize| training.is_crowd() && wave >= pays_as.len() && !moved.contains(&wave);
+        let spared = (0..self.lineups.len()).filter(is_spared);
+        let left_alone = &Vec::from_iter(spared.chain(self.left_alone.iter().copied()));
+        let keeps_its_gold = training.is_crowd() && stage.level.metric == Metric::Load;
+        let draft = Changes { moved, left_alone, pays_as, keeps_its_gold }.made_to(&self.lineups, training, seed)?;
+        self.give_up_on_the_misses_of(&draft);
+        let lineups = draft.lineups;
+        if lineups == self.lineups {
+            return Ok(false);
+        }
+        let report = self.ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
+        self.reported_fights += report.fights;
+        let faults = |report: &LevelReport| {
+            (self.moved_lock(report).is_some(), report.misses(), report.count(Verdict::Uncertain))
+        };
+        let is_better = faults(&report) < faults(&self.report);
+        if is_better {
+            (self.lineups, self.report) = (lineups, report);
+        }
+        Ok(is_better)
+    }
+
+    /// The last locked wave that is off, and clearly further than it was.
+    fn moved_lock(&self, report: &LevelReport) -> Option<usize> {
+        let slack = self.training.stage.level.tolerance() / 4.0;
+        let has_moved =
+            |&&(wave, was): &&(usize, f64)| report.waves[wave].misses() && error(report, wave) > was + slack;
+        self.locks.iter().rfind(has_moved).map(|lock| lock.0)
+    }
+}
+
+fn error(report: &LevelReport, wave: usize) -> f64 {
+    (report.waves[wave].measured - report.waves[wave].target).abs()
+}
+
+impl Changes<'_> {
+    /// The waves that were moved are centred, and those after them are kept on target.
+    pub fn made_to(&self, current: &[Lineup], training: Training, seed: u32) -> Result<Draft, Halt> {
+        let Self { moved, left_alone, pays_as, keeps_its_gold } = *self;
+        let overpaid = current.iter().zip(pays_as).position(|(now, before)| now != before);
+        let first = moved.iter().copied().chain(overpaid).min().unwrap_or(0);
+        let orders = Vec::from_iter(current.iter().enumerate().map(|(index, lineup)| match index {
+            _ if moved.contains(&index) => Order::Centre(lineup),
+            _ if (index < first || left_alone.contains(&index)) && lineup.size() > 0 => Order::Pass(lineup),
+            _ => Order::Keep(lineup),
+        }));
+        let constraints = Constraints::new(training.stage);
+        let mut walk = Walk::new(training, &constraints, seed, 0);
+        walk.keeps_its_gold = keeps_its_gold;
+        if !pays_as.is_empty() {
+            let passes = Vec::from_iter(pays_as.iter().map(Order::Pass));
+            walk.pays_as = Draft::of(Training { share: 0.0, ..training }, (seed, 0), &passes, |_| ())?.earned;
+        }
+        // Nobody need be taken past the last wave that may change.
+        let end = orders.iter().rposition(|order| !matches!(order, Order::Pass(_))).map_or(0, |last| last + 1);
+        (0..end).try_for_each(|_| walk.step(&orders))?;
+        let mut draft = Draft { lineups: completed(walk.draft.lineups, current.to_vec()), ..walk.draft };
+        draft.results.resize(current.len(), Default::default());
+        draft.sweep(training, seed)?;
+        Ok(draft)
+    }
+}
+
+/// `first`, and then the rest of `current`.
+pub(super) fn completed(mut first: Vec<Lineup>, current: Vec<Lineup>) -> Vec<Lineup> {
+    first.extend(current.into_iter().skip(first.len()));
+    first
+}
