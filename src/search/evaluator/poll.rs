@@ -12,7 +12,7 @@ const LEAST_SPREAD: f64 = 0.11;
 /// What is left of the weight of those with each new one.
 const FADING: f64 = 0.9;
 /// A share this near a half needs no second question, and two shares this near each other no third.
-const NEARLY_HALF: f64 = 0.16;
+const NEARLY_HALF: f64 = 0.22;
 const NEARLY_STRAIGHT: f64 = 0.5;
 
 /// What some players said of one wave. All are logarithms.

@@ -16,6 +16,8 @@ const ERROR: f64 = 3.0;
 /// A figure from many plays must be within this share of the tolerance, since it is then reported on others: a
 /// crowd's load, and one player's mean.
 const SAFELY_WITHIN: [f64; 2] = [0.45, 0.7];
+/// A crowd's load is unsteady if its standard error is over this share of the tolerance, and of the load itself.
+const WOBBLY: [f64; 2] = [0.75, 0.047];
 /// For players whose leaks lie a whole leak apart around the median, which other players then move.
 const UNSTEADY: f64 = 6.0;
 /// So near the target, in the metric's steps or in standard errors, searching on would gain little.
@@ -88,9 +90,13 @@ impl Cost {
         self.charge_for_unsteadiness(if is_load { 0.0 } else { 2.0 * reading.doubt });
         let is_whole = !is_load && (is_exact || training.is_crowd());
         let safely = SAFELY_WITHIN[usize::from(!training.is_crowd())] * aim.tolerance;
+        let wobbly = (WOBBLY[0] * aim.tolerance).max(WOBBLY[1] * aim.target);
         let is_narrow = match is_whole {
             true => reading.doubt > aim.tolerance,
-            false => !is_exact && error > safely.max(reading.doubt),
+            false => {
+                !is_exact
+                    && (error > safely.max(reading.doubt) || (is_load && training.is_crowd() && reading.doubt > wobbly))
+            }
         };
 
         self.unfair = if reading.held < HELD[0] { UNFAIR * (1.0 + HELD[0] - reading.held) } else { 0.0 };

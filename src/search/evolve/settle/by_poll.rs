@@ -13,6 +13,8 @@ const SURE: (f64, f64) = (0.28, 1.15);
 const SLOPE_ERROR: f64 = 0.5;
 /// So many standard errors show that a wave is on target, or that it is not.
 const CLEAR: f64 = 2.0;
+/// Batches are asked in turn about a load this logarithm above the likeliest, and below it.
+const ASIDE: f64 = 0.08;
 const MOST_POLLS: usize = 16;
 
 pub fn settle(
@@ -27,7 +29,7 @@ pub fn settle(
     let tolerance = if aim.metric == Metric::Load { aim.tolerance / wanted } else { 1.0 - wanted };
     let (mut lineup, mut polls) = (first.clone(), Vec::<(Lineup, Poll)>::new());
     loop {
-        let guess = forecast.peak(&lineup).load + correction.load;
+        let guess = forecast.peak(&lineup).load + correction.load + ASIDE * side(polls.len());
         let poll = evaluator.poll(&lineup, polls.len() % batches, guess, &mut forecast.spread)?;
         let sure = (SURE.0 * tolerance).max(SURE.1 * poll.doubt / (batches as f64).sqrt());
         if let Some((earlier, its_poll)) = polls.last() {
@@ -56,10 +58,32 @@ pub fn settle(
         if is_sure || is_clearly_on || is_hopeless || polls.len() == MOST_POLLS || is_over_budget() {
             let moves =
                 polls.iter().map(|(polled, poll)| (poll, forecast.peak(&lineup).load - forecast.peak(polled).load));
+            let doubt = doubt / (1.0 - suggestibility(forecast, &polls, batches));
             let reading = Reading::of_polls(evaluator, &lineup, aim, (load, doubt), moves);
             return Ok(brief.judge(forecast, lineup, reading));
         }
     }
+}
+
+/// -1 for a poll that asks below the likeliest load, and 1 for one that asks above it.
+fn side(poll: usize) -> f64 {
+    if poll.is_multiple_of(2) { -1.0 } else { 1.0 }
+}
+
+/// How far the answers follow the question, beyond what luck would explain: from 0 to nearly 1. They do so where the
+/// players fall into two halves with a gap between, anywhere in which other players' median may lie.
+fn suggestibility(forecast: &Forecast, polls: &[(Lineup, Poll)], batches: usize) -> f64 {
+    let latest = Vec::from_iter(polls.iter().enumerate().rev().take(batches));
+    let [above, below] = [1.0, -1.0].map(|wanted| {
+        let on_that_side = latest.iter().filter(|(at, _)| side(*at) == wanted);
+        Vec::from_iter(on_that_side.map(|(_, (polled, poll))| poll.load - forecast.peak(polled).load))
+    });
+    if above.is_empty() {
+        return 0.0;
+    }
+    let mean = |loads: &[f64]| loads.iter().sum::<f64>() / loads.len() as f64;
+    let luck = polls[polls.len() - 1].1.doubt * (1.0 / above.len() as f64 + 1.0 / below.len() as f64).sqrt();
+    ((mean(&above) - mean(&below) - luck / 2.0) / (2.0 * ASIDE)).clamp(0.0, 0.9)
 }
 
 /// The logarithm of this wave's load, and its standard error, from what each batch said last.
