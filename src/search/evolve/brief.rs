@@ -20,6 +20,8 @@ const COARSE: f64 = 1.0;
 const SAME_ANSWER: f64 = 1.0;
 /// For a repeat when those allowed so far are used up, which leaves later waves no choice.
 const LAST_REPEAT: f64 = 4.0;
+/// For having the lowest HP scale that it may, where the highest is called for.
+const LOW_HP: f64 = 3.0;
 /// For sharing no enemy with the wave that it replaces, against which its looks count for this little.
 const CHANGE: (f64, f64) = (6.0, 0.3);
 /// A wave that should be unlike others costs for each share by which it falls short of this difference from one.
@@ -109,9 +111,7 @@ impl Brief<'_> {
         cost.style += oddness(constraints, wave, history, lineup) + self.leaning.cost(constraints, wave, lineup);
         cost.style += SAME_ANSWER * self.answers.sameness(lineup);
         cost.style += LAST_REPEAT * history.repeats_used(constraints, wave, lineup);
-        let Span(least, most) = self.genome.hp_scale;
-        let lag = if least < most { (most - lineup.hp_scale) / (most - least) } else { 0.0 };
-        cost.curve = self.purse.cost(self.pay(forecast, lineup, peak), lag);
+        cost.curve = self.purse.cost(self.pay(forecast, lineup, peak)) + self.lack_of_hp(lineup);
         if self.evaluator.training.is_crowd() {
             cost.curve += UNFELT * forecast.disagreement(lineup, peak);
         }
@@ -174,6 +174,15 @@ impl Brief<'_> {
     pub fn without_its_feature(&self, forecast: &Forecast, lineup: &Lineup) -> Option<Lineup> {
         let rests = self.genome.wave.features.iter().map(|&enemy| feature::without(lineup, enemy));
         rests.filter(|rest| rest.size() > 0).max_by(|a, b| forecast.peak(a).load.total_cmp(&forecast.peak(b).load))
+    }
+
+    /// Once waves have grown larger than is usual, their HP should climb instead. It can only do so step by step, and
+    /// numbers pay for the towers that beat them.
+    fn lack_of_hp(&self, lineup: &Lineup) -> f64 {
+        let Genome { constraints, wave, hp_scale: Span(least, most), .. } = self.genome;
+        let before = self.history.previous.as_ref().map_or(0, Lineup::size);
+        let is_swelling = least < most && f64::from(before) > constraints.usual_size(wave);
+        if is_swelling { LOW_HP * (most - lineup.hp_scale) / (most - least) } else { 0.0 }
     }
 
     /// Where a clear rate has raised a load until most players leak, it is lives that are wanted, and few enemies take few.

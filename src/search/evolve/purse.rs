@@ -15,9 +15,6 @@ const MOST_ASKED: f64 = 0.17;
 const STARVING: f64 = 2.0;
 /// For making it e times as strong at all, where it can outgrow a later wave.
 const THRIFT: f64 = 8.0;
-/// There, taking the lowest HP scale for the highest counts as gold that grows by this logarithm, since later scales can
-/// only climb from it.
-const LOW_HP: f64 = 0.2;
 /// Gold can never be taken back, so none is paid early that later waves could make up for by this logarithm each.
 const CATCHING_UP: f64 = 0.17;
 /// A later wave's hardest form should be this many times too hard, which leaves a choice. For a boss the second will do.
@@ -80,9 +77,8 @@ impl Purse {
         (growth - self.growth.1.max(0.0)).max(STARVING * (self.growth.0 - growth)).max(0.0)
     }
 
-    /// `lag` is where its HP scale lies, from 0 for the highest that it may have to 1 for the lowest.
-    pub fn cost(&self, bounty: f64, lag: f64) -> f64 {
-        let thrift = self.thrift * (libm::log1p(bounty / self.earned) + LOW_HP * lag);
+    pub fn cost(&self, bounty: f64) -> f64 {
+        let thrift = self.thrift * libm::log1p(bounty / self.earned);
         let cost = (self.weight * OFF_COURSE.0 * self.distance(bounty) + thrift).max(0.0);
         OFF_COURSE.1 * libm::tanh(cost / OFF_COURSE.1)
     }

@@ -1,7 +1,7 @@
 //! Measures waves on the reported players, and mends those that are off for them.
 
 use crate::model::Metric;
-use crate::player::{Halt, Ledger, LevelReport, Verdict};
+use crate::player::{Halt, Ledger, LevelReport, Verdict, WaveReport};
 use crate::search::evaluator::{Fit, Training, training_players};
 use crate::search::evolve::{Draft, Order, Walk};
 use crate::search::rules::Constraints;
@@ -9,6 +9,8 @@ use crate::sim::Lineup;
 
 /// The most times that waves which the report calls off are refitted again.
 const FURTHER_REFITS: u32 = 3;
+/// After the first of those, the reported players have this share of the say in a load.
+const REPORTS_SAY: f64 = 0.5;
 
 pub struct Mended {
     pub lineups: Vec<Lineup>,
@@ -69,19 +71,20 @@ impl<'a> Mending<'a> {
         })
     }
 
-    /// A wave that the training players found off too, or unsure, is no bad luck, and has had its search.
+    /// A wave that the training players found off too is no bad luck, and has had its search. Nor has one whose whole
+    /// leaks they left in doubt any more to gain.
     pub fn give_up_on_the_misses_of(&mut self, draft: &Draft) {
-        self.left_alone.extend(
-            (0..draft.results.len())
-                .filter(|&wave| !draft.results[wave].0.plays_as_drawn() || draft.results[wave].0.risk > 0.0),
-        );
+        let is_load = self.training.stage.level.metric == Metric::Load;
+        let costs = draft.results.iter().map(|(cost, _)| cost).enumerate();
+        let misses = costs.filter(|(_, cost)| !cost.plays_as_drawn() || (cost.risk > 0.0 && !is_load));
+        self.left_alone.extend(misses.map(|(wave, _)| wave));
     }
 
     pub fn finish(mut self, seed: u32, moved: &[usize]) -> Result<Mended, Halt> {
         // Earlier waves have paid another sum of gold, so they are fitted again to pay what they did.
         for attempt in 0..=FURTHER_REFITS {
             let (Some(lock), before) = (self.moved_lock(&self.report), self.before) else { break };
-            self.try_again(seed.wrapping_add(attempt), moved, &before[..lock])?;
+            self.try_again(seed.wrapping_add(attempt), moved, &before[..lock], 0.0)?;
         }
         self.go_on(seed)?;
         let (level, blocked_by) = (&self.training.stage.level, self.moved_lock(&self.report));
@@ -93,6 +96,7 @@ impl<'a> Mending<'a> {
     /// what it has.
     pub fn go_on(&mut self, seed: u32) -> Result<(), Halt> {
         let level = &self.training.stage.level;
+        let is_polled = self.training.is_crowd() && level.metric == Metric::Load;
         for attempt in 1..=FURTHER_REFITS {
             let is_free = |&wave: &usize| {
                 !self.left_alone.contains(&wave) && !level.waves[wave].locked && self.lineups[wave].size() > 0
@@ -103,24 +107,34 @@ impl<'a> Mending<'a> {
                 break;
             }
             let (before, last_lock) = (self.before, self.locks.last().map_or(0, |lock| lock.0));
-            match self.try_again(seed.wrapping_add(attempt), &due, &before[..last_lock]) {
-                Ok(true) => {}
-                Ok(false) | Err(Halt::Cancelled) => break,
+            // Where other training players have not helped, they differ from the reported ones, and the truth lies between.
+            let say = if is_polled && attempt > 1 { REPORTS_SAY } else { 0.0 };
+            match self.try_again(seed.wrapping_add(attempt), &due, &before[..last_lock], say) {
+                Ok(has_helped) if has_helped || is_polled => {}
+                Ok(_) | Err(Halt::Cancelled) => break,
                 Err(failure) => return Err(failure),
             }
         }
         Ok(())
     }
 
-    /// On other training players. Says whether that was better.
-    fn try_again(&mut self, seed: u32, moved: &[usize], pays_as: &[Lineup]) -> Result<bool, Halt> {
+    /// On other training players, and aiming to make up for the share `say` of each moved wave's error in the report.
+    /// Says whether that was better.
+    fn try_again(&mut self, seed: u32, moved: &[usize], pays_as: &[Lineup], say: f64) -> Result<bool, Halt> {
         let Training { stage, progress, .. } = self.training;
-        let training = Training { players: &training_players(stage, Fit::Close, seed), ..self.training };
+        let mut aimed = stage.clone();
+        for &wave in moved.iter().filter(|_| say > 0.0) {
+            let WaveReport { target, measured, .. } = self.report.waves[wave];
+            let most = stage.level.tolerance();
+            aimed.level.waves[wave].target +=
+                (say * (target - measured)).clamp(-most, most) / stage.level.target_factor();
+        }
+        let training = Training { stage: &aimed, players: &training_players(stage, Fit::Close, seed), ..self.training };
         // A crowd's other waves are not judged anew by the luck of other players, so they should meet the same gold.
         let is_spared = |&wave: &usize| training.is_crowd() && wave >= pays_as.len() && !moved.contains(&wave);
         let spared = (0..self.lineups.len()).filter(is_spared);
         let left_alone = &Vec::from_iter(spared.chain(self.left_alone.iter().copied()));
-        let keeps_its_gold = training.is_crowd() && stage.level.metric == Metric::Load;
+        let keeps_its_gold = training.is_crowd() && stage.level.metric == Metric::Load && say == 0.0;
         let draft = Changes { moved, left_alone, pays_as, keeps_its_gold }.made_to(&self.lineups, training, seed)?;
         self.give_up_on_the_misses_of(&draft);
         let lineups = draft.lineups;
