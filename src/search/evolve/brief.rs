@@ -19,7 +19,7 @@ const COARSE: f64 = 1.0;
 /// For having the same best answer as every wave before.
 const SAME_ANSWER: f64 = 1.0;
 /// For a repeat when those allowed so far are used up, which leaves later waves no choice.
-const LAST_REPEAT: f64 = 4.0;
+const LAST_REPEAT: f64 = 4.5;
 /// For having the lowest HP scale that it may, where the highest is called for.
 const LOW_HP: f64 = 3.0;
 /// For sharing no enemy with the wave that it replaces, against which its looks count for this little.
@@ -62,6 +62,8 @@ pub struct Brief<'a> {
     pub pardoned: &'a [Breach],
     pub leaning: Leaning,
     pub purse: Purse,
+    /// Whether the HP scale should climb. It can only do so step by step, and numbers pay for the towers that beat them.
+    pub needs_hp: bool,
     pub answers: &'a Answers,
 }
 
@@ -176,13 +178,13 @@ impl Brief<'_> {
         rests.filter(|rest| rest.size() > 0).max_by(|a, b| forecast.peak(a).load.total_cmp(&forecast.peak(b).load))
     }
 
-    /// Once waves have grown larger than is usual, their HP should climb instead. It can only do so step by step, and
-    /// numbers pay for the towers that beat them.
     fn lack_of_hp(&self, lineup: &Lineup) -> f64 {
-        let Genome { constraints, wave, hp_scale: Span(least, most), .. } = self.genome;
-        let before = self.history.previous.as_ref().map_or(0, Lineup::size);
-        let is_swelling = least < most && f64::from(before) > constraints.usual_size(wave);
-        if is_swelling { LOW_HP * (most - lineup.hp_scale) / (most - least) } else { 0.0 }
+        let Span(least, most) = self.genome.hp_scale;
+        if self.needs_hp && !self.purse.awaits_a_boss && least < most {
+            LOW_HP * (most - lineup.hp_scale) / (most - least)
+        } else {
+            0.0
+        }
     }
 
     /// Where a clear rate has raised a load until most players leak, it is lives that are wanted, and few enemies take few.

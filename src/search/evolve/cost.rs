@@ -19,7 +19,7 @@ const SAFELY_WITHIN: [f64; 2] = [0.45, 0.7];
 /// A crowd's load is unsteady if its standard error is over this share of the tolerance, and of the load itself.
 const WOBBLY: [f64; 2] = [0.75, 0.047];
 /// For players whose leaks lie a whole leak apart around the median, which other players then move.
-const UNSTEADY: f64 = 6.0;
+const UNSTEADY: f64 = 7.0;
 /// So near the target, in the metric's steps or in standard errors, searching on would gain little.
 const CENTRED: (f64, f64) = (0.25, 0.6);
 /// A forecast that is further off than this, as a logarithm of the load, is taken for a miss.

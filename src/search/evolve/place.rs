@@ -18,7 +18,7 @@ const LESSONS: (usize, f64) = (12, 0.7);
 /// So many of the panel take part.
 const PUPILS: usize = 3;
 /// How much it matters that a wave pays what the last in its place did: in a refit, as another form, and before a lock.
-const SAME_PAY: [f64; 3] = [0.35, 1.4, 17.0];
+const SAME_PAY: [f64; 3] = [0.25, 1.0, 12.5];
 /// Gold that moves the defence by less than this, as a logarithm, does nothing to a later wave.
 const SAME_GOLD: f64 = 0.015;
 /// A wave with less [`difference`] than this from another is no other form. Each form gets so many tries.
@@ -52,15 +52,30 @@ pub struct Surroundings<'a> {
     /// The next wave, if it is settled.
     pub next: Option<&'a Lineup>,
     pub aim: Aim,
+    /// As in a [`Brief`].
+    pub needs_hp: bool,
 }
 
 impl Surroundings<'_> {
     fn brief<'a>(&'a self, likeness: Likeness<'a>, purse: Purse) -> Brief<'a> {
-        let Self { evaluator, history, answers, next, aim, .. } = *self;
+        let Self { evaluator, history, answers, next, aim, needs_hp, .. } = *self;
         let (constraints, neighbours) = (evaluator.constraints, [history.previous.as_ref(), next]);
         let genome = Genome::new(constraints, &constraints.waves[evaluator.wave()], neighbours);
         let (later, leaning) = (&self.later, Leaning::None);
-        Brief { evaluator, genome, aim, history, later, next, likeness, pardoned: &[], leaning, purse, answers }
+        Brief {
+            evaluator,
+            genome,
+            aim,
+            history,
+            later,
+            next,
+            likeness,
+            pardoned: &[],
+            leaning,
+            purse,
+            needs_hp,
+            answers,
+        }
     }
 
     fn paying_as(&self, lineup: &Lineup, weight: f64) -> Purse {

@@ -8,13 +8,13 @@ use crate::search::rules::{History, WaveConstraints};
 use crate::sim::{EnemyKind, Lineup, Squad};
 
 /// For making the defence e times too strong or too weak, and the most that this costs. That is less than a miss.
-const OFF_COURSE: (f64, f64) = (22.0, 8.0);
+const OFF_COURSE: (f64, f64) = (30.0, 8.0);
 /// No wave is asked to grow the gold by more than this logarithm, which few could.
 const MOST_ASKED: f64 = 0.17;
 /// Too weak counts so many times over, since a wave can always be made larger but a boss never smaller.
 const STARVING: f64 = 2.0;
 /// For making it e times as strong at all, where it can outgrow a later wave.
-const THRIFT: f64 = 8.0;
+const THRIFT: f64 = 10.0;
 /// Gold can never be taken back, so none is paid early that later waves could make up for by this logarithm each.
 const CATCHING_UP: f64 = 0.17;
 /// A later wave's hardest form should be this many times too hard, which leaves a choice. For a boss the second will do.
@@ -34,13 +34,15 @@ pub struct Purse {
     growth: Span<f64>,
     weight: f64,
     thrift: f64,
+    /// Whether a later wave must send an enemy that would be too hard for today's towers.
+    pub awaits_a_boss: bool,
 }
 
 impl Purse {
     /// For a wave that should pay this much, so that nothing after it changes.
     pub fn paying(bounty: f64, means: Means, weight: f64) -> Self {
         let growth = libm::log1p(bounty.max(0.0) / means.earned);
-        Self { earned: means.earned, growth: Span(growth, growth), weight, thrift: 0.0 }
+        Self { earned: means.earned, growth: Span(growth, growth), weight, thrift: 0.0, awaits_a_boss: false }
     }
 
     /// For a new wave. Above 0, `caution` says that the last try paid too much, and below 0 too little.
@@ -50,7 +52,7 @@ impl Purse {
             (&outlook.evaluator.constraints.waves[index + 1..], &outlook.evaluator.training.stage.level);
         let mut growth = Span(f64::MIN, f64::MAX);
         if !means.is_spending() || waves.is_empty() {
-            return Self { earned: means.earned, growth, weight: 0.0, thrift: 0.0 };
+            return Self { earned: means.earned, growth, weight: 0.0, thrift: 0.0, awaits_a_boss: false };
         }
         let named =
             Vec::from_iter(waves.iter().filter(|wave| !wave.required.is_empty() || level.waves[wave.index].locked));
@@ -58,17 +60,22 @@ impl Purse {
         let others = spread_over(waves.len(), LOOKED_AT).into_iter().map(|place| &waves[place]).chain(waves.last());
         // A curve that has been eased for a clear rate leaves its waves little to pay with.
         let catching_up = if level.target_factor() < 1.0 { CATCHING_UP / 4.0 } else { CATCHING_UP };
+        let mut awaits_a_boss = false;
         let room = libm::log(outlook.most_spendable() / means.spent);
         for later in named.chain(others).filter(|wave| !wave.allowed.is_empty()) {
             let (Span(least, most), waves_until) = (outlook.growth_for(later, index), (later.index - index) as f64);
-            let (least, most) = (least - caution, most - caution);
-            let most = if most < room { most } else { f64::MAX };
+            awaits_a_boss |= least > 0.0;
+            // A wave that cannot be outgrown was not what the last try paid too much for, so it keeps its gold.
+            let (least, most) = match most - caution < room {
+                true => (least - caution, most - caution),
+                false => (least - caution.min(0.0), f64::MAX),
+            };
             growth = Span(growth.0.max(least - catching_up * (waves_until - 1.0)), growth.1.min(most / waves_until));
         }
         let by_bonuses = libm::log1p((level.wave_bonus + level.waves[index].bonus) / means.earned);
         let thrift = if growth.1 < room && growth.0 < by_bonuses { THRIFT } else { 0.0 };
         let growth = Span((growth.0 - by_bonuses).min(MOST_ASKED), growth.1.max(growth.0) - by_bonuses);
-        Self { earned: means.earned, growth, weight: 1.0, thrift: thrift + THRIFT * caution.max(0.0) }
+        Self { earned: means.earned, growth, weight: 1.0, thrift: thrift + THRIFT * caution.max(0.0), awaits_a_boss }
     }
 
     /// The logarithm of how many times too strong or too weak this bounty makes the defence.

@@ -10,6 +10,9 @@ use crate::search::rules::{Constraints, History, LaterSends, Leaning};
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::Lineup;
 
+/// Before a wave that an earlier walk found too easy, the HP scale climbs for so many waves.
+const RUN_UP: usize = 15;
+
 /// What to do with one wave. A locked wave is never changed, whatever its order.
 #[derive(Clone, Copy)]
 pub enum Order<'a> {
@@ -112,6 +115,9 @@ impl<'a> Walk<'a> {
         self.evaluator.expect(later());
         self.forecast.follow(index, means.spent);
         let evaluator = &self.evaluator;
+        let (constraints, before) = (evaluator.constraints, self.history.previous.as_ref().map_or(0, Lineup::size));
+        let is_swelling = f64::from(before) > constraints.usual_size(&constraints.waves[index]);
+        let is_run_up = |(caution, trouble)| caution > 0.0 && (index..index + RUN_UP).contains(&trouble);
         let surroundings = Surroundings {
             evaluator,
             means,
@@ -120,6 +126,7 @@ impl<'a> Walk<'a> {
             later: LaterSends::new(evaluator.constraints, index + 1, later()),
             next: later().next().flatten(),
             aim: Aim::new(&evaluator.training, index),
+            needs_hp: is_swelling || self.caution.is_some_and(is_run_up),
         };
         Place { surroundings, forecast: &mut self.forecast, rng: &mut self.rng }
     }
