@@ -38,6 +38,13 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// With the rest of `current` after the waves that it got to.
+    pub fn completed(mut self, current: Vec<Lineup>) -> Self {
+        self.results.resize(current.len(), Default::default());
+        self.lineups.extend(current.into_iter().skip(self.lineups.len()));
+        self
+    }
+
     pub fn faults(&self) -> f64 {
         self.results.iter().map(|(cost, _)| cost.faults()).sum()
     }

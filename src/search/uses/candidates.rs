@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
-use super::mending::{Mending, completed};
+use super::mending::Mending;
 use crate::model::{Candidate, Method};
 use crate::player::{Builder, Counted, Draw, Figures, Halt, Judge, Ledger, LevelReport, Stage, figures, variance};
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -105,12 +105,12 @@ impl Contest<'_> {
         let training = Training { slot, share: self.unit * WORK[0], ..Training::new(stage, &players, judge, progress) };
         let search =
             |training: Training| if is_paper { paper::search(&training, seed) } else { evolve(training, seed) };
-        let mut draft = search(training)?;
+        let draft = search(training)?;
         if draft.lineups.len() < level.waves.len() && (draft.lineups.is_empty() || !progress.finished().is_empty()) {
             return Ok(None);
         }
         // The waves that a stopped search did not get to stay as they are.
-        draft.lineups = completed(draft.lineups, stage.lineups());
+        let draft = draft.completed(stage.lineups());
         let found = clear_rate::meet(training, Scaled { factor, draft }, |training, from| match from {
             Some(from) if !is_paper => clear_rate::rescale(training, seed, from),
             _ => search(training).and_then(|draft| progress.go_on().map(|()| draft)),
@@ -161,6 +161,7 @@ impl Contest<'_> {
         // Other waves would change a clear rate.
         if may_go_on && stage.level.wanted_clear_rate().is_none() {
             mending.go_on(seed)?;
+            mending.replace_the_misses()?;
         }
         (draft.lineups, entrant.fights) = (mending.lineups, training.fights());
         self.judge.add(mending.reported_fights);

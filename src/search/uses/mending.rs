@@ -1,10 +1,11 @@
 //! Measures waves on the reported players, and mends those that are off for them.
 
+use super::forms::forms_of;
 use crate::model::Metric;
 use crate::player::{Halt, Ledger, LevelReport, Verdict, WaveReport};
 use crate::search::evaluator::{Fit, Training, training_players};
 use crate::search::evolve::{Draft, Order, Walk};
-use crate::search::rules::Constraints;
+use crate::search::rules::{Constraints, review};
 use crate::sim::Lineup;
 
 /// The most times that waves which the report calls off are refitted again.
@@ -121,7 +122,7 @@ impl<'a> Mending<'a> {
     /// On other training players, and aiming to make up for the share `say` of each moved wave's error in the report.
     /// Says whether that was better.
     fn try_again(&mut self, seed: u32, moved: &[usize], pays_as: &[Lineup], say: f64) -> Result<bool, Halt> {
-        let Training { stage, progress, .. } = self.training;
+        let stage = self.training.stage;
         let mut aimed = stage.clone();
         for &wave in moved.iter().filter(|_| say > 0.0) {
             let WaveReport { target, measured, .. } = self.report.waves[wave];
@@ -137,7 +138,36 @@ impl<'a> Mending<'a> {
         let keeps_its_gold = training.is_crowd() && stage.level.metric == Metric::Load && say == 0.0;
         let draft = Changes { moved, left_alone, pays_as, keeps_its_gold }.made_to(&self.lineups, training, seed)?;
         self.give_up_on_the_misses_of(&draft);
-        let lineups = draft.lineups;
+        self.try_out(draft.lineups)
+    }
+
+    /// A wave that is still off, though the training players find it on target, is one on which players differ too
+    /// much. So another form takes its place. One that is stopped keeps what it has.
+    pub fn replace_the_misses(&mut self) -> Result<(), Halt> {
+        let stage = self.training.stage;
+        let is_due = |&wave: &usize| self.report.waves[wave].misses() && !self.left_alone.contains(&wave);
+        let due = Vec::from_iter((0..self.lineups.len()).filter(is_due));
+        if due.is_empty() || stage.level.metric != Metric::Load || self.training.is_over_budget(self.lineups.len() - 1)
+        {
+            return Ok(());
+        }
+        let forms = match forms_of(self.training, self.ledger, &self.lineups, due.iter().copied(), 1) {
+            Err(Halt::Cancelled) => return Ok(()),
+            forms => forms?,
+        };
+        for (wave, form) in due.into_iter().zip(forms).filter_map(|(wave, mut forms)| Some((wave, forms.pop()?))) {
+            let mut lineups = self.lineups.clone();
+            lineups[wave] = Lineup::of_groups(&stage.arena, &form.groups, form.hp_scale);
+            if review(stage, &lineups).breaches.len() <= review(stage, &self.lineups).breaches.len() {
+                self.try_out(lineups)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes these waves if their report is better, and says whether it is.
+    fn try_out(&mut self, lineups: Vec<Lineup>) -> Result<bool, Halt> {
+        let Training { stage, progress, .. } = self.training;
         if lineups == self.lineups {
             return Ok(false);
         }
@@ -187,15 +217,8 @@ impl Changes<'_> {
         // Nobody need be taken past the last wave that may change.
         let end = orders.iter().rposition(|order| !matches!(order, Order::Pass(_))).map_or(0, |last| last + 1);
         (0..end).try_for_each(|_| walk.step(&orders))?;
-        let mut draft = Draft { lineups: completed(walk.draft.lineups, current.to_vec()), ..walk.draft };
-        draft.results.resize(current.len(), Default::default());
+        let mut draft = walk.draft.completed(current.to_vec());
         draft.sweep(training, seed)?;
         Ok(draft)
     }
-}
-
-/// `first`, and then the rest of `current`.
-pub(super) fn completed(mut first: Vec<Lineup>, current: Vec<Lineup>) -> Vec<Lineup> {
-    first.extend(current.into_iter().skip(first.len()));
-    first
 }

@@ -1,7 +1,7 @@
 //! Changes to a level that has waves already.
 
 use super::clear_rate;
-use super::mending::{Changes, Mended, Mending, completed};
+use super::mending::{Changes, Mended, Mending};
 use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -71,5 +71,5 @@ pub fn correct(
     let mut walk = Walk::new(training, &constraints, stage.level.search.seed, 0);
     let ended = walk.finish(&Vec::from_iter(current.iter().map(Order::Centre)));
     let halt = ended.and_then(|()| walk.draft.sweep(training, stage.level.search.seed)).err();
-    (completed(walk.draft.lineups, current), halt)
+    (walk.draft.completed(current).lineups, halt)
 }

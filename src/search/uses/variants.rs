@@ -60,7 +60,8 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
     if level.pool_size > 1 {
         let (players, judge) = (&training_players(stage, Fit::Close, seed), &Counted::new(&judge));
         let training = Training { slot: slots - 1, share, ..Training::new(stage, players, judge, progress) };
-        alternatives = forms_of(training, ledger, 0..level.waves.len(), level.pool_size as usize - 1)?;
+        alternatives =
+            forms_of(training, ledger, &stage.lineups(), 0..level.waves.len(), level.pool_size as usize - 1)?;
     }
     let falls = endless_falls(project, stage, &progress.abandoned)?;
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
@@ -78,11 +79,11 @@ fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger) -> Resul
 
 /// The level with what the pools of its first `count` waves measure now, each after the level's own earlier waves.
 pub fn with_pools_measured(stage: &Stage, ledger: &Ledger, count: usize, progress: &Progress) -> Result<Level, Halt> {
-    let mut level = stage.level.clone();
+    let (mut level, current) = (stage.level.clone(), &stage.lineups());
     for (index, wave) in level.waves.iter_mut().enumerate().take(count) {
         for other in &mut wave.alternatives {
             let lineup = Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale);
-            other.measured = measure_in_place(stage, ledger, (index, lineup), progress)?.0;
+            other.measured = measure_in_place(stage, ledger, current, (index, lineup), progress)?.0;
         }
     }
     Ok(level)
