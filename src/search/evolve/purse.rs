@@ -22,7 +22,7 @@ const HARDEST: [f64; 2] = [1.7, 0.75];
 /// One of an enemy that it must send should have at most this share of its load.
 const EASIEST: f64 = 0.85;
 /// How much harder it is for weaker players: the logarithm of their load, for each unit of the logit of their rank.
-const WEAKER: f64 = 0.35;
+const WEAKER: f64 = 0.6;
 /// So many later waves are looked at, and as many again that name enemies, each with so many of its toughest types.
 const LOOKED_AT: usize = 4;
 
@@ -58,8 +58,9 @@ impl Purse {
             Vec::from_iter(waves.iter().filter(|wave| !wave.required.is_empty() || level.waves[wave.index].locked));
         let named = named.iter().take(LOOKED_AT).chain(named.last()).copied();
         let others = spread_over(waves.len(), LOOKED_AT).into_iter().map(|place| &waves[place]).chain(waves.last());
-        // A curve that has been eased for a clear rate leaves its waves little to pay with.
-        let catching_up = if level.target_factor() < 1.0 { CATCHING_UP / 4.0 } else { CATCHING_UP };
+        // A curve that is eased for a clear rate leaves its waves little to pay with, and one that most are to clear may be.
+        let is_eased = level.target_factor() < 1.0 || level.wanted_clear_rate().is_some_and(|rate| rate > 0.5);
+        let catching_up = if is_eased { CATCHING_UP / 4.0 } else { CATCHING_UP };
         let mut awaits_a_boss = false;
         let room = libm::log(outlook.most_spendable() / means.spent);
         for later in named.chain(others).filter(|wave| !wave.allowed.is_empty()) {

@@ -46,8 +46,9 @@ pub fn settle(
         if resize == Resize::UntilCentred && error(load) > doubt / 2.0 {
             let resized = brief.resized(forecast, &lineup, correction);
             let (its_load, its_doubt) = pooled(forecast, &polls, batches, &resized);
-            // Another wave is less well known, which it must make up for.
-            if error(its_load) + (its_doubt - doubt) / 2.0 < error(load) {
+            // Another wave is less well known, which it must make up for unless this one is known to miss.
+            let handicap = (its_doubt - doubt).min(if is_off { tolerance } else { f64::MAX }) / 2.0;
+            if error(its_load) + handicap < error(load) {
                 (lineup, load, doubt) = (resized, its_load, its_doubt);
             }
         }
