@@ -29,6 +29,8 @@ pub struct Training<'a> {
     pub judge: &'a Counted<'a>,
     /// Whether the judge is the designer's game.
     pub is_in_game: bool,
+    /// Whether a wave that cannot be made as hard as a load above 1 keeps its enemies, and falls short.
+    pub may_fall_short: bool,
     pub progress: &'a Progress,
     /// Which of the progress's candidates this is, and the share of all the work that one walk through the level is.
     pub slot: usize,
@@ -69,6 +71,7 @@ impl<'a> Training<'a> {
             players,
             judge,
             is_in_game: false,
+            may_fall_short: false,
             progress,
             slot: 0,
             share: 0.0,

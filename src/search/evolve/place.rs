@@ -131,7 +131,9 @@ impl Place<'_, '_> {
         let will_do = pays
             && (stands || (settled.cost.is_sound() && (settled.cost.risk == 0.0 || pay == Pay::ForTheSameEnemies)));
         let is_bound = resize == Resize::Never || wave.kept.is_some() || wave.allowed.is_empty();
-        if will_do || is_bound || evaluator.training.is_over_budget(wave.index) {
+        let is_too_easy = settled.excess < 0.0 && settled.cost.rules + settled.cost.unfair == 0.0;
+        let falls_short = evaluator.training.may_fall_short && is_too_easy && aim.load.is_some_and(|load| load > 1.0);
+        if will_do || is_bound || falls_short || evaluator.training.is_over_budget(wave.index) {
             return Ok(settled);
         }
         self.study()?;

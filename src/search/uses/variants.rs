@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
 use super::forms::{forms_of, measure_in_place};
-use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Project};
+use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Metric, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Ledger, Run, Sample, Simulator, Stage};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -14,6 +14,8 @@ use crate::sim::Lineup;
 
 /// Endless play is followed for this many waves past the last.
 const ENDLESS_WAVES: usize = 200;
+/// A difficulty that so much more of the crowd clears than should needs other enemies.
+const FAR_FROM_ITS_RATE: f64 = 0.06;
 
 pub struct Variants {
     difficulties: Vec<Difficulty>,
@@ -69,7 +71,15 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
 
 fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger) -> Result<Difficulty, Halt> {
     let Training { stage, progress, .. } = training;
-    let Scaled { factor, draft } = clear_rate::refit_in_two_steps(training, stage.level.search.seed, &stage.lineups())?;
+    let refit = |may_fall_short| {
+        let training = Training { may_fall_short, ..training };
+        clear_rate::refit_in_two_steps(training, stage.level.search.seed, &stage.lineups())
+    };
+    // It is the rate that counts, so other waves may make up for one that falls short.
+    let same = refit(true)?;
+    let is_too_easy =
+        stage.level.metric == Metric::Load && same.draft.survivors > wanted.clear_rate + FAR_FROM_ITS_RATE;
+    let Scaled { factor, draft } = if is_too_easy { refit(false)? } else { same };
     progress.go_on()?;
     let report = ledger.measure(&stage.with_curve_scale(factor), &draft.lineups, usize::MAX, &progress.abandoned)?;
     training.judge.add(report.fights);
