@@ -92,6 +92,10 @@ impl<'a> Training<'a> {
         self.statistic() == Statistic::Median
     }
 
+    pub fn is_a_crowds_load(&self) -> bool {
+        self.is_crowd() && self.stage.level.metric == Metric::Load
+    }
+
     /// The budget is shared evenly among the waves, and what one leaves passes to the next. Ask only when there is
     /// more to do, since a yes is reported.
     pub fn is_over_budget(&self, wave: usize) -> bool {

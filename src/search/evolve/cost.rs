@@ -90,13 +90,11 @@ impl Cost {
         self.charge_for_unsteadiness(if is_load { 0.0 } else { 2.0 * reading.doubt });
         let is_whole = !is_load && (is_exact || training.is_crowd());
         let safely = SAFELY_WITHIN[usize::from(!training.is_crowd())] * aim.tolerance;
-        let wobbly = (WOBBLY[0] * aim.tolerance).max(WOBBLY[1] * aim.target);
+        let is_wobbly =
+            training.is_a_crowds_load() && reading.doubt > (WOBBLY[0] * aim.tolerance).max(WOBBLY[1] * aim.target);
         let is_narrow = match is_whole {
             true => reading.doubt > aim.tolerance,
-            false => {
-                !is_exact
-                    && (error > safely.max(reading.doubt) || (is_load && training.is_crowd() && reading.doubt > wobbly))
-            }
+            false => is_wobbly || (!is_exact && error > safely.max(reading.doubt)),
         };
 
         self.unfair = if reading.held < HELD[0] { UNFAIR * (1.0 + HELD[0] - reading.held) } else { 0.0 };

@@ -126,10 +126,10 @@ impl Place<'_, '_> {
         let settled = Brief { genome, ..brief }.settle(self.forecast, old, correction, resize)?;
 
         let stands = resize == Resize::IfOff && settled.lineup == *old && settled.cost.plays_as_drawn();
-        let paid = brief.pay(self.forecast, &settled.lineup, &self.forecast.peak(&settled.lineup));
-        let pays = matches!(pay, Pay::AsBefore | Pay::ForTheSameEnemies) || purse.distance(paid) <= SAME_GOLD;
-        let will_do = pays
-            && (stands || (settled.cost.is_sound() && (settled.cost.risk == 0.0 || pay == Pay::ForTheSameEnemies)));
+        let paid = || brief.pay(self.forecast, &settled.lineup, &self.forecast.peak(&settled.lineup));
+        let is_good = settled.cost.is_sound() && (settled.cost.risk == 0.0 || pay == Pay::ForTheSameEnemies);
+        let is_free_to_pay = matches!(pay, Pay::AsBefore | Pay::ForTheSameEnemies);
+        let will_do = (stands || is_good) && (is_free_to_pay || purse.distance(paid()) <= SAME_GOLD);
         let is_bound = resize == Resize::Never || wave.kept.is_some() || wave.allowed.is_empty();
         let is_too_easy = settled.excess < 0.0 && settled.cost.rules + settled.cost.unfair == 0.0;
         let falls_short = evaluator.training.may_fall_short && is_too_easy && aim.load.is_some_and(|load| load > 1.0);

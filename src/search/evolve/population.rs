@@ -77,8 +77,8 @@ pub struct Population<'a> {
     variation: Variation<'a>,
     /// Best first, and no two of one character.
     members: Vec<(Character, Member)>,
-    /// The enemies of each wave that fights have found wanting.
-    letdowns: Vec<u64>,
+    /// The waves that fights have found wanting, as they were before they were resized. None gets a second turn.
+    letdowns: Vec<Lineup>,
 }
 
 impl<'a> Population<'a> {
@@ -158,7 +158,7 @@ impl<'a> Population<'a> {
                     let change = forecast.peak(&fitted.lineup).load - forecast.peak(&seen.lineup).load;
                     forecast.learn_panel_bias(seen.load + change - fitted.reading.load);
                 }
-                self.letdowns.extend((!fitted.cost.is_sound()).then(|| kinds_of(&fitted.lineup)));
+                self.letdowns.extend((!fitted.cost.is_sound()).then_some(member.lineup));
                 self.adopt(brief, &fitted, correction.left);
                 // A wave that is sound is not worth a long search for one that is surer.
                 let is_sound = best.as_ref().is_some_and(|best| best.cost.is_sound() && best.cost.variety == 0.0);
@@ -190,8 +190,13 @@ impl<'a> Population<'a> {
     }
 
     fn admit(&mut self, brief: &Brief, mut member: Member) {
-        let letdowns = self.letdowns.iter().filter(|&&kinds| kinds == kinds_of(&member.lineup)).count();
-        member.cost.style += if member.stage == Trial::Settled { 0.0 } else { LETDOWN * letdowns as f64 };
+        if member.stage != Trial::Settled {
+            if self.letdowns.contains(&member.lineup) {
+                return;
+            }
+            let alike = self.letdowns.iter().filter(|other| kinds_of(other) == kinds_of(&member.lineup));
+            member.cost.style += LETDOWN * alike.count() as f64;
+        }
         let character = Character::of(brief, &member.lineup);
         if let Some(rival) = self.members.iter().position(|(other, _)| *other == character) {
             let other = &self.members[rival].1;

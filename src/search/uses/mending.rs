@@ -1,11 +1,12 @@
 //! Measures waves on the reported players, and mends those that are off for them.
 
+use super::changes::Changes;
 use super::forms::forms_of;
 use crate::model::Metric;
 use crate::player::{Halt, Ledger, LevelReport, Verdict, WaveReport};
 use crate::search::evaluator::{Fit, Training, training_players};
-use crate::search::evolve::{Draft, Order, Walk};
-use crate::search::rules::{Constraints, review};
+use crate::search::evolve::Draft;
+use crate::search::rules::review;
 use crate::sim::Lineup;
 
 /// The most times that waves which the report calls off are refitted again.
@@ -18,17 +19,6 @@ pub struct Mended {
     pub curve_scale: f64,
     /// A locked wave that no refit could keep as it was. The waves are then those from before.
     pub blocked_by: Option<usize>,
-}
-
-/// What one refit is to do. Waves are counted from 0.
-#[derive(Default)]
-pub(super) struct Changes<'a> {
-    pub moved: &'a [usize],
-    pub left_alone: &'a [usize],
-    /// The first waves are to pay what these do.
-    pub pays_as: &'a [Lineup],
-    /// Whether spacing and HP change before counts.
-    pub keeps_its_gold: bool,
 }
 
 /// Waves with their report.
@@ -97,7 +87,7 @@ impl<'a> Mending<'a> {
     /// what it has.
     pub fn go_on(&mut self, seed: u32) -> Result<(), Halt> {
         let level = &self.training.stage.level;
-        let is_polled = self.training.is_crowd() && level.metric == Metric::Load;
+        let is_polled = self.training.is_a_crowds_load();
         for attempt in 1..=FURTHER_REFITS {
             let is_free = |&wave: &usize| {
                 !self.left_alone.contains(&wave) && !level.waves[wave].locked && self.lineups[wave].size() > 0
@@ -135,7 +125,7 @@ impl<'a> Mending<'a> {
         let is_spared = |&wave: &usize| training.is_crowd() && wave >= pays_as.len() && !moved.contains(&wave);
         let spared = (0..self.lineups.len()).filter(is_spared);
         let left_alone = &Vec::from_iter(spared.chain(self.left_alone.iter().copied()));
-        let keeps_its_gold = training.is_crowd() && stage.level.metric == Metric::Load && say == 0.0;
+        let keeps_its_gold = training.is_a_crowds_load() && say == 0.0;
         let draft = Changes { moved, left_alone, pays_as, keeps_its_gold }.made_to(&self.lineups, training, seed)?;
         self.give_up_on_the_misses_of(&draft);
         self.try_out(draft.lineups)
@@ -147,8 +137,7 @@ impl<'a> Mending<'a> {
         let stage = self.training.stage;
         let is_due = |&wave: &usize| self.report.waves[wave].misses() && !self.left_alone.contains(&wave);
         let due = Vec::from_iter((0..self.lineups.len()).filter(is_due));
-        if due.is_empty() || stage.level.metric != Metric::Load || self.training.is_over_budget(self.lineups.len() - 1)
-        {
+        if due.is_empty() || !self.training.is_a_crowds_load() || self.training.is_over_budget(self.lineups.len() - 1) {
             return Ok(());
         }
         let forms = match forms_of(self.training, self.ledger, &self.lineups, due.iter().copied(), 1) {
@@ -194,31 +183,4 @@ impl<'a> Mending<'a> {
 
 fn error(report: &LevelReport, wave: usize) -> f64 {
     (report.waves[wave].measured - report.waves[wave].target).abs()
-}
-
-impl Changes<'_> {
-    /// The waves that were moved are centred, and those after them are kept on target.
-    pub fn made_to(&self, current: &[Lineup], training: Training, seed: u32) -> Result<Draft, Halt> {
-        let Self { moved, left_alone, pays_as, keeps_its_gold } = *self;
-        let overpaid = current.iter().zip(pays_as).position(|(now, before)| now != before);
-        let first = moved.iter().copied().chain(overpaid).min().unwrap_or(0);
-        let orders = Vec::from_iter(current.iter().enumerate().map(|(index, lineup)| match index {
-            _ if moved.contains(&index) => Order::Centre(lineup),
-            _ if (index < first || left_alone.contains(&index)) && lineup.size() > 0 => Order::Pass(lineup),
-            _ => Order::Keep(lineup),
-        }));
-        let constraints = Constraints::new(training.stage);
-        let mut walk = Walk::new(training, &constraints, seed, 0);
-        walk.keeps_its_gold = keeps_its_gold;
-        if !pays_as.is_empty() {
-            let passes = Vec::from_iter(pays_as.iter().map(Order::Pass));
-            walk.pays_as = Draft::of(Training { share: 0.0, ..training }, (seed, 0), &passes, |_| ())?.earned;
-        }
-        // Nobody need be taken past the last wave that may change.
-        let end = orders.iter().rposition(|order| !matches!(order, Order::Pass(_))).map_or(0, |last| last + 1);
-        (0..end).try_for_each(|_| walk.step(&orders))?;
-        let mut draft = walk.draft.completed(current.to_vec());
-        draft.sweep(training, seed)?;
-        Ok(draft)
-    }
 }

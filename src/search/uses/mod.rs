@@ -1,6 +1,7 @@
 //! The jobs that a designer asks for. Each is a choice of orders for a [`Walk`](super::evolve::Walk).
 
 mod candidates;
+mod changes;
 mod clear_rate;
 mod forms;
 mod mending;

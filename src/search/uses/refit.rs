@@ -1,7 +1,8 @@
 //! Changes to a level that has waves already.
 
+use super::changes::Changes;
 use super::clear_rate;
-use super::mending::{Changes, Mended, Mending};
+use super::mending::{Mended, Mending};
 use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};

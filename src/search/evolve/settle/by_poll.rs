@@ -59,7 +59,9 @@ pub fn settle(
         if is_sure || is_clearly_on || is_hopeless || polls.len() == MOST_POLLS || is_over_budget() {
             let moves =
                 polls.iter().map(|(polled, poll)| (poll, forecast.peak(&lineup).load - forecast.peak(polled).load));
-            let doubt = doubt / (1.0 - suggestibility(forecast, &polls, batches));
+            let answers = polls.iter().map(|(polled, poll)| poll.load - forecast.peak(polled).load).enumerate();
+            let latest = Vec::from_iter(answers.rev().take(batches));
+            let doubt = doubt / (1.0 - suggestibility(&latest, polls[polls.len() - 1].1.doubt));
             let reading = Reading::of_polls(evaluator, &lineup, aim, (load, doubt), moves);
             return Ok(brief.judge(forecast, lineup, reading));
         }
@@ -73,17 +75,17 @@ fn side(poll: usize) -> f64 {
 
 /// How far the answers follow the question, beyond what luck would explain: from 0 to nearly 1. They do so where the
 /// players fall into two halves with a gap between, anywhere in which other players' median may lie.
-fn suggestibility(forecast: &Forecast, polls: &[(Lineup, Poll)], batches: usize) -> f64 {
-    let latest = Vec::from_iter(polls.iter().enumerate().rev().take(batches));
+///
+/// `answers` are the numbers of some polls, each with how far it lay from the forecast. `doubt` is that of one.
+fn suggestibility(answers: &[(usize, f64)], doubt: f64) -> f64 {
     let [above, below] = [1.0, -1.0].map(|wanted| {
-        let on_that_side = latest.iter().filter(|(at, _)| side(*at) == wanted);
-        Vec::from_iter(on_that_side.map(|(_, (polled, poll))| poll.load - forecast.peak(polled).load))
+        Vec::from_iter(answers.iter().filter(|(poll, _)| side(*poll) == wanted).map(|(_, answer)| *answer))
     });
-    if above.is_empty() {
+    if above.is_empty() || below.is_empty() {
         return 0.0;
     }
     let mean = |loads: &[f64]| loads.iter().sum::<f64>() / loads.len() as f64;
-    let luck = polls[polls.len() - 1].1.doubt * (1.0 / above.len() as f64 + 1.0 / below.len() as f64).sqrt();
+    let luck = doubt * (1.0 / above.len() as f64 + 1.0 / below.len() as f64).sqrt();
     ((mean(&above) - mean(&below) - luck / 2.0) / (2.0 * ASIDE)).clamp(0.0, 0.9)
 }
 
@@ -103,4 +105,20 @@ fn pooled(forecast: &Forecast, polls: &[(Lineup, Poll)], batches: usize, lineup:
         (sum, weights, distance) = (sum + weight * (poll.load + change), weights + weight, distance + weight * unsure);
     }
     (sum / weights, (1.0 / weights).sqrt().max(distance / weights))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_that_follow_the_question_show_a_gap_between_the_players() {
+        let following = |share: f64, polls: usize| {
+            suggestibility(&Vec::from_iter((0..polls).map(|poll| (poll, 0.3 + share * ASIDE * side(poll)))), 0.04)
+        };
+        assert_eq!(following(0.0, 4), 0.0);
+        assert_eq!(following(0.1, 4), 0.0, "luck explains that much");
+        assert!((following(1.0, 4) - 0.875).abs() < 1e-9);
+        assert_eq!(following(1.0, 1), 0.0);
+    }
 }

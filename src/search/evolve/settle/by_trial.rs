@@ -74,7 +74,11 @@ fn next_size(brief: &Brief, forecast: &Forecast, tries: &[Fitted], left: f64) ->
         (brief.genome, brief.resized(forecast, &from.lineup, Correction { load: correction, left }));
     let error = |lineup: &Lineup| (foreseen(lineup) + correction).abs();
     // One enemy more or less can change whole leaks in ways that no forecast foresees.
-    let within = (error(&from.lineup) * 0.8).max(if brief.aim.metric == Metric::Load { 0.0 } else { 0.3 });
+    let is_one_off = brief.evaluator.training.is_in_game && (from.reading.value - brief.aim.target).abs() <= 1.0;
+    let within = match brief.aim.metric {
+        Metric::Load => error(&from.lineup) * 0.8,
+        _ => (error(&from.lineup) * if is_one_off { 1.05 } else { 0.8 }).max(0.3),
+    };
     let is_worth_it = |lineup: &Lineup| error(lineup) < within && tries.iter().all(|tried| tried.lineup != *lineup);
     let neighbour = || {
         let around =
