@@ -1,5 +1,6 @@
 //! The candidate browser.
 
+use egui::text::LayoutJob;
 use egui::{Align, Button, Frame, Layout, Panel, RichText, Sense, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
@@ -9,8 +10,8 @@ use crate::gui::widgets::{layout, plot};
 use crate::model::{Candidate, Level};
 use crate::search::describe_candidates;
 
-const ROW_HEIGHT: f32 = 40.0;
-/// Of the words under a row's figures.
+const ROW_HEIGHT: f32 = 52.0;
+/// Of the words under a row's figures, which have two lines.
 const CHARACTER_OFFSET: egui::Vec2 = vec2(4.0, 19.0);
 
 struct Measure {
@@ -169,7 +170,10 @@ impl Browser {
                 let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.text_color());
                 let cleared = candidate.cleared.map(|share| format!("{:.0}% clear it · ", 100.0 * share));
                 let words = cleared.unwrap_or_default() + character;
-                painter.text(corner, egui::Align2::LEFT_TOP, words, egui::FontId::proportional(12.0), ink);
+                let width = response.rect.width() - 2.0 * CHARACTER_OFFSET.x;
+                let mut words = LayoutJob::simple(words, egui::FontId::proportional(12.0), ink, width);
+                words.wrap.max_rows = 2;
+                painter.galley(corner, painter.layout_job(words), ink);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::accesskit::Role::Button,

@@ -48,7 +48,7 @@ pub fn curve_tools_ui(ui: &mut Ui, editor: &mut Editor, shapes: &mut Shapes) {
         .on_hover_text("Search for the best play whenever the level changes, and draw it.");
     editor.preferences.hides_expert = !shows_expert;
     layout::to_the_right(ui, |ui| {
-        drop(ui.add(egui::Label::new(egui::RichText::new("Sweep to draw, or drag a point").weak()).truncate()))
+        drop(ui.add(egui::Label::new(egui::RichText::new("Sweep or drag").weak()).truncate()))
     });
 }
 

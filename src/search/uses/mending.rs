@@ -30,6 +30,8 @@ pub(super) struct Mending<'a> {
     locks: Vec<(usize, f64)>,
     /// The waves that are not tried again.
     pub left_alone: Vec<usize>,
+    /// Whether the designer is waiting to draw on, so that a wave that is only uncertain gets one try.
+    pub is_hurried: bool,
     pub lineups: Vec<Lineup>,
     pub report: LevelReport,
     pub reported_fights: u64,
@@ -56,6 +58,7 @@ impl<'a> Mending<'a> {
             before,
             locks,
             left_alone: Vec::new(),
+            is_hurried: false,
             lineups,
             reported_fights: report.fights,
             report,
@@ -93,7 +96,11 @@ impl<'a> Mending<'a> {
                 !self.left_alone.contains(&wave) && !level.waves[wave].locked && self.lineups[wave].size() > 0
             };
             let free = (0..level.waves.len()).filter(is_free);
-            let due = Vec::from_iter(free.filter(|&wave| self.report.waves[wave].verdict != Verdict::On));
+            let is_due = |&wave: &usize| match self.report.waves[wave].verdict {
+                Verdict::Uncertain => attempt == 1 || !self.is_hurried,
+                verdict => verdict != Verdict::On,
+            };
+            let due = Vec::from_iter(free.filter(is_due));
             if due.is_empty() || self.training.is_over_budget(level.waves.len() - 1) {
                 break;
             }
@@ -183,4 +190,31 @@ impl<'a> Mending<'a> {
 
 fn error(report: &LevelReport, wave: usize) -> f64 {
     (report.waves[wave].measured - report.waves[wave].target).abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Crowd, Player, Project};
+    use crate::player::{Counted, Simulator, Stage};
+    use crate::search::Progress;
+
+    #[test]
+    fn another_form_takes_the_place_of_a_wave_that_is_off_and_of_no_other() {
+        let mut project: Project = serde_json::from_str(include_str!("../../../presets/labyrinth.json")).unwrap();
+        let level = &mut project.levels[0];
+        level.player = Player::Crowd(Crowd { size: 41, ..Crowd::default() });
+        level.waves.truncate(3);
+        level.waves[2].target += 0.2;
+        let (stage, ledger, progress) = (&Stage::new(&project, 0).unwrap(), &Ledger::default(), &Progress::default());
+        let (players, judge, before) =
+            (&training_players(stage, Fit::Close, 1), &Counted::new(&Simulator), stage.lineups());
+        progress.begin(1);
+        let training = Training::new(stage, players, judge, progress);
+        let mut mending = Mending::new(training, ledger, &before, before.clone()).unwrap();
+        let misses = |mending: &Mending| Vec::from_iter(mending.report.waves.iter().map(WaveReport::misses));
+        assert_eq!(misses(&mending), [false, false, true]);
+        mending.replace_the_misses().unwrap();
+        assert_eq!((misses(&mending), &mending.lineups[..2]), (vec![false; 3], &before[..2]));
+    }
 }

@@ -55,6 +55,7 @@ pub fn confirm(
     let training = Training { share: 0.4, ..Training::new(stage, &players, judge, progress) };
     let mut mending = Mending::new(training, ledger, before, stage.lineups())?;
     mending.left_alone = (0..before.len()).filter(|wave| !free.contains(wave)).collect();
+    mending.is_hurried = true;
     mending.finish(stage.level.search.seed, &[])
 }
 

@@ -82,6 +82,22 @@ fn waves_change_under_the_pen_in_the_same_frame_and_are_provisional_until_it_lif
 }
 
 #[test]
+fn the_table_follows_the_pointer_in_the_frame_in_which_it_moves() {
+    let mut window = Window::on("preset:classic");
+    let [point, higher] = ["Point 2", "Point 6"].map(|name| window.rect(name).center());
+    let press =
+        egui::Event::PointerButton { pos: point, button: Primary, pressed: true, modifiers: Default::default() };
+    for event in [egui::Event::PointerMoved(point), press, egui::Event::PointerMoved(point + egui::vec2(20.0, 0.0))] {
+        window.harness.event(event);
+        window.harness.step();
+    }
+    assert!(!window.shows(" provisional"));
+    window.harness.event(egui::Event::PointerMoved(higher));
+    window.harness.step();
+    assert!(window.shows("4 provisional"));
+}
+
+#[test]
 fn the_pen_leaves_a_wave_that_was_off_already_and_all_of_them_with_live_off() {
     let mut window = Window::on_changed("preset:classic", |level| level.waves[8].hp_scale = 9.0);
     let before = window.level().waves.clone();
