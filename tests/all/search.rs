@@ -276,6 +276,15 @@ fn a_reroll_changes_one_wave_only() {
     assert_eq!((0..10).filter(|&wave| old[wave] != new[wave]).collect::<Vec<_>>(), [8]);
 }
 
+#[test]
+fn a_reroll_leaves_the_only_wave_that_the_rules_allow_even_if_it_is_off() {
+    let stage = stage(&fixture("traps.json"), "runaway", |level| {
+        (level.enemy_pool, level.rules.size) = (Some(vec!["S1".into()]), Span(8, 8));
+        level.waves = vec![Wave { groups: vec![Group::new("S1", 8)], ..Wave::new(6.0) }];
+    });
+    assert_eq!(reroll(&stage, &Simulator, 0, 5, &Progress::default()).unwrap(), stage.lineups());
+}
+
 /// Stops the search when a wave of some size is first fought.
 struct Impatient<'a>(&'a Progress);
 

@@ -77,7 +77,7 @@ pub struct Population<'a> {
     variation: Variation<'a>,
     /// Best first, and no two of one character.
     members: Vec<(Character, Member)>,
-    /// The waves that fights have found wanting, as they were before they were resized. None gets a second turn.
+    /// The waves that fights have found wanting, as they were before they were resized. They make way for others.
     letdowns: Vec<Lineup>,
 }
 
@@ -227,10 +227,15 @@ impl<'a> Population<'a> {
 
     /// After the forecast has learned.
     fn reconsider(&mut self, brief: &Brief, forecast: &Forecast) {
-        for (_, old) in std::mem::take(&mut self.members) {
+        let before = std::mem::take(&mut self.members);
+        for (_, old) in &before {
             let anew =
                 || Member { stage: old.stage, ..Member::new(brief, forecast, &old.genes, old.evidence.as_ref()) };
             self.admit(brief, if old.stage == Trial::Settled { old.clone() } else { anew() });
+        }
+        // The rules may allow no wave but those that have been tried.
+        if self.members.is_empty() {
+            self.members = before;
         }
     }
 
