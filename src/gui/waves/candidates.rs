@@ -1,6 +1,5 @@
 //! The candidate browser.
 
-use egui::text::LayoutJob;
 use egui::{Align, Button, Frame, Layout, Panel, RichText, Sense, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
@@ -10,8 +9,9 @@ use crate::gui::widgets::{layout, plot};
 use crate::model::{Candidate, Level};
 use crate::search::describe_candidates;
 
-const ROW_HEIGHT: f32 = 52.0;
-/// Of the words under a row's figures, which have two lines.
+/// Of a row, besides the words under its figures.
+const ROW_HEIGHT: f32 = 25.0;
+/// Of those words.
 const CHARACTER_OFFSET: egui::Vec2 = vec2(4.0, 19.0);
 
 struct Measure {
@@ -111,7 +111,12 @@ impl Browser {
         let (mut sorted, of): (Vec<_>, _) = (candidates.iter().zip(characters).collect(), MEASURES[self.sorted_by].of);
         sorted.sort_by(|a, b| if self.is_reversed { of(b.0).total_cmp(&of(a.0)) } else { of(a.0).total_cmp(&of(b.0)) });
         ui.spacing_mut().item_spacing.x = 4.0;
-        let (painter, visuals) = (ui.painter().clone(), ui.visuals().clone());
+        let (painter, ink) = (ui.painter().clone(), ui.visuals().text_color());
+        let width = ui.available_width() - 4.0 * CHARACTER_OFFSET.x;
+        let words = Vec::from_iter(sorted.iter().map(|(candidate, character)| {
+            let cleared = candidate.cleared.map(|share| format!("{:.0}% clear it · ", 100.0 * share));
+            painter.layout(cleared.unwrap_or_default() + character, egui::FontId::proportional(12.0), ink, width)
+        }));
         let mut table =
             TableBuilder::new(ui).id_salt("candidates").sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
         for measure in &MEASURES {
@@ -141,8 +146,8 @@ impl Browser {
         );
         let mut chosen = None;
         table.body(|body| {
-            body.rows(ROW_HEIGHT, sorted.len(), |mut row| {
-                let (candidate, character) = sorted[row.index()];
+            body.heterogeneous_rows(words.iter().map(|words| ROW_HEIGHT + words.size().y), |mut row| {
+                let candidate = sorted[row.index()].0;
                 row.set_selected(level.uses(candidate));
                 for measure in &MEASURES {
                     let sample = candidate.sample.filter(|_| measure.label == "Variance");
@@ -167,13 +172,7 @@ impl Browser {
                 });
                 let response = row.response();
                 let corner = response.rect.left_top() + CHARACTER_OFFSET;
-                let (painter, ink) = (painter.with_clip_rect(response.interact_rect), visuals.text_color());
-                let cleared = candidate.cleared.map(|share| format!("{:.0}% clear it · ", 100.0 * share));
-                let words = cleared.unwrap_or_default() + character;
-                let width = response.rect.width() - 2.0 * CHARACTER_OFFSET.x;
-                let mut words = LayoutJob::simple(words, egui::FontId::proportional(12.0), ink, width);
-                words.wrap.max_rows = 2;
-                painter.galley(corner, painter.layout_job(words), ink);
+                painter.with_clip_rect(response.interact_rect).galley(corner, words[row.index()].clone(), ink);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::accesskit::Role::Button,
