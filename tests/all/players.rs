@@ -96,7 +96,7 @@ fn the_training_and_the_reported_draw_are_different_players() {
             .collect::<Vec<_>>()
     });
     assert!(training.iter().all(|own| !reported.contains(own)));
-    assert_eq!(reported.iter().map(|own| own.1).collect::<std::collections::HashSet<_>>().len(), 6);
+    assert_eq!(reported.iter().map(|own| own.1).collect::<std::collections::HashSet<_>>().len(), 7);
 }
 
 #[test]

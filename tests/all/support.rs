@@ -19,6 +19,12 @@ pub fn fixture(name: &str) -> Project {
     project_file::load(&fixture_path(name)).unwrap()
 }
 
+/// Four waves for a preset, which stay as they are when its own are generated anew.
+pub fn first_waves(preset: &str) -> Vec<wavewright::unstable::model::Wave> {
+    let mut all: Value = serde_json::from_str(include_str!("first_waves.json")).unwrap();
+    serde_json::from_value(all[preset].take()).unwrap()
+}
+
 pub fn fixture_json(name: &str) -> Value {
     serde_json::from_str(&std::fs::read_to_string(fixture_path(name)).unwrap()).unwrap()
 }

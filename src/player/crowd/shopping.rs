@@ -195,7 +195,7 @@ impl<'a> Shopper<'a> {
         let market = Market { arena, world, prospects, looks: &self.looks, may_sell, may_swap };
 
         let has_time = self.stage.level.building == BuildTime::AnyTime || world.wave() + 1 < arena.wave_count();
-        let can_wait = has_time && !is_desperate && !world.towers().is_empty();
+        let can_wait = has_time && !is_desperate && self.character.taste.saves_up() && !world.towers().is_empty();
         let budget = purse + if can_wait { world.earned().scaled(MOST_LACKING) } else { Gold::ZERO };
         let mut best = None::<(f64, Offer)>;
         for &kind in kinds.iter().filter(|&&kind| self.would_buy(kind) && prospects.is_useful(kind)) {
@@ -227,7 +227,8 @@ impl<'a> Shopper<'a> {
         let (arena, character) = (self.arena, self.character);
         let (purchase, bias) = match self.approach {
             Approach::Against { whim: whim @ 1.., .. } => (whim << 32 | run.cursor as u64, WHIM),
-            _ => (run.cursor as u64, character.bias()),
+            Approach::Against { .. } => (run.cursor as u64, character.bias()),
+            _ => (run.cursor as u64, character.bias() * character.taste.fickleness()),
         };
         let liking = character.taste.liking(arena[kind].upgrades_from.is_some(), prospects.helps(kind));
         let lead = run.world.towers().iter().map(|tower| {

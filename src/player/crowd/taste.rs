@@ -7,6 +7,7 @@ pub enum Taste {
     Upgrades,
     Control,
     Counter,
+    Planless,
     Careless,
     /// The crowd's own, from recorded runs.
     Fitted,
@@ -14,12 +15,13 @@ pub enum Taste {
 
 impl Taste {
     /// Each with its share of a crowd.
-    const SHARES: [(Self, f64); 6] = [
-        (Self::Value, 0.40),
+    const SHARES: [(Self, f64); 7] = [
+        (Self::Value, 0.20),
         (Self::Spam, 0.10),
-        (Self::Upgrades, 0.12),
-        (Self::Control, 0.14),
-        (Self::Counter, 0.14),
+        (Self::Upgrades, 0.10),
+        (Self::Planless, 0.30),
+        (Self::Control, 0.10),
+        (Self::Counter, 0.10),
         (Self::Careless, 0.10),
     ];
 
@@ -30,6 +32,7 @@ impl Taste {
             Self::Upgrades => "few upgraded towers",
             Self::Control => "towers that help others",
             Self::Counter => "counters the next wave",
+            Self::Planless => "a bit of everything",
             Self::Careless => "careless",
             Self::Fitted => "a taste fitted to recorded runs",
         }
@@ -50,6 +53,16 @@ impl Taste {
             Self::Upgrades => 0.5,
             _ => 1.0,
         }
+    }
+
+    /// How many times more than other players it is swayed by whim, in any one purchase.
+    pub(super) fn fickleness(self) -> f64 {
+        if self == Self::Planless { 16.0 } else { 1.0 }
+    }
+
+    /// Whether it waits for a tower that it cannot pay for yet.
+    pub(super) fn saves_up(self) -> bool {
+        self != Self::Planless
     }
 
     pub(super) fn liking(self, is_upgrade: bool, helps: bool) -> f64 {

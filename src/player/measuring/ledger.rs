@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::judge::{Counted, Judge};
 use super::measure::sum_up;
 use super::playthrough::Simulator;
-use super::report::LevelReport;
+use super::report::{LevelReport, WaveReport};
 use super::sitting::Sitting;
 use super::verdict::{Draws, MeasuredWave, measure_wave};
 use crate::player::builder::{Builder, Draw};
@@ -100,6 +100,17 @@ impl Ledger {
         count: usize,
         cancel: &AtomicBool,
     ) -> Result<LevelReport, Halt> {
+        self.measure_until(stage, lineups, |wave, _| wave + 1 >= count, cancel)
+    }
+
+    /// The same, up to the first wave that `is_the_last`.
+    pub fn measure_until(
+        &self,
+        stage: &Stage,
+        lineups: &[Lineup],
+        is_the_last: impl Fn(usize, &WaveReport) -> bool + Sync,
+        cancel: &AtomicBool,
+    ) -> Result<LevelReport, Halt> {
         let (level, history) = (digest_of_level(stage), &digests_of_waves(stage, lineups));
         if let Some(played) = lock(&self.played).iter().find(|played| played.level == level) {
             stage.take_playbook_of(&played.stage);
@@ -141,11 +152,13 @@ impl Ledger {
                 },
                 Ok,
             )?;
+            let is_done = is_the_last(wave, &entry.measured.report);
             entries.push(entry);
-            Ok(())
+            Ok(is_done)
         };
         // Within the pool, none of its many small parallel steps has to wake another thread and wait for it.
-        let measured = rayon::scope(|_| (0..count.min(lineups.len())).try_for_each(measure));
+        let measured =
+            rayon::scope(|_| (0..lineups.len()).map(measure).find(|is_done| !matches!(is_done, Ok(false))).transpose());
         // What a cancelled measurement got to is as good as any.
         if is_new {
             self.file(level, known, &entries);
@@ -154,7 +167,7 @@ impl Ledger {
             Vec::from_iter(entries.iter().map(|entry| &entry.measured)),
             entries.iter().map(|entry| entry.fights).sum(),
         );
-        measured.map(|()| sum_up(stage, draws.players_of(0), &waves, fights))
+        measured.map(|_| sum_up(stage, draws.players_of(0), &waves, fights))
     }
 
     /// How often it has taken a draw of players through a wave.

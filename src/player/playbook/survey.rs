@@ -17,6 +17,9 @@ const WORTH_OF_LENGTH: f64 = 0.9;
 /// of the loop counts too, up to the usual length of a file of enemies, in tiles.
 const WORTH_OF_A_LOOP: f64 = 0.7;
 const FILE_LENGTH: f64 = 12.0;
+/// A stretch shorter than this, in tiles, is often empty as a file passes. Open ground has many points that only graze a
+/// loop in that way, and there it counts for less.
+const FILE_GAP: f64 = 1.5;
 
 #[derive(Clone)]
 pub struct Survey {
@@ -106,7 +109,9 @@ impl Survey {
         for pair in stretches.windows(2) {
             let (left, met_again) = (pair[0].1, pair[1].0);
             if RoadIndex::of(left) == RoadIndex::of(met_again) {
-                tiles[RoadIndex::of(left).0] += WORTH_OF_A_LOOP * (met_again - left).tiles().min(FILE_LENGTH);
+                let in_range: f64 = pair.iter().map(|&(from, to)| (to - from).tiles()).sum();
+                let busy = if arena.ground.is_free() { (in_range / (2.0 * FILE_GAP)).min(1.0) } else { 1.0 };
+                tiles[RoadIndex::of(left).0] += busy * WORTH_OF_A_LOOP * (met_again - left).tiles().min(FILE_LENGTH);
             }
         }
         tiles.into_iter().map(|tiles| if tiles > 0.0 { libm::pow(tiles, WORTH_OF_LENGTH) } else { 0.0 }).collect()

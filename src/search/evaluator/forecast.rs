@@ -2,7 +2,6 @@
 //!
 //! Each enemy is so much work for the towers, and gives them a window of so many seconds to do it in. A stretch of the
 //! wave has the load of its work over its seconds and that window, and the wave has the load of its worst stretch.
-//! Enemies that walk close together may share their work, so that a denser wave is no harder.
 
 use std::ops::Range;
 
@@ -15,8 +14,6 @@ use crate::sim::{EnemyKind, Lineup, RoadIndex, Squad};
 /// Before any fight: the share of its road for which an enemy is under fire, and the HP a second that a coin stops.
 const UNDER_FIRE: f64 = 0.4;
 const STOPPED_BY_A_COIN: f64 = 0.2;
-/// The tiles within which enemies share their work, before any fight, and the variance of its logarithm.
-const HUDDLING: (f64, f64) = (1.0, 1.0);
 /// Variances of logarithms: of what all enemies share, of what is one enemy's or one road's, and of a panelist's ways.
 const AT_FIRST: [f64; 3] = [2.0, 0.3, 0.05];
 /// What the formula cannot tell of one wave, and of one panelist against it.
@@ -28,8 +25,7 @@ const DRIFT: [f64; 2] = [0.003, 0.08];
 const WORK: usize = 0;
 const WINDOW: usize = 1;
 const PANEL: usize = 2;
-const HUDDLE: usize = 3;
-const SHARED: usize = 4;
+const SHARED: usize = 3;
 
 /// Logarithms, each with its variance.
 #[derive(Clone)]
@@ -93,8 +89,7 @@ impl<'a> Forecast<'a> {
     pub fn new(stage: &'a Stage, panel: usize) -> Self {
         let (arena, [shared, own, ways]) = (&stage.arena, AT_FIRST);
         let under_fire = UNDER_FIRE * arena.routes[RoadIndex(0)].length().tiles();
-        let mut beliefs =
-            vec![(-libm::log(STOPPED_BY_A_COIN), shared), (0.0, own), (0.0, ways), (libm::log(HUDDLING.0), HUDDLING.1)];
+        let mut beliefs = vec![(-libm::log(STOPPED_BY_A_COIN), shared), (0.0, own), (0.0, ways)];
         for enemy in &arena.enemies {
             let window = under_fire / (60.0 * enemy.step.tiles()).max(1e-3);
             beliefs.extend([(libm::log(enemy.bulk.max(1e-3)), own), (libm::log(window.max(0.1)), own / 2.0)]);
@@ -123,8 +118,6 @@ impl<'a> Forecast<'a> {
             let ways = self.ways.iter_mut().flat_map(|ways| &mut ways.0);
             self.beliefs.0.iter_mut().chain(ways).for_each(|belief| belief.1 += drift / 2.0);
             self.beliefs.0[WORK].1 += drift;
-            // One new tower can change it.
-            self.beliefs.0[HUDDLE].1 += 2.0 * drift;
         }
         self.update_factors();
     }
@@ -220,7 +213,6 @@ impl<'a> Forecast<'a> {
         let mut weights = vec![(WORK, 1.0), (WINDOW, -peak.window_share)];
         for (squad, share) in self.shares(lineup, peak) {
             let work = Self::work_of(squad.enemy);
-            add_weight(&mut weights, HUDDLE, -share * self.huddle(squad).1);
             for (at, weight) in [(work, share), (work + 1, -share * peak.window_share), (self.road_of(squad), share)] {
                 add_weight(&mut weights, at, weight);
             }
@@ -242,25 +234,12 @@ impl<'a> Forecast<'a> {
 
     fn sums(&self, squad: &Squad) -> [f64; 3] {
         let at = Self::work_of(squad.enemy);
-        let each = self.factors[at] * self.factors[self.road_of(squad)] / self.huddle(squad).0;
+        let each = self.factors[at] * self.factors[self.road_of(squad)];
         let window = self.factors[at + 1];
         let cost =
             if self.stage.level.metric == Metric::Lives { self.stage.arena[squad.enemy].lives.max(1) } else { 1 };
         let work = each * f64::from(squad.count);
         [work, work * window, work * each / f64::from(cost)]
-    }
-
-    /// How many times more of the group share the work of one than at its own spacing, and by what power that follows
-    /// the belief.
-    fn huddle(&self, squad: &Squad) -> (f64, f64) {
-        let Some(spacing) = squad.spacing else { return (1.0, 0.0) };
-        let (enemy, others) = (&self.stage.arena[squad.enemy], f64::from(squad.count.max(1) - 1));
-        let [(set, set_power), (usual, usual_power)] = [spacing, enemy.spacing].map(|gap| {
-            let near = self.factors[HUDDLE] / (60.0 * gap.seconds() * enemy.step.tiles()).max(1e-3);
-            let sharing = near * others / (near + others);
-            (1.0 + sharing, sharing / (1.0 + sharing) * others / (near + others))
-        });
-        (set / usual, set_power - usual_power)
     }
 
     fn work_of(enemy: EnemyKind) -> usize {
@@ -310,8 +289,8 @@ mod tests {
     }
 
     #[test]
-    fn it_learns_whether_a_denser_wave_is_harder_or_easier() {
+    fn it_learns_how_much_harder_a_denser_wave_is() {
         assert!((learned(2.0) - 2.0).abs() < 0.2, "{}", learned(2.0));
-        assert!((learned(0.7) - 0.7).abs() < 0.1, "{}", learned(0.7));
+        assert!((learned(1.3) - 1.3).abs() < 0.1, "{}", learned(1.3));
     }
 }

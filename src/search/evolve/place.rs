@@ -17,8 +17,8 @@ use crate::sim::{EnemyKind, Lineup, Squad};
 const LESSONS: (usize, f64) = (12, 0.7);
 /// So many of the panel take part.
 const PUPILS: usize = 3;
-/// How much it matters that a wave pays what the last in its place did: in a refit, as another form, and before a lock.
-const SAME_PAY: [f64; 3] = [0.25, 1.0, 12.5];
+/// How much it matters that a wave pays what the last in its place did: at any time, and before a lock.
+const SAME_PAY: [f64; 2] = [1.5, 12.5];
 /// Gold that moves the defence by less than this, as a logarithm, does nothing to a later wave.
 const SAME_GOLD: f64 = 0.015;
 /// A wave with less [`difference`] than this from another is no other form. Each form gets so many tries.
@@ -111,7 +111,7 @@ impl Place<'_, '_> {
         let wave = &evaluator.constraints.waves[evaluator.wave()];
         let purse = match pay {
             Pay::AsBefore | Pay::ForTheSameEnemies => self.surroundings.paying_as(old, SAME_PAY[0]),
-            Pay::Exactly(owed) => Purse::paying(owed, means, SAME_PAY[2]),
+            Pay::Exactly(owed) => Purse::paying(owed, means, SAME_PAY[1]),
             Pay::ForLaterWaves(caution) => {
                 self.study()?;
                 Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution)
@@ -141,6 +141,20 @@ impl Place<'_, '_> {
         Population::new(&brief, self.forecast, &[]).best(&brief, self.forecast, Some(settled), self.rng)
     }
 
+    /// The wave put squarely on another `target`, unless that is out of reach. It keeps its gold as far as it can, and
+    /// exactly before a lock.
+    pub fn mended(&mut self, old: &Lineup, target: f64, is_before_a_lock: bool) -> Result<Option<Lineup>, Halt> {
+        let Evaluator { training, constraints, .. } = self.surroundings.evaluator;
+        self.surroundings.aim = Aim::at(training, target);
+        let pay = match (is_before_a_lock, training.is_a_crowds_load()) {
+            (true, _) => Pay::Exactly(constraints.bounty(&old.squads)),
+            (false, true) => Pay::ForTheSameEnemies,
+            (false, false) => Pay::AsBefore,
+        };
+        let fitted = self.refit(old, Resize::UntilCentred, pay)?;
+        Ok(fitted.cost.is_sound().then_some(fitted.lineup))
+    }
+
     /// Up to `count` waves that are on target, pay about what this one pays, and are unlike it and each other. They
     /// are picked from one population. `keep` may refuse one.
     pub fn other_forms(
@@ -156,7 +170,7 @@ impl Place<'_, '_> {
         }
         self.study()?;
         let brief =
-            self.surroundings.brief(Likeness::Unlike(given), self.surroundings.paying_as(&given[0], SAME_PAY[1]));
+            self.surroundings.brief(Likeness::Unlike(given), self.surroundings.paying_as(&given[0], SAME_PAY[0]));
         let mut population = Population::new(&brief, self.forecast, given);
         let (mut found, mut tried) = (given.to_vec(), given.to_vec());
         while found.len() <= count && tried.len() <= count * OTHER_FORM.1 {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
-use super::mending::Mending;
+use super::mending::{Mending, given_up};
 use crate::model::{Candidate, Method};
 use crate::player::{Builder, Counted, Draw, Figures, Halt, Judge, Ledger, LevelReport, Stage, figures, variance};
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -155,19 +155,17 @@ impl Contest<'_> {
         };
         touched.or_else(|halt| if matches!(halt, Halt::Cancelled) { Ok(()) } else { Err(halt) })?;
         let (stage, draft) = (&self.stage.with_curve_scale(entrant.found.factor), &mut entrant.found.draft);
-        let before = &draft.lineups.clone();
-        let mut mending = Mending::new(Training { stage, ..training }, self.ledger, before, before.clone())?;
-        mending.give_up_on_the_misses_of(draft);
         // Other waves would change a clear rate.
         if may_go_on && stage.level.wanted_clear_rate().is_none() {
-            mending.go_on(seed)?;
-            mending.replace_the_misses()?;
+            let (left_alone, lineups) = (given_up(draft, stage.level.metric), draft.lineups.clone());
+            draft.lineups = Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)?;
         }
-        (draft.lineups, entrant.fights) = (mending.lineups, training.fights());
-        self.judge.add(mending.reported_fights);
-        let values = mending.report.waves.iter().map(|wave| wave.on_first_draw).collect();
-        self.enter(entrant, Figures { values, cleared: mending.report.clear_rate() });
-        entrant.report = Some(mending.report);
+        let report = self.ledger.measure(stage, &draft.lineups, usize::MAX, &self.progress.abandoned)?;
+        entrant.fights = training.fights();
+        self.judge.add(report.fights);
+        let values = report.waves.iter().map(|wave| wave.on_first_draw).collect();
+        self.enter(entrant, Figures { values, cleared: report.clear_rate() });
+        entrant.report = Some(report);
         self.progress.advance(share);
         Ok(())
     }

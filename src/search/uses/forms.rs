@@ -1,7 +1,7 @@
 //! Other waves that could take one wave's place.
 
 use crate::model::CandidateWave;
-use crate::player::{Counted, Halt, Judge, Ledger, Simulator, Stage};
+use crate::player::{Counted, Halt, Judge, Ledger, Simulator, Stage, WaveReport};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
 use crate::search::evolve::{Order, Walk};
@@ -24,7 +24,7 @@ pub(super) fn forms_of(
         (walk.draft.lineups.len()..wave).try_for_each(|_| walk.step(&orders))?;
         let (mut found, is_free) = (Vec::new(), !stage.level.waves[wave].locked && current[wave].size() > 0);
         walk.place(&orders).other_forms(&current[wave], if is_free { count } else { 0 }, |lineup| {
-            let (measured, fights) =
+            let (WaveReport { measured, .. }, fights) =
                 measure_in_place(stage, ledger, current, (wave, lineup.clone()), training.progress)?;
             training.judge.add(fights);
             let is_on = stage.level.tolerates(measured, stage.level.target(wave));
@@ -36,18 +36,18 @@ pub(super) fn forms_of(
     forms.collect()
 }
 
-/// What this wave measures with another in its place, and about how many fights that took.
+/// This wave's report with another in its place, and about how many fights that took.
 pub(super) fn measure_in_place(
     stage: &Stage,
     ledger: &Ledger,
     current: &[Lineup],
     (wave, lineup): (usize, Lineup),
     progress: &Progress,
-) -> Result<(f64, u64), Halt> {
+) -> Result<(WaveReport, u64), Halt> {
     let mut lineups = current.to_vec();
     lineups[wave] = lineup;
     let report = ledger.measure(stage, &lineups, wave + 1, &progress.abandoned)?;
-    Ok((report.waves[wave].measured, report.fights / report.waves.len() as u64))
+    Ok((report.waves[wave].clone(), report.fights / report.waves.len() as u64))
 }
 
 /// Up to `count` other forms of one wave that are on its target.

@@ -1,195 +1,116 @@
-//! Measures waves on the reported players, and mends those that are off for them.
+//! Goes through a level with its reported players, and mends each wave that is off for them before it goes on.
 
-use super::changes::Changes;
-use super::forms::forms_of;
+use super::forms::measure_in_place;
 use crate::model::Metric;
-use crate::player::{Halt, Ledger, LevelReport, Verdict, WaveReport};
+use crate::player::{Halt, Ledger, Verdict, WaveReport};
 use crate::search::evaluator::{Fit, Training, training_players};
-use crate::search::evolve::Draft;
-use crate::search::rules::review;
+use crate::search::evolve::{Draft, Order, Walk};
+use crate::search::rules::{Constraints, review};
 use crate::sim::Lineup;
 
-/// The most times that waves which the report calls off are refitted again.
-const FURTHER_REFITS: u32 = 3;
-/// After the first of those, the reported players have this share of the say in a load.
+/// How often one wave is refitted. Where waves overlap, it is also how often the level is gone through.
+const TRIES: usize = 3;
+/// After the first try, the reported players have this share of the say in a load.
 const REPORTS_SAY: f64 = 0.5;
 
-pub struct Mended {
-    pub lineups: Vec<Lineup>,
-    pub curve_scale: f64,
-    /// A locked wave that no refit could keep as it was. The waves are then those from before.
-    pub blocked_by: Option<usize>,
-}
-
-/// Waves with their report.
 pub(super) struct Mending<'a> {
-    training: Training<'a>,
-    ledger: &'a Ledger,
-    /// The waves as they were, and each locked one's distance from its target then.
-    before: &'a [Lineup],
-    locks: Vec<(usize, f64)>,
+    pub training: Training<'a>,
+    pub ledger: &'a Ledger,
     /// The waves that are not tried again.
     pub left_alone: Vec<usize>,
-    /// Whether the designer is waiting to draw on, so that a wave that is only uncertain gets one try.
-    pub is_hurried: bool,
     pub lineups: Vec<Lineup>,
-    pub report: LevelReport,
-    pub reported_fights: u64,
 }
 
-impl<'a> Mending<'a> {
-    pub fn new(
-        training: Training<'a>,
-        ledger: &'a Ledger,
-        before: &'a [Lineup],
-        lineups: Vec<Lineup>,
-    ) -> Result<Self, Halt> {
-        let Training { stage, progress, .. } = training;
-        let locked =
-            (0..lineups.len()).filter(|&wave| stage.level.waves[wave].locked && before[..wave] != lineups[..wave]);
-        let locked = Vec::from_iter(locked);
-        let then =
-            locked.last().map(|last| ledger.measure(stage, before, last + 1, &progress.abandoned)).transpose()?;
-        let locks = then.iter().flat_map(|then| locked.iter().map(|&wave| (wave, error(then, wave)))).collect();
-        let report = ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
-        Ok(Self {
-            training,
-            ledger,
-            before,
-            locks,
-            left_alone: Vec::new(),
-            is_hurried: false,
-            lineups,
-            reported_fights: report.fights,
-            report,
-        })
-    }
+/// A wave that the training players found off too is no bad luck, and has had its search. Nor has one whose whole
+/// leaks they left in doubt any more to gain.
+pub(super) fn given_up(draft: &Draft, metric: Metric) -> Vec<usize> {
+    let costs = draft.results.iter().map(|(cost, _)| cost).enumerate();
+    let misses = costs.filter(|(_, cost)| !cost.plays_as_drawn() || (cost.risk > 0.0 && metric != Metric::Load));
+    misses.map(|(wave, _)| wave).collect()
+}
 
-    /// A wave that the training players found off too is no bad luck, and has had its search. Nor has one whose whole
-    /// leaks they left in doubt any more to gain.
-    pub fn give_up_on_the_misses_of(&mut self, draft: &Draft) {
-        let is_load = self.training.stage.level.metric == Metric::Load;
-        let costs = draft.results.iter().map(|(cost, _)| cost).enumerate();
-        let misses = costs.filter(|(_, cost)| !cost.plays_as_drawn() || (cost.risk > 0.0 && !is_load));
-        self.left_alone.extend(misses.map(|(wave, _)| wave));
-    }
-
-    pub fn finish(mut self, seed: u32, moved: &[usize]) -> Result<Mended, Halt> {
-        // Earlier waves have paid another sum of gold, so they are fitted again to pay what they did.
-        for attempt in 0..=FURTHER_REFITS {
-            let (Some(lock), before) = (self.moved_lock(&self.report), self.before) else { break };
-            self.try_again(seed.wrapping_add(attempt), moved, &before[..lock], 0.0)?;
-        }
-        self.go_on(seed)?;
-        let (level, blocked_by) = (&self.training.stage.level, self.moved_lock(&self.report));
-        let lineups = if blocked_by.is_some() { self.before.to_vec() } else { self.lineups };
-        Ok(Mended { lineups, curve_scale: level.curve_scale, blocked_by })
-    }
-
-    /// Mends the waves that are not on target, of those that may change, while that helps. One that is stopped keeps
-    /// what it has.
-    pub fn go_on(&mut self, seed: u32) -> Result<(), Halt> {
-        let level = &self.training.stage.level;
-        let is_polled = self.training.is_a_crowds_load();
-        for attempt in 1..=FURTHER_REFITS {
-            let is_free = |&wave: &usize| {
-                !self.left_alone.contains(&wave) && !level.waves[wave].locked && self.lineups[wave].size() > 0
-            };
-            let free = (0..level.waves.len()).filter(is_free);
-            let is_due = |&wave: &usize| match self.report.waves[wave].verdict {
-                Verdict::Uncertain => attempt == 1 || !self.is_hurried,
-                verdict => verdict != Verdict::On,
-            };
-            let due = Vec::from_iter(free.filter(is_due));
-            if due.is_empty() || self.training.is_over_budget(level.waves.len() - 1) {
-                break;
-            }
-            let (before, last_lock) = (self.before, self.locks.last().map_or(0, |lock| lock.0));
-            // Where other training players have not helped, they differ from the reported ones, and the truth lies between.
-            let say = if is_polled && attempt > 1 { REPORTS_SAY } else { 0.0 };
-            match self.try_again(seed.wrapping_add(attempt), &due, &before[..last_lock], say) {
-                Ok(has_helped) if has_helped || is_polled => {}
-                Ok(_) | Err(Halt::Cancelled) => break,
+impl Mending<'_> {
+    /// On training players who have not met these waves. One that is stopped keeps what it has.
+    pub fn finish(mut self, seed: u32) -> Result<Vec<Lineup>, Halt> {
+        let stage = self.training.stage;
+        // Where waves overlap, mending one can put an earlier one off.
+        for pass in 1..=if stage.level.waves_overlap() { TRIES } else { 1 } {
+            let before = self.lineups.clone();
+            match self.go_through(seed.wrapping_add(pass as u32)) {
+                Ok(()) if self.lineups != before => {}
+                Ok(()) | Err(Halt::Cancelled) => break,
                 Err(failure) => return Err(failure),
             }
         }
-        Ok(())
+        Ok(self.lineups)
     }
 
-    /// On other training players, and aiming to make up for the share `say` of each moved wave's error in the report.
-    /// Says whether that was better.
-    fn try_again(&mut self, seed: u32, moved: &[usize], pays_as: &[Lineup], say: f64) -> Result<bool, Halt> {
+    fn go_through(&mut self, seed: u32) -> Result<(), Halt> {
         let stage = self.training.stage;
-        let mut aimed = stage.clone();
-        for &wave in moved.iter().filter(|_| say > 0.0) {
-            let WaveReport { target, measured, .. } = self.report.waves[wave];
-            let most = stage.level.tolerance();
-            aimed.level.waves[wave].target +=
-                (say * (target - measured)).clamp(-most, most) / stage.level.target_factor();
-        }
-        let training = Training { stage: &aimed, players: &training_players(stage, Fit::Close, seed), ..self.training };
-        // A crowd's other waves are not judged anew by the luck of other players, so they should meet the same gold.
-        let is_spared = |&wave: &usize| training.is_crowd() && wave >= pays_as.len() && !moved.contains(&wave);
-        let spared = (0..self.lineups.len()).filter(is_spared);
-        let left_alone = &Vec::from_iter(spared.chain(self.left_alone.iter().copied()));
-        let keeps_its_gold = training.is_a_crowds_load() && say == 0.0;
-        let draft = Changes { moved, left_alone, pays_as, keeps_its_gold }.made_to(&self.lineups, training, seed)?;
-        self.give_up_on_the_misses_of(&draft);
-        self.try_out(draft.lineups)
-    }
-
-    /// A wave that is still off, though the training players find it on target, is one on which players differ too
-    /// much. So another form takes its place. One that is stopped keeps what it has.
-    pub fn replace_the_misses(&mut self) -> Result<(), Halt> {
-        let stage = self.training.stage;
-        let is_due = |&wave: &usize| self.report.waves[wave].misses() && !self.left_alone.contains(&wave);
-        let due = Vec::from_iter((0..self.lineups.len()).filter(is_due));
-        if due.is_empty() || !self.training.is_a_crowds_load() || self.training.is_over_budget(self.lineups.len() - 1) {
-            return Ok(());
-        }
-        let forms = match forms_of(self.training, self.ledger, &self.lineups, due.iter().copied(), 1) {
-            Err(Halt::Cancelled) => return Ok(()),
-            forms => forms?,
-        };
-        for (wave, form) in due.into_iter().zip(forms).filter_map(|(wave, mut forms)| Some((wave, forms.pop()?))) {
-            let mut lineups = self.lineups.clone();
-            lineups[wave] = Lineup::of_groups(&stage.arena, &form.groups, form.hp_scale);
-            if review(stage, &lineups).breaches.len() <= review(stage, &self.lineups).breaches.len() {
-                self.try_out(lineups)?;
-            }
+        let (players, constraints) = (&training_players(stage, Fit::Close, seed), &Constraints::new(stage));
+        let (training, mut walk, mut from) = (Training { players, ..self.training }, None, 0);
+        while let Some((wave, report)) = self.next_that_is_due(from)? {
+            let (walk, given) =
+                (walk.get_or_insert_with(|| Walk::new(training, constraints, seed, 0)), self.lineups.clone());
+            let orders = Vec::from_iter(given.iter().map(Order::Pass));
+            (walk.draft.lineups.len()..wave).try_for_each(|_| walk.step(&orders))?;
+            self.mend(walk, &orders, report)?;
+            from = wave + 1;
         }
         Ok(())
     }
 
-    /// Takes these waves if their report is better, and says whether it is.
-    fn try_out(&mut self, lineups: Vec<Lineup>) -> Result<bool, Halt> {
+    /// The first wave from this one on that may change and is not on target. No later one is measured.
+    fn next_that_is_due(&self, from: usize) -> Result<Option<(usize, WaveReport)>, Halt> {
         let Training { stage, progress, .. } = self.training;
-        if lineups == self.lineups {
-            return Ok(false);
-        }
-        let report = self.ledger.measure(stage, &lineups, usize::MAX, &progress.abandoned)?;
-        self.reported_fights += report.fights;
-        let faults = |report: &LevelReport| {
-            (self.moved_lock(report).is_some(), report.misses(), report.count(Verdict::Uncertain))
+        let is_due = |wave: usize, report: &WaveReport| {
+            let is_free = !self.left_alone.contains(&wave) && !stage.level.waves[wave].locked;
+            wave >= from && is_free && self.lineups[wave].size() > 0 && report.verdict != Verdict::On
         };
-        let is_better = faults(&report) < faults(&self.report);
-        if is_better {
-            (self.lineups, self.report) = (lineups, report);
+        let mut waves = self.ledger.measure_until(stage, &self.lineups, is_due, &progress.abandoned)?.waves;
+        let last = waves.pop().map(|report| (waves.len(), report));
+        Ok(last.filter(|(wave, report)| is_due(*wave, report) && !self.training.is_over_budget(self.lineups.len() - 1)))
+    }
+
+    /// The wave that the `walk` has come to, which has this `report`.
+    fn mend(&mut self, walk: &mut Walk, orders: &[Order], mut report: WaveReport) -> Result<(), Halt> {
+        let (level, wave) = (&self.training.stage.level, walk.draft.lineups.len());
+        let (is_polled, is_before_a_lock) =
+            (self.training.is_a_crowds_load(), level.waves[wave..].iter().any(|later| later.locked));
+        let (given, mut place) = (self.lineups[wave].clone(), walk.place(orders));
+        let (mut latest, mut target, mut best) = (given.clone(), report.target, report.verdict);
+        for _ in 0..if is_polled { TRIES } else { 1 } {
+            let Some(refitted) = place.mended(&latest, target, is_before_a_lock)? else { return Ok(()) };
+            report = self.try_out(wave, &refitted, &mut best)?;
+            if best == Verdict::On {
+                return Ok(());
+            }
+            // These training players differ from the reported ones, and the truth lies between.
+            let shift = REPORTS_SAY * (target - report.measured);
+            (latest, target) = (refitted, report.target + shift.clamp(-level.tolerance(), level.tolerance()));
         }
-        Ok(is_better)
+        // It is on target for the one and off for the other, so players differ too much on this wave.
+        if is_polled && best == Verdict::Off {
+            walk.place(orders)
+                .other_forms(&given, 1, |form| self.try_out(wave, form, &mut best).map(|_| best != Verdict::Off))?;
+        }
+        Ok(())
     }
 
-    /// The last locked wave that is off, and clearly further than it was.
-    fn moved_lock(&self, report: &LevelReport) -> Option<usize> {
-        let slack = self.training.stage.level.tolerance() / 4.0;
-        let has_moved =
-            |&&(wave, was): &&(usize, f64)| report.waves[wave].misses() && error(report, wave) > was + slack;
-        self.locks.iter().rfind(has_moved).map(|lock| lock.0)
+    /// Takes this wave if its verdict is better than the `best` so far, and it breaks no more rules.
+    fn try_out(&mut self, wave: usize, lineup: &Lineup, best: &mut Verdict) -> Result<WaveReport, Halt> {
+        let (stage, mut lineups) = (self.training.stage, self.lineups.clone());
+        lineups[wave] = lineup.clone();
+        let (report, fights) =
+            measure_in_place(stage, self.ledger, &self.lineups, (wave, lineup.clone()), self.training.progress)?;
+        self.training.judge.add(fights);
+        let breaches = |lineups: &[Lineup]| review(stage, lineups).breaches.len();
+        let is_another = !lineup.has_groups_of(&self.lineups[wave]);
+        if report.verdict < *best && !(is_another && breaches(&lineups) > breaches(&self.lineups)) {
+            (self.lineups, *best) = (lineups, report.verdict);
+        }
+        Ok(report)
     }
-}
-
-fn error(report: &LevelReport, wave: usize) -> f64 {
-    (report.waves[wave].measured - report.waves[wave].target).abs()
 }
 
 #[cfg(test)]
@@ -200,7 +121,7 @@ mod tests {
     use crate::search::Progress;
 
     #[test]
-    fn another_form_takes_the_place_of_a_wave_that_is_off_and_of_no_other() {
+    fn a_wave_that_is_off_is_mended_unless_it_is_left_alone_and_those_before_it_stay() {
         let mut project: Project = serde_json::from_str(include_str!("../../../presets/labyrinth.json")).unwrap();
         let level = &mut project.levels[0];
         level.player = Player::Crowd(Crowd { size: 41, ..Crowd::default() });
@@ -211,10 +132,11 @@ mod tests {
             (&training_players(stage, Fit::Close, 1), &Counted::new(&Simulator), stage.lineups());
         progress.begin(1);
         let training = Training::new(stage, players, judge, progress);
-        let mut mending = Mending::new(training, ledger, &before, before.clone()).unwrap();
-        let misses = |mending: &Mending| Vec::from_iter(mending.report.waves.iter().map(WaveReport::misses));
-        assert_eq!(misses(&mending), [false, false, true]);
-        mending.replace_the_misses().unwrap();
-        assert_eq!((misses(&mending), &mending.lineups[..2]), (vec![false; 3], &before[..2]));
+        let mended = |left_alone| Mending { training, ledger, left_alone, lineups: before.clone() }.finish(1).unwrap();
+        let last_misses =
+            |lineups: &[Lineup]| ledger.measure(stage, lineups, 3, &false.into()).unwrap().waves[2].misses();
+        assert!(last_misses(&before) && mended(vec![0, 1, 2]) == before);
+        let after = mended(vec![0, 1]);
+        assert!(!last_misses(&after) && after[..2] == before[..2]);
     }
 }

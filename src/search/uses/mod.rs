@@ -4,6 +4,7 @@ mod candidates;
 mod changes;
 mod clear_rate;
 mod forms;
+mod locks;
 mod mending;
 mod refit;
 mod responses;
@@ -11,7 +12,7 @@ mod variants;
 
 pub use candidates::{Found, generate};
 pub use forms::{other_forms, reroll};
-pub use mending::Mended;
+pub use locks::Mended;
 pub use refit::{confirm, correct, mend, refit};
 pub use responses::{Responses, responses};
 pub use variants::{Variants, endless_falls, find_variants, with_pools_measured};

@@ -2,7 +2,8 @@
 
 use super::changes::Changes;
 use super::clear_rate;
-use super::mending::{Mended, Mending};
+use super::locks::{Mended, spare_the_locks};
+use super::mending::{Mending, given_up};
 use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -20,7 +21,7 @@ pub fn refit(stage: &Stage, judge: &dyn Judge, moved: &[usize], progress: &Progr
 }
 
 /// A [`refit`] that also meets the level's clear rate and spares its locked waves. It is measured in the `ledger`, and
-/// repeated for the waves that are off while that makes them fewer.
+/// the waves that are off there are mended.
 pub fn mend(stage: &Stage, ledger: &Ledger, moved: &[usize], progress: &Progress) -> Result<Mended, Halt> {
     let (seed, judge, before) = (stage.level.search.seed, &Counted::new(&Simulator), &stage.lineups());
     progress.begin(1);
@@ -30,16 +31,14 @@ pub fn mend(stage: &Stage, ledger: &Ledger, moved: &[usize], progress: &Progress
         let mut draft = Changes { moved, ..Changes::default() }.made_to(before, training, seed)?;
         let so_far = draft.lineups.clone();
         draft.retry(training, seed, &Vec::from_iter(so_far.iter().map(Order::Keep)), 1.0)?;
-        let mut mending = Mending::new(training, ledger, before, draft.lineups.clone())?;
-        mending.give_up_on_the_misses_of(&draft);
-        return mending.finish(seed, moved);
+        let left_alone = given_up(&draft, stage.level.metric);
+        return spare_the_locks(Mending { training, ledger, left_alone, lineups: draft.lineups }, before, moved, seed);
     }
     let found = clear_rate::refit_in_two_steps(training, seed, before)?;
     let training = Training { stage: &stage.with_curve_scale(found.factor), ..training };
-    let mut mending = Mending::new(training, ledger, before, found.draft.lineups.clone())?;
     // Other waves would change the clear rate.
-    mending.left_alone = (0..before.len()).collect();
-    mending.finish(seed, &[])
+    let left_alone = (0..before.len()).collect();
+    spare_the_locks(Mending { training, ledger, left_alone, lineups: found.draft.lineups }, before, &[], seed)
 }
 
 /// Measures waves that were put in the place of those from `before`, and mends those of the `free` that are off.
@@ -53,10 +52,9 @@ pub fn confirm(
     progress.begin(1);
     let (players, judge) = (training_players(stage, Fit::Close, 0), &Counted::new(&Simulator));
     let training = Training { share: 0.4, ..Training::new(stage, &players, judge, progress) };
-    let mut mending = Mending::new(training, ledger, before, stage.lineups())?;
-    mending.left_alone = (0..before.len()).filter(|wave| !free.contains(wave)).collect();
-    mending.is_hurried = true;
-    mending.finish(stage.level.search.seed, &[])
+    let left_alone = (0..before.len()).filter(|wave| !free.contains(wave)).collect();
+    let mending = Mending { training, ledger, left_alone, lineups: stage.lineups() };
+    spare_the_locks(mending, before, &[], stage.level.search.seed)
 }
 
 /// The level's waves, each changed until it meets its target before the designer's game. If something halts that, the

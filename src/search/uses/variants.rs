@@ -93,7 +93,7 @@ pub fn with_pools_measured(stage: &Stage, ledger: &Ledger, count: usize, progres
     for (index, wave) in level.waves.iter_mut().enumerate().take(count) {
         for other in &mut wave.alternatives {
             let lineup = Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale);
-            other.measured = measure_in_place(stage, ledger, current, (index, lineup), progress)?.0;
+            other.measured = measure_in_place(stage, ledger, current, (index, lineup), progress)?.0.measured;
         }
     }
     Ok(level)

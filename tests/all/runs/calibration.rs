@@ -73,13 +73,14 @@ fn waves_follow_the_curve_for_other_testers_of_the_kind_that_the_crowd_was_fitte
         let error = |project: &Project| testers::error(&Stage::new(project, 0).unwrap(), kind, 100..500);
         let found = calibrated(&GENERATED, runs_of(kind, 30));
         assert_eq!((found.finding(), found.differing), (Finding::Better, 0), "{kind:?}");
-        let errors = (1..=3).map(|seed| {
+        // One search's luck moves the error by about 0.4, so it takes many to tell.
+        let errors = (1..=20).map(|seed| {
             let mut project = GENERATED.clone();
             (project.levels[0].player, project.levels[0].search.seed) =
                 (Player::Crowd(found.after.clone().unwrap()), seed);
             error(&generated(project))
         });
-        let (before, after) = (error(&GENERATED), errors.sum::<f64>() / 3.0);
+        let (before, after) = (error(&GENERATED), errors.sum::<f64>() / 20.0);
         assert!(after <= 0.6 && after < before, "{kind:?}: {before} without calibrating, and {after} with");
     }
 }
