@@ -17,8 +17,9 @@ use crate::sim::{EnemyKind, Lineup, Squad};
 const LESSONS: (usize, f64) = (12, 0.7);
 /// So many of the panel take part.
 const PUPILS: usize = 3;
-/// How much it matters that a wave pays what the last in its place did: at any time, and before a lock.
-const SAME_PAY: [f64; 2] = [1.5, 12.5];
+/// How much it matters that a wave pays what the last in its place did: in one player's refit, in a crowd's or as another
+/// form, and before a lock.
+const SAME_PAY: [f64; 3] = [0.25, 1.5, 12.5];
 /// Gold that moves the defence by less than this, as a logarithm, does nothing to a later wave.
 const SAME_GOLD: f64 = 0.015;
 /// A wave with less [`difference`] than this from another is no other form. Each form gets so many tries.
@@ -110,8 +111,10 @@ impl Place<'_, '_> {
         let Surroundings { evaluator, history, means, aim, .. } = self.surroundings;
         let wave = &evaluator.constraints.waves[evaluator.wave()];
         let purse = match pay {
-            Pay::AsBefore | Pay::ForTheSameEnemies => self.surroundings.paying_as(old, SAME_PAY[0]),
-            Pay::Exactly(owed) => Purse::paying(owed, means, SAME_PAY[1]),
+            Pay::AsBefore | Pay::ForTheSameEnemies => {
+                self.surroundings.paying_as(old, SAME_PAY[usize::from(evaluator.training.is_crowd())])
+            }
+            Pay::Exactly(owed) => Purse::paying(owed, means, SAME_PAY[2]),
             Pay::ForLaterWaves(caution) => {
                 self.study()?;
                 Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution)
@@ -170,7 +173,7 @@ impl Place<'_, '_> {
         }
         self.study()?;
         let brief =
-            self.surroundings.brief(Likeness::Unlike(given), self.surroundings.paying_as(&given[0], SAME_PAY[0]));
+            self.surroundings.brief(Likeness::Unlike(given), self.surroundings.paying_as(&given[0], SAME_PAY[1]));
         let mut population = Population::new(&brief, self.forecast, given);
         let (mut found, mut tried) = (given.to_vec(), given.to_vec());
         while found.len() <= count && tried.len() <= count * OTHER_FORM.1 {
