@@ -40,11 +40,11 @@ fn the_curve_is_met_in_a_game_that_our_simulator_misjudges() {
 
 #[test]
 fn a_noisy_game_is_averaged_over_seeds() {
-    let script = BY_WEIGHT.replace("int(hp / 400) + ((seed[2] + 0) % 3 == 0)", "seed[2] + 0");
+    let script = BY_WEIGHT.replace("int(hp / 400) + ((seed[2] + 0) % 3 == 0)", "seed[2] * 2");
     let measured = |seeds| {
         with_game(&script, &format!("simulate preset:classic --json --game-seeds {seeds}")).1.json()["levels"][0]["waves"][0]["measured"].clone()
     };
-    assert_eq!([measured(1), measured(5)], [1.0, 3.0]);
+    assert_eq!([measured(1), measured(5)], [2.0, 6.0]);
 }
 
 #[test]
