@@ -1,5 +1,5 @@
 //! How well and how fast the search does its job.
-//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|intent|felt|drag|methods|speed]`
+//! `cargo bench --bench search [traps|frontier|labyrinth|garrison|skill|intent|felt|drag|waits|methods|speed]`
 
 mod drag;
 mod felt;
@@ -9,6 +9,7 @@ mod outsiders;
 mod presets;
 mod speed;
 mod traps;
+mod waits;
 
 use std::path::Path;
 
@@ -21,7 +22,7 @@ const SEEDS: std::ops::RangeInclusive<u32> = 1..=20;
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benches: [(&str, fn()); 10] = [
+    let benches: [(&str, fn()); 11] = [
         ("traps", traps::run),
         ("frontier", || presets::fit("frontier")),
         ("labyrinth", || presets::fit("labyrinth")),
@@ -30,6 +31,7 @@ fn main() {
         ("intent", intent::run),
         ("felt", felt::run),
         ("drag", drag::run),
+        ("waits", waits::run),
         ("methods", methods::run),
         ("speed", speed::run),
     ];

@@ -84,6 +84,15 @@ impl Source {
         }
         Self { project: Arc::new(self.project.with_levels(vec![level])), level: 0 }.find_unchanged(project)
     }
+
+    /// How many waves come before the first with another target or other groups, if nothing else has changed. Where
+    /// waves overlap, a later one bears on them too.
+    fn waves_unchanged(&self, project: &Project) -> usize {
+        let then = &self.project.levels[self.level];
+        let Some(now) = self.find_with_other_sizes(project).filter(|_| !then.waves_overlap()) else { return 0 };
+        let waves = then.waves.iter().zip(&project.levels[now].waves);
+        waves.take_while(|(then, now)| then.target == now.target && then.sends_the_same(now)).count()
+    }
 }
 
 struct Entry {
@@ -91,6 +100,15 @@ struct Entry {
     /// `None` if the level cannot be measured.
     reading: Option<Arc<Reading>>,
     is_current: bool,
+    /// The figures of so many of its first waves hold, even if it is out of date.
+    waves_unchanged: usize,
+}
+
+impl Entry {
+    fn compare_with(&mut self, project: &Project) {
+        self.is_current = self.source.find_unchanged(project).is_some();
+        self.waves_unchanged = if self.is_current { usize::MAX } else { self.source.waves_unchanged(project) };
+    }
 }
 
 #[derive(Default)]
@@ -115,6 +133,11 @@ impl Readings {
         self.entries.get(level).is_some_and(|entry| entry.is_current)
     }
 
+    /// Whether this wave may play otherwise than the last reading says.
+    pub fn is_stale_at(&self, level: &LevelId, wave: usize) -> bool {
+        self.entries.get(level).is_some_and(|entry| entry.reading.is_some() && wave >= entry.waves_unchanged)
+    }
+
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
     }
@@ -126,7 +149,7 @@ impl Readings {
 
     pub(super) fn project_changed(&mut self, project: &Project) {
         self.entries.retain(|id, _| project.levels.iter().any(|level| level.id == *id));
-        self.entries.values_mut().for_each(|entry| entry.is_current = entry.source.find_unchanged(project).is_some());
+        self.entries.values_mut().for_each(|entry| entry.compare_with(project));
     }
 
     /// Takes a finished measurement and starts the next, that of level `first` before any other.
@@ -138,7 +161,9 @@ impl Readings {
             if let Some(result) = job.poll() {
                 finished = result.as_ref().map(|_| true).map_err(Clone::clone);
                 let reading = result.ok().flatten().map(Arc::new);
-                self.entries.insert(source.id().clone(), Entry { source, reading, is_current });
+                let mut entry = Entry { source, reading, is_current, waves_unchanged: 0 };
+                entry.compare_with(project);
+                self.entries.insert(entry.source.id().clone(), entry);
             } else {
                 let gives_way =
                     project.levels.get(first).is_some_and(|own| own.id != *source.id() && !self.is_current(&own.id));

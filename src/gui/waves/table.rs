@@ -86,7 +86,8 @@ fn row_ui(
     (view, cursor): (&mut View, &mut Cursor),
     shown: Shown,
 ) {
-    let (index, level, is_stale) = (row.index(), editor.level, editor.is_reading_stale());
+    let (index, level) = (row.index(), editor.level);
+    let is_stale = editor.current().is_some_and(|level| editor.readings.is_stale_at(&level.id, index));
     let preview = editor.current().and_then(|own| editor.searches.preview(&own.id, index));
     let provisional = editor.current().and_then(|level| editor.live.provisional(&level.id, index));
     let (number, project) = (index + 1, &mut editor.document.project);

@@ -221,15 +221,19 @@ impl Place<'_, '_> {
         Ok(sizes)
     }
 
-    /// Gets ready to breed: fights the enemies that the forecast knows too little of, each by itself.
+    /// Gets ready to breed: fights the enemies that the forecast knows too little of, each by itself. So it does those
+    /// that the next wave to name any must send, since the towers that are to meet them are bought now.
     fn study(&mut self) -> Result<(), Halt> {
         let Surroundings { evaluator, history, .. } = self.surroundings;
         let (training, constraints) = (&evaluator.training, evaluator.constraints);
         let wave = &constraints.waves[evaluator.wave()];
         training.progress.restart_wave(training.slot, wave.index);
         let hp_scale = history.previous.as_ref().map_or(1.0, |previous| previous.hp_scale);
-        let is_unknown = |enemy: &EnemyKind| self.forecast.ignorance_of(*enemy) > LESSONS.1;
-        for enemy in Vec::from_iter(constraints.cast.iter().copied().filter(is_unknown).take(LESSONS.0)) {
+        let named = constraints.waves[wave.index..].iter().map(|later| &later.required).find(|named| !named.is_empty());
+        let is_due = |enemy: &EnemyKind| {
+            self.forecast.ignorance_of(*enemy) > LESSONS.1 || named.is_some_and(|named| named.contains(enemy))
+        };
+        for enemy in Vec::from_iter(constraints.cast.iter().copied().filter(is_due).take(LESSONS.0)) {
             let road = constraints.allowances[enemy.0].roads[0];
             let of = |count| Lineup { squads: vec![Squad { enemy, count, road, ..Squad::default() }], hp_scale };
             let most = (constraints.usual_size(wave) as u32).min(constraints.supply(enemy)).max(1);

@@ -133,7 +133,8 @@ impl Outlook<'_> {
         let is_last_chance = wave.index + 1 == constraints.waves.len() && constraints.whole_pool;
         let unseen = wave.allowed.iter().rev().find(|&&enemy| is_last_chance && !self.history.has_seen(enemy));
         let easiest = wave.required.iter().chain(unseen).map(|&enemy| {
-            let squads = vec![Squad { enemy, count: 1, road: genome.roads(enemy)[0], ..Squad::default() }];
+            let (count, road) = (constraints.copies, genome.roads(enemy)[0]);
+            let squads = vec![Squad { enemy, count, road, ..Squad::default() }];
             let alone = Lineup { squads, hp_scale: genome.hp_scale.0 };
             // The weakest of those who are to clear the level must be able to kill it too.
             let for_the_weak = stage

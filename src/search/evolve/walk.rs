@@ -122,8 +122,8 @@ impl<'a> Walk<'a> {
         self.evaluator.expect(later());
         self.forecast.follow(index, means.spent);
         let evaluator = &self.evaluator;
-        let (constraints, before) = (evaluator.constraints, self.history.previous.as_ref().map_or(0, Lineup::size));
-        let is_swelling = f64::from(before) > constraints.usual_size(&constraints.waves[index]);
+        let usual_hp = evaluator.constraints.usual_hp(&evaluator.constraints.waves[index]);
+        let lags = self.history.previous.as_ref().is_some_and(|before| before.hp_scale < usual_hp);
         let is_run_up = |(caution, trouble)| caution > 0.0 && (index..index + RUN_UP).contains(&trouble);
         let surroundings = Surroundings {
             evaluator,
@@ -133,7 +133,7 @@ impl<'a> Walk<'a> {
             later: LaterSends::new(evaluator.constraints, index + 1, later()),
             next: later().next().flatten(),
             aim: Aim::new(&evaluator.training, index),
-            needs_hp: is_swelling || self.caution.is_some_and(is_run_up),
+            needs_hp: lags || self.caution.is_some_and(is_run_up),
         };
         Place { surroundings, forecast: &mut self.forecast, rng: &mut self.rng }
     }

@@ -151,6 +151,14 @@ impl<'a> Constraints<'a> {
         least * libm::pow(most / least, USUAL_SIZES.0 + (USUAL_SIZES.1 - USUAL_SIZES.0) * self.through(wave))
     }
 
+    /// The least HP scale that is usual there. By the last wave it has grown halfway, as a ratio, to the most allowed.
+    pub fn usual_hp(&self, wave: &WaveConstraints) -> f64 {
+        self.rules().hp_scale.map_or(0.0, |Span(least, most)| {
+            let first = least.max(1.0).min(most);
+            first * libm::pow(most / first, self.through(wave) / 2.0)
+        })
+    }
+
     /// Takes enemies out of groups that are sent so many times over, until a project may hold them.
     pub fn keep_within_limits(&self, squads: &mut Vec<Squad>, copies: u32) {
         let arena = &self.stage.arena;

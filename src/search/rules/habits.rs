@@ -18,8 +18,8 @@ const MOST_JUMPED: usize = 4;
 const LONGEST_STREAK: u32 = 4;
 /// An enemy that a wave is about has this share of its HP.
 const LEADING_SHARE: f64 = 0.35;
-/// For a crowd, a wave of far more enemies than is usual is so many times as odd as one of far fewer.
-const FLOOD: f64 = 3.0;
+/// A wave of far more enemies than is usual is so many times as odd as one of far fewer: for one player, and for a crowd.
+const FLOOD: [f64; 2] = [1.0, 3.0];
 /// A longer file of one enemy than this, or than this share of what a wave may hold, is dull.
 const LONGEST_FILE: (f64, f64) = (12.0, 0.3);
 
@@ -32,7 +32,7 @@ pub fn oddness(constraints: &Constraints, wave: &WaveConstraints, history: &Hist
     }
     let habits = Habits { constraints, wave, history, lineup, kinds: &lineup.kinds() };
     let too_large = libm::log(size / constraints.usual_size(wave));
-    let flood = if too_large > 0.0 && constraints.stage.level.player.is_crowd() { FLOOD } else { 1.0 };
+    let flood = if too_large > 0.0 { FLOOD[usize::from(constraints.stage.level.player.is_crowd())] } else { 1.0 };
     STRONG * too_large.abs().max(flood * too_large * too_large)
         + SLIGHT * (groups - 3.0).max(0.0)
         + habits.of_its_role()

@@ -129,8 +129,7 @@ impl Contest<'_> {
         Ok(())
     }
 
-    /// Brings it closer to the curve or to any clear rate, gives it a full report, and mends what that finds off. A search
-    /// that is stopped meanwhile keeps what it had.
+    /// Improves it, and gives it a full report. A search that is stopped meanwhile keeps what it had.
     fn finish(&self, entrant: &mut Entrant) -> Result<(), Halt> {
         let (judge, seed, share) = (&Counted::new(self.judge), entrant.seed, self.unit * WORK[2]);
         let stage = &self.stage.with_curve_scale(entrant.found.factor);
@@ -144,22 +143,11 @@ impl Contest<'_> {
             && training.is_crowd()
             && !self.progress.has_run_out(entrant.slot)
             && !self.progress.is_stopped();
-        let found = &mut entrant.found;
-        let touched = match stage.level.wanted_clear_rate() {
-            Some(_) if may_go_on => clear_rate::refit_to(Training { share, ..training }, seed, &found.draft.lineups)
-                .map(|closer| *found = closer),
-            None if may_go_on && found.draft.is_nearly_met() => {
-                found.draft.retry(training, seed.wrapping_add(1), &orders_for(stage, &stage.lineups()), LAST_RETRY)
-            }
-            _ => Ok(()),
-        };
-        touched.or_else(|halt| if matches!(halt, Halt::Cancelled) { Ok(()) } else { Err(halt) })?;
-        let (stage, draft) = (&self.stage.with_curve_scale(entrant.found.factor), &mut entrant.found.draft);
-        // Other waves would change a clear rate.
-        if may_go_on && stage.level.wanted_clear_rate().is_none() {
-            let (left_alone, lineups) = (given_up(draft, stage.level.metric), draft.lineups.clone());
-            draft.lineups = Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)?;
+        match may_go_on.then(|| self.improve(Training { share, ..training }, seed, &mut entrant.found)) {
+            None | Some(Ok(()) | Err(Halt::Cancelled)) => {}
+            Some(Err(failure)) => return Err(failure),
         }
+        let (stage, draft) = (&self.stage.with_curve_scale(entrant.found.factor), &entrant.found.draft);
         let report = self.ledger.measure(stage, &draft.lineups, usize::MAX, &self.progress.abandoned)?;
         entrant.fights = training.fights();
         self.judge.add(report.fights);
@@ -167,6 +155,27 @@ impl Contest<'_> {
         self.enter(entrant, Figures { values, cleared: report.clear_rate() });
         entrant.report = Some(report);
         self.progress.advance(share);
+        Ok(())
+    }
+
+    /// Brings it closer to the curve or to any clear rate, and mends what is off for the reported players.
+    fn improve(&self, training: Training, seed: u32, found: &mut Scaled) -> Result<(), Halt> {
+        let (level, quietly) = (&self.stage.level, Training { share: 0.0, ..training });
+        let has_a_rate = level.wanted_clear_rate().is_some();
+        if has_a_rate {
+            *found = clear_rate::refit_to(training, seed, &found.draft.lineups)?;
+        } else if found.draft.is_nearly_met() {
+            let given = self.stage.lineups();
+            found.draft.retry(quietly, seed.wrapping_add(1), &orders_for(self.stage, &given), LAST_RETRY)?;
+        }
+        let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..quietly };
+        let (left_alone, lineups) = (given_up(&found.draft, level.metric), found.draft.lineups.clone());
+        let mended = Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)?;
+        if has_a_rate && mended != found.draft.lineups {
+            *found = clear_rate::keep_or_refit(training, seed, &mended)?;
+        } else {
+            found.draft.lineups = mended;
+        }
         Ok(())
     }
 

@@ -47,7 +47,17 @@ pub fn rescale(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Draf
 
 /// The same waves, on the curve that gives the level its clear rate if it has one.
 pub fn refit_to(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
-    let first = Scaled { factor: training.stage.level.target_factor(), draft: rescale(training, seed, lineups)? };
+    meet_from(training, seed, lineups, rescale(training, seed, lineups)?)
+}
+
+/// The same for waves that are on their targets already, which stay as they are if the rate is met.
+pub fn keep_or_refit(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
+    let as_they_are = Draft::of(training, (seed, 0), &Vec::from_iter(lineups.iter().map(Order::Pass)), |_| ())?;
+    meet_from(training, seed, lineups, as_they_are)
+}
+
+fn meet_from(training: Training, seed: u32, lineups: &[Lineup], draft: Draft) -> Result<Scaled, Halt> {
+    let first = Scaled { factor: training.stage.level.target_factor(), draft };
     meet(training, first, |training, from| rescale(training, seed, from.unwrap_or(lineups)))
 }
 
@@ -134,7 +144,7 @@ fn next_factor(tries: &[Scaled], wanted: f64, slope: f64, players: f64) -> f64 {
 }
 
 /// Waves that lie between the two as the `wanted` rate does: in their counts where they have the same groups, and
-/// otherwise as one or the other. Each `attempt` rounds them another way.
+/// otherwise as one or the other. Each `attempt` rounds them another way. One that this puts off target is refitted.
 fn blend(training: Training, [easy, hard]: [&Scaled; 2], wanted: f64, attempt: usize) -> Result<Draft, Halt> {
     let share = (easy.draft.survivors - wanted) / (easy.draft.survivors - hard.draft.survivors);
     let waves = easy.draft.lineups.iter().zip(&hard.draft.lineups).enumerate().map(|(index, (from, to))| {
@@ -149,10 +159,35 @@ fn blend(training: Training, [easy, hard]: [&Scaled; 2], wanted: f64, attempt: u
         Lineup { squads: squads.collect(), ..*from }
     });
     let lineups = Vec::from_iter(waves);
-    let draft = Draft::of(training, (0, 0), &Vec::from_iter(lineups.iter().map(Order::Pass)), |_| ())?;
-    Ok(Draft { results: easy.draft.results.clone(), ..draft })
+    Draft::of(training, (0, attempt), &Vec::from_iter(lineups.iter().map(Order::Keep)), |walk| {
+        walk.keeps_its_gold = true
+    })
 }
 
 fn rounded(factor: f64) -> f64 {
     (factor.clamp(FACTORS[0], FACTORS[1]) * 1e3).round() / 1e3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Project;
+    use crate::player::{Counted, Ledger, Simulator};
+    use crate::search::Progress;
+
+    #[test]
+    fn a_blend_of_two_tries_is_on_target_even_where_the_waves_between_them_are_not() {
+        let mut project: Project = serde_json::from_str(include_str!("../../../presets/labyrinth.json")).unwrap();
+        project.levels[0].waves.truncate(2);
+        let (stage, progress) = (&Stage::new(&project, 0).unwrap(), &Progress::default());
+        let (players, judge) = (&training_players(stage, Fit::Close, 1), &Counted::new(&Simulator));
+        let [easy, hard] = [(1, 1.0), (5, 0.0)].map(|(times, survivors)| {
+            let mut lineups = stage.lineups();
+            lineups[1].squads.iter_mut().for_each(|squad| squad.count *= times);
+            Scaled { factor: 1.0, draft: Draft { lineups, survivors, ..Draft::default() } }
+        });
+        progress.begin(1);
+        let blended = blend(Training::new(stage, players, judge, progress), [&easy, &hard], 0.5, 1).unwrap();
+        assert_eq!(Ledger::default().measure(stage, &blended.lineups, 2, &false.into()).unwrap().misses(), 0);
+    }
 }

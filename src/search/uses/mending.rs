@@ -117,26 +117,82 @@ impl Mending<'_> {
 mod tests {
     use super::*;
     use crate::model::{Crowd, Player, Project};
-    use crate::player::{Counted, Simulator, Stage};
+    use crate::player::{Builder, Counted, Judge, Outcome, Play, Run, Simulator, Stage};
     use crate::search::Progress;
+    use crate::sim::{EnemyKind, Script, World};
 
-    #[test]
-    fn a_wave_that_is_off_is_mended_unless_it_is_left_alone_and_those_before_it_stay() {
+    /// Three waves, the last of which is too easy.
+    fn level_with_a_miss() -> Stage {
         let mut project: Project = serde_json::from_str(include_str!("../../../presets/labyrinth.json")).unwrap();
         let level = &mut project.levels[0];
         level.player = Player::Crowd(Crowd { size: 41, ..Crowd::default() });
         level.waves.truncate(3);
         level.waves[2].target += 0.2;
-        let (stage, ledger, progress) = (&Stage::new(&project, 0).unwrap(), &Ledger::default(), &Progress::default());
-        let (players, judge, before) =
-            (&training_players(stage, Fit::Close, 1), &Counted::new(&Simulator), stage.lineups());
+        Stage::new(&project, 0).unwrap()
+    }
+
+    fn mended(stage: &Stage, judge: &dyn Judge, left_alone: Vec<usize>) -> Vec<Lineup> {
+        let (players, judge, progress) =
+            (&training_players(stage, Fit::Close, 1), &Counted::new(judge), &Progress::default());
         progress.begin(1);
         let training = Training::new(stage, players, judge, progress);
-        let mended = |left_alone| Mending { training, ledger, left_alone, lineups: before.clone() }.finish(1).unwrap();
-        let last_misses =
-            |lineups: &[Lineup]| ledger.measure(stage, lineups, 3, &false.into()).unwrap().waves[2].misses();
-        assert!(last_misses(&before) && mended(vec![0, 1, 2]) == before);
-        let after = mended(vec![0, 1]);
-        assert!(!last_misses(&after) && after[..2] == before[..2]);
+        Mending { training, ledger: &Ledger::default(), left_alone, lineups: stage.lineups() }.finish(1).unwrap()
+    }
+
+    fn last_misses(stage: &Stage, lineups: &[Lineup]) -> bool {
+        Ledger::default().measure(stage, lineups, 3, &false.into()).unwrap().waves[2].misses()
+    }
+
+    #[test]
+    fn a_wave_that_is_off_is_mended_unless_it_is_left_alone_and_those_before_it_stay() {
+        let stage = &level_with_a_miss();
+        let before = stage.lineups();
+        assert!(last_misses(stage, &before) && mended(stage, &Simulator, vec![0, 1, 2]) == before);
+        let after = mended(stage, &Simulator, vec![0, 1]);
+        assert!(!last_misses(stage, &after) && after[..2] == before[..2]);
+    }
+
+    /// Finds a third wave of just these enemies harder than it is.
+    struct Biased(Vec<EnemyKind>);
+    struct Harder<'a>(Box<dyn Play + 'a>);
+
+    impl Judge for Biased {
+        fn play<'a>(
+            &'a self,
+            stage: &'a Stage,
+            player: &'a Builder,
+            from: &Run,
+            script: &'a Script,
+        ) -> Result<Box<dyn Play + 'a>, Halt> {
+            let play = Simulator.play(stage, player, from, script)?;
+            let third = script.0.get(2).map(|wave| Lineup { squads: wave.squads.clone(), hp_scale: 1.0 });
+            Ok(if third.is_some_and(|wave| wave.kinds() == self.0) { Box::new(Harder(play)) } else { play })
+        }
+    }
+
+    impl Play for Harder<'_> {
+        fn opening(&self) -> &World {
+            self.0.opening()
+        }
+
+        fn outcome(&mut self) -> Result<Outcome, Halt> {
+            self.0.outcome()
+        }
+
+        fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
+            self.0.holds(1.4 * hp_multiplier)
+        }
+
+        fn next_wave(&mut self) -> Result<(), Halt> {
+            self.0.next_wave()
+        }
+    }
+
+    #[test]
+    fn a_wave_on_which_the_training_players_are_wrong_gives_way_to_another_form() {
+        let stage = &level_with_a_miss();
+        let enemies = stage.lineups()[2].kinds();
+        let after = mended(stage, &Biased(enemies.clone()), vec![0, 1]);
+        assert!(!last_misses(stage, &after) && after[2].kinds() != enemies);
     }
 }

@@ -75,6 +75,7 @@ fn waves_change_under_the_pen_in_the_same_frame_and_are_provisional_until_it_lif
     window.editor().update(true);
     window.harness.step();
     assert!(window.shows(" provisional") && !window.shows("on target"));
+    assert_eq!([3, 6].map(|wave| window.editor().readings.is_stale_at(&id, wave)), [false, true]);
     window.settle();
     assert!(!window.shows("rovisional") && !window.editor().reading().unwrap().assessment.report.waves[6].misses());
     window.ctrl(Key::Z);
