@@ -7,8 +7,10 @@ use crate::search::genes::Genome;
 use crate::search::rules::{History, WaveConstraints};
 use crate::sim::{EnemyKind, Lineup, Squad};
 
-/// For making the defence e times too strong or too weak, and the most that this costs. That is less than a miss.
-const OFF_COURSE: (f64, f64) = (30.0, 8.0);
+/// For making the defence e times too strong or too weak.
+const OFF_COURSE: f64 = 30.0;
+/// The most that this costs, which is less than a miss. On an eased curve, gold for a boss comes first.
+const MOST_COST: [f64; 2] = [8.0, 16.0];
 /// No wave is asked to grow the gold by more than this logarithm, which few could.
 const MOST_ASKED: f64 = 0.17;
 /// Too weak counts so many times over, since a wave can always be made larger but a boss never smaller.
@@ -34,6 +36,7 @@ pub struct Purse {
     growth: Span<f64>,
     weight: f64,
     thrift: f64,
+    most_cost: f64,
     /// Whether a later wave must send an enemy that would be too hard for today's towers.
     pub awaits_a_boss: bool,
 }
@@ -42,7 +45,8 @@ impl Purse {
     /// For a wave that should pay this much, so that nothing after it changes.
     pub fn paying(bounty: f64, means: Means, weight: f64) -> Self {
         let growth = libm::log1p(bounty.max(0.0) / means.earned);
-        Self { earned: means.earned, growth: Span(growth, growth), weight, thrift: 0.0, awaits_a_boss: false }
+        let (earned, growth) = (means.earned, Span(growth, growth));
+        Self { earned, growth, weight, thrift: 0.0, most_cost: MOST_COST[0], awaits_a_boss: false }
     }
 
     /// For a new wave. Above 0, `caution` says that the last try paid too much, and below 0 too little.
@@ -52,7 +56,7 @@ impl Purse {
             (&outlook.evaluator.constraints.waves[index + 1..], &outlook.evaluator.training.stage.level);
         let mut growth = Span(f64::MIN, f64::MAX);
         if !means.is_spending() || waves.is_empty() {
-            return Self { earned: means.earned, growth, weight: 0.0, thrift: 0.0, awaits_a_boss: false };
+            return Self { growth, ..Self::paying(0.0, means, 0.0) };
         }
         let named =
             Vec::from_iter(waves.iter().filter(|wave| !wave.required.is_empty() || level.waves[wave.index].locked));
@@ -76,7 +80,9 @@ impl Purse {
         let by_bonuses = libm::log1p((level.wave_bonus + level.waves[index].bonus) / means.earned);
         let thrift = if growth.1 < room && growth.0 < by_bonuses { THRIFT } else { 0.0 };
         let growth = Span((growth.0 - by_bonuses).min(MOST_ASKED), growth.1.max(growth.0) - by_bonuses);
-        Self { earned: means.earned, growth, weight: 1.0, thrift: thrift + THRIFT * caution.max(0.0), awaits_a_boss }
+        let (thrift, most_cost) =
+            (thrift + THRIFT * caution.max(0.0), MOST_COST[usize::from(is_eased && awaits_a_boss)]);
+        Self { earned: means.earned, growth, weight: 1.0, thrift, most_cost, awaits_a_boss }
     }
 
     /// The logarithm of how many times too strong or too weak this bounty makes the defence.
@@ -87,8 +93,8 @@ impl Purse {
 
     pub fn cost(&self, bounty: f64) -> f64 {
         let thrift = self.thrift * libm::log1p(bounty / self.earned);
-        let cost = (self.weight * OFF_COURSE.0 * self.distance(bounty) + thrift).max(0.0);
-        OFF_COURSE.1 * libm::tanh(cost / OFF_COURSE.1)
+        let cost = (self.weight * OFF_COURSE * self.distance(bounty) + thrift).max(0.0);
+        self.most_cost * libm::tanh(cost / self.most_cost)
     }
 }
 

@@ -164,6 +164,9 @@ impl Contest<'_> {
         let has_a_rate = level.wanted_clear_rate().is_some();
         if has_a_rate {
             *found = clear_rate::refit_to(training, seed, &found.draft.lineups)?;
+            clear_rate::breed_while_missed(quietly, found, |training, attempt| {
+                evolve(training, seed.wrapping_add(attempt))
+            })?;
         } else if found.draft.is_nearly_met() {
             let given = self.stage.lineups();
             found.draft.retry(quietly, seed.wrapping_add(1), &orders_for(self.stage, &given), LAST_RETRY)?;

@@ -11,6 +11,8 @@ const NEAR_ENOUGH: f64 = 1.3;
 /// Waves are only resized for a factor that is this near, as a logarithm, and blended between two tries that are.
 const NEARBY: f64 = 0.15;
 const MOST_TRIES: usize = 10;
+/// How often Generate starts anew for a rate that no factor has met.
+const OTHER_WAVES: u32 = 4;
 /// Easing is given up after so many tries that fewer players cleared: it starves them of the gold that a boss needs.
 const VAIN_EASINGS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it: for
@@ -68,6 +70,35 @@ pub fn refit_in_two_steps(training: Training, seed: u32, lineups: &[Lineup]) -> 
     refit_to(Training { stage: &training.stage.with_curve_scale(factor), ..training }, seed, lineups)
 }
 
+/// Where no factor has met the rate, other waves for the nearest one may, since they pay other gold.
+pub fn breed_while_missed(
+    training: Training,
+    best: &mut Scaled,
+    breed: impl Fn(Training, u32) -> Result<Draft, Halt>,
+) -> Result<(), Halt> {
+    let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
+    let Some(wanted) = training.stage.level.wanted_clear_rate() else { return Ok(()) };
+    let error = |draft: &Draft| (draft.survivors - wanted).abs();
+    for attempt in 1..=OTHER_WAVES {
+        if error(&best.draft) <= 2.0 * near_enough(training, wanted)
+            || training.is_over_budget(training.stage.level.waves.len() - 1)
+        {
+            break;
+        }
+        let draft = breed(training, attempt)?;
+        training.progress.go_on()?;
+        if error(&draft) < error(&best.draft) {
+            best.draft = draft;
+        }
+    }
+    Ok(())
+}
+
+fn near_enough(training: Training, wanted: f64) -> f64 {
+    let players = training.players.len() as f64;
+    NEAR_ENOUGH * (wanted * (1.0 - wanted) / players).sqrt().max(1.0 / players)
+}
+
 /// `refit` makes waves for a stage with another factor, from those of a try that had nearly the same if there is one.
 /// A search that is stopped gives the best that it has.
 pub fn meet(
@@ -78,9 +109,8 @@ pub fn meet(
     let (stage, players) = (training.stage, training.players.len() as f64);
     let Some(wanted) = stage.level.wanted_clear_rate() else { return Ok(first) };
     let error = |tried: &Scaled| (tried.draft.survivors - wanted).abs();
-    let near_enough = NEAR_ENOUGH * (wanted * (1.0 - wanted) / players).sqrt().max(1.0 / players);
     let mut tries = vec![first];
-    while tries.len() < MOST_TRIES && tries.iter().all(|tried| error(tried) > near_enough) {
+    while tries.len() < MOST_TRIES && tries.iter().all(|tried| error(tried) > near_enough(training, wanted)) {
         let factor = next_factor(&tries, wanted, SLOPES[usize::from(stage.level.metric != Metric::Load)], players);
         let is_stuck = FACTORS.contains(&factor) && tries.iter().any(|tried| tried.factor == factor);
         let best = (0..tries.len()).min_by(|&a, &b| error(&tries[a]).total_cmp(&error(&tries[b]))).unwrap_or(0);
