@@ -110,7 +110,7 @@ impl Survey {
             let (left, met_again) = (pair[0].1, pair[1].0);
             if RoadIndex::of(left) == RoadIndex::of(met_again) {
                 let in_range: f64 = pair.iter().map(|&(from, to)| (to - from).tiles()).sum();
-                let busy = (in_range / (2.0 * FILE_GAP)).min(1.0);
+                let busy = if arena.ground.is_free() { (in_range / (2.0 * FILE_GAP)).min(1.0) } else { 1.0 };
                 tiles[RoadIndex::of(left).0] += busy * WORTH_OF_A_LOOP * (met_again - left).tiles().min(FILE_LENGTH);
             }
         }
