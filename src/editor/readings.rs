@@ -85,30 +85,32 @@ impl Source {
         Self { project: Arc::new(self.project.with_levels(vec![level])), level: 0 }.find_unchanged(project)
     }
 
-    /// How many waves come before the first with another target or other groups, if nothing else has changed. Where
-    /// waves overlap, a later one bears on them too.
-    fn waves_unchanged(&self, project: &Project) -> usize {
+    fn standing_in(&self, project: &Project) -> Standing {
+        if self.find_unchanged(project).is_some() {
+            return Standing::Current;
+        }
+        // Where waves overlap, a later one bears on the earlier ones too.
         let then = &self.project.levels[self.level];
-        let Some(now) = self.find_with_other_sizes(project).filter(|_| !then.waves_overlap()) else { return 0 };
-        let waves = then.waves.iter().zip(&project.levels[now].waves);
-        waves.take_while(|(then, now)| then.target == now.target && then.sends_the_same(now)).count()
+        let now = self.find_with_other_sizes(project).filter(|_| !then.waves_overlap());
+        let waves = then.waves.iter().zip(now.map_or(&[][..], |now| &project.levels[now].waves));
+        Standing::StaleFrom(
+            waves.take_while(|(then, now)| then.target == now.target && then.sends_the_same(now)).count(),
+        )
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Current,
+    /// The figures of the waves before this one still hold.
+    StaleFrom(usize),
 }
 
 struct Entry {
     source: Source,
     /// `None` if the level cannot be measured.
     reading: Option<Arc<Reading>>,
-    is_current: bool,
-    /// The figures of so many of its first waves hold, even if it is out of date.
-    waves_unchanged: usize,
-}
-
-impl Entry {
-    fn compare_with(&mut self, project: &Project) {
-        self.is_current = self.source.find_unchanged(project).is_some();
-        self.waves_unchanged = if self.is_current { usize::MAX } else { self.source.waves_unchanged(project) };
-    }
+    standing: Standing,
 }
 
 #[derive(Default)]
@@ -130,12 +132,13 @@ impl Readings {
     }
 
     pub fn is_current(&self, level: &LevelId) -> bool {
-        self.entries.get(level).is_some_and(|entry| entry.is_current)
+        self.entries.get(level).is_some_and(|entry| entry.standing == Standing::Current)
     }
 
     /// Whether this wave may play otherwise than the last reading says.
     pub fn is_stale_at(&self, level: &LevelId, wave: usize) -> bool {
-        self.entries.get(level).is_some_and(|entry| entry.reading.is_some() && wave >= entry.waves_unchanged)
+        let entry = self.entries.get(level).filter(|entry| entry.reading.is_some());
+        entry.is_some_and(|entry| matches!(entry.standing, Standing::StaleFrom(first) if wave >= first))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -149,7 +152,7 @@ impl Readings {
 
     pub(super) fn project_changed(&mut self, project: &Project) {
         self.entries.retain(|id, _| project.levels.iter().any(|level| level.id == *id));
-        self.entries.values_mut().for_each(|entry| entry.compare_with(project));
+        self.entries.values_mut().for_each(|entry| entry.standing = entry.source.standing_in(project));
     }
 
     /// Takes a finished measurement and starts the next, that of level `first` before any other.
@@ -157,17 +160,14 @@ impl Readings {
     pub(super) fn update(&mut self, workers: &Workers, project: &Arc<Project>, first: usize) -> Result<bool, JobError> {
         let mut finished = Ok(false);
         if let Some((source, started, job)) = self.running.take() {
-            let is_current = source.find_unchanged(project).is_some();
             if let Some(result) = job.poll() {
                 finished = result.as_ref().map(|_| true).map_err(Clone::clone);
-                let reading = result.ok().flatten().map(Arc::new);
-                let mut entry = Entry { source, reading, is_current, waves_unchanged: 0 };
-                entry.compare_with(project);
-                self.entries.insert(entry.source.id().clone(), entry);
+                let (reading, standing) = (result.ok().flatten().map(Arc::new), source.standing_in(project));
+                self.entries.insert(source.id().clone(), Entry { source, reading, standing });
             } else {
                 let gives_way =
                     project.levels.get(first).is_some_and(|own| own.id != *source.id() && !self.is_current(&own.id));
-                if !gives_way && (is_current || started.elapsed() < NEARLY_DONE) {
+                if !gives_way && (started.elapsed() < NEARLY_DONE || source.find_unchanged(project).is_some()) {
                     self.running = Some((source, started, job));
                     return Ok(false);
                 }

@@ -15,6 +15,8 @@ pub struct Memory {
     pub is_hasty: bool,
     /// When it will next think the fight through.
     pub rehearses_at: Ticks,
+    /// In all its rehearsals.
+    pub shots_imagined: u64,
     /// How many of its maze's walls it has dealt with.
     pub walls_built: usize,
     /// How each site looks to it, with the numbers of walls and of sites that there were when it looked.

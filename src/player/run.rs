@@ -70,6 +70,11 @@ impl Run {
         }
     }
 
+    /// All that it has taken to work this run out, those of rehearsals included.
+    pub(super) fn shots(&self) -> u64 {
+        self.world.shots_fired() + self.memory.shots_imagined
+    }
+
     pub fn act(&mut self, stage: &Stage, action: Action, kind: TowerKind, at: Point) -> Result<(), Refusal> {
         self.order(stage, Command::Tower(action, Placed { kind, at }))
     }

@@ -102,6 +102,7 @@ pub struct Battle {
     /// Over the whole level.
     pub leaks: u64,
     pub lives_lost: u64,
+    pub shots_fired: u64,
     /// Spare room for the victims of one shot.
     pub victims: Vec<BodyId>,
     /// Spare room for the neighbours of one body.

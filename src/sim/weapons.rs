@@ -146,6 +146,7 @@ impl Battle {
         turret.ready_at = self.now + cooldown.wait(&mut turret.carried);
         turret.streak += 1;
         turret.shots += 1;
+        self.shots_fired += 1;
         let tag = self.bodies[target].tag;
         engine.observer().see(self.now, || Event::Fired { tower: shot.tower, target: tag, lands: shot.lands });
         if shot.lands == self.now {

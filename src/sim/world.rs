@@ -152,6 +152,11 @@ impl World {
         self.purse.earned
     }
 
+    /// By towers. The time that a fight takes to work out goes by it.
+    pub fn shots_fired(&self) -> u64 {
+        self.battle.shots_fired
+    }
+
     pub fn leaks(&self) -> u64 {
         self.battle.leaks
     }

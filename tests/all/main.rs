@@ -12,6 +12,7 @@ mod crowd;
 mod damage;
 mod digests;
 mod editing;
+mod effort;
 mod engines;
 mod exports;
 mod fights;

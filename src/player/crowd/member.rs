@@ -85,7 +85,9 @@ impl Member {
         }
         let rehearses = self.rehearses() && !run.memory.is_hasty;
         if rehearses && (run.world.is_wave_starting() || now >= run.memory.rehearses_at) {
-            Rehearsal { stage, character, player: self }.hold(run, script);
+            let rehearsal = Rehearsal { stage, character, player: self, shots: 0.into() };
+            rehearsal.hold(run, script);
+            run.memory.shots_imagined += rehearsal.shots.get();
         }
         let wake = Shopper::new(stage, character, run).shop(run);
         if rehearses { wake.or(Wake::at(run.memory.rehearses_at)) } else { wake }

@@ -1,5 +1,6 @@
 //! A skilled player thinks the coming fight through. If it would lose lives, it tries other ways to spend its gold.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rand::RngExt;
@@ -16,7 +17,7 @@ use crate::seed::{self, Purpose, Rng};
 use crate::sim::{EnemyKind, Gold, Leaks, Placed, Script, Stop, Ticks};
 
 pub const REHEARSES_FROM: f64 = 0.68;
-/// Where building goes on, it looks this far ahead, and again after this long unless it saw all go well.
+/// Where building goes on, it looks this far ahead, and again after this long until it has seen all that is coming.
 pub const FORESIGHT: Ticks = Ticks(40 * 60);
 const AGAIN_AFTER: Ticks = Ticks(25 * 60);
 /// For the least skill that rehearses and for a skill of 1: the other ways to spend that it tries, and the moves.
@@ -38,6 +39,8 @@ pub struct Rehearsal<'a, D> {
     pub stage: &'a Stage,
     pub character: &'a Character,
     pub player: &'a D,
+    /// Those of the fights that it has played.
+    pub shots: Cell<u64>,
 }
 
 /// The loss, and the enemies that it is to.
@@ -45,6 +48,8 @@ pub struct Rehearsal<'a, D> {
 struct Blame {
     loss: f64,
     by_enemy: Vec<(EnemyKind, f64)>,
+    /// How long the fight went on.
+    length: Ticks,
 }
 
 impl Blame {
@@ -73,8 +78,10 @@ impl<D: Decider> Rehearsal<'_, D> {
         }
         let mut feared = self.play(run, script, Approach::Usual, f64::INFINITY);
         let sees_all = whole.0.iter().zip(&script.0).all(|(wave, seen)| Arc::ptr_eq(wave, seen));
-        if sees_all && feared.loss == 0.0 {
-            run.memory.rehearses_at = Ticks::NEVER;
+        if sees_all {
+            // At a fixed interval, rehearsing would grow with the square of a fight's length.
+            let wait = if feared.loss == 0.0 { Ticks::NEVER } else { Ticks(feared.length.0 / 2) };
+            run.memory.rehearses_at = run.memory.rehearses_at.max((run.world.now() + wait).min(Ticks::NEVER));
         }
         for _ in 0..ROUNDS {
             let Some((approach, blame)) = self.better_approach(run, script, &feared) else { break };
@@ -154,7 +161,7 @@ impl<D: Decider> Rehearsal<'_, D> {
 
     /// Until the waves that have started are over, or it has lost more than `limit`.
     fn play(&self, run: &Run, script: &Script, approach: Approach, limit: f64) -> Blame {
-        let mut run = run.branch();
+        let (start, mut run) = (&run.world, run.branch());
         let (mut blame, mut leaks) = (Blame::default(), Leaks::default());
         (run.memory.approach, run.memory.is_hasty) = (approach, true);
         run.world.take_dice(self.character.seed);
@@ -168,7 +175,8 @@ impl<D: Decider> Rehearsal<'_, D> {
                 break;
             }
         }
-        blame
+        self.shots.update(|shots| shots + run.world.shots_fired() - start.shots_fired());
+        Blame { length: run.world.now() - start.now(), ..blame }
     }
 }
 

@@ -85,6 +85,11 @@ pub trait Play: Send {
         usize::MAX
     }
 
+    /// How many shots our simulator has worked out for the answers so far.
+    fn shots(&self) -> u64 {
+        0
+    }
+
     fn outcome(&mut self) -> Result<Outcome, Halt>;
 
     /// Whether none of this wave leaks with its HP multiplied, and the player's purchases as they fell without that.
@@ -106,24 +111,28 @@ pub fn grade(play: &mut dyn Play, metric: Metric) -> Result<(Outcome, f64), Halt
     Ok((outcome, value))
 }
 
-/// Counts fights: every time that a wave is played for an answer.
+/// Counts fights: every time that a wave is played for an answer. It also counts the shots of plays that are over.
 pub struct Counted<'a> {
     inner: &'a dyn Judge,
     fights: AtomicU64,
+    shots: AtomicU64,
 }
 
 impl<'a> Counted<'a> {
     pub fn new(inner: &'a dyn Judge) -> Self {
-        Self { inner, fights: AtomicU64::new(0) }
+        Self { inner, fights: AtomicU64::new(0), shots: AtomicU64::new(0) }
     }
 
-    /// Those that were fought before another judge.
     pub fn add(&self, fights: u64) {
         self.fights.fetch_add(fights, Ordering::Relaxed);
     }
 
     pub fn fights(&self) -> u64 {
         self.fights.load(Ordering::Relaxed)
+    }
+
+    pub fn shots(&self) -> u64 {
+        self.shots.load(Ordering::Relaxed)
     }
 }
 
@@ -135,7 +144,7 @@ impl Judge for Counted<'_> {
         from: &Run,
         script: &'a Script,
     ) -> Result<Box<dyn Play + 'a>, Halt> {
-        Ok(Box::new(CountedPlay(self.inner.play(stage, player, from, script)?, &self.fights)))
+        Ok(Box::new(CountedPlay(self.inner.play(stage, player, from, script)?, self)))
     }
 
     fn run_after(
@@ -151,7 +160,13 @@ impl Judge for Counted<'_> {
     }
 }
 
-struct CountedPlay<'a>(Box<dyn Play + 'a>, &'a AtomicU64);
+struct CountedPlay<'a>(Box<dyn Play + 'a>, &'a Counted<'a>);
+
+impl Drop for CountedPlay<'_> {
+    fn drop(&mut self) {
+        self.1.shots.fetch_add(self.0.shots(), Ordering::Relaxed);
+    }
+}
 
 impl Play for CountedPlay<'_> {
     fn opening(&self) -> &World {
@@ -166,13 +181,17 @@ impl Play for CountedPlay<'_> {
         self.0.waves_heeded()
     }
 
+    fn shots(&self) -> u64 {
+        self.0.shots()
+    }
+
     fn outcome(&mut self) -> Result<Outcome, Halt> {
-        self.1.fetch_add(1, Ordering::Relaxed);
+        self.1.add(1);
         self.0.outcome()
     }
 
     fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
-        self.1.fetch_add(1, Ordering::Relaxed);
+        self.1.add(1);
         self.0.holds(hp_multiplier)
     }
 

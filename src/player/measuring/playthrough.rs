@@ -37,6 +37,9 @@ pub struct Playthrough<'a> {
     openings: VecDeque<Opening>,
     /// By wave: what its kills are to pay in all, if not what they pay by our rules.
     payouts: Vec<Gold>,
+    /// Those of `ahead` as it was handed over, and those of all multiplied plays.
+    shots_before: u64,
+    shots_probed: u64,
 }
 
 struct Opening {
@@ -50,7 +53,8 @@ struct Opening {
 impl<'a> Playthrough<'a> {
     /// A wave must be starting in `from`.
     pub fn new(stage: &'a Stage, player: &'a Builder, from: Run, script: &'a Script) -> Self {
-        let mut own = Self { stage, player, script, ahead: from, openings: VecDeque::new(), payouts: Vec::new() };
+        let (openings, payouts, shots_before) = (VecDeque::new(), Vec::new(), from.shots());
+        let mut own = Self { stage, player, script, ahead: from, openings, payouts, shots_before, shots_probed: 0 };
         own.open_wave();
         own
     }
@@ -136,7 +140,10 @@ impl<'a> Playthrough<'a> {
                 }
                 wake.tick = wake.tick.min(tactician.next_look(&probe.world, probe.world.next_turn()));
             }
-            match probe.advance(arena, self.script, &self.ahead.deeds, wake, &mut ()) {
+            let fired = probe.world.shots_fired();
+            let stop = probe.advance(arena, self.script, &self.ahead.deeds, wake, &mut ());
+            self.shots_probed += probe.world.shots_fired() - fired;
+            match stop {
                 Stop::WaveEnded(tally) if tally.wave == wave => return tally.leaks == 0,
                 _ if stops_at_a_leak && probe.world.tally(wave).is_some_and(|tally| tally.leaks > 0) => return false,
                 stop => is_a_turn = stop.is_a_turn(),
@@ -170,6 +177,10 @@ impl Play for Playthrough<'_> {
 
     fn waves_heeded(&self) -> usize {
         (if self.stage.level.waves_overlap() { &self.ahead.world } else { self.opening() }).waves_started()
+    }
+
+    fn shots(&self) -> u64 {
+        self.ahead.shots() - self.shots_before + self.shots_probed
     }
 
     fn outcome(&mut self) -> Result<Outcome, Halt> {

@@ -232,6 +232,12 @@ impl<'a> Forecast<'a> {
         squads.map(|squad| (squad, self.sums(squad)[0] / peak.work))
     }
 
+    /// The enemy of which one is the most work.
+    pub fn leader_of(&self, lineup: &Lineup) -> Option<EnemyKind> {
+        let work = |enemy: &EnemyKind| self.factors[Self::work_of(*enemy)];
+        lineup.squads.iter().map(|squad| squad.enemy).max_by(|a, b| work(a).total_cmp(&work(b)))
+    }
+
     fn sums(&self, squad: &Squad) -> [f64; 3] {
         let at = Self::work_of(squad.enemy);
         let each = self.factors[at] * self.factors[self.road_of(squad)];

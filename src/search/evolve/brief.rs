@@ -29,6 +29,8 @@ const UNLIKE: (f64, f64) = (0.7, 8.0);
 /// What may be left of a wave's load without its feature, in a forecast and in fights. Both are below
 /// [`feature::MOST_LEFT`], to leave room for the error in finding it.
 const LEFT: [f64; 2] = [0.6, 0.7];
+/// The shots for each player of a crowd that the search for one wave may take. A usual fight has a few thousand.
+const MOST_SHOTS: u64 = 120_000;
 
 /// How a new wave should relate to others.
 #[derive(Clone, Copy)]
@@ -65,9 +67,20 @@ pub struct Brief<'a> {
     /// Whether the HP scale should climb. It can only do so step by step, and numbers pay for the towers that beat them.
     pub needs_hp: bool,
     pub answers: &'a Answers,
+    /// Those that the judge had counted as the search for this wave began.
+    pub shots_before: u64,
 }
 
 impl Brief<'_> {
+    /// Whether to try no more, with a wave of this cost in hand. Unless the designer has set a budget, a crowd's long
+    /// fights are kept up only for the rules and for fairness.
+    pub fn has_tried_enough(&self, best: &Cost) -> bool {
+        let training = &self.evaluator.training;
+        let is_limited = training.is_crowd() && training.stage.level.search.budget.is_none();
+        let is_spent = training.judge.shots() - self.shots_before > MOST_SHOTS * training.players.len() as u64;
+        (is_limited && is_spent && best.rules + best.unfair == 0.0) || training.is_over_budget(self.evaluator.wave())
+    }
+
     /// The logarithm of how many times too hard the wave is, by the forecast. One whose
     /// feature is lost among the others counts as too hard, so that those are thinned out.
     pub fn excess(&self, forecast: &Forecast, lineup: &Lineup, correction: Correction) -> f64 {

@@ -8,7 +8,7 @@ use crate::search::rules::Breach;
 
 /// A rule outweighs any unfairness, unfairness any miss, and a miss the worst lack of variety.
 const RULE: f64 = 1_000.0;
-const UNFAIR: f64 = 40.0;
+pub const UNFAIR: f64 = 40.0;
 pub const MISS: f64 = 9.0;
 const VARIETY: f64 = 5.0;
 /// For the distance from the target, against the look of the wave.

@@ -76,6 +76,7 @@ impl Surroundings<'_> {
             purse,
             needs_hp,
             answers,
+            shots_before: evaluator.training.judge.shots(),
         }
     }
 
@@ -96,9 +97,7 @@ impl Surroundings<'_> {
 impl Place<'_, '_> {
     /// A new wave. It starts from the `stock`, and leaves its own population there.
     pub fn breed(&mut self, stock: &mut Vec<Lineup>, leaning: Leaning, caution: f64) -> Result<Fitted, Halt> {
-        self.study()?;
-        let Surroundings { evaluator, history, means, .. } = self.surroundings;
-        let purse = Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution);
+        let purse = self.purse_for_later_waves(caution)?;
         let brief = Brief { leaning, ..self.surroundings.brief(Likeness::Any, purse) };
         let mut population = Population::new(&brief, self.forecast, stock);
         let best = population.best(&brief, self.forecast, None, self.rng)?;
@@ -108,17 +107,14 @@ impl Place<'_, '_> {
 
     /// From the least change to the most: none, other counts, and then other groups.
     pub fn refit(&mut self, old: &Lineup, resize: Resize, pay: Pay) -> Result<Fitted, Halt> {
-        let Surroundings { evaluator, history, means, aim, .. } = self.surroundings;
+        let Surroundings { evaluator, means, aim, .. } = self.surroundings;
         let wave = &evaluator.constraints.waves[evaluator.wave()];
         let purse = match pay {
             Pay::AsBefore | Pay::ForTheSameEnemies => {
                 self.surroundings.paying_as(old, SAME_PAY[usize::from(evaluator.training.is_crowd())])
             }
             Pay::Exactly(owed) => Purse::paying(owed, means, SAME_PAY[2]),
-            Pay::ForLaterWaves(caution) => {
-                self.study()?;
-                Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution)
-            }
+            Pay::ForLaterWaves(caution) => self.purse_for_later_waves(caution)?,
         };
         let pardoned = &self.surroundings.pardons(old);
         // It is taken to be on target, and its feature to carry it, until fights show otherwise.
@@ -139,7 +135,7 @@ impl Place<'_, '_> {
         if will_do || is_bound || falls_short || evaluator.training.is_over_budget(wave.index) {
             return Ok(settled);
         }
-        self.study()?;
+        self.study(&[])?;
         let brief = Brief { pardoned, ..self.surroundings.brief(Likeness::Near(old), purse) };
         Population::new(&brief, self.forecast, &[]).best(&brief, self.forecast, Some(settled), self.rng)
     }
@@ -171,7 +167,7 @@ impl Place<'_, '_> {
         if count == 0 || wave.allowed.is_empty() || wave.kept.is_some() {
             return Ok(Vec::new());
         }
-        self.study()?;
+        self.study(&[])?;
         let brief =
             self.surroundings.brief(Likeness::Unlike(given), self.surroundings.paying_as(&given[0], SAME_PAY[1]));
         let mut population = Population::new(&brief, self.forecast, given);
@@ -221,18 +217,22 @@ impl Place<'_, '_> {
         Ok(sizes)
     }
 
-    /// Gets ready to breed: fights the enemies that the forecast knows too little of, each by itself. So it does those
-    /// that the next wave to name any must send, since the towers that are to meet them are bought now.
-    fn study(&mut self) -> Result<(), Halt> {
+    /// The next enemies that a wave must send are fought first, since the towers that are to meet them are bought now.
+    fn purse_for_later_waves(&mut self, caution: f64) -> Result<Purse, Halt> {
+        let Surroundings { evaluator, history, means, .. } = self.surroundings;
+        let mut required = evaluator.constraints.waves[evaluator.wave()..].iter().map(|later| &later.required[..]);
+        self.study(required.find(|enemies| !enemies.is_empty()).unwrap_or_default())?;
+        Ok(Purse::for_later_waves(&Outlook { evaluator, forecast: self.forecast, history }, means, caution))
+    }
+
+    /// Gets ready to breed: fights the `named` enemies, and those that the forecast knows too little of, each by itself.
+    fn study(&mut self, named: &[EnemyKind]) -> Result<(), Halt> {
         let Surroundings { evaluator, history, .. } = self.surroundings;
         let (training, constraints) = (&evaluator.training, evaluator.constraints);
         let wave = &constraints.waves[evaluator.wave()];
         training.progress.restart_wave(training.slot, wave.index);
         let hp_scale = history.previous.as_ref().map_or(1.0, |previous| previous.hp_scale);
-        let named = constraints.waves[wave.index..].iter().map(|later| &later.required).find(|named| !named.is_empty());
-        let is_due = |enemy: &EnemyKind| {
-            self.forecast.ignorance_of(*enemy) > LESSONS.1 || named.is_some_and(|named| named.contains(enemy))
-        };
+        let is_due = |enemy: &EnemyKind| self.forecast.ignorance_of(*enemy) > LESSONS.1 || named.contains(enemy);
         for enemy in Vec::from_iter(constraints.cast.iter().copied().filter(is_due).take(LESSONS.0)) {
             let road = constraints.allowances[enemy.0].roads[0];
             let of = |count| Lineup { squads: vec![Squad { enemy, count, road, ..Squad::default() }], hp_scale };

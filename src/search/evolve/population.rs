@@ -7,7 +7,7 @@
 use rand::RngExt;
 
 use super::brief::{Brief, Correction, Likeness};
-use super::cost::{Cost, Parts};
+use super::cost::{Cost, Parts, UNFAIR};
 use super::settle::{Fitted, Resize};
 use crate::player::Halt;
 use crate::search::Generation;
@@ -79,6 +79,8 @@ pub struct Population<'a> {
     members: Vec<(Character, Member)>,
     /// The waves that fights have found wanting, as they were before they were resized. They make way for others.
     letdowns: Vec<Lineup>,
+    /// The enemies that led a wave which was unfair at every size. Few leaks do not show how far beyond the towers they are.
+    too_strong: Vec<EnemyKind>,
 }
 
 impl<'a> Population<'a> {
@@ -86,7 +88,8 @@ impl<'a> Population<'a> {
     pub fn new(brief: &Brief<'a>, forecast: &Forecast, stock: &[Lineup]) -> Self {
         let effort = if brief.evaluator.training.is_crowd() { &FOR_A_CROWD } else { &FOR_ONE_PLAYER };
         let (genome, variation) = (brief.genome, Variation::new(brief.genome, brief.history));
-        let mut population = Self { effort, variation, members: Vec::new(), letdowns: Vec::new() };
+        let mut population =
+            Self { effort, variation, members: Vec::new(), letdowns: Vec::new(), too_strong: Vec::new() };
         let old = if let Likeness::Near(old) = brief.likeness { Some(old) } else { None };
         let features = Vec::from_iter(genome.wave.features.iter().map(|&enemy| genome.hardest(enemy)));
         for lineup in old.into_iter().chain(&features).chain(stock.iter().take(effort.members / 2)) {
@@ -130,8 +133,7 @@ impl<'a> Population<'a> {
         mut best: Option<Fitted>,
         rng: &mut Rng,
     ) -> Result<Fitted, Halt> {
-        let (training, wave) = (&brief.evaluator.training, brief.genome.wave.index);
-        let mut fruitless = 0;
+        let (training, mut fruitless) = (&brief.evaluator.training, 0);
         best.iter().for_each(|settled| self.adopt(brief, settled, 0.0));
         for round in 0..self.effort.rounds {
             self.admit_newcomers(brief, forecast, rng);
@@ -159,6 +161,7 @@ impl<'a> Population<'a> {
                     forecast.learn_panel_bias(seen.load + change - fitted.reading.load);
                 }
                 self.letdowns.extend((!fitted.cost.is_sound()).then_some(member.lineup));
+                self.too_strong.extend(forecast.leader_of(&fitted.lineup).filter(|_| fitted.cost.unfair > 0.0));
                 self.adopt(brief, &fitted, correction.left);
                 // A wave that is sound is not worth a long search for one that is surer.
                 let is_sound = best.as_ref().is_some_and(|best| best.cost.is_sound() && best.cost.variety == 0.0);
@@ -171,7 +174,8 @@ impl<'a> Population<'a> {
             } else {
                 fruitless += 1;
             }
-            if best.is_some() && (fruitless >= self.effort.fruitless_rounds || training.is_over_budget(wave)) {
+            let is_hopeless = fruitless >= self.effort.fruitless_rounds;
+            if best.as_ref().is_some_and(|best| is_hopeless || brief.has_tried_enough(&best.cost)) {
                 break;
             }
         }
@@ -195,7 +199,8 @@ impl<'a> Population<'a> {
                 return;
             }
             let alike = self.letdowns.iter().filter(|other| kinds_of(other) == kinds_of(&member.lineup));
-            member.cost.style += LETDOWN * alike.count() as f64;
+            let is_too_strong = self.too_strong.iter().any(|&enemy| member.lineup.count_of(enemy) > 0);
+            member.cost.style += LETDOWN * alike.count() as f64 + UNFAIR * f64::from(is_too_strong);
         }
         let character = Character::of(brief, &member.lineup);
         if let Some(rival) = self.members.iter().position(|(other, _)| *other == character) {

@@ -40,11 +40,14 @@ pub fn first_factor(stage: &Stage) -> f64 {
     })
 }
 
-/// The same waves, each put squarely on its target. Easier waves that paid less could make the level harder.
+/// The same waves, each put squarely on its target.
 pub fn rescale(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Draft, Halt> {
-    Draft::of(training, (seed, 0), &Vec::from_iter(lineups.iter().map(Order::Centre)), |walk| {
-        walk.keeps_its_gold = true
-    })
+    walk(training, (seed, 0), lineups.iter().map(Order::Centre))
+}
+
+/// Waves keep their gold, since easier ones that paid less could make the level harder.
+fn walk<'a>(training: Training, dice: (u32, usize), orders: impl Iterator<Item = Order<'a>>) -> Result<Draft, Halt> {
+    Draft::of(training, dice, &Vec::from_iter(orders), |walk| walk.keeps_its_gold = true)
 }
 
 /// The same waves, on the curve that gives the level its clear rate if it has one.
@@ -54,8 +57,7 @@ pub fn refit_to(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Sca
 
 /// The same for waves that are on their targets already, which stay as they are if the rate is met.
 pub fn keep_or_refit(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
-    let as_they_are = Draft::of(training, (seed, 0), &Vec::from_iter(lineups.iter().map(Order::Pass)), |_| ())?;
-    meet_from(training, seed, lineups, as_they_are)
+    meet_from(training, seed, lineups, walk(training, (seed, 0), lineups.iter().map(Order::Pass))?)
 }
 
 fn meet_from(training: Training, seed: u32, lineups: &[Lineup], draft: Draft) -> Result<Scaled, Halt> {
@@ -78,20 +80,23 @@ pub fn breed_while_missed(
 ) -> Result<(), Halt> {
     let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
     let Some(wanted) = training.stage.level.wanted_clear_rate() else { return Ok(()) };
-    let error = |draft: &Draft| (draft.survivors - wanted).abs();
     for attempt in 1..=OTHER_WAVES {
-        if error(&best.draft) <= 2.0 * near_enough(training, wanted)
+        if error(&best.draft, wanted) <= 2.0 * near_enough(training, wanted)
             || training.is_over_budget(training.stage.level.waves.len() - 1)
         {
             break;
         }
         let draft = breed(training, attempt)?;
         training.progress.go_on()?;
-        if error(&draft) < error(&best.draft) {
+        if error(&draft, wanted) < error(&best.draft, wanted) {
             best.draft = draft;
         }
     }
     Ok(())
+}
+
+fn error(draft: &Draft, wanted: f64) -> f64 {
+    (draft.survivors - wanted).abs()
 }
 
 fn near_enough(training: Training, wanted: f64) -> f64 {
@@ -108,7 +113,7 @@ pub fn meet(
 ) -> Result<Scaled, Halt> {
     let (stage, players) = (training.stage, training.players.len() as f64);
     let Some(wanted) = stage.level.wanted_clear_rate() else { return Ok(first) };
-    let error = |tried: &Scaled| (tried.draft.survivors - wanted).abs();
+    let error = |tried: &Scaled| error(&tried.draft, wanted);
     let mut tries = vec![first];
     while tries.len() < MOST_TRIES && tries.iter().all(|tried| error(tried) > near_enough(training, wanted)) {
         let factor = next_factor(&tries, wanted, SLOPES[usize::from(stage.level.metric != Metric::Load)], players);
@@ -188,10 +193,7 @@ fn blend(training: Training, [easy, hard]: [&Scaled; 2], wanted: f64, attempt: u
         });
         Lineup { squads: squads.collect(), ..*from }
     });
-    let lineups = Vec::from_iter(waves);
-    Draft::of(training, (0, attempt), &Vec::from_iter(lineups.iter().map(Order::Keep)), |walk| {
-        walk.keeps_its_gold = true
-    })
+    walk(training, (0, attempt), Vec::from_iter(waves).iter().map(Order::Keep))
 }
 
 fn rounded(factor: f64) -> f64 {

@@ -34,8 +34,12 @@ pub fn settle(
     let keeps_groups = matches!(brief.likeness, Likeness::Near(old) if old == first);
     let is_erratic = training.players.len() == 1 || training.is_in_game;
     let most = if stays { 1 } else { TRIES[usize::from(is_erratic) + usize::from(is_erratic && keeps_groups)] };
-    while tries.len() < most && !tries[tries.len() - 1].is_centred && !training.is_over_budget(brief.evaluator.wave()) {
-        if tries.iter().filter(|tried| tried.cost.faults() == 0.0).count() == ENOUGH_HITS {
+    while tries.len() < most && !tries[tries.len() - 1].is_centred {
+        let hits = tries.iter().filter(|tried| tried.cost.faults() == 0.0).count();
+        if hits == ENOUGH_HITS
+            || (!is_erratic && stays_unfair(&tries))
+            || tries.iter().any(|tried| brief.has_tried_enough(&tried.cost))
+        {
             break;
         }
         let Some((next, correction)) = next_size(brief, forecast, &tries, correction.left) else { break };
@@ -46,6 +50,12 @@ pub fn settle(
         .into_iter()
         .min_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("costs are numbers"))
         .expect("there is a first"))
+}
+
+/// Whether a smaller size was no fairer and leaked no less, so that it is not the numbers that are too much.
+fn stays_unfair(tries: &[Fitted]) -> bool {
+    let [.., larger, last] = tries else { return false };
+    larger.cost.unfair > 0.0 && last.cost.unfair >= larger.cost.unfair && last.reading.value >= larger.reading.value
 }
 
 /// With how far above the forecast its load seems to be. `None` if no other size promises to be nearer.
