@@ -138,8 +138,11 @@ impl Searches {
             Err(JobError::Halted(Halt::Cancelled)) => None,
             Err(error) => Some(Notice::error(error)),
         };
-        let cut_short =
-            if job.progress.is_out_of_budget() { " The search stopped at its budget of fights." } else { "" };
+        let cut_short = if job.progress.is_out_of_budget() {
+            " The search was cut short. A larger budget lets it go on."
+        } else {
+            ""
+        };
         Some(notice.map(|notice| Notice { text: notice.text + cut_short, ..notice }))
     }
 

@@ -286,7 +286,7 @@ impl Level {
         }
     }
 
-    /// Whether its waves come from a search that its `budget` cut short.
+    /// Whether its waves come from a search that was cut short.
     pub fn ran_out_of_budget(&self) -> bool {
         self.candidates.iter().any(|found| found.out_of_budget && self.uses(found))
     }

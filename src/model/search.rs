@@ -94,7 +94,7 @@ pub struct Candidate {
     /// The share of the crowd who clear it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cleared: Option<f64>,
-    /// The search's `budget` ran out before it had finished with this candidate.
+    /// The search's `budget`, or the limit that holds without one, ran out before it had finished with this candidate.
     #[serde(default, skip_serializing_if = "is_default")]
     pub out_of_budget: bool,
     pub waves: Vec<CandidateWave>,

@@ -109,7 +109,7 @@ impl Progress {
         })
     }
 
-    /// Whether the level's `budget` has cut any search short.
+    /// Whether the level's `budget`, or the limit that holds without one, has cut any search short.
     pub fn is_out_of_budget(&self) -> bool {
         self.state().traces.iter().any(|trace| trace.is_out_of_budget)
     }

@@ -93,6 +93,7 @@ fn long_fights_cut_a_search_short_once_it_has_a_fair_wave_unless_there_is_a_budg
     let (usual, long) = (fights(0, None), fights(1_000_000, None));
     assert!(long < usual, "{long} against {usual}");
     assert_eq!(fights(1_000_000, Some(1_000_000)), usual);
+    assert_eq!([0, 1_000_000].map(|shots| search(shots, 1, None).candidates[0].out_of_budget), [false, true]);
 }
 
 #[test]

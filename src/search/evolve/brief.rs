@@ -78,7 +78,11 @@ impl Brief<'_> {
         let training = &self.evaluator.training;
         let is_limited = training.is_crowd() && training.stage.level.search.budget.is_none();
         let is_spent = training.judge.shots() - self.shots_before > MOST_SHOTS * training.players.len() as u64;
-        (is_limited && is_spent && best.rules + best.unfair == 0.0) || training.is_over_budget(self.evaluator.wave())
+        let gives_up = is_limited && is_spent && best.rules + best.unfair == 0.0;
+        if gives_up && best.miss > 0.0 {
+            training.progress.run_out_of_budget(training.slot);
+        }
+        gives_up || training.is_over_budget(self.evaluator.wave())
     }
 
     /// The logarithm of how many times too hard the wave is, by the forecast. One whose

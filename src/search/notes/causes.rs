@@ -46,7 +46,7 @@ impl Inquiry<'_> {
             "no enemy is allowed in it, so widen the pool or lift a ban, a cap or a first wave"
         } else if self.lineups[index].squads.is_empty() {
             "it has no enemies yet, so generate or add groups"
-        } else if level.ran_out_of_budget() {
+        } else if level.search.budget.is_some() && level.ran_out_of_budget() {
             "the search stopped at its `budget` of fights, so raise or clear that"
         } else if level.metric != Metric::Load
             && is_whole

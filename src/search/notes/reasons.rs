@@ -88,11 +88,10 @@ pub fn explain(
         let text = format!("unfair, since the median player would not hold it at {share:.0}% of its HP");
         notes.push(Note { wave, concern: Concern::Wave, text });
     }
-    let budget = level.search.budget.filter(|_| level.ran_out_of_budget());
-    let mut of_the_level =
-        Vec::from_iter(budget.map(|budget| {
-            format!("the search stopped at its `budget` of {budget} fights, and might do better with more")
-        }));
+    let mut of_the_level = Vec::from_iter(level.ran_out_of_budget().then(|| match level.search.budget {
+        Some(budget) => format!("the search stopped at its `budget` of {budget} fights, and might do better with more"),
+        None => "the search was cut short, and might do better with a large `budget` of fights".into(),
+    }));
     if level.search.method == Method::Evolve {
         let (few, breaches): (Vec<_>, _) =
             review(stage, lineups).breaches.into_iter().partition(|own| own.1 == Breach::Few);

@@ -141,7 +141,7 @@ impl Contest<'_> {
         };
         let may_go_on = stage.level.search.method == Method::Evolve
             && training.is_crowd()
-            && !self.progress.has_run_out(entrant.slot)
+            && !(stage.level.search.budget.is_some() && self.progress.has_run_out(entrant.slot))
             && !self.progress.is_stopped();
         match may_go_on.then(|| self.improve(Training { share, ..training }, seed, &mut entrant.found)) {
             None | Some(Ok(()) | Err(Halt::Cancelled)) => {}
