@@ -12,7 +12,7 @@ use wavewright::unstable::model::{Layout, Player, Project};
 use wavewright::unstable::player::{Builder, Halt, Run, Stage, Taste};
 use wavewright::unstable::sim::TowerKind;
 
-use crate::support::{Folder, assessed, first_waves, fixture, merged, stage, straight, three_guns};
+use crate::support::{Folder, assessed, fixture, merged, pinned_waves, stage, straight, three_guns};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 const SECOND: TowerKind = TowerKind(1);
@@ -125,7 +125,7 @@ fn the_expert_calls_waves_early_where_that_pays_and_only_there() {
 fn the_expert_loses_no_more_lives_than_a_skilled_player() {
     for name in ["outpost", "frontier", "labyrinth", "garrison"] {
         let mut project = preset(name, 4);
-        project.levels[0].waves = first_waves(name);
+        project.levels[0].waves = pinned_waves(name);
         project.levels[0].waves.iter_mut().for_each(|wave| wave.hp_scale *= 2.5);
         let (stage, best) = (first_stage(&project), best_of(&project, Effort(300.0)));
         let (player, script) = (Builder::skilled(Taste::Value, 7), stage.script());

@@ -8,7 +8,7 @@ use wavewright::unstable::player::{Builder, Draw, Run, Stage};
 use wavewright::unstable::sim::{Command, Placed, Refusal, TowerKind, road_in_range};
 
 use crate::levels::{Dice, Field};
-use crate::support::{Folder, assessed, first_waves, problems, straight, tiled_map};
+use crate::support::{Folder, assessed, pinned_waves, problems, straight, tiled_map};
 
 /// A road along row 2, a lake at [8, 0] and a wall at [8, 4].
 fn meadow(builds: Value) -> Project {
@@ -86,7 +86,7 @@ fn no_player_builds_on_the_road_or_in_another_tower() {
 #[test]
 fn a_crowd_finds_better_points_on_open_ground_than_the_slots_offer() {
     let mut project = project_file::load("preset:frontier".as_ref()).unwrap();
-    project.levels[0].waves = first_waves("frontier");
+    project.levels[0].waves = pinned_waves("frontier");
     project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "size": 31})).unwrap();
     let load = |stage: &Stage| assessed(stage).report.waves.iter().map(|wave| wave.measured).sum::<f64>();
     let on_slots = load(&Stage::new(&project, 0).unwrap());

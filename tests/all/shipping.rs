@@ -6,7 +6,7 @@ use wavewright::unstable::player::{Builder, Draw, Ledger, Simulator, Stage, figu
 use wavewright::unstable::search::{Progress, Role, feel, generate, mend, refit, responses, review, roles};
 
 use crate::search::{count, generated, notes, seven, size};
-use crate::support::{Folder, assessed, fixture, stage};
+use crate::support::{Folder, assessed, fixture, pinned_waves, stage};
 
 fn outpost() -> Project {
     project_file::load("preset:outpost".as_ref()).unwrap()
@@ -187,7 +187,9 @@ fn a_looked_up_wave_measures_what_it_was_said_to() {
 
 #[test]
 fn a_curve_upside_down_is_felt_by_nobody_and_flyers_are_worse_for_the_unprepared() {
-    let felt = |change: fn(&mut Level)| feel(&stage(&outpost(), "outpost", change), &false.into()).unwrap().unwrap();
+    let mut project = outpost();
+    project.levels[0].waves = pinned_waves("all of outpost");
+    let felt = |change: fn(&mut Level)| feel(&stage(&project, "outpost", change), &false.into()).unwrap().unwrap();
     let drawn = felt(|_| ());
     assert!(drawn.felt.unwrap() >= 0.5, "{drawn:?}");
     assert_eq!(felt(|level| level.waves.iter_mut().for_each(|wave| wave.target = 1.4 - wave.target)).felt, Some(0.0));

@@ -19,9 +19,9 @@ pub fn fixture(name: &str) -> Project {
     project_file::load(&fixture_path(name)).unwrap()
 }
 
-/// Four waves for a preset, which stay as they are when its own are generated anew.
-pub fn first_waves(preset: &str) -> Vec<wavewright::unstable::model::Wave> {
-    let mut all: Value = serde_json::from_str(include_str!("first_waves.json")).unwrap();
+/// Waves for a preset, which stay as they are when its own are generated anew.
+pub fn pinned_waves(preset: &str) -> Vec<wavewright::unstable::model::Wave> {
+    let mut all: Value = serde_json::from_str(include_str!("pinned_waves.json")).unwrap();
     serde_json::from_value(all[preset].take()).unwrap()
 }
 
