@@ -91,11 +91,12 @@ impl Source {
         }
         // Where waves overlap, a later one bears on the earlier ones too.
         let then = &self.project.levels[self.level];
-        let now = self.find_with_other_sizes(project).filter(|_| !then.waves_overlap());
-        let waves = then.waves.iter().zip(now.map_or(&[][..], |now| &project.levels[now].waves));
-        Standing::StaleFrom(
-            waves.take_while(|(then, now)| then.target == now.target && then.sends_the_same(now)).count(),
-        )
+        let Some(now) = self.find_with_other_sizes(project).filter(|_| !then.waves_overlap()) else {
+            return Standing::StaleFrom(0);
+        };
+        let waves = then.waves.iter().zip(&project.levels[now].waves);
+        let unchanged = waves.take_while(|(then, now)| then.target == now.target && then.sends_the_same(now));
+        Standing::StaleFrom(unchanged.count())
     }
 }
 

@@ -6,15 +6,14 @@ use wavewright::unstable::player::{Builder, Draw, Halt, Judge, Outcome, Play, Ru
 use wavewright::unstable::search::{Found, generate};
 use wavewright::unstable::sim::{EnemyKind, Script, World};
 
-use crate::support::{merged, stage, straight};
+use crate::support::{merged, stage, straight, ten_slots};
 
 const PLATED: EnemyKind = EnemyKind(1);
 
-fn ten_slots(enemies: Value, level: Value) -> Project {
-    let slots = Vec::from_iter((1..=10).map(|x| [x, 1]));
+fn crowd_level(enemies: Value, level: Value) -> Project {
     let usual = json!({
         "gold": 100, "player": {"kind": "crowd", "size": 15}, "rules": {"whole_pool": false}, "search": {"candidates": 1},
-        "map": {"width": 12, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [11, 0]]}], "slots": slots},
+        "map": ten_slots(),
     });
     straight(enemies, json!([{"range": 2.2}]), merged(usual, &level))
 }
@@ -72,7 +71,7 @@ impl Play for DeceptivePlay<'_> {
 /// One wave that is to leak, which only plated enemies can make it do.
 fn search(shots: u64, seed: u32, budget: Option<u32>) -> Found {
     let enemies = json!([{"hp": 5}, {"id": "plated", "hp": 300}, {"id": "slow", "hp": 5, "speed": 0.5}]);
-    let project = ten_slots(enemies, json!({"waves": [{"target": 3}]}));
+    let project = crowd_level(enemies, json!({"waves": [{"target": 3}]}));
     let level = stage(&project, "level", |level| (level.search.seed, level.search.budget) = (seed, budget));
     generate(&level, &Deceptive { shots }, &Default::default(), &Default::default()).unwrap()
 }
@@ -103,7 +102,7 @@ fn rehearsing_grows_with_the_length_of_a_fight_and_not_with_its_square() {
             "building": "any_time", "player": {"kind": "crowd", "size": 3, "skill": 1, "spread": 0},
             "waves": [{"target": 0, "groups": [{"enemy": "e", "count": 1}]}],
         });
-        let stage = Stage::new(&ten_slots(json!([{"hp": 100_000, "speed": speed}]), level), 0).unwrap();
+        let stage = Stage::new(&crowd_level(json!([{"hp": 100_000, "speed": speed}]), level), 0).unwrap();
         let (player, script) = (&Builder::draw(&stage, &stage.level.player, Draw::Reported)[0], stage.script());
         let mut play = Simulator.play(&stage, player, &Run::new(&stage, player.dice), &script).unwrap();
         assert!(play.outcome().is_ok_and(|outcome| outcome.leaks == 1.0 && !outcome.is_cut_short));

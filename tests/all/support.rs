@@ -110,15 +110,20 @@ pub fn straight(enemies: Value, towers: Value, level: Value) -> Project {
     project_file::parse(&project.to_string()).unwrap()
 }
 
+/// A map with a straight road, and ten slots beside it.
+pub fn ten_slots() -> Value {
+    let slots = Vec::from_iter((1..=10).map(|x| [x, 1]));
+    json!({"width": 12, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [11, 0]]}], "slots": slots})
+}
+
 /// Four waves of `e` and `fast`, ten slots, and guns `a`, `b` and `c`, which give the same for their prices until
 /// `second` changes `b`.
 pub fn three_guns(second: Value, level: Value) -> Project {
     let gun = |id: &str, size: u32| json!({"id": id, "damage": size, "cost": size, "range": 2.2});
     let wave = |count: u32| json!({"target": 0, "groups": [{"enemy": "e", "count": count}, {"enemy": "fast", "count": count / 2}]});
-    let slots = Vec::from_iter((1..=10).map(|x| [x, 1]));
     let usual = json!({
         "gold": 60, "wave_bonus": 15, "lives": 5, "waves": [wave(4), wave(6), wave(8), wave(10)],
-        "map": {"width": 12, "height": 3, "paths": [{"id": "road", "points": [[0, 0], [11, 0]]}], "slots": slots},
+        "map": ten_slots(),
     });
     let enemies = json!([{"reward": 1}, {"id": "fast", "hp": 20, "speed": 2, "reward": 1}]);
     straight(enemies, json!([gun("a", 15), merged(gun("b", 20), &second), gun("c", 25)]), merged(usual, &level))

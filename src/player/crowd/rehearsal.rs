@@ -78,10 +78,11 @@ impl<D: Decider> Rehearsal<'_, D> {
         }
         let mut feared = self.play(run, script, Approach::Usual, f64::INFINITY);
         let sees_all = whole.0.iter().zip(&script.0).all(|(wave, seen)| Arc::ptr_eq(wave, seen));
-        if sees_all {
+        if sees_all && feared.loss == 0.0 {
+            run.memory.rehearses_at = Ticks::NEVER;
+        } else if sees_all {
             // At a fixed interval, rehearsing would grow with the square of a fight's length.
-            let wait = if feared.loss == 0.0 { Ticks::NEVER } else { Ticks(feared.length.0 / 2) };
-            run.memory.rehearses_at = run.memory.rehearses_at.max((run.world.now() + wait).min(Ticks::NEVER));
+            run.memory.rehearses_at = run.memory.rehearses_at.max(run.world.now() + Ticks(feared.length.0 / 2));
         }
         for _ in 0..ROUNDS {
             let Some((approach, blame)) = self.better_approach(run, script, &feared) else { break };

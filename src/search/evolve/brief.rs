@@ -78,7 +78,7 @@ impl Brief<'_> {
         let training = &self.evaluator.training;
         let is_limited = training.is_crowd() && training.stage.level.search.budget.is_none();
         let is_spent = training.judge.shots() - self.shots_before > MOST_SHOTS * training.players.len() as u64;
-        let gives_up = is_limited && is_spent && best.rules + best.unfair == 0.0;
+        let gives_up = is_limited && is_spent && best.is_allowed();
         if gives_up && best.miss > 0.0 {
             training.progress.run_out_of_budget(training.slot);
         }

@@ -136,6 +136,11 @@ impl Cost {
         self.faults() + self.curve + self.style
     }
 
+    /// Fair and within the designer's rules, on target or not.
+    pub fn is_allowed(&self) -> bool {
+        self.rules + self.unfair == 0.0
+    }
+
     /// On target and fair, whatever it looks like.
     pub fn plays_as_drawn(&self) -> bool {
         self.miss + self.unfair == 0.0

@@ -130,7 +130,7 @@ impl Place<'_, '_> {
         let is_free_to_pay = matches!(pay, Pay::AsBefore | Pay::ForTheSameEnemies);
         let will_do = (stands || is_good) && (is_free_to_pay || purse.distance(paid()) <= SAME_GOLD);
         let is_bound = resize == Resize::Never || wave.kept.is_some() || wave.allowed.is_empty();
-        let is_too_easy = settled.excess < 0.0 && settled.cost.rules + settled.cost.unfair == 0.0;
+        let is_too_easy = settled.excess < 0.0 && settled.cost.is_allowed();
         let falls_short = evaluator.training.may_fall_short && is_too_easy && aim.load.is_some_and(|load| load > 1.0);
         if will_do || is_bound || falls_short || evaluator.training.is_over_budget(wave.index) {
             return Ok(settled);
