@@ -50,6 +50,20 @@ fn only_a_doubtful_wave_is_measured_on_more_plays() {
 }
 
 #[test]
+fn a_wave_is_not_called_off_on_a_few_plays_that_leave_room_for_its_target() {
+    let waves = Vec::from_iter((0..=20).map(|twentieths| {
+        let mut project = toss_up(0.03);
+        project.levels[0].waves[0].target = f64::from(twentieths) / 20.0;
+        assessed(&Stage::new(&project, 0).unwrap()).report.waves.remove(0)
+    }));
+    let early = Vec::from_iter(waves.iter().filter(|wave| wave.verdict == Verdict::Off && wave.plays < 80));
+    assert!(!early.is_empty());
+    for wave in early {
+        assert!(wave.target + 0.03 < wave.interval[0] || wave.interval[1] < wave.target - 0.03, "{wave:?}");
+    }
+}
+
+#[test]
 fn a_wave_that_stays_uncertain_passes_the_check_which_says_so() {
     let is_uncertain =
         |project: &Project| assessed(&Stage::new(project, 0).unwrap()).report.count(Verdict::Uncertain) > 0;

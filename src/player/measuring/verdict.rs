@@ -69,11 +69,11 @@ pub fn measure_wave<'a>(
         };
         on_first_draw.get_or_insert(estimate.measured);
         let verdict = Verdict::of(level, target, estimate.measured, estimate.interval);
-        let is_sure = side(estimate.likely[0]) == side(estimate.likely[1]);
+        let is_on_one_side = |[low, high]: [f64; 2]| side(low) == side(high);
         let is_settled = match verdict {
-            Verdict::On => is_sure || answers.len() >= DRAWS_FOR_A_PASS,
+            Verdict::On => is_on_one_side(estimate.likely) || answers.len() >= DRAWS_FOR_A_PASS,
             Verdict::Uncertain => false,
-            Verdict::Off => is_sure,
+            Verdict::Off => is_on_one_side(estimate.interval),
         };
         if is_settled || draws.at(wave, answers.len() + 1)?.len() == answers.len() {
             break (estimate, verdict);
