@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::aim::Aim;
 use super::feature;
 use super::forecast::Forecast;
-use super::poll::{Poll, Spread, Voter, median_load};
+use super::poll::{Poll, Spread, Voter, median_load, sparseness};
 use super::reading::Reading;
 use super::training::{Training, spread_over};
 use crate::model::{Metric, limits};
 use crate::player::{Builder, Halt, Judge, Outcome, Play, Run, Sample, Simulator, Statistic, grade};
 use crate::search::rules::Constraints;
-use crate::sim::{EnemyKind, Lineup, Schedule, Script, load_near};
+use crate::sim::{EnemyKind, Lineup, Rung, Schedule, Script, load_near};
 
 /// The few of a crowd, and of one player's plays, who meet a wave before all do.
 const PANEL: [usize; 2] = [7, 3];
@@ -111,7 +111,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The median load of one batch. `guess` is a logarithm.
-    pub fn poll(&self, lineup: &Lineup, batch: usize, guess: f64, spread: &mut Spread) -> Result<Poll, Halt> {
+    pub fn poll(
+        &self,
+        lineup: &Lineup,
+        batch: usize,
+        guess: f64,
+        looks_for_a_gap: bool,
+        spread: &mut Spread,
+    ) -> Result<Poll, Halt> {
         let (script, asked) = (&self.script(lineup), Vec::from_iter((batch..self.runs.len()).step_by(self.batches())));
         let voters = asked.par_iter().map(|&player| self.play(player, script).map(Voter::new));
         let mut voters = voters.collect::<Result<Vec<_>, _>>()?;
@@ -124,9 +131,11 @@ impl<'a> Evaluator<'a> {
         again.try_for_each(|(voter, &player)| {
             self.play_with_care(player, script).map(|play| *voter = Voter::new(play))
         })?;
-        let load = median_load(&mut voters, guess, WIDTHS[1], spread)?;
+        // A report gives the first rung that leaks, which is on average half a rung beyond what a player can take.
+        let load = median_load(&mut voters, guess, WIDTHS[1], spread)? + libm::log(Rung(Rung::ONE.0 + 1).load()) / 2.0;
+        let sparseness = if looks_for_a_gap { sparseness(&mut voters, guess, *spread)? } else { 1.0 };
         let bounds = asked.into_iter().zip(&voters).map(|(player, voter)| (player, voter.below)).collect();
-        Ok(Poll { load, doubt: spread.standard_error(voters.len()), bounds })
+        Ok(Poll { load, doubt: spread.standard_error(voters.len()), sparseness, bounds })
     }
 
     /// Has everyone play the wave. `enemies` and the logarithm `guess` are the forecast's.

@@ -14,12 +14,16 @@ const FADING: f64 = 0.9;
 /// A share this near a half needs no second question, and two shares this near each other no third.
 const NEARLY_HALF: f64 = 0.22;
 const NEARLY_STRAIGHT: f64 = 0.5;
+/// Players are counted this far to each side of the median, as a logarithm, to see whether there is a gap between them.
+const NEAR: f64 = 0.08;
 
-/// What some players said of one wave. All are logarithms.
+/// What some players said of one wave. Loads are logarithms.
 pub struct Poll {
     pub load: f64,
     /// Its standard error.
     pub doubt: f64,
+    /// As [`sparseness`] gives it, or 1 if that was not asked.
+    pub sparseness: f64,
     /// Each player, with a load that its own is known to be below.
     pub(super) bounds: Vec<(usize, f64)>,
 }
@@ -109,5 +113,54 @@ pub fn median_load(voters: &mut [Voter], guess: f64, width: f64, spread: &mut Sp
             stride = (2.0 * stride).max(if count > 1.0 { (1.3 * slope * lead.abs()).max(width) } else { width });
             asked = (asked + stride.copysign(lead)).clamp(-most, most);
         }
+    }
+}
+
+/// How many times fewer players lie near this load than usually lie near the median. It is high where they fall into two
+/// halves with a gap between, anywhere in which other players' median may lie.
+pub fn sparseness(voters: &mut [Voter], load: f64, spread: Spread) -> Result<f64, Halt> {
+    let is_near = |voter: &mut Voter| Ok(usize::from(voter.is_above(load - NEAR)? && !voter.is_above(load + NEAR)?));
+    let near = voters.par_iter_mut().map(is_near).sum::<Result<usize, Halt>>()?;
+    // Half a player more, since some would be found among more.
+    Ok(voters.len() as f64 * 2.0 * NEAR / spread.slope() / (near as f64 + 0.5))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::Outcome;
+    use crate::sim::World;
+
+    /// A player whose load has this logarithm.
+    struct Known(f64);
+
+    impl Play for Known {
+        fn opening(&self) -> &World {
+            unreachable!("a poll only asks what is held")
+        }
+
+        fn outcome(&mut self) -> Result<Outcome, Halt> {
+            unreachable!("a poll only asks what is held")
+        }
+
+        fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
+            Ok(libm::log(hp_multiplier) + self.0 < 0.0)
+        }
+
+        fn next_wave(&mut self) -> Result<(), Halt> {
+            unreachable!("a poll only asks what is held")
+        }
+    }
+
+    #[test]
+    fn a_gap_between_two_halves_of_the_players_is_noticed() {
+        let with_gap = |gap: f64| {
+            let usual =
+                (0..40).map(|rank| USUAL_SPREAD.0 * libm::log((f64::from(rank) + 0.5) / (39.5 - f64::from(rank))));
+            let voters = usual.map(|load| Voter::new(Box::new(Known(load + (gap / 2.0).copysign(load) - 0.4))));
+            sparseness(&mut Vec::from_iter(voters), -0.4, Spread::default()).unwrap()
+        };
+        assert!((with_gap(0.0) - 1.0).abs() < 0.15, "{}", with_gap(0.0));
+        assert!(with_gap(0.3) > 10.0, "{}", with_gap(0.3));
     }
 }

@@ -9,8 +9,6 @@ use crate::seed::{self, Purpose};
 const ROUGH: u32 = 61;
 const PROVISIONAL: u32 = 121;
 const CLOSE: u32 = 281;
-/// A small crowd is chosen for its speed, so its loads are fitted on as few as this.
-const LEAST_CLOSE: u32 = 161;
 
 /// How closely waves are fitted to a crowd. One player is always fitted closely.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,8 +48,7 @@ pub fn training_players(stage: &Stage, fit: Fit, seed: u32) -> Vec<Builder> {
         _ if !crowd.layouts.is_empty() => crowd.size.min(CLOSE),
         Fit::Rough => ROUGH,
         Fit::Provisional => (3 * crowd.size).min(if is_precise { PROVISIONAL } else { ROUGH }),
-        Fit::Close if level.fitted_taste().is_some() || level.wanted_clear_rate().is_some() => CLOSE,
-        Fit::Close if is_precise => (3 * crowd.size).clamp(LEAST_CLOSE, CLOSE),
+        Fit::Close if is_precise || level.wanted_clear_rate().is_some() => CLOSE,
         Fit::Close => (3 * crowd.size / 2).clamp(ROUGH, CLOSE),
     };
     let seed = seed::fold(seed::derive(crowd.seed.into(), Purpose::TrainingCrowd, &[seed.into(), fit as u64]));

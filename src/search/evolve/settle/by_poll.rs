@@ -13,8 +13,8 @@ const SURE: (f64, f64) = (0.28, 1.15);
 const SLOPE_ERROR: f64 = 0.5;
 /// So many standard errors show that a wave is on target, or that it is not.
 const CLEAR: f64 = 2.0;
-/// Batches are asked in turn about a load this logarithm above the likeliest, and below it.
-const ASIDE: f64 = 0.08;
+/// After so many polls the median is known well enough for the next to look for a gap around it.
+const BEFORE_THE_GAP: usize = 2;
 const MOST_POLLS: usize = 16;
 
 pub fn settle(
@@ -29,8 +29,9 @@ pub fn settle(
     let tolerance = if aim.metric == Metric::Load { aim.tolerance / wanted } else { 1.0 - wanted };
     let (mut lineup, mut polls) = (first.clone(), Vec::<(Lineup, Poll)>::new());
     loop {
-        let guess = forecast.peak(&lineup).load + correction.load + ASIDE * side(polls.len());
-        let poll = evaluator.poll(&lineup, polls.len() % batches, guess, &mut forecast.spread)?;
+        let guess = forecast.peak(&lineup).load + correction.load;
+        let (batch, looks_for_a_gap) = (polls.len() % batches, polls.len() == BEFORE_THE_GAP);
+        let poll = evaluator.poll(&lineup, batch, guess, looks_for_a_gap, &mut forecast.spread)?;
         let sure = (SURE.0 * tolerance).max(SURE.1 * poll.doubt / (batches as f64).sqrt());
         if let Some((earlier, its_poll)) = polls.last() {
             forecast.learn_slope([earlier, &lineup], poll.load - its_poll.load, 2.0 * poll.doubt * poll.doubt);
@@ -59,34 +60,11 @@ pub fn settle(
         if is_sure || is_clearly_on || is_hopeless || polls.len() == MOST_POLLS || is_over_budget() {
             let moves =
                 polls.iter().map(|(polled, poll)| (poll, forecast.peak(&lineup).load - forecast.peak(polled).load));
-            let answers = polls.iter().map(|(polled, poll)| poll.load - forecast.peak(polled).load).enumerate();
-            let latest = Vec::from_iter(answers.rev().take(batches));
-            let doubt = doubt / (1.0 - suggestibility(&latest, polls[polls.len() - 1].1.doubt));
+            let doubt = doubt * polls.iter().map(|(_, poll)| poll.sparseness).fold(1.0, f64::max);
             let reading = Reading::of_polls(evaluator, &lineup, aim, (load, doubt), moves);
             return Ok(brief.judge(forecast, lineup, reading));
         }
     }
-}
-
-/// -1 for a poll that asks below the likeliest load, and 1 for one that asks above it.
-fn side(poll: usize) -> f64 {
-    if poll.is_multiple_of(2) { -1.0 } else { 1.0 }
-}
-
-/// How far the answers follow the question, beyond what luck would explain: from 0 to nearly 1. They do so where the
-/// players fall into two halves with a gap between, anywhere in which other players' median may lie.
-///
-/// `answers` are the numbers of some polls, each with how far it lay from the forecast. `doubt` is that of one.
-fn suggestibility(answers: &[(usize, f64)], doubt: f64) -> f64 {
-    let [above, below] = [1.0, -1.0].map(|wanted| {
-        Vec::from_iter(answers.iter().filter(|(poll, _)| side(*poll) == wanted).map(|(_, answer)| *answer))
-    });
-    if above.is_empty() || below.is_empty() {
-        return 0.0;
-    }
-    let mean = |loads: &[f64]| loads.iter().sum::<f64>() / loads.len() as f64;
-    let luck = doubt * (1.0 / above.len() as f64 + 1.0 / below.len() as f64).sqrt();
-    ((mean(&above) - mean(&below) - luck / 2.0) / (2.0 * ASIDE)).clamp(0.0, 0.9)
 }
 
 /// The logarithm of this wave's load, and its standard error, from what each batch said last.
@@ -105,20 +83,4 @@ fn pooled(forecast: &Forecast, polls: &[(Lineup, Poll)], batches: usize, lineup:
         (sum, weights, distance) = (sum + weight * (poll.load + change), weights + weight, distance + weight * unsure);
     }
     (sum / weights, (1.0 / weights).sqrt().max(distance / weights))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn answers_that_follow_the_question_show_a_gap_between_the_players() {
-        let following = |share: f64, polls: usize| {
-            suggestibility(&Vec::from_iter((0..polls).map(|poll| (poll, 0.3 + share * ASIDE * side(poll)))), 0.04)
-        };
-        assert_eq!(following(0.0, 4), 0.0);
-        assert_eq!(following(0.1, 4), 0.0, "luck explains that much");
-        assert!((following(1.0, 4) - 0.875).abs() < 1e-9);
-        assert_eq!(following(1.0, 1), 0.0);
-    }
 }
