@@ -181,13 +181,15 @@ fn optional_genes_are_used_within_their_bounds() {
 
 #[test]
 fn hp_climbs_through_a_level_that_allows_it_though_its_waves_never_grow_large() {
-    let stage = seven(|level| {
-        level.waves = (0..30).map(|index| Wave::new(f64::from(index % 4))).collect();
-        (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(1.0, 9.0)), 0.1);
-        (level.rules.size, level.search.candidates) = (Span(1, 5_000), 1);
-    });
-    let scales = Vec::from_iter(stage.level.waves.iter().map(|wave| wave.hp_scale));
-    assert!(scales[15] > 1.4 && scales[29] > 2.4, "{scales:?}");
+    for seed in 1..=6 {
+        let stage = seven(|level| {
+            level.waves = (0..30).map(|index| Wave::new(f64::from(index % 4))).collect();
+            (level.rules.hp_scale, level.rules.hp_step) = (Some(Span(1.0, 9.0)), 0.1);
+            (level.rules.size, level.search.candidates, level.search.seed) = (Span(1, 5_000), 1, seed);
+        });
+        let scales = Vec::from_iter(stage.level.waves.iter().map(|wave| wave.hp_scale));
+        assert!(scales[15] > 1.4 && scales[29] > 2.4, "seed {seed}: {scales:?}");
+    }
 }
 
 #[test]

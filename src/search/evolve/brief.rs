@@ -195,6 +195,14 @@ impl Brief<'_> {
         rests.filter(|rest| rest.size() > 0).max_by(|a, b| forecast.peak(a).load.total_cmp(&forecast.peak(b).load))
     }
 
+    /// Where HP is to climb, the same but for waves that keep at least the last one's.
+    pub fn with_no_less_hp(&self) -> Option<Self> {
+        let before = self.history.previous.as_ref().filter(|_| self.needs_hp && !self.purse.awaits_a_boss)?;
+        let (mut brief, Span(least, most)) = (*self, self.genome.hp_scale);
+        brief.genome.hp_scale.0 = before.hp_scale.max(least).min(most);
+        Some(brief)
+    }
+
     fn lack_of_hp(&self, lineup: &Lineup) -> f64 {
         let Span(least, most) = self.genome.hp_scale;
         if self.needs_hp && !self.purse.awaits_a_boss && least < most {

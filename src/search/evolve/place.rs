@@ -99,8 +99,13 @@ impl Place<'_, '_> {
     pub fn breed(&mut self, stock: &mut Vec<Lineup>, leaning: Leaning, caution: f64) -> Result<Fitted, Halt> {
         let purse = self.purse_for_later_waves(caution)?;
         let brief = Brief { leaning, ..self.surroundings.brief(Likeness::Any, purse) };
-        let mut population = Population::new(&brief, self.forecast, stock);
-        let best = population.best(&brief, self.forecast, None, self.rng)?;
+        let first = brief.with_no_less_hp().unwrap_or(brief);
+        let mut population = Population::new(&first, self.forecast, stock);
+        let mut best = population.best(&first, self.forecast, None, self.rng)?;
+        if !best.cost.is_sound() && first.genome.hp_scale != brief.genome.hp_scale {
+            population = Population::new(&brief, self.forecast, stock);
+            best = population.best(&brief, self.forecast, Some(best), self.rng)?;
+        }
         *stock = population.lineups();
         Ok(best)
     }
