@@ -171,15 +171,29 @@ impl Contest<'_> {
             let given = self.stage.lineups();
             found.draft.retry(quietly, seed.wrapping_add(1), &orders_for(self.stage, &given), LAST_RETRY)?;
         }
-        let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..quietly };
-        let (left_alone, lineups) = (given_up(&found.draft, level.metric), found.draft.lineups.clone());
-        let mended = Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)?;
-        if has_a_rate && mended != found.draft.lineups {
-            *found = clear_rate::keep_or_refit(training, seed, &mended)?;
-        } else {
+        let mended = self.mended(quietly, seed, found)?;
+        if !has_a_rate || mended == found.draft.lineups {
             found.draft.lineups = mended;
+            return Ok(());
+        }
+        let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..quietly };
+        let refitted = clear_rate::keep_or_refit(training, seed, &mended)?;
+        if clear_rate::loses_the_rate(training, &found.draft, &refitted.draft) {
+            return Ok(());
+        }
+        *found = refitted;
+        // Meeting the rate again can undo what was mended.
+        if found.draft.lineups != mended {
+            let mended = self.mended(quietly, seed.wrapping_add(1), found)?;
+            clear_rate::take_if_met(quietly, found, &mended)?;
         }
         Ok(())
+    }
+
+    fn mended(&self, training: Training, seed: u32, found: &Scaled) -> Result<Vec<Lineup>, Halt> {
+        let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..training };
+        let (left_alone, lineups) = (given_up(&found.draft, self.stage.level.metric), found.draft.lineups.clone());
+        Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)
     }
 
     fn enter(&self, entrant: &mut Entrant, Figures { values, cleared }: Figures) {

@@ -8,11 +8,13 @@ use crate::sim::{Lineup, Squad};
 
 /// A rate is met within so many standard errors of the training players' own.
 const NEAR_ENOUGH: f64 = 1.3;
+/// One that is so many times as far off still leaves room for other players, so it is not worth other waves.
+const STILL_MET: f64 = 1.5;
 /// Waves are only resized for a factor that is this near, as a logarithm, and blended between two tries that are.
 const NEARBY: f64 = 0.15;
 const MOST_TRIES: usize = 10;
 /// How often Generate starts anew for a rate that no factor has met.
-const OTHER_WAVES: u32 = 4;
+const OTHER_WAVES: u32 = 8;
 /// Easing is given up after so many tries that fewer players cleared: it starves them of the gold that a boss needs.
 const VAIN_EASINGS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it: for
@@ -60,6 +62,23 @@ pub fn keep_or_refit(training: Training, seed: u32, lineups: &[Lineup]) -> Resul
     meet_from(training, seed, lineups, walk(training, (seed, 0), lineups.iter().map(Order::Pass))?)
 }
 
+/// Puts other waves for the same factor in the place of the `best`, unless that loses the rate.
+pub fn take_if_met(training: Training, best: &mut Scaled, lineups: &[Lineup]) -> Result<(), Halt> {
+    if lineups != best.draft.lineups {
+        let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
+        let draft = walk(training, (0, 0), lineups.iter().map(Order::Pass))?;
+        if !loses_the_rate(training, &best.draft, &draft) {
+            best.draft = draft;
+        }
+    }
+    Ok(())
+}
+
+pub fn loses_the_rate(training: Training, before: &Draft, now: &Draft) -> bool {
+    let is_lost = |wanted| error(now, wanted) > error(before, wanted).max(STILL_MET * near_enough(training, wanted));
+    training.stage.level.wanted_clear_rate().is_some_and(is_lost)
+}
+
 fn meet_from(training: Training, seed: u32, lineups: &[Lineup], draft: Draft) -> Result<Scaled, Halt> {
     let first = Scaled { factor: training.stage.level.target_factor(), draft };
     meet(training, first, |training, from| rescale(training, seed, from.unwrap_or(lineups)))
@@ -81,7 +100,7 @@ pub fn breed_while_missed(
     let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
     let Some(wanted) = training.stage.level.wanted_clear_rate() else { return Ok(()) };
     for attempt in 1..=OTHER_WAVES {
-        if error(&best.draft, wanted) <= 2.0 * near_enough(training, wanted)
+        if error(&best.draft, wanted) <= STILL_MET * near_enough(training, wanted)
             || training.is_over_budget(training.stage.level.waves.len() - 1)
         {
             break;
@@ -221,5 +240,24 @@ mod tests {
         progress.begin(1);
         let blended = blend(Training::new(stage, players, judge, progress), [&easy, &hard], 0.5, 1).unwrap();
         assert_eq!(Ledger::default().measure(stage, &blended.lineups, 2, &false.into()).unwrap().misses(), 0);
+    }
+
+    #[test]
+    fn mended_waves_are_taken_only_if_they_keep_the_rate() {
+        let mut project: Project = serde_json::from_str(include_str!("../../../presets/labyrinth.json")).unwrap();
+        project.levels[0].waves.truncate(2);
+        project.levels[0].clear_rate = Some(0.95);
+        let (stage, progress) = (&Stage::new(&project, 0).unwrap(), &Progress::default());
+        let (players, judge) = (&training_players(stage, Fit::Rough, 1), &Counted::new(&Simulator));
+        progress.begin(1);
+        let is_taken = |count: u32, hp_scale: f64| {
+            let draft = Draft { lineups: stage.lineups(), survivors: 0.95, ..Draft::default() };
+            let (mut mended, mut best) = (stage.lineups(), Scaled { factor: 1.0, draft });
+            mended.iter_mut().flat_map(|wave| &mut wave.squads).for_each(|squad| squad.count = count);
+            mended[1].hp_scale = hp_scale;
+            take_if_met(Training::new(stage, players, judge, progress), &mut best, &mended).unwrap();
+            best.draft.lineups == mended
+        };
+        assert_eq!([is_taken(1, 1.0), is_taken(30, 100.0)], [true, false]);
     }
 }

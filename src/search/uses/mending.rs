@@ -80,7 +80,7 @@ impl Mending<'_> {
         let (given, mut place) = (self.lineups[wave].clone(), walk.place(orders));
         let (mut latest, mut target, mut best) = (given.clone(), report.target, report.verdict);
         for _ in 0..if is_polled { TRIES } else { 1 } {
-            let Some(refitted) = place.mended(&latest, target, is_before_a_lock)? else { return Ok(()) };
+            let Some(refitted) = place.mended(&latest, target, is_before_a_lock)? else { break };
             report = self.try_out(wave, &refitted, &mut best)?;
             if best == Verdict::On {
                 return Ok(());
