@@ -14,7 +14,7 @@ const STILL_MET: f64 = 1.5;
 const NEARBY: f64 = 0.15;
 const MOST_TRIES: usize = 10;
 /// How often Generate starts anew for a rate that no factor has met.
-const OTHER_WAVES: u32 = 8;
+const OTHER_WAVES: u32 = 4;
 /// Easing is given up after so many tries that fewer players cleared: it starves them of the gold that a boss needs.
 const VAIN_EASINGS: usize = 3;
 /// By how much the logarithm of the factor moves the logit of the clear rate, until tries lie on each side of it: for
@@ -91,27 +91,40 @@ pub fn refit_in_two_steps(training: Training, seed: u32, lineups: &[Lineup]) -> 
     refit_to(Training { stage: &training.stage.with_curve_scale(factor), ..training }, seed, lineups)
 }
 
-/// Where no factor has met the rate, other waves for the nearest one may, since they pay other gold.
+/// Where no factor has met the rate, other waves for the nearest one may, since they pay other gold. If too few
+/// clear the level, the best paying waves of old and new are tried as well, which can afford an easier curve.
 pub fn breed_while_missed(
     training: Training,
     best: &mut Scaled,
     breed: impl Fn(Training, u32) -> Result<Draft, Halt>,
 ) -> Result<(), Halt> {
-    let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
     let Some(wanted) = training.stage.level.wanted_clear_rate() else { return Ok(()) };
+    let is_met = |found: &Scaled| error(&found.draft, wanted) <= STILL_MET * near_enough(training, wanted);
     for attempt in 1..=OTHER_WAVES {
-        if error(&best.draft, wanted) <= STILL_MET * near_enough(training, wanted)
-            || training.is_over_budget(training.stage.level.waves.len() - 1)
-        {
+        if is_met(best) || training.is_over_budget(training.stage.level.waves.len() - 1) {
             break;
         }
-        let draft = breed(training, attempt)?;
+        let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
+        let bred = Scaled { factor: best.factor, draft: breed(training, attempt)? };
         training.progress.go_on()?;
-        if error(&draft, wanted) < error(&best.draft, wanted) {
-            best.draft = draft;
+        let wants_gold = !is_met(&bred) && best.draft.survivors < wanted;
+        let crossed = wants_gold.then(|| refit_to(training, attempt, &richer(&best.draft, &bred.draft))).transpose()?;
+        for found in [bred].into_iter().chain(crossed) {
+            if error(&found.draft, wanted) < error(&best.draft, wanted) {
+                *best = found;
+            }
         }
     }
     Ok(())
+}
+
+/// In each place, whichever wave multiplies the gold that was earned before it by more.
+fn richer(one: &Draft, other: &Draft) -> Vec<Lineup> {
+    let growth = |draft: &Draft, wave: usize| {
+        draft.earned[wave] / wave.checked_sub(1).map_or(1.0, |before| draft.earned[before])
+    };
+    let pick = |wave| if growth(other, wave) > growth(one, wave) { other } else { one }.lineups[wave].clone();
+    (0..one.lineups.len()).map(pick).collect()
 }
 
 fn error(draft: &Draft, wanted: f64) -> f64 {
@@ -240,6 +253,16 @@ mod tests {
         progress.begin(1);
         let blended = blend(Training::new(stage, players, judge, progress), [&easy, &hard], 0.5, 1).unwrap();
         assert_eq!(Ledger::default().measure(stage, &blended.lineups, 2, &false.into()).unwrap().misses(), 0);
+    }
+
+    #[test]
+    fn the_wave_that_pays_more_for_its_place_is_taken_from_either_level() {
+        let draft = |hp_scale: f64, earned: [f64; 3]| {
+            let lineups = vec![Lineup { hp_scale, ..Lineup::EMPTY }; 3];
+            Draft { lineups, earned: earned.to_vec(), ..Draft::default() }
+        };
+        let crossed = richer(&draft(1.0, [200.0, 260.0, 520.0]), &draft(2.0, [100.0, 150.0, 160.0]));
+        assert_eq!(Vec::from_iter(crossed.iter().map(|wave| wave.hp_scale)), [1.0, 2.0, 1.0]);
     }
 
     #[test]
