@@ -66,7 +66,7 @@ fn generated(project: &Project, id: &str, seed: u32, change: impl FnOnce(&mut Le
     level
 }
 
-fn on_fresh_players(project: &Project, level: &Level, change: impl FnOnce(&mut Level)) -> LevelReport {
+pub fn on_fresh_players(project: &Project, level: &Level, change: impl FnOnce(&mut Level)) -> LevelReport {
     let mut level = level.clone();
     let crowd = crowd_of(&mut level);
     (crowd.seed, crowd.size) = (1_000 + crowd.seed, FRESH_PLAYERS);

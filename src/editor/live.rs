@@ -7,6 +7,7 @@ use super::readings::Source;
 use super::searches::Request;
 use super::{Job, JobError, Lane, Reading, Workers};
 use crate::model::{LevelId, Project, Wave};
+use crate::player::Verdict;
 use crate::search::{Responses, responses};
 
 #[derive(Default)]
@@ -24,8 +25,8 @@ struct Stroke {
     level: LevelId,
     before: Vec<Wave>,
     moved: BTreeSet<usize>,
-    /// Those that were off target already. They are the designer's to refit.
-    were_off: Vec<usize>,
+    /// By wave, as it began. What missed its target already is the designer's to refit.
+    verdicts: Vec<Verdict>,
     /// By wave: what it is expected to measure.
     provisional: BTreeMap<usize, f64>,
     is_being_confirmed: bool,
@@ -66,7 +67,7 @@ impl Live {
                 level: now.id.clone(),
                 before: before.waves.clone(),
                 moved: BTreeSet::new(),
-                were_off: reading.map(Reading::drifted_waves).unwrap_or_default(),
+                verdicts: reading.iter().flat_map(|it| &it.assessment.report.waves).map(|wave| wave.verdict).collect(),
                 provisional: BTreeMap::new(),
                 is_being_confirmed: false,
             });
@@ -86,9 +87,13 @@ impl Live {
     pub(super) fn lift_the_pen(&mut self) -> Option<(LevelId, Request)> {
         let stroke = self.stroke.as_mut().filter(|stroke| !stroke.is_being_confirmed)?;
         stroke.is_being_confirmed = true;
-        let later = *stroke.moved.first()?..stroke.before.len();
-        let free = later.filter(|wave| stroke.moved.contains(wave) || !stroke.were_off.contains(wave)).collect();
-        Some((stroke.level.clone(), Request::Confirm { before: stroke.before.clone(), free }))
+        let first = *stroke.moved.first()?;
+        let will_do = (0..stroke.before.len()).map(|wave| match stroke.verdicts.get(wave) {
+            _ if wave < first => Verdict::Off,
+            Some(&verdict) if !stroke.moved.contains(&wave) => verdict,
+            _ => Verdict::On,
+        });
+        Some((stroke.level.clone(), Request::Confirm { before: stroke.before.clone(), will_do: will_do.collect() }))
     }
 
     /// Call when no confirmation is waiting or running.

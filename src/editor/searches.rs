@@ -7,7 +7,7 @@ use super::readings::Source;
 use super::{Changes, Job, JobError, Lane, Notice, Workers};
 use crate::game::{GameSettings, Trial, trial};
 use crate::model::{Candidate, CandidateWave, LevelId, Project, Wave};
-use crate::player::{Halt, Ledger, Simulator, Stage};
+use crate::player::{Halt, Ledger, Simulator, Stage, Verdict};
 use crate::search::{self, Mended, Progress, Variants};
 use crate::sim::Lineup;
 
@@ -16,10 +16,11 @@ pub(super) enum Request {
     Generate,
     Variants,
     Refit(BTreeSet<usize>),
-    /// Of waves that have followed the pen. It joins the undo step of the stroke, and may change only the `free` ones.
+    /// Of waves that have followed the pen. It joins the undo step of the stroke, and changes only those
+    /// whose verdicts are worse than `will_do`.
     Confirm {
         before: Vec<Wave>,
-        free: Vec<usize>,
+        will_do: Vec<Verdict>,
     },
     Reroll {
         wave: usize,
@@ -152,6 +153,10 @@ impl Searches {
         }
         let (id, request) = self.waiting.pop_front()?;
         let level = project.levels.iter().position(|level| level.id == id)?;
+        // A stroke names its waves by their places, which are others once one is added or deleted.
+        if matches!(&request, Request::Confirm { before, .. } if before.len() != project.levels[level].waves.len()) {
+            return None;
+        }
         let stage = match Stage::new(project, level) {
             Ok(stage) => stage,
             Err(invalid) => return Some(Notice::error(format_args!("Fix this first: {}", invalid.0[0]))),
@@ -188,9 +193,9 @@ fn run(
             return Ok(Product::Trial(stage, trial));
         }
         Request::Refit(waves) => search::mend(&stage, ledger, &Vec::from_iter(waves.iter().copied()), progress)?,
-        Request::Confirm { before, free } => {
+        Request::Confirm { before, will_do } => {
             let before = Vec::from_iter(before.iter().map(|wave| Lineup::of(&stage.arena, wave)));
-            search::confirm(&stage, ledger, &before, free, progress)?
+            search::confirm(&stage, ledger, &before, will_do.clone(), progress)?
         }
         Request::Reroll { wave, seed } => {
             let lineups = search::reroll(&stage, &Simulator, *wave, *seed, progress)?;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
-use super::mending::{Mending, given_up};
+use super::mending::{Mending, verdicts_to_accept};
 use crate::model::{Candidate, Method};
 use crate::player::{Builder, Counted, Draw, Figures, Halt, Judge, Ledger, LevelReport, Stage, figures, variance};
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -192,8 +192,9 @@ impl Contest<'_> {
 
     fn mended(&self, training: Training, seed: u32, found: &Scaled) -> Result<Vec<Lineup>, Halt> {
         let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..training };
-        let (left_alone, lineups) = (given_up(&found.draft, self.stage.level.metric), found.draft.lineups.clone());
-        Mending { training, ledger: self.ledger, left_alone, lineups }.finish(seed)
+        let (will_do, lineups) =
+            (verdicts_to_accept(&found.draft, self.stage.level.metric), found.draft.lineups.clone());
+        Mending { training, ledger: self.ledger, will_do, fit: Fit::Close, lineups }.finish(seed)
     }
 
     fn enter(&self, entrant: &mut Entrant, Figures { values, cleared }: Figures) {

@@ -2,7 +2,7 @@
 
 use super::changes::Changes;
 use super::mending::Mending;
-use crate::player::{Halt, Ledger};
+use crate::player::{Halt, Ledger, Verdict};
 use crate::search::evaluator::{Fit, Training, training_players};
 use crate::sim::Lineup;
 
@@ -30,7 +30,8 @@ pub(super) fn spare_the_locks(
         let Some(lock) = blocked_by else { break };
         let training = Training { players: &training_players(training.stage, Fit::Close, seed), ..training };
         let later = (lock..before.len()).filter(|wave| !moved.contains(wave));
-        let left_alone = &Vec::from_iter(later.chain(mending.left_alone.iter().copied()));
+        let given_up = (0..lock).filter(|&wave| mending.will_do[wave] == Verdict::Off);
+        let left_alone = &Vec::from_iter(given_up.chain(later));
         let changes =
             Changes { moved, left_alone, pays_as: &before[..lock], keeps_its_gold: training.is_a_crowds_load() };
         let repaid = changes.made_to(&mending.lineups, training, seed)?.lineups;

@@ -16,17 +16,19 @@ const REPORTS_SAY: f64 = 0.5;
 pub(super) struct Mending<'a> {
     pub training: Training<'a>,
     pub ledger: &'a Ledger,
-    /// The waves that are not tried again.
-    pub left_alone: Vec<usize>,
+    /// By wave: the worst verdict with which it is left alone.
+    pub will_do: Vec<Verdict>,
+    /// That of the players on whom waves are refitted.
+    pub fit: Fit,
     pub lineups: Vec<Lineup>,
 }
 
 /// A wave that the training players found off too is no bad luck, and has had its search. Nor has one whose whole
 /// leaks they left in doubt any more to gain.
-pub(super) fn given_up(draft: &Draft, metric: Metric) -> Vec<usize> {
-    let costs = draft.results.iter().map(|(cost, _)| cost).enumerate();
-    let misses = costs.filter(|(_, cost)| !cost.plays_as_drawn() || (cost.risk > 0.0 && metric != Metric::Load));
-    misses.map(|(wave, _)| wave).collect()
+pub(super) fn verdicts_to_accept(draft: &Draft, metric: Metric) -> Vec<Verdict> {
+    let misses =
+        draft.results.iter().map(|(cost, _)| !cost.plays_as_drawn() || (cost.risk > 0.0 && metric != Metric::Load));
+    misses.map(|misses| if misses { Verdict::Off } else { Verdict::On }).collect()
 }
 
 impl Mending<'_> {
@@ -47,7 +49,7 @@ impl Mending<'_> {
 
     fn go_through(&mut self, seed: u32) -> Result<(), Halt> {
         let stage = self.training.stage;
-        let (players, constraints) = (&training_players(stage, Fit::Close, seed), &Constraints::new(stage));
+        let (players, constraints) = (&training_players(stage, self.fit, seed), &Constraints::new(stage));
         let (training, mut walk, mut from) = (Training { players, ..self.training }, None, 0);
         while let Some((wave, report)) = self.next_that_is_due(from)? {
             let (walk, given) =
@@ -60,12 +62,12 @@ impl Mending<'_> {
         Ok(())
     }
 
-    /// The first wave from this one on that may change and is not on target. No later one is measured.
+    /// The first wave from this one on that may change and has a verdict that will not do. No later one is measured.
     fn next_that_is_due(&self, from: usize) -> Result<Option<(usize, WaveReport)>, Halt> {
         let Training { stage, progress, .. } = self.training;
         let is_due = |wave: usize, report: &WaveReport| {
-            let is_free = !self.left_alone.contains(&wave) && !stage.level.waves[wave].locked;
-            wave >= from && is_free && self.lineups[wave].size() > 0 && report.verdict != Verdict::On
+            let is_free = !stage.level.waves[wave].locked && self.lineups[wave].size() > 0;
+            wave >= from && is_free && report.verdict > self.will_do[wave]
         };
         let mut waves = self.ledger.measure_until(stage, &self.lineups, is_due, &progress.abandoned)?.waves;
         let last = waves.pop().map(|report| (waves.len(), report));
@@ -131,12 +133,15 @@ mod tests {
         Stage::new(&project, 0).unwrap()
     }
 
-    fn mended(stage: &Stage, judge: &dyn Judge, left_alone: Vec<usize>) -> Vec<Lineup> {
+    fn mended(stage: &Stage, judge: &dyn Judge, last_will_do: Verdict) -> Vec<Lineup> {
         let (players, judge, progress) =
             (&training_players(stage, Fit::Close, 1), &Counted::new(judge), &Progress::default());
         progress.begin(1);
         let training = Training::new(stage, players, judge, progress);
-        Mending { training, ledger: &Ledger::default(), left_alone, lineups: stage.lineups() }.finish(1).unwrap()
+        let will_do = vec![Verdict::Off, Verdict::Off, last_will_do];
+        Mending { training, ledger: &Ledger::default(), will_do, fit: Fit::Close, lineups: stage.lineups() }
+            .finish(1)
+            .unwrap()
     }
 
     fn last_misses(stage: &Stage, lineups: &[Lineup]) -> bool {
@@ -147,8 +152,8 @@ mod tests {
     fn a_wave_that_is_off_is_mended_unless_it_is_left_alone_and_those_before_it_stay() {
         let stage = &level_with_a_miss();
         let before = stage.lineups();
-        assert!(last_misses(stage, &before) && mended(stage, &Simulator, vec![0, 1, 2]) == before);
-        let after = mended(stage, &Simulator, vec![0, 1]);
+        assert!(last_misses(stage, &before) && mended(stage, &Simulator, Verdict::Off) == before);
+        let after = mended(stage, &Simulator, Verdict::Uncertain);
         assert!(!last_misses(stage, &after) && after[..2] == before[..2]);
     }
 
@@ -192,7 +197,7 @@ mod tests {
     fn a_wave_on_which_the_training_players_are_wrong_gives_way_to_another_form() {
         let stage = &level_with_a_miss();
         let enemies = stage.lineups()[2].kinds();
-        let after = mended(stage, &Biased(enemies.clone()), vec![0, 1]);
+        let after = mended(stage, &Biased(enemies.clone()), Verdict::On);
         assert!(!last_misses(stage, &after) && after[2].kinds() != enemies);
     }
 }

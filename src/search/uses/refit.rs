@@ -3,8 +3,8 @@
 use super::changes::Changes;
 use super::clear_rate;
 use super::locks::{Mended, spare_the_locks};
-use super::mending::{Mending, given_up};
-use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage};
+use super::mending::{Mending, verdicts_to_accept};
+use crate::player::{Builder, Counted, Halt, Judge, Ledger, Simulator, Stage, Verdict};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
 use crate::search::evolve::{Order, Walk};
@@ -31,29 +31,31 @@ pub fn mend(stage: &Stage, ledger: &Ledger, moved: &[usize], progress: &Progress
         let mut draft = Changes { moved, ..Changes::default() }.made_to(before, training, seed)?;
         let so_far = draft.lineups.clone();
         draft.retry(training, seed, &Vec::from_iter(so_far.iter().map(Order::Keep)), 1.0)?;
-        let left_alone = given_up(&draft, stage.level.metric);
-        return spare_the_locks(Mending { training, ledger, left_alone, lineups: draft.lineups }, before, moved, seed);
+        let will_do = verdicts_to_accept(&draft, stage.level.metric);
+        let mending = Mending { training, ledger, will_do, fit: Fit::Close, lineups: draft.lineups };
+        return spare_the_locks(mending, before, moved, seed);
     }
     let found = clear_rate::refit_in_two_steps(training, seed, before)?;
     let training = Training { stage: &stage.with_curve_scale(found.factor), ..training };
     // Other waves would change the clear rate.
-    let left_alone = (0..before.len()).collect();
-    spare_the_locks(Mending { training, ledger, left_alone, lineups: found.draft.lineups }, before, &[], seed)
+    let will_do = vec![Verdict::Off; before.len()];
+    let mending = Mending { training, ledger, will_do, fit: Fit::Close, lineups: found.draft.lineups };
+    spare_the_locks(mending, before, &[], seed)
 }
 
-/// Measures waves that were put in the place of those from `before`, and mends those of the `free` that are off.
+/// Measures waves that were put in the place of those from `before`, and mends each that has a worse verdict than
+/// `will_do` for it.
 pub fn confirm(
     stage: &Stage,
     ledger: &Ledger,
     before: &[Lineup],
-    free: &[usize],
+    will_do: Vec<Verdict>,
     progress: &Progress,
 ) -> Result<Mended, Halt> {
     progress.begin(1);
-    let (players, judge) = (training_players(stage, Fit::Close, 0), &Counted::new(&Simulator));
+    let (players, judge) = (training_players(stage, Fit::Provisional, 0), &Counted::new(&Simulator));
     let training = Training { share: 0.4, ..Training::new(stage, &players, judge, progress) };
-    let left_alone = (0..before.len()).filter(|wave| !free.contains(wave)).collect();
-    let mending = Mending { training, ledger, left_alone, lineups: stage.lineups() };
+    let mending = Mending { training, ledger, will_do, fit: Fit::Provisional, lineups: stage.lineups() };
     spare_the_locks(mending, before, &[], stage.level.search.seed)
 }
 

@@ -1,5 +1,6 @@
 use egui::PointerButton::Primary;
 use egui::{Key, vec2};
+use wavewright::unstable::player::Verdict;
 
 use super::Window;
 
@@ -107,6 +108,38 @@ fn the_pen_leaves_a_wave_that_was_off_already_and_all_of_them_with_live_off() {
     window.click(&["Live"]);
     window.fill("Target of wave 2", "4");
     assert!(window.level().waves[1].sends_the_same(&before[1]));
+}
+
+#[test]
+fn the_pen_leaves_a_wave_that_was_uncertain_already_until_it_is_moved_itself() {
+    let mut window = Window::with_a_small_crowd("preset:labyrinth");
+    let verdict = |window: &mut Window| window.editor().reading().unwrap().assessment.report.waves[7].verdict;
+    window.click(&["Live"]);
+    while verdict(&mut window) == Verdict::On {
+        window.level().waves[7].target += 0.01;
+        window.settle();
+    }
+    assert_eq!(verdict(&mut window), Verdict::Uncertain);
+    window.click(&["Live"]);
+    let before = window.level().waves[7].clone();
+    window.level().waves[6].target += 0.001;
+    window.settle();
+    assert_eq!(window.level().waves[7], before);
+    window.level().waves[7].target += 0.001;
+    window.settle();
+    assert_eq!(verdict(&mut window), Verdict::On);
+}
+
+#[test]
+fn a_wave_that_is_added_before_a_stroke_is_confirmed_is_measured_with_the_rest() {
+    let mut window = Window::on("preset:classic");
+    window.level().waves[5].target = 7.0;
+    window.editor().update(true);
+    let last = window.level().waves[9].clone();
+    window.level().waves.push(last);
+    window.settle();
+    assert_eq!(window.editor().notice.as_ref().map(|notice| &notice.text), None);
+    assert!(!window.shows("rovisional") && window.measured().len() == 11);
 }
 
 #[test]
