@@ -195,9 +195,14 @@ impl Brief<'_> {
         rests.filter(|rest| rest.size() > 0).max_by(|a, b| forecast.peak(a).load.total_cmp(&forecast.peak(b).load))
     }
 
+    /// Not while the players need gold for a boss, which fewer and tougher enemies would not pay.
+    fn hp_is_to_climb(&self) -> bool {
+        self.needs_hp && !self.purse.awaits_a_boss
+    }
+
     /// Where HP is to climb, the same but for waves that keep at least the last one's.
     pub fn with_no_less_hp(&self) -> Option<Self> {
-        let before = self.history.previous.as_ref().filter(|_| self.needs_hp && !self.purse.awaits_a_boss)?;
+        let before = self.history.previous.as_ref().filter(|_| self.hp_is_to_climb())?;
         let (mut brief, Span(least, most)) = (*self, self.genome.hp_scale);
         brief.genome.hp_scale.0 = before.hp_scale.max(least).min(most);
         Some(brief)
@@ -205,11 +210,7 @@ impl Brief<'_> {
 
     fn lack_of_hp(&self, lineup: &Lineup) -> f64 {
         let Span(least, most) = self.genome.hp_scale;
-        if self.needs_hp && !self.purse.awaits_a_boss && least < most {
-            LOW_HP * (most - lineup.hp_scale) / (most - least)
-        } else {
-            0.0
-        }
+        if self.hp_is_to_climb() && least < most { LOW_HP * (most - lineup.hp_scale) / (most - least) } else { 0.0 }
     }
 
     /// Where a clear rate has raised a load until most players leak, it is lives that are wanted, and few enemies take few.

@@ -160,33 +160,20 @@ impl Contest<'_> {
 
     /// Brings it closer to the curve or to any clear rate, and mends what is off for the reported players.
     fn improve(&self, training: Training, seed: u32, found: &mut Scaled) -> Result<(), Halt> {
-        let (level, quietly) = (&self.stage.level, Training { share: 0.0, ..training });
-        let has_a_rate = level.wanted_clear_rate().is_some();
-        if has_a_rate {
+        let quietly = Training { share: 0.0, ..training };
+        let mend = |seed: u32, found: &Scaled| self.mended(quietly, seed, found);
+        if self.stage.level.wanted_clear_rate().is_some() {
             *found = clear_rate::refit_to(training, seed, &found.draft.lineups)?;
             clear_rate::breed_while_missed(quietly, found, |training, attempt| {
                 evolve(training, seed.wrapping_add(attempt))
             })?;
-        } else if found.draft.is_nearly_met() {
+            return clear_rate::mend_keeping_the_rate(quietly, seed, found, mend);
+        }
+        if found.draft.is_nearly_met() {
             let given = self.stage.lineups();
             found.draft.retry(quietly, seed.wrapping_add(1), &orders_for(self.stage, &given), LAST_RETRY)?;
         }
-        let mended = self.mended(quietly, seed, found)?;
-        if !has_a_rate || mended == found.draft.lineups {
-            found.draft.lineups = mended;
-            return Ok(());
-        }
-        let training = Training { stage: &self.stage.with_curve_scale(found.factor), ..quietly };
-        let refitted = clear_rate::keep_or_refit(training, seed, &mended)?;
-        if clear_rate::loses_the_rate(training, &found.draft, &refitted.draft) {
-            return Ok(());
-        }
-        *found = refitted;
-        // Meeting the rate again can undo what was mended.
-        if found.draft.lineups != mended {
-            let mended = self.mended(quietly, seed.wrapping_add(1), found)?;
-            clear_rate::take_if_met(quietly, found, &mended)?;
-        }
+        found.draft.lineups = mend(seed, found)?;
         Ok(())
     }
 

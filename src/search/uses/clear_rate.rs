@@ -57,16 +57,40 @@ pub fn refit_to(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Sca
     meet_from(training, seed, lineups, rescale(training, seed, lineups)?)
 }
 
-/// The same for waves that are on their targets already, which stay as they are if the rate is met.
-pub fn keep_or_refit(training: Training, seed: u32, lineups: &[Lineup]) -> Result<Scaled, Halt> {
-    meet_from(training, seed, lineups, walk(training, (seed, 0), lineups.iter().map(Order::Pass))?)
+/// The waves as they are, with the share of the players who clear them.
+fn passed(training: Training, lineups: &[Lineup]) -> Result<Draft, Halt> {
+    walk(training, (0, 0), lineups.iter().map(Order::Pass))
+}
+
+/// Has `mend` go through the `best` waves with a seed, and meets the rate again. That is undone if it loses the rate.
+pub fn mend_keeping_the_rate(
+    training: Training,
+    seed: u32,
+    best: &mut Scaled,
+    mend: impl Fn(u32, &Scaled) -> Result<Vec<Lineup>, Halt>,
+) -> Result<(), Halt> {
+    let mended = mend(seed, best)?;
+    if mended == best.draft.lineups {
+        return Ok(());
+    }
+    let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
+    let refitted = meet_from(training, seed, &mended, passed(training, &mended)?)?;
+    if loses_the_rate(training, &best.draft, &refitted.draft) {
+        return Ok(());
+    }
+    *best = refitted;
+    // Meeting the rate again can undo what was mended.
+    if best.draft.lineups != mended {
+        let mended = mend(seed.wrapping_add(1), best)?;
+        take_if_met(training, best, &mended)?;
+    }
+    Ok(())
 }
 
 /// Puts other waves for the same factor in the place of the `best`, unless that loses the rate.
-pub fn take_if_met(training: Training, best: &mut Scaled, lineups: &[Lineup]) -> Result<(), Halt> {
+fn take_if_met(training: Training, best: &mut Scaled, lineups: &[Lineup]) -> Result<(), Halt> {
     if lineups != best.draft.lineups {
-        let training = Training { stage: &training.stage.with_curve_scale(best.factor), ..training };
-        let draft = walk(training, (0, 0), lineups.iter().map(Order::Pass))?;
+        let draft = passed(Training { stage: &training.stage.with_curve_scale(best.factor), ..training }, lineups)?;
         if !loses_the_rate(training, &best.draft, &draft) {
             best.draft = draft;
         }
@@ -74,9 +98,13 @@ pub fn take_if_met(training: Training, best: &mut Scaled, lineups: &[Lineup]) ->
     Ok(())
 }
 
-pub fn loses_the_rate(training: Training, before: &Draft, now: &Draft) -> bool {
-    let is_lost = |wanted| error(now, wanted) > error(before, wanted).max(STILL_MET * near_enough(training, wanted));
+fn loses_the_rate(training: Training, before: &Draft, now: &Draft) -> bool {
+    let is_lost = |wanted| !is_still_met(training, now, wanted) && error(now, wanted) > error(before, wanted);
     training.stage.level.wanted_clear_rate().is_some_and(is_lost)
+}
+
+fn is_still_met(training: Training, draft: &Draft, wanted: f64) -> bool {
+    error(draft, wanted) <= STILL_MET * near_enough(training, wanted)
 }
 
 fn meet_from(training: Training, seed: u32, lineups: &[Lineup], draft: Draft) -> Result<Scaled, Halt> {
@@ -99,7 +127,7 @@ pub fn breed_while_missed(
     breed: impl Fn(Training, u32) -> Result<Draft, Halt>,
 ) -> Result<(), Halt> {
     let Some(wanted) = training.stage.level.wanted_clear_rate() else { return Ok(()) };
-    let is_met = |found: &Scaled| error(&found.draft, wanted) <= STILL_MET * near_enough(training, wanted);
+    let is_met = |found: &Scaled| is_still_met(training, &found.draft, wanted);
     for attempt in 1..=OTHER_WAVES {
         if is_met(best) || training.is_over_budget(training.stage.level.waves.len() - 1) {
             break;
