@@ -116,7 +116,7 @@ impl PlayWindow {
             }
             layout::scrolled(ui, |ui| {
                 if let Some(wave) = coming_wave_ui(ui, game) {
-                    glyph::wrapped_chips_ui(ui, &list.project, &briefing::totals_of(wave), false);
+                    glyph::wrapped_chips_ui(ui, &list.project, &briefing::totals_of(wave), false, glyph::Detail::Count);
                 }
                 view.orders_ui(ui, game);
                 view.shop_ui(ui, game);

@@ -31,7 +31,13 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor) -> bool {
             for (when, wave) in [("was", &change.before), ("now", &level.waves[change.index])] {
                 ui.horizontal_top(|ui| {
                     ui.add_sized([28.0, 19.0], egui::Label::new(egui::RichText::new(when).weak()));
-                    glyph::all_chips_ui(ui, &editor.document.project, wave);
+                    glyph::wrapped_chips_ui(
+                        ui,
+                        &editor.document.project,
+                        wave,
+                        wave.hp_scale != 1.0,
+                        glyph::Detail::Spacing,
+                    );
                 });
             }
         }

@@ -58,7 +58,7 @@ fn waves_ui(ui: &mut Ui, project: &Project, level: &Level, candidate: &Candidate
         ui.horizontal(|ui| {
             ui.add_sized([24.0, 19.0], egui::Label::new(egui::RichText::new((index + 1).to_string()).weak()));
             ui.add_sized([36.0, 19.0], egui::Label::new(level.metric.format(wave.measured)));
-            glyph::chips_ui(ui, project, &wave.groups);
+            glyph::chips_ui(ui, project, &wave.groups, glyph::Detail::Count);
         });
     }
 }

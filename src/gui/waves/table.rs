@@ -155,7 +155,8 @@ fn row_ui(
     row.col(|ui| {
         let (groups, hp_scale) =
             preview.as_ref().map_or((&wave.groups, wave.hp_scale), |own| (&own.groups, own.hp_scale));
-        glyph::scaled_chips_ui(ui, project, groups, hp_scale);
+        let detail = if provisional.is_some() { glyph::Detail::Spacing } else { glyph::Detail::Count };
+        glyph::scaled_chips_ui(ui, project, groups, hp_scale, detail);
     });
     for value in
         [result.map(|result| result.gold), result.map(|result| result.towers)].into_iter().filter(|_| shown.economy)

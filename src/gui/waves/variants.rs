@@ -116,7 +116,9 @@ pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Curs
             });
             row.col(|ui| lines_ui(ui, &Vec::from_iter(figures), |ui, figure| drop(ui.label(figure))));
             row.col(|ui| {
-                lines_ui(ui, &all, |ui, own| glyph::scaled_chips_ui(ui, project, &own.1.groups, own.1.hp_scale))
+                lines_ui(ui, &all, |ui, own| {
+                    glyph::scaled_chips_ui(ui, project, &own.1.groups, own.1.hp_scale, glyph::Detail::Count)
+                })
             });
             table::select_on_click(&row, &mut view.waves);
         })

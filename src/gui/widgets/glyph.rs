@@ -100,13 +100,21 @@ pub fn tower_ui(ui: &mut Ui, row: usize, id: &str) {
 /// Points that a chip takes besides its text, and that the count of chips left out takes.
 const CHIP_MARGIN: f32 = 26.0;
 
+/// What a chip says of its group.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Count,
+    /// Also the seconds between its enemies, if it sets them. A refit may change nothing else.
+    Spacing,
+}
+
 /// A wave's groups on one line, as many as fit.
-pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group]) {
+pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group], detail: Detail) {
     ui.spacing_mut().item_spacing.x = 3.0;
     for (index, group) in groups.iter().enumerate() {
-        let (text, left) = (chip_text(ui, project, group), groups.len() - index);
+        let (text, left) = (chip_text(ui, project, group, detail), groups.len() - index);
         if text.size().x + CHIP_MARGIN + if left > 1 { CHIP_MARGIN } else { 0.0 } > ui.available_width() {
-            let all = || Vec::from_iter(groups.iter().map(|group| chip_words(project, group))).join(", ");
+            let all = || Vec::from_iter(groups.iter().map(|group| chip_words(project, group, detail))).join(", ");
             ui.weak(format!("+{left}")).on_hover_ui(|ui| drop(ui.label(all())));
             break;
         }
@@ -115,24 +123,24 @@ pub fn chips_ui(ui: &mut Ui, project: &Project, groups: &[Group]) {
 }
 
 /// The same, after the wave's HP scale if it has one.
-pub fn scaled_chips_ui(ui: &mut Ui, project: &Project, groups: &[Group], hp_scale: f64) {
+pub fn scaled_chips_ui(ui: &mut Ui, project: &Project, groups: &[Group], hp_scale: f64, detail: Detail) {
     if hp_scale != 1.0 {
         ui.weak(format!("HP ×{hp_scale:.2}"));
     }
-    chips_ui(ui, project, groups);
+    chips_ui(ui, project, groups, detail);
 }
 
 /// Every group of a wave, on as many lines as it takes, and its HP scale.
 pub fn all_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave) {
-    wrapped_chips_ui(ui, project, wave, wave.hp_scale != 1.0);
+    wrapped_chips_ui(ui, project, wave, wave.hp_scale != 1.0, Detail::Count);
 }
 
 /// A chip's tooltip has its enemy's scaled HP, whether or not the scale is shown.
-pub fn wrapped_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave, shows_scale: bool) {
+pub fn wrapped_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave, shows_scale: bool, detail: Detail) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for group in wave.groups.iter().filter(|group| group.count > 0) {
-            let text = chip_text(ui, project, group);
+            let text = chip_text(ui, project, group, detail);
             let chip = chip_ui(ui, project, group, text);
             if let Some(enemy) = project.enemy_index(&group.enemy).map(|row| &project.enemies[row]) {
                 let numbers = [format!("{:.0} HP", enemy.hp * wave.hp_scale), format!("{} tiles/s", enemy.speed)];
@@ -149,13 +157,15 @@ pub fn wrapped_chips_ui(ui: &mut Ui, project: &Project, wave: &Wave, shows_scale
     });
 }
 
-fn chip_words(project: &Project, group: &Group) -> String {
+fn chip_words(project: &Project, group: &Group, detail: Detail) -> String {
     let (woven, path) = (if group.mix { "+" } else { "" }, group.path.as_ref().map(|path| format!(" @{path}")));
-    format!("{woven}{} ×{}{}", project.enemy_title(&group.enemy), group.count, path.unwrap_or_default())
+    let spacing = group.spacing.filter(|_| detail == Detail::Spacing).map(|seconds| format!(" · {seconds:.2} s"));
+    let [spacing, path] = [spacing, path].map(Option::unwrap_or_default);
+    format!("{woven}{} ×{}{spacing}{path}", project.enemy_title(&group.enemy), group.count)
 }
 
-fn chip_text(ui: &Ui, project: &Project, group: &Group) -> Arc<Galley> {
-    let text = chip_words(project, group);
+fn chip_text(ui: &Ui, project: &Project, group: &Group, detail: Detail) -> Arc<Galley> {
+    let text = chip_words(project, group, detail);
     ui.painter().layout_no_wrap(text, TextStyle::Body.resolve(ui.style()), ui.visuals().text_color())
 }
 

@@ -7,7 +7,7 @@ use super::purse::{Outlook, Purse};
 use super::settle::{Fitted, Resize};
 use crate::model::Metric;
 use crate::player::Halt;
-use crate::search::evaluator::{Aim, Evaluator, Forecast, Means};
+use crate::search::evaluator::{Aim, Evaluator, Forecast, Means, Training};
 use crate::search::genes::Genome;
 use crate::search::rules::{Breach, History, LaterSends, Leaning, check, difference};
 use crate::seed::Rng;
@@ -38,6 +38,13 @@ pub enum Pay {
     ForLaterWaves(f64),
 }
 
+impl Pay {
+    /// For a wave that is to leave later ones as they are. Spacing and HP can tune a crowd's load, with no other gold.
+    fn sparing_later_waves(training: &Training) -> Self {
+        if training.is_a_crowds_load() { Self::ForTheSameEnemies } else { Self::AsBefore }
+    }
+}
+
 pub struct Place<'a, 'b> {
     pub surroundings: Surroundings<'a>,
     pub forecast: &'a mut Forecast<'b>,
@@ -58,11 +65,14 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    fn genome(&self) -> Genome<'_> {
+        let (constraints, neighbours) = (self.evaluator.constraints, [self.history.previous.as_ref(), self.next]);
+        Genome::new(constraints, &constraints.waves[self.evaluator.wave()], neighbours)
+    }
+
     fn brief<'a>(&'a self, likeness: Likeness<'a>, purse: Purse) -> Brief<'a> {
         let Self { evaluator, history, answers, next, aim, needs_hp, .. } = *self;
-        let (constraints, neighbours) = (evaluator.constraints, [history.previous.as_ref(), next]);
-        let genome = Genome::new(constraints, &constraints.waves[evaluator.wave()], neighbours);
-        let (later, leaning) = (&self.later, Leaning::None);
+        let (genome, later, leaning) = (self.genome(), &self.later, Leaning::None);
         Brief {
             evaluator,
             genome,
@@ -82,6 +92,13 @@ impl Surroundings<'_> {
 
     fn paying_as(&self, lineup: &Lineup, weight: f64) -> Purse {
         Purse::paying(self.evaluator.constraints.bounty(&lineup.squads), self.means, weight)
+    }
+
+    /// The wave with these groups whose load is forecast to differ by this logarithm.
+    fn changed_by(&self, forecast: &Forecast, lineup: &Lineup, change: f64, pay: Pay) -> Lineup {
+        let (mut genome, wanted) = (self.genome().keeping_groups_of(lineup), forecast.peak(lineup).load + change);
+        genome.keeps_its_gold = pay != Pay::AsBefore;
+        genome.express(&genome.sized(&genome.genes_of(lineup), |lineup| forecast.peak(lineup).load - wanted))
     }
 
     /// The rules that a designer's wave breaks, but for those that say what it is to be about.
@@ -150,10 +167,9 @@ impl Place<'_, '_> {
     pub fn mended(&mut self, old: &Lineup, target: f64, is_before_a_lock: bool) -> Result<Option<Lineup>, Halt> {
         let Evaluator { training, constraints, .. } = self.surroundings.evaluator;
         self.surroundings.aim = Aim::at(training, target);
-        let pay = match (is_before_a_lock, training.is_a_crowds_load()) {
-            (true, _) => Pay::Exactly(constraints.bounty(&old.squads)),
-            (false, true) => Pay::ForTheSameEnemies,
-            (false, false) => Pay::AsBefore,
+        let pay = match is_before_a_lock {
+            true => Pay::Exactly(constraints.bounty(&old.squads)),
+            false => Pay::sparing_later_waves(training),
         };
         let fitted = self.refit(old, Resize::UntilCentred, pay)?;
         Ok(fitted.cost.is_sound().then_some(fitted.lineup))
@@ -199,17 +215,16 @@ impl Place<'_, '_> {
         between: &[f64],
     ) -> Result<Vec<(Lineup, f64)>, Halt> {
         let (evaluator, mut sizes, mut latest) = (self.surroundings.evaluator, Vec::new(), given.clone());
+        let pay = Pay::sparing_later_waves(&evaluator.training);
         for &target in targets {
             let aim = Aim::at(&evaluator.training, target);
             let (around, from) = (&mut self.surroundings, self.forecast.peak(&latest));
             let change =
                 aim.wanted_load(from.enemies) - std::mem::replace(&mut around.aim, aim).wanted_load(from.enemies);
-            let start =
-                around.brief(Likeness::Any, around.paying_as(given, 0.0)).changed_by(self.forecast, &latest, change);
-            let Fitted { lineup, reading, cost, .. } = self.refit(&start, Resize::UntilCentred, Pay::AsBefore)?;
-            let brief = self.surroundings.brief(Likeness::Any, self.surroundings.paying_as(given, 0.0));
+            let start = around.changed_by(self.forecast, &latest, change, pay);
+            let Fitted { lineup, reading, cost, .. } = self.refit(&start, Resize::UntilCentred, pay)?;
             for &change in between.iter().filter(|_| aim.metric == Metric::Load && cost.rules == 0.0) {
-                let near = brief.changed_by(self.forecast, &lineup, change);
+                let near = self.surroundings.changed_by(self.forecast, &lineup, change, pay);
                 let change = self.forecast.peak(&near).load - self.forecast.peak(&lineup).load;
                 sizes.push((near, reading.value * libm::exp(change)));
             }

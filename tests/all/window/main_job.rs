@@ -84,6 +84,23 @@ fn waves_change_under_the_pen_in_the_same_frame_and_are_provisional_until_it_lif
 }
 
 #[test]
+fn the_pen_changes_spacing_before_counts_so_that_later_waves_meet_the_same_towers_and_that_is_shown() {
+    let mut window = Window::on_changed("preset:outpost", |level| {
+        level.waves.truncate(4);
+        level.waves[1].groups = serde_json::from_str(r#"[{"enemy": "scout", "count": 14, "spacing": 1.5}]"#).unwrap();
+    });
+    let target = window.measured()[1] + 0.1;
+    window.level().waves[1].target = target;
+    window.editor().update(true);
+    let group = window.level().waves[1].groups[0].clone();
+    assert!(group.count == 14 && group.spacing < Some(1.5), "{group:?}");
+    window.harness.step();
+    assert!(window.shows(&format!("Scout ×14 · {:.2} s", group.spacing.unwrap())));
+    window.settle();
+    assert!(window.shows("Scout ×14 · 1.50 s") && (window.measured()[1] - target).abs() <= 0.05);
+}
+
+#[test]
 fn the_table_follows_the_pointer_in_the_frame_in_which_it_moves() {
     let mut window = Window::on("preset:classic");
     let [point, higher] = ["Point 2", "Point 6"].map(|name| window.rect(name).center());

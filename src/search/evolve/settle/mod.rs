@@ -50,12 +50,6 @@ impl Brief<'_> {
         Ok(fitted)
     }
 
-    /// The wave with these groups whose load is forecast to differ by this logarithm.
-    pub fn changed_by(&self, forecast: &Forecast, lineup: &Lineup, change: f64) -> Lineup {
-        let (genome, wanted) = (self.genome.keeping_groups_of(lineup), forecast.peak(lineup).load + change);
-        genome.express(&genome.sized(&genome.genes_of(lineup), |lineup| forecast.peak(lineup).load - wanted))
-    }
-
     /// The wave with these groups that is forecast to be on target.
     fn resized(&self, forecast: &Forecast, lineup: &Lineup, correction: Correction) -> Lineup {
         let genome = self.genome;
