@@ -79,6 +79,8 @@ pub fn verdict_ui(ui: &mut Ui, editor: &Editor, feel: Option<&Feel>) {
     let (Some(level), colours) = (editor.current(), palette(ui)) else { return };
     let fatal = level.fatal_curve(&editor.document.project.enemies);
     ui.horizontal(|ui| {
+        // A longer line would widen the plot below it, past its panel.
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         if level.has_groups() && !editor.readings.is_current(&level.id) {
             ui.weak(if editor.live.is_under_way() { "Provisional, until the waves are confirmed…" } else { "Measuring…" });
             return drop(ui.spinner());

@@ -101,6 +101,14 @@ fn the_pen_changes_spacing_before_counts_so_that_later_waves_meet_the_same_tower
 }
 
 #[test]
+fn a_long_verdict_does_not_push_the_curve_out_of_its_panel() {
+    let mut window = Window::with_a_small_crowd("preset:labyrinth");
+    window.harness.set_size(vec2(1100.0, 720.0));
+    window.settle();
+    assert!(window.shows("cleared by") && window.rect("Point 10").right() < window.rect("Candidates").left());
+}
+
+#[test]
 fn the_table_follows_the_pointer_in_the_frame_in_which_it_moves() {
     let mut window = Window::on("preset:classic");
     let [point, higher] = ["Point 2", "Point 6"].map(|name| window.rect(name).center());
