@@ -52,7 +52,7 @@ impl WavesTab {
         layout::side_panel(ui, "waves", |ui| self.side_ui(ui, editor, view, theatre));
         let (height, feel) = (ui.available_height(), self.feel_of(editor));
         Panel::top("curve").frame(theme::canvas(ui)).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 inputs::segments(ui, &mut self.page, PAGES);
                 ui.separator();
                 tools::curve_tools_ui(ui, editor, &mut self.shapes);

@@ -17,8 +17,8 @@ use crate::search::{Feel, Role};
 
 /// Of the table's width. The column is there only in a level that uses it.
 const INTENT_SHARE: f32 = 0.17;
-/// In a narrower table, it takes the place of the gold and the towers.
-const ROOM_FOR_ALL: f32 = 900.0;
+/// A narrower table leaves out the gold and the towers: one without that column, and one with it.
+const ROOM_FOR_ALL: [f32; 2] = [650.0, 900.0];
 const COLUMNS: [(&str, f32, &str); 8] = [
     ("Wave", 34.0, "Click a row to watch it, and double-click to edit it. Shift selects several."),
     ("Target", 58.0, "How hard the wave should be, in the level's metric."),
@@ -64,7 +64,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor
         });
     }
     let has_marks = editor.current().is_some_and(|level| (0..rows).any(|wave| !marks(level, wave).is_empty()));
-    let shown = Shown { marks: has_marks, economy: !has_marks || ui.available_width() >= ROOM_FOR_ALL };
+    let shown = Shown { marks: has_marks, economy: ui.available_width() >= ROOM_FOR_ALL[usize::from(has_marks)] };
     let mut columns = COLUMNS.to_vec();
     columns.retain(|column| shown.economy || !["Gold", "Towers"].contains(&column.0));
     if has_marks {

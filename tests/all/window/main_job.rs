@@ -101,11 +101,13 @@ fn the_pen_changes_spacing_before_counts_so_that_later_waves_meet_the_same_tower
 }
 
 #[test]
-fn a_long_verdict_does_not_push_the_curve_out_of_its_panel() {
+fn the_smallest_window_shows_the_whole_curve_and_the_waves_enemies() {
     let mut window = Window::with_a_small_crowd("preset:labyrinth");
     window.harness.set_size(vec2(1100.0, 720.0));
     window.settle();
     assert!(window.shows("cleared by") && window.rect("Point 10").right() < window.rect("Candidates").left());
+    let first = window.level().waves[0].groups[0].count;
+    assert!(window.shows(&format!(" ×{first}")));
 }
 
 #[test]
