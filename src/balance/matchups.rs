@@ -31,7 +31,8 @@ impl Matchups {
                     sent.push(0.0);
                     sent.len() - 1
                 });
-                sent[index] += f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale;
+                sent[index] +=
+                    f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale * squad.hp_scale.factor();
             }
         }
         let mut towers = worths(&offer.stage, &enemies, watch.cancel)?;

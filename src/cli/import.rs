@@ -12,7 +12,7 @@ use crate::model::{Choices, Invalid, Meaning, Project, Role, Severity, Subject};
 use crate::workflow::{Failure, Opened};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("sources").args(["enemies", "towers", "waves", "curve", "map"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("sources").args(["statuses", "enemies", "towers", "waves", "curve", "map"]).required(true).multiple(true))]
 #[command(
     after_help = "Tables are .csv, .tsv, .xlsx, .ods or .json. One file can be given for several. The project remembers \
                         --encoding, --sheet, --column, --layer and --reverse-roads for each file.\n\nExamples:\n  \
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// A table of towers
     #[arg(long, value_name = "FILE")]
     towers: Option<PathBuf>,
+    /// A table of statuses
+    #[arg(long, value_name = "FILE")]
+    statuses: Option<PathBuf>,
     /// A table of hand-made waves
     #[arg(long, value_name = "FILE")]
     waves: Option<PathBuf>,
@@ -100,7 +103,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 
 /// Gives what was done.
 fn attempt(arguments: &Arguments, warnings: &mut Vec<String>) -> Result<String, Failure> {
-    let paths = [&arguments.map, &arguments.enemies, &arguments.towers, &arguments.curve, &arguments.waves];
+    let paths = [
+        &arguments.map,
+        &arguments.statuses,
+        &arguments.enemies,
+        &arguments.towers,
+        &arguments.curve,
+        &arguments.waves,
+    ];
     let inputs =
         Vec::from_iter([&*arguments.project].into_iter().chain(paths.iter().filter_map(|path| path.as_deref())));
     let outputs = Outputs::check(&inputs, Some(&arguments.out), None, arguments.force)?;

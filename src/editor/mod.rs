@@ -1,5 +1,7 @@
 //! The open document and the work that goes on behind it. Nothing here knows about windows.
 
+pub mod abilities;
+pub mod arena;
 mod changes;
 pub mod clipboard;
 pub mod curve;

@@ -72,7 +72,7 @@ impl Source {
     /// Where this level is in `project`, if all that bears on its figures is still the same there.
     pub fn find_unchanged(&self, project: &Project) -> Option<usize> {
         let level = project.levels.iter().position(|level| level.id == *self.id())?;
-        let same_tables = self.project.enemies == project.enemies && self.project.towers == project.towers;
+        let same_tables = self.project.has_tables_of(project);
         (same_tables && self.project.levels[self.level].plays_like(&project.levels[level])).then_some(level)
     }
 

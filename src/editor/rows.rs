@@ -1,4 +1,4 @@
-//! Adding, renaming and deleting the rows of the project's three named tables.
+//! Adding, renaming and deleting the rows of the project's named tables.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::model::look::{self, Drawn, Look};
-use crate::model::{Enemy, Level, Project, Tower, limits, unused_id};
+use crate::model::{Enemy, Level, Project, Status, Tower, limits, unused_id};
 
 pub trait Row: Clone + Serialize + DeserializeOwned {
     const TITLE: &'static str;
@@ -82,6 +82,32 @@ macro_rules! row {
 row!(Enemy, enemies, ENEMIES, "enemy", enemy_uses, rename_enemy, delete_enemy);
 row!(Tower, towers, TOWERS, "tower", tower_uses, rename_tower, delete_tower);
 row!(Level, levels, LEVELS, "level");
+
+impl Row for Status {
+    const TITLE: &str = "Status";
+    const PLURAL: &str = "statuses";
+    const LIMIT: usize = limits::STATUSES;
+
+    fn table(project: &mut Project) -> &mut Vec<Self> {
+        &mut project.statuses
+    }
+
+    fn starter() -> Self {
+        Self::new("status", Some(3.0))
+    }
+
+    fn id(&self) -> &str {
+        &self.id.0
+    }
+
+    fn id_mut(&mut self) -> &mut String {
+        &mut self.id.0
+    }
+
+    fn set_id(project: &mut Project, index: usize, id: &str) {
+        project.rename_status(index, id.into());
+    }
+}
 
 pub enum RowEdit<'a> {
     Add,

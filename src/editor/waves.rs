@@ -53,6 +53,7 @@ pub fn duplicate_group(wave: &mut Wave, at: usize) -> Result<(), String> {
 #[derive(Clone, Copy)]
 pub enum Setting {
     Number(&'static Field<Wave>),
+    Lives,
     Size,
     Duration,
 }
@@ -60,13 +61,14 @@ pub enum Setting {
 impl Setting {
     /// Those that any of the waves has otherwise than the model.
     pub fn differing(waves: &[Wave], model: &Wave) -> Vec<Self> {
-        let all = Wave::FIELDS.iter().map(Self::Number).chain([Self::Size, Self::Duration]);
+        let all = Wave::FIELDS.iter().map(Self::Number).chain([Self::Lives, Self::Size, Self::Duration]);
         all.filter(|setting| waves.iter().any(|wave| !setting.is_alike(wave, model))).collect()
     }
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Number(field) => field.label,
+            Self::Lives => Wave::COUNTS[0].label,
             Self::Size => "Wave size",
             Self::Duration => "Wave length",
         }
@@ -76,6 +78,7 @@ impl Setting {
     pub fn spread(self, waves: &mut [Wave], model: &Wave) {
         waves.iter_mut().for_each(|wave| match self {
             Self::Number(field) => *(field.get_mut)(wave) = (field.get)(model),
+            Self::Lives => wave.bonus_lives = model.bonus_lives,
             Self::Size => wave.size = model.size,
             Self::Duration => wave.duration = model.duration,
         });
@@ -84,6 +87,7 @@ impl Setting {
     fn is_alike(self, a: &Wave, b: &Wave) -> bool {
         match self {
             Self::Number(field) => (field.get)(a) == (field.get)(b),
+            Self::Lives => a.bonus_lives == b.bonus_lives,
             Self::Size => a.size == b.size,
             Self::Duration => a.duration == b.duration,
         }

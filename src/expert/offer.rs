@@ -79,7 +79,7 @@ impl Offer {
     }
 
     pub fn upgrades_of(&self, base: TowerKind) -> impl Iterator<Item = TowerKind> {
-        self.towers.iter().copied().filter(move |&kind| self.stage.arena[kind].upgrades_from == Some(base))
+        self.towers.iter().copied().filter(move |&kind| self.stage.arena.is_upgrade(Some(base), kind))
     }
 
     fn with_stages(&self, narrow: impl Fn(&Stage) -> Stage) -> Self {

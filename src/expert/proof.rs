@@ -70,11 +70,11 @@ fn lives_lost_up_to(most: f64, stage: &Stage, layout: &Layout, script: &Script, 
         let mut run = Run::new(stage, player.dice);
         while run.step(stage, player, script, Ticks::NEVER, &mut ()) != Stop::Over {
             watch.check()?;
-            if (lost + run.world.lives_lost()) as f64 >= most * plays {
+            if (lost + run.world.deepest_loss()) as f64 >= most * plays {
                 return Ok(most);
             }
         }
-        lost += run.world.lives_lost();
+        lost += run.world.deepest_loss();
     }
     Ok(lost as f64 / plays)
 }
@@ -182,7 +182,7 @@ impl<'a> Prover<'a> {
     /// What the plan buys and calls, and when, against waves so much tougher. Its orders are borrowed.
     fn layout_of(&self, plan: &Plan, multiplier: f64) -> Result<Layout, Halt> {
         let layout = self.deeds_of(&plan.player(self.stage), multiplier)?;
-        Ok(if self.stage.level.has_orders() { layout.borrowing_orders(SKILL) } else { layout })
+        Ok(if self.stage.has_orders { layout.borrowing_orders(SKILL) } else { layout })
     }
 
     fn deeds_of(&self, player: &Builder, multiplier: f64) -> Result<Layout, Halt> {

@@ -97,7 +97,7 @@ impl<'a> Course<'a> {
             work.count(stage, script, &run, stop, leaks.events);
             run.deeds.clear();
             leaks.seen.iter().for_each(|leak| loss += leak.loss(&stage.arena));
-            let lives_lost = run.world.lives_lost();
+            let lives_lost = run.world.deepest_loss();
             match stop {
                 _ if loss > limit.loss && lives_lost >= limit.lives => return Ok(None),
                 Stop::WaveStarted => checkpoints.push(Arc::new(Checkpoint { run: run.clone(), loss })),

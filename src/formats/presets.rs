@@ -22,6 +22,7 @@ pub const ALL: &[Preset] = presets! {
     "frontier": "12 waves that overlap, with building at any time, interest, early calls and chance",
     "labyrinth": "10 waves over an open courtyard, where the towers make the maze",
     "garrison": "10 waves with barracks, a hero, spells, and enemies that fight back",
+    "coven": "12 waves of hidden raiders, a summoner, an aura and a boss with phases, against marks, fire and a war drum",
     "blank": "One level on a starter map, with no enemies or towers, to import into",
 };
 

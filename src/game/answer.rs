@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::error::Nonsense;
-use crate::model::{Unit, Units, limits};
+use crate::model::{Trigger, Unit, Units, limits};
 use crate::player::Outcome;
 use crate::sim::{Arena, Gold, Schedule, Ticks, over_families};
 
@@ -38,9 +38,18 @@ struct LevelAnswer {
     waves: Vec<Answer>,
 }
 
-/// By kind: the most that can get through of one enemy. It either leaks, or dies and leaves what it splits into.
+/// By kind: the most that can get through of one enemy. It leaks beside what it has summoned, or dies and leaves
+/// what it splits into.
 pub fn most_leaks_of_enemies(arena: &Arena) -> Vec<f64> {
-    over_families(&arena.enemies, |_, children| children.iter().map(|(most, count)| most * count).sum::<f64>().max(1.0))
+    let towers_summon = arena.towers.iter().any(|tower| tower.abilities.has_offspring());
+    over_families(&arena.enemies, |kind, children| {
+        let (enemy, of_children) = (&arena[kind], children.iter().map(|(most, count)| most * count).sum::<f64>());
+        match enemy.abilities.has(Trigger::Spawn) || enemy.abilities.has(Trigger::HpBelow) {
+            _ if enemy.brings_any_number || towers_summon => limits::WAVE_BODIES as f64,
+            true => of_children + 1.0,
+            false => of_children.max(1.0),
+        }
+    })
 }
 
 pub fn most_leaks(wave: &Schedule, enemies: &[f64]) -> f64 {

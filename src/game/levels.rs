@@ -111,7 +111,7 @@ impl<'a> Question<'a> {
             "waves": Vec::from_iter(sent),
             "builds": Vec::from_iter(builds),
         });
-        if self.stage.level.has_orders() {
+        if self.stage.has_orders {
             let orders = orders.iter().take_while(|order| order.wave as usize <= waves).map(|order| {
                 let at = Point::of(order.at.unwrap_or_default(), units);
                 let time = seconds(order.time);

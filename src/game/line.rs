@@ -51,9 +51,10 @@ impl<'a> Line<'a> {
         greeting["protocol"] = json!(Judgement::PROTOCOL);
         greeting["level"] = json!(level.id);
         greeting["map"] = json!(Map::of(&level.map, &units));
+        greeting["level_custom"] = json!(level.custom);
         greeting["gold"] = json!(level.gold);
         greeting["income"] = json!(units.exported(level.income, Unit::GoldPerSecond));
-        let forces = level.has_orders().then(|| Forces::of(level, &units));
+        let forces = level.has_orders().then(|| Forces::of(level, project));
         let parts = [json!(Clock::of(stage, &units)), json!(forces)];
         for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
             greeting[key] = value.clone();

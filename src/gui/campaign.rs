@@ -6,10 +6,13 @@ use egui_plot::{Line, LineStyle, VLine};
 use super::command::Command;
 use super::theme::{self, palette};
 use super::view::{Selection, Tab, View};
+use super::widgets::statuses;
 use super::widgets::table::{self, Cursor};
 use super::widgets::{Form, inputs, layout, plot};
 use crate::editor::Editor;
-use crate::model::{LengthUnit, Level, Metric, Project, Section, TimeUnit};
+use crate::editor::Notice;
+use crate::editor::abilities::Names;
+use crate::model::{Frames, LengthUnit, Level, Metric, Project, Section, TimeUnit};
 
 const COLUMNS: [(&str, f32, &str); 7] = [
     ("Level", 170.0, "Double-click a level to open it."),
@@ -23,7 +26,10 @@ const COLUMNS: [(&str, f32, &str); 7] = [
 
 pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View, cursor: &mut Cursor) {
     layout::side_panel(ui, "project", |ui| {
-        project_ui(&mut Form::new(ui, Section::Project), &mut editor.document.project)
+        layout::scrolled(ui, |ui| {
+            project_ui(&mut Form::new(ui, Section::Project), &mut editor.document.project);
+            rules_ui(ui, editor);
+        });
     });
     let height = ui.available_height() * 0.45;
     Panel::top("campaign").frame(theme::canvas(ui)).resizable(false).exact_size(height).show(ui, |ui| {
@@ -72,6 +78,34 @@ fn project_ui(form: &mut Form, project: &mut Project) {
         &mut project.units.time,
         options,
     );
+}
+
+/// What holds in every fight of the project.
+fn rules_ui(ui: &mut Ui, editor: &mut Editor) {
+    let project = &mut editor.document.project;
+    layout::heading(ui, "Your game's rules");
+    let mut form = Form::new(ui, Section::Project);
+    form.fields(project, Project::FIELDS);
+    let help = "Your game counts its timers in whole frames, so every interval and duration is rounded up to those.";
+    if let Some(frames) = form.switched(("frames", "Whole frames", help), &mut project.frames, Frames::default) {
+        form.fields_in("frames.", frames, Frames::FIELDS);
+        form.fields_in("frames.", frames, Frames::COUNTS);
+    }
+    layout::heading(ui, "Statuses");
+    let mut place = 0;
+    while place < project.statuses.len() {
+        if let Some(refusal) = statuses::ui(ui, project, place) {
+            editor.notice = Some(Notice::error(refusal));
+        }
+        place += 1;
+    }
+    if ui
+        .button("Add Status")
+        .on_hover_text("Abilities and groups give statuses to enemies, towers and troops.")
+        .clicked()
+    {
+        Names { statuses: &mut project.statuses, enemies: Vec::new() }.new_status();
+    }
 }
 
 fn curves(editor: &Editor, level: &Level) -> [Vec<f64>; 2] {

@@ -83,7 +83,7 @@ fn problems_ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
 fn go_to(ui: &Ui, problem: &Problem, editor: &mut Editor, view: &mut View) {
     editor.level = problem.section.level().unwrap_or(editor.level);
     match problem.section {
-        Section::Project => view.tab = Tab::Campaign,
+        Section::Project | Section::Status(_) => view.tab = Tab::Campaign,
         Section::Enemy(row) => (view.tab, view.enemies) = (Tab::Enemies, Selection::one(row)),
         Section::Tower(row) => (view.tab, view.towers) = (Tab::Towers, Selection::one(row)),
         Section::Map(_) => view.tab = Tab::Map,

@@ -6,7 +6,7 @@ use super::board::{Board, Camera};
 use super::clock::{Clock, Speed, Stretch};
 use super::theme::{self, palette};
 use super::view::{Selection, Tab, View};
-use super::widgets::{Form, glyph, inputs, layout, status};
+use super::widgets::{Form, glyph, inputs, layout, status, statuses};
 use crate::balance::Proof;
 use crate::editor::viewing::{Choice, Opponent, Viewing, prepare, prepare_run};
 use crate::editor::{Derived, Editor, WatchedRun};
@@ -216,6 +216,17 @@ fn summary_ui(ui: &mut Ui, project: &crate::model::Project, viewing: &Viewing) {
         ui.horizontal(|ui| {
             glyph::enemy_ui(ui, enemy.0);
             ui.label(format!("{} ×{count}", project.enemy_title(&replay.arena[enemy].id)));
+        });
+    }
+
+    let named = Vec::from_iter(replay.arena.statuses.iter().take_while(|status| !status.is_shorthand));
+    if !named.is_empty() {
+        layout::heading(ui, "Statuses");
+    }
+    for (place, status) in named.into_iter().enumerate() {
+        ui.horizontal(|ui| {
+            statuses::dot_ui(ui, place);
+            layout::hint(ui, format!("{}: {}", status.row.title(), status.row.summary()));
         });
     }
 

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::field::fields;
+use super::field::{fields, flags};
 use super::look::Look;
 use super::omit::{self, is_default};
-use super::{Bounds, DamageType, EnemyId, Field, Swarm};
+use super::{Ability, Bounds, Custom, DamageType, EnemyId, Field, Swarm, Tag};
 
 /// [`Enemy::FIELDS`] gives the meaning and unit of each number.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Enemy {
     pub id: EnemyId,
@@ -22,7 +22,7 @@ pub struct Enemy {
     pub reward: f64,
     pub spacing: f64,
     /// Lives that the player loses when it leaks.
-    #[serde(default = "omit::one_life", skip_serializing_if = "omit::is_one_life")]
+    #[serde(default = "omit::single", skip_serializing_if = "omit::is_single")]
     pub lives: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub armour: f64,
@@ -77,6 +77,26 @@ pub struct Enemy {
     #[serde(default, skip_serializing_if = "is_default")]
     pub disable_time: f64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub regen_share: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub body_radius: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sway: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speed_spread: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hp_spread: f64,
+    /// Any words, for abilities and for towers' `bonus`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<Tag>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub abilities: Vec<Ability>,
+    /// Anything of the designer's own. It is kept, and exported as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub custom: Custom,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub look: Look,
 }
 
@@ -100,7 +120,7 @@ impl Prey {
     }
 }
 
-/// Enemies that appear where another dies.
+/// Enemies that appear where another is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {
@@ -120,6 +140,7 @@ impl Enemy {
         shield, "Shield", Hp, Protection, Bounds::AMOUNT, "Absorbs hits before HP does, and does not come back.";
         dodge, "Dodge", Share, Protection, Bounds::SHARE, "The chance that a hit does nothing to it, effects included.";
         regen, "Regen", HpPerSecond, Healing, Bounds::AMOUNT, "HP that it regains by itself.";
+        regen_share, "Regen share", SharePerSecond, Healing, Bounds::SHARE, "The share of its most HP that it regains as well.";
         heal, "Heal", Hp, Healing, Bounds::AMOUNT, "HP that it gives to every other enemy in its heal range.";
         heal_range, "Heal range", Tiles, Healing, Bounds::RADIUS, "How far its healing reaches.";
         heal_interval, "Heal every", Seconds, Healing, Bounds(0.001, 3_600.0), "Time between two heals.";
@@ -130,43 +151,39 @@ impl Enemy {
         attack_pause, "Stops for", Seconds, Attack, Bounds::SECONDS,
             "It stands still this long after each attack. Set it to Attack every, and it stays until the target is gone.";
         disable_time, "Disables", Seconds, Attack, Bounds::SECONDS, "What it hits can do nothing for this long.";
+        body_radius, "Body radius", Tiles, Body, Bounds(0.0, 16.0), "Ranges, blasts and shots reach it when they touch this circle.";
+        sway, "Sway", Tiles, Body, Bounds(0.0, 16.0), "Each walks up to this far to one side of its path, as rolled.";
+        speed_spread, "Speed ±", Share, Body, Bounds(0.0, 0.99), "Each one's speed is uniform within this share either side.";
+        hp_spread, "HP ±", Share, Body, Bounds(0.0, 0.99), "Each one's HP is uniform within this share either side.";
+    };
+    pub const COUNTS: &[Field<Self, u32>] = fields! {
+        lives, "Costs", Count, Basics, Bounds(0.0, 1e5), "Lives that the player loses when it leaks.";
+    };
+    pub const FLAGS: &[Field<Self, bool>] = flags! {
+        flying, "Flying", Basics,
+            "Only towers that hit air can hit it. It follows its path like any other, and goes straight over a maze.";
+        taunt, "Taunts", Basics, "Towers take it before any enemy that does not taunt.";
+        hidden, "Hidden", Protection,
+            "Only a tower or a troop that detects can choose it as a target. Splash, auras and zones still hurt it.";
+        slow_immune, "Slow immune", Protection, "Nothing of the player's can slow it.";
+        stun_immune, "Stun immune", Protection, "Nothing of the player's can stun it.";
+        knockback_immune, "Immovable", Protection, "Nothing of the player's can knock it back.";
+        unblockable, "Unblockable", Protection, "No soldier or hero can hold it.";
+        heal_immune, "Heal immune", Healing, "Healers do nothing for it.";
     };
 
     /// A plain walker, with none of the optional rules.
     pub fn new(id: &str) -> Self {
         Self {
             id: id.into(),
-            name: String::new(),
             hp: 100.0,
             speed: 2.0,
             reward: 10.0,
             spacing: 1.0,
             lives: 1,
-            armour: 0.0,
-            resist: 0.0,
-            shield: 0.0,
-            dodge: 0.0,
-            multipliers: BTreeMap::new(),
-            slow_immune: false,
-            stun_immune: false,
-            knockback_immune: false,
-            flying: false,
-            taunt: false,
-            regen: 0.0,
-            heal: 0.0,
-            heal_range: 0.0,
             heal_interval: 1.0,
-            heal_immune: false,
-            splits: Vec::new(),
-            swarm: None,
-            unblockable: false,
-            attack_targets: Prey::Soldiers,
-            attack_damage: 0.0,
             attack_interval: 1.0,
-            attack_range: 0.0,
-            attack_pause: 0.0,
-            disable_time: 0.0,
-            look: Look::default(),
+            ..Self::default()
         }
     }
 

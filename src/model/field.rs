@@ -1,4 +1,4 @@
-//! Descriptions of numeric fields. One table gives validation its bounds and the editor its labels and tooltips.
+//! Descriptions of fields. One table gives validation its bounds and the editor its labels and tooltips.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -15,6 +15,10 @@ pub enum Unit {
     Bodies,
     Radians,
     RadiansPerSecond,
+    Degrees,
+    SharePerSecond,
+    /// A number of things, or no number at all.
+    Count,
 }
 
 impl Unit {
@@ -32,6 +36,9 @@ impl Unit {
             Self::Bodies => "BL",
             Self::Radians => "rad",
             Self::RadiansPerSecond => "rad/s",
+            Self::Degrees => "°",
+            Self::SharePerSecond => "share/s",
+            Self::Count => "",
         }
     }
 }
@@ -50,6 +57,10 @@ pub enum Topic {
     Attack,
     Body,
     Soldiers,
+    Flight,
+    Tracks,
+    OnEnemies,
+    OnTowers,
 }
 
 /// The values that a field accepts, both ends included.
@@ -83,7 +94,7 @@ fn short(value: f64) -> String {
     if plain.len() > 20 { format!("{value:e}") } else { plain }
 }
 
-pub struct Field<Row> {
+pub struct Field<Row, Value = f64> {
     /// The field's name in the project file.
     pub key: &'static str,
     pub label: &'static str,
@@ -91,8 +102,8 @@ pub struct Field<Row> {
     pub topic: Topic,
     pub bounds: Bounds,
     pub help: &'static str,
-    pub get: fn(&Row) -> f64,
-    pub get_mut: fn(&mut Row) -> &mut f64,
+    pub get: fn(&Row) -> Value,
+    pub get_mut: fn(&mut Row) -> &mut Value,
 }
 
 macro_rules! fields {
@@ -110,4 +121,46 @@ macro_rules! fields {
     };
 }
 
-pub(super) use fields;
+/// The same for fields that are on or off.
+macro_rules! flags {
+    ($($key:ident, $label:literal, $topic:ident, $help:literal;)*) => {
+        crate::model::field::fields! { $($key, $label, Count, $topic, crate::model::Bounds::SHARE, $help;)* }
+    };
+}
+
+/// A field that is one of a few words.
+pub trait Choice: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+
+    /// As in the project file.
+    fn word(self) -> &'static str;
+    fn help(self) -> &'static str;
+}
+
+macro_rules! choices {
+    (pub enum $name:ident { $($(#[$mark:meta])? $variant:ident, $word:literal, $help:literal;)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub enum $name {
+            $(
+                $(#[$mark])?
+                #[doc = $help]
+                #[serde(rename = $word)]
+                $variant,
+            )*
+        }
+
+        impl crate::model::Choice for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            fn word(self) -> &'static str {
+                [$($word),*][self as usize]
+            }
+
+            fn help(self) -> &'static str {
+                [$($help),*][self as usize]
+            }
+        }
+    };
+}
+
+pub(super) use {choices, fields, flags};

@@ -30,7 +30,19 @@ macro_rules! ids {
     )*};
 }
 
-ids!(EnemyId, TowerId, PathId, LevelId, HeroId, SpellId, DamageType);
+ids!(EnemyId, TowerId, PathId, LevelId, HeroId, SpellId, StatusId, DamageType, Tag);
+
+/// A row of the enemy table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EnemyKind(pub usize);
+
+/// A place among the project's statuses or, past their end, one that a flat field stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StatusKind(pub u32);
+
+/// A place among the project's zones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ZoneKind(pub usize);
 
 /// `wanted` if it is free, otherwise its stem with the first free number: `grunt-2`, `grunt-3`.
 pub fn unused_id<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {

@@ -13,6 +13,7 @@ use super::{LevelId, Project};
 #[serde(rename_all = "lowercase")]
 pub enum Subject {
     Map,
+    Statuses,
     Enemies,
     Towers,
     Curve,
@@ -21,14 +22,14 @@ pub enum Subject {
 
 impl Subject {
     /// Each may need those before it.
-    pub const ALL: [Self; 5] = [Self::Map, Self::Enemies, Self::Towers, Self::Curve, Self::Waves];
+    pub const ALL: [Self; 6] = [Self::Map, Self::Statuses, Self::Enemies, Self::Towers, Self::Curve, Self::Waves];
 
     pub fn name(self) -> &'static str {
-        ["map", "enemies", "towers", "curve", "waves"][self as usize]
+        ["map", "statuses", "enemies", "towers", "curve", "waves"][self as usize]
     }
 
     pub fn is_of_a_level(self) -> bool {
-        !matches!(self, Self::Enemies | Self::Towers)
+        !matches!(self, Self::Statuses | Self::Enemies | Self::Towers)
     }
 }
 

@@ -24,7 +24,11 @@ impl Level {
 
     /// The enemies whose first appearance is this wave, counted from 0.
     pub fn debuts(&self, wave: usize) -> impl Iterator<Item = &EnemyId> {
-        self.rules.enemies.iter().filter(move |rule| rule.debut == Some(wave as u32 + 1)).map(|rule| &rule.enemy)
+        self.rules
+            .enemies
+            .iter()
+            .filter(move |rule| rule.debut == Some(wave as u32 + 1) && rule.difficulties.is_empty())
+            .map(|rule| &rule.enemy)
     }
 
     /// The wave's own feature, and those that debut in it.

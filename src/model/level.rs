@@ -8,7 +8,7 @@ use super::omit::{self, is_default};
 use super::{
     Bounds, BuildTime, Candidate, DelayFrom, Enemy, EnemyId, Field, FittedTaste, Hero, Judgement, LevelId, Map,
 };
-use super::{CandidateWave, Difficulty, Endless, Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
+use super::{CandidateWave, Custom, Difficulty, Endless, Player, Rules, SearchSettings, Spell, TowerId, Wave, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -71,7 +71,7 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     pub difficulties: Vec<Difficulty>,
     /// How many interchangeable waves to find for each place, the wave itself included.
-    #[serde(default = "omit::pool_size", skip_serializing_if = "omit::is_pool_size")]
+    #[serde(default = "omit::single", skip_serializing_if = "omit::is_single")]
     pub pool_size: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub endless: Option<Endless>,
@@ -84,6 +84,9 @@ pub struct Level {
     /// What the designer's game last measured.
     #[serde(default, skip_serializing_if = "is_default")]
     pub judgement: Option<Judgement>,
+    /// Anything of the designer's own. It is kept, and exported as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub custom: Custom,
 }
 
 /// What a wave's target is measured in.
@@ -170,6 +173,7 @@ impl Level {
             variants_basis: 0,
             candidates: Vec::new(),
             judgement: None,
+            custom: Custom::new(),
         }
     }
 
@@ -207,6 +211,16 @@ impl Level {
         crowd.taste.as_ref().filter(|_| !self.map.has_maze())
     }
 
+    /// The most that a player who loses these lives, wave by wave, is ever below those that it started with.
+    pub fn deepest_loss(&self, losses: impl Iterator<Item = f64>) -> f64 {
+        let (mut below, mut deepest) = (0.0, 0.0_f64);
+        for (lost, wave) in losses.zip(&self.waves) {
+            deepest = deepest.max(below + lost);
+            below += lost - f64::from(wave.bonus_lives);
+        }
+        deepest
+    }
+
     /// The fewest lives that an enemy of the pool costs.
     pub fn cheapest_leak(&self, enemies: &[Enemy]) -> Option<u32> {
         let pool = enemies.iter().filter(|enemy| self.enemy_pool.as_ref().is_none_or(|ids| ids.contains(&enemy.id)));
@@ -220,8 +234,9 @@ impl Level {
             Metric::Lives => 1,
             Metric::Load => return None,
         };
-        let lost = self.targets().iter().sum::<f64>() * f64::from(lives_each);
-        (lost >= f64::from(self.lives) && self.wanted_clear_rate().is_none()).then_some(lost)
+        let losses = || self.targets().into_iter().map(|target| target * f64::from(lives_each));
+        let lost = losses().sum();
+        (self.deepest_loss(losses()) >= f64::from(self.lives) && self.wanted_clear_rate().is_none()).then_some(lost)
     }
 
     /// Whether the two differ at most in name, candidates, variants, and search settings other than the method.
@@ -261,9 +276,10 @@ impl Level {
                 variants_basis: _,
                 candidates: _,
                 judgement,
+                custom,
             } = level;
             let economy = (gold, lives, max_towers, wave_bonus, income, interest, refund, tower_pool);
-            let clock = (time_limit, delay_from, building, early_bonus, rolls, heroes, spells);
+            let clock = (time_limit, delay_from, building, early_bonus, rolls, heroes, spells, custom);
             let aim = (metric, tolerance, clear_rate, curve_scale);
             (id, map, economy, clock, aim, enemy_pool, player, rules, search.method, waves, judgement)
         }

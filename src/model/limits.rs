@@ -3,6 +3,23 @@
 pub const FILE_BYTES: u64 = 32 << 20;
 pub const ENEMIES: usize = 1_000;
 pub const TOWERS: usize = 500;
+/// The mixes of steps that all towers' tracks give.
+pub const TRACKED_TOWERS: usize = 2_000;
+pub const STATUSES: usize = 500;
+/// Of one enemy, tower, troop or zone, and of a whole project.
+pub const ABILITIES: usize = 32;
+pub const ALL_ABILITIES: usize = 5_000;
+/// Those of one tower, beside its own.
+pub const WEAPONS: usize = 8;
+/// On the field at once. One more takes the place of the oldest.
+pub const ZONES: usize = 500;
+/// Enemies that one wave gains by abilities that can fire again and again. Past it, the wave is cut short.
+pub const SUMMONS: u32 = 5_000;
+/// The same for all that enter or change form in one wave, in any way.
+pub const FORMS: u32 = 60_000;
+/// The most that all statuses together multiply a speed, a damage or a fire rate by, and a range.
+pub const STATUS_FACTOR: f64 = 100.0;
+pub const RANGE_FACTOR: f64 = 10.0;
 pub const LEVELS: usize = 500;
 pub const WAVES: usize = 1_000;
 pub const GROUPS: usize = 1_000;

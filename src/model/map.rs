@@ -122,6 +122,12 @@ pub struct Path {
     /// Ground enemies go from each point to the next by a shortest route round walls and towers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub maze: bool,
+    /// In a maze, each enemy takes one of the equally short routes at random.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wanders: bool,
+    /// The first wave that may use it, counted from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opens_at: Option<u32>,
 }
 
 pub fn length_of(points: &[Spot]) -> f64 {
@@ -131,7 +137,12 @@ pub fn length_of(points: &[Spot]) -> f64 {
 impl Path {
     /// A fixed road.
     pub fn new(id: &str, points: Vec<Spot>) -> Self {
-        Self { id: id.into(), points, maze: false }
+        Self { id: id.into(), points, maze: false, wanders: false, opens_at: None }
+    }
+
+    /// `wave` is counted from 0.
+    pub fn is_open_in(&self, wave: usize) -> bool {
+        self.opens_at.is_none_or(|first| first as usize <= wave + 1)
     }
 
     pub fn segments(&self) -> impl Iterator<Item = (Spot, Spot)> {

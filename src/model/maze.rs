@@ -1,6 +1,7 @@
 //! The routes that ground enemies take through a maze.
 
 use super::{Map, Path, Spot};
+use crate::seed::branch;
 
 /// A column and a row.
 pub type Cell = (i32, i32);
@@ -57,11 +58,11 @@ impl Maze {
     }
 
     pub fn router(&self) -> Router<'_> {
-        Router { maze: self, searches: Vec::new() }
+        Router { maze: self, searches: Vec::new(), distances: Vec::new() }
     }
 
-    /// Breadth first, so that each cell points along a shortest route.
-    fn search_from(&self, goal: Cell) -> Vec<Mark> {
+    /// Breadth first, so that each cell points along a shortest route. Also gives the cells in the order they were reached.
+    fn search_from(&self, goal: Cell) -> (Vec<Mark>, Vec<i32>) {
         let mut marks = self.marks.clone();
         let mut queue = Vec::with_capacity(marks.len());
         if let Some(index) = self.index(goal).filter(|_| self.is_open(goal)) {
@@ -79,7 +80,22 @@ impl Maze {
                 }
             }
         }
-        marks
+        (marks, queue)
+    }
+
+    /// By cell: the steps to the goal, or the most where it cannot be reached.
+    fn distances_to(&self, goal: Cell) -> Vec<u32> {
+        let ((marks, order), mut steps) = (self.search_from(goal), vec![u32::MAX; self.marks.len()]);
+        for index in order {
+            steps[index as usize] = match marks[index as usize] {
+                Mark::Reached(side) => {
+                    let (dx, dy) = NEIGHBOURS[usize::from(side)];
+                    steps[(index - dx - dy * self.stride) as usize] + 1
+                }
+                _ => 0,
+            };
+        }
+        steps
     }
 }
 
@@ -114,15 +130,29 @@ pub struct CutOff(pub usize);
 pub struct Router<'a> {
     maze: &'a Maze,
     searches: Vec<(Cell, Vec<Mark>)>,
+    /// By goal: the steps from each cell, for routes that wander.
+    distances: Vec<(Cell, Vec<u32>)>,
 }
 
 impl Router<'_> {
     pub fn route_of(&mut self, path: &Path) -> Result<Route, CutOff> {
         let mut points = path.points.iter().map(|point| point.tile());
-        self.extend(vec![points.next().ok_or(CutOff(0))?], points)
+        self.go_on(vec![points.next().ok_or(CutOff(0))?], points, path.wanders.then_some(0))
     }
 
-    /// Goes on from the last of `cells` to each of `goals` in turn.
+    /// Goes on from the last of `cells` to each of `goals` in turn. With a `luck`, it wanders.
+    pub fn go_on(
+        &mut self,
+        cells: Vec<Cell>,
+        goals: impl Iterator<Item = Cell>,
+        luck: Option<u64>,
+    ) -> Result<Route, CutOff> {
+        match luck {
+            Some(luck) => self.wander(cells, goals, luck),
+            None => self.extend(cells, goals),
+        }
+    }
+
     pub fn extend(&mut self, cells: Vec<Cell>, goals: impl Iterator<Item = Cell>) -> Result<Route, CutOff> {
         let (maze, mut route) = (self.maze, Route { cells, stops: Vec::new() });
         for (goal, number) in goals.zip(1..) {
@@ -143,9 +173,37 @@ impl Router<'_> {
         Ok(route)
     }
 
+    /// Each choice between equally short ways falls by `luck` and the cell.
+    fn wander(&mut self, cells: Vec<Cell>, goals: impl Iterator<Item = Cell>, luck: u64) -> Result<Route, CutOff> {
+        let (maze, mut route) = (self.maze, Route { cells, stops: Vec::new() });
+        for (goal, number) in goals.zip(1..) {
+            let known = self.distances.iter().position(|(known, _)| *known == goal).unwrap_or_else(|| {
+                self.distances.push((goal, maze.distances_to(goal)));
+                self.distances.len() - 1
+            });
+            let steps_from = |cell: Cell| maze.index(cell).map_or(u32::MAX, |index| self.distances[known].1[index]);
+            let mut cell = route.cells[route.length()];
+            if steps_from(cell) == u32::MAX {
+                return Err(CutOff(number));
+            }
+            while cell != goal {
+                let nearer = NEIGHBOURS.map(|(dx, dy)| (cell.0 + dx, cell.1 + dy));
+                // The least roll wins, so that closing a way that it does not take changes nothing.
+                let roll = |next: &Cell| {
+                    [cell.0, cell.1, next.0, next.1].iter().fold(luck, |roll, &part| branch(roll, part as u64))
+                };
+                let nearer = nearer.into_iter().filter(|&next| steps_from(next) < steps_from(cell));
+                cell = nearer.min_by_key(roll).expect("the goal can be reached from here");
+                route.cells.push(cell);
+            }
+            route.stops.push(route.length());
+        }
+        Ok(route)
+    }
+
     fn towards(&mut self, goal: Cell) -> &[Mark] {
         let known = self.searches.iter().position(|search| search.0 == goal).unwrap_or_else(|| {
-            self.searches.push((goal, self.maze.search_from(goal)));
+            self.searches.push((goal, self.maze.search_from(goal).0));
             self.searches.len() - 1
         });
         &self.searches[known].1

@@ -19,8 +19,8 @@ macro_rules! constant_default {
 
 constant_default!(one, is_one, f64, 1.0);
 constant_default!(half, is_half, f64, 0.5);
-constant_default!(one_life, is_one_life, u32, 1);
-constant_default!(pool_size, is_pool_size, u32, 1);
+constant_default!(single, is_single, u32, 1);
+constant_default!(shot_radius, is_shot_radius, f64, 0.2);
 constant_default!(wave_delay, is_wave_delay, f64, 10.0);
 constant_default!(yes, is_yes, bool, true);
 constant_default!(crit_factor, is_crit_factor, f64, 2.0);

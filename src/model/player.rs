@@ -64,6 +64,8 @@ pub struct Order {
 pub enum OrderKind {
     Move,
     Cast,
+    /// The `use` abilities of the hero or the spell's soldiers with that id, or of the tower `at` that place.
+    Use,
 }
 
 /// A wave that the player calls before it is due.

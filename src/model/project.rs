@@ -4,11 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::field::fields;
 use super::omit::is_default;
-use super::{Enemy, EnemyId, Judgement, Level, LevelId, Tower, TowerId};
+use super::{Bounds, Enemy, EnemyId, Field, Frames, Judgement, Level, LevelId, Status, StatusId, Tower, TowerId};
 
 pub const FORMAT: &str = "wavewright-project";
 pub const VERSION: u32 = 2;
+
+/// Any JSON object.
+pub type Custom = serde_json::Map<String, Value>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +26,13 @@ pub struct Project {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub units: super::Units,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub min_damage: f64,
+    /// If unset, timers keep their listed times on average.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frames: Option<Frames>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub statuses: Vec<Status>,
     pub enemies: Vec<Enemy>,
     pub towers: Vec<Tower>,
     pub levels: Vec<Level>,
@@ -31,6 +42,9 @@ pub struct Project {
     /// What was chosen when files were imported.
     #[serde(default, skip_serializing_if = "is_default")]
     pub imports: Vec<super::Remembered>,
+    /// Anything of the designer's own. It is kept, and exported as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub custom: Custom,
     #[serde(default, skip_serializing)]
     fingerprint: super::Fingerprint,
 }
@@ -42,12 +56,20 @@ impl Default for Project {
 }
 
 impl Project {
+    pub const FIELDS: &[Field<Self>] = fields! {
+        min_damage, "Least damage", Share, Basics, Bounds::SHARE, "The least share of a hit that gets through flat armour.";
+    };
+
     pub fn new(enemies: Vec<Enemy>, towers: Vec<Tower>, levels: Vec<Level>) -> Self {
         Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             name: String::new(),
             units: Default::default(),
+            min_damage: 0.0,
+            frames: None,
+            statuses: Vec::new(),
+            custom: Custom::new(),
             enemies,
             towers,
             levels,
@@ -59,18 +81,43 @@ impl Project {
 
     /// The same tables with other levels.
     pub fn with_levels(&self, levels: Vec<Level>) -> Self {
-        Self { units: self.units, ..Self::new(self.enemies.clone(), self.towers.clone(), levels) }
+        let Self { units, min_damage, frames, .. } = *self;
+        let (statuses, custom) = (self.statuses.clone(), self.custom.clone());
+        Self {
+            units,
+            min_damage,
+            frames,
+            statuses,
+            custom,
+            ..Self::new(self.enemies.clone(), self.towers.clone(), levels)
+        }
+    }
+
+    /// Whether a level would play the same in the two.
+    pub fn has_tables_of(&self, other: &Self) -> bool {
+        fn tables(project: &Project) -> impl PartialEq {
+            (&project.enemies, &project.towers, &project.statuses, project.min_damage, project.frames, &project.custom)
+        }
+        tables(self) == tables(other)
+    }
+
+    pub fn status(&self, id: &StatusId) -> Option<&Status> {
+        self.statuses.iter().find(|status| status.id == *id)
     }
 
     pub fn enemy_index(&self, id: &EnemyId) -> Option<usize> {
         self.enemies.iter().position(|enemy| enemy.id == *id)
     }
 
-    /// What a tower costs with every tower that it is an upgrade of.
-    pub fn cost_with_bases(&self, tower: &Tower) -> f64 {
-        let base = |own: &&Tower| Some(&self.towers[self.tower_index(own.upgrades_from.as_ref()?)?]);
+    /// The tower, what it is an upgrade of, and so on.
+    pub fn lineage<'a>(&'a self, tower: &'a Tower) -> impl Iterator<Item = &'a Tower> {
+        let base = |step: &&Tower| Some(&self.towers[self.tower_index(step.upgrades_from.as_ref()?)?]);
         // A table that is being edited may hold a loop.
-        std::iter::successors(Some(tower), base).take(self.towers.len().max(1)).map(|own| own.cost).sum()
+        std::iter::successors(Some(tower), base).take(self.towers.len().max(1))
+    }
+
+    pub fn cost_with_bases(&self, tower: &Tower) -> f64 {
+        self.lineage(tower).map(|step| step.cost).sum()
     }
 
     pub fn tower_index(&self, id: &TowerId) -> Option<usize> {
@@ -79,7 +126,10 @@ impl Project {
 
     /// A digest of the tables and of all in the level that bears on a candidate's figures.
     pub fn basis(&self, level: &Level) -> u32 {
-        let curve: Vec<_> = level.waves.iter().map(|wave| [wave.target, wave.delay, wave.bonus]).collect();
+        let lives = |wave: &super::Wave| (wave.bonus_lives > 0).then_some(wave.bonus_lives.into());
+        let numbers =
+            |wave: &super::Wave| Vec::from_iter([wave.target, wave.delay, wave.bonus].into_iter().chain(lives(wave)));
+        let curve = Vec::from_iter(level.waves.iter().map(numbers));
         self.digest(level, json!([curve, level.clear_rate]))
     }
 
@@ -87,7 +137,16 @@ impl Project {
     pub fn basis_of_variants(&self, level: &Level) -> u32 {
         let rates = Vec::from_iter(level.difficulties.iter().map(|own| own.clear_rate));
         let endless = level.endless.as_ref().map(|own| (own.repeat, own.hp_growth));
-        self.digest(level, json!([self.basis_of_play(level), level.targets(), rates, level.pool_size, endless]))
+        let own_enemies =
+            level.rules.enemies.iter().filter(|rule| !rule.difficulties.is_empty()).map(|rule| json!(rule));
+        let parts = [
+            json!(self.basis_of_play(level)),
+            json!(level.targets()),
+            json!(rates),
+            json!(level.pool_size),
+            json!(endless),
+        ];
+        self.digest(level, parts.into_iter().chain(own_enemies).collect())
     }
 
     /// Whether the level has changed since its variants were found, or they never were.

@@ -143,7 +143,9 @@ impl Project {
         if !level.map.is_open() {
             (level.map.terrain, level.map.buildings) = Default::default();
         }
-        let mut played = Self::new(self.enemies.clone(), self.towers.clone(), vec![level]);
+        let mut played = self.with_levels(vec![level]);
+        played.units = Default::default();
+        played.statuses.iter_mut().for_each(|status| status.name.clear());
         played.enemies.iter_mut().for_each(|enemy| (enemy.name, enemy.look) = Default::default());
         played.towers.iter_mut().for_each(|tower| (tower.name, tower.look) = Default::default());
         played

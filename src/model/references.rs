@@ -1,6 +1,11 @@
 //! Renaming and deleting rows that other parts of the project refer to.
 
-use super::{Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, TowerId};
+use std::collections::HashSet;
+
+use super::effects::Input;
+use super::{
+    Ability, Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, Status, StatusId, TowerId,
+};
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
 type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
@@ -9,6 +14,29 @@ impl Project {
     /// Its name, or the id if it has none or there is no such enemy.
     pub fn enemy_title<'a>(&'a self, id: &'a EnemyId) -> &'a str {
         self.enemy_index(id).map_or(&id.0, |row| self.enemies[row].title())
+    }
+
+    pub fn status_title<'a>(&'a self, id: &'a StatusId) -> &'a str {
+        self.status(id).map_or(&id.0, Status::title)
+    }
+
+    pub fn status_uses(&self, id: &StatusId) -> Vec<String> {
+        uses(id, |visit| self.clone().visit_status_references(visit))
+    }
+
+    pub fn rename_status(&mut self, index: usize, new: StatusId) {
+        let old = std::mem::replace(&mut self.statuses[index].id, new.clone());
+        if self.status(&old).is_none() {
+            self.visit_status_references(&mut |id, _| rename(id, &old, &new));
+        }
+    }
+
+    /// Removes the status from every ability and group that gives it.
+    pub fn delete_status(&mut self, index: usize) {
+        let gone = self.statuses.remove(index).id;
+        if self.status(&gone).is_none() {
+            self.visit_status_references(&mut |id, _| *id != gone);
+        }
     }
 
     /// Where the enemy is used, in words.
@@ -63,7 +91,63 @@ impl Project {
         }
     }
 
+    /// Looks at every effect, with its owner's name. An ability that loses its last effect goes.
+    fn visit_effects(&mut self, visit: &mut dyn FnMut(Input, &str)) {
+        fn walk(abilities: &mut Vec<Ability>, owner: &str, visit: &mut dyn FnMut(Input, &str)) {
+            abilities.retain_mut(|ability| {
+                let was_empty = ability.effects().is_empty();
+                ability.zone.iter_mut().for_each(|zone| walk(&mut zone.abilities, owner, visit));
+                ability.inputs().into_iter().for_each(|(_, input)| visit(input, owner));
+                was_empty || !ability.effects().is_empty()
+            });
+        }
+        for enemy in &mut self.enemies {
+            walk(&mut enemy.abilities, &enemy.id.0, visit);
+        }
+        for tower in &mut self.towers {
+            let steps = tower.tracks.iter_mut().flat_map(|track| &mut track.steps).map(|step| &mut step.abilities);
+            let soldiers = tower.soldiers.iter_mut().map(|troop| &mut troop.abilities);
+            steps.chain(soldiers).chain([&mut tower.abilities]).for_each(|list| walk(list, &tower.id.0, visit));
+        }
+        for level in &mut self.levels {
+            let mut spells = Vec::from_iter(&mut level.spells);
+            for hero in &mut level.heroes {
+                walk(&mut hero.unit.abilities, &hero.id.0, visit);
+                spells.extend(&mut hero.ability);
+            }
+            for spell in spells {
+                spell.soldiers.iter_mut().for_each(|troop| walk(&mut troop.abilities, &spell.id.0, visit));
+            }
+        }
+    }
+
+    fn visit_status_references(&mut self, visit: Visit<StatusId>) {
+        self.visit_effects(&mut |input, owner| {
+            if let Input::Status(status) = input {
+                status.take_if(|id| !visit(id, &|| format!("an ability of {owner}")));
+            }
+        });
+        for level in &mut self.levels {
+            let title = level.title().to_owned();
+            for group in level.groups_mut() {
+                group.status.take_if(|id| !visit(id, &|| format!("{title}: a group")));
+            }
+        }
+    }
+
     fn visit_enemy_references(&mut self, visit: Visit<EnemyId>) {
+        self.visit_effects(&mut |input, owner| {
+            let mut keep = |id: &mut EnemyId| visit(id, &|| format!("an ability of {owner}"));
+            match input {
+                Input::Enemy(enemy) => drop(enemy.take_if(|id| !keep(id))),
+                Input::Enemies(spawns) => drop(spawns.take_if(|splits| {
+                    let had_any = !splits.is_empty();
+                    splits.retain_mut(|split| keep(&mut split.enemy));
+                    had_any && splits.is_empty()
+                })),
+                _ => {}
+            }
+        });
         for enemy in &mut self.enemies {
             enemy.splits.retain_mut(|split| visit(&mut split.enemy, &|| format!("the split of {}", enemy.id)));
         }
@@ -97,13 +181,29 @@ impl Project {
     fn visit_tower_references(&mut self, visit: Visit<TowerId>) {
         for tower in &mut self.towers {
             tower.upgrades_from.take_if(|base| !visit(base, &|| format!("the upgrade {}", tower.id)));
+            tower.weapon_of.retain_mut(|owner| visit(owner, &|| format!("the weapon {}", tower.id)));
         }
+        let listed = HashSet::<TowerId>::from_iter(self.towers.iter().map(|tower| tower.id.clone()));
         for level in &mut self.levels {
             let title = level.title().to_owned();
             if let Some(pool) = &mut level.tower_pool {
                 pool.retain_mut(|id| visit(id, &|| format!("{title}: the tower pool")));
             }
-            let mut keep = |id: &mut TowerId| visit(id, &|| format!("{title}: the player"));
+            let mut keep = |id: &mut TowerId| {
+                let place = || format!("{title}: the player");
+                let before = id.clone();
+                let is_kept = visit(id, &place);
+                // A mix of tracks goes with the tower that has them.
+                match before.0.split_once('+').filter(|_| is_kept && *id == before && !listed.contains(id)) {
+                    Some((row, steps)) => {
+                        let mut row = TowerId::from(row);
+                        let is_kept = visit(&mut row, &place);
+                        *id = TowerId(format!("{row}+{steps}"));
+                        is_kept
+                    }
+                    None => is_kept,
+                }
+            };
             if let Player::Corners { order } = &mut level.player {
                 order.retain_mut(&mut keep);
             }
@@ -112,6 +212,12 @@ impl Project {
             }
             for layout in level.player.layouts_mut() {
                 layout.builds.retain_mut(|build| keep(&mut build.tower));
+                layout.orders.retain_mut(|order| {
+                    let mut id = TowerId(std::mem::take(&mut order.id));
+                    let is_kept = order.action != OrderKind::Use || order.at.is_none() || keep(&mut id);
+                    order.id = id.0;
+                    is_kept
+                });
             }
         }
     }
@@ -141,7 +247,8 @@ impl Level {
     pub fn redirect_orders(&mut self, action: OrderKind, old: &str, new: Option<&str>) {
         for layout in self.player.layouts_mut() {
             layout.orders.retain_mut(|order| {
-                let is_affected = order.action == action && order.id == old;
+                let is_its_use = order.action == OrderKind::Use && order.at.is_none();
+                let is_affected = (order.action == action || is_its_use) && order.id == old;
                 if let Some(new) = new.filter(|_| is_affected) {
                     new.clone_into(&mut order.id);
                 }

@@ -101,6 +101,9 @@ pub struct EnemyRule {
     /// The paths that it may take; any if empty.
     #[serde(default, skip_serializing_if = "is_default")]
     pub paths: Vec<PathId>,
+    /// The difficulties that have it. If any is named, the others and the level's own waves do not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub difficulties: Vec<String>,
 }
 
 /// Which paths the search sends enemies down.

@@ -1,12 +1,14 @@
 //! A row of the tower table.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::field::fields;
+use super::field::{choices, fields, flags};
 use super::look::Look;
 use super::omit::{self, is_default};
-use super::{Bounds, DamageType, Field, Spot, TowerId, Troop};
+use super::{Ability, Bounds, Custom, DamageType, Field, Spot, Tag, TowerId, Track, Troop};
 
 /// [`Tower::FIELDS`] gives the meaning and unit of each number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,10 +42,8 @@ pub struct Tower {
     pub dot_time: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub projectile_speed: f64,
-    /// Each shot hits every enemy in range.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aura: bool,
-    /// Further enemies that a hit jumps to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub chain: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -68,10 +68,8 @@ pub struct Tower {
     pub ramp_limit: f64,
     #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
     pub splash_factor: f64,
-    /// If false, a shot bursts where its target was when it was fired.
     #[serde(default = "omit::yes", skip_serializing_if = "omit::is_yes")]
     pub homing: bool,
-    /// Further enemies that a shot goes through.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pierce: u32,
     #[serde(default = "omit::one", skip_serializing_if = "omit::is_one")]
@@ -102,23 +100,65 @@ pub struct Tower {
     #[serde(default, skip_serializing_if = "is_default")]
     pub soldiers: Option<Troop>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub detects: bool,
+    #[serde(default = "omit::single", skip_serializing_if = "omit::is_single")]
+    pub targets: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_target: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aims_early: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub armour_pierce: f64,
+    /// Its damage is multiplied by this against an enemy with that tag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bonus: BTreeMap<Tag, f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cone: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub beam: f64,
+    #[serde(default = "omit::single", skip_serializing_if = "omit::is_single")]
+    pub chain_branches: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub collides: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leads: bool,
+    #[serde(default = "omit::shot_radius", skip_serializing_if = "omit::is_shot_radius")]
+    pub shot_radius: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overshoot: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cost_growth: f64,
+    /// It is not for sale. Each of these towers has it as a further weapon, which aims and fires by itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weapon_of: Vec<TowerId>,
+    /// Upgrades that are bought apart from each other.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tracks: Vec<Track>,
+    /// Any words, for abilities.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<Tag>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub abilities: Vec<Ability>,
+    /// Anything of the designer's own. It is kept, and exported as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub custom: Custom,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub look: Look,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Targeting {
-    /// Keeps its target while it lives and is in range; otherwise as `First`.
-    #[default]
-    Locked,
-    First,
-    Last,
-    Strongest,
-    Weakest,
-    Closest,
-    /// By present speed.
-    Fastest,
-    Random,
+choices! {
+    pub enum Targeting {
+        #[default]
+        Locked, "locked", "As `first`, but it keeps its target while that lives and is in range.";
+        First, "first", "The enemy nearest to the end of its path.";
+        Last, "last", "The one furthest from it.";
+        Strongest, "strongest", "By HP plus shield.";
+        Weakest, "weakest", "The least HP plus shield.";
+        Closest, "closest", "The one nearest to the tower.";
+        Fastest, "fastest", "By present speed.";
+        Oldest, "oldest", "The one that entered first.";
+        Random, "random", "Any, with the same chance.";
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -153,12 +193,17 @@ impl Tower {
         splash, "Splash", Tiles, Delivery, Bounds::RADIUS, "Every enemy this near the target is hit too.";
         splash_factor, "Splash share", Share, Delivery, Bounds::SHARE,
             "The share of the damage that enemies other than the target take.";
-        projectile_speed, "Shot speed", TilesPerSecond, Delivery, Bounds(0.0, 10_000.0),
-            "0 hits at once. A shot whose target dies on the way is wasted.";
+        cone, "Cone", Degrees, Delivery, Bounds(0.0, 360.0), "A shot hits every enemy in range within this angle, around its target.";
+        beam, "Beam", Tiles, Delivery, Bounds::RADIUS,
+            "A shot hits every enemy in a line this wide, from the tower through its target to the edge of its range.";
         chain_range, "Jump range", Tiles, Delivery, Bounds::RADIUS, "How far a chain hit can jump.";
         chain_factor, "Jump damage", Share, Delivery, Bounds::SHARE, "The share of its damage that each jump keeps.";
         pierce_width, "Pierce width", Tiles, Delivery, Bounds::RADIUS,
             "The width of the line, on from its target, in which a piercing shot hits.";
+        projectile_speed, "Shot speed", TilesPerSecond, Flight, Bounds(0.0, 10_000.0),
+            "0 hits at once. The flight time is fixed at launch. A shot whose target has gone is wasted, but still splashes and pierces.";
+        shot_radius, "Shot radius", Tiles, Flight, Bounds(0.0, 16.0), "How near a shot that collides must pass to an enemy's body.";
+        overshoot, "Overshoot", Tiles, Flight, Bounds(0.0, 100.0), "How far past the tower's range a shot that collides flies on.";
         damage_spread, "Damage ±", Share, Chance, Bounds::SHARE,
             "Each hit's damage is uniform within this share either side.";
         interval_spread, "Interval ±", Share, Chance, Bounds::SHARE,
@@ -173,6 +218,7 @@ impl Tower {
         stun, "Stun", Seconds, Effects, Bounds::SECONDS, "How long a hit enemy stands still. A slow runs on beneath it.";
         stun_chance, "Stun chance", Share, Effects, Bounds::SHARE, "The chance that a hit stuns.";
         knockback, "Knockback", Tiles, Effects, Bounds::RADIUS, "How far a hit pushes an enemy back along its path.";
+        armour_pierce, "Armour pierce", Share, Effects, Bounds::SHARE, "The share of flat armour that it ignores.";
         boost, "Boost", Factor, Support, Bounds(0.0, 10.0),
             "Other towers in range deal this much more: 0.25 adds a quarter. Boosts add up.";
         boost_flat, "Flat boost", Hp, Support, Bounds(0.0, 1e6), "Added to each hit of the other towers in range.";
@@ -182,6 +228,24 @@ impl Tower {
         footprint, "Footprint", Tiles, Body, Bounds(0.05, Self::WIDEST_FOOTPRINT),
             "The radius that it keeps clear of roads, obstacles and other towers, where towers stand anywhere.";
         durability, "Durability", Hp, Body, Bounds::AMOUNT, "Damage that it takes to destroy it; with 0, nothing can.";
+        cost_growth, "Cost growth", Share, Body, Bounds(0.0, 10.0),
+            "Each copy that stands, upgraded or not, raises the next one's price by this share. It compounds.";
+    };
+    pub const COUNTS: &[Field<Self, u32>] = fields! {
+        targets, "Targets", Count, Aim, Bounds(1.0, 100.0), "Each shot goes to so many different enemies, the best by its targeting.";
+        chain, "Jumps", Count, Delivery, Bounds(0.0, 100.0), "How many times a hit jumps on, to the nearest enemy not yet hit.";
+        chain_branches, "Branches", Count, Delivery, Bounds(1.0, 10.0), "Each jump goes to so many enemies, and on from each of them.";
+        pierce, "Pierce", Count, Delivery, Bounds(0.0, 1_000.0),
+            "Further enemies that a shot goes through, nearest first, on from its target to the edge of its range.";
+    };
+    pub const FLAGS: &[Field<Self, bool>] = flags! {
+        detects, "Detects", Aim, "It can choose a hidden enemy as its target.";
+        keeps_target, "Keeps target", Aim, "It keeps its target while that lives and is in range, whatever its targeting.";
+        aims_early, "Aims early", Aim, "It keeps its target, and chooses the next while it is still cooling down.";
+        aura, "Aura", Delivery, "Each shot hits every enemy in range.";
+        homing, "Homing", Flight, "Its shots follow their target. If not, each bursts where it was aimed.";
+        collides, "Collides", Flight, "A shot flies straight, and hits the first enemy that it touches, or nothing.";
+        leads, "Leads", Flight, "A shot that does not home is aimed at where its target will be at its present speed.";
     };
 
     /// A plain gun, with none of the optional rules.
@@ -200,6 +264,9 @@ impl Tower {
             crit_factor: omit::crit_factor(),
             stun_chance: 1.0,
             footprint: omit::half(),
+            targets: 1,
+            chain_branches: 1,
+            shot_radius: omit::shot_radius(),
             ..Self::default()
         }
     }
@@ -210,7 +277,7 @@ impl Tower {
 
     /// How many times as long as usual it can make an enemy's walk, at the very most.
     pub fn longest_delay(&self) -> f64 {
-        if self.stun > 0.0 || self.knockback > 0.0 || self.soldiers.is_some() {
+        if self.stun > 0.0 || self.knockback > 0.0 || self.soldiers.is_some() || !self.abilities.is_empty() {
             f64::INFINITY
         } else {
             1.0 / (1.0 - self.slow)
@@ -219,9 +286,7 @@ impl Tower {
 
     /// Whether it is good for nothing but standing in the way.
     pub fn is_inert(&self) -> bool {
-        let uses =
-            [self.damage, self.slow, self.dot, self.stun, self.knockback, self.strip, self.boost, self.boost_flat];
-        self.soldiers.is_none() && self.earns == 0.0 && uses.iter().all(|&amount| amount == 0.0)
+        self.damage == 0.0 && self.soldiers.is_none() && self.abilities.is_empty() && self.long_forms().is_empty()
     }
 
     /// Whether, standing `at`, it can send its soldiers `to` there.
@@ -233,6 +298,7 @@ impl Tower {
         let chances = [self.damage_spread, self.interval_spread, self.miss_chance, self.crit_chance];
         chances.iter().any(|&chance| chance > 0.0)
             || (self.stun > 0.0 && self.stun_chance < 1.0)
+            || self.abilities.iter().flat_map(Ability::with_inner).any(|ability| ability.chance < 1.0)
             || self.targeting == Targeting::Random
     }
 

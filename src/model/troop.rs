@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::field::fields;
+use super::field::{fields, flags};
 use super::omit::{is_default, sparse_serde};
-use super::{Bounds, DamageType, Field, HeroId, Hits, SpellId, Spot, Targeting, Tower};
+use super::{Ability, Bounds, DamageType, Field, HeroId, Hits, Level, SpellId, Spot, Tag, Targeting, Tower};
 
 /// [`Troop::FIELDS`] gives the meaning and unit of each number, which are those of one soldier.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,12 @@ pub struct Troop {
     pub hits: Hits,
     #[serde(skip_serializing_if = "is_default")]
     pub damage_type: Option<DamageType>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub detects: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tags: Vec<Tag>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub abilities: Vec<Ability>,
 }
 
 impl Default for Troop {
@@ -44,6 +50,9 @@ impl Default for Troop {
             speed: 2.0,
             hits: Hits::Ground,
             damage_type: None,
+            detects: false,
+            tags: Vec::new(),
+            abilities: Vec::new(),
         }
     }
 }
@@ -62,6 +71,9 @@ impl Troop {
         respawn, "Returns in", Seconds, Basics, Bounds(0.1, 3_600.0), "Time from its death until it is back.";
         speed, "Walks at", TilesPerSecond, Basics, Bounds(0.01, 1_000.0), "How fast it goes to where it is sent.";
     };
+    pub const FLAGS: &[Field<Self, bool>] = flags! {
+        detects, "Detects", Basics, "It can hold and strike hidden enemies.";
+    };
 
     /// With the type of damage of the tower or spell that sends it, unless it has its own.
     fn sent_by(&self, damage_type: &Option<DamageType>) -> Self {
@@ -79,6 +91,9 @@ impl Troop {
             targeting: Targeting::First,
             hits: self.hits,
             damage_type: self.damage_type.clone(),
+            detects: self.detects,
+            tags: self.tags.clone(),
+            abilities: self.abilities.clone(),
             ..Tower::new(id)
         }
     }
@@ -200,7 +215,7 @@ impl Tower {
     }
 }
 
-impl super::Level {
+impl Level {
     /// The level's own spells, and then the heroes' abilities, each with its hero's place.
     pub fn all_spells(&self) -> impl Iterator<Item = (&Spell, Option<usize>)> {
         let abilities =
@@ -215,15 +230,22 @@ impl super::Level {
 }
 
 impl super::Project {
+    /// Those of towers, heroes and spells.
+    pub fn troops(&self) -> impl Iterator<Item = &Troop> {
+        self.troops_with(&self.levels)
+    }
+
+    pub(super) fn troops_with<'a>(&'a self, levels: &'a [Level]) -> impl Iterator<Item = &'a Troop> {
+        (self.towers.iter().flat_map(|tower| &tower.soldiers))
+            .chain(levels.iter().flat_map(|level| &level.heroes).map(|hero| &hero.unit))
+            .chain(levels.iter().flat_map(Level::all_spells).flat_map(|(spell, _)| &spell.soldiers))
+    }
+
     /// The types of damage that towers, soldiers, heroes and spells deal.
     pub fn damage_types(&self) -> std::collections::BTreeSet<&DamageType> {
-        let spells = || self.levels.iter().flat_map(|level| level.all_spells()).map(|own| own.0);
-        let troops = (self.towers.iter().flat_map(|tower| &tower.soldiers))
-            .chain(self.levels.iter().flat_map(|level| &level.heroes).map(|hero| &hero.unit))
-            .chain(spells().flat_map(|spell| &spell.soldiers));
         (self.towers.iter().flat_map(|tower| &tower.damage_type))
-            .chain(troops.flat_map(|troop| &troop.damage_type))
-            .chain(spells().flat_map(|spell| &spell.damage_type))
+            .chain(self.troops().flat_map(|troop| &troop.damage_type))
+            .chain(self.levels.iter().flat_map(Level::all_spells).flat_map(|(spell, _)| &spell.damage_type))
             .collect()
     }
 }

@@ -52,8 +52,15 @@ impl Units {
             Unit::Tiles => length,
             Unit::TilesPerSecond => length / time,
             Unit::Seconds => time,
-            Unit::HpPerSecond | Unit::GoldPerSecond | Unit::RadiansPerSecond => 1.0 / time,
-            Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor | Unit::Bodies | Unit::Radians => 1.0,
+            Unit::HpPerSecond | Unit::GoldPerSecond | Unit::RadiansPerSecond | Unit::SharePerSecond => 1.0 / time,
+            Unit::Hp
+            | Unit::Gold
+            | Unit::Share
+            | Unit::Factor
+            | Unit::Bodies
+            | Unit::Radians
+            | Unit::Degrees
+            | Unit::Count => 1.0,
         };
         if factor == 1.0 { value } else { (value * factor * 1e9).round() / 1e9 }
     }

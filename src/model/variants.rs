@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::{self, is_default};
-use super::{CandidateWave, Level, LevelId, Wave, limits};
+use super::{CandidateWave, EnemyRule, Level, LevelId, Wave, limits};
 
 /// The level's waves, refitted so that another share of the crowd clears it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -104,7 +104,19 @@ impl Level {
         };
         level.waves.iter_mut().for_each(|wave| wave.alternatives.clear());
         level.take_waves(&difficulty.waves);
+        level.admit_enemies_of(&difficulty.name);
         level
+    }
+
+    /// Lets the search send the enemies that only this difficulty has, and keeps those of others out. Gives the first.
+    pub fn admit_enemies_of(&mut self, difficulty: &str) -> Vec<EnemyRule> {
+        let mut admitted = Vec::new();
+        for rule in self.rules.enemies.iter_mut().filter(|rule| rule.difficulties.iter().any(|name| name == difficulty))
+        {
+            rule.difficulties.clear();
+            admitted.push(rule.clone());
+        }
+        admitted
     }
 
     /// It forgives what floating point adds to a difference such as 0.65 - 0.6.
@@ -137,8 +149,7 @@ impl Level {
             if hp_scale > limits::HP_SCALE {
                 break;
             }
-            let groups = model.groups.clone();
-            level.waves.push(Wave { groups, hp_scale, delay: model.delay, bonus: model.bonus, ..Wave::new(0.0) });
+            level.waves.push(Wave { hp_scale, ..model.as_played() });
         }
         level
     }

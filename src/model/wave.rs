@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::fields;
 use super::omit::{self, is_default};
-use super::{Bounds, CandidateWave, EnemyId, Field, PathId, Span};
+use super::{Bounds, CandidateWave, Custom, EnemyId, Field, PathId, Span, StatusId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +26,8 @@ pub struct Wave {
     pub paced_delay: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub bonus: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bonus_lives: u32,
     /// Overrides the level's size rule.
     #[serde(default, skip_serializing_if = "is_default")]
     pub size: Option<Span<u32>>,
@@ -53,6 +55,9 @@ pub struct Wave {
     /// The rest of its pool: waves that a game may send in its place.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alternatives: Vec<CandidateWave>,
+    /// Anything of the designer's own. It is kept, and exported as it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub custom: Custom,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +77,12 @@ pub struct Group {
     /// Woven evenly into the group before it, instead of following it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mix: bool,
+    /// Multiplies the wave's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hp_scale: Option<f64>,
+    /// Each of its enemies enters with this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: Option<StatusId>,
 }
 
 impl Wave {
@@ -79,6 +90,9 @@ impl Wave {
         hp_scale, "HP scale", Factor, Basics, Bounds::HP_SCALE, "Multiplies the HP and shield of this wave's enemies.";
         delay, "Delay", Seconds, Basics, Bounds::SECONDS, "The wait before this wave, from the moment that the level's Delay from names.";
         bonus, "Bonus", Gold, Basics, Bounds::AMOUNT, "Paid when this wave ends, on top of the level's wave bonus.";
+    };
+    pub const COUNTS: &[Field<Self, u32>] = fields! {
+        bonus_lives, "Lives given", Count, Basics, Bounds(0.0, 1e6), "Given when this wave ends, to a player who has any left.";
     };
 
     pub fn new(target: f64) -> Self {
@@ -90,6 +104,8 @@ impl Wave {
             delay: omit::wave_delay(),
             paced_delay: None,
             bonus: 0.0,
+            bonus_lives: 0,
+            custom: Custom::new(),
             size: None,
             duration: None,
             require: Vec::new(),
@@ -104,8 +120,16 @@ impl Wave {
 
     /// All that bears on playing it, and nothing of the designer's aims.
     pub fn as_played(&self) -> Self {
-        let Self { hp_scale, delay, bonus, .. } = *self;
-        Self { groups: self.groups.clone(), hp_scale, delay, bonus, ..Self::new(0.0) }
+        let Self { hp_scale, delay, bonus, bonus_lives, .. } = *self;
+        Self {
+            groups: self.groups.clone(),
+            hp_scale,
+            delay,
+            bonus,
+            bonus_lives,
+            custom: self.custom.clone(),
+            ..Self::new(0.0)
+        }
     }
 
     /// Takes the groups that a search found.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::traits;
-use crate::model::{BuildTime, Group, Level, Project, Wave};
+use crate::model::{BuildTime, Enemy, Group, Level, Project, Trigger, Wave};
 use crate::player::Stage;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +25,8 @@ impl Briefing {
     pub fn of(project: &Project, stage: &Stage) -> Self {
         let (level, arena) = (&stage.level, &stage.arena);
         let towers = arena.tower_pool().filter(|&kind| arena[kind].upgrades_from.is_none());
-        let tower = |index: usize| Row { index, text: traits::of_tower(&project.towers[index]) };
-        let enemy = |index: usize| Row { index, text: traits::of_enemy(project, &project.enemies[index]) };
+        let tower = |index: usize| Row { index, text: project.towers[index].description(project) };
+        let enemy = |index: usize| Row { index, text: project.enemies[index].description(project) };
         let (waves, lives) =
             (counted(level.waves.len(), "wave", "waves"), counted(level.lives as usize, "life", "lives"));
         Self {
@@ -57,20 +56,23 @@ pub fn totals_of(wave: &Wave) -> Wave {
     Wave { groups, hp_scale: wave.hp_scale, ..Wave::new(0.0) }
 }
 
-/// Those that the waves send, and those that they split into.
+/// Those that the waves send, and those that they split into, summon and become.
 fn enemies_in(project: &Project, level: &Level) -> BTreeSet<usize> {
     let groups = level.waves.iter().flat_map(|wave| &wave.groups).filter(|group| group.count > 0);
     let mut waiting = Vec::from_iter(BTreeSet::from_iter(groups.map(|group| &group.enemy)));
     let mut found = BTreeSet::new();
     while let Some(id) = waiting.pop() {
         if let Some(index) = project.enemy_index(id).filter(|&index| found.insert(index)) {
-            waiting.extend(project.enemies[index].splits.iter().map(|split| &split.enemy));
+            let Enemy { splits, abilities, .. } = &project.enemies[index];
+            let summoned = abilities.iter().flat_map(|ability| ability.spawn.iter().flatten());
+            waiting.extend(splits.iter().chain(summoned).map(|split| &split.enemy));
+            waiting.extend(abilities.iter().flat_map(|ability| &ability.r#become));
         }
     }
     found
 }
 
-fn rules(Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, String)> {
+fn rules(stage @ Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, String)> {
     let site = match () {
         () if level.map.has_maze() => "a free square",
         () if level.map.is_open() => "any clear ground",
@@ -102,13 +104,23 @@ fn rules(Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, String)> {
         "Soldiers",
         "They hold enemies up, and come back after they fall. Click their tower to move their rally point.",
     );
+    add(
+        stage.pool.iter().any(|&kind| arena[kind].hidden),
+        "Hidden enemies",
+        "They are drawn faint. Only towers that see hidden enemies can aim at them, but blasts still hurt them.",
+    );
+    add(
+        arena.abilities.iter().any(|ability| ability.when == Trigger::Use),
+        "Abilities",
+        "Some wait for you. Press Use under Command while a wave is on.",
+    );
     add(!level.heroes.is_empty(), "Heroes", "Pick Move under Command, then click where the hero should stand.");
     for (spell, hero) in level.all_spells() {
         let how = hero.map_or("Pick it in a wave, then click the map".to_owned(), |hero| {
             format!("Pick it in a wave, and {} uses it on the spot", level.heroes[hero].title())
         });
         let name = if hero.is_some() { "Ability" } else { "Spell" };
-        add(true, name, &format!("{} {}. {how}.", spell.title(), traits::of_spell(spell)));
+        add(true, name, &format!("{} {}. {how}.", spell.title(), spell.description()));
     }
     rules
 }

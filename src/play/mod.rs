@@ -2,7 +2,6 @@
 
 pub mod briefing;
 mod recorder;
-mod traits;
 mod visit;
 
 pub use recorder::Recorder;

@@ -191,9 +191,7 @@ impl Decider for Builder {
     fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
         match &*self.style {
             Style::Corners(_) => None,
-            Style::Fixed(fixed) | Style::Planned(_, fixed) => {
-                fixed.tactician.as_ref().filter(|_| stage.level.has_orders())
-            }
+            Style::Fixed(fixed) | Style::Planned(_, fixed) => fixed.tactician.as_ref().filter(|_| stage.has_orders),
             Style::Simulated(member) => member.tactician(stage),
         }
     }

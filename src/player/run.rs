@@ -170,7 +170,7 @@ impl Run {
             Stop::WaveEnded(_)
                 if stage.level.building == BuildTime::AnyTime
                     || stage.level.early_bonus.is_some()
-                    || stage.level.has_orders() =>
+                    || stage.has_orders =>
             {
                 self.wake.tick = self.world.now();
             }

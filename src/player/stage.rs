@@ -25,6 +25,8 @@ pub struct Stage {
     pub has_separate_fights: bool,
     /// Whether any enemy that it can send attacks towers.
     pub is_besieged: bool,
+    /// Whether the player has anything to order about in a fight: a hero, a spell, or an ability to use.
+    pub has_orders: bool,
     sites: OnceLock<Vec<Point>>,
     /// Made when it is first needed, unless another stage has passed its own on.
     playbook: Arc<OnceLock<Arc<Playbook>>>,
@@ -43,8 +45,12 @@ impl Stage {
         let has_chance = has_chance(&level, &arena, &pool);
         let has_soldiers = arena.tower_pool().any(|kind| arena[kind].troop.is_some());
         let is_besieged = sendable(&level, &arena, &pool).any(|kind| arena[kind].brings_siege);
+        let has_orders = level.has_orders() || arena.tower_pool().any(|kind| arena.can_be_used(kind));
+        let lingers = arena.tower_pool().any(|kind| arena[kind].abilities.lingers)
+            || sendable(&level, &arena, &pool).any(|kind| arena[kind].abilities.lingers);
         Ok(Self {
-            has_separate_fights: level.is_turn_based() && !level.has_orders() && !has_soldiers && !is_besieged,
+            has_separate_fights: level.is_turn_based() && !has_orders && !has_soldiers && !is_besieged && !lingers,
+            has_orders,
             sites: OnceLock::new(),
             basis: project.basis(&level),
             setting: BuildHasherDefault::<DefaultHasher>::new().hash_one(project.setting(&level)),
@@ -106,7 +112,8 @@ impl Stage {
     pub fn is_mere_wall(&self, family: TowerKind) -> bool {
         let arena = &self.arena;
         let mut members = arena.members_of(family);
-        arena.maze.is_some() && members.all(|kind| arena.tower_rows[kind.0].is_inert())
+        arena.maze.is_some()
+            && members.all(|kind| arena.weapons_of(kind).all(|weapon| arena.tower_rows[weapon.0].is_inert()))
     }
 
     pub fn playbook(&self) -> &Arc<Playbook> {
@@ -131,7 +138,8 @@ impl Stage {
     }
 
     pub fn lives_left(&self, world: &World) -> u64 {
-        u64::from(self.level.lives).saturating_sub(world.lives_lost())
+        let lives = u64::from(self.level.lives);
+        if world.deepest_loss() < lives { lives + world.lives_given() - world.lives_lost() } else { 0 }
     }
 
     pub fn script(&self) -> Script {
@@ -174,7 +182,11 @@ fn has_chance(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> bool {
         Player::Fixed(layout) => layout.builds.iter().any(|build| arena[arena.tower_kind(&build.tower)].has_chance),
         Player::Corners { .. } | Player::Crowd(_) => arena.tower_pool().any(|kind| arena[kind].has_chance),
     };
-    of_towers || sendable(level, arena, pool).any(|kind| arena[kind].brings_dodging)
+    let of_troops = arena.towers[arena.table_length..].iter().any(|weapon| weapon.has_chance) && level.has_orders();
+    of_towers
+        || of_troops
+        || arena.has_wandering()
+        || sendable(level, arena, pool).any(|kind| arena[kind].brings_chance)
 }
 
 /// The enemies that the level's waves send, or that a search could have them send.

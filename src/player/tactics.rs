@@ -1,4 +1,4 @@
-//! How a simulated player uses soldiers, heroes and spells.
+//! How a simulated player uses soldiers, heroes, spells and abilities.
 //!
 //! It looks at the fight every so often, and what it then orders depends on nothing but what it sees. So it can be
 //! asked again about a tougher wave. Skill is how often it looks, how well it aims, and how long it can wait.
@@ -7,11 +7,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::blur::blur;
-use crate::model::Spot;
+use crate::model::{Reach, Spot};
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::damage::MeanShot;
+use crate::sim::damage::mean_hit;
 use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Hp, Placed, Point, RoadIndex, SpellKind};
-use crate::sim::{Source, Ticks, World, ground_in_range};
+use crate::sim::{Source, Ticks, Usable, World, ground_in_range};
 
 /// Each pair is for a skill of 0 and of 1. Seconds between two looks:
 const LOOK_EVERY: [f64; 2] = [6.0, 1.0];
@@ -62,8 +62,9 @@ impl Tactician {
         let mut look = Look { player: self, arena, world, foes, dice };
         let casts = Vec::from_iter((0..arena.spells.len()).filter_map(|spell| look.cast(SpellKind(spell))));
         let moves = Vec::from_iter((0..arena.heroes.len()).filter_map(|hero| look.move_of(HeroKind(hero))));
+        let uses = Vec::from_iter(look.world.users(arena).into_iter().filter_map(|source| look.use_of(source)));
         // A click that slips off the map is lost.
-        deeds.extend(casts.into_iter().chain(moves).filter_map(|order| world.apply(arena, order).ok()));
+        deeds.extend(casts.into_iter().chain(moves).chain(uses).filter_map(|order| world.apply(arena, order).ok()));
     }
 
     /// Where it would have this tower's soldiers stand, if it thinks of it and that is another place.
@@ -144,12 +145,29 @@ impl Look<'_> {
         Some(Command::Cast(spell, hero_at.is_none().then(|| self.click(at))))
     }
 
+    /// It uses what is ready once an enemy is near: at the first for a novice, and else for a few or for a danger.
+    fn use_of(&mut self, source: Source) -> Option<Command> {
+        let ready = self.world.ready_to_use(self.arena, source).ok().filter(|_| self.thinks_of_it())?;
+        let is_worth_it = |usable: &Usable| {
+            let ability = &self.arena[usable.ability];
+            let reach = if ability.to == Reach::Enemies {
+                ability.radius
+            } else {
+                ability.radius.max(self.arena.reach_of(usable.weapon))
+            };
+            let near = self.foes.iter().filter(|foe| usable.at.is_within(reach, foe.at));
+            let wanted = self.player.by_skill(PATIENCE).min(self.foes.len() as f64 - 1.0).max(0.0);
+            near.map(|foe| if self.is_danger(foe) { 1.0 + PATIENCE[1] } else { 1.0 }).sum::<f64>() > wanted
+        };
+        ready.iter().any(is_worth_it).then_some(Command::Use(source, None))
+    }
+
     /// Where a blast would catch most, if that is worth its cooldown.
     fn blast(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
         let (arena, skill) = (self.arena, self.player.skill);
         let (weapon, lead) = (&arena[arena[spell].weapon], arena[spell].delay.scaled(skill));
         let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
-            let hit = MeanShot::of(weapon, &arena[foe.kind], Hp::ZERO).hit.min(foe.health.points());
+            let hit = mean_hit(weapon, foe.kind, &arena[foe.kind]).min(foe.health.points());
             let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
             let saves_a_life = self.is_danger(foe) && (weapon.damage == Hp::ZERO || hit >= foe.health.points());
             (self.ahead_of(foe, foe.step * lead), if saves_a_life { worth + PATIENCE[1] } else { worth })
@@ -175,8 +193,7 @@ impl Look<'_> {
     fn reinforce(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
         let arena = self.arena;
         let weapon = &arena[arena[arena[spell].troop?].weapon];
-        let free =
-            Vec::from_iter(self.foes.iter().filter(|foe| !foe.is_held && weapon.hits.reaches(arena[foe.kind].flying)));
+        let free = Vec::from_iter(self.foes.iter().filter(|foe| !foe.is_held && foe.can_be_chosen_by(arena, weapon)));
         if let Some(at) = hero_at {
             return free.iter().any(|foe| at.is_within(weapon.range + Distance::TILE, foe.at)).then_some(at);
         }
@@ -204,7 +221,7 @@ impl Look<'_> {
             let doubt = 0.02 + 0.8 * (1.0 - self.player.skill);
             best_covered(arena, self.world, posts.filter(|&at| arena.contains(at)), || blur(self.dice.random(), doubt))?
         } else {
-            let can_hit = |foe: &&Foe| weapon.hits.reaches(arena[foe.kind].flying);
+            let can_hit = |foe: &&Foe| foe.can_be_chosen_by(arena, weapon);
             let leader = *self.foes.iter().filter(can_hit).find(|foe| !foe.is_held)?;
             let road = RoadIndex::of(leader.along).0;
             let has_passed = routes.nearest(road..road + 1, hero.post) < leader.along;

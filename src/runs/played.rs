@@ -88,7 +88,9 @@ impl PlayedRun {
         let mut lives = f64::from(stage.level.lives);
         let out_of_lives = recorded.iter().enumerate().position(|(wave, &leaks)| {
             lives -= lives_of(wave, leaks);
-            lives < 0.5
+            let is_out = lives < 0.5;
+            lives += f64::from(stage.level.waves[wave].bonus_lives);
+            is_out
         });
         let ending = file.recording.ending.unwrap_or(match out_of_lives {
             Some(_) => Ending::Lost,
@@ -134,7 +136,7 @@ impl PlayedRun {
 /// A game may record no orders though its player gave some. They are borrowed if that comes nearer to its leaks.
 fn likeliest_layout(stage: &Stage, script: &Script, run: &Recording, cancel: &AtomicBool) -> Result<Layout, Halt> {
     let recorded = run.layout();
-    if !recorded.orders.is_empty() || !stage.level.has_orders() {
+    if !recorded.orders.is_empty() || !stage.has_orders {
         return Ok(recorded);
     }
     let error = |layout: &Layout| {

@@ -1,7 +1,15 @@
 //! What a player can do, and the record of having done it.
 
-use super::{HeroKind, Placed, Point, SpellKind, Ticks};
+use super::{HeroKind, Placed, Point, SpellKind, Ticks, TowerKind};
 use crate::model::{Action, Obstacle};
+
+/// Something of the player's, with the soldiers that it fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Hero(HeroKind),
+    Tower(Point),
+    Spell(SpellKind),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -14,12 +22,14 @@ pub enum Command {
     Move(HeroKind, Point),
     /// An ability needs no place.
     Cast(SpellKind, Option<Point>),
+    /// Sets off those of its `use` abilities that are ready. For a tower, this is the kind that stood there.
+    Use(Source, Option<TowerKind>),
 }
 
 impl Command {
-    /// Whether it is for a hero or a spell. Those are given at any time, and no purchase holds them up.
+    /// Whether it is for a hero, a spell or an ability. Those are given at any time, and no purchase holds them up.
     pub fn is_order(self) -> bool {
-        matches!(self, Self::Move(..) | Self::Cast(..))
+        matches!(self, Self::Move(..) | Self::Cast(..) | Self::Use(..))
     }
 }
 
@@ -61,6 +71,8 @@ pub enum Refusal {
     NotReady,
     #[error("the hero is out of the fight")]
     HeroIsOut,
+    #[error("it has no ability to use")]
+    NothingToUse,
 }
 
 impl Refusal {
@@ -78,7 +90,7 @@ pub struct Deed {
     /// How many waves had started, which orders the deeds of a tick in which one starts.
     pub started: usize,
     /// When a fixed player would be told to do it. For a call, `offset` before `wave` was due; for all else,
-    /// `offset` after the start of `wave`.
+    /// `offset` after the start of `wave`, which may be less than nothing.
     pub wave: usize,
     pub offset: Ticks,
 }

@@ -11,7 +11,11 @@ pub enum Roll {
     Dodge = 4,
     Damage = 5,
     Critical = 6,
-    Stun = 7,
+    Ability = 7,
+    Speed = 8,
+    Health = 9,
+    Sway = 10,
+    Route = 11,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,18 +30,18 @@ impl Dice {
 
     /// From 0 up to but not including 1.
     #[inline]
-    fn share(self, roll: Roll) -> f64 {
-        (self.with(roll as u64).0 >> 11) as f64 / (1_u64 << 53) as f64
+    pub fn share(self, roll: u64) -> f64 {
+        (self.with(roll).0 >> 11) as f64 / (1_u64 << 53) as f64
     }
 
     #[inline]
     pub fn happens(self, roll: Roll, chance: f64) -> bool {
-        chance > 0.0 && self.share(roll) < chance
+        chance > 0.0 && self.share(roll as u64) < chance
     }
 
     /// A factor that is uniform within `spread` either side of 1.
     #[inline]
     pub fn factor(self, roll: Roll, spread: f64) -> f64 {
-        if spread > 0.0 { 1.0 + spread * (2.0 * self.share(roll) - 1.0) } else { 1.0 }
+        if spread > 0.0 { 1.0 + spread * (2.0 * self.share(roll as u64) - 1.0) } else { 1.0 }
     }
 }

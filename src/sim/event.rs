@@ -1,10 +1,10 @@
 //! What happens on the field, for whoever watches.
 
-use super::{Arena, EnemyKind, Hp, Placed, Point, Ticks};
+use super::{AbilityKind, Arena, EnemyKind, Gold, Hp, Placed, Point, StatusKind, Ticks};
 
 /// Names one enemy for the whole level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Tag {
+pub struct Serial {
     /// The wave that sent it or its ancestor, counted from 0.
     pub wave: u32,
     /// Counts that wave's enemies from 0, in the order they entered.
@@ -18,7 +18,7 @@ pub struct Share(u32);
 impl Share {
     const WHOLE: f64 = 1e6;
 
-    pub(super) fn of(fraction: f64) -> Self {
+    pub(in crate::sim) fn of(fraction: f64) -> Self {
         Self((fraction.clamp(0.0, 1.0) * Self::WHOLE) as u32)
     }
 
@@ -34,18 +34,20 @@ pub enum Via {
     Direct,
     /// By a jump or a pierce from there.
     Onward(Point),
+    /// It is no hit, but the damage of an ability or a zone.
+    Ability,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     WoundUp {
         tower: Placed,
-        target: Tag,
+        target: Serial,
         fires: Ticks,
     },
     Fired {
         tower: Placed,
-        target: Tag,
+        target: Serial,
         lands: Ticks,
     },
     /// `streak` counts the tower's earlier shots in a row at the same enemy.
@@ -58,45 +60,47 @@ pub enum Event {
     },
     Hit {
         tower: Placed,
-        body: Tag,
+        body: Serial,
         at: Point,
         damage: Hp,
         via: Via,
         is_critical: bool,
     },
     Dodged {
-        body: Tag,
+        body: Serial,
         at: Point,
     },
+    /// It takes the place of an earlier one of the same `group`.
     Ignited {
         tower: Placed,
-        body: Tag,
+        group: StatusKind,
+        body: Serial,
         per_tick: Hp,
         until: Ticks,
     },
     KnockedBack {
-        body: Tag,
+        body: Serial,
         from: Point,
         to: Point,
     },
     Healed {
-        body: Tag,
+        body: Serial,
         hp: Hp,
     },
     Died {
-        body: Tag,
+        body: Serial,
         enemy: EnemyKind,
         at: Point,
     },
     /// `health` is the share of its HP and shield that it has left, counting what it would have split into.
     Leaked {
-        body: Tag,
+        body: Serial,
         enemy: EnemyKind,
         at: Point,
         health: Share,
     },
     Attacked {
-        body: Tag,
+        body: Serial,
         enemy: EnemyKind,
         from: Point,
         to: Point,
@@ -107,9 +111,25 @@ pub enum Event {
     Destroyed {
         tower: Placed,
     },
-    /// A tower has paid what it earns in a wave.
+    /// An ability has paid the player. `tower` is whose it is, unless it is an enemy's.
     Earned {
-        tower: Placed,
+        tower: Option<Placed>,
+        at: Point,
+        gold: Gold,
+    },
+    /// An ability has done something, other than on a hit or by healing alone.
+    Used {
+        ability: AbilityKind,
+        at: Point,
+    },
+    Summoned {
+        body: Serial,
+        enemy: EnemyKind,
+    },
+    Became {
+        body: Serial,
+        enemy: EnemyKind,
+        at: Point,
     },
 }
 

@@ -1,59 +1,37 @@
 //! A level being played: one [`World`], on one clock.
 //!
-//! [`Arena`] and [`Script`] compile the model into integers. `world` keeps the clock and the gold, and `actions`
-//! carries out commands. `battle`, `weapons`, `impact`, `effects` and `skirmish` hold the rules of the field. `fast`
-//! runs those rules at the ticks at which something can happen. `every_tick` runs them at all ticks, for swarms and as
-//! the tests' oracle.
+//! Each folder uses only those before it: `ground` has the roads, `compiled` the level and its waves in integers,
+//! `field` the rules of a fight, `engines` the two ways to run those rules, `world` the clock, the gold and the
+//! player's commands, and `viewing` what is drawn.
 
-mod actions;
-mod arena;
-mod battle;
-mod body;
 mod command;
-mod cover;
-pub mod damage;
-mod defence;
+mod compiled;
 mod dice;
-mod effects;
+mod engines;
 mod event;
-mod every_tick;
-mod fast;
-mod foe;
-mod healing;
-mod impact;
+mod field;
+mod ground;
 mod load;
-mod practice;
-mod purse;
-mod replay;
-mod reroute;
-mod rerun;
-mod road;
-mod scene;
-mod schedule;
-mod skirmish;
-mod soldier;
-mod stats;
-mod swarm;
 mod units;
-mod waves;
-mod weapons;
+mod viewing;
 mod world;
 
-pub use arena::{Arena, over_families};
-pub use command::{Command, Deed, Refusal};
-pub use cover::{ground_in_range, road_covered, road_in_range, stretches_in_range};
-pub use defence::Placed;
-pub use event::{Event, Leak, Leaks, Observer, Tag, Via};
-pub use foe::Foe;
+pub use command::{Command, Deed, Refusal, Source};
+pub use compiled::abilities::{AbilityKind, AbilityStats};
+pub use compiled::families::over_families;
+pub use compiled::level::Arena;
+pub use compiled::schedule::{Lineup, Schedule, Script, Squad};
+pub use compiled::stats::{EnemyStats, HeroKind, Placed, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
+pub use event::{Event, Leak, Leaks, Observer, Serial, Via};
+pub use field::damage;
+pub use field::soldier::Soldier;
+pub use field::waves::Tally;
+pub use ground::cover::{ground_in_range, road_covered, road_in_range, stretches_in_range};
+pub use ground::road::{RoadIndex, Routes};
 pub use load::{Rung, load, load_near};
-pub use practice::Practice;
-pub use replay::{Dealer, Replay, WaveRecord};
-pub use rerun::Rerun;
-pub use road::{RoadIndex, Routes};
-pub use scene::{Recent, Scene, SceneEnemy, SceneShot, SceneSoldier, SceneTower};
-pub use schedule::{Lineup, Schedule, Script, Squad};
-pub use soldier::{Soldier, Source};
-pub use stats::{EnemyKind, EnemyStats, HeroKind, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
-pub use units::{Distance, Gold, Hp, Interval, Point, Ticks};
-pub use waves::Tally;
-pub use world::{Stop, Wake, World};
+pub use units::{Distance, Gold, Hp, Interval, Point, Ratio, Ticks};
+pub use viewing::replay::{Dealer, Replay, WaveRecord};
+pub use viewing::scene::{Recent, Scene, SceneEnemy, SceneShot, SceneSoldier, SceneTower, SceneZone};
+pub use world::{Foe, Practice, Rerun, Stop, Usable, Wake, World};
+
+pub use crate::model::{EnemyKind, StatusKind, ZoneKind};

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use crate::model::{Cell, Spot};
+use crate::model::{Bounds, Cell, Spot};
 
 macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident, $per_unit:expr, $from:ident, $to:ident) => {
@@ -106,6 +106,8 @@ impl Ticks {
 
 impl Interval {
     pub const TICK: Self = Self(1_000);
+    /// The least that can be entered.
+    pub const SHORTEST: Self = Self(6);
 
     /// Whole ticks, if it is that to four decimals: 0.6667 s is how 40 ticks are written.
     pub fn as_typed(seconds: f64) -> Self {
@@ -132,19 +134,55 @@ impl Interval {
 impl Distance {
     pub const TILE: Self = Self(600_000);
 
+    /// For a range, which stays short enough to be squared.
+    pub fn times(self, factor: f64) -> Self {
+        self.scaled(factor).min(Self::from_tiles(Bounds::RADIUS.1))
+    }
+
     pub fn tiles_of(count: usize) -> Self {
         Self(Self::TILE.0 * count as i64)
     }
 }
 
+impl Hp {
+    /// The most that an enemy has of HP, or of shield. The two can be added, and compared with others.
+    pub const MOST: Self = Self(1 << 60);
+}
+
 impl Gold {
+    /// No price grows past this.
+    pub const MOST_PRICE: Self = Self(1 << 50);
+
     /// Adds up to a ceiling that no purchase can dent, so that absurd rewards cannot overflow.
     pub fn earn(&mut self, income: Self) {
         self.0 = (self.0 + income.0).min(1 << 60);
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A factor, in millionths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ratio(u32);
+
+impl Ratio {
+    const ONE: f64 = 1e6;
+
+    pub fn of(factor: f64) -> Self {
+        Self((factor * Self::ONE).round() as u32)
+    }
+
+    #[inline]
+    pub fn factor(self) -> f64 {
+        f64::from(self.0) / Self::ONE
+    }
+}
+
+impl Default for Ratio {
+    fn default() -> Self {
+        Self(Self::ONE as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     pub x: Distance,
     pub y: Distance,
@@ -165,6 +203,16 @@ impl Point {
     #[inline]
     pub fn is_within(self, radius: Distance, other: Self) -> bool {
         self.squared_distance(other) <= radius.0 * radius.0
+    }
+
+    pub fn distance_to_segment(self, from: Self, to: Self) -> Distance {
+        Distance::from_tiles(Spot::from(self).distance_to_segment(from.into(), to.into()))
+    }
+
+    /// The point so far through the way to `to`, or past it.
+    pub fn towards(self, to: Self, share: f64) -> Self {
+        let part = |from: Distance, to: Distance| from + Distance(((to - from).0 as f64 * share) as i64);
+        Self { x: part(self.x, to.x), y: part(self.y, to.y) }
     }
 
     pub fn distance(self, other: Self) -> Distance {

@@ -202,7 +202,9 @@ fn simulated_players_keep_to_the_pool_invest_and_call_waves() {
         json!([{"range": 2}, {"id": "better", "range": 3, "damage": 99}, {"id": "farm", "damage": 0, "earns": 8}]);
     let (stage, deeds) = crowd_deeds(towers, json!({"tower_pool": ["t", "farm"], "early_bonus": 1}));
     let names = deeds.iter().map(|deed| match deed.command {
-        Command::Rally(..) | Command::Move(..) | Command::Cast(..) => unreachable!("the level has no soldiers"),
+        Command::Rally(..) | Command::Move(..) | Command::Cast(..) | Command::Use(..) => {
+            unreachable!("the level has no soldiers")
+        }
         Command::Tower(_, tower) => stage.arena[tower.kind].id.0.as_str(),
         Command::CallWave => "call",
     });

@@ -1,6 +1,6 @@
 //! What holds of any level, tried on random ones with every rule.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 use wavewright::unstable::editor::Playtest;
 use wavewright::unstable::model::{Action, Group, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, layout_of};
+use wavewright::unstable::sim::{Arena, Point, Source, TowerKind, World};
 use wavewright::unstable::sim::{Command, Event, Gold, HeroKind, Placed, Recent, Replay, Scene, SpellKind, Ticks};
-use wavewright::unstable::sim::{TowerKind, World};
 
 use crate::levels::{Dice, random_project};
 use crate::support::{Story, assessed, tell};
@@ -46,7 +46,7 @@ fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
     }
     assert!(mixed > 800 && overlapping > 600 && mid_wave > 600, "{mixed}, {overlapping}, {mid_wave}");
     assert!(with_soldiers > 400 && rerouted > 200, "{with_soldiers}, {rerouted}");
-    assert_eq!(kinds.len(), 14, "some kind of event never happened");
+    assert_eq!(kinds.len(), 17, "some kind of event never happened");
 }
 
 #[test]
@@ -61,6 +61,22 @@ fn a_clone_resumed_at_any_tick_equals_the_original() {
             tick
         };
         tell(&stage, &player, Run::new(&stage, player.dice), pauses).assert_is(&story(&stage, &player), seed);
+    }
+}
+
+/// By site: what stands there, and all that was paid for it.
+#[derive(Default)]
+struct Books(HashMap<Point, (TowerKind, Gold)>);
+
+impl Books {
+    fn buy(&mut self, arena: &Arena, tower: Placed) -> Gold {
+        let (stats, before) = (&arena[tower.kind], self.0.get(&tower.at).copied());
+        let copies = self.0.values().filter(|(kind, _)| arena.lineage(*kind).any(|base| base == tower.kind)).count();
+        let listed =
+            arena.price_with_bases(tower.kind) - before.map_or(Gold::ZERO, |(kind, _)| arena.price_with_bases(kind));
+        let price = listed + stats.cost.scaled((1.0 + stats.cost_growth).powi(copies as i32) - 1.0);
+        self.0.insert(tower.at, (tower.kind, price + before.map_or(Gold::ZERO, |(_, paid)| paid)));
+        price
     }
 }
 
@@ -84,9 +100,9 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
                     Event::Died { body, enemy, .. } if body.wave as usize == index => {
                         assert!(gone.insert(body), "seed {seed}");
                         killed += 1;
-                        sent += arena[enemy].splits.iter().map(|split| split.1).sum::<u32>();
                         earned += arena[enemy].reward;
                     }
+                    Event::Summoned { body, .. } if body.wave as usize == index => sent += 1,
                     Event::Leaked { body, enemy, .. } if body.wave as usize == index => {
                         assert!(gone.insert(body), "seed {seed}");
                         leaks += 1;
@@ -103,17 +119,31 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
             earned += Gold::from_coins(level.wave_bonus + level.waves[index].bonus);
         }
         for (_, event) in &events {
-            if let Event::Earned { tower } = event {
-                earned += arena[tower.kind].earns;
+            if let Event::Earned { gold, .. } = event {
+                earned += *gold;
             }
         }
-        let mut spent = Gold::ZERO;
+        let (mut spent, mut books) = (Gold::ZERO, Books::default());
+        let lost = events.iter().filter_map(|(tick, event)| match event {
+            Event::Destroyed { tower } => Some((*tick, tower.at)),
+            _ => None,
+        });
+        let mut lost = lost.peekable();
         for deed in &run.deeds {
+            while let Some((_, site)) = lost.next_if(|(tick, _)| *tick < deed.tick) {
+                books.0.remove(&site);
+            }
             match deed.command {
                 Command::CallWave => earned += Gold::from_coins(level.early_bonus.unwrap() * deed.offset.seconds()),
-                Command::Tower(Action::Sell, tower) => spent -= arena.refund(tower.kind),
-                Command::Tower(Action::Build | Action::Upgrade, tower) => spent += arena[tower.kind].cost,
-                Command::Tower(Action::Rally, _) | Command::Rally(..) | Command::Move(..) | Command::Cast(..) => {}
+                Command::Tower(Action::Sell, tower) => {
+                    spent -= books.0.remove(&tower.at).unwrap().1.scaled(level.refund)
+                }
+                Command::Tower(Action::Build | Action::Upgrade, tower) => spent += books.buy(arena, tower),
+                Command::Tower(Action::Rally, _)
+                | Command::Rally(..)
+                | Command::Move(..)
+                | Command::Cast(..)
+                | Command::Use(..) => {}
             }
         }
         assert!(run.world.gold() == run.world.earned() - spent && run.world.gold() >= Gold::ZERO, "seed {seed}");
@@ -177,6 +207,7 @@ fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
                 18 => _ = game.act(Command::Tower(Action::Rally, tower)),
                 19 if heroes > 0 => _ = game.act(Command::Move(HeroKind(dice.below(heroes)), spot.into())),
                 20 if spells > 0 => _ = game.act(Command::Cast(SpellKind(dice.below(spells)), Some(spot.into()))),
+                21 => _ = game.act(Command::Use(Source::Tower(at), None)),
                 _ => game.pass(dice.number(0.0, 2.0)),
             }
         }

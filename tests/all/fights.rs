@@ -45,6 +45,14 @@ impl Fight {
         hits.collect()
     }
 
+    pub fn ticks_of(&self, is_wanted: impl Fn(&Event) -> bool) -> Vec<i64> {
+        self.events().filter(|(_, event)| is_wanted(event)).map(|(tick, _)| tick).collect()
+    }
+
+    pub fn damages(&self) -> Vec<f64> {
+        self.hits().into_iter().map(|(.., damage)| damage).collect()
+    }
+
     pub fn shots(&self) -> Vec<i64> {
         self.events().filter(|own| matches!(own.1, Event::Fired { .. })).map(|own| own.0).collect()
     }

@@ -21,12 +21,16 @@ pub enum Field {
     Open,
 }
 
-/// Two in five have only roads, slots and guns.
+/// One in five has only roads, slots and guns. Half have abilities.
 pub fn random_project(seed: u64) -> Project {
     let mut dice = Dice::new(seed);
     let field = [Field::Slots, Field::Slots, Field::Slots, Field::Slots, Field::Maze, Field::Maze, Field::Open];
     let (field, has_troops) = (field[dice.below(field.len())], dice.chance(0.3));
-    dice.project(field, has_troops)
+    let mut project = dice.project(field, has_troops);
+    if dice.chance(0.5) {
+        dice.add_abilities(&mut project);
+    }
+    project
 }
 
 impl Dice {
@@ -194,6 +198,7 @@ impl Dice {
             speed: self.number(0.5, 8.0),
             hits: [Hits::Both, Hits::Ground, Hits::Ground, Hits::Air][self.below(4)],
             damage_type: self.chance(0.3).then(|| "fire".into()),
+            ..Troop::default()
         }
     }
 

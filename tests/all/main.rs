@@ -1,5 +1,6 @@
 //! Every test, in one binary so that it is linked once.
 
+mod abilities;
 mod bad_input;
 mod balance;
 mod chance;
@@ -36,6 +37,8 @@ mod own_game;
 mod placement;
 mod players;
 mod playtest_folders;
+mod random_abilities;
+mod real_rules;
 mod recording;
 mod released;
 mod runs;

@@ -37,10 +37,6 @@ impl Fight {
         self.hits().iter().map(|hit| hit.0).collect()
     }
 
-    fn ticks_of(&self, is_it: impl Fn(&Event) -> bool) -> Vec<i64> {
-        self.events().filter(|own| is_it(&own.1)).map(|own| own.0).collect()
-    }
-
     fn attacks(&self) -> Vec<i64> {
         self.ticks_of(|event| matches!(event, Event::Attacked { .. }))
     }

@@ -298,7 +298,7 @@ fn groups_come_in_though_they_differ_in_what_their_wave_has_one_of() {
     let waves = json!([[{"enemy": "N", "count": 3}, {"enemy": "N", "count": 1}]]);
     assert_each(
         "waves",
-        &json!({"waves": waves, "hp_scales": [1.5], "warns": "wave 1 has 1.5"}),
+        &json!({"waves": [[{"enemy": "N", "count": 3}, {"enemy": "N", "count": 1, "hp_scale": 3}]], "hp_scales": [1], "warns": false}),
         &[
             "wave,enemy,count,health factor\n1,N,3,1\n1,N,1,3",
             r#"[[{"enemy": "N", "count": 3}, {"enemy": "N", "count": 1, "hpMult": 3}]]"#,

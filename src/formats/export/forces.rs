@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Point;
+use super::rows::Context;
 use super::tables::{Spell, Troop};
-use crate::model::{HeroId, Level, Units};
+use crate::model::{HeroId, Level, Project};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Forces {
@@ -24,16 +25,17 @@ struct Hero {
 }
 
 impl Forces {
-    pub fn of(level: &Level, units: &Units) -> Self {
+    pub fn of(level: &Level, project: &Project) -> Self {
+        let context = &Context::of(project);
         let heroes = level.heroes.iter().map(|hero| Hero {
             id: hero.id.clone(),
             name: hero.name.clone(),
-            at: Point::of(hero.at, units),
-            unit: Troop::of(&hero.unit, units),
+            at: Point::of(hero.at, context.units),
+            unit: Troop::of(&hero.unit, context),
             has_ability: hero.ability.is_some(),
-            ability: Spell::of(&hero.ability.clone().unwrap_or_default(), units),
+            ability: Spell::of(&hero.ability.clone().unwrap_or_default(), context),
         });
-        let spells = level.spells.iter().map(|spell| Spell::of(spell, units));
+        let spells = level.spells.iter().map(|spell| Spell::of(spell, context));
         Self { heroes: heroes.collect(), spells: spells.collect() }
     }
 }

@@ -1,7 +1,9 @@
 //! What a game loads. It has no maps keyed by id, no arrays of arrays and no nulls, which Unity's `JsonUtility`
 //! cannot read. Only the two fields of endless play are ever left out, since the released spawner tests for them.
 
+mod abilities;
 mod forces;
+mod rows;
 mod tables;
 
 use std::ops::Range;
@@ -14,7 +16,7 @@ pub use tables::Tables;
 
 use super::json;
 use crate::model::{self, BuildTime, DelayFrom, EnemyId, LengthUnit, LevelId, Metric, PathId, Project, Spot, TowerId};
-use crate::model::{Unit, Units};
+use crate::model::{Custom, Unit, Units};
 use crate::player::{LevelReport, Source, Stage};
 use crate::sim::{Arena, Lineup, Schedule, Ticks};
 
@@ -54,6 +56,7 @@ struct Level<'a> {
     endless: Option<Endless>,
     map: Map,
     waves: Vec<Wave<'a>>,
+    custom: &'a Custom,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,6 +107,10 @@ struct Path {
     id: PathId,
     points: Vec<Point>,
     maze: bool,
+    /// Each walker takes one of the equally short routes at random.
+    wanders: bool,
+    /// The first wave that may use it, counted from 1.
+    opens_at: u32,
     /// The corners of the way that ground enemies take while no tower stands.
     route: Vec<Point>,
 }
@@ -135,11 +142,14 @@ struct Wave<'a> {
     hp_scale: f64,
     /// Gold paid when it ends.
     bonus: f64,
+    /// Lives given when it ends.
+    bonus_lives: u32,
     groups: Vec<Group<'a>>,
     /// Sorted by time.
     spawns: Vec<Spawn<'a>>,
     /// Waves that a game may send in its place.
     alternatives: Vec<Alternative<'a>>,
+    custom: &'a Custom,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -154,6 +164,10 @@ struct Alternative<'a> {
 struct Group<'a> {
     enemy: &'a EnemyId,
     count: u32,
+    /// Multiplies the wave's.
+    hp_scale: f64,
+    /// Empty if there is none.
+    status: &'a str,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -162,8 +176,10 @@ pub struct Spawn<'a> {
     time: f64,
     enemy: &'a EnemyId,
     path: &'a PathId,
-    /// With the wave's `hp_scale` applied.
+    /// With the `hp_scale` of the wave and of the group applied, and before any roll.
     hp: f64,
+    /// The status that it enters with; empty if there is none.
+    status: &'a str,
 }
 
 /// A level's waves as they stand, with the report measured on them.
@@ -176,16 +192,22 @@ pub struct Entry<'a> {
 
 /// With those of each level's waves that are in `chosen`, counted from 0.
 pub fn to_text(project: &Project, levels: &[Entry], chosen: &Range<usize>) -> String {
-    let levels = levels.iter().map(|entry| level(entry, &project.units, chosen)).collect();
+    let levels = levels.iter().map(|entry| level(entry, project, chosen)).collect();
     json::to_text(&Export { format: FORMAT, version: 1, tables: Tables::of(project), levels })
 }
 
 fn groups(groups: &[model::Group]) -> Vec<Group<'_>> {
-    groups.iter().map(|group| Group { enemy: &group.enemy, count: group.count }).collect()
+    let groups = groups.iter().map(|group| Group {
+        enemy: &group.enemy,
+        count: group.count,
+        hp_scale: group.hp_scale.unwrap_or(1.0),
+        status: group.status.as_ref().map_or("", AsRef::as_ref),
+    });
+    groups.collect()
 }
 
-fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chosen: &Range<usize>) -> Level<'a> {
-    let (level, arena) = (&stage.level, &stage.arena);
+fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, project: &Project, chosen: &Range<usize>) -> Level<'a> {
+    let (level, arena, units) = (&stage.level, &stage.arena, &project.units);
     let has_pools = level.pool_size > 1;
     let alternative = |own: &'a model::CandidateWave| Alternative {
         measured: own.measured,
@@ -202,6 +224,8 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         measured: report.measured,
         hp_scale: wave.hp_scale,
         bonus: level.wave_bonus + wave.bonus,
+        bonus_lives: wave.bonus_lives,
+        custom: &wave.custom,
         groups: groups(&wave.groups),
         spawns: spawns(&stage.arena, &Schedule::of(&stage.arena, wave), 1.0, units),
         alternatives: wave.alternatives.iter().filter(|_| has_pools).map(alternative).collect(),
@@ -217,7 +241,7 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         lives: level.lives,
         income,
         clock: Clock::of(stage, units),
-        forces: Forces::of(level, units),
+        forces: Forces::of(level, project),
         measured_by: if report.source == Source::Simulator { "simulator" } else { "game" },
         difficulty_of,
         difficulty,
@@ -227,6 +251,7 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, units: &Units, chos
         }),
         map: Map::of(&level.map, units),
         waves: waves.collect(),
+        custom: &level.custom,
     }
 }
 
@@ -239,7 +264,8 @@ pub fn spawns<'a>(arena: &'a Arena, schedule: &Schedule, hp_multiplier: f64, uni
         time: time(spawn.tick, units),
         enemy: &arena[spawn.enemy].id,
         path: arena.path_id(spawn.road),
-        hp: schedule.hp(arena, spawn.enemy, hp_multiplier).points(),
+        hp: schedule.hp(arena, spawn.enemy, hp_multiplier * spawn.hp_scale.factor()).points(),
+        status: spawn.status.map_or("", |status| arena[status].row.id.as_ref()),
     });
     spawns.collect()
 }
@@ -280,6 +306,8 @@ impl Map {
             id: path.id.clone(),
             points: points(&path.points),
             maze: path.maze,
+            wanders: path.wanders,
+            opens_at: path.opens_at.unwrap_or(1),
             route: points(&walk.unwrap_or_default()),
         });
         Self {

@@ -1,16 +1,30 @@
-//! The enemy and tower tables as a game gets them: in the export's units, and every row with the same fields.
+//! The project's rules and tables as a game gets them.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{self, DamageType, EnemyId, Field, Hits, LengthUnit, Prey, Project, SpellId, Split, Targeting};
+use super::abilities::{Ability, Status, Zone};
+use super::rows::{Context, exported};
+use crate::model::{
+    self, Custom, DamageType, EnemyId, Hits, LengthUnit, Prey, Project, SpellId, Split, Tag, Targeting,
+};
 use crate::model::{TimeUnit, TowerId};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Tables {
     units: Units,
+    /// The least share of a hit that gets through flat armour.
+    min_damage: f64,
+    /// If true, every timer is rounded up to whole `frames`.
+    has_frames: bool,
+    frames: Frames,
+    statuses: Vec<Status>,
+    /// An ability's `zone` is a place in this list.
+    zones: Vec<Zone>,
     enemies: Vec<Enemy>,
+    /// Those of the table, and then one for each mix of their tracks' steps.
     towers: Vec<Tower>,
+    custom: Custom,
 }
 
 /// Speeds are in `length` for each unit of `time`.
@@ -23,83 +37,95 @@ struct Units {
     tick_rate: f64,
 }
 
-/// A struct that copies these fields from a row of the model, and works out the rest.
-macro_rules! exported {
-    ($name:ident of $model:ident, |$row:ident, $units:ident| [$($copied:ident: $kind:ty),*] [$($number:ident)*] {$($derived:ident: $type:ty = $value:expr),*}) => {
-        #[derive(Serialize, JsonSchema)]
-        pub(super) struct $name {
-            $($copied: $kind,)*
-            $($number: f64,)*
-            $($derived: $type,)*
-        }
-
-        impl $name {
-            pub(super) fn of(row: &model::$model, $units: &model::Units) -> Self {
-                let $row = converted(row, model::$model::FIELDS, $units);
-                Self { $($derived: $value,)* $($copied: $row.$copied,)* $($number: $row.$number,)* }
-            }
-        }
-    };
-}
-
-fn converted<Model: Clone>(row: &Model, fields: &[Field<Model>], units: &model::Units) -> Model {
-    let mut copy = row.clone();
-    fields.iter().for_each(|field| *(field.get_mut)(&mut copy) = units.exported((field.get)(row), field.unit));
-    copy
-}
-
 #[derive(Serialize, JsonSchema)]
 struct Multiplier {
     damage_type: DamageType,
     factor: f64,
 }
 
-exported!(Swarm of Swarm, |row, units| [] [avoidance interaction turn_rate noise goal_weight body corridor] {});
+#[derive(Serialize, JsonSchema)]
+struct Bonus {
+    tag: Tag,
+    factor: f64,
+}
 
-exported!(Enemy of Enemy, |row, units|
+#[derive(Serialize, JsonSchema)]
+struct Track {
+    id: String,
+    steps: Vec<TrackStep>,
+}
+
+exported!(Frames of model::Frames, |row, context| [late: u32] [rate] {});
+
+exported!(Swarm of model::Swarm, |row, context| [] [avoidance interaction turn_rate noise goal_weight body corridor] {});
+
+exported!(Enemy of model::Enemy, |row, context|
     [id: EnemyId, name: String, lives: u32, flying: bool, taunt: bool, slow_immune: bool, heal_immune: bool,
-     stun_immune: bool, knockback_immune: bool, unblockable: bool, attack_targets: Prey, splits: Vec<Split>]
+     stun_immune: bool, knockback_immune: bool, unblockable: bool, attack_targets: Prey, splits: Vec<Split>,
+     hidden: bool, tags: Vec<Tag>, custom: Custom]
     [hp speed reward spacing armour resist shield regen heal heal_range heal_interval dodge
-     attack_damage attack_interval attack_range attack_pause disable_time]
+     attack_damage attack_interval attack_range attack_pause disable_time regen_share body_radius sway speed_spread hp_spread]
     {
         multipliers: Vec<Multiplier> = row.multipliers.iter().map(|(kind, &factor)| Multiplier { damage_type: kind.clone(), factor }).collect(),
         is_swarm: bool = row.swarm.is_some(),
-        swarm: Swarm = Swarm::of(&row.swarm.unwrap_or_default(), units)
+        swarm: Swarm = Swarm::of(&row.swarm.unwrap_or_default(), context),
+        abilities: Vec<Ability> = Ability::all(&row.abilities, context)
     }
 );
 
-exported!(Tower of Tower, |row, units|
-    [id: TowerId, name: String, targeting: Targeting, hits: Hits, aura: bool, chain: u32, homing: bool, pierce: u32]
+exported!(Tower of model::Tower, |row, context|
+    [id: TowerId, name: String, targeting: Targeting, hits: Hits, aura: bool, chain: u32, homing: bool, pierce: u32,
+     detects: bool, targets: u32, keeps_target: bool, aims_early: bool, chain_branches: u32, collides: bool, leads: bool,
+     weapon_of: Vec<TowerId>, tags: Vec<Tag>, custom: Custom]
     [damage interval range cost splash slow slow_time dot dot_time projectile_speed chain_range chain_factor boost
      boost_flat strip strip_time min_range wind_up ramp ramp_limit splash_factor pierce_width damage_spread
-     interval_spread miss_chance crit_chance crit_factor stun stun_chance knockback earns footprint durability]
+     interval_spread miss_chance crit_chance crit_factor stun stun_chance knockback earns footprint durability
+     armour_pierce cone beam shot_radius overshoot cost_growth]
     {
         upgrades_from: TowerId = row.upgrades_from.clone().unwrap_or_default(),
         damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
         has_soldiers: bool = row.soldiers.is_some(),
-        soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), units)
+        soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), context),
+        bonus: Vec<Bonus> = row.bonus.iter().map(|(tag, &factor)| Bonus { tag: tag.clone(), factor }).collect(),
+        tracks: Vec<Track> = row.tracks.iter().map(|track| Track::of(track, context)).collect(),
+        abilities: Vec<Ability> = Ability::all(&row.abilities, context)
     }
 );
 
-exported!(Troop of Troop, |row, units|
-    [count: u32, holds: u32, hits: Hits]
-    [hp damage interval reach range armour regen respawn speed]
-    {damage_type: DamageType = row.damage_type.clone().unwrap_or_default()}
+exported!(TrackStep of model::TrackStep, |row, context|
+    [detects: bool]
+    [cost damage fire_rate range]
+    {abilities: Vec<Ability> = Ability::all(&row.abilities, context)}
 );
 
-exported!(Spell of Spell, |row, units|
+exported!(Troop of model::Troop, |row, context|
+    [count: u32, holds: u32, hits: Hits, detects: bool, tags: Vec<Tag>]
+    [hp damage interval reach range armour regen respawn speed]
+    {
+        damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
+        abilities: Vec<Ability> = Ability::all(&row.abilities, context)
+    }
+);
+
+exported!(Spell of model::Spell, |row, context|
     [id: SpellId, name: String, hits: Hits]
     [cooldown delay radius damage stun slow slow_time knockback lasts]
     {
         damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
         has_soldiers: bool = row.soldiers.is_some(),
-        soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), units)
+        soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), context)
     }
 );
 
+impl Track {
+    fn of(track: &model::Track, context: &Context) -> Self {
+        Self { id: track.id.clone(), steps: track.steps.iter().map(|step| TrackStep::of(step, context)).collect() }
+    }
+}
+
 impl Tables {
     pub fn of(project: &Project) -> Self {
-        let units = &project.units;
+        let (units, context) = (&project.units, &Context::of(project));
         Self {
             units: Units {
                 length: units.length,
@@ -107,8 +133,14 @@ impl Tables {
                 tile_size: units.tile_size.unwrap_or(0.0),
                 tick_rate: units.tick_rate(),
             },
-            enemies: project.enemies.iter().map(|row| Enemy::of(row, units)).collect(),
-            towers: project.towers.iter().map(|row| Tower::of(row, units)).collect(),
+            min_damage: project.min_damage,
+            has_frames: project.frames.is_some(),
+            frames: Frames::of(&project.frames.unwrap_or_default(), context),
+            statuses: project.statuses.iter().map(|row| Status::of(row, context)).collect(),
+            zones: context.zones.iter().map(|zone| Zone::of(zone, context)).collect(),
+            enemies: project.enemies.iter().map(|row| Enemy::of(row, context)).collect(),
+            towers: project.all_towers().iter().map(|row| Tower::of(row, context)).collect(),
+            custom: project.custom.clone(),
         }
     }
 }

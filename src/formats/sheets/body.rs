@@ -107,6 +107,7 @@ impl Table {
         };
         match self.kind {
             Kind::Towers => find(&project.towers, &name, |own| [&own.id.0, &own.name]).is_some(),
+            Kind::Statuses => find(&project.statuses, &name, |status| [&status.id.0, &status.name]).is_some(),
             _ => find(&project.enemies, &name, |own| [&own.id.0, &own.name]).is_some(),
         }
     }

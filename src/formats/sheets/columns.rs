@@ -2,7 +2,7 @@
 
 use super::damage_types;
 use crate::formats::words::{is_among, squash};
-use crate::model::{Bounds, Enemy, Field, Project, Subject, Tower, Unit, Wave, limits};
+use crate::model::{Bounds, Enemy, Field, Project, Status, Subject, Tower, Unit, Wave, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -10,6 +10,7 @@ pub enum Kind {
     Towers,
     Waves,
     Curve,
+    Statuses,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +21,7 @@ pub enum Holds {
     Flag,
     Whole(Bounds),
     Number(Unit, Bounds),
-    /// As in the project file.
+    /// A list or some settings: in our `notation`, or as in the project file.
     Json,
 }
 
@@ -44,7 +45,16 @@ pub const COUNT_OF: &str = "count of ";
 
 /// Games' own tables use these names for other things, such as a footprint of `2x2`.
 /// If none of its cells can be read, such a column is left out, with a warning.
-pub const LOOSELY_USED: [&str; 11] = [
+pub const LOOSELY_USED: [&str; 20] = [
+    "abilities",
+    "tracks",
+    "bonus",
+    "custom",
+    "cone",
+    "beam",
+    "targets",
+    "hidden",
+    "leads",
     "look",
     "soldiers",
     "footprint",
@@ -75,6 +85,8 @@ const ENEMY_NAMES: &[&str] = &[
     "attack_damage|melee damage",
     "attack_interval|attack cooldown",
     "disable_time|disable duration",
+    "hidden|stealth|camo|invisible|cloaked|is hidden",
+    "body_radius|hit radius|hitbox radius|collision radius",
     "unblockable|cannot be blocked|ignores soldiers",
 ];
 const TOWER_NAMES: &[&str] = &[
@@ -107,6 +119,9 @@ const TOWER_NAMES: &[&str] = &[
     "knockback|pushback|knockback distance",
     "earns|income|gold per wave|income per wave",
     "footprint|footprint radius",
+    "detects|detector|detect hidden|detects hidden|sees camo|camo detection|true sight",
+    "targets|max targets|target count|multishot",
+    "armour_pierce|armor pierce|armour piercing|armor piercing|armour penetration|armor penetration",
     "durability|tower hp|tower health",
     "upgrades_from|upgrade of|upgrade from",
     "targeting|target|priority",
@@ -114,6 +129,15 @@ const TOWER_NAMES: &[&str] = &[
      |can hit flying|targets flying|can target flying",
     "hits_ground|hit ground|can hit ground|targets ground|target ground|can target ground|attacks ground\
      |can attack ground",
+];
+const STATUS_NAMES: &[&str] = &[
+    "id|key|status|status id|effect|buff|debuff",
+    "name|status name|display name|title|label",
+    "duration|lasts|time",
+    "stacks|max stacks|stack",
+    "armour|armor",
+    "dot|burn|poison|damage over time",
+    "stunned|stun|stuns",
 ];
 const WAVE_NAMES: &[&str] = &[
     "level|level id",
@@ -158,32 +182,43 @@ const LOOSE_WAVE_NAMES: &[&str] = &[
 ];
 
 /// Names that games use as often for something else. A column is taken by one of these with a warning.
-const DOUBTFUL_NAMES: [&[&str]; 4] = [
+const DOUBTFUL_NAMES: [&[&str]; 5] = [
     &["hp|hps", "speed|pace", "reward|worth", "spacing|spawn time"],
     &["damage|power", "interval|delay|attack time|speed:?", "range|distance"],
     &["spacing|spawn delay", "start|offset|time|at|start delay"],
+    &[],
     &[],
 ];
 
 /// Words that add nothing to the name beside them, as in `base_damage`.
 const ANY_FILLERS: &str =
     "base initial default starting max value amount stat stats attributes attrs properties props config data f m n i";
-const FILLERS: [&str; 4] = [
+const FILLERS: [&str; 5] = [
     "enemy monster creep mob unit move movement walk walking run kill drop dropped on death given total",
     "tower turret weapon gun attack atk fire firing shot shoot shooting build buy purchase placement targeting detection",
     "wave spawn enemy enemies group monster creep",
     "wave",
+    "status effect buff debuff multiplier mult factor",
 ];
 
 fn numbers<Row>(fields: &[Field<Row>]) -> impl Iterator<Item = (&'static str, Holds)> {
     fields.iter().map(|field| (field.key, Holds::Number(field.unit, field.bounds)))
 }
 
+fn all_of<Row>(
+    amounts: &[Field<Row>],
+    counts: &[Field<Row, u32>],
+    flags: &[Field<Row, bool>],
+) -> Vec<(&'static str, Holds)> {
+    let counts = counts.iter().map(|field| (field.key, Holds::Whole(field.bounds)));
+    numbers(amounts).chain(counts).chain(flags.iter().map(|field| (field.key, Holds::Flag))).collect()
+}
+
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Enemies, Self::Towers, Self::Waves, Self::Curve];
+    pub const ALL: [Self; 5] = [Self::Enemies, Self::Towers, Self::Waves, Self::Curve, Self::Statuses];
 
     pub fn name(self) -> &'static str {
-        ["enemies", "towers", "waves", "curve"][self as usize]
+        ["enemies", "towers", "waves", "curve", "statuses"][self as usize]
     }
 
     pub fn of(subject: Subject) -> Option<Self> {
@@ -191,7 +226,7 @@ impl Kind {
     }
 
     pub fn subject(self) -> Subject {
-        [Subject::Enemies, Subject::Towers, Subject::Waves, Subject::Curve][self as usize]
+        [Subject::Enemies, Subject::Towers, Subject::Waves, Subject::Curve, Subject::Statuses][self as usize]
     }
 
     pub(super) fn is_of_waves(self) -> bool {
@@ -208,34 +243,28 @@ impl Kind {
         let mut fields = Vec::from_iter(all(&["id", "name"], Holds::Text));
         match self {
             Self::Enemies => {
-                fields.extend(numbers(Enemy::FIELDS).chain([("lives", Holds::Whole(Bounds(0.0, 1e5)))]));
-                fields.extend(
-                    all(
-                        &[
-                            "flying",
-                            "taunt",
-                            "slow_immune",
-                            "stun_immune",
-                            "knockback_immune",
-                            "heal_immune",
-                            "unblockable",
-                        ],
-                        Holds::Flag,
-                    )
-                    .chain(all(&["attack_targets"], Holds::Word))
-                    .chain(all(&["multipliers", "splits", "swarm", "look"], Holds::Json)),
-                );
+                fields.extend(all_of(Enemy::FIELDS, Enemy::COUNTS, Enemy::FLAGS));
+                fields.extend(all(&["attack_targets"], Holds::Word));
+                fields.extend(all(
+                    &["multipliers", "splits", "swarm", "tags", "abilities", "custom", "look"],
+                    Holds::Json,
+                ));
             }
             Self::Towers => {
-                fields.extend(
-                    numbers(Tower::FIELDS)
-                        .chain(all(&["chain", "pierce"], Holds::Whole(Bounds(0.0, 1e3))))
-                        .chain(all(&["aura", "homing", "hits_air", "hits_ground"], Holds::Flag)),
-                );
+                fields.extend(all_of(Tower::FIELDS, Tower::COUNTS, Tower::FLAGS));
+                fields.extend(all(&["hits_air", "hits_ground"], Holds::Flag));
                 fields.extend(
                     all(&["upgrades_from", "damage_type"], Holds::Text).chain(all(&["targeting", "hits"], Holds::Word)),
                 );
-                fields.extend(all(&["soldiers", "look"], Holds::Json));
+                fields.extend(all(
+                    &["soldiers", "bonus", "weapon_of", "tags", "abilities", "tracks", "custom", "look"],
+                    Holds::Json,
+                ));
+            }
+            Self::Statuses => {
+                fields.push(("duration", Holds::Number(Unit::Seconds, Bounds::SECONDS)));
+                fields.extend(all_of(Status::FIELDS, Status::COUNTS, Status::FLAGS));
+                fields.extend(all(&["hidden", "detects"], Holds::Flag).chain([("group", Holds::Text)]));
             }
             Self::Waves | Self::Curve => {
                 let number = Holds::Whole(Bounds(1.0, limits::WAVES as f64));
@@ -255,8 +284,14 @@ impl Kind {
                 ("spacing", seconds),
                 ("start", seconds),
                 ("mix", Holds::Flag),
+                ("group_hp_scale", Holds::Number(Unit::Factor, Bounds::HP_SCALE)),
+                ("status", Holds::Text),
             ]);
-            fields.extend(numbers(Wave::FIELDS).chain([("locked", Holds::Flag), ("groups", Holds::Text)]));
+            fields.extend(
+                all_of(Wave::FIELDS, Wave::COUNTS, &[])
+                    .into_iter()
+                    .chain([("locked", Holds::Flag), ("groups", Holds::Text)]),
+            );
         }
         if self.is_of_waves() {
             fields.extend(all(&super::intent::KEYS, Holds::Text).chain([("keep_groups", Holds::Flag)]));
@@ -273,7 +308,7 @@ impl Kind {
         match self {
             Self::Waves => keys.extend(project.enemies.iter().map(|enemy| format!("{COUNT_OF}{}", enemy.id))),
             Self::Enemies => keys.extend(damage_types::known(project).iter().flat_map(|own| damage_types::keys(own))),
-            Self::Towers | Self::Curve => {}
+            Self::Towers | Self::Curve | Self::Statuses => {}
         }
         keys
     }
@@ -306,7 +341,7 @@ impl Kind {
             unit: "",
             holds,
         }));
-        sure.extend(listed([ENEMY_NAMES, TOWER_NAMES, WAVE_NAMES, WAVE_NAMES][self as usize]));
+        sure.extend(listed([ENEMY_NAMES, TOWER_NAMES, WAVE_NAMES, WAVE_NAMES, STATUS_NAMES][self as usize]));
         for enemy in project.enemies.iter().filter(|_| self == Self::Waves) {
             let count = |name| Name {
                 text: squash(name),
@@ -317,7 +352,7 @@ impl Kind {
             sure.extend([count(&enemy.id.0), count(&enemy.name)]);
         }
         sure.retain(|name| !name.text.is_empty());
-        let loose = [LOOSE_ENEMY_NAMES, LOOSE_TOWER_NAMES, LOOSE_WAVE_NAMES, LOOSE_WAVE_NAMES][self as usize];
+        let loose = [LOOSE_ENEMY_NAMES, LOOSE_TOWER_NAMES, LOOSE_WAVE_NAMES, LOOSE_WAVE_NAMES, &[]][self as usize];
         [sure, listed(loose), listed(DOUBTFUL_NAMES[self as usize])]
     }
 }

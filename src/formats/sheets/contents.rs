@@ -28,8 +28,15 @@ impl Table {
     pub(super) fn settle_by_contents(&mut self, project: &Project, level: Option<usize>) {
         match self.kind {
             Kind::Enemies => self.find_resistance(),
-            Kind::Towers => self.drop_slow_flags(),
-            Kind::Waves | Kind::Curve => return self.drop_ranks(project, level),
+            Kind::Towers => {
+                self.drop_slow_flags();
+                self.free_worded_targets();
+            }
+            Kind::Statuses => return self.find_ids(),
+            Kind::Waves | Kind::Curve => {
+                self.drop_other_statuses(project);
+                return self.drop_ranks(project, level);
+            }
         }
         self.find_air_and_ground();
         self.find_ids();
@@ -79,6 +86,13 @@ impl Table {
         }
     }
 
+    /// `Targets` says as often what a tower hits, or how it chooses, as how many.
+    fn free_worded_targets(&mut self) {
+        if let Some(at) = self.unchosen("targets").filter(|&at| self.said(at).all(|cell| number_in(cell).is_none())) {
+            self.columns[at].meaning = Meaning::default();
+        }
+    }
+
     /// Words such as `ground` and `air` say what a tower hits, or whether an enemy flies.
     fn find_air_and_ground(&mut self) {
         let key = if self.kind == Kind::Towers { "hits" } else { "flying" };
@@ -111,6 +125,17 @@ impl Table {
         };
         if let Some(at) = (0..self.columns.len()).find(holds_ids) {
             (self.columns[at].meaning.field, self.columns[at].claim) = (Some("id".to_owned()), Claim::Guess);
+        }
+    }
+
+    /// A column of that name may say how far the work on a wave has got.
+    fn drop_other_statuses(&mut self, project: &Project) {
+        let is_ours =
+            |cell: &Cell| super::waves::find(&project.statuses, &cell.text(), |it| [&it.id.0, &it.name]).is_some();
+        if let Some(at) =
+            self.unchosen("status").filter(|&at| self.said(at).next().is_some() && !self.said(at).any(is_ours))
+        {
+            self.leave_out(at, "since it names none of the project's statuses");
         }
     }
 

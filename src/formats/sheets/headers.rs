@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::body::is_a_type;
 use super::columns::{COUNT_OF, Holds, Name};
+use super::damage_types::MULTIPLIER;
 use super::read::Cell;
 use super::units::{is_percent, is_unit};
 use super::{Kind, damage_types};
@@ -96,6 +97,14 @@ impl Headers {
     fn column(&self, header: &str) -> Column {
         let is_a_name = |own: &&str| own.len() <= LONGEST_HEADER && !own.starts_with(FINGERPRINT);
         let found = Some(header).filter(is_a_name).and_then(|header| {
+            // Our own name for a damage type's column holds the type as it is, whatever is in that.
+            if self.kind == Kind::Enemies && header.len() > MULTIPLIER.len() && header.starts_with(MULTIPLIER) {
+                return Some(Column {
+                    meaning: Meaning { field: Some(header.to_owned()), unit: String::new() },
+                    claim: Claim::Key,
+                    ..Column::default()
+                });
+            }
             let header = header.rsplit_once(':').filter(|own| is_a_type(own.1)).map_or(header, |own| own.0);
             (self.count(header).or_else(|| self.named(header, &self.sure)))
                 .or_else(|| self.loosely(header))

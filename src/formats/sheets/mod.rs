@@ -1,7 +1,7 @@
 //! Tables in and out.
 //!
 //! `read`, `workbook` and `json` give plain grids. `table` finds the header, `headers` and `contents` what each column
-//! means, and `body` and `totals` which rows are data. `values` turns cells into our units, and `rows` and `waves` put
+//! means, and `body` and `totals` which rows are data. `values` and `notation` turn cells into our units, and `rows` and `waves` put
 //! them into a project. `remarks` and `doubts` say what was left out or guessed.
 
 mod body;
@@ -17,6 +17,7 @@ mod intent;
 mod json;
 mod json_keys;
 mod marks;
+mod notation;
 mod read;
 mod remarks;
 mod rows;
@@ -36,7 +37,7 @@ pub use read::{EXTENSIONS, MOST_BYTES, Sheet, from_text, load};
 pub use table::Table;
 
 use super::Notes;
-use crate::model::{Enemy, Project, Tower};
+use crate::model::{Enemy, Project, Status, Tower};
 
 impl Table {
     /// Updates rows by id and waves by number, and removes nothing.
@@ -46,6 +47,7 @@ impl Table {
         match self.kind {
             Kind::Enemies => rows::update::<Enemy>(&reader, &mut project.enemies, &mut notes)?,
             Kind::Towers => rows::update::<Tower>(&reader, &mut project.towers, &mut notes)?,
+            Kind::Statuses => rows::update::<Status>(&reader, &mut project.statuses, &mut notes)?,
             Kind::Waves | Kind::Curve => waves::update(&reader, project, level, &mut notes)?,
         }
         remarks::add(&reader, &mut notes);

@@ -1,4 +1,4 @@
-//! Enemies and towers from a table.
+//! Enemies, towers and statuses from a table.
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ pub const PACES: [(&str, &[&str]); 3] = [
 
 const AIMS: [&str; 2] = ["hits_air", "hits_ground"];
 
-/// Rows are changed as JSON, so that one routine serves both tables.
+/// Rows are changed as JSON, so that one routine serves all three tables.
 pub fn update<Row: Serialize + DeserializeOwned>(
     reader: &Reader,
     table: &mut Vec<Row>,
@@ -34,8 +34,11 @@ pub fn update<Row: Serialize + DeserializeOwned>(
     }
     // What a new row must give, and what it gets if the table has no such column.
     let (needed, usual, limit) = match reader.table.kind {
-        Kind::Enemies => (&["hp", "speed", "reward", "spacing"], json!({"reward": 0, "spacing": 1}), limits::ENEMIES),
-        _ => (&["damage", "interval", "range", "cost"], json!({}), limits::TOWERS),
+        Kind::Enemies => {
+            (&["hp", "speed", "reward", "spacing"][..], json!({"reward": 0, "spacing": 1}), limits::ENEMIES)
+        }
+        Kind::Statuses => (&[][..], json!({}), limits::STATUSES),
+        _ => (&["damage", "interval", "range", "cost"][..], json!({}), limits::TOWERS),
     };
     let (mut rows, before, mut seen) =
         (Vec::from_iter(table.iter().map(|row| json!(row))), table.len(), HashMap::new());
@@ -84,8 +87,7 @@ pub fn update<Row: Serialize + DeserializeOwned>(
             ));
         }
         let empty = reader.mapped.iter().map(|own| own.key).filter(|own| record.get(own).is_none());
-        for field in
-            Vec::from_iter(empty.filter(|own| *own != "id" && !needed.contains(own) && rows[index].get(own).is_some()))
+        for field in Vec::from_iter(empty.filter(|own| *own != "id" && !needed.contains(own) && has(&rows[index], own)))
         {
             // We export a default as an empty cell.
             match reader.table.is_ours {
@@ -112,8 +114,13 @@ fn ids(rows: &[Value]) -> impl Iterator<Item = &str> {
     rows.iter().filter_map(|row| row["id"].as_str())
 }
 
+fn has(row: &Value, field: &str) -> bool {
+    field.strip_prefix(damage_types::MULTIPLIER).map_or(row.get(field), |kind| row["multipliers"].get(kind)).is_some()
+}
+
 /// Puts a field back to its default.
 pub fn clear(row: &mut Value, field: &str) {
+    damage_types::set(row, field, &Value::Null);
     row.as_object_mut().map(|fields| fields.remove(field));
 }
 

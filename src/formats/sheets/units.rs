@@ -21,8 +21,8 @@ enum Base {
 
 fn base(word: &str) -> Option<Base> {
     Some(match word {
-        "" | "1" | "x" | "×" | "share" | "hp" | "points" | "pts" | "dmg" | "damage" | "gold" | "g" | "coins"
-        | "shot" | "shots" | "attacks" | "hits" | "leaks" | "lives" | "load" => Base::Plain,
+        "" | "°" | "deg" | "degrees" | "1" | "x" | "×" | "share" | "hp" | "points" | "pts" | "dmg" | "damage"
+        | "gold" | "g" | "coins" | "shot" | "shots" | "attacks" | "hits" | "leaks" | "lives" | "load" => Base::Plain,
         "%" | "percent" | "pct" => Base::Percent,
         "tile" | "tiles" | "cell" | "cells" | "칸" => Base::Tile,
         "px" | "pixel" | "pixels" => Base::Pixel,
@@ -84,9 +84,16 @@ pub fn convert(value: f64, written: &str, wanted: Unit, units: Units) -> Result<
         (Unit::TilesPerSecond, Base::Tile | Base::Pixel, _, Some(Some(rate))) => tiles()? * rate,
         (Unit::Seconds, _, Some(rate), None | Some(None)) => value / rate,
         (Unit::Seconds, Base::Plain, _, Some(Some(rate))) => 1.0 / (value * rate),
-        (Unit::HpPerSecond, Base::Plain, _, Some(Some(rate))) => value * rate,
+        (Unit::SharePerSecond, Base::Percent, _, None) => value / 100.0,
+        (Unit::SharePerSecond, Base::Percent, _, Some(Some(rate))) => value * rate / 100.0,
+        (Unit::HpPerSecond | Unit::SharePerSecond, Base::Plain, _, Some(Some(rate))) => value * rate,
         (Unit::Share | Unit::Factor, Base::Percent, _, None) => value / 100.0,
-        (Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor, Base::Plain, _, None | Some(None)) => value,
+        (
+            Unit::Hp | Unit::Gold | Unit::Share | Unit::Factor | Unit::Degrees | Unit::SharePerSecond,
+            Base::Plain,
+            _,
+            None | Some(None),
+        ) => value,
         _ => return Err(format!("\"{written}\" cannot be turned into {usual}")),
     };
     Ok(if converted == value { value } else { tidy(converted) })

@@ -12,17 +12,18 @@ use super::remarks::column_flag;
 use super::rows::PACES;
 use super::terms::{self, is_nothing};
 use super::units::{convert, is_percent, is_unit, parts, tidy};
-use super::{Table, clock, damage_types, doubts, waves};
+use super::{Kind, Table, clock, damage_types, doubts, notation};
 use crate::formats::number;
 use crate::formats::words::did_you_mean;
 use crate::model::{Bounds, Hits, Prey, Project, Unit, Units};
 
 /// Multipliers, where 1 changes nothing. In these, `+30%` is 1.3.
-const MULTIPLIERS: [&str; 5] = ["hp_scale", "crit_factor", "ramp_limit", "chain_factor", "splash_factor"];
+const MULTIPLIERS: [&str; 6] =
+    ["hp_scale", "group_hp_scale", "crit_factor", "ramp_limit", "chain_factor", "splash_factor"];
 /// Amounts whose default is not 0, so that the word "none" and a dash differ.
 const NONE_IS_ZERO: [&str; 4] = ["lives", "delay", "stun_chance", "target"];
 /// Texts that name something, or nothing.
-const REFERENCES: [&str; 3] = ["upgrades_from", "damage_type", "path"];
+const REFERENCES: [&str; 4] = ["status", "upgrades_from", "damage_type", "path"];
 
 /// A column that is read.
 #[derive(Clone, Copy)]
@@ -80,7 +81,10 @@ impl<'a> Reader<'a> {
                 let flag = if are_alike { String::new() } else { column_flag(header, "", "") };
                 return Err(format!("{first} and {second} both give {key}; rename or leave out one{flag}"));
             }
-            let is_a_multiplier = MULTIPLIERS.contains(&key) || key.starts_with(damage_types::MULTIPLIER);
+            let is_a_factor =
+                table.kind == Kind::Statuses && matches!(holds, Holds::Number(Unit::Factor, _)) && key != "boost";
+            let is_a_multiplier =
+                is_a_factor || MULTIPLIERS.contains(&key) || key.starts_with(damage_types::MULTIPLIER);
             let holds_changes = is_a_multiplier && table.cells(index).any(has_sign);
             let says_yes = |text: String| !terms::is_a_cross(&text) && terms::yes_or_no(&text) == Some(true);
             let cross_is_no = holds == Holds::Flag && table.cells(index).map(Cell::text).any(says_yes);
@@ -96,7 +100,7 @@ impl<'a> Reader<'a> {
         let paths = project.levels.iter().flat_map(|level| &level.map.paths).map(|path| path.id.0.clone());
         let mut names = BTreeSet::from_iter(project.towers.iter().map(|tower| tower.id.0.clone()).chain(paths));
         names.extend(table.index_of("id").into_iter().flat_map(|at| table.filled(at)).map(Cell::text));
-        names.extend(damage_types.iter().cloned());
+        names.extend(damage_types.iter().cloned().chain(project.statuses.iter().map(|status| status.id.0.clone())));
         let mut reader = Self { table, units: project.units, names, damage_types, mapped, unreadable: Vec::new() };
         let faults =
             Vec::from_iter(reader.mapped.iter().filter_map(|own| Some((own.index, reader.other_meaning(own)?))));
@@ -120,8 +124,8 @@ impl<'a> Reader<'a> {
             let cause = match self.value(cell, column) {
                 Err(_) if is_a_spoilt_number(cell) && column.holds.is_numeric() => return None,
                 Err(cause) => cause,
-                Ok(value) if column.holds == Holds::Json && !value.is_object() => {
-                    r#"should be JSON, such as {"count": 3, "hp": 60}"#.to_owned()
+                Ok(value) if column.holds == Holds::Json && !notation::fits(column.key, &value) => {
+                    "should be settings, such as \"count: 3, hp: 60\"".to_owned()
                 }
                 Ok(value) if column.holds == Holds::Word => serde_json::from_value::<Prey>(value).err()?.to_string(),
                 // Resistances in points have their zeros too.
@@ -193,6 +197,8 @@ impl<'a> Reader<'a> {
         match column.holds {
             Holds::Text if key == "name" => is_a_dash.then_some(Value::Null),
             Holds::Text => (REFERENCES.contains(&key) && !self.names.contains(&text)).then_some(Value::Null),
+            // There, no is a change: it reveals, or blinds.
+            Holds::Flag if self.table.kind == Kind::Statuses && key != "stunned" => Some(Value::Null),
             Holds::Flag => Some(false.into()),
             _ if NONE_IS_ZERO.contains(&key) && terms::is_none(&text) => Some(0.into()),
             _ => Some(Value::Null),
@@ -218,13 +224,7 @@ impl<'a> Reader<'a> {
                 format!("\"{text}\" is not ground, air or both{}", did_you_mean(&text, ["ground", "air", "both"]))
             })?),
             Holds::Word => text.to_lowercase().into(),
-            Holds::Json if column.key == "splits" && !text.starts_with(['[', '{']) => {
-                let listed =
-                    waves::listed(&text).ok_or_else(|| format!("\"{text}\" is not a list such as \"slime(2)\""))?;
-                listed.into_iter().map(|(enemy, count)| json!({"enemy": enemy, "count": count})).collect()
-            }
-            Holds::Json => serde_json::from_str(&text)
-                .map_err(|error| format!("should be JSON, as in the project file: {error}"))?,
+            Holds::Json => notation::read(column.key, &text)?,
             Holds::Flag if column.cross_is_no && terms::is_a_cross(&text) => false.into(),
             Holds::Flag => {
                 let flies = || terms::hits(&text).filter(|&own| column.key == "flying" && own != Hits::Both);

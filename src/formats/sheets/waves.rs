@@ -13,7 +13,7 @@ use super::values::{Reader, Record};
 use super::{Kind, intent, whole_wave};
 use crate::formats::notes::{Notes, flags, quoted, with_value};
 use crate::formats::words::did_you_mean;
-use crate::model::{Enemy, EnemyId, Group, Level, Project, Wave, limits};
+use crate::model::{Enemy, EnemyId, Group, Level, Project, Status, Wave, limits};
 
 /// Rows, with those for a span of waves counted once for each.
 const MOST_RECORDS: usize = 200_000;
@@ -65,10 +65,9 @@ pub fn update(reader: &Reader, project: &mut Project, level: Option<usize>, note
                 usize::from(records.iter().all(|record| record.get("target").is_none_or(Value::is_null)));
         }
         let mut wave = json!(level.waves[number - 1]);
-        let by_row = records.iter().map(|record| groups(reader, record, &project.enemies, level));
-        let by_row = by_row.collect::<Result<Vec<_>, _>>()?;
-        let rows = whole_wave::Rows { number, records, groups: &by_row, enemies: &project.enemies };
-        rows.set(reader, &mut wave, &mut wholes)?;
+        let by_row = records.iter().map(|record| groups(reader, record, (&project.enemies, &project.statuses), level));
+        let mut by_row = by_row.collect::<Result<Vec<_>, _>>()?;
+        whole_wave::Rows { number, records, groups: &mut by_row }.set(reader, &mut wave, &mut wholes)?;
         let mut groups = by_row.concat();
         if !reader.has("count") && reader.has("enemy") {
             join_runs(&mut groups);
@@ -197,7 +196,12 @@ pub(super) fn find<Row>(rows: &[Row], wanted: &str, names: impl Fn(&Row) -> [&St
     rows.iter().position(|row| names(row)[0] == wanted).or_else(|| loosely(0)).or_else(|| loosely(1))
 }
 
-fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) -> Result<Vec<Group>, String> {
+fn groups(
+    reader: &Reader,
+    record: &Record,
+    (enemies, statuses): (&[Enemy], &[Status]),
+    level: &Level,
+) -> Result<Vec<Group>, String> {
     let fault = |key, cause: String| reader.fault(record.row, key, cause);
     let enemy = |key, name: &str| -> Result<EnemyId, String> {
         let index = find(enemies, name, |enemy| [&enemy.id.0, &enemy.name]);
@@ -234,6 +238,13 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
         find(&level.map.paths, name, |path| [&path.id.0; 2]).ok_or_else(|| fault("path", no_path(name, level)))
     });
     let path = path.transpose()?.map(|index| level.map.paths[index].id.clone());
+    let status = record.text("status").map(|name| {
+        let row = find(statuses, name, |status| [&status.id.0, &status.name]);
+        let near = || did_you_mean(name, statuses.iter().map(|status| &status.id.0));
+        row.map(|row| statuses[row].id.clone())
+            .ok_or_else(|| fault("status", format!("there is no status \"{name}\"{}", near())))
+    });
+    let status = status.transpose()?;
     let ([spacing, start], mix) = (
         ["spacing", "start"].map(|key| record.get(key).and_then(Value::as_f64)),
         record.get("mix") == Some(&json!(true)),
@@ -242,6 +253,8 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
         enemy,
         count,
         path: path.clone(),
+        hp_scale: record.get("group_hp_scale").and_then(Value::as_f64),
+        status: status.clone(),
         spacing,
         start: start.filter(|_| at == 0),
         mix,
@@ -252,10 +265,7 @@ fn groups(reader: &Reader, record: &Record, enemies: &[Enemy], level: &Level) ->
 /// Makes one group of enemies that are alike and follow one another.
 fn join_runs(groups: &mut Vec<Group>) {
     groups.dedup_by(|next, run| {
-        let joins = next.start.is_none()
-            && !next.mix
-            && !run.mix
-            && (&next.enemy, &next.path, next.spacing) == (&run.enemy, &run.path, run.spacing);
+        let joins = !run.mix && *next == Group { count: next.count, start: None, ..run.clone() };
         run.count += if joins { next.count } else { 0 };
         joins
     });

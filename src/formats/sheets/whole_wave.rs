@@ -7,12 +7,11 @@ use serde_json::Value;
 use super::Kind;
 use super::remarks::column_flag;
 use super::rows::clear;
-use super::units::tidy;
 use super::values::{Reader, Record};
 use crate::formats::notes::Notes;
-use crate::model::{Enemy, Group};
+use crate::model::Group;
 
-const KEYS: [&str; 6] = ["target", "hp_scale", "delay", "bonus", "locked", "keep_groups"];
+const KEYS: [&str; 7] = ["target", "hp_scale", "delay", "bonus", "bonus_lives", "locked", "keep_groups"];
 /// Columns, and the wave's fields that they hold. Games' own tables use the fields' names for other things.
 pub const RULES: [(&str, &str); 2] = [("size_rule", "size"), ("duration_rule", "duration")];
 const NAMED_WAVES: usize = 12;
@@ -22,8 +21,7 @@ pub struct Rows<'a> {
     pub number: usize,
     pub records: &'a [Record<'a>],
     /// For each record.
-    pub groups: &'a [Vec<Group>],
-    pub enemies: &'a [Enemy],
+    pub groups: &'a mut [Vec<Group>],
 }
 
 #[derive(Default)]
@@ -35,15 +33,16 @@ pub struct Doubts {
 }
 
 impl Rows<'_> {
-    pub fn set(&self, reader: &Reader, wave: &mut Value, doubts: &mut Doubts) -> Result<(), String> {
+    pub fn set(&mut self, reader: &Reader, wave: &mut Value, doubts: &mut Doubts) -> Result<(), String> {
         for (key, field) in RULES.into_iter().filter(|rule| reader.has(rule.0)) {
             match self.records.iter().filter_map(|record| record.get(key)).find(|value| !value.is_null()) {
                 Some(span) => wave[field] = span.clone(),
                 None => clear(wave, field),
             }
         }
+        let records = self.records;
         for key in KEYS.into_iter().filter(|key| reader.has(key)) {
-            let said = || self.records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
+            let said = || records.iter().filter_map(|record| Some((record.row, record.get(key)?)));
             let Some((first, value)) = said().find(|own| !own.1.is_null()) else {
                 match (said().next().is_some(), key) {
                     (true, "target") => doubts.kept.push(format!("target of wave {}", self.number)),
@@ -63,7 +62,9 @@ impl Rows<'_> {
             let is_a_scale = key == "hp_scale";
             let is_a_groups_own = other.is_some() || (is_a_scale && first != self.records[0].row);
             if is_a_scale && is_a_groups_own {
-                wave[key] = self.mean_scale().map_or(value.clone(), Value::from);
+                clear(wave, key);
+                self.scale_each_group();
+                continue;
             }
             // A row that repeats its wave's number, but not its HP scale, may not share it.
             let lacks = |record: &Record| record.get("wave").is_some() && record.get(key).is_none_or(Value::is_null);
@@ -75,18 +76,13 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// The one scale that gives the wave as much HP as its groups' own would, to three decimals.
-    fn mean_scale(&self) -> Option<f64> {
-        let hp = |group: &Group| {
-            self.enemies.iter().find(|own| own.id == group.enemy).map_or(0.0, |own| own.hp * f64::from(group.count))
-        };
-        let (mut plain, mut scaled) = (0.0, 0.0);
-        for (record, groups) in self.records.iter().zip(self.groups) {
-            let own: f64 = groups.iter().map(hp).sum();
-            plain += own;
-            scaled += own * record.get("hp_scale").and_then(Value::as_f64).unwrap_or(1.0);
+    fn scale_each_group(&mut self) {
+        for (record, groups) in self.records.iter().zip(&mut *self.groups) {
+            let Some(scale) = record.get("hp_scale").and_then(Value::as_f64).filter(|&scale| scale != 1.0) else {
+                continue;
+            };
+            groups.iter_mut().for_each(|group| group.hp_scale = Some(scale * group.hp_scale.unwrap_or(1.0)));
         }
-        (plain > 0.0).then(|| tidy((scaled / plain * 1e3).round() / 1e3))
     }
 }
 

@@ -5,12 +5,13 @@ use std::f32::consts::TAU;
 use egui::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
 use super::Board;
+use super::abilities::statuses_ui;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::card;
 use crate::gui::widgets::glyph::{self, OUTLINE};
 use crate::model::{Spot, Tower};
 use crate::player::Stage;
-use crate::sim::{EnemyStats, Placed, Scene, SceneEnemy, SceneTower, Source};
+use crate::sim::{Arena, Scene, SceneEnemy, SceneTower, Source};
 
 /// Turns a second of the stars around a stunned enemy.
 const STAR_SPEED: f32 = 1.5;
@@ -27,9 +28,11 @@ impl Board {
                 self.rally_point(site.into(), soldier.post.into());
             }
         }
-        for &SceneTower { tower, health, disabled } in &scene.towers {
+        scene.zones.iter().for_each(|zone| self.zone(arena, zone));
+        for &SceneTower { tower, health, disabled, ref statuses, .. } in &scene.towers {
             let (row, at) = (&arena.tower_rows[tower.kind.0], tower.at.into());
             self.tower(tower.kind.0, row, at);
+            self.statuses(arena, self.screen(at), self.side_of(row) * 0.42, statuses);
             if disabled {
                 self.disabled(self.screen(at), self.side_of(row) * 0.62);
             }
@@ -37,16 +40,28 @@ impl Board {
                 self.health_bar(self.screen(at), self.side_of(row) * 0.36, health, 0.0);
             }
         }
-        let is_under_pointer = |tower: &&Placed| self.pointer().is_some_and(|own| own.distance(tower.at.into()) < 0.5);
-        if let Some(tower) = scene.world.towers().iter().find(is_under_pointer) {
+        let is_under_pointer = |at: Spot| self.pointer().is_some_and(|pointer| pointer.distance(at) < 0.5);
+        if let Some(SceneTower { tower, statuses, range, .. }) =
+            scene.towers.iter().find(|it| is_under_pointer(it.tower.at.into()))
+        {
             let row = &arena.tower_rows[tower.kind.0];
-            self.reach(tower.at.into(), row);
-            self.response.clone().on_hover_ui_at_pointer(|ui| card::tower_ui(ui, row));
+            self.reach(tower.at.into(), &Tower { range: *range, ..row.clone() });
+            self.response.clone().on_hover_ui_at_pointer(|ui| {
+                card::tower_ui(ui, row);
+                statuses_ui(ui, arena, statuses);
+            });
+        } else if let Some(enemy) =
+            scene.enemies.iter().find(|enemy| !enemy.statuses.is_empty() && is_under_pointer(enemy.at))
+        {
+            self.response.clone().on_hover_ui_at_pointer(|ui| {
+                ui.strong(&arena[enemy.kind].id.0);
+                statuses_ui(ui, arena, &enemy.statuses);
+            });
         }
         let seconds = scene.world.now().seconds() as f32;
         for enemy in scene.enemies.iter().rev() {
             let shift = enemy.holder.map_or(Vec2::ZERO, |holder| self.formation(arena, &scene.soldiers[holder]));
-            self.enemy(enemy, &arena[enemy.kind], self.screen(enemy.at) + shift, seconds);
+            self.enemy(arena, enemy, self.screen(enemy.at) + shift, seconds);
         }
         self.soldiers(arena, scene);
         self.gunfire(arena, scene);
@@ -69,8 +84,10 @@ impl Board {
         }
     }
 
-    fn enemy(&self, enemy: &SceneEnemy, stats: &EnemyStats, mut at: Pos2, seconds: f32) {
-        let tiles = stats.swarm.map_or(0.2, |swarm| (swarm.body as f32 * 0.55).min(0.3));
+    fn enemy(&self, arena: &Arena, enemy: &SceneEnemy, mut at: Pos2, seconds: f32) {
+        let stats = &arena[enemy.kind];
+        let tiles =
+            stats.swarm.map_or((stats.radius.tiles() as f32).max(0.2), |swarm| (swarm.body as f32 * 0.55).min(0.3));
         let radius = (self.tile * tiles).max(2.5);
         if stats.flying {
             self.painter.circle_filled(at + vec2(0.0, radius * 0.6), radius * 0.7, Color32::from_black_alpha(70));
@@ -79,7 +96,14 @@ impl Board {
         if enemy.slowed {
             self.painter.circle(at, radius * 1.55, rgb(0xbfeaff).gamma_multiply(0.5), Stroke::new(1.0, rgb(0xe6f7ff)));
         }
-        glyph::enemy(&self.painter, enemy.kind.0, at, radius);
+        let mut painter = self.painter.clone();
+        if enemy.hidden {
+            painter.multiply_opacity(0.35);
+            let ring = Vec::from_iter((0..=24).map(|step| at + Vec2::angled(step as f32 / 24.0 * TAU) * radius * 1.45));
+            self.painter.extend(egui::Shape::dashed_line(&ring, Stroke::new(1.0, Color32::WHITE), 2.0, 3.0));
+        }
+        glyph::enemy(&painter, enemy.kind.0, at, radius);
+        self.statuses(arena, at, radius, &enemy.statuses);
         if enemy.burning {
             self.painter.circle_filled(at + vec2(radius, -radius * 0.5), radius * 0.45, rgb(0xff6a00));
         }

@@ -1,12 +1,12 @@
 //! Paints aiming, shots, and what has just happened.
 
-use egui::{Align2, Color32, FontId, Shape, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Shape, Stroke, Vec2, vec2};
 
 use super::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::{self, OUTLINE};
-use crate::model::Spot;
-use crate::sim::{Arena, Distance, Event, Placed, Recent, Scene, SceneShot, Ticks, TowerStats, Via};
+use crate::model::{Spot, Trigger};
+use crate::sim::{AbilityStats, Arena, Distance, Event, Placed, Recent, Scene, SceneShot, Ticks, TowerStats, Via};
 
 /// How long a hit, and a death or a leak, stay visible. Words stay for as long as events are kept.
 const FLASH: Ticks = Ticks(9);
@@ -36,7 +36,7 @@ impl Board {
         let (to, flown, colour) =
             (self.screen(shot.to), shot.flown as f32, glyph::tower_colour(self.painter.ctx(), shot.tower.kind.0));
         let mut at = self.screen(shot.tower.at.into()).lerp(to, flown);
-        if !shot.is_homing {
+        if shot.is_lobbed {
             let radius = (tower.splash.tiles() as f32).max(0.15) * self.tile;
             self.painter.circle_stroke(to, radius, Stroke::new(1.0, colour.gamma_multiply(0.3 + 0.5 * flown)));
             at.y -= self.tile * 3.0 * flown * (1.0 - flown);
@@ -67,8 +67,12 @@ impl Board {
                 }
             }
             (Event::Dodged { at, .. }, ..) => self.word(at.into(), "dodge", rgb(0xbfeaff), age),
-            (Event::Earned { tower }, ..) => {
-                self.word(tower.at.into(), &format!("+{}", arena[tower.kind].earns.coins()), rgb(0xffd24d), age);
+            (Event::Earned { at, gold, .. }, ..) => {
+                self.word(at.into(), &format!("+{}", gold.coins()), rgb(0xffd24d), age)
+            }
+            (Event::Used { ability, at }, _, ripple) => self.ability(&arena[ability], at.into(), ripple, age),
+            (Event::Became { enemy, at, .. }, _, Some(faded)) => {
+                self.ripple(at.into(), 0.3 + 0.7 * faded, faded, glyph::enemy_colour(self.painter.ctx(), enemy.0));
             }
             (Event::KnockedBack { from, to, .. }, _, Some(faded)) => {
                 let from = self.screen(from.into());
@@ -98,15 +102,47 @@ impl Board {
         }
     }
 
+    /// A ring as wide as it reaches, and its name unless it comes so often that names would pile up.
+    fn ability(&self, ability: &AbilityStats, at: Spot, ripple: Option<f32>, age: Ticks) {
+        let colour = rgb(0xe6c4ff);
+        if let Some(faded) = ripple.filter(|_| ability.to.is_area()) {
+            let ring = Stroke::new(1.5, colour.gamma_multiply(0.7 * (1.0 - faded)));
+            self.painter.circle_stroke(self.screen(at), ability.radius.tiles() as f32 * self.tile, ring);
+        }
+        let is_often = matches!(ability.when, Trigger::Hit | Trigger::Shot | Trigger::Kill)
+            || (ability.when == Trigger::Every && ability.interval.ticks() < Recent::SPAN + Recent::SPAN);
+        if !is_often {
+            self.word(at, &ability.title, colour, age);
+        }
+    }
+
     /// `streak` is given for a shot that took no time, which is drawn as a beam.
     fn landing(&self, tower: Placed, stats: &TowerStats, at: Spot, streak: Option<u32>, faded: f32) {
         let colour = glyph::tower_colour(self.painter.ctx(), tower.kind.0);
         if stats.aura {
             return self.ripple(tower.at.into(), stats.range.tiles() as f32, faded, colour);
         }
+        let from = self.screen(tower.at.into());
+        let (aim, reach, wash) = (
+            (self.screen(at) - from).angle(),
+            stats.range.tiles() as f32 * self.tile,
+            colour.gamma_multiply(0.35 * (1.0 - faded)),
+        );
+        if stats.cone > 0.0 {
+            let rim = |step: i32| from + Vec2::angled(aim + stats.cone as f32 * step as f32 / 6.0) * reach;
+            self.painter.extend(
+                (-6..6).map(|step| Shape::convex_polygon(vec![from, rim(step), rim(step + 1)], wash, Stroke::NONE)),
+            );
+        }
+        if stats.beam > Distance::ZERO {
+            self.painter.line_segment(
+                [from, from + Vec2::angled(aim) * reach],
+                Stroke::new(stats.beam.tiles() as f32 * self.tile, wash),
+            );
+        }
         if let Some(streak) = streak {
             let width = 2.0 + if stats.ramp > 0.0 { 0.35 * streak.min(WIDEST_STREAK) as f32 } else { 0.0 };
-            let ends = [self.screen(tower.at.into()), self.screen(at)];
+            let ends = [from, self.screen(at)];
             self.painter.line_segment(ends, Stroke::new(width, colour.gamma_multiply(1.0 - faded)));
         }
         if stats.splash > Distance::ZERO {

@@ -1,5 +1,6 @@
 //! A map seen from above, for editing it and for watching fights on it.
 
+mod abilities;
 mod fight;
 mod ground;
 mod gunfire;

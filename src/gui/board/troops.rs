@@ -35,6 +35,7 @@ impl Board {
                 Source::Tower(_) => self.shield(at, 0.17, rgb(0x3f74d6)),
                 Source::Spell(_) => self.shield(at, 0.15, rgb(0x9b7242)),
             };
+            self.statuses(arena, at, radius, &own.statuses);
             if own.disabled {
                 self.disabled(at, radius * 1.5);
             }

@@ -114,7 +114,7 @@ fn reading_ui(ui: &mut Ui, preview: &mut Preview) {
         ui.checkbox(&mut preview.choices.reversed, "Reverse the roads")
             .on_hover_text("Enemies walk each road the other way.");
     } else {
-        let subjects = [Subject::Enemies, Subject::Towers, Subject::Waves, Subject::Curve];
+        let subjects = [Subject::Enemies, Subject::Towers, Subject::Waves, Subject::Curve, Subject::Statuses];
         inputs::segments(ui, &mut preview.order.subject, subjects.map(|own| (own, format!("As {}", own.name()))));
     }
     let (names, mut sheet) = preview.sheets();

@@ -2,11 +2,12 @@
 
 use egui::Button;
 
+use crate::editor::abilities::Names;
 use crate::editor::forces;
 use crate::gui::widgets::{Form, inputs, layout, troop};
 use crate::model::{Bounds, Level, Spell, Topic, limits};
 
-pub fn ui(form: &mut Form, level: &mut Level) {
+pub fn ui(form: &mut Form, level: &mut Level, names: &mut Names) {
     forces::edit(level, |level| {
         let spare_ability = forces::new_spell(level, "ability");
         let (size, mut index) = ([level.map.width, level.map.height], 0);
@@ -22,10 +23,10 @@ pub fn ui(form: &mut Form, level: &mut Level) {
                     inputs::number(ui, "Hero's column", &mut hero.at.x, across)
                         | inputs::number(ui, "Hero's row", &mut hero.at.y, down)
                 });
-                troop::one_ui(form, &format!("{prefix}unit."), &mut hero.unit);
+                troop::one_ui(form, &format!("{prefix}unit."), &mut hero.unit, names);
                 let words = (&*format!("{prefix}ability"), "Ability", "A spell that is cast where the hero stands.");
                 if let Some(ability) = form.switched(words, &mut hero.ability, || spare_ability.clone()) {
-                    spell_ui(form, &format!("{prefix}ability."), ability);
+                    spell_ui(form, &format!("{prefix}ability."), ability, names);
                 }
                 stays = !form.ui.button("Remove Hero").clicked();
             });
@@ -37,7 +38,7 @@ pub fn ui(form: &mut Form, level: &mut Level) {
             index += 1;
             let (title, mut stays) = (format!("Spell: {}", spell.title()), true);
             form.group(&prefix, &title, |form| {
-                spell_ui(form, &prefix, spell);
+                spell_ui(form, &prefix, spell, names);
                 stays = !form.ui.button("Remove Spell").clicked();
             });
             stays
@@ -69,12 +70,12 @@ fn names_ui(form: &mut Form, prefix: &str, id: &mut String, name: &mut String) {
     }
 }
 
-fn spell_ui(form: &mut Form, prefix: &str, spell: &mut Spell) {
+fn spell_ui(form: &mut Form, prefix: &str, spell: &mut Spell, names: &mut Names) {
     names_ui(form, prefix, &mut spell.id.0, &mut spell.name);
     let fields = |topic| Spell::FIELDS.iter().filter(move |field| field.topic == topic);
     form.fields_in(prefix, spell, fields(Topic::Basics));
     troop::aim_ui(form, prefix, &mut spell.hits, &mut spell.damage_type);
-    if troop::ui(form, prefix, "It calls up reinforcements, who do not return.", &mut spell.soldiers) {
+    if troop::ui(form, prefix, "It calls up reinforcements, who do not return.", &mut spell.soldiers, names) {
         form.fields_in(prefix, spell, fields(Topic::Soldiers));
     }
 }

@@ -15,6 +15,7 @@ use super::theme::{self, palette};
 use super::view::View;
 use super::widgets::{Form, layout};
 use crate::editor::Editor;
+use crate::editor::abilities::Names;
 use crate::editor::metric::Offer;
 use crate::model::{Bounds, Enemy, Level, Metric, Player, Section, Tower};
 
@@ -30,6 +31,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
         layout::scrolled(ui, |ui| {
             let has_chance = editor.reading().is_some_and(|reading| reading.stage.has_chance);
             let (index, project) = (editor.level, &mut editor.document.project);
+            let names = &mut Names { enemies: project.enemy_names(None), statuses: &mut project.statuses };
             let Some(level) = project.levels.get_mut(index) else { return };
             Form::fold(ui, Section::Level(index), "Level", true, |form| {
                 new_metric = setup_ui(form, level, &project.enemies, &project.towers);
@@ -39,7 +41,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, view: &mut View) {
             });
             let is_averaged = has_chance && !matches!(level.player, Player::Crowd(_));
             Form::fold(ui, Section::Level(index), "Clock", false, |form| clock::ui(form, level, is_averaged));
-            Form::fold(ui, Section::Level(index), "Heroes and spells", false, |form| forces::ui(form, level));
+            Form::fold(ui, Section::Level(index), "Heroes and spells", false, |form| forces::ui(form, level, names));
             Form::fold(ui, Section::Level(index), "Economy and time", false, |form| {
                 form.fields(level, &Level::FIELDS[1..]);
                 let help = "A wave ends this many seconds after its last spawn, and survivors count as leaks. \

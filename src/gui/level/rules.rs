@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::editor::intent::Role;
 use crate::gui::widgets::{Form, inputs, layout};
-use crate::model::{Bounds, Enemy, EnemyRule, Lanes, Level, Path, Rules, Section, Span, limits};
+use crate::model::{Bounds, Difficulty, Enemy, EnemyRule, Lanes, Level, Path, Rules, Section, Span, limits};
 
 pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
     let (was_fair, resisted) = (level.fair_hp().is_some(), level.resists_cheap_play());
@@ -31,7 +31,7 @@ pub fn ui(ui: &mut Ui, section: Section, level: &mut Level, enemies: &[Enemy]) {
         }
     });
     Form::fold(ui, section, "Rules by enemy", false, |form| {
-        enemies_ui(form, &mut rules.enemies, enemies, &level.map.paths)
+        enemies_ui(form, &mut rules.enemies, enemies, &level.map.paths, &level.difficulties)
     });
     Form::fold(ui, section, "What the search may vary", false, |form| genes_ui(form, rules));
 }
@@ -64,7 +64,13 @@ fn shape_ui(form: &mut Form, rules: &mut Rules) {
     form.flag(("pauses", "Paced pauses", help), &mut rules.pauses);
 }
 
-fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy], paths: &[Path]) {
+fn enemies_ui(
+    form: &mut Form,
+    rules: &mut Vec<EnemyRule>,
+    enemies: &[Enemy],
+    paths: &[Path],
+    difficulties: &[Difficulty],
+) {
     rules.retain_mut(|rule| {
         let id = rule.enemy.to_string();
         let remove = form.row(("enemies", &id, "The rules for this enemy."), |ui| {
@@ -85,6 +91,23 @@ fn enemies_ui(form: &mut Form, rules: &mut Vec<EnemyRule>, enemies: &[Enemy], pa
                 form.row(("", "  Paths", "The paths that it may take. With none ticked, it may take any."), |ui| {
                     inputs::subset(ui, "Paths", &mut rule.paths, paths.iter().map(|path| &path.id))
                 });
+            }
+            if !difficulties.is_empty() || !rule.difficulties.is_empty() {
+                form.row(
+                    (
+                        "",
+                        "  Only on",
+                        "The difficulties that have it. With none ticked, all do, and so does the level itself.",
+                    ),
+                    |ui| {
+                        inputs::subset(
+                            ui,
+                            "Difficulties",
+                            &mut rule.difficulties,
+                            difficulties.iter().map(|it| &it.name),
+                        )
+                    },
+                );
             }
         });
         !remove.clicked()

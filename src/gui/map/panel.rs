@@ -112,6 +112,19 @@ impl MapTab {
             });
         }
         removed.inspect(|&index| level.delete_path(index));
+        let (mut form, has_several) = (Form::new(ui, section), level.map.paths.len() > 1);
+        if let Some(path) = level.map.paths.get_mut(self.path) {
+            if has_several || path.opens_at.is_some() {
+                let help = "The first wave that may take the selected road.";
+                form.optional(("", "Opens at wave", help), &mut path.opens_at, 5, Bounds(1.0, limits::WAVES as f64));
+            }
+            if path.maze || path.wanders {
+                form.flag(
+                    ("", "Wanders", "Each walker takes one of the equally short routes at random."),
+                    &mut path.wanders,
+                );
+            }
+        }
         let add = ui.button("Add Road").on_hover_text("Then click from its spawn to its base. Roads may share either.");
         jump::anchor(&add, section, "paths");
         if add.clicked() {
@@ -151,7 +164,7 @@ impl MapTab {
         let mut number = 0;
         builds.retain(|build| {
             number += 1;
-            let time = if build.time > 0.0 { format!(" + {:.1} s", build.time) } else { String::new() };
+            let time = if build.time != 0.0 { format!(" {:+.1} s", build.time) } else { String::new() };
             let row = ui.horizontal(|ui| {
                 let remove = inputs::icon(ui, "🗑", &format!("Remove build {number}"));
                 ui.add(

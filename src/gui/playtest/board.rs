@@ -59,7 +59,7 @@ fn preview(board: &Board, game: &Playtest, Intent { command, outcome }: &Intent)
     let (arena, world) = (&game.stage.arena, game.world());
     let at = match *command {
         Command::Tower(_, tower) => {
-            let is_possible = outcome.is_ok() && arena[tower.kind].cost <= world.gold();
+            let is_possible = outcome.is_ok() && world.price(arena, tower) <= world.gold();
             board.preview(tower.kind.0, &arena.tower_rows[tower.kind.0], tower.at.into(), is_possible);
             tower.at
         }
@@ -77,7 +77,7 @@ fn preview(board: &Board, game: &Playtest, Intent { command, outcome }: &Intent)
             board.range(at.into(), arena[weapon].range.tiles());
             at
         }
-        Command::Cast(_, None) | Command::CallWave => return,
+        Command::Cast(_, None) | Command::Use(..) | Command::CallWave => return,
     };
     match outcome {
         Ok(None) => {}

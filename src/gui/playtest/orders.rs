@@ -1,4 +1,4 @@
-//! The heroes and spells that a playtest can use.
+//! The heroes, spells and abilities that a playtest can use.
 
 use egui::{Button, Key, RichText, Ui};
 
@@ -11,11 +11,12 @@ use crate::sim::{Command, HeroKind, SpellKind, Ticks};
 
 const HERO_KEYS: [Key; 2] = [Key::H, Key::J];
 const SPELL_KEYS: [Key; 4] = [Key::Q, Key::W, Key::E, Key::T];
+const USE_KEYS: [Key; 3] = [Key::Z, Key::X, Key::V];
 
 impl GameView {
     pub fn orders_ui(&mut self, ui: &mut Ui, game: &mut Playtest) {
         let stage = game.stage.clone();
-        if !stage.level.has_orders() {
+        if !stage.has_orders {
             return;
         }
         ui.separator();
@@ -35,6 +36,21 @@ impl GameView {
                 true if hero.is_some() => _ = game.act(Command::Cast(kind, None)),
                 true => self.hand = Some(hand),
                 false => {}
+            }
+        }
+        for (place, source) in game.world().users(&stage.arena).into_iter().enumerate() {
+            let Some(first) =
+                game.world().usable(&stage.arena, source).into_iter().min_by_key(|usable| usable.ready_at)
+            else {
+                continue;
+            };
+            let label = format!(
+                "Use {} ({})",
+                stage.arena[first.ability].title,
+                stage.arena.tower_rows[first.weapon.0].title()
+            );
+            if order_ui(ui, USE_KEYS.get(place), &label, first.ready_at - now, false) {
+                _ = game.act(Command::Use(source, None));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::gui::theme::palette;
 use crate::gui::widgets::{card, glyph, layout};
 use crate::model::{Action, Spot};
 use crate::player::Stage;
-use crate::sim::{Command, Placed, TowerKind};
+use crate::sim::{Command, Placed, Point, TowerKind};
 
 const TOWER_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -28,7 +28,14 @@ impl GameView {
         layout::heading(ui, "Build");
         for (place, kind) in stock(&stage).enumerate() {
             let key = TOWER_KEYS.get(place).copied();
-            let offer = offer_ui(ui, game, kind, key, "", self.tower == place && self.hand.is_none());
+            let offer = offer_ui(
+                ui,
+                game,
+                Placed { kind, at: Point::default() },
+                key,
+                "",
+                self.tower == place && self.hand.is_none(),
+            );
             if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
                 (self.tower, self.hand) = (place, None);
             }
@@ -44,7 +51,7 @@ impl GameView {
         ui.add_enabled_ui(game.may_build(), |ui| {
             for (place, kind) in stage.arena.upgrades_of(kind).enumerate() {
                 let key = UPGRADE_KEYS.get(place).copied();
-                let offer = offer_ui(ui, game, kind, key, "Upgrade to ", false);
+                let offer = offer_ui(ui, game, Placed { kind, at }, key, "Upgrade to ", false);
                 if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
                     _ = game.act(Command::Tower(Action::Upgrade, Placed { kind, at }));
                     return;
@@ -56,7 +63,7 @@ impl GameView {
                     self.hand = Some(Hand::Rally(tower));
                 }
             }
-            let sell = ui.button(format!("Sell for {} gold", stage.arena.refund(kind).coins()));
+            let sell = ui.button(format!("Sell for {} gold", game.world().refund(&stage.arena, tower).coins()));
             if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
                 _ = game.act(Command::Tower(Action::Sell, tower));
             }
@@ -64,10 +71,10 @@ impl GameView {
     }
 }
 
-fn offer_ui(ui: &mut Ui, game: &Playtest, kind: TowerKind, key: Option<Key>, verb: &str, is_held: bool) -> Response {
-    let row = &game.stage.arena.tower_rows[kind.0];
-    let is_affordable = game.stage.arena[kind].cost <= game.world().gold();
-    let price = RichText::new(format!("{} gold", row.cost));
+fn offer_ui(ui: &mut Ui, game: &Playtest, tower: Placed, key: Option<Key>, verb: &str, is_held: bool) -> Response {
+    let (kind, cost) = (tower.kind, game.world().price(&game.stage.arena, tower));
+    let (row, is_affordable) = (&game.stage.arena.tower_rows[kind.0], cost <= game.world().gold());
+    let price = RichText::new(format!("{} gold", cost.coins()));
     let price = if is_affordable { price.color(palette(ui).warning) } else { price.weak() };
     let offer = ui.horizontal(|ui| {
         key_ui(ui, key);

@@ -6,16 +6,20 @@ use egui::Ui;
 
 use super::{Derived, Shown};
 use crate::editor::ImageOwner;
+use crate::editor::arena::Star;
 use crate::gui::widgets::{Form, glyph, inputs, layout};
 use crate::model::{Bounds, Enemy, Field, Prey, Project, Section, Split, Swarm, Topic};
 
 impl Shown for Enemy {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
+    const WHOLE_NUMBERS: &[Field<Self, u32>] = Self::COUNTS;
+    const SWITCHES: &[Field<Self, bool>] = Self::FLAGS;
     const TOPICS: &[(Topic, &str)] = &[
         (Topic::Basics, "Basics"),
         (Topic::Protection, "Protection"),
         (Topic::Healing, "Healing"),
         (Topic::Attack, "Attack"),
+        (Topic::Body, "Body"),
     ];
     const DERIVED: &[Derived<Self>] = &[
         ("Pressure\nHP/s", "The HP and shield that a stream of them brings each second.", |own, _| {
@@ -34,6 +38,10 @@ impl Shown for Enemy {
         ImageOwner::Enemy(index)
     }
 
+    fn star(index: usize) -> Star {
+        Star::Enemy(index)
+    }
+
     fn name_mut(&mut self) -> &mut String {
         &mut self.name
     }
@@ -46,54 +54,32 @@ impl Shown for Enemy {
         self.traits()
     }
 
+    fn has_extras(&self, topic: Topic) -> bool {
+        topic == Topic::Body && !self.tags.is_empty()
+    }
+
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
         let dealt: BTreeSet<_> = project.damage_types().into_iter().cloned().collect();
         let enemy = &mut project.enemies[index];
         match topic {
             Topic::Basics => {
-                form.number(
-                    ("lives", "Costs", "Lives that the player loses when it leaks."),
-                    &mut enemy.lives,
-                    Bounds(0.0, 1e5),
-                    "lives",
-                );
-                form.flag(("flying", "Flying", "Only towers that hit air can hit it."), &mut enemy.flying);
-                form.flag(
-                    ("taunt", "Taunts", "Towers take it before any enemy that does not taunt."),
-                    &mut enemy.taunt,
-                );
                 swarm_ui(form, project, index);
                 splits_ui(form, project, index);
             }
-            Topic::Protection => {
-                form.flag(("slow_immune", "Slow immune", "No tower can slow it."), &mut enemy.slow_immune);
-                form.flag(("stun_immune", "Stun immune", "No tower can stun it."), &mut enemy.stun_immune);
-                form.flag(
-                    ("knockback_immune", "Immovable", "No tower can knock it back."),
-                    &mut enemy.knockback_immune,
-                );
-                form.flag(("unblockable", "Unblockable", "No soldier or hero can hold it."), &mut enemy.unblockable);
-                for kind in dealt.iter().chain(enemy.multipliers.keys()).cloned().collect::<BTreeSet<_>>() {
-                    let before = enemy.multipliers.get(&kind).copied().unwrap_or(1.0);
-                    let (mut factor, help) = (before, format!("Multiplies {kind} damage; 0 is immunity."));
-                    form.number(
-                        (&format!("multipliers.{kind}"), &format!("Takes {kind}"), &help),
-                        &mut factor,
-                        Bounds(0.0, 100.0),
-                        "×",
-                    );
-                    if factor != before {
-                        enemy.multipliers.insert(kind, factor);
-                        enemy.multipliers.retain(|_, factor| *factor != 1.0);
-                    }
-                }
-            }
+            Topic::Protection => form.factors(&mut enemy.multipliers, dealt, |kind| {
+                [
+                    format!("multipliers.{kind}"),
+                    format!("Takes {kind}"),
+                    format!("Multiplies {kind} damage; 0 is immunity."),
+                ]
+            }),
+            Topic::Body => form.tags("tags", &mut enemy.tags),
             Topic::Attack => {
                 let options = [(Prey::Soldiers, "soldiers"), (Prey::Towers, "towers"), (Prey::Both, "both")];
                 let help = "Heroes count as soldiers. Only a tower with a durability can be damaged.";
                 form.choice(("attack_targets", "Attacks", help), &mut enemy.attack_targets, options);
             }
-            _ => form.flag(("heal_immune", "Heal immune", "Healers do nothing for it."), &mut enemy.heal_immune),
+            _ => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The Enemies and Towers tabs: one table of numbers, and beside it everything about the selected row.
 
+mod abilities;
 mod enemy;
 mod look;
 mod tower;
+mod tracks;
 
 use egui::Ui;
 use egui_extras::{Column, TableRow};
@@ -11,6 +13,7 @@ use super::command::Command;
 use super::view::Selection;
 use super::widgets::table::{self, Cursor, ROW_HEIGHT};
 use super::widgets::{Form, inputs, jump, layout};
+use crate::editor::arena::Star;
 use crate::editor::rows::Row;
 use crate::editor::{Editor, ImageOwner, Notice};
 use crate::model::look::Drawn;
@@ -21,11 +24,14 @@ type Derived<R> = (&'static str, &'static str, fn(&R, &Project) -> f64);
 
 pub trait Shown: Row + Drawn + 'static {
     const NUMBERS: &'static [Field<Self>];
+    const WHOLE_NUMBERS: &'static [Field<Self, u32>];
+    const SWITCHES: &'static [Field<Self, bool>];
     const TOPICS: &'static [(Topic, &'static str)];
     const DERIVED: &'static [Derived<Self>];
 
     fn section(index: usize) -> Section;
     fn owner(index: usize) -> ImageOwner;
+    fn star(index: usize) -> Star;
     fn name_mut(&mut self) -> &mut String;
     fn glyph_ui(&self, ui: &mut Ui, index: usize);
     /// Its optional rules, in a word or two each.
@@ -43,6 +49,7 @@ pub struct TableTab {
     /// An index into [`Shown::TOPICS`].
     topic: usize,
     cursor: Cursor,
+    workbench: abilities::Workbench,
 }
 
 impl TableTab {
@@ -67,6 +74,9 @@ impl TableTab {
         layout::side_panel(ui, R::PLURAL, |ui| {
             layout::scrolled(ui, |ui| inspector_ui::<R>(ui, &mut editor.document.project, selection.head, commands))
         });
+        if R::star(selection.head).has_abilities(&editor.document.project) {
+            self.workbench.ui(ui, editor, R::star(selection.head));
+        }
         layout::work_area(ui, |ui| {
             ui.horizontal(|ui| {
                 Command::AddRow.respond(ui.button(add), commands);
@@ -161,18 +171,31 @@ fn inspector_ui<R: Shown>(ui: &mut Ui, project: &mut Project, index: usize, comm
     ui.horizontal(|ui| {
         let own = &R::table(project)[index];
         own.glyph_ui(ui, index);
-        ui.add(egui::Label::new(egui::RichText::new(own.id()).heading()).truncate());
+        let title = egui::Label::new(egui::RichText::new(own.id()).heading()).truncate();
+        layout::to_the_right(ui, |ui| {
+            abilities::add_menu_ui(ui, project, R::star(index));
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(title));
+        });
     });
     Form::fold(ui, R::section(index), "Look", true, |form| {
         look::ui(form, R::table(project), index, R::owner(index), commands);
     });
     for (place, &(topic, title)) in R::TOPICS.iter().enumerate() {
         let (own, plain) = (&R::table(project)[index], R::starter());
-        let is_used = R::NUMBERS.iter().any(|field| field.topic == topic && (field.get)(own) != (field.get)(&plain));
+        let is_used = differs(R::NUMBERS, topic, own, &plain)
+            || differs(R::WHOLE_NUMBERS, topic, own, &plain)
+            || differs(R::SWITCHES, topic, own, &plain);
         let starts_open = place == 0 || is_used || own.has_extras(topic);
         Form::fold(ui, R::section(index), title, starts_open, |form| {
-            form.fields(&mut R::table(project)[index], R::NUMBERS.iter().filter(|field| field.topic == topic));
+            let row = &mut R::table(project)[index];
+            form.fields(row, R::NUMBERS.iter().filter(|field| field.topic == topic));
+            form.fields(row, R::WHOLE_NUMBERS.iter().filter(|field| field.topic == topic));
+            form.flags(row, R::SWITCHES.iter().filter(|field| field.topic == topic));
             R::extras_ui(form, project, index, topic);
         });
     }
+}
+
+fn differs<R, T: PartialEq>(fields: &[Field<R, T>], topic: Topic, row: &R, plain: &R) -> bool {
+    fields.iter().any(|field| field.topic == topic && (field.get)(row) != (field.get)(plain))
 }

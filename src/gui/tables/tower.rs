@@ -2,33 +2,28 @@
 
 use egui::Ui;
 
-use super::{Derived, Shown};
+use super::{Derived, Shown, tracks};
 use crate::editor::ImageOwner;
-use crate::gui::widgets::{Form, glyph, troop};
-use crate::model::{Bounds, Field, Project, Section, Targeting, Topic, Tower};
-
-const TARGETING: [(Targeting, &str); 8] = [
-    (Targeting::Locked, "locked"),
-    (Targeting::First, "first"),
-    (Targeting::Last, "last"),
-    (Targeting::Strongest, "strongest"),
-    (Targeting::Weakest, "weakest"),
-    (Targeting::Closest, "closest"),
-    (Targeting::Fastest, "fastest"),
-    (Targeting::Random, "random"),
-];
+use crate::editor::abilities::Names;
+use crate::editor::arena::Star;
+use crate::gui::widgets::{Form, glyph, inputs, troop};
+use crate::model::{Choice, Field, Project, Section, Targeting, Topic, Tower};
 
 impl Shown for Tower {
     const NUMBERS: &[Field<Self>] = Self::FIELDS;
+    const WHOLE_NUMBERS: &[Field<Self, u32>] = Self::COUNTS;
+    const SWITCHES: &[Field<Self, bool>] = Self::FLAGS;
     const TOPICS: &[(Topic, &str)] = &[
         (Topic::Basics, "Basics"),
         (Topic::Aim, "Aim"),
         (Topic::Delivery, "Delivery"),
+        (Topic::Flight, "Flight"),
         (Topic::Chance, "Chance"),
         (Topic::Effects, "Effects"),
         (Topic::Support, "Support"),
         (Topic::Body, "Body"),
         (Topic::Soldiers, "Soldiers"),
+        (Topic::Tracks, "Tracks"),
     ];
     const DERIVED: &[Derived<Self>] = &[
         ("DPS\nHP/s", "Mean damage a second to one unprotected enemy, burning and soldiers included.", |own, _| {
@@ -49,6 +44,10 @@ impl Shown for Tower {
         ImageOwner::Tower(index)
     }
 
+    fn star(index: usize) -> Star {
+        Star::Tower(index)
+    }
+
     fn name_mut(&mut self) -> &mut String {
         &mut self.name
     }
@@ -62,7 +61,13 @@ impl Shown for Tower {
     }
 
     fn has_extras(&self, topic: Topic) -> bool {
-        topic == Topic::Soldiers && self.soldiers.is_some()
+        match topic {
+            Topic::Soldiers => self.soldiers.is_some(),
+            Topic::Tracks => !self.tracks.is_empty(),
+            Topic::Effects => !self.bonus.is_empty(),
+            Topic::Body => !self.tags.is_empty() || !self.weapon_of.is_empty(),
+            _ => false,
+        }
     }
 
     fn extras_ui(form: &mut Form, project: &mut Project, index: usize, topic: Topic) {
@@ -81,24 +86,45 @@ impl Shown for Tower {
                     [(None, "nothing")].into_iter().chain(others),
                 );
                 let help = "Which enemy in range it shoots. Locked keeps its target while it can, and otherwise takes the first.";
-                form.choice(("targeting", "Targeting", help), &mut tower.targeting, TARGETING);
+                form.choice(
+                    ("targeting", "Targeting", help),
+                    &mut tower.targeting,
+                    Targeting::ALL.iter().map(|&mode| (mode, mode.word())),
+                );
                 troop::aim_ui(form, "", &mut tower.hits, &mut tower.damage_type);
             }
             Topic::Soldiers => {
-                troop::ui(form, "", "They stand at a rally point within the tower's range.", &mut tower.soldiers);
-            }
-            Topic::Delivery => {
-                form.number(
-                    ("chain", "Jumps", "Further enemies that a hit jumps to."),
-                    &mut tower.chain,
-                    Bounds(0.0, 100.0),
-                    "enemies",
+                let names = &mut Names { enemies: project.enemy_names(None), statuses: &mut project.statuses };
+                troop::ui(
+                    form,
+                    "",
+                    "They stand at a rally point within the tower's range.",
+                    &mut tower.soldiers,
+                    names,
                 );
-                let help = "Further enemies that a shot goes through, in a line on from its target.";
-                form.number(("pierce", "Pierce", help), &mut tower.pierce, Bounds(0.0, 1e3), "enemies");
-                let help = "Its shots follow their target. If not, each bursts where the target was when it was fired.";
-                form.flag(("homing", "Homing", help), &mut tower.homing);
-                form.flag(("aura", "Aura", "Each shot hits every enemy in range."), &mut tower.aura);
+            }
+            Topic::Tracks => tracks::ui(
+                form,
+                &mut tower,
+                &mut Names { enemies: project.enemy_names(None), statuses: &mut project.statuses },
+            ),
+            Topic::Effects => {
+                let tags = project.enemies.iter().flat_map(|enemy| enemy.tags.iter().cloned()).collect();
+                form.factors(&mut tower.bonus, tags, |tag| {
+                    [
+                        format!("bonus.{tag}"),
+                        format!("Against {tag}"),
+                        format!("Multiplies its damage to enemies with the tag {tag}."),
+                    ]
+                });
+            }
+            Topic::Body => {
+                form.tags("tags", &mut tower.tags);
+                let others = project.towers.iter().map(|other| &other.id).filter(|&id| *id != tower.id);
+                let help = "The towers that have this row as a further weapon. It is then not for sale.";
+                form.row(("weapon_of", "Weapon of", help), |ui| {
+                    inputs::subset(ui, "Weapon of", &mut tower.weapon_of, others)
+                });
             }
             _ => {}
         }

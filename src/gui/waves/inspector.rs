@@ -10,12 +10,12 @@ use crate::editor::rows::shift_rows;
 use crate::editor::waves::{self, Setting};
 use crate::editor::{Editor, Notice};
 use crate::gui::widgets::{Form, glyph, inputs, layout};
-use crate::model::{Bounds, Enemy, Group, Level, Path, Section, Span, Wave, limits};
+use crate::model::{Bounds, Enemy, Group, Level, Path, Section, Span, Status, Wave, limits};
 
 /// `index` is the one of the `selected` waves that is shown.
 pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize, selected: Range<usize>) {
     let (project, section) = (&mut editor.document.project, Section::Wave { level: editor.level, wave: index });
-    let (enemies, level) = (&project.enemies, &mut project.levels[editor.level]);
+    let (enemies, statuses, level) = (&project.enemies, &project.statuses, &mut project.levels[editor.level]);
     let Some(wave) = level.waves.get_mut(index) else { return layout::hint(ui, "Add a wave first.") };
 
     if selected.len() > 1 {
@@ -53,7 +53,7 @@ pub fn ui(ui: &mut Ui, editor: &mut Editor, index: usize, selected: Range<usize>
                     });
                 });
             });
-            header.body(|ui| group_ui(&mut Form::new(ui, section), group, enemies, &level.map.paths));
+            header.body(|ui| group_ui(&mut Form::new(ui, section), group, enemies, statuses, &level.map.paths));
         });
     }
     raised.map(|at| shift_rows(&mut wave.groups, at..at + 1, false));
@@ -107,6 +107,7 @@ fn settings_ui(
     selected: &Range<usize>,
 ) {
     Form::new(ui, section).fields(wave, Wave::FIELDS);
+    Form::new(ui, section).fields(wave, Wave::COUNTS);
     let title = if selected.len() > 1 { "Rules for these waves" } else { "Rules for this wave" };
     Form::new(ui, section).group("rules", title, |form| {
         for (key, role) in [("require", Role::Require), ("ban", Role::Ban)] {
@@ -129,7 +130,7 @@ fn settings_ui(
     });
 }
 
-fn group_ui(form: &mut Form, group: &mut Group, enemies: &[Enemy], paths: &[Path]) {
+fn group_ui(form: &mut Form, group: &mut Group, enemies: &[Enemy], statuses: &[Status], paths: &[Path]) {
     let options = paths.iter().map(|path| (Some(path.id.clone()), path.id.as_ref()));
     form.choice(
         ("", "Path", "The road that this group walks."),
@@ -150,4 +151,18 @@ fn group_ui(form: &mut Form, group: &mut Group, enemies: &[Enemy], paths: &[Path
         Bounds::SECONDS,
     );
     form.flag(("", "Woven", "Spread it evenly through the group before it."), &mut group.mix);
+    form.optional(
+        ("", "Group HP", "Multiplies its HP, on top of the wave's scale."),
+        &mut group.hp_scale,
+        2.0,
+        Bounds::HP_SCALE,
+    );
+    if !statuses.is_empty() || group.status.is_some() {
+        let options = statuses.iter().map(|status| (Some(status.id.clone()), status.title()));
+        form.choice(
+            ("", "Enters with", "A status that each of its enemies has."),
+            &mut group.status,
+            [(None, "nothing")].into_iter().chain(options),
+        );
+    }
 }

@@ -10,7 +10,7 @@ use egui::{Color32, ColorImage, Context, Id, Painter, Pos2, Rect, TextureFilter,
 use crate::formats::{images, tile_file};
 use crate::mapgen::TerrainImages;
 use crate::model::look::{self, Drawn, Glyph};
-use crate::model::{Enemy, Project, Tower};
+use crate::model::{Enemy, Project, Tower, limits};
 use crate::wfc::{Colour, Image, Picture};
 
 pub const WHOLE: Rect = Rect { min: Pos2::ZERO, max: Pos2 { x: 1.0, y: 1.0 } };
@@ -26,7 +26,11 @@ pub struct Art {
 
 /// Call it before each frame's panels.
 pub fn follow(ctx: &Context, project: &Project) {
-    let (enemies, towers) = (look::glyphs(&project.enemies), look::glyphs(&project.towers));
+    let (enemies, mut towers) = (look::glyphs(&project.enemies), look::glyphs(&project.towers));
+    // A mix of tracks looks like the tower that has them.
+    let rows =
+        project.towers.iter().enumerate().flat_map(|(row, tower)| std::iter::repeat_n(row, tower.track_mixes() - 1));
+    rows.take(limits::TRACKED_TOWERS).for_each(|row| towers.push(towers[row].clone()));
     let mut textures = std::mem::take(&mut *of(ctx).textures.lock());
     textures.retain(|_, (image, _)| Arc::strong_count(&image.0) > 1);
     let art = Art {

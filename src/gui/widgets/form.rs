@@ -1,5 +1,7 @@
 //! Labelled settings, one a line, each with a tooltip and a way in from the problems list.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use egui::emath::Numeric;
 use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, Ui, vec2};
 
@@ -7,7 +9,7 @@ use super::{art, inputs, jump};
 use crate::editor::ImageOwner;
 use crate::formats::images;
 use crate::gui::command::Command;
-use crate::model::{Bounds, Field, Section, Span};
+use crate::model::{Bounds, Field, Section, Span, Tag};
 use crate::wfc::Image;
 
 const LABEL_WIDTH: f32 = 92.0;
@@ -66,19 +68,26 @@ impl<'a> Form<'a> {
         });
     }
 
-    pub fn fields<'f, Row: 'f>(&mut self, row: &mut Row, fields: impl IntoIterator<Item = &'f Field<Row>>) {
+    pub fn fields<'f, Row: 'f, N: Numeric>(
+        &mut self,
+        row: &mut Row,
+        fields: impl IntoIterator<Item = &'f Field<Row, N>>,
+    ) {
         self.fields_in("", row, fields);
     }
 
     /// `prefix` is the row's path in the file, with its dot.
-    pub fn fields_in<'f, Row: 'f>(
+    pub fn fields_in<'f, Row: 'f, N: Numeric>(
         &mut self,
         prefix: &str,
         row: &mut Row,
-        fields: impl IntoIterator<Item = &'f Field<Row>>,
+        fields: impl IntoIterator<Item = &'f Field<Row, N>>,
     ) {
         for field in fields {
-            let help = format!("{} ({})", field.help, field.unit.symbol());
+            let help = match field.unit.symbol() {
+                "" => field.help.to_owned(),
+                unit => format!("{} ({unit})", field.help),
+            };
             self.number(
                 (&format!("{prefix}{}", field.key), field.label, &help),
                 (field.get_mut)(row),
@@ -90,6 +99,40 @@ impl<'a> Form<'a> {
 
     pub fn flag(&mut self, words: Words, value: &mut bool) {
         self.row(words, |ui| ui.checkbox(value, "").accessible_name(words.1));
+    }
+
+    pub fn flags<'f, Row: 'f>(&mut self, row: &mut Row, flags: impl IntoIterator<Item = &'f Field<Row, bool>>) {
+        flags.into_iter().for_each(|flag| self.flag((flag.key, flag.label, flag.help), (flag.get_mut)(row)));
+    }
+
+    /// Words with commas between them.
+    pub fn tags(&mut self, key: &str, tags: &mut Vec<Tag>) {
+        let text = Vec::from_iter(tags.iter().map(AsRef::as_ref)).join(", ");
+        if let Some(typed) = self.text(
+            (key, "Tags", "Any words, with commas between them. Abilities and bonuses can single them out."),
+            &text,
+        ) {
+            *tags = typed.split(',').map(str::trim).filter(|word| !word.is_empty()).map(Tag::from).collect();
+        }
+    }
+
+    /// A factor for each of the `known` words and of those that it has. One of 1 is left out.
+    pub fn factors<Word: Ord + Clone>(
+        &mut self,
+        factors: &mut BTreeMap<Word, f64>,
+        mut known: BTreeSet<Word>,
+        words_for: impl Fn(&Word) -> [String; 3],
+    ) {
+        known.extend(factors.keys().cloned());
+        for word in known {
+            let ([key, label, help], before) = (words_for(&word), factors.get(&word).copied().unwrap_or(1.0));
+            let mut factor = before;
+            self.number((&key, &label, &help), &mut factor, Bounds(0.0, 100.0), "×");
+            if factor != before {
+                factors.insert(word, factor);
+                factors.retain(|_, factor| *factor != 1.0);
+            }
+        }
     }
 
     /// A tick that gives a value, or takes it away.

@@ -8,7 +8,9 @@ pub mod inputs;
 pub mod jump;
 pub mod layout;
 pub mod plot;
+pub mod sentence;
 pub mod status;
+pub mod statuses;
 pub mod table;
 pub mod troop;
 

@@ -1,10 +1,11 @@
 //! The settings of soldiers, be they a tower's, a spell's or a hero. `prefix` is their owner's path in the file.
 
-use super::Form;
-use crate::model::{DamageType, Hits, Troop};
+use super::{Form, sentence};
+use crate::editor::abilities::Names;
+use crate::model::{DamageType, Hits, Owner, Section, Troop};
 
 /// Says whether there are any.
-pub fn ui(form: &mut Form, prefix: &str, help: &str, troop: &mut Option<Troop>) -> bool {
+pub fn ui(form: &mut Form, prefix: &str, help: &str, troop: &mut Option<Troop>, names: &mut Names) -> bool {
     let usual = || Troop { count: 3, ..Troop::default() };
     let Some(troop) = form.switched((&format!("{prefix}soldiers"), "Has soldiers", help), troop, usual) else {
         return false;
@@ -16,15 +17,22 @@ pub fn ui(form: &mut Form, prefix: &str, help: &str, troop: &mut Option<Troop>) 
         Troop::COUNT,
         "",
     );
-    one_ui(form, &prefix, troop);
+    one_ui(form, &prefix, troop, names);
     true
 }
 
-pub fn one_ui(form: &mut Form, prefix: &str, troop: &mut Troop) {
+pub fn one_ui(form: &mut Form, prefix: &str, troop: &mut Troop, names: &mut Names) {
     let help = "Ground enemies that it can stop at once.";
     form.number((&format!("{prefix}holds"), "Holds", help), &mut troop.holds, Troop::HOLDS, "enemies");
     form.fields_in(prefix, troop, Troop::FIELDS);
     aim_ui(form, prefix, &mut troop.hits, &mut troop.damage_type);
+    form.ui.push_id(prefix, |ui| {
+        let mut form = Form::new(ui, Section::Project);
+        form.flags(troop, Troop::FLAGS);
+        form.tags("", &mut troop.tags);
+        sentence::list_ui(ui, "soldier's ability", Owner::Troop, &mut troop.abilities, names);
+        sentence::add_ui(ui, "Add a Soldier's Ability", Owner::Troop, &mut troop.abilities);
+    });
 }
 
 /// What any weapon can hit, and with what.

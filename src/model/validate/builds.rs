@@ -10,7 +10,17 @@ use crate::model::{Action, Bounds, Build, BuildTime, Cell, Ground, Level, Maze, 
 type FieldOf<'a> = &'a dyn Fn(&str) -> String;
 
 pub fn check_is_offered(checker: &mut Checker, level: &Level, field: impl Display, id: &TowerId) -> bool {
-    let is_offered = level.tower_pool.as_ref().is_none_or(|pool| pool.contains(id));
+    let project = checker.project;
+    let row = checker
+        .tracked
+        .iter()
+        .find(|tracked| tracked.tower.id == *id)
+        .map_or(id, |tracked| &project.towers[tracked.row].id);
+    if project.tower_index(id).is_some_and(|row| !project.towers[row].weapon_of.is_empty()) {
+        checker.error(field, format_args!("is \"{id}\", which is a weapon of other towers, and cannot be bought"));
+        return false;
+    }
+    let is_offered = level.tower_pool.as_ref().is_none_or(|pool| pool.contains(row));
     if !is_offered {
         checker.warning(field, format_args!("is \"{id}\", which is not in the level's tower pool, so it is skipped"));
     }
@@ -19,17 +29,18 @@ pub fn check_is_offered(checker: &mut Checker, level: &Level, field: impl Displa
 
 pub fn check_time(checker: &mut Checker, field: FieldOf, wave: u32, time: f64) {
     checker.number(field("wave"), wave, Bounds(1.0, u32::MAX.into()));
-    checker.number(field("time"), time, Bounds(0.0, 2.0 * limits::WAVE_SECONDS));
+    checker.number(field("time"), time, Bounds(-Bounds::SECONDS.1, 2.0 * limits::WAVE_SECONDS));
 }
 
 pub fn check(checker: &mut Checker, level: &Level, ground: &Ground, maze: Option<&Maze>, list: &str, builds: &[Build]) {
     if !checker.length(list, builds.len(), limits::BUILDS) {
         return;
     }
-    let project = checker.project;
+    let (project, tracked) = (checker.project, checker.tracked.clone());
+    let tracked_at = |place: usize| tracked.get(place.checked_sub(project.towers.len())?);
     let slots: HashSet<_> = level.map.slots.iter().map(|slot| slot.key()).collect();
-    let are_destroyed =
-        project.enemies.iter().any(|enemy| enemy.attack_targets.takes_towers() && enemy.attack_damage > 0.0);
+    let are_destroyed = project.abilities().any(|ability| ability.damage.or(ability.damage_share).is_some())
+        || project.enemies.iter().any(|enemy| enemy.attack_targets.takes_towers() && enemy.attack_damage > 0.0);
     let mut plan = Plan { level, ground, maze, are_destroyed, standing: BTreeMap::new(), walked: None };
     let mut skipped = HashSet::new();
     for (index, build) in builds.iter().enumerate() {
@@ -37,7 +48,8 @@ pub fn check(checker: &mut Checker, level: &Level, ground: &Ground, maze: Option
         let field = |name: &str| format!("{list}[{index}].{name}");
         check_time(checker, &field, build.wave, build.time);
         checker.spot(field("at"), *at);
-        let Some(tower) = checker.tower(field("tower"), id).map(|row| &project.towers[row]) else { continue };
+        let Some(place) = checker.tower(field("tower"), id) else { continue };
+        let tower = tracked_at(place).map_or_else(|| &project.towers[place], |tracked| &tracked.tower);
         let is_bought = matches!(build.action, Action::Build | Action::Upgrade);
         if is_bought && !check_is_offered(checker, level, field("tower"), id) {
             skipped.insert(at.key());
@@ -69,7 +81,8 @@ pub fn check(checker: &mut Checker, level: &Level, ground: &Ground, maze: Option
             (_, None) if skipped.contains(&at.key()) => {}
             (_, None) => checker.error(field("at"), format_args!("is {at}, where no tower stands yet")),
             (Action::Upgrade, Some(there)) => {
-                if base != Some(&there.id) && !skipped.contains(&at.key()) {
+                let is_a_step = tracked_at(place).is_some_and(|tracked| tracked.bases.contains(&there.id));
+                if base != Some(&there.id) && !is_a_step && !skipped.contains(&at.key()) {
                     let cause = format_args!("is \"{id}\", which is not an upgrade of \"{}\"", there.id);
                     checker.error(field("tower"), cause);
                 }

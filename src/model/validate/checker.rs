@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
+use std::rc::Rc;
 
 use super::{Problem, Section, Severity};
-use crate::model::{Bounds, EnemyId, Field, Map, Project, Span, Spot, TowerId, limits};
+use crate::model::{
+    Bounds, EnemyId, Field, Map, Project, Span, Spot, Status, StatusId, Tag, Tower, TowerId, Tracked, limits,
+};
 
 /// A file can be wrong a million times over; past this many, a section's further problems tell nothing new.
 const PROBLEMS_PER_SECTION: usize = 10;
@@ -12,7 +15,12 @@ const PROBLEMS_PER_SECTION: usize = 10;
 pub struct Checker<'a> {
     pub project: &'a Project,
     enemies: HashMap<&'a EnemyId, usize>,
-    towers: HashMap<&'a TowerId, usize>,
+    /// A place among [`Self::all_towers`].
+    towers: HashMap<TowerId, usize>,
+    pub tracked: Rc<[Tracked]>,
+    statuses: HashMap<&'a StatusId, &'a Status>,
+    /// Those that any row has.
+    pub tags: HashSet<&'a Tag>,
     section: Section,
     errors: usize,
     warnings: usize,
@@ -21,10 +29,15 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(project: &'a Project) -> Self {
+        let tracked: Rc<[Tracked]> = project.tracked_towers().into();
+        let towers = project.towers.iter().chain(tracked.iter().map(|tracked| &tracked.tower));
         Self {
             project,
             enemies: project.enemies.iter().enumerate().map(|(index, enemy)| (&enemy.id, index)).collect(),
-            towers: project.towers.iter().enumerate().map(|(index, tower)| (&tower.id, index)).collect(),
+            towers: towers.map(|tower| tower.id.clone()).zip(0..).collect(),
+            tracked,
+            statuses: project.statuses.iter().map(|status| (&status.id, status)).collect(),
+            tags: project.tags().collect(),
             section: Section::Project,
             errors: 0,
             warnings: 0,
@@ -62,6 +75,7 @@ impl<'a> Checker<'a> {
     fn push(&mut self, severity: Severity, field: &dyn Display, cause: &dyn Display) {
         let project = self.project;
         let owner = match (self.section, self.section.level()) {
+            (Section::Status(index), _) => format!("status \"{}\"", project.statuses[index].id),
             (Section::Enemy(index), _) => format!("enemy \"{}\"", project.enemies[index].id),
             (Section::Tower(index), _) => format!("tower \"{}\"", project.towers[index].id),
             (Section::Wave { level, wave }, _) => format!("level \"{}\", wave {}", project.levels[level].id, wave + 1),
@@ -79,7 +93,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `prefix` is the path to the row, with its dot.
-    pub fn fields<Row>(&mut self, prefix: &str, row: &Row, fields: &[Field<Row>]) {
+    pub fn fields<Row, Value: Into<f64>>(&mut self, prefix: &str, row: &Row, fields: &[Field<Row, Value>]) {
         for field in fields {
             self.number(format_args!("{prefix}{}", field.key), (field.get)(row), field.bounds);
         }
@@ -127,6 +141,28 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub fn status_named(&self, id: &StatusId) -> Option<&'a Status> {
+        self.statuses.get(id).copied()
+    }
+
+    pub fn enemy_row(&self, id: &EnemyId) -> Option<usize> {
+        self.enemies.get(id).copied()
+    }
+
+    /// The table's, and then the tracked ones.
+    pub fn all_towers(&self) -> impl Iterator<Item = &Tower> {
+        self.project.towers.iter().chain(self.tracked.iter().map(|tracked| &tracked.tower))
+    }
+
+    /// One that has a row of its own.
+    pub fn listed_tower(&mut self, field: impl Display, id: &TowerId) -> Option<usize> {
+        let place = self.tower(&field, id)?;
+        if place >= self.project.towers.len() {
+            self.error(field, format_args!("is \"{id}\", a mix of tracks; name the tower that has them"));
+        }
+        Some(place).filter(|&place| place < self.project.towers.len())
+    }
+
     pub fn enemy(&mut self, field: impl Display, id: &EnemyId) -> Option<usize> {
         let index = self.enemies.get(id).copied();
         if index.is_none() {
@@ -135,6 +171,7 @@ impl<'a> Checker<'a> {
         index
     }
 
+    /// Its place among [`Self::all_towers`].
     pub fn tower(&mut self, field: impl Display, id: &TowerId) -> Option<usize> {
         let index = self.towers.get(id).copied();
         if index.is_none() {

@@ -60,6 +60,15 @@ pub fn check_enemy_rules(checker: &mut Checker, level: &Level) {
             let cause = format_args!("is {debut}, before its first_wave of {first}; keep one of the two");
             checker.error(format_args!("enemies[{at}].debut"), cause);
         }
+        let names = level.difficulties.iter().map(|difficulty| difficulty.name.as_str());
+        for (place, name) in
+            rule.difficulties.iter().enumerate().filter(|(_, name)| !names.clone().any(|known| known == *name))
+        {
+            checker.warning(
+                format_args!("enemies[{at}].difficulties[{place}]"),
+                format_args!("is \"{name}\", which the level does not have"),
+            );
+        }
         let known = level.map.paths.iter().map(|path| path.id.as_ref());
         for (place, path) in rule.paths.iter().enumerate().filter(|own| !known.clone().any(|id| id == own.1.0)) {
             checker.unknown(format_args!("enemies[{at}].paths[{place}]"), "path", &path.0, known.clone());

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Checker, Section, intent, map, player, settings, troops};
+use super::{Checker, Section, abilities, intent, map, player, settings, troops};
 use crate::model::{Bounds, CandidateWave, DelayFrom, Group, Level, Metric, Path, Tower, Wave, limits};
 
 pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
@@ -35,6 +35,7 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
         for (number, wave) in level.waves.iter().enumerate() {
             checker.enter(Section::Wave { level: index, wave: number });
             intent::check_wave(checker, level, number);
+            check_open_paths(checker, level, number);
             extents.push(check_wave(checker, level, wave, bodies));
         }
         check_overlap(checker, index, &extents);
@@ -55,6 +56,18 @@ pub fn check(checker: &mut Checker, index: usize, bodies: &[u64]) {
     settings::check_search(checker, &level.search);
 }
 
+fn check_open_paths(checker: &mut Checker, level: &Level, wave: usize) {
+    for (at, group) in level.waves[wave].groups.iter().enumerate().filter(|(_, group)| group.count > 0) {
+        let path = level.map.paths.iter().find(|path| group.path.as_ref().is_none_or(|id| *id == path.id));
+        if let Some(Path { id, opens_at: Some(first), .. }) = path.filter(|path| !path.is_open_in(wave)) {
+            checker.warning(
+                format_args!("groups[{at}].path"),
+                format_args!("is \"{id}\", which opens only at wave {first}"),
+            );
+        }
+    }
+}
+
 fn check_tower_pool(checker: &mut Checker, level: &Level) {
     let Some(pool) = &level.tower_pool else { return };
     if pool.is_empty() {
@@ -62,7 +75,7 @@ fn check_tower_pool(checker: &mut Checker, level: &Level) {
     }
     let offered: HashSet<_> = pool.iter().collect();
     for (at, id) in pool.iter().enumerate() {
-        let row = checker.tower(format_args!("tower_pool[{at}]"), id);
+        let row = checker.listed_tower(format_args!("tower_pool[{at}]"), id);
         let base = row.and_then(|row| checker.project.towers[row].upgrades_from.as_ref());
         if let Some(base) = base.filter(|base| !offered.contains(base)) {
             checker.warning(
@@ -115,6 +128,7 @@ fn check_overlap(checker: &mut Checker, index: usize, extents: &[Extent]) {
 fn check_wave(checker: &mut Checker, level: &Level, wave: &Wave, bodies: &[u64]) -> Extent {
     checker.number("target", wave.target, Bounds::AMOUNT);
     checker.fields("", wave, Wave::FIELDS);
+    checker.fields("", wave, Wave::COUNTS);
     checker.span("size", wave.size, settings::SIZE);
     checker.span("duration", wave.duration, settings::DURATION);
     if checker.length("alternatives", wave.alternatives.len(), limits::POOL as usize) {
@@ -140,6 +154,12 @@ fn check_groups(checker: &mut Checker, level: &Level, field: &str, groups: &[Gro
     for (at, group) in groups.iter().enumerate() {
         if let Some(spacing) = group.spacing {
             checker.number(format_args!("{field}[{at}].spacing"), spacing, Bounds::SECONDS);
+        }
+        if let Some(scale) = group.hp_scale {
+            checker.number(format_args!("{field}[{at}].hp_scale"), scale, Bounds::HP_SCALE);
+        }
+        if let Some(status) = &group.status {
+            abilities::check_given(checker, &format!("{field}[{at}].status"), status, true);
         }
         if let Some(start) = group.start {
             checker.number(format_args!("{field}[{at}].start"), start, settings::DURATION);

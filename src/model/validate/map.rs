@@ -12,11 +12,20 @@ pub fn check(checker: &mut Checker, map: &Map) -> Option<Maze> {
     if map.paths.is_empty() {
         checker.error("paths", "is empty; enemies need a path to walk");
     }
+    if !map.paths.is_empty() && !map.paths.iter().any(|path| path.is_open_in(0)) {
+        checker.error("paths", "all open after the first wave, which then has none to take");
+    }
     checker.length("paths", map.paths.len(), limits::PATHS);
     checker.length("paths[*].points", map.paths.iter().map(|path| path.points.len()).sum(), limits::PATH_POINTS);
     let mut ids = HashSet::new();
     for (index, path) in map.paths.iter().enumerate() {
         checker.id(format_args!("paths[{index}].id"), &path.id.0, &mut ids);
+        path.opens_at.inspect(|&wave| {
+            checker.number(format_args!("paths[{index}].opens_at"), wave, Bounds(1.0, limits::WAVES as f64))
+        });
+        if path.wanders && !path.maze {
+            checker.warning(format_args!("paths[{index}].wanders"), "does nothing, since the path is no maze");
+        }
         let field = format!("paths[{index}].points");
         if path.length() < 0.001 {
             checker.error(&field, format_args!("leaves path \"{}\" empty; it needs two different points", path.id));

@@ -1,13 +1,16 @@
 //! Finds what is wrong with a project, and where. A project with errors opens and saves, but is not simulated.
 
+mod abilities;
 mod builds;
 mod checker;
+mod families;
 mod intent;
 mod level;
 mod map;
 mod player;
 mod settings;
 mod tables;
+mod towers;
 mod troops;
 
 use super::{Ground, Layout, Project};
@@ -23,6 +26,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
     Project,
+    Status(usize),
     Enemy(usize),
     Tower(usize),
     Level(usize),
@@ -36,7 +40,7 @@ pub enum Section {
 impl Section {
     pub fn level(self) -> Option<usize> {
         match self {
-            Self::Project | Self::Enemy(_) | Self::Tower(_) => None,
+            Self::Project | Self::Status(_) | Self::Enemy(_) | Self::Tower(_) => None,
             Self::Level(level)
             | Self::Map(level)
             | Self::Player(level)
@@ -49,6 +53,7 @@ impl Section {
     fn json_path(self) -> String {
         match self {
             Self::Project => String::new(),
+            Self::Status(index) => format!("statuses[{index}]."),
             Self::Enemy(index) => format!("enemies[{index}]."),
             Self::Tower(index) => format!("towers[{index}]."),
             Self::Level(level) => format!("levels[{level}]."),

@@ -112,11 +112,16 @@ fn check_orders(checker: &mut Checker, level: &Level, list: &str, orders: &[Orde
                 format_args!("is {}, but it waits for the later order listed before it", order.wave),
             );
         }
+        if order.action == OrderKind::Use && order.at.is_some() {
+            checker.tower(field("id"), &order.id.as_str().into());
+        }
         let heroes = level.heroes.iter().map(|hero| (hero.id.as_ref(), true));
         let spells = level.all_spells().map(|(spell, hero)| (spell.id.as_ref(), hero.is_none()));
         let (what, known): (_, Vec<(&str, bool)>) = match order.action {
             OrderKind::Move => ("hero", heroes.collect()),
             OrderKind::Cast => ("spell", spells.collect()),
+            OrderKind::Use if order.at.is_some() => ("tower", vec![(&order.id, true)]),
+            OrderKind::Use => ("hero or spell", heroes.chain(spells).map(|(id, _)| (id, false)).collect()),
         };
         match (known.iter().find(|own| own.0 == order.id), order.at) {
             (None, _) => checker.unknown(field("id"), what, &order.id, known.iter().map(|own| own.0)),

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
-use crate::model::{Level, Spell, Troop, limits};
+use super::{Checker, abilities};
+use crate::model::{Level, Owner, Spell, Troop, limits};
 
 pub fn check(checker: &mut Checker, prefix: &str, troop: &Troop) {
     checker.fields(prefix, troop, Troop::FIELDS);
     checker.number(format_args!("{prefix}count"), troop.count, Troop::COUNT);
     checker.number(format_args!("{prefix}holds"), troop.holds, Troop::HOLDS);
+    abilities::check(checker, prefix, Owner::Troop, &troop.abilities);
 }
 
 pub fn check_heroes_and_spells(checker: &mut Checker, level: &Level) {

@@ -121,7 +121,7 @@ impl Decider for Member {
     }
 
     fn tactician(&self, stage: &Stage) -> Option<&Tactician> {
-        stage.level.has_orders().then_some(&self.tactician)
+        stage.has_orders.then_some(&self.tactician)
     }
 
     fn looks_ahead(&self) -> bool {

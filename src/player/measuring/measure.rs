@@ -44,10 +44,12 @@ pub(super) fn sum_up(stage: &Stage, players: &[Builder], waves: &[&MeasuredWave]
     let lives_lost = Vec::from_iter(
         (0..players.len()).map(|player| waves.iter().fold(0.0, |sum, wave| sum + wave.lives_lost[player])),
     );
+    let deepest =
+        (0..players.len()).map(|player| stage.level.deepest_loss(waves.iter().map(|wave| wave.lives_lost[player])));
     LevelReport {
         waves: waves.iter().map(|wave| wave.report.clone()).collect(),
         lives_lost: Sample::from_iter(lives_lost.iter().copied()).figure(Statistic::of(players)),
-        crowd: report_crowd(stage, players, &lives_lost),
+        crowd: report_crowd(stage, players, &Vec::from_iter(lives_lost.iter().copied().zip(deepest))),
         members: players.iter().filter(|player| player.character().is_some()).count(),
         plays: players.len(),
         source: Source::Simulator,
@@ -56,21 +58,22 @@ pub(super) fn sum_up(stage: &Stage, players: &[Builder], waves: &[&MeasuredWave]
     }
 }
 
-fn report_crowd(stage: &Stage, players: &[Builder], lives_lost: &[f64]) -> Option<CrowdReport> {
+/// By player: the lives that it lost, and the most that it was ever below those that it started with.
+fn report_crowd(stage: &Stage, players: &[Builder], losses: &[(f64, f64)]) -> Option<CrowdReport> {
     let mut by_skill: Vec<_> =
-        players.iter().zip(lives_lost).filter_map(|(player, &lost)| Some((player.character()?.0, lost))).collect();
+        players.iter().zip(losses).filter_map(|(player, &lost)| Some((player.character()?.0, lost))).collect();
     by_skill.sort_by(|a, b| a.0.total_cmp(&b.0));
     let count = by_skill.len();
-    let mean_by_third = |value: &dyn Fn(f64) -> f64| {
+    let mean_by_third = |value: &dyn Fn((f64, f64)) -> f64| {
         [0, 1, 2].map(|third| {
             let members = &by_skill[CrowdReport::third(third, count)];
             members.iter().map(|&(_, lost)| value(lost)).sum::<f64>() / members.len() as f64
         })
     };
     (count >= 3).then(|| CrowdReport {
-        clear_rates: mean_by_third(&|lost| f64::from(lost < f64::from(stage.level.lives))),
-        lives_lost: mean_by_third(&|lost| lost),
-        best_tenth_lives_lost: Sample::from_iter(lives_lost.iter().copied()).quantile(0.1),
+        clear_rates: mean_by_third(&|(_, deepest)| f64::from(deepest < f64::from(stage.level.lives))),
+        lives_lost: mean_by_third(&|(lost, _)| lost),
+        best_tenth_lives_lost: Sample::from_iter(losses.iter().map(|&(lost, _)| lost)).quantile(0.1),
     })
 }
 
@@ -107,7 +110,10 @@ pub fn figures(
     let targets = stage.level.targets().into_iter().enumerate();
     let values = targets.map(|(wave, target)| figure_of(stage, &mut draw.at(wave, 1)?[0], target, cancel));
     let values = values.collect::<Result<Vec<_>, _>>()?;
-    let ends = draw.at(values.len(), 1)?[0].plays.iter().map(|play| play.opening().lives_lost() as f64);
+    let ends = draw.at(values.len(), 1)?[0]
+        .plays
+        .iter()
+        .map(|play| (play.opening().lives_lost() as f64, play.opening().deepest_loss() as f64));
     let members = players.iter().filter(|player| player.character().is_some()).count();
     let crowd = report_crowd(stage, players, &Vec::from_iter(ends));
     Ok(Figures { values, cleared: crowd.map(|crowd| CrowdReport::overall(crowd.clear_rates, members)) })

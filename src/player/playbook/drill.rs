@@ -1,7 +1,8 @@
 //! A practice fight against a short file of one enemy, and what is seen in it.
 
 use crate::sim::{
-    Arena, EnemyKind, Event, Gold, Leaks, Lineup, Observer, Practice, RoadIndex, Script, Squad, Ticks, TowerKind,
+    Arena, EnemyKind, Event, Gold, Leaks, Lineup, Observer, Placed, Practice, RoadIndex, Script, Squad, Ticks,
+    TowerKind,
 };
 
 /// Packs are told apart by powers of this in their HP scale, within these bounds.
@@ -147,10 +148,11 @@ pub struct Seen<'a> {
 impl Observer for Seen<'_> {
     #[inline]
     fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
+        let is_gun = |tower: Placed| self.arena.weapons_of(self.gun).any(|weapon| weapon == tower.kind);
         match event() {
-            Event::Hit { tower, damage, .. } if tower.kind == self.gun => self.damage += damage.points(),
-            Event::Hit { tower, .. } | Event::Fired { tower, .. } => self.others_fight |= tower.kind != self.gun,
-            Event::Earned { tower } => self.earnings += self.arena[tower.kind].earns,
+            Event::Hit { tower, damage, .. } if is_gun(tower) => self.damage += damage.points(),
+            Event::Hit { tower, .. } | Event::Fired { tower, .. } => self.others_fight |= !is_gun(tower),
+            Event::Earned { tower: Some(tower), gold, .. } if !is_gun(tower) => self.earnings += gold,
             _ => {}
         }
     }

@@ -34,7 +34,12 @@ impl Market<'_> {
     /// For each way, the site on which it gains most for the gold, at a cost within the budget.
     pub fn offers(&self, kind: TowerKind, budget: Gold) -> impl Iterator<Item = Offer> {
         let (arena, prospects) = (self.arena, self.prospects);
-        let (price, has_room) = (arena.price_with_bases(kind), self.world.has_room(arena));
+        let price_of = |kind: TowerKind| {
+            arena
+                .lineage(kind)
+                .fold(arena.price_with_bases(kind), |price, step| price + self.world.surcharge(arena, step))
+        };
+        let (price, has_room) = (price_of(kind), self.world.has_room(arena));
         let (most_gain, least_outlay) = (prospects.most_gains(kind), price.scaled(0.2).max(Gold(1)));
         let mut best = [None::<(f64, Offer)>; 3];
         // From the site with most cover, so that few of the others need to be worked out.
@@ -43,10 +48,10 @@ impl Market<'_> {
             let tower = Placed { kind, at: prospects.survey.sites[site] };
             let (way, cost) = match standing {
                 None if has_room => (0, price),
-                Some(old) if arena.lineage(kind).skip(1).any(|base| base == old) => {
-                    (1, price - arena.price_with_bases(old))
+                Some(old) if old != kind && arena.leads_to(old, kind) => (1, price - price_of(old)),
+                Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => {
+                    (2, price - self.world.refund(arena, Placed { kind: old, ..tower }))
                 }
-                Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => (2, price - arena.refund(old)),
                 _ => continue,
             };
             let (to_beat, outlay) = (best[way].map_or(0.0, |(value, _)| value), cost.max(least_outlay).0 as f64);
@@ -65,9 +70,7 @@ impl Market<'_> {
     fn may_replace(&self, old: Placed, new: TowerKind) -> bool {
         let arena = self.arena;
         let is_step_up = || arena.price_with_bases(new) > arena.price_with_bases(old.kind).scaled(STEP_UP);
-        (self.may_sell)(old)
-            && (is_step_up() || (self.may_swap)(old))
-            && arena.lineage(old.kind).all(|base| base != new)
+        (self.may_sell)(old) && (is_step_up() || (self.may_swap)(old)) && !arena.leads_to(new, old.kind)
     }
 
     fn has_place(&self, tower: Placed, standing: Option<TowerKind>) -> bool {

@@ -103,9 +103,9 @@ impl Survey {
 
     /// By road, from any point.
     pub fn reach_of(&self, arena: &Arena, tower: Placed) -> Vec<f64> {
-        let stats = &arena[tower.kind];
-        let mut tiles = road_covered(&self.routes, tower.at, stats, Distance::from_tiles(BY_EYE));
-        let stretches = Vec::from_iter(stretches_in_range(&self.routes, tower.at, stats.range));
+        let (range, min_range) = (arena.reach_of(tower.kind), arena[tower.kind].min_range);
+        let mut tiles = road_covered(&self.routes, tower.at, range + Distance::from_tiles(BY_EYE), min_range);
+        let stretches = Vec::from_iter(stretches_in_range(&self.routes, tower.at, range));
         for pair in stretches.windows(2) {
             let (left, met_again) = (pair[0].1, pair[1].0);
             if RoadIndex::of(left) == RoadIndex::of(met_again) {

@@ -99,6 +99,7 @@ impl Sightings {
     fn note(&mut self, arena: &Arena, wave: &Schedule, open: OpenWave) {
         let spawn = wave.spawns[open.spawns_seen];
         let (tick, earned) = (open.start + spawn.tick, open.earned.coins().max(1.0));
+        let hp_scale = wave.hp_scale * spawn.hp_scale.factor();
         let [first, last] = self.stream;
         self.stream = if tick > last + LULL || self.spawns_seen == 0 { [tick; 2] } else { [first, last.max(tick)] };
         let span = self.stream[1] - self.stream[0];
@@ -115,15 +116,15 @@ impl Sightings {
         });
         let seen = &mut self.enemies[place];
         seen.pressure *= what_is_left((tick - seen.as_of).max(Ticks::ZERO));
-        let health = arena[spawn.enemy].bulk * wave.hp_scale;
+        let health = arena[spawn.enemy].bulk * hp_scale;
         seen.pressure += health;
         seen.as_of = tick;
         seen.worst = if seen.earned == earned { seen.worst } else { seen.worst_now(earned) };
         seen.earned = earned;
         if seen.pressure / earned > seen.worst {
             seen.worst = seen.pressure / earned;
-            seen.pack = Pack::like(spawn.enemy, wave.hp_scale, gap_around(wave, open.spawns_seen), span);
-            seen.alone = (seen.pressure < FEW * health).then(|| Pack::lone(spawn.enemy, wave.hp_scale));
+            seen.pack = Pack::like(spawn.enemy, hp_scale, gap_around(wave, open.spawns_seen), span);
+            seen.alone = (seen.pressure < FEW * health).then(|| Pack::lone(spawn.enemy, hp_scale));
         }
         self.spawns_seen += 1;
         self.paths_used |= 1 << (spawn.road.0 % 64);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::model::{Action, Spot, TowerId};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::sim::{Distance, Placed, Point, Refusal, RoadIndex, TowerKind, Wake, road_in_range};
+use crate::sim::{Distance, Gold, Placed, Point, Refusal, RoadIndex, TowerKind, Wake, road_in_range};
 
 pub struct Corners {
     order: Vec<TowerKind>,
@@ -36,23 +36,28 @@ impl Corners {
         if !run.world.may_build(&stage.arena) {
             return Wake::NEVER;
         }
-        let for_gold = self.build(stage, run).map_or(Wake::NEVER, |next| Wake::with_gold(stage.arena[next].cost));
+        let for_gold = self.build(stage, run).map_or(Wake::NEVER, Wake::with_gold);
         stage.if_building_goes_on(for_gold.or(Wake::on_losing_a_tower(&run.world)))
     }
 
     /// An upgrade in the list goes on the oldest tower that takes it. An entry with nowhere to go is skipped.
-    /// Gives the tower that it is saving for.
-    fn build(&self, stage: &Stage, run: &mut Run) -> Option<TowerKind> {
+    /// Gives the price that it is saving for.
+    fn build(&self, stage: &Stage, run: &mut Run) -> Option<Gold> {
         let mut skipped = 0;
         while skipped < self.order.len() {
             let (kind, towers) = (self.order[run.cursor], run.world.towers());
             let (action, site) = match stage.arena[kind].upgrades_from {
-                Some(base) => (Action::Upgrade, towers.iter().find(|own| own.kind == base).map(|own| own.at)),
+                Some(_) => (
+                    Action::Upgrade,
+                    towers.iter().find(|own| stage.arena.is_upgrade(Some(own.kind), kind)).map(|own| own.at),
+                ),
                 None => (Action::Build, self.free_slot(stage, run, kind)),
             };
             match site.map(|at| run.act(stage, action, kind, at)) {
                 Some(Ok(())) => skipped = 0,
-                Some(Err(Refusal::TooDear)) => return Some(kind),
+                Some(Err(Refusal::TooDear)) => {
+                    return site.map(|at| run.world.price(&stage.arena, Placed { kind, at }));
+                }
                 _ => skipped += 1,
             }
             run.cursor = (run.cursor + 1) % self.order.len();
@@ -69,15 +74,16 @@ impl Corners {
     }
 }
 
-/// Gives the one that it cannot afford.
-fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<TowerKind> {
+/// Gives the price of the one that it cannot afford.
+fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<Gold> {
     loop {
         let towers = run.world.towers().iter();
         let offers = towers.flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
         let offers = offers.filter(|&(kind, at)| run.world.check_ground(&stage.arena, Placed { kind, at }).is_ok());
-        let (kind, at) = offers.min_by_key(|&(kind, _)| (stage.arena[kind].cost, stage.arena[kind].key))?;
+        let priced = offers.map(|(kind, at)| (run.world.price(&stage.arena, Placed { kind, at }), kind, at));
+        let (price, kind, at) = priced.min_by_key(|&(price, kind, _)| (price, stage.arena[kind].key))?;
         if run.act(stage, Action::Upgrade, kind, at).is_err() {
-            return Some(kind);
+            return Some(price);
         }
     }
 }

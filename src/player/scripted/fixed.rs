@@ -6,7 +6,7 @@ use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
 use crate::player::tactics::Tactician;
-use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, SpellKind, Ticks, Wake, World};
+use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, Source, SpellKind, Ticks, Wake, World};
 
 struct Step {
     /// Counted from 0.
@@ -72,7 +72,7 @@ impl Fixed {
             }
             match (run.order(stage, step.command), step.command) {
                 (Err(Refusal::TooDear), Command::Tower(_, tower)) => {
-                    return Wake::with_gold(stage.arena[tower.kind].cost);
+                    return Wake::with_gold(run.world.price(&stage.arena, tower));
                 }
                 (Err(Refusal::ClosesRoute), _) => return Wake::on_losing_a_tower(&run.world),
                 (Err(refusal), _) if refusal.is_passing() => return Wake::at(run.world.now() + Ticks::ONE),
@@ -119,6 +119,9 @@ impl Step {
     }
 
     fn due(&self, world: &World) -> Ticks {
+        if self.after < Ticks::ZERO && self.wave == world.waves_started() {
+            return world.next_start().map_or(Ticks::NEVER, |start| start + self.after);
+        }
         let has_ended = if self.wave < world.waves_started() { Ticks::ZERO } else { Ticks::NEVER };
         world.tally(self.wave).map_or(has_ended, |wave| wave.start + self.after)
     }
@@ -126,9 +129,14 @@ impl Step {
 
 fn command_of(stage: &Stage, order: &Order) -> Option<Command> {
     let (level, at) = (&stage.level, order.at.map(Into::into));
+    let hero = level.heroes.iter().position(|hero| hero.id.0 == order.id).map(HeroKind);
+    let spell = level.all_spells().position(|(spell, _)| spell.id.0 == order.id).map(SpellKind);
     Some(match order.action {
-        OrderKind::Move => Command::Move(HeroKind(level.heroes.iter().position(|hero| hero.id.0 == order.id)?), at?),
-        OrderKind::Cast => Command::Cast(SpellKind(level.all_spells().position(|own| own.0.id.0 == order.id)?), at),
+        OrderKind::Move => Command::Move(hero?, at?),
+        OrderKind::Cast => Command::Cast(spell?, at),
+        OrderKind::Use => {
+            Command::Use(at.map(Source::Tower).or(hero.map(Source::Hero)).or(spell.map(Source::Spell))?, None)
+        }
     })
 }
 
@@ -161,6 +169,11 @@ pub fn layout_of(stage: &Stage, deeds: &[Deed]) -> Layout {
             Command::Cast(spell, at) => {
                 layout.orders.push(order(OrderKind::Cast, &arena[arena[spell].weapon].id.0, at))
             }
+            Command::Use(source, tower) => layout.orders.push(match source {
+                Source::Tower(site) => order(OrderKind::Use, tower.map_or("", |kind| &arena[kind].id.0), Some(site)),
+                Source::Hero(hero) => order(OrderKind::Use, &stage.level.heroes[hero.0].id.0, None),
+                Source::Spell(spell) => order(OrderKind::Use, &arena[arena[spell].weapon].id.0, None),
+            }),
         }
     }
     layout

@@ -53,13 +53,14 @@ pub fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
 /// Buys what it can of a tower without touching `kept`. Says when to go on, unless it stands or never will.
 pub fn work_towards(stage: &Stage, run: &mut Run, tower: Placed, kept: Gold) -> Option<Wake> {
     let (arena, standing) = (&stage.arena, run.world.tower_at(tower.at));
-    if standing.is_some_and(|own| arena.lineage(own).any(|base| base == tower.kind)) {
+    if standing.is_some_and(|own| arena.leads_to(tower.kind, own)) {
         return None;
     }
     let steps = arena.steps_to(standing, tower);
     for (index, &(action, own)) in steps.iter().enumerate() {
         // A sale waits until the gap can be filled at once.
-        let needed = kept + arena.cost_of(if action == Action::Sell { &steps } else { &steps[index..=index] });
+        let needed =
+            kept + run.world.cost_of(arena, if action == Action::Sell { &steps } else { &steps[index..=index] });
         if needed > run.world.gold() {
             return Some(Wake::with_gold(needed));
         }

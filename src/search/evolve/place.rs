@@ -254,7 +254,7 @@ impl Place<'_, '_> {
         let hp_scale = history.previous.as_ref().map_or(1.0, |previous| previous.hp_scale);
         let is_due = |enemy: &EnemyKind| self.forecast.ignorance_of(*enemy) > LESSONS.1 || named.contains(enemy);
         for enemy in Vec::from_iter(constraints.cast.iter().copied().filter(is_due).take(LESSONS.0)) {
-            let road = constraints.allowances[enemy.0].roads[0];
+            let road = constraints.roads_in(wave, enemy)[0];
             let of = |count| Lineup { squads: vec![Squad { enemy, count, road, ..Squad::default() }], hp_scale };
             let most = (constraints.usual_size(wave) as u32).min(constraints.supply(enemy)).max(1);
             let counts = std::iter::successors(Some(most), |count| (*count > 1).then_some(count / 2));

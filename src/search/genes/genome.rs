@@ -99,7 +99,7 @@ impl<'a> Genome<'a> {
     }
 
     pub fn roads(&self, enemy: EnemyKind) -> &'a [RoadIndex] {
-        &self.constraints.allowances[enemy.0].roads
+        self.constraints.roads_in(self.wave, enemy)
     }
 
     /// A wave of one type with what the rules add to it, as hard as they allow.

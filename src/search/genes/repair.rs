@@ -86,7 +86,8 @@ impl Genome<'_> {
             squads.rotate_left(party);
         }
         squads.dedup_by(|next, kept| {
-            let alike = (next.enemy, next.road) == (kept.enemy, kept.road);
+            let alike = (next.enemy, next.road, next.hp_scale, next.status)
+                == (kept.enemy, kept.road, kept.hp_scale, kept.status);
             kept.count += if alike { next.count } else { 0 };
             alike
         });

@@ -4,7 +4,7 @@ use crate::model::{Level, Metric, Span, limits};
 use crate::player::{Builder, Halt, Judge, LevelReport, Run, Standing, Statistic, WaveReport, grade, run_before};
 use crate::search::genes::{Freedom, Genome, scaled};
 use crate::search::rules::{Constraints, WaveConstraints};
-use crate::sim::damage::MeanShot;
+use crate::sim::damage::mean_hit;
 use crate::sim::{EnemyKind, Hp, Lineup, Script, Squad, Ticks};
 
 /// How many of a wave's weakest and of its strongest allowed enemies are probed.
@@ -315,7 +315,7 @@ impl Probing<'_> {
         let guns = Vec::from_iter(towers.iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO));
         self.genome.wave.allowed.iter().all(|&kind| {
             let hp = constraints.families[kind.0].hp * self.genome.hp_scale.1;
-            !guns.is_empty() && guns.iter().all(|gun| MeanShot::of(gun, &arena[kind], Hp::ZERO).hit >= hp)
+            !guns.is_empty() && guns.iter().all(|gun| mean_hit(gun, kind, &arena[kind]) >= hp)
         })
     }
 

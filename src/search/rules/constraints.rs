@@ -2,7 +2,7 @@
 
 use crate::model::{EnemyId, Lanes, Method, Metric, Rules, Span, limits};
 use crate::player::Stage;
-use crate::sim::{EnemyKind, Lineup, RoadIndex, Squad, over_families};
+use crate::sim::{EnemyKind, EnemyStats, Lineup, RoadIndex, Squad, over_families};
 
 /// With shape rules off, waves are still kept to this many enemies, unless their target calls for more.
 const UNRULED_SIZE: f64 = 200.0;
@@ -17,7 +17,7 @@ const LEAST_GROWTH: f64 = 5.0;
 /// An enemy with a higher cap than this comes in numbers, and is no boss.
 const BOSS_CAP: u32 = 2;
 
-/// One enemy with all that it splits into.
+/// One enemy with all that comes of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Family {
     pub hp: f64,
@@ -63,6 +63,8 @@ pub struct Constraints<'a> {
 
 #[derive(Clone)]
 pub struct WaveConstraints {
+    /// By enemy kind, if any path has yet to open.
+    open_roads: Vec<Vec<RoadIndex>>,
     pub index: usize,
     pub target: f64,
     /// Whether the curve dips here.
@@ -119,6 +121,16 @@ impl<'a> Constraints<'a> {
 
     pub fn rules(&self) -> &'a Rules {
         &self.stage.level.rules
+    }
+
+    /// Those that this enemy may take in that wave. There is always one.
+    pub fn roads_in<'w>(&'w self, wave: &'w WaveConstraints, enemy: EnemyKind) -> &'w [RoadIndex] {
+        wave.open_roads.get(enemy.0).unwrap_or(&self.allowances[enemy.0].roads)
+    }
+
+    /// The roads of the cast that are open in that wave.
+    pub fn open_roads(&self, wave: &WaveConstraints) -> impl Iterator<Item = RoadIndex> {
+        self.roads.iter().copied().filter(|road| self.stage.level.map.paths[road.0].is_open_in(wave.index))
     }
 
     /// The sum of one figure over all that these groups send.
@@ -208,10 +220,12 @@ impl<'a> Constraints<'a> {
         let kept = Some(Lineup::of(&self.stage.arena, wave)).filter(|own| wave.keep_groups && own.size() > 0);
 
         let banned = kinds(&mut wave.ban.iter());
+        let is_open = |road: &RoadIndex| level.map.paths[road.0].is_open_in(index);
         let is_free = |kind: &EnemyKind| {
             let Allowance { first_wave, only_where_named, .. } = self.allowances[kind.0];
             let is_due = first_wave as usize <= index + 1 && !only_where_named;
-            is_due && self.supply(*kind) >= self.copies && !banned.contains(kind)
+            let has_a_road = self.allowances[kind.0].roads.iter().any(is_open);
+            is_due && has_a_road && self.supply(*kind) >= self.copies && !banned.contains(kind)
         };
         let offered = if wave.only.is_empty() { pool.to_vec() } else { kinds(&mut wave.only.iter()) };
         let free = offered.into_iter().filter(is_free).chain(required.iter().copied());
@@ -244,8 +258,14 @@ impl<'a> Constraints<'a> {
         let least = if gives_way { 1 } else { usual_least }.min(usual_least);
         let size = Span(least, most.max(self.copies * required.len().max(1) as u32));
         let duration = wave.duration.or(rules.duration.filter(|_| is_shaped));
+        let open_of = |allowance: &Allowance| match Vec::from_iter(allowance.roads.iter().copied().filter(is_open)) {
+            open if open.is_empty() => allowance.roads.clone(),
+            open => open,
+        };
+        let is_any_closed = level.map.paths.iter().any(|path| !path.is_open_in(index));
         WaveConstraints {
             index,
+            open_roads: self.allowances.iter().take_while(|_| is_any_closed).map(open_of).collect(),
             target,
             is_rest: level.is_rest(index),
             allowed,
@@ -279,6 +299,7 @@ fn allowances(stage: &Stage) -> Vec<Allowance> {
         own.cap = rule.cap.unwrap_or(u32::MAX);
         own.first_wave = rule.debut.or(rule.first_wave).unwrap_or(1);
         own.only_where_named = rule.only_where_named;
+        own.first_wave = if rule.difficulties.is_empty() { own.first_wave } else { u32::MAX };
         if !rule.paths.is_empty() {
             own.roads = rule.paths.iter().map(|id| arena.road_index(Some(id))).collect();
             own.roads.sort();
@@ -288,12 +309,12 @@ fn allowances(stage: &Stage) -> Vec<Allowance> {
     all
 }
 
-/// The pool, less the children of splits that the designer has not asked for by name. Where half the pool or more are
+/// The pool, less the children and later forms of others that the designer has not asked for by name. Where half the pool or more are
 /// such children, they are the game's ordinary enemies, and stay.
 fn main_enemies(stage: &Stage) -> Vec<EnemyKind> {
     let (arena, level) = (&stage.arena, &stage.level);
     let mut is_child = vec![false; arena.enemies.len()];
-    arena.enemies.iter().flat_map(|enemy| &enemy.splits).for_each(|split| is_child[split.0.0] = true);
+    arena.enemies.iter().flat_map(EnemyStats::leads_to).for_each(|child| is_child[child.0] = true);
     level.rules.enemies.iter().for_each(|rule| is_child[arena.enemy_kind(&rule.enemy).0] = false);
     let parents = Vec::from_iter(stage.pool.iter().copied().filter(|kind| !is_child[kind.0]));
     let has_ordinary_children = 2 * parents.len() <= stage.pool.len() && stage.pool.len() > 2;

@@ -95,7 +95,7 @@ impl Habits<'_> {
         let Self { constraints, wave, history, lineup, kinds } = *self;
         let quietest = |roads: &mut dyn Iterator<Item = RoadIndex>| roads.map(|road| history.road_uses[road.0]).min();
         let its_lane = quietest(&mut lineup.squads.iter().map(|squad| squad.road)).unwrap_or(0);
-        let lane_lead = its_lane.saturating_sub(quietest(&mut constraints.roads.iter().copied()).unwrap_or(0));
+        let lane_lead = its_lane.saturating_sub(quietest(&mut constraints.open_roads(wave)).unwrap_or(0));
         let likenesses = [
             history.has_same_types(lineup),
             history.has_same_leader(lineup, |_| 1.0),

@@ -102,8 +102,11 @@ pub fn check(
         let allowance = &constraints.allowances[kind.0];
         check(Breach::NotAllowed(kind), f64::from(!wave.allowed.contains(&kind)));
         check(Breach::Cap(kind), lineup.count_of(kind).saturating_sub(allowance.cap).into());
-        let strays = |squad: &Squad| squad.enemy == kind && !allowance.roads.contains(&squad.road);
-        check(Breach::Path(kind), f64::from(allowance.has_own_roads && lineup.squads.iter().any(strays)));
+        let is_bound = |road: RoadIndex| allowance.has_own_roads || !arena.paths[road.0].is_open_in(wave.index);
+        let strays = |squad: &Squad| {
+            squad.enemy == kind && is_bound(squad.road) && !constraints.roads_in(wave, kind).contains(&squad.road)
+        };
+        check(Breach::Path(kind), f64::from(lineup.squads.iter().any(strays)));
     }
     wave.required.iter().for_each(|&kind| check(Breach::Missing(kind), f64::from(!kinds.contains(&kind))));
     if wave.kept.is_none() {
@@ -125,7 +128,7 @@ fn check_taste(constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineu
         }
     }
     let has_choice = |is_it: &dyn Fn(EnemyKind) -> bool| wave.allowed.iter().any(|&kind| !is_it(kind));
-    let is_support = |kind: EnemyKind| arena[kind].is_support();
+    let is_support = |kind: EnemyKind| arena[kind].is_support;
     let support: u32 = lineup.squads.iter().filter(|squad| is_support(squad.enemy)).map(|squad| squad.count).sum();
     if f64::from(support) > MOST_SUPPORT * f64::from(lineup.size()) && has_choice(&is_support) {
         check(Breach::IdleSupport, 0.5 + f64::from(support) / f64::from(lineup.size()));
@@ -161,8 +164,8 @@ fn check_variety(
         let room = later.free_waves.saturating_mul(rules.max_new_types as usize);
         check(Breach::UnusedPool, constraints.cast.iter().filter(is_left).count().saturating_sub(room) as f64);
     }
-    let is_left = |road: &&RoadIndex| !(history.road_uses[road.0] > 0 || later.roads[road.0] || takes(lineup, **road));
-    for &road in constraints.roads.iter().filter(is_left).skip(later.free_waves) {
+    let is_left = |road: &RoadIndex| !(history.road_uses[road.0] > 0 || later.roads[road.0] || takes(lineup, *road));
+    for road in constraints.open_roads(wave).filter(is_left).skip(later.free_waves) {
         check(Breach::UnusedLane(road), 1.0);
     }
 }

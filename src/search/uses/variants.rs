@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::clear_rate::{self, Scaled};
 use super::forms::{forms_of, measure_in_place};
-use crate::model::{CandidateWave, CrowdReport, Difficulty, Falls, Level, Metric, Project};
+use crate::model::{CandidateWave, CrowdReport, Difficulty, EnemyRule, Falls, Group, Level, Metric, Project};
 use crate::player::{Builder, Counted, Draw, Halt, Ledger, Run, Sample, Simulator, Stage};
 use crate::search::Progress;
 use crate::search::evaluator::{Fit, Training, training_players};
@@ -16,6 +16,9 @@ use crate::sim::Lineup;
 const ENDLESS_WAVES: usize = 200;
 /// A difficulty that so much more of the crowd clears than should needs other enemies.
 const FAR_FROM_ITS_RATE: f64 = 0.06;
+/// The share of a wave's health that goes to an enemy which only one difficulty has, and in one of how many waves.
+const NEWCOMER_SHARE: f64 = 0.25;
+const NEWCOMER_EVERY: usize = 3;
 
 pub struct Variants {
     difficulties: Vec<Difficulty>,
@@ -49,7 +52,11 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
         if !level.player.is_crowd() {
             return Ok(Difficulty::new(&wanted.name, wanted.clear_rate));
         }
-        let (stage, judge) = (&stage.with_clear_rate(wanted.clear_rate), &Counted::new(&judge));
+        let mut stage = stage.with_clear_rate(wanted.clear_rate);
+        for rule in stage.level.admit_enemies_of(&wanted.name) {
+            bring_in(&mut stage, &rule);
+        }
+        let (stage, judge) = (&stage, &Counted::new(&judge));
         let players = &training_players(stage, Fit::Close, seed);
         difficulty(
             Training { slot, share: share / 2.0, ..Training::new(stage, players, judge, progress) },
@@ -67,6 +74,28 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
     }
     let falls = endless_falls(project, stage, &progress.abandoned)?;
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
+}
+
+/// An enemy that only this difficulty has takes over a share of every few waves, from its first on.
+fn bring_in(stage: &mut Stage, rule: &EnemyRule) {
+    let (lineups, arena) = (stage.lineups(), &stage.arena);
+    let first = rule.debut.or(rule.first_wave).map_or(lineups.len() / 3, |wave| wave as usize - 1);
+    let waves = stage.level.waves.iter_mut().zip(lineups).skip(first).step_by(if rule.only_where_named {
+        usize::MAX
+    } else {
+        NEWCOMER_EVERY
+    });
+    for (wave, lineup) in waves.filter(|(wave, _)| !wave.locked && !wave.ban.contains(&rule.enemy)) {
+        let health: f64 = lineup.squads.iter().map(|squad| arena[squad.enemy].bulk * f64::from(squad.count)).sum();
+        let count = (NEWCOMER_SHARE * health / arena[arena.enemy_kind(&rule.enemy)].bulk).round() as u32;
+        let count = count.min(lineup.size()).max(1).min(rule.cap.unwrap_or(u32::MAX));
+        let path = rule.paths.first().cloned().or_else(|| wave.groups.last()?.path.clone());
+        wave.groups
+            .iter_mut()
+            .for_each(|group| group.count = (f64::from(group.count) * (1.0 - NEWCOMER_SHARE)).ceil() as u32);
+        wave.groups.push(Group { path, ..Group::new(&rule.enemy.0, count) });
+        wave.require.push(rule.enemy.clone());
+    }
 }
 
 fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger) -> Result<Difficulty, Halt> {

@@ -8,7 +8,7 @@ use crate::model::{Action, BuyingCue, PlacingCue};
 use crate::player::playbook::{Caution, Pack, Prospects, Sightings, Survey, Threats};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::sim::{EnemyKind, Gold, Placed, Point, RoadIndex, Squad, TowerKind};
+use crate::sim::{EnemyKind, Gold, Placed, Point, RoadIndex, Squad, TowerKind, World};
 
 /// How everyone is taken to size up a purchase.
 const USUAL_CAUTION: Caution = Caution { worry: 1.0, unmet: 1.0 };
@@ -104,9 +104,9 @@ impl Options<'_> {
     pub fn buying(&self, sells: bool, wave: &[Squad]) -> Vec<BuyingOption> {
         let (stage, arena, run, world) = (self.stage, &self.stage.arena, self.run, &self.run.world);
         let (affordable, too_dear): (Vec<_>, Vec<_>) =
-            self.purchases(sells).partition(|&own| price(stage, own) <= world.gold());
+            self.purchases(sells).partition(|&own| price(stage, world, own) <= world.gold());
         let gains = Vec::from_iter(affordable.into_iter().filter_map(|own| Some((own, self.best_gain(own)?.max(0.0)))));
-        let prices = || gains.iter().map(|own| price(stage, own.0));
+        let prices = || gains.iter().map(|own| price(stage, world, own.0));
         let strengths = shares_of_the_best(gains.iter().map(|own| own.1));
         let values = shares_of_the_best(gains.iter().zip(prices()).map(|(own, price)| own.1 / price.coins().max(1e-3)));
         let (standing, dearest) = (world.towers().len() as f64, prices().max());
@@ -117,7 +117,7 @@ impl Options<'_> {
         let (has_leaked, bought) = (f64::from(run.has_just_lost_a_life()), libm::log1p(run.bought_in_this_wave.into()));
 
         let mut options = Vec::from_iter(gains.iter().enumerate().map(|(at, &(purchase, gain))| {
-            let (cost, family) = (price(stage, purchase), arena.family_of(purchase.kind));
+            let (cost, family) = (price(stage, world, purchase), arena.family_of(purchase.kind));
             let kin = world.towers().iter().filter(|own| arena.family_of(own.kind) == family).count() as f64;
             let dearness = log_price(arena[purchase.kind].cost) - usual_price;
             let cue = |cue| match (cue, purchase.replaces) {
@@ -148,7 +148,7 @@ impl Options<'_> {
             BuyingCue::WaitingWhenRich => log_price(world.gold()) - log_price(prices().min().unwrap_or_default()),
             BuyingCue::WaitingAfterBuying => bought,
             BuyingCue::WaitingWithTowers => libm::log1p(standing),
-            BuyingCue::WaitingToSave => f64::from(too_dear.iter().any(|&own| price(stage, own) <= soon)),
+            BuyingCue::WaitingToSave => f64::from(too_dear.iter().any(|&own| price(stage, world, own) <= soon)),
             BuyingCue::WaitingAfterALeak => has_leaked,
             BuyingCue::WaitingAfterLosses => libm::log1p(run.lives_just_lost as f64),
             _ => 0.0,
@@ -159,7 +159,8 @@ impl Options<'_> {
 
     /// The gold in hand at which a player who is waiting chooses again.
     pub fn next_thought(&self, sells: bool) -> Option<Gold> {
-        let (gold, prices) = (self.run.world.gold(), || self.purchases(sells).map(|own| price(self.stage, own)));
+        let (gold, prices) =
+            (self.run.world.gold(), || self.purchases(sells).map(|own| price(self.stage, &self.run.world, own)));
         let noticed = gold + prices().min()?.max(gold.scaled(NOTICED_GROWTH)).max(Gold::from_coins(1.0));
         Some(prices().filter(|&own| own > gold).fold(noticed, Gold::min))
     }
@@ -176,7 +177,7 @@ impl Options<'_> {
                 bases.filter(is_dearer).map(move |kind| Purchase { kind, replaces: Some(old) })
             });
         let for_sale = self.known.iter().copied().filter(move |&kind| match arena[kind].upgrades_from {
-            Some(base) => world.towers().iter().any(|tower| tower.kind == base),
+            Some(_) => world.towers().iter().any(|tower| arena.is_upgrade(Some(tower.kind), kind)),
             None => world.has_room(arena),
         });
         for_sale.map(|kind| Purchase { kind, replaces: None }).chain(replacements)
@@ -223,8 +224,8 @@ impl Options<'_> {
     }
 
     fn slots_for(&self, kind: TowerKind) -> impl Iterator<Item = usize> {
-        let base = self.stage.arena[kind].upgrades_from;
-        (0..self.prospects.standing.len()).filter(move |&slot| self.prospects.standing[slot] == base)
+        (0..self.prospects.standing.len())
+            .filter(move |&slot| self.stage.arena.is_upgrade(self.prospects.standing[slot], kind))
     }
 
     fn is_allowed(&self, kind: TowerKind, slot: usize) -> bool {
@@ -250,8 +251,9 @@ pub fn action_for(stage: &Stage, kind: TowerKind) -> Action {
     if stage.arena[kind].upgrades_from.is_some() { Action::Upgrade } else { Action::Build }
 }
 
-fn price(stage: &Stage, Purchase { kind, replaces }: Purchase) -> Gold {
-    stage.arena[kind].cost - replaces.map_or(Gold::ZERO, |old| stage.arena.refund(old.kind))
+fn price(stage: &Stage, world: &World, Purchase { kind, replaces }: Purchase) -> Gold {
+    let arena = &stage.arena;
+    arena[kind].cost + world.surcharge(arena, kind) - replaces.map_or(Gold::ZERO, |old| world.refund(arena, old))
 }
 
 fn log_share(share: f64) -> f64 {

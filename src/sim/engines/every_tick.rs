@@ -1,0 +1,129 @@
+//! The engine that wakes every enemy and every tower at every tick, and looks at the whole field.
+//!
+//! It is what the fast engine must agree with, and no level needs it.
+
+use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
+use crate::sim::field::body::{Body, BodyId, Change};
+use crate::sim::field::statuses::Arms;
+use crate::sim::field::swarm::Flocks;
+use crate::sim::{Distance, Observer, Point, Ticks};
+
+pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
+    // The fallen matter only as the targets of shots.
+    for id in battle.field.iter().copied().chain(battle.shots.iter().map(|shot| shot.target)) {
+        let body = &mut battle.bodies[id];
+        if body.alive {
+            body.catch_up(battle.now - Ticks::ONE);
+        }
+        locate(setup, body);
+    }
+    let (mut flocks, engine) = (Flocks::default(), &mut Plain { observer });
+    loop {
+        flocks.steer_if_due(setup, battle);
+        tick(setup, battle, engine);
+        battle.now += Ticks::ONE;
+        if battle.now >= limit.before || battle.has_reached(limit) {
+            return;
+        }
+    }
+}
+
+fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
+    for index in 0..battle.field.len() {
+        let id = battle.field[index];
+        battle.age(setup, engine, id, Ticks::ONE);
+        if !battle.bodies[id].statuses.is_empty() {
+            battle.review(setup, engine, id);
+        }
+        locate(setup, &mut battle.bodies[id]);
+    }
+
+    battle.admit_due(setup, engine);
+    battle.fire_due_abilities(setup, engine);
+
+    battle.land_due_shots(setup, engine);
+    for (index, gun) in setup.coverage.guns.iter().enumerate() {
+        while battle.turrets[index].ready_at <= battle.now && gun.fires {
+            let arms = &battle.arms(setup.arena, gun);
+            let Some(target) = choose_target(setup, battle, engine, index, arms) else {
+                battle.turrets[index].lock = None;
+                break;
+            };
+            battle.engage(setup, engine, index, arms, target);
+        }
+    }
+
+    battle.land_due_casts(setup, engine);
+    (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
+    for index in (0..battle.field.len()).take_while(|_| setup.arena.has_attacks) {
+        while battle.enemy_attacks(setup, engine, battle.field[index]) {}
+    }
+
+    battle.remove_fallen(setup, engine);
+    battle.end_due_waves(setup, engine);
+    for (index, gun) in setup.coverage.guns.iter().enumerate() {
+        if battle.aims_early(setup.arena, gun, index) {
+            let target = choose_target(setup, battle, engine, index, &battle.arms(setup.arena, gun));
+            battle.turrets[index].aim_at(target);
+        }
+    }
+    battle.troops.released.clear();
+}
+
+fn choose_target(
+    setup: &Setup,
+    battle: &Battle,
+    engine: &Plain<impl Observer>,
+    index: usize,
+    arms: &Arms,
+) -> Option<BodyId> {
+    let gun = &setup.coverage.guns[index];
+    let in_range = |id: &BodyId| gun.reaches(arms, &battle.bodies[*id], battle.bodies[*id].at);
+    battle.locked_target(&setup.arena[gun.kind], arms, index).filter(in_range).or_else(|| {
+        (battle.field.iter().copied())
+            .filter(|id| in_range(id) && arms.can_choose(&battle.bodies[*id]))
+            .min_by_key(|&id| battle.rank(setup, engine, index, id, battle.bodies[id].along))
+    })
+}
+
+#[inline]
+fn locate(setup: &Setup, body: &mut Body) {
+    body.at = body.position_at(setup.routes, body.along);
+}
+
+struct Plain<'a, O> {
+    observer: &'a mut O,
+}
+
+impl<O: Observer> Engine for Plain<'_, O> {
+    type Observer = O;
+
+    fn observer(&mut self) -> &mut O {
+        self.observer
+    }
+
+    fn position(&self, _: &Setup, battle: &Battle, body: BodyId) -> Point {
+        battle.bodies[body].at
+    }
+
+    fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
+        let is_near = |body: &Body| body.alive && centre.is_within(radius + body.radius, body.at);
+        found.extend(battle.field.iter().filter(|&&id| is_near(&battle.bodies[id])));
+    }
+
+    fn entered(&mut self, setup: &Setup, _: BodyId, body: &mut Body) {
+        locate(setup, body);
+    }
+
+    fn changed(&mut self, setup: &Setup, _: BodyId, body: &mut Body, _: Change) {
+        locate(setup, body);
+    }
+
+    fn held(&mut self, _: BodyId) {}
+
+    fn hurt(&mut self, _: BodyId, _: &Body) {}
+
+    fn gun_changed(&mut self, _: usize) {}
+
+    fn soldier_fell(&mut self, _: Ticks, _: usize) {}
+}

@@ -1,0 +1,222 @@
+//! What a ready gun can see: its target, or how long it may sleep.
+
+use super::Lazy;
+use crate::model::Targeting;
+use crate::sim::compiled::abilities::aspect;
+use crate::sim::field::battle::{Battle, Engine, Setup};
+use crate::sim::field::body::{Body, BodyId};
+use crate::sim::field::defence::Gun;
+use crate::sim::field::firing::Actor;
+use crate::sim::field::statuses::Arms;
+use crate::sim::field::weapons::Rank;
+use crate::sim::ground::cover::Stretch;
+use crate::sim::{Distance, EnemyStats, Observer, RoadIndex, Ticks};
+
+pub enum Sighting {
+    Target(BodyId),
+    NothingBefore(Ticks),
+}
+
+#[inline]
+pub(super) fn look(
+    setup: &Setup,
+    battle: &Battle,
+    engine: &mut Lazy<impl Observer>,
+    index: usize,
+    arms: &Arms,
+) -> Sighting {
+    let gun = &setup.coverage.guns[index];
+    let (stats, stretches) = (&setup.arena[gun.kind], setup.coverage.stretches(gun));
+    if let Some(id) = battle.locked_target(stats, arms, index) {
+        let body = &battle.bodies[id];
+        let along = body.along_at(battle.now);
+        if in_range(setup, gun, arms, next_stretch(stretches, along), body, along) {
+            return Sighting::Target(id);
+        }
+    }
+
+    let wants_the_first =
+        matches!(stats.targeting, Targeting::First | Targeting::Locked) && !engine.agenda.census.has_taunters;
+    let mut view = View { gun: index, arms: *arms, wants_the_first, best: NO_TARGET, soonest: f64::MAX };
+    if engine.agenda.census.prepare(battle) {
+        view.scan_census(setup, battle, engine, gun);
+    } else {
+        battle.field.iter().for_each(|&id| view.consider(setup, battle, engine, gun, stretches, id));
+    }
+    if view.best != NO_TARGET {
+        return Sighting::Target(view.best.1);
+    }
+    let from_field = battle.now + whole_ticks(view.soonest).max(Ticks::ONE);
+    let from_field = from_field.min(sight_changes_at(setup, battle, gun));
+    let wants = |enemy: &EnemyStats| stats.hits.reaches(enemy.flying);
+    Sighting::NothingBefore(Watch::of(setup, gun).first_newcomer(setup, battle, from_field, wants))
+}
+
+/// When a status that bears on its range, or on what it detects, next ends.
+#[inline]
+fn sight_changes_at(setup: &Setup, battle: &Battle, gun: &Gun) -> Ticks {
+    let boons = battle.boons_of(Actor::Tower(gun.at));
+    boons.map_or(Ticks::NEVER, |boons| boons.first_end(setup.arena, battle.now, aspect::SIGHT) + Ticks::ONE)
+}
+
+/// No later than the tick in which its target has walked out of its range.
+pub fn first_chance_to_lose(setup: &Setup, battle: &Battle, gun: &Gun, arms: &Arms, target: BodyId) -> Ticks {
+    let body = &battle.bodies[target];
+    let (apart, blur) = bearing(setup, gun, body, body.along_at(battle.now));
+    let mut room = arms.range + body.radius - apart;
+    if gun.min_range > Distance::ZERO {
+        room = room.min(apart - gun.min_range);
+    }
+    (battle.now + whole_ticks((room - blur).0 as f64 * body.pace)).min(sight_changes_at(setup, battle, gun))
+}
+
+/// How far a body's point of the road is from a gun, and how much nearer or further the body itself may be.
+fn bearing(setup: &Setup, gun: &Gun, body: &Body, along: Distance) -> (Distance, Distance) {
+    (gun.at.distance(body.point_at(&setup.routes.segments, along)), setup.arena[body.kind].astray + ROUNDING)
+}
+
+/// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
+const SPAWNS_READ: usize = 32;
+/// Up to this many, reading them in turn is quicker than halving.
+const FEW_STRETCHES: usize = 8;
+const NO_TARGET: Rank = (i64::MAX, 0);
+/// More than the rounding of positions along a whole road can add to a distance.
+pub const ROUNDING: Distance = Distance(6_000);
+
+struct View {
+    gun: usize,
+    arms: Arms,
+    /// Whether its rank of an enemy is just the road that the enemy has left.
+    wants_the_first: bool,
+    best: Rank,
+    /// Ticks until an enemy that is not in range could be.
+    soonest: f64,
+}
+
+impl View {
+    #[inline(always)]
+    fn is_outrun(&self, road_left: Distance) -> bool {
+        self.wants_the_first && road_left.0 > self.best.0
+    }
+
+    #[inline(always)]
+    fn consider(
+        &mut self,
+        setup: &Setup,
+        battle: &Battle,
+        engine: &impl Engine,
+        gun: &Gun,
+        stretches: &[Stretch],
+        id: BodyId,
+    ) {
+        let body = &battle.bodies[id];
+        let along = body.along_at(battle.now);
+        if self.is_outrun(body.road_end - along) || !self.arms.can_choose(body) {
+            return;
+        }
+        let stretch = next_stretch(stretches, along);
+        if in_range(setup, gun, &self.arms, stretch, body, along) {
+            self.best = self.best.min(battle.rank(setup, engine, self.gun, id, along));
+        } else if self.best == NO_TARGET {
+            let mut short = stretch.first - along;
+            if short <= Distance::ZERO && gun.is_loose {
+                let (apart, blur) = bearing(setup, gun, body, along);
+                short = (gun.min_range - apart).max(apart - self.arms.range - body.radius) - blur;
+            }
+            let wait = short.0 as f64 * body.pace;
+            self.soonest = if wait < self.soonest { wait } else { self.soonest };
+        }
+    }
+
+    /// Reads back from the end of each stretch for as long as an enemy could be a better target or, failing any, the next.
+    #[inline(always)]
+    fn scan_census(&mut self, setup: &Setup, battle: &Battle, engine: &Lazy<impl Observer>, gun: &Gun) {
+        let (census, stretches) = (&engine.agenda.census, setup.coverage.stretches(gun));
+        let pace = census.least_pace();
+        census.newcomers(battle).for_each(|id| self.consider(setup, battle, engine, gun, stretches, id));
+        for stretch in stretches.iter().rev() {
+            let road_end = setup.routes[RoadIndex::of(stretch.last)].end;
+            for (furthest, id) in census.behind(battle, stretch.last) {
+                let short = (stretch.first - furthest).0;
+                let is_outrun = self.is_outrun(road_end - furthest);
+                if is_outrun || short > 0 && (self.best != NO_TARGET || short as f64 * pace >= self.soonest) {
+                    break;
+                }
+                self.consider(setup, battle, engine, gun, stretches, id);
+            }
+        }
+    }
+}
+
+/// The stretches of road that a gun or a soldier minds.
+pub struct Watch<'a> {
+    pub stretches: &'a [Stretch],
+    /// No enemy walks less than this before it is on one.
+    pub lead: Distance,
+}
+
+impl<'a> Watch<'a> {
+    #[inline]
+    pub(super) fn of(setup: &Setup<'a>, gun: &Gun) -> Self {
+        Self { stretches: setup.coverage.stretches(gun), lead: gun.lead }
+    }
+
+    /// The sooner of `limit` and the first tick at which a wanted enemy yet to spawn could be on one.
+    #[inline]
+    pub fn first_newcomer(
+        &self,
+        setup: &Setup,
+        battle: &Battle,
+        mut limit: Ticks,
+        wants: impl Fn(&EnemyStats) -> bool,
+    ) -> Ticks {
+        for wave in &battle.waves.active {
+            let schedule = &setup.script[wave.tally.wave];
+            let earliest = wave.tally.start + whole_ticks(self.lead.0 as f64 * schedule.quickest_pace);
+            limit = limit
+                .min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
+            for spawn in &schedule.spawns[wave.spawned..] {
+                if earliest + spawn.tick >= limit {
+                    break;
+                }
+                let enemy = &setup.arena[spawn.enemy];
+                if wants(enemy) {
+                    let road = &setup.routes[setup.routes.road_for(spawn.road, enemy.flying)];
+                    let wait = match road.ways.is_empty() {
+                        true => self.wait_for(road.start, enemy.pace),
+                        false => whole_ticks(self.lead.0 as f64 * enemy.pace),
+                    };
+                    limit = limit.min(wave.tally.start + spawn.tick + wait);
+                }
+            }
+        }
+        limit
+    }
+
+    /// Ticks that an unslowed enemy needs to reach the next stretch.
+    #[inline]
+    pub fn wait_for(&self, along: Distance, pace: f64) -> Ticks {
+        whole_ticks((next_stretch(self.stretches, along).first - along).0 as f64 * pace)
+    }
+}
+
+/// Rounds up, but leans low by more than floating point can be off.
+#[inline]
+pub fn whole_ticks(ticks: f64) -> Ticks {
+    Ticks((ticks + 0.999_9) as i64).clamp(Ticks::ZERO, Ticks::NEVER)
+}
+
+/// The first stretch that is not wholly behind `along`.
+#[inline]
+fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
+    let passed =
+        if stretches.len() > FEW_STRETCHES { stretches.partition_point(|stretch| stretch.last < along) } else { 0 };
+    stretches[passed..].iter().find(|stretch| along <= stretch.last).unwrap_or(&Stretch::BEYOND)
+}
+
+#[inline]
+fn in_range(setup: &Setup, gun: &Gun, arms: &Arms, stretch: &Stretch, body: &Body, along: Distance) -> bool {
+    along >= stretch.first
+        && ((stretch.sure_first..=stretch.sure_last).contains(&along)
+            || gun.reaches(arms, body, body.position_at(setup.routes, along)))
+}

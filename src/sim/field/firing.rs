@@ -1,0 +1,308 @@
+//! An ability fires: whether it does, and whom it reaches.
+//!
+//! What its effects set off in turn waits in a queue, so a chain of triggers is a loop. Each link of one uses up an
+//! enemy or a threshold, since an effect's damage is no `hit`, and a wave can only have so many enemies.
+
+use super::battle::{Battle, Engine, Setup};
+use super::body::{BodyId, Fate};
+use super::soldier::SoldierId;
+use super::subject::Reached;
+use super::zones::ZoneId;
+use crate::model::{Reach, Trigger};
+use crate::sim::compiled::abilities::Abilities;
+use crate::sim::dice::Dice;
+use crate::sim::{AbilityKind, AbilityStats, Arena, Event, Hp, Interval, Observer, Placed, Point};
+
+/// With more wounded than this, a healer asks the engine who is near instead of looking at each of them.
+const FEW_WOUNDED: usize = 64;
+
+/// Anything that can have an ability, or be reached by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Actor {
+    Enemy(BodyId),
+    /// The one on that site.
+    Tower(Point),
+    Soldier(SoldierId),
+    Zone(ZoneId),
+}
+
+/// A weapon of the player's, with the soldier whose it is, if any.
+#[derive(Clone, Copy, Debug)]
+pub struct Wielder {
+    pub weapon: Placed,
+    pub soldier: Option<SoldierId>,
+}
+
+impl Wielder {
+    #[inline]
+    pub fn actor(self) -> Actor {
+        self.soldier.map_or(Actor::Tower(self.weapon.at), Actor::Soldier)
+    }
+
+    #[inline]
+    pub fn firing(self, ability: AbilityKind, target: Option<BodyId>, dice: Dice) -> Firing {
+        let (owner, target) = (self.actor(), target.map(Actor::Enemy));
+        Firing { ability, owner, wielder: Some(self), at: Some(self.weapon.at), target, dice }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Firing {
+    pub ability: AbilityKind,
+    pub owner: Actor,
+    /// `None` if it is the enemies'.
+    pub wielder: Option<Wielder>,
+    /// Where the owner is. An enemy's place is worked out only if it is needed.
+    pub at: Option<Point>,
+    pub target: Option<Actor>,
+    pub dice: Dice,
+}
+
+impl Abilities {
+    /// Those that a fall from `before` to `after` sets off. `before` is the least that the HP had ever been.
+    pub(super) fn crossed<'a>(
+        &self,
+        arena: &'a Arena,
+        full: Hp,
+        [before, after]: [Hp; 2],
+    ) -> impl Iterator<Item = AbilityKind> + use<'a> {
+        self.on(Trigger::HpBelow)
+            .filter(move |&kind| (after + Hp(1)..=before).contains(&full.scaled(arena[kind].share)))
+    }
+}
+
+impl Battle {
+    /// Queues these abilities of an enemy's.
+    #[inline]
+    pub fn set_off(
+        &mut self,
+        arena: &Arena,
+        id: BodyId,
+        abilities: impl Iterator<Item = AbilityKind>,
+        target: Option<Actor>,
+    ) {
+        for ability in abilities {
+            let firing = self.firing_of_enemy(arena, id, ability, target);
+            self.pending.push_back(firing);
+        }
+    }
+
+    #[inline]
+    fn firing_of_enemy(&mut self, arena: &Arena, id: BodyId, ability: AbilityKind, target: Option<Actor>) -> Firing {
+        let (body, mut dice) = (&mut self.bodies[id], Dice::default());
+        if arena[ability].chance < 1.0 {
+            body.rolls += 1;
+            dice = self.dice.with(body.dice_key).with(!u64::from(body.rolls));
+        }
+        Firing { ability, owner: Actor::Enemy(id), wielder: None, at: None, target, dice }
+    }
+
+    /// The same for a tower's or a soldier's that no shot has set off.
+    pub fn set_off_for_player(&mut self, wielder: Wielder, abilities: impl Iterator<Item = AbilityKind>) {
+        let dice = self.dice_of(wielder, Interval::TICK * self.now);
+        self.pending.extend(abilities.map(|ability| wielder.firing(ability, None, dice)));
+    }
+
+    fn dice_of(&self, wielder: Wielder, moment: Interval) -> Dice {
+        let Point { x, y } = wielder.weapon.at;
+        self.dice.with(wielder.soldier.map_or(x.0 as u64, SoldierId::dice_key)).with(y.0 as u64).with(!moment.0 as u64)
+    }
+
+    /// A tower or a soldier that is disabled misses its turn.
+    pub fn fire_timed(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        owner: Actor,
+        ability: AbilityKind,
+        due: Interval,
+    ) {
+        let (stats, now) = (&setup.arena[ability], self.now);
+        let of_player = |at: Point, soldier: Option<SoldierId>, is_able: bool| {
+            let wielder = Wielder { weapon: Placed { kind: stats.weapon?, at }, soldier };
+            (is_able || stats.when == Trigger::Spawn).then(|| wielder.firing(ability, None, self.dice_of(wielder, due)))
+        };
+        let firing = match owner {
+            Actor::Enemy(id) => Some(self.firing_of_enemy(setup.arena, id, ability, None)),
+            Actor::Tower(site) => of_player(
+                site,
+                None,
+                setup.coverage.find(site).is_some_and(|gun| self.turrets[gun].disabled_until <= now),
+            ),
+            Actor::Soldier(id) => {
+                let soldier = &self.troops.soldiers[self.troops.index_of(id)];
+                of_player(soldier.position(now), Some(id), soldier.disabled_until <= now)
+            }
+            Actor::Zone(id) => self.zones.find(id).map(|index| self.zones.patches[index].firing(ability, now)),
+        };
+        firing.inspect(|firing| self.fire_ability(setup, engine, firing));
+    }
+
+    #[inline]
+    pub fn fire_pending(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        if !self.pending.is_empty() {
+            self.work_off_pending(setup, engine);
+        }
+    }
+
+    #[inline(never)]
+    fn work_off_pending(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        while let Some(firing) = self.pending.pop_front() {
+            // One that has changed form at a killing blow has not been killed.
+            let is_spared =
+                matches!(firing.target, Some(Actor::Enemy(id)) if matches!(self.bodies[id].fate, Fate::Replaced(_)));
+            if !is_spared || setup.arena[firing.ability].when != Trigger::Kill {
+                self.fire_ability(setup, engine, &firing);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn fire_ability(&mut self, setup: &Setup, engine: &mut impl Engine, firing: &Firing) {
+        let ability = &setup.arena[firing.ability];
+        if ability.chance < 1.0 && firing.dice.share(ability.roll) >= ability.chance {
+            return;
+        }
+        let one = match ability.to {
+            Reach::Itself => Some(firing.owner),
+            Reach::Target => firing.target,
+            _ => return self.fire_around(setup, engine, firing),
+        };
+        if let Some(one) = one.filter(|&one| self.has_tag(setup, one, ability)) {
+            let mut subject = Reached { battle: self, setup, engine, firing, who: one, place: None };
+            ability.on_each.iter().for_each(|effect| effect.act(&mut subject));
+            if ability.when != Trigger::Hit || !ability.once.is_empty() {
+                self.finish_firing(setup, engine, firing, one, None);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn fire_around(&mut self, setup: &Setup, engine: &mut impl Engine, firing: &Firing) {
+        let ability = &setup.arena[firing.ability];
+        if ability.only_mends && self.timers.wounded.is_empty() {
+            return;
+        }
+        let centre = self.place_of_owner(setup, engine, firing);
+        if ability.to == Reach::Road {
+            let on_road = setup.routes.point_at(setup.routes.nearest(0..setup.routes.paths, centre));
+            if centre.is_within(ability.radius, on_road) {
+                self.finish_firing(setup, engine, firing, firing.owner, Some(on_road));
+            }
+            return;
+        }
+        let mut reached = std::mem::take(&mut self.reached);
+        reached.clear();
+        self.gather(setup, engine, ability, centre, &mut reached);
+        reached.retain(|&other| other != firing.owner && self.has_tag(setup, other, ability));
+        if reached.len() > ability.most {
+            reached
+                .sort_by_cached_key(|&other| self.place_of(setup, engine, other).map(|at| centre.squared_distance(at)));
+            reached.truncate(ability.most);
+        }
+        for &who in &reached {
+            let mut subject = Reached { battle: self, setup, engine, firing, who, place: None };
+            ability.on_each.iter().for_each(|effect| effect.act(&mut subject));
+        }
+        let has_reached_any = !reached.is_empty();
+        self.reached = reached;
+        if ability.only_mends && has_reached_any && ability.interval < Interval::TICK {
+            self.discharge_the_healthy();
+        }
+        if !ability.only_mends && (has_reached_any || !ability.once.is_empty()) {
+            self.finish_firing(setup, engine, firing, firing.owner, Some(centre));
+        }
+        if let (Actor::Zone(zone), true) = (firing.owner, has_reached_any) {
+            self.spend_charge(setup.arena, zone);
+        }
+    }
+
+    /// All of the side that it is for, within its radius.
+    fn gather(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        ability: &AbilityStats,
+        centre: Point,
+        found: &mut Vec<Actor>,
+    ) {
+        let is_near = |at: Point| centre.is_within(ability.radius, at);
+        if ability.to == Reach::Towers {
+            let sites = setup.coverage.guns.iter().filter(|gun| gun.is_main).map(|gun| gun.at);
+            return found.extend(sites.filter(|&site| is_near(site)).map(Actor::Tower));
+        } else if ability.to == Reach::Troops {
+            let present = self.troops.soldiers.iter().filter(|soldier| soldier.is_present(self.now));
+            return found.extend(
+                present.filter(|soldier| is_near(soldier.position(self.now))).map(|soldier| Actor::Soldier(soldier.id)),
+            );
+        }
+        let mut nearby = std::mem::take(&mut self.nearby);
+        nearby.clear();
+        if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED {
+            let touches = |id: &&BodyId| {
+                centre.is_within(ability.radius + self.bodies[**id].radius, engine.position(setup, self, **id))
+            };
+            nearby.extend(self.timers.wounded.iter().filter(touches));
+            nearby.sort_unstable();
+        } else {
+            engine.find_near(setup, self, centre, ability.radius, &mut nearby);
+        }
+        let is_for = |id: &&BodyId| {
+            let body = &self.bodies[**id];
+            body.alive
+                && ability.hits.reaches(body.flying)
+                && (!ability.only_mends || (body.is_wounded && body.hp_at(self.now) < body.max_hp))
+        };
+        found.extend(nearby.iter().filter(is_for).map(|&id| Actor::Enemy(id)));
+        self.nearby = nearby;
+    }
+
+    /// The effects that happen once. `place` is where, if that is not where `who` is.
+    fn finish_firing(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        firing: &Firing,
+        who: Actor,
+        place: Option<Point>,
+    ) {
+        let at = || match (place.or(firing.at), firing.owner) {
+            (None, Actor::Enemy(id)) => self.bodies[id].position(setup.routes, self.now),
+            (at, _) => at.unwrap_or_default(),
+        };
+        engine.observer().see(self.now, || Event::Used { ability: firing.ability, at: at() });
+        let mut subject = Reached { battle: self, setup, engine, firing, who, place };
+        setup.arena[firing.ability].once.iter().for_each(|effect| effect.act(&mut subject));
+    }
+
+    #[inline]
+    fn has_tag(&self, setup: &Setup, who: Actor, ability: &AbilityStats) -> bool {
+        let Some(tag) = &ability.tag else { return true };
+        let arena = setup.arena;
+        match who {
+            Actor::Enemy(id) => arena[self.bodies[id].kind].tags.contains(tag),
+            Actor::Tower(site) => {
+                setup.coverage.find(site).is_some_and(|gun| arena[setup.coverage.guns[gun].kind].tags.contains(tag))
+            }
+            Actor::Soldier(id) => self
+                .troops
+                .find(id)
+                .is_some_and(|index| arena[arena[self.troops.soldiers[index].troop].weapon].tags.contains(tag)),
+            Actor::Zone(_) => false,
+        }
+    }
+
+    pub fn place_of_owner(&self, setup: &Setup, engine: &impl Engine, firing: &Firing) -> Point {
+        firing.at.or_else(|| self.place_of(setup, engine, firing.owner)).unwrap_or_default()
+    }
+
+    /// `None` for a soldier or a zone that has gone.
+    pub fn place_of(&self, setup: &Setup, engine: &impl Engine, who: Actor) -> Option<Point> {
+        match who {
+            Actor::Enemy(id) => Some(engine.position(setup, self, id)),
+            Actor::Tower(site) => Some(site),
+            Actor::Soldier(id) => self.troops.find(id).map(|index| self.troops.soldiers[index].position(self.now)),
+            Actor::Zone(id) => self.zones.find(id).map(|index| self.zones.patches[index].at),
+        }
+    }
+}

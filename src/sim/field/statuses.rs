@@ -1,0 +1,274 @@
+//! The statuses that one enemy, tower or soldier has, and what they come to together.
+
+use smallvec::SmallVec;
+
+use super::body::{Body, Lasting};
+use crate::model::{Hits, limits};
+use crate::sim::compiled::abilities::{StatusStats, aspect};
+use crate::sim::{Arena, Distance, Hp, Interval, StatusKind, Ticks, TowerStats};
+
+/// The most HP that is burnt, and regained, in a tick. More could overflow.
+const MOST_BURN: f64 = 1e14;
+const MOST_REGEN: f64 = 1e12;
+
+/// It covers the ticks up to and including `until`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Held {
+    pub status: StatusKind,
+    pub stacks: u16,
+    /// It came from the player to an enemy that cannot be slowed.
+    pub cannot_slow: bool,
+    pub until: Ticks,
+    /// Of one stack, for the type of damage that gave it.
+    pub burn: Hp,
+}
+
+impl Held {
+    #[inline]
+    pub fn new(status: StatusKind, until: Ticks) -> Self {
+        Self { status, stacks: 1, cannot_slow: false, until: until.min(Ticks::NEVER), burn: Hp::ZERO }
+    }
+
+    /// A factor, once for each stack.
+    #[inline]
+    fn times(&self, factor: f64) -> f64 {
+        if self.stacks == 1 { factor } else { libm::pow(factor, self.stacks.into()).min(f64::from(f32::MAX)) }
+    }
+
+    #[inline]
+    fn speed(&self, status: &StatusStats) -> f64 {
+        if self.cannot_slow && status.row.speed < 1.0 { 1.0 } else { self.times(status.row.speed) }
+    }
+}
+
+/// At most one of each group. Those that have run out stay until their place is needed.
+#[derive(Clone, Debug, Default)]
+pub struct Statuses(SmallVec<[Held; 2]>);
+
+impl Statuses {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that cover this tick.
+    #[inline]
+    pub fn at<'a>(
+        &'a self,
+        arena: &'a Arena,
+        tick: Ticks,
+    ) -> impl Iterator<Item = (&'a Held, &'a StatusStats)> + Clone {
+        self.0.iter().filter(move |held| held.until >= tick).map(|held| (held, &arena[held.status]))
+    }
+
+    /// The same status refreshes and stacks. Of others in its group, an equal one is refreshed, a weaker one gives
+    /// way, and a stronger one stays. Says which aspects may have changed, or `None` if it was ignored.
+    #[inline]
+    pub fn add(&mut self, arena: &Arena, new: Held, now: Ticks) -> Option<u8> {
+        let stats = &arena[new.status];
+        let Some(old) =
+            self.0.iter_mut().find(|held| held.status == new.status || arena[held.status].group == stats.group)
+        else {
+            match self.0.iter_mut().find(|held| held.until < now) {
+                Some(spent) => *spent = new,
+                None => self.0.push(new),
+            }
+            return Some(stats.aspects);
+        };
+        let aspects = stats.aspects | arena[old.status].aspects;
+        let strength = |held: &Held| arena[held.status].strength + held.burn.points() * 60.0;
+        if old.status == new.status && old.until >= now {
+            *old =
+                Held { stacks: (old.stacks + 1).min(stats.row.stacks as u16), until: old.until.max(new.until), ..new };
+        } else if old.until <= now || strength(&new) > strength(old) {
+            *old = new;
+        } else if strength(&new) == strength(old) {
+            old.until = old.until.max(new.until);
+        } else {
+            return None;
+        }
+        Some(aspects)
+    }
+
+    /// When the first of this aspect that covers the tick runs out.
+    #[inline]
+    pub fn first_end(&self, arena: &Arena, tick: Ticks, aspect: u8) -> Ticks {
+        let ends = self.at(arena, tick).filter(|(_, status)| status.aspects & aspect != 0).map(|(held, _)| held.until);
+        ends.min().unwrap_or(Ticks::NEVER)
+    }
+
+    fn damage_taken(&self, arena: &Arena, tick: Ticks) -> f64 {
+        let factors = self.at(arena, tick).map(|(held, status)| held.times(status.row.damage_taken));
+        capped(factors, limits::STATUS_FACTOR)
+    }
+}
+
+#[inline]
+fn capped(factors: impl Iterator<Item = f64>, most: f64) -> f64 {
+    factors.fold(1.0, |all, factor| (all * factor).min(1e100)).min(most)
+}
+
+/// What stands between a hit and an enemy's HP, beside its shield and its `resist`.
+#[derive(Clone, Copy)]
+pub struct Guard {
+    pub armour: Hp,
+    pub damage_taken: f64,
+}
+
+impl Body {
+    #[inline]
+    pub fn guard(&self, arena: &Arena, armour: Hp, now: Ticks) -> Guard {
+        if self.aspects & aspect::GUARD == 0 {
+            return Guard { armour, damage_taken: 1.0 };
+        }
+        let added = self.statuses.at(arena, now).map(|(held, status)| status.armour.0 * i64::from(held.stacks));
+        let armour = Hp(added.fold(armour.0, i64::saturating_add).clamp(0, Hp::MOST.0));
+        Guard { armour, damage_taken: self.statuses.damage_taken(arena, now) }
+    }
+
+    pub fn is_burning(&self, now: Ticks) -> bool {
+        self.statuses.0.iter().any(|held| held.burn > Hp::ZERO && held.until > now)
+    }
+
+    /// Works these aspects out from its statuses. It must be caught up. Says whether it may now be in a tower's
+    /// sights sooner than could be foreseen.
+    #[inline]
+    pub fn restate(&mut self, arena: &Arena, aspects: u8) -> bool {
+        self.aspects |= aspects;
+        if aspects & aspect::HEALTH != 0 {
+            let (first, until, then) = self.two_spans(arena, aspect::HEALTH, |body, tick| body.drift_at(arena, tick));
+            (self.burn, self.regen) = (Lasting { strength: then - first, until }, then);
+        }
+        let is_quicker = aspects & aspect::SPEED != 0 && self.restate_speed(arena);
+        (aspects & aspect::STEALTH != 0 && self.restate_stealth(arena)) || is_quicker
+    }
+
+    /// A value for the coming ticks, the last of those ticks, and the value after them. The closed forms of time hold
+    /// that much, so a single slow or burn needs no tick of its own. Anything more is left to a review.
+    #[inline]
+    fn two_spans<T: Copy>(&mut self, arena: &Arena, aspect: u8, value_at: impl Fn(&Self, Ticks) -> T) -> (T, Ticks, T) {
+        let next = self.as_of + Ticks::ONE;
+        let (first, until) = (value_at(self, next), self.statuses.first_end(arena, next, aspect));
+        if until == Ticks::NEVER {
+            return (first, Ticks::ZERO, first);
+        }
+        if self.statuses.first_end(arena, until + Ticks::ONE, aspect) < Ticks::NEVER {
+            self.review_at = self.review_at.min(until + Ticks::ONE);
+        }
+        (first, until, value_at(self, until + Ticks::ONE))
+    }
+
+    /// The HP that it gains in that tick, which may be less than none.
+    fn drift_at(&self, arena: &Arena, tick: Ticks) -> Hp {
+        let (stats, held) = (&arena[self.kind], self.statuses.at(arena, tick));
+        let sum = |part: fn(&Held, &StatusStats) -> Hp| -> f64 {
+            held.clone().map(|(held, status)| part(held, status).0 as f64 * f64::from(held.stacks)).sum()
+        };
+        let regen = stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64 + sum(|_, status| status.regen);
+        let burn = sum(|held, _| held.burn) * self.statuses.damage_taken(arena, tick);
+        Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled(burn.min(MOST_BURN))
+    }
+
+    #[inline]
+    fn restate_speed(&mut self, arena: &Arena) -> bool {
+        let step_at = |body: &Self, tick: Ticks| {
+            let factor =
+                capped(body.statuses.at(arena, tick).map(|(held, status)| held.speed(status)), limits::STATUS_FACTOR);
+            let stride = body.own_step.scaled(factor);
+            body.aside.map_or(stride, |aside| aside.headway_of(stride))
+        };
+        let (first, until, then) = self.two_spans(arena, aspect::SPEED, step_at);
+        (self.slow, self.step) = (Lasting { strength: then - first, until }, then);
+        let is_quicker = first.max(then) > self.top_step;
+        if is_quicker || self.review_at < Ticks::NEVER {
+            // A slow may end before a haste does.
+            let hastes = self.statuses.at(arena, self.as_of).map(|(held, status)| held.speed(status).max(1.0));
+            let top_step = self.own_step.scaled(capped(hastes, limits::STATUS_FACTOR));
+            if top_step > self.top_step {
+                (self.top_step, self.pace) = (top_step, 1.0 / top_step.0 as f64);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn restate_stealth(&mut self, arena: &Arena) -> bool {
+        let said = self.statuses.at(arena, self.as_of).filter_map(|(_, status)| status.row.hidden).min();
+        let (stats, before) = (&arena[self.kind], self.class);
+        self.class = Class::of(stats.flying, said.unwrap_or(stats.hidden));
+        self.review_at = self.review_at.min(self.statuses.first_end(arena, self.as_of, aspect::STEALTH) + Ticks::ONE);
+        before.is_hidden() && !self.class.is_hidden()
+    }
+}
+
+/// Ground or air, seen or hidden: one of those as a bit, or all that a weapon can choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Class(u8);
+
+impl Class {
+    #[inline]
+    pub fn of(flying: bool, hidden: bool) -> Self {
+        Self(1 << (u8::from(flying) + 2 * u8::from(hidden)))
+    }
+
+    #[inline]
+    pub fn seen_by(hits: Hits, detects: bool) -> Self {
+        let reached = [false, true].into_iter().filter(|&flying| hits.reaches(flying));
+        Self(reached.map(|flying| Self::of(flying, false).0 | Self::of(flying, detects).0).sum())
+    }
+
+    /// For what a weapon can choose: whether it detects.
+    #[inline]
+    pub fn is_hidden(self) -> bool {
+        self.0 >= Self::of(false, true).0
+    }
+
+    #[inline]
+    pub fn includes(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// A tower's or a soldier's numbers, with its statuses.
+#[derive(Clone, Copy, Debug)]
+pub struct Arms {
+    pub range: Distance,
+    pub sees: Class,
+    pub damage: Hp,
+    pub interval: Interval,
+}
+
+impl Arms {
+    #[inline]
+    pub fn plain(weapon: &TowerStats) -> Self {
+        let TowerStats { range, damage, interval, hits, detects, .. } = *weapon;
+        Self { range, sees: Class::seen_by(hits, detects), damage, interval }
+    }
+
+    /// A weapon that deals no damage gains none from a boost.
+    pub fn of<'a>(weapon: &TowerStats, held: impl Iterator<Item = (&'a Held, &'a StatusStats)> + Clone) -> Self {
+        let product = |part: fn(&StatusStats) -> f64, most| {
+            capped(held.clone().map(|(held, status)| held.times(part(status))), most)
+        };
+        let sum = |part: fn(&StatusStats) -> f64| -> f64 {
+            held.clone().map(|(held, status)| part(status) * f64::from(held.stacks)).sum()
+        };
+        let flat =
+            if weapon.damage > Hp::ZERO { Hp::from_points(sum(|status| status.row.boost_flat)) } else { Hp::ZERO };
+        let factor =
+            (1.0 + sum(|status| status.row.boost)) * product(|status| status.row.damage, limits::STATUS_FACTOR);
+        let fire_rate = product(|status| status.row.fire_rate, limits::STATUS_FACTOR).max(1.0 / limits::STATUS_FACTOR);
+        let detects = held.clone().filter_map(|(_, status)| status.row.detects).min().unwrap_or(weapon.detects);
+        Self {
+            range: weapon.range.times(product(|status| status.row.range, limits::RANGE_FACTOR)),
+            sees: Class::seen_by(weapon.hits, detects),
+            damage: (weapon.damage + flat).scaled(factor),
+            interval: weapon.interval.scaled(1.0 / fire_rate).max(weapon.interval.min(Interval::SHORTEST)),
+        }
+    }
+
+    #[inline]
+    pub fn can_choose(&self, body: &Body) -> bool {
+        body.alive && self.sees.includes(body.class)
+    }
+}

@@ -1,0 +1,309 @@
+//! The rules for choosing a target and firing.
+
+use super::battle::{Battle, Engine, Setup};
+use super::body::{Body, BodyId};
+use super::damage;
+use super::defence::Gun;
+use super::firing::{Actor, Wielder};
+use super::statuses::Arms;
+use crate::model::Targeting;
+use crate::sim::dice::{Dice, Roll};
+use crate::sim::{Arena, Distance, Event, Gold, Hp, Interval, Observer, Point, Ticks, TowerStats};
+
+/// What one gun is doing. An upgrade keeps that of the tower's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Turret {
+    pub ready_at: Ticks,
+    carried: Interval,
+    pub lock: Option<BodyId>,
+    /// It has chosen `lock`, and has yet to fire at it.
+    pub is_winding_up: bool,
+    /// Shots in a row at `lock`.
+    pub streak: u32,
+    /// Shots since the latest wave started.
+    pub shots: u32,
+    /// The damage that its tower has taken since it was bought or upgraded, less any repairs, and the most that was.
+    pub wear: Hp,
+    pub most_wear: Hp,
+    pub disabled_until: Ticks,
+    /// What was paid for its tower beyond the listed prices.
+    pub surcharge: Gold,
+}
+
+impl Turret {
+    /// For a wave that has the field to itself. What enemies have done to it stays.
+    pub fn reset(&mut self) {
+        *self = Self {
+            ready_at: self.disabled_until,
+            carried: Interval::ZERO,
+            lock: None,
+            is_winding_up: false,
+            streak: 0,
+            shots: 0,
+            ..*self
+        };
+    }
+
+    /// For a gun that chooses its target while it cools down.
+    pub fn aim_at(&mut self, target: Option<BodyId>) {
+        if std::mem::replace(&mut self.lock, target) != target {
+            self.streak = 0;
+        }
+    }
+}
+
+/// It carries all that it needs, so that selling or upgrading its tower leaves it unchanged.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub by: Wielder,
+    pub damage: Hp,
+    pub range: Distance,
+    pub target: BodyId,
+    /// Where it bursts or, if it collides, flies to. `None` if it follows its target.
+    pub aimed_at: Option<Point>,
+    pub fired: Ticks,
+    pub lands: Ticks,
+    pub streak: u32,
+    pub dice: Dice,
+}
+
+/// How much a tower wants an enemy. The least is chosen, and a tie goes to the earlier spawn.
+pub type Rank = (i64, BodyId);
+
+impl TowerStats {
+    /// Whether its shots can hurt that one, which they may without it being seen.
+    #[inline]
+    pub(in crate::sim) fn can_hit(&self, body: &Body) -> bool {
+        body.alive && self.hits.reaches(body.flying)
+    }
+}
+
+impl Battle {
+    /// With all its statuses.
+    #[inline]
+    pub fn arms(&self, arena: &Arena, gun: &Gun) -> Arms {
+        let Some(boons) = self.boons_of(Actor::Tower(gun.at)) else { return gun.arms };
+        let standing = gun.standing.iter().flat_map(|standing| standing.at(arena, self.now));
+        Arms::of(&arena[gun.kind], standing.chain(boons.at(arena, self.now)))
+    }
+
+    /// The target that a gun keeps if it is still in range: always, or while it winds up.
+    #[inline]
+    pub fn locked_target(&self, stats: &TowerStats, arms: &Arms, gun: usize) -> Option<BodyId> {
+        let turret = &self.turrets[gun];
+        turret.lock.filter(|&id| (stats.keeps_target || turret.is_winding_up) && arms.can_choose(&self.bodies[id]))
+    }
+
+    /// Whether this gun is to choose a target at the end of the tick, though it cannot fire yet.
+    #[inline]
+    pub fn aims_early(&self, arena: &Arena, gun: &Gun, index: usize) -> bool {
+        let turret = &self.turrets[index];
+        arena[gun.kind].aims_early && gun.fires && turret.ready_at > self.now && !turret.is_winding_up
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: BodyId, along: Distance) -> Rank {
+        let gun = &setup.coverage.guns[index];
+        let body = &self.bodies[id];
+        let health = || (body.hp_at(self.now) + body.shield).0.min(Hp::MOST.0);
+        let score = match setup.arena[gun.kind].targeting {
+            Targeting::Locked | Targeting::First => (body.road_end - along).0,
+            Targeting::Last => (along - body.road_end).0,
+            Targeting::Strongest => -health(),
+            Targeting::Weakest => health(),
+            Targeting::Closest => gun.at.squared_distance(engine.position(setup, self, id)),
+            Targeting::Fastest => -body.step_after(self.now).0,
+            Targeting::Oldest => 0,
+            Targeting::Random => {
+                (self.dice_of_shot(gun, index).with(body.dice_key).with(Roll::Target as u64).0 >> 4) as i64
+            }
+        };
+        // No score reaches 2^61 either way, so every taunter comes before every other enemy.
+        (score - (i64::from(body.taunt) << 62), id)
+    }
+
+    /// For the shot that this gun fires next.
+    fn dice_of_shot(&self, gun: &Gun, index: usize) -> Dice {
+        self.dice.with(gun.dice_key).with((self.waves.started as u64) << 32 | u64::from(self.turrets[index].shots))
+    }
+
+    /// A ready gun takes on a target in its range: it fires, unless it must first wind up on a new one.
+    #[inline]
+    pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: BodyId) {
+        let gun = &setup.coverage.guns[index];
+        let wind_up = setup.arena[gun.kind].wind_up;
+        let turret = &mut self.turrets[index];
+        let is_new = turret.lock.replace(target) != Some(target);
+        turret.streak = if is_new { 0 } else { turret.streak };
+        turret.is_winding_up = is_new && wind_up > Ticks::ZERO;
+        if !turret.is_winding_up {
+            return self.fire(setup, engine, index, arms, target);
+        }
+        let fires = self.now + wind_up;
+        turret.ready_at = fires;
+        engine.observer().see(self.now, || Event::WoundUp {
+            tower: gun.placed(),
+            target: self.bodies[target].serial,
+            fires,
+        });
+    }
+
+    #[inline]
+    fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: BodyId) {
+        let gun = &setup.coverage.guns[index];
+        let stats = &setup.arena[gun.kind];
+        let mut shot = Shot {
+            by: Wielder { weapon: gun.placed(), soldier: None },
+            damage: arms.damage,
+            range: arms.range,
+            target,
+            aimed_at: None,
+            fired: self.now,
+            lands: self.now,
+            streak: self.turrets[index].streak,
+            dice: Dice::default(),
+        };
+        let mut cooldown = arms.interval;
+        if setup.arena.has_chance {
+            shot.dice = self.dice_of_shot(gun, index);
+            cooldown = cooldown.scaled(shot.dice.factor(Roll::Cooldown, stats.interval_spread)).max(Interval(1));
+        }
+        if stats.ramp > 0.0 {
+            shot.damage = shot.damage.scaled(damage::ramp(stats, shot.streak.into()));
+        }
+        let others =
+            if stats.targets > 1 { self.other_targets(setup, engine, index, arms, target) } else { Vec::new() };
+        let turret = &mut self.turrets[index];
+        turret.ready_at = self.now + cooldown.wait(&mut turret.carried);
+        turret.streak += 1;
+        turret.shots += 1;
+        let mut others = others.into_iter();
+        loop {
+            self.launch(setup, engine, stats, &mut shot);
+            let Some((_, target)) = others.next() else { break };
+            let dice = shot.dice.with(Roll::Target as u64);
+            shot = Shot { target, damage: arms.damage, aimed_at: None, lands: self.now, streak: 0, dice, ..shot };
+        }
+    }
+
+    /// The best but for `first`, as many as the gun has room for.
+    #[inline(never)]
+    fn other_targets(
+        &self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        index: usize,
+        arms: &Arms,
+        first: BodyId,
+    ) -> Vec<Rank> {
+        let (gun, mut nearby) = (&setup.coverage.guns[index], Vec::new());
+        engine.find_near(setup, self, gun.at, arms.range, &mut nearby);
+        let others = nearby.into_iter().filter(|&id| {
+            let body = &self.bodies[id];
+            id != first && arms.can_choose(body) && gun.reaches(arms, body, engine.position(setup, self, id))
+        });
+        let mut ranks =
+            Vec::from_iter(others.map(|id| self.rank(setup, engine, index, id, self.bodies[id].along_at(self.now))));
+        ranks.sort_unstable();
+        ranks.truncate(setup.arena[gun.kind].targets as usize - 1);
+        ranks
+    }
+
+    #[inline(always)]
+    fn launch(&mut self, setup: &Setup, engine: &mut impl Engine, stats: &TowerStats, shot: &mut Shot) {
+        if stats.projectile_step > Distance::ZERO && !stats.aura {
+            self.plan_flight(setup, engine, stats, shot);
+        }
+        self.shots_fired += 1;
+        let (tower, target) = (shot.by.weapon, self.bodies[shot.target].serial);
+        engine.observer().see(self.now, || Event::Fired { tower, target, lands: shot.lands });
+        if shot.lands == self.now {
+            self.strike(setup, engine, shot);
+        } else if stats.collides {
+            self.bolts.push(*shot);
+            self.next_landing = self.next_landing.min(self.now + Ticks::ONE);
+        } else {
+            self.shots.push(*shot);
+            self.next_landing = self.next_landing.min(shot.lands);
+        }
+    }
+
+    #[inline]
+    fn plan_flight(&self, setup: &Setup, engine: &impl Engine, stats: &TowerStats, shot: &mut Shot) {
+        let (from, mut there) = (shot.by.weapon.at, engine.position(setup, self, shot.target));
+        let flight = |to: Point| Ticks::to_cover(from.distance(to).0, stats.projectile_step.0);
+        let follows = stats.homing && !stats.collides;
+        if stats.leads && !follows {
+            // Twice, since the flight to where it will be is another than that to where it is.
+            let body = &self.bodies[shot.target];
+            let (along, step) = (body.along_at(self.now), body.step_after(self.now));
+            let (middle, beside) = (setup.routes.point_at(along), there);
+            for _ in 0..2 {
+                let walk = Distance(step.0.saturating_mul(flight(there).0)).min(body.road_end - along);
+                let ahead = setup.routes.point_at(along + walk);
+                there = Point { x: ahead.x + beside.x - middle.x, y: ahead.y + beside.y - middle.y };
+            }
+        }
+        if stats.collides && there != from {
+            let gap = from.distance(there).0 as f64;
+            there = from.towards(there, ((shot.range + stats.overshoot).0 as f64 / gap).max(1.0));
+        }
+        shot.lands += flight(there);
+        shot.aimed_at = (!follows).then_some(there);
+    }
+
+    #[inline]
+    pub fn land_due_shots(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        if self.next_landing > self.now {
+            return;
+        }
+        let (now, mut shots) = (self.now, std::mem::take(&mut self.shots));
+        for shot in shots.extract_if(.., |shot| shot.lands <= now) {
+            self.strike(setup, engine, &shot);
+        }
+        self.next_landing = shots.iter().map(|shot| shot.lands).min().unwrap_or(Ticks::NEVER);
+        self.shots = shots;
+        if !self.bolts.is_empty() {
+            self.fly_bolts(setup, engine);
+        }
+    }
+
+    /// Each hits the first body that it touches in this tick's part of its way.
+    #[inline(never)]
+    fn fly_bolts(&mut self, setup: &Setup, engine: &mut impl Engine) {
+        let (now, mut bolts, mut nearby) = (self.now, std::mem::take(&mut self.bolts), Vec::new());
+        bolts.retain(|bolt| {
+            let stats = &setup.arena[bolt.by.weapon.kind];
+            let [from, to] = [now - Ticks::ONE, now].map(|tick| bolt.place_at(stats, tick));
+            nearby.clear();
+            engine.find_near(
+                setup,
+                self,
+                to,
+                stats.projectile_step.min(from.distance(to)) + Distance(2) + stats.shot_radius,
+                &mut nearby,
+            );
+            let touched = nearby.iter().filter_map(|&id| {
+                let (body, at) = (&self.bodies[id], engine.position(setup, self, id));
+                let is_touched = at.distance_to_segment(from, to) <= stats.shot_radius + body.radius;
+                (is_touched && stats.can_hit(body)).then(|| (from.squared_distance(at), id))
+            });
+            let Some((_, target)) = touched.min() else { return bolt.lands > now };
+            self.strike(setup, engine, &Shot { target, aimed_at: None, ..*bolt });
+            false
+        });
+        if !bolts.is_empty() {
+            self.next_landing = now + Ticks::ONE;
+        }
+        self.bolts = bolts;
+    }
+}
+
+impl Shot {
+    /// Where one that flies straight is.
+    pub fn place_at(&self, stats: &TowerStats, tick: Ticks) -> Point {
+        let (from, to) = (self.by.weapon.at, self.aimed_at.unwrap_or(self.by.weapon.at));
+        let flown = (stats.projectile_step * (tick - self.fired)).0 as f64 / from.distance(to).0.max(1) as f64;
+        from.towards(to, flown.min(1.0))
+    }
+}

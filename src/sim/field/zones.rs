@@ -1,0 +1,78 @@
+//! The patches that abilities leave on the ground.
+
+use super::battle::Battle;
+use super::firing::{Actor, Firing, Wielder};
+use crate::model::{Trigger, limits};
+use crate::sim::dice::Dice;
+use crate::sim::{AbilityKind, Arena, Point, Ticks, ZoneKind};
+
+/// Counts the level's zones in the order they were left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ZoneId(u64);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Patch {
+    id: ZoneId,
+    pub kind: ZoneKind,
+    pub at: Point,
+    /// Whose damage it deals, unless an enemy left it.
+    pub wielder: Option<Wielder>,
+    /// How often its abilities have reached anyone.
+    uses: u32,
+    dice: Dice,
+}
+
+impl Patch {
+    pub fn firing(&self, ability: AbilityKind, now: Ticks) -> Firing {
+        let (owner, dice) = (Actor::Zone(self.id), self.dice.with(now.0 as u64));
+        Firing { ability, owner, wielder: self.wielder, at: Some(self.at), target: None, dice }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Zones {
+    /// The oldest first.
+    pub patches: Vec<Patch>,
+    left: u64,
+}
+
+impl Zones {
+    pub fn find(&self, id: ZoneId) -> Option<usize> {
+        self.patches.binary_search_by_key(&id, |patch| patch.id).ok()
+    }
+}
+
+impl Battle {
+    pub fn leave_zone(&mut self, arena: &Arena, kind: ZoneKind, at: Point, maker: &Firing) {
+        let (zones, stats, now) = (&mut self.zones, &arena[kind], self.now);
+        if zones.patches.len() == limits::ZONES {
+            zones.patches.remove(0);
+        }
+        zones.left += 1;
+        let id = ZoneId(zones.left);
+        let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
+        zones.patches.push(patch);
+        self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
+        self.timers.start(arena, Actor::Zone(id), &stats.abilities, now);
+        if stats.duration < Ticks::NEVER {
+            self.timers.set_once(Actor::Zone(id), None, now + stats.duration);
+        }
+    }
+
+    /// One of its abilities has reached somebody.
+    pub fn spend_charge(&mut self, arena: &Arena, id: ZoneId) {
+        let Some(patch) = self.zones.find(id).map(|index| &mut self.zones.patches[index]) else { return };
+        patch.uses = patch.uses.saturating_add(1);
+        if patch.uses == arena[patch.kind].charges {
+            self.end_zone(arena, id);
+        }
+    }
+
+    pub fn end_zone(&mut self, arena: &Arena, id: ZoneId) {
+        if let Some(patch) = self.zones.find(id).map(|index| self.zones.patches.remove(index)) {
+            let now = self.now;
+            self.pending
+                .extend(arena[patch.kind].abilities.on(Trigger::Death).map(|ability| patch.firing(ability, now)));
+        }
+    }
+}
