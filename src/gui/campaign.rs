@@ -86,6 +86,7 @@ fn rules_ui(ui: &mut Ui, editor: &mut Editor) {
     layout::heading(ui, "Your game's rules");
     let mut form = Form::new(ui, Section::Project);
     form.fields(project, Project::FIELDS);
+    form.flags(project, Project::FLAGS);
     let help = "Your game counts its timers in whole frames, so every interval and duration is rounded up to those.";
     if let Some(frames) = form.switched(("frames", "Whole frames", help), &mut project.frames, Frames::default) {
         form.fields_in("frames.", frames, Frames::FIELDS);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::field::fields;
+use super::field::{fields, flags};
 use super::omit::is_default;
 use super::{Bounds, Enemy, EnemyId, Field, Frames, Judgement, Level, LevelId, Status, StatusId, Tower, TowerId};
 
@@ -28,6 +28,8 @@ pub struct Project {
     pub units: super::Units,
     #[serde(default, skip_serializing_if = "is_default")]
     pub min_damage: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub whole_damage: bool,
     /// If unset, timers keep their listed times on average.
     #[serde(default, skip_serializing_if = "is_default")]
     pub frames: Option<Frames>,
@@ -59,6 +61,9 @@ impl Project {
     pub const FIELDS: &[Field<Self>] = fields! {
         min_damage, "Least damage", Share, Basics, Bounds::SHARE, "The least share of a hit that gets through flat armour.";
     };
+    pub const FLAGS: &[Field<Self, bool>] = flags! {
+        whole_damage, "Whole damage", Basics, "What gets through flat armour is rounded up to a whole point.";
+    };
 
     pub fn new(enemies: Vec<Enemy>, towers: Vec<Tower>, levels: Vec<Level>) -> Self {
         Self {
@@ -67,6 +72,7 @@ impl Project {
             name: String::new(),
             units: Default::default(),
             min_damage: 0.0,
+            whole_damage: false,
             frames: None,
             statuses: Vec::new(),
             custom: Custom::new(),
@@ -81,11 +87,12 @@ impl Project {
 
     /// The same tables with other levels.
     pub fn with_levels(&self, levels: Vec<Level>) -> Self {
-        let Self { units, min_damage, frames, .. } = *self;
+        let Self { units, min_damage, whole_damage, frames, .. } = *self;
         let (statuses, custom) = (self.statuses.clone(), self.custom.clone());
         Self {
             units,
             min_damage,
+            whole_damage,
             frames,
             statuses,
             custom,
@@ -96,7 +103,8 @@ impl Project {
     /// Whether a level would play the same in the two.
     pub fn has_tables_of(&self, other: &Self) -> bool {
         fn tables(project: &Project) -> impl PartialEq {
-            (&project.enemies, &project.towers, &project.statuses, project.min_damage, project.frames, &project.custom)
+            let rules = (project.min_damage, project.whole_damage, project.frames);
+            (&project.enemies, &project.towers, &project.statuses, rules, &project.custom)
         }
         tables(self) == tables(other)
     }

@@ -122,6 +122,10 @@ pub struct Tower {
     pub collides: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leads: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leads_blindly: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scatter: f64,
     #[serde(default = "omit::shot_radius", skip_serializing_if = "omit::is_shot_radius")]
     pub shot_radius: f64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -204,6 +208,7 @@ impl Tower {
             "0 hits at once. The flight time is fixed at launch. A shot whose target has gone is wasted, but still splashes and pierces.";
         shot_radius, "Shot radius", Tiles, Flight, Bounds(0.0, 16.0), "How near a shot that collides must pass to an enemy's body.";
         overshoot, "Overshoot", Tiles, Flight, Bounds(0.0, 100.0), "How far past the tower's range a shot that collides flies on.";
+        scatter, "Scatter", Tiles, Flight, Bounds::RADIUS, "A shot that does not home is aimed up to this far off, across and down.";
         damage_spread, "Damage ±", Share, Chance, Bounds::SHARE,
             "Each hit's damage is uniform within this share either side.";
         interval_spread, "Interval ±", Share, Chance, Bounds::SHARE,
@@ -246,6 +251,7 @@ impl Tower {
         homing, "Homing", Flight, "Its shots follow their target. If not, each bursts where it was aimed.";
         collides, "Collides", Flight, "A shot flies straight, and hits the first enemy that it touches, or nothing.";
         leads, "Leads", Flight, "A shot that does not home is aimed at where its target will be at its present speed.";
+        leads_blindly, "Leads blindly", Flight, "It leads its target as if the road did not bend and nothing slowed it.";
     };
 
     /// A plain gun, with none of the optional rules.
@@ -295,7 +301,7 @@ impl Tower {
     }
 
     pub fn has_chance(&self) -> bool {
-        let chances = [self.damage_spread, self.interval_spread, self.miss_chance, self.crit_chance];
+        let chances = [self.damage_spread, self.interval_spread, self.miss_chance, self.crit_chance, self.scatter];
         chances.iter().any(|&chance| chance > 0.0)
             || (self.stun > 0.0 && self.stun_chance < 1.0)
             || self.abilities.iter().flat_map(Ability::with_inner).any(|ability| ability.chance < 1.0)

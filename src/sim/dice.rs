@@ -16,6 +16,8 @@ pub enum Roll {
     Health = 9,
     Sway = 10,
     Route = 11,
+    ScatterAcross = 12,
+    ScatterDown = 13,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use wavewright::unstable::model::Project;
 use wavewright::unstable::player::{Builder, Draw, Run, Stage};
 
-use crate::support::{Folder, assessed, fixture, stage, straight, tell, three_guns};
+use crate::abilities::with;
+use crate::support::{Folder, assessed, fixture, merged, stage, straight, tell, three_guns};
 
 /// The ids of the towers that each player ends with.
 fn towers_built(project: &Project) -> Vec<Vec<String>> {
@@ -66,6 +67,51 @@ fn players_answer_what_leaked() {
         share_of("flak", &project)
     };
     assert!(flak_after(["e", "bird", "bird", "bird"]) > flak_after(["e"; 4]) + 0.1);
+}
+
+/// The mean number of `b` that the strong third of a crowd ends with, and the lives that it loses.
+fn bought_by_the_strong(mut project: Project) -> (f64, f64) {
+    project.levels[0].player = serde_json::from_value(json!({"kind": "crowd", "size": 21})).unwrap();
+    let strong = &towers_built(&project)[14..];
+    let lives = assessed(&Stage::new(&project, 0).unwrap()).report.crowd.unwrap().lives_lost[2];
+    (strong.concat().iter().filter(|id| *id == "b").count() as f64 / 7.0, lives)
+}
+
+fn with_b(b: Value, statuses: Value, hidden: bool) -> Project {
+    let mut project = json!(three_guns(json!({}), json!({"gold": 100, "wave_bonus": 25, "lives": 50})));
+    project["towers"][1] = merged(project["towers"][1].take(), &b);
+    project["enemies"][1]["hidden"] = json!(hidden);
+    with(three_guns(json!({}), json!({})), merged(project, &json!({"statuses": statuses})))
+}
+
+#[test]
+fn the_strong_buy_a_detector_of_any_kind_when_hidden_enemies_come_and_not_otherwise() {
+    let statuses = json!([{"id": "seen", "duration": 1, "hidden": false}, {"id": "keen", "detects": true}]);
+    let detectors = [
+        json!({"damage": 9, "detects": true}),
+        json!({"damage": 0, "abilities": [{"when": "every", "interval": 0.5, "to": "enemies", "apply": "seen"}]}),
+        json!({"damage": 0, "abilities": [{"when": "standing", "to": "towers", "apply": "keen"}]}),
+    ];
+    let blind = bought_by_the_strong(with_b(json!({"damage": 0}), json!([]), true)).1;
+    for detector in detectors {
+        let [(needless, _), (needed, lives)] =
+            [false, true].map(|hidden| bought_by_the_strong(with_b(detector.clone(), statuses.clone(), hidden)));
+        assert!(
+            needless < 0.2 && needed >= 1.0 && lives < blind / 2.0,
+            "{detector}: {needless}, {needed}, {lives} of {blind}"
+        );
+    }
+}
+
+#[test]
+fn the_strong_buy_a_marker_when_it_pays() {
+    let marker =
+        json!({"damage": 1, "interval": 0.3, "abilities": [{"when": "hit", "to": "target", "apply": "marked"}]});
+    let bought = |factor: f64| {
+        let statuses = json!([{"id": "marked", "duration": 3, "damage_taken": factor}]);
+        bought_by_the_strong(with_b(marker.clone(), statuses, false)).0
+    };
+    assert!(bought(1.03) < 0.2 && bought(2.0) >= 1.0, "{} and {}", bought(1.03), bought(2.0));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use wavewright::unstable::editor::Playtest;
 use wavewright::unstable::model::{Action, Group, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, layout_of};
-use wavewright::unstable::sim::{Arena, Point, Source, TowerKind, World};
+use wavewright::unstable::sim::{Arena, Point, Source, TowerKind, Wake, World};
 use wavewright::unstable::sim::{Command, Event, Gold, HeroKind, Placed, Recent, Replay, Scene, SpellKind, Ticks};
 
 use crate::levels::{Dice, random_project};
@@ -118,7 +118,10 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
             );
             earned += Gold::from_coins(level.wave_bonus + level.waves[index].bonus);
         }
-        for (_, event) in &events {
+        // A run starts as its first wave does, and a hero may have earned by then.
+        let mut before = Vec::new();
+        World::new(arena, player.dice).advance(arena, &script, Wake::NEVER, &mut before);
+        for (_, event) in before.iter().chain(&events) {
             if let Event::Earned { gold, .. } = event {
                 earned += *gold;
             }

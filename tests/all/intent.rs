@@ -104,6 +104,16 @@ fn every_lane_is_used_and_an_enemy_keeps_to_its_own() {
 }
 
 #[test]
+fn a_lane_is_used_from_the_wave_at_which_it_opens() {
+    let Stage { level, .. } = seven(|level| {
+        add_lane(level);
+        level.map.paths[1].opens_at = Some(5);
+    });
+    let takes_the_side = |wave: &Wave| wave.groups.iter().any(|group| group.path == Some("side".into()));
+    assert!(!level.waves[..4].iter().any(takes_the_side) && level.waves[4..].iter().any(takes_the_side));
+}
+
+#[test]
 fn kept_groups_change_only_in_their_counts() {
     let mine = vec![Group { spacing: Some(0.7), ..Group::new("H1", 2) }, Group::new("S2", 3), Group::new("N", 2)];
     let found = by_load(|level| (level.waves[5].groups, level.waves[5].keep_groups) = (mine.clone(), true));

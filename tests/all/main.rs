@@ -1,6 +1,7 @@
 //! Every test, in one binary so that it is linked once.
 
 mod abilities;
+mod ability_files;
 mod bad_input;
 mod balance;
 mod chance;
@@ -40,6 +41,7 @@ mod playtest_folders;
 mod random_abilities;
 mod real_rules;
 mod recording;
+mod reference;
 mod released;
 mod runs;
 mod search;

@@ -110,6 +110,7 @@ impl Dice {
         tower.targeting = if self.chance(0.1) { Targeting::Oldest } else { tower.targeting };
         (tower.keeps_target, tower.aims_early) = (self.chance(0.2), self.chance(0.2));
         (tower.collides, tower.leads) = (self.chance(0.3), self.chance(0.4));
+        (tower.leads_blindly, tower.scatter) = (self.chance(0.2), self.maybe(0.2, 0.0, 1.0).unwrap_or(0.0));
         tower.overshoot = self.maybe(0.3, 0.0, 4.0).unwrap_or(0.0);
         tower.cone = self.maybe(0.1, 10.0, 200.0).unwrap_or(0.0);
         tower.beam = self.maybe(0.1, 0.1, 2.0).unwrap_or(0.0);
@@ -122,6 +123,7 @@ impl Dice {
     pub fn add_abilities(&mut self, project: &mut Project) {
         project.statuses = (0..STATUSES).map(|index| self.status(index)).collect();
         project.min_damage = self.maybe(0.3, 0.0, 0.5).unwrap_or(0.0);
+        project.whole_damage = self.chance(0.2);
         project.frames = self.chance(0.1).then(|| Frames { rate: 24.0, late: self.below(2) as u32 });
         let has_bodies = self.chance(0.4);
         for (index, enemy) in project.enemies.iter_mut().enumerate() {
@@ -146,7 +148,9 @@ impl Dice {
             (troop.detects, troop.tags, troop.abilities) =
                 (self.chance(0.3), self.tags(), self.abilities(Owner::Troop, 1));
         }
-        level.map.paths.iter_mut().for_each(|path| path.wanders = path.maze && self.chance(0.3));
+        let is_fixed = matches!(level.player, Player::Fixed(_));
+        let wanders = if is_fixed { 0.4 } else { 0.05 };
+        level.map.paths.iter_mut().for_each(|path| path.wanders = path.maze && self.chance(wanders));
         for wave in &mut level.waves {
             wave.bonus_lives = self.pick(&[0, 0, 2]);
             for group in &mut wave.groups {

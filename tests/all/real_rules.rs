@@ -42,6 +42,10 @@ fn armour_is_pierced_and_lets_a_least_share_through() {
     assert_eq!(damage(json!({}), json!({})), 0.0);
     assert_eq!(damage(json!({"armour_pierce": 0.75}), json!({})), 7.0);
     assert_eq!(damage(json!({}), json!({"min_damage": 0.1})), 1.0);
+    assert_eq!(
+        [0.1, 0.11].map(|least| damage(json!({}), json!({"min_damage": least, "whole_damage": true}))),
+        [1.0, 2.0]
+    );
 }
 
 #[test]
@@ -231,6 +235,40 @@ fn a_shot_that_collides_misses_a_walker_unless_it_leads_and_hits_whoever_is_in_i
     assert_eq!(hits(json!({}), file(1, 0.0)), []);
     assert_eq!(hits(json!({}), file(2, 1.0)), [(358, 1, 10.0)]);
     assert_eq!(hits(json!({"leads": true}), file(1, 0.0)).len(), 1);
+}
+
+/// Where the shots burst, of a tower at [5, 2] that first fires as an enemy reaches [5, 0], just before a bend.
+fn bursts(aiming: Value, statuses: Value, groups: Value) -> Vec<[f64; 2]> {
+    let gun = json!({"homing": false, "splash": 0.01, "projectile_speed": 2, "range": 2, "interval": 0.1});
+    let mut level = at([5.0, 2.0], groups);
+    level["map"] = json!({"width": 11, "height": 3, "slots": [[5, 2]], "paths": [{"id": "road", "points": [[0, 0], [5.5, 0], [5.5, -1], [10, -1]]}]});
+    let bare = straight(tough(), json!([merged(gun, &aiming)]), json!({}));
+    let levels = json!([merged(json!(bare.levels[0]), &level)]);
+    let fight = Fight::of(&with(bare, json!({"statuses": statuses, "levels": levels})));
+    let landings = fight.events().filter_map(|(_, event)| match event {
+        Event::Landed { at, .. } => Some(Spot::from(at)),
+        _ => None,
+    });
+    landings.map(|at| [at.x, at.y].map(|part| (part * 100.0).round() / 100.0)).collect()
+}
+
+#[test]
+fn a_shot_that_leads_blindly_sees_no_bend_and_no_slow() {
+    let slowed = json!([{"enemy": "e", "count": 1, "status": "cold"}]);
+    let first = |aiming: Value| bursts(aiming, json!([{"id": "cold", "speed": 0.25}]), slowed.clone())[0];
+    assert_eq!(first(json!({})), [5.0, 0.0]);
+    assert_eq!(first(json!({"leads": true})), [5.25, 0.0]);
+    assert_eq!(first(json!({"leads_blindly": true})), [6.0, 0.0]);
+}
+
+#[test]
+fn shots_scatter_over_their_whole_square() {
+    let bursts = bursts(json!({"scatter": 0.5}), json!([]), file(200, 0.5));
+    for (axis, middle) in [(0, 5.0), (1, 0.0)] {
+        let off = Vec::from_iter(bursts.iter().map(|at| at[axis] - middle));
+        let (least, most) = (off.iter().copied().fold(0.0, f64::min), off.iter().copied().fold(0.0, f64::max));
+        assert!((-0.5..-0.45).contains(&(least + 1e-9)) && (0.45..0.5).contains(&(most - 1e-9)), "{least}, {most}");
+    }
 }
 
 #[test]

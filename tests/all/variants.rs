@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{Crowd, Difficulty, Endless, Level, Metric, Player, Span};
+use wavewright::unstable::model::{Crowd, Difficulty, Endless, EnemyRule, Level, Metric, Player, Span};
 
 use crate::search::generated;
 use crate::support::{Folder, assessed, fixture, stage, straight};
@@ -65,6 +65,20 @@ fn exported(change: impl FnOnce(&mut Level)) -> Folder {
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
+}
+
+#[test]
+fn an_enemy_of_one_difficulty_comes_there_and_nowhere_else() {
+    let folder = exported(|level| {
+        level.difficulties = Difficulty::usual();
+        let difficulties = vec!["hard".to_owned()];
+        level.rules.enemies.push(EnemyRule { enemy: "H1".into(), difficulties, ..EnemyRule::default() });
+    });
+    let has_it = |level: &Value| level["waves"].to_string().contains(r#""enemy":"H1""#);
+    assert_eq!(
+        Vec::from_iter(list(&folder.json("waves.json")["levels"]).iter().map(has_it)),
+        [false, false, false, true]
+    );
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Tables {
     units: Units,
     /// The least share of a hit that gets through flat armour.
     min_damage: f64,
+    /// If true, what gets through flat armour is rounded up to a whole point.
+    whole_damage: bool,
     /// If true, every timer is rounded up to whole `frames`.
     has_frames: bool,
     frames: Frames,
@@ -76,11 +78,11 @@ exported!(Enemy of model::Enemy, |row, context|
 exported!(Tower of model::Tower, |row, context|
     [id: TowerId, name: String, targeting: Targeting, hits: Hits, aura: bool, chain: u32, homing: bool, pierce: u32,
      detects: bool, targets: u32, keeps_target: bool, aims_early: bool, chain_branches: u32, collides: bool, leads: bool,
-     weapon_of: Vec<TowerId>, tags: Vec<Tag>, custom: Custom]
+     leads_blindly: bool, weapon_of: Vec<TowerId>, tags: Vec<Tag>, custom: Custom]
     [damage interval range cost splash slow slow_time dot dot_time projectile_speed chain_range chain_factor boost
      boost_flat strip strip_time min_range wind_up ramp ramp_limit splash_factor pierce_width damage_spread
      interval_spread miss_chance crit_chance crit_factor stun stun_chance knockback earns footprint durability
-     armour_pierce cone beam shot_radius overshoot cost_growth]
+     armour_pierce cone beam shot_radius overshoot scatter cost_growth]
     {
         upgrades_from: TowerId = row.upgrades_from.clone().unwrap_or_default(),
         damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
@@ -134,6 +136,7 @@ impl Tables {
                 tick_rate: units.tick_rate(),
             },
             min_damage: project.min_damage,
+            whole_damage: project.whole_damage,
             has_frames: project.frames.is_some(),
             frames: Frames::of(&project.frames.unwrap_or_default(), context),
             statuses: project.statuses.iter().map(|row| Status::of(row, context)).collect(),

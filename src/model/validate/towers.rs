@@ -110,8 +110,9 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
             checker.warning("homing", "is off and there is no splash, so only an enemy that stands still is hit");
         }
     }
-    if tower.leads && tower.homing && !tower.collides {
-        checker.warning("leads", "does nothing, since its shots follow their target; turn `homing` off");
+    let aiming = [("leads", tower.leads), ("leads_blindly", tower.leads_blindly), ("scatter", tower.scatter > 0.0)];
+    for (field, _) in aiming.into_iter().filter(|&(_, is_set)| is_set && tower.homing && !tower.collides) {
+        checker.warning(field, "does nothing, since its shots follow their target; turn `homing` off");
     }
     if tower.min_range > tower.range {
         checker.warning("min_range", format_args!("is past the range of {}, so it never fires", tower.range));

@@ -5,6 +5,7 @@
 use std::sync::OnceLock;
 
 use super::drill::{Drill, Pack};
+use super::partners::Partners;
 use super::survey::Survey;
 use crate::sim::{Arena, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
 
@@ -12,7 +13,7 @@ use crate::sim::{Arena, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
 const GROUP_SIZES: [usize; 2] = [3, 8];
 const TELLING_SHARE: f64 = 0.7;
 /// A wave that is just too much for a defence has about this many times its HP. A drill never has more than the second.
-const STRAIN: [f64; 2] = [1.4, 10.0];
+pub(super) const STRAIN: [f64; 2] = [1.4, 10.0];
 /// Help is measured on so many ordinary guns, of one of the best so many kinds.
 pub const GUNS_HELPED: usize = 4;
 const GUNS_COMPARED: usize = 3;
@@ -33,7 +34,7 @@ pub struct Support {
 }
 
 /// By tower kind.
-type Column<T> = Box<[OnceLock<T>]>;
+pub(super) type Column<T> = Box<[OnceLock<T>]>;
 
 pub struct Matchups {
     /// With swarms in file.
@@ -42,6 +43,8 @@ pub struct Matchups {
     /// By [`Pack::index`].
     stops: Vec<OnceLock<Column<f64>>>,
     support: Vec<OnceLock<Box<SupportColumn>>>,
+    /// Empty unless something can hide.
+    pub(super) partners: Vec<OnceLock<Option<Box<Partners>>>>,
 }
 
 struct SupportColumn {
@@ -50,20 +53,22 @@ struct SupportColumn {
     by_kind: Column<Support>,
 }
 
-struct Guns {
+pub(super) struct Guns {
     kind: TowerKind,
-    towers: Practice,
-    path: RoadIndex,
+    pub towers: Practice,
+    pub path: RoadIndex,
     /// Free sites in their midst, the nearest first.
-    sites: Vec<Point>,
-    damage: f64,
+    pub sites: Vec<Point>,
+    pub damage: f64,
 }
 
 impl Matchups {
     pub fn new(arena: &Arena, survey: Survey) -> Self {
+        let packs = arena.enemies.len() * Pack::VARIANTS;
         Self {
-            stops: (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect(),
-            support: (0..arena.enemies.len() * Pack::VARIANTS).map(|_| OnceLock::new()).collect(),
+            stops: (0..packs).map(|_| OnceLock::new()).collect(),
+            support: (0..packs).map(|_| OnceLock::new()).collect(),
+            partners: (0..if arena.has_stealth() { packs } else { 0 }).map(|_| OnceLock::new()).collect(),
             arena: arena.without_flocking(),
             survey,
         }
@@ -93,7 +98,7 @@ impl Matchups {
         }
     }
 
-    fn column<T>(&self) -> Column<T> {
+    pub(super) fn column<T>(&self) -> Column<T> {
         (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
     }
 
@@ -103,8 +108,8 @@ impl Matchups {
             let value = |kind: TowerKind| self.most_stopped(kind, pack) / self.arena[kind].cost.coins().max(1e-3);
             let mut kinds = self.arena.first_towers();
             kinds.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
-            let mut all =
-                Vec::from_iter(kinds.into_iter().filter_map(|kind| self.guns(kind, pack)).take(GUNS_COMPARED));
+            let groups = kinds.into_iter().filter_map(|kind| self.guns(kind, pack));
+            let mut all = Vec::from_iter(groups.filter(|guns| guns.damage > 0.0).take(GUNS_COMPARED));
             let helps = |one: &Guns| all.iter().any(|other| self.among(other, one.kind, pack).help > 0.0);
             let plainest = all.iter().position(|guns| !helps(guns)).unwrap_or(0);
             Box::new(SupportColumn {
@@ -125,7 +130,7 @@ impl Matchups {
         Some((RoadIndex(path), road, sites))
     }
 
-    fn drill(&self, pack: Pack, path: RoadIndex) -> Drill<'_> {
+    pub(super) fn drill(&self, pack: Pack, path: RoadIndex) -> Drill<'_> {
         Drill::new(&self.arena, pack, pack.count(), [path].into_iter())
     }
 
@@ -157,8 +162,8 @@ impl Matchups {
         per_cover
     }
 
-    /// A few around the best site, which stays free. `None` if they do not hurt the pack.
-    fn guns(&self, kind: TowerKind, pack: Pack) -> Option<Guns> {
+    /// A few around the best site, which stays free.
+    pub(super) fn guns(&self, kind: TowerKind, pack: Pack) -> Option<Guns> {
         let (path, road, ranked) = self.best_ground(kind, pack)?;
         let (arena, cover) = (&self.arena, self.survey.cover(&self.arena, kind));
         let centre = self.survey.sites[*ranked.first()?];
@@ -181,10 +186,10 @@ impl Matchups {
             }
         }
         let damage = self.drill(pack, path).watch(&towers, kind).damage;
-        (damage > 0.0).then_some(Guns { kind, towers, path, sites, damage })
+        Some(Guns { kind, towers, path, sites, damage })
     }
 
-    fn among(&self, guns: &Guns, kind: TowerKind, pack: Pack) -> Support {
+    pub(super) fn among(&self, guns: &Guns, kind: TowerKind, pack: Pack) -> Support {
         let (drill, mut towers) = (self.drill(pack, guns.path), guns.towers.clone());
         let mut sites = guns.sites.iter().filter(|_| kind != guns.kind);
         let mut with_one_more = || {
@@ -194,7 +199,7 @@ impl Matchups {
         let Some(seen) = with_one_more() else { return Support { fights: true, ..Support::default() } };
         let alone = Support { fights: seen.others_fight, earns: seen.earnings, ..Support::default() };
         let added = seen.damage - guns.damage;
-        if added < HELP[0] * guns.damage {
+        if added <= 0.0 || added < HELP[0] * guns.damage {
             return alone;
         }
         let stacking = with_one_more().map_or(0.0, |both| ((both.damage - seen.damage) / added).clamp(0.0, 1.0));

@@ -1,7 +1,7 @@
 //! What simulated players know of a level, and how they size up a purchase. It uses nothing else of `player`.
 //!
-//! `drill` is one practice fight, and `matchups` the table that those fill. `survey` says what a site covers, and
-//! `threats` what a player expects. From these three, `prospects` says what a tower would add, and `offers` where.
+//! `drill` is one practice fight, and `matchups` and `partners` the tables that those fill. `survey` says what a site
+//! covers, and `threats` what a player expects. From these, `prospects` says what a tower would add, and `offers` where.
 //! `walls` and `mazes` draw mazes. `book` holds it all for one level, and ranks the mazes by fights.
 
 mod book;
@@ -9,6 +9,7 @@ mod drill;
 mod matchups;
 mod mazes;
 mod offers;
+mod partners;
 mod prospects;
 mod sites;
 mod survey;

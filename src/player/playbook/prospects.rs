@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::drill::Pack;
 use super::matchups::Matchups;
+use super::partners::ENABLING;
 use super::survey::Survey;
 use super::threats::Threats;
 use crate::sim::{Arena, Distance, Gold, Placed, Point, RoadIndex, TowerKind, World};
@@ -93,11 +94,13 @@ impl<'a> Prospects<'a> {
         for Concern { pack, road, weight, per_health } in
             concerns((matchups, survey), earned, known, &covered, threats, caution)
         {
-            let support = matchups.support(pack);
+            let (support, is_enabled) = (matchups.support(pack), can_enable(matchups, known.iter().copied(), pack));
             for &kind in known {
-                let (support, merit) = (support(kind), &mut merits[kind.0]);
+                let (support, role, merit) = (support(kind), matchups.role(kind, pack), &mut merits[kind.0]);
                 // In a group of its own kind, a helper had that help too.
                 let unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
+                let unhelped = unhelped + if is_enabled { role.stops / (1.0 + ENABLING) } else { 0.0 };
+                let support = role.enables.as_ref().unwrap_or(support);
                 worths[kind.0 * roads + road.0] += weight * per_health * unhelped;
                 merit.help += weight * support.help;
                 merit.stacking += weight * support.help * support.stacking;
@@ -231,6 +234,10 @@ fn dot(these: &[f64], those: &[f64]) -> f64 {
     these.iter().zip(those).map(|(this, that)| this * that).sum()
 }
 
+fn can_enable(matchups: &Matchups, mut kinds: impl Iterator<Item = TowerKind>, pack: Pack) -> bool {
+    kinds.any(|kind| matchups.role(kind, pack).enables.is_some())
+}
+
 /// One enemy on one road.
 struct Concern {
     pack: Pack,
@@ -257,8 +264,13 @@ fn concerns(
         Vec::from_iter(known.iter().map(|&kind| {
             survey.cover(arena, kind).most() / arena.price_with_bases(kind).coins().max(least_price / 4.0)
         }));
+    let stops = |kind: TowerKind, pack: Pack, is_enabled: bool| {
+        matchups.stops(kind, pack) + if is_enabled { matchups.role(kind, pack).stops } else { 0.0 }
+    };
     let stoppable = threats.enemies.iter().filter_map(|threat| {
-        let values = known.iter().zip(&cover_for_gold).map(|(&kind, cover)| matchups.stops(kind, threat.pack) * cover);
+        let is_enabled = can_enable(matchups, known.iter().copied(), threat.pack);
+        let values =
+            known.iter().zip(&cover_for_gold).map(|(&kind, cover)| stops(kind, threat.pack, is_enabled) * cover);
         let unit = earned * values.fold(0.0, f64::max);
         (unit > 0.0).then(|| (threat.pack, unit, threat.health.map(|health| (health / unit).min(1.0))))
     });
@@ -270,7 +282,9 @@ fn concerns(
         let need = need.map_or(caution.unmet, |need| (need / worst).max(caution.unmet * LEAST_MINDED));
         for (path, minded) in threats.paths.iter().enumerate() {
             let road = routes.road_for(RoadIndex(path), arena[pack.enemy].flying);
-            let stops = known.iter().map(|&kind| matchups.stops(kind, pack) * covered[kind.0 * routes.lanes + road.0]);
+            let cover = |kind: TowerKind| covered[kind.0 * routes.lanes + road.0];
+            let is_enabled = can_enable(matchups, known.iter().copied().filter(|&kind| cover(kind) > 0.0), pack);
+            let stops = known.iter().map(|&kind| stops(kind, pack, is_enabled) * cover(kind));
             shortfalls.push((pack, road, unit, need * minded, stops.sum::<f64>() / unit));
         }
     }

@@ -142,7 +142,7 @@ impl Arena {
             has_attacks: enemies.iter().any(|enemy| enemy.attack.is_some()),
             has_chance: towers.iter().any(|tower| tower.has_chance) || enemies.iter().any(|enemy| enemy.brings_chance),
             has_clockwork: towers.iter().any(|tower| tower.abilities.lingers) || !zones.is_empty(),
-            penetration: Penetration { ignored: 0.0, least: project.min_damage },
+            penetration: Penetration::of(project),
             slack: enemies.iter().map(|enemy| enemy.radius + enemy.astray).max().unwrap_or_default(),
             astray: enemies.iter().map(|enemy| enemy.astray).max().unwrap_or_default(),
             most_range_factor: most_range_factor.reduce(|all, one| all * one).map(|all| all.min(limits::RANGE_FACTOR)),
@@ -211,6 +211,10 @@ impl Arena {
     pub fn can_be_used(&self, kind: TowerKind) -> bool {
         let blows = self[kind].troop.map(|troop| self[troop].weapon);
         self.weapons_of(kind).chain(blows).any(|weapon| self[weapon].abilities.has(Trigger::Use))
+    }
+
+    pub fn has_stealth(&self) -> bool {
+        self.enemies.iter().any(|enemy| enemy.hidden) || self.statuses.iter().any(|own| own.row.hidden == Some(true))
     }
 
     /// Whether walkers choose their routes by chance.

@@ -163,6 +163,8 @@ pub struct TowerStats {
     pub(in crate::sim) homing: bool,
     pub collides: bool,
     pub(in crate::sim) leads: bool,
+    pub(in crate::sim) leads_blindly: bool,
+    pub(in crate::sim) scatter: Distance,
     pub(in crate::sim) shot_radius: Distance,
     pub(in crate::sim) overshoot: Distance,
     /// Half its angle, in radians.
@@ -208,6 +210,14 @@ pub struct Penetration {
     pub ignored: f64,
     /// The share of the hit that always gets through.
     pub least: f64,
+    /// What gets through is rounded up to a whole point.
+    pub is_whole: bool,
+}
+
+impl Penetration {
+    pub(super) fn of(project: &Project) -> Self {
+        Self { ignored: 0.0, least: project.min_damage, is_whole: project.whole_damage }
+    }
 }
 
 /// The damage types that towers deal, sorted, with `None` first.
@@ -374,6 +384,8 @@ impl TowerStats {
             homing: tower.homing,
             collides: tower.collides,
             leads: tower.leads,
+            leads_blindly: tower.leads_blindly,
+            scatter: Distance::from_tiles(tower.scatter),
             shot_radius: Distance::from_tiles(tower.shot_radius),
             overshoot: Distance::from_tiles(tower.overshoot),
             cone: tower.cone.to_radians() / 2.0,
@@ -404,7 +416,7 @@ impl TowerStats {
             } else {
                 project.enemies.iter().map(bonus_against).collect()
             },
-            penetration: Penetration { ignored: tower.armour_pierce, least: project.min_damage },
+            penetration: Penetration { ignored: tower.armour_pierce, ..Penetration::of(project) },
             tags: tower.tags.iter().map(|tag| linker.tag(tag)).collect(),
             abilities,
             footprint: tower.footprint,

@@ -52,6 +52,9 @@ pub(super) fn wound(
     let mut through = rest;
     if guard.armour > Hp::ZERO {
         through = (rest - times(guard.armour, 1.0 - penetration.ignored)).max(rest.scaled(penetration.least));
+        if penetration.is_whole {
+            through = Hp::from_points(through.points().ceil());
+        }
     }
     Wound { to_shield, to_hp: times(through, (1.0 - enemy.resist) * taken) }
 }

@@ -10,6 +10,9 @@ use crate::model::Targeting;
 use crate::sim::dice::{Dice, Roll};
 use crate::sim::{Arena, Distance, Event, Gold, Hp, Interval, Observer, Point, Ticks, TowerStats};
 
+/// A hundred tiles.
+const LONGEST_LEAD: Distance = Distance(100 * Distance::TILE.0);
+
 /// What one gun is doing. An upgrade keeps that of the tower's own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turret {
@@ -75,6 +78,11 @@ impl TowerStats {
     #[inline]
     pub(in crate::sim) fn can_hit(&self, body: &Body) -> bool {
         body.alive && self.hits.reaches(body.flying)
+    }
+
+    #[inline]
+    fn flight(&self, from: Point, to: Point) -> Ticks {
+        Ticks::to_cover(from.distance(to).0, self.projectile_step.0)
     }
 }
 
@@ -231,25 +239,43 @@ impl Battle {
     #[inline]
     fn plan_flight(&self, setup: &Setup, engine: &impl Engine, stats: &TowerStats, shot: &mut Shot) {
         let (from, mut there) = (shot.by.weapon.at, engine.position(setup, self, shot.target));
-        let flight = |to: Point| Ticks::to_cover(from.distance(to).0, stats.projectile_step.0);
         let follows = stats.homing && !stats.collides;
-        if stats.leads && !follows {
-            // Twice, since the flight to where it will be is another than that to where it is.
-            let body = &self.bodies[shot.target];
-            let (along, step) = (body.along_at(self.now), body.step_after(self.now));
-            let (middle, beside) = (setup.routes.point_at(along), there);
-            for _ in 0..2 {
-                let walk = Distance(step.0.saturating_mul(flight(there).0)).min(body.road_end - along);
-                let ahead = setup.routes.point_at(along + walk);
-                there = Point { x: ahead.x + beside.x - middle.x, y: ahead.y + beside.y - middle.y };
+        if !follows {
+            there = self.aim(setup, stats, shot, there);
+        }
+        shot.lands += stats.flight(from, there);
+        shot.aimed_at = (!follows).then_some(there);
+    }
+
+    /// Where a shot that does not home flies to, if its target is `at` that point.
+    #[inline(never)]
+    fn aim(&self, setup: &Setup, stats: &TowerStats, shot: &Shot, at: Point) -> Point {
+        let (from, body, mut there) = (shot.by.weapon.at, &self.bodies[shot.target], at);
+        if stats.leads || stats.leads_blindly {
+            let along = body.along_at(self.now);
+            let middle = setup.routes.point_at(along);
+            let walk = |step: Distance, to: Point| Distance(step.0.saturating_mul(stats.flight(from, to).0));
+            let beside = |ahead: Point| Point { x: ahead.x + at.x - middle.x, y: ahead.y + at.y - middle.y };
+            if stats.leads_blindly {
+                let segment = &setup.routes.segments[setup.routes.segment_at(along)];
+                there = beside(segment.point_at(along + walk(body.own_step, at).min(LONGEST_LEAD)));
+            } else {
+                // Twice, since the flight to where it will be is another than that to where it is.
+                for _ in 0..2 {
+                    let walked = walk(body.step_after(self.now), there).min(body.road_end - along);
+                    there = beside(setup.routes.point_at(along + walked));
+                }
             }
+        }
+        if stats.scatter > Distance::ZERO {
+            let off = |roll: Roll| stats.scatter.scaled(2.0 * shot.dice.share(roll as u64)) - stats.scatter;
+            there = Point { x: there.x + off(Roll::ScatterAcross), y: there.y + off(Roll::ScatterDown) };
         }
         if stats.collides && there != from {
             let gap = from.distance(there).0 as f64;
             there = from.towards(there, ((shot.range + stats.overshoot).0 as f64 / gap).max(1.0));
         }
-        shot.lands += flight(there);
-        shot.aimed_at = (!follows).then_some(there);
+        there
     }
 
     #[inline]

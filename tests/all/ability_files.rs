@@ -1,0 +1,129 @@
+//! Statuses, abilities and the other rules of a fight, in tables and in the export.
+
+use serde_json::{Value, json};
+use wavewright::unstable::formats::project_file;
+
+use crate::levels::random_project;
+use crate::support::{Folder, straight};
+
+#[test]
+fn the_export_has_every_field_of_the_rules() {
+    let [project, export] = ["project", "export"].map(|name| Folder::new().run(&format!("schema {name}")).json());
+    // What only the editor or the search uses, and what the list of spawns has worked in.
+    let left_out = [
+        ("", "name imports fingerprint tile_sets"),
+        ("Enemy", "look"),
+        ("Tower", "look"),
+        ("Map", "pinned"),
+        ("Group", "mix spacing path start"),
+        ("Wave", "escort locked require keep_groups paced_delay only feature duration ban size"),
+        (
+            "Level",
+            "player enemy_pool endless variants_basis pool_size wave_bonus candidates clear_rate tolerance rules \
+             curve_scale difficulties rolls search judgement",
+        ),
+    ];
+    let whole = "Status Ability Zone Troop Track TrackStep Hero Spell Swarm Split Frames Path Building".split(' ');
+    for (name, left_out) in left_out.into_iter().chain(whole.map(|name| (name, ""))) {
+        let [ours, theirs] = [&project, &export].map(|schema| {
+            if name.is_empty() { schema } else { &schema["$defs"][name] }["properties"].as_object().unwrap()
+        });
+        for key in ours.keys() {
+            assert_ne!(theirs.contains_key(key), left_out.split(' ').any(|other| other == key), "{name}.{key}");
+        }
+    }
+}
+
+#[test]
+fn abilities_are_exported_in_the_games_units_with_their_zones_in_a_list() {
+    let zone = json!({"radius": 0.5, "duration": 2, "abilities": [{"when": "every", "interval": 0.5, "to": "enemies", "knockback": 1}]});
+    let towers =
+        json!([{"custom": {"sound": [1, null]}, "abilities": [{"when": "shot", "to": "target", "zone": zone}]}]);
+    let folder = Folder::saved(&straight(json!([{}]), towers, json!({})));
+    folder.run("export in.json --out out.json --length pixels --tile-size 32 --time ticks");
+    let export = folder.json("out.json");
+    let (tower, zone) = (&export["towers"][0], &export["zones"][0]);
+    assert_eq!((&tower["abilities"][0]["zone"], &tower["custom"]), (&json!(0), &json!({"sound": [1, null]})));
+    let inner = &zone["abilities"][0];
+    let numbers = [&zone["radius"], &zone["duration"], &inner["interval"], &inner["knockback"], &inner["zone"]];
+    assert_eq!(numbers.map(|number| number.as_f64().unwrap()), [16.0, 120.0, 30.0, 32.0, -1.0]);
+}
+
+/// The tables as they come back into a project that has only the levels, and the text of the three.
+fn through_tables(project: &Value) -> (Value, String) {
+    let folder = Folder::with("in.json", project.to_string());
+    let tables = ["statuses", "enemies", "towers"];
+    for table in tables {
+        let ran = folder.run(&format!("export in.json --table {table} --out {table}.csv"));
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+    }
+    let ran = folder
+        .run("import preset:blank --statuses statuses.csv --enemies enemies.csv --towers towers.csv --out back.json");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    (folder.json("back.json"), tables.map(|table| folder.text(&format!("{table}.csv"))).concat())
+}
+
+#[test]
+fn the_tables_of_the_preset_hold_no_json_and_come_back_the_same() {
+    let project = json!(project_file::load("preset:coven".as_ref()).unwrap());
+    let (back, text) = through_tables(&project);
+    assert!(!text.contains(['{', '[']) && text.contains("when: every, interval: 6, spawn: imp x2"), "{text}");
+    for table in ["statuses", "enemies", "towers"] {
+        assert_eq!(json!(project_file::parse(&back.to_string()).unwrap())[table], project[table]);
+    }
+}
+
+#[test]
+fn random_tables_come_back_the_same() {
+    let projects = (0..).map(random_project).filter(|project| !project.statuses.is_empty());
+    for (number, project) in projects.take(25).enumerate() {
+        let back = project_file::parse(&through_tables(&json!(project)).0.to_string()).unwrap();
+        assert_eq!(back.statuses, project.statuses, "project {number}");
+        assert_eq!(back.enemies, project.enemies, "project {number}");
+        assert_eq!(back.towers, project.towers, "project {number}");
+    }
+}
+
+#[test]
+fn abilities_are_read_as_people_type_them_and_a_bad_one_is_named_by_its_cell() {
+    let import = |cell: &str| {
+        let table =
+            format!("id,hp,speed,Hidden,Abilities,multipliers.fire\nimp,5,1,,,\nwitch,50,1,yes,\"{cell}\",0.5\n");
+        let folder = Folder::with("enemies.csv", table);
+        let ran = folder.run("import preset:blank --enemies enemies.csv --out out.json");
+        if ran.status == 0 { Ok(folder.json("out.json")["enemies"][1].take()) } else { Err(ran.stderr) }
+    };
+    let witch = import("when: every, interval: 6, spawn: imp x2").unwrap();
+    assert_eq!(witch["abilities"], json!([{"when": "every", "interval": 6, "spawn": [{"enemy": "imp", "count": 2}]}]));
+    assert_eq!((&witch["hidden"], &witch["multipliers"]), (&json!(true), &json!({"fire": 0.5})));
+    for typed in ["When: Every , Interval : 6.0, Spawn: 2 imp;", "when=every, interval=6, spawn=2x imp"] {
+        assert_eq!(import(typed).as_ref(), Ok(&witch), "{typed}");
+    }
+    for (typed, cause) in [("when: often, gold: 1", "often"), ("when: spawn, apply: hasted", "hasted")] {
+        let message = import(typed).unwrap_err();
+        assert!(message.contains(cause) && (message.contains("row 3") || message.contains("witch")), "{message}");
+    }
+}
+
+#[test]
+fn a_groups_status_and_hp_scale_and_a_waves_lives_go_through_a_table_and_reach_each_spawn() {
+    let groups = json!([{"enemy": "e", "count": 1}, {"enemy": "e", "count": 2, "hp_scale": 3, "status": "elite"}]);
+    let with_waves = |level: Value| {
+        let mut project = json!(straight(json!([{}]), json!([{}]), json!({})));
+        project["statuses"] = json!([{"id": "elite", "speed": 2}]);
+        project["levels"][0] = crate::support::merged(project["levels"][0].take(), &level);
+        project_file::to_text(&project_file::parse(&project.to_string()).unwrap())
+    };
+    let waves = json!([{"target": 1, "hp_scale": 2, "bonus_lives": 1, "groups": groups}]);
+    let folder = Folder::with("in.json", with_waves(json!({"waves": waves})));
+    folder.put("bare.json", with_waves(json!({})));
+    folder.run("export in.json --out waves.csv");
+    let ran = folder.run("import bare.json --waves waves.csv --out back.json");
+    assert_eq!(folder.json("back.json")["levels"], folder.json("in.json")["levels"], "{}", ran.stderr);
+
+    folder.run("export in.json --out out.json");
+    let spawns = folder.json("out.json")["levels"][0]["waves"][0]["spawns"].take();
+    let of = |spawn: &Value| (spawn["hp_scale"].as_f64().unwrap(), spawn["status"].as_str().unwrap().to_owned());
+    let wanted = [(2.0, ""), (6.0, "elite"), (6.0, "elite")].map(|(scale, status)| (scale, status.to_owned()));
+    assert_eq!(Vec::from_iter(spawns.as_array().unwrap().iter().map(of)), wanted);
+}
