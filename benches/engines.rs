@@ -1,4 +1,5 @@
-//! The fast engine against the one that runs every tick, mazes against roads, and long levels against short.
+//! The fast engine against the one that runs every tick, mazes against roads, abilities against none, and long
+//! levels against short.
 //! `cargo bench --bench engines`
 
 use std::hint::black_box;
@@ -44,6 +45,8 @@ fn main() {
         println!("With {rules} rules, a wave ten times as long costs {:.1} times as much.", long / short);
     }
     mazes(&projects[1].1);
+    abilities();
+    swarms();
     for delay_from in [DelayFrom::Clear, DelayFrom::LastSpawn, DelayFrom::FirstSpawn] {
         for metric in [Metric::Leaks, Metric::Load] {
             let [short, long] = [100, 1_000].map(|waves| level(waves, delay_from, metric));
@@ -51,6 +54,35 @@ fn main() {
             println!("From {delay_from:?}, in {metric:?}: 1,000 waves cost {:.1} times as much as 100.", long / short);
         }
     }
+}
+
+/// `preset:coven` against its twin with the same waves, and no ability and nothing hidden.
+fn abilities() {
+    let full = project_file::load("preset:coven".as_ref()).unwrap();
+    let mut twin = full.clone();
+    twin.enemies.iter_mut().for_each(|enemy| (enemy.abilities, enemy.hidden) = (Vec::new(), false));
+    twin.towers.iter_mut().for_each(|tower| tower.abilities.clear());
+    for (player, towers) in [("its crowd", 0), ("8 fixed towers", 8), ("24 fixed towers", 24)] {
+        let [twin, full] = [&twin, &full].map(|project| {
+            let mut project = project.clone();
+            if towers > 0 {
+                stand(&mut project, towers);
+            }
+            Stage::new(&project, 0).unwrap()
+        });
+        let [plain, able] = microseconds([&|| measure_once(&twin), &|| measure_once(&full)]);
+        println!("With {player}, a level full of abilities costs {:.2} times its plain twin.", able / plain);
+    }
+}
+
+/// The whole of `preset:hive`, in either engine.
+fn swarms() {
+    let hive = Fight::of(&project_file::load("preset:hive".as_ref()).unwrap());
+    let whole = |change: fn(World) -> World| {
+        black_box(hive.start(change).finish(&hive.stage, &hive.player, &hive.script, &mut (), &false.into()).is_ok());
+    };
+    let [slow, quick] = microseconds([&|| whole(World::running_every_tick), &|| whole(|world| world)]);
+    println!("With swarms in every wave, the fast engine is {:.1} times as quick.\n", slow / quick);
 }
 
 /// Winding mazes against fixed roads with the same routes and towers.

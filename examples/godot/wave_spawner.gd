@@ -28,9 +28,11 @@ var units: Dictionary = {}
 var latest_spawns: Array = []
 ## While [signal spawn_requested] is emitted: the number of the wave that the enemy belongs to.
 var spawning_wave := 0
-## While [signal spawn_requested] is emitted: the factor that is already in its HP, from the wave's hp_scale and from
-## endless play. Multiply the enemy's shield by it, and the HP and shields of the enemies that it splits into.
+## While [signal spawn_requested] is emitted: the factor that is already in its HP, from its wave, its group and
+## endless play. Multiply the enemy's shield by it, and the HP and shields of the enemies that come of it.
 var spawning_hp_factor := 1.0
+## While [signal spawn_requested] is emitted: the id of the status that the enemy enters with, or empty.
+var spawning_status := ""
 
 var _started := 0
 ## For each wave that has spawns left: its number, its start, its spawns, the next of them, and its factors on HP.
@@ -182,7 +184,8 @@ func _send_due_spawn() -> bool:
 				_spawning.erase(wave)
 			_alive += 1
 			spawning_wave = wave["number"]
-			spawning_hp_factor = wave["hp_scale"] * wave["lap_factor"]
+			spawning_hp_factor = wave["hp_scale"] * spawn.get("group_hp_scale", 1.0) * wave["lap_factor"]
+			spawning_status = spawn.get("status", "")
 			spawn_requested.emit(spawn["enemy"], spawn["path"], spawn["hp"] * wave["lap_factor"])
 			return true
 	return false

@@ -9,7 +9,7 @@ using UnityEngine;
 /// To retry the level, remove its enemies and start Play() again; the earlier coroutine ends by itself.
 public class WaveSpawner : MonoBehaviour
 {
-    [Serializable] public class Spawn { public float time; public string enemy; public string path; public float hp; }
+    [Serializable] public class Spawn { public float time; public string enemy; public string path; public float hp; public float group_hp_scale = 1; public string status = ""; }
     [Serializable] public class Alternative { public float hp_scale; public Spawn[] spawns; }
     [Serializable] public class Wave { public int number; public float delay; public float bonus; public float hp_scale; public Spawn[] spawns; public Alternative[] alternatives; }
     [Serializable] public class Units { public string time; public string length; public float tile_size; }
@@ -83,8 +83,8 @@ public class WaveSpawner : MonoBehaviour
     public double SecondsIntoWave => current == null ? 0 : current.clock - current.latestStart;
     /// During SpawnRequested: the wave that the enemy belongs to.
     public Wave SpawningWave { get; private set; }
-    /// During SpawnRequested: the factor that is already in its HP, from the wave's hp_scale and from endless play.
-    /// Multiply the enemy's shield by it, and the HP and shields of the enemies that it splits into.
+    /// During SpawnRequested: the factor that is already in its HP, from its wave, its group and endless play.
+    /// Multiply the enemy's shield by it, and the HP and shields of the enemies that come of it.
     public float SpawningHpFactor { get; private set; }
 
     readonly System.Random dice = new System.Random();
@@ -176,8 +176,8 @@ public class WaveSpawner : MonoBehaviour
             if (++own.next == own.wave.spawns.Length) attempt.spawning.Remove(own);
             attempt.alive++;
             SpawningWave = own.wave;
-            SpawningHpFactor = own.wave.hp_scale * own.lapFactor;
-            SpawnRequested?.Invoke(new Spawn { time = spawn.time, enemy = spawn.enemy, path = spawn.path, hp = spawn.hp * own.lapFactor });
+            SpawningHpFactor = own.wave.hp_scale * spawn.group_hp_scale * own.lapFactor;
+            SpawnRequested?.Invoke(new Spawn { time = spawn.time, enemy = spawn.enemy, path = spawn.path, hp = spawn.hp * own.lapFactor, group_hp_scale = spawn.group_hp_scale, status = spawn.status });
             return true;
         }
         return false;

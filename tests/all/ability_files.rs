@@ -26,7 +26,8 @@ fn the_export_has_every_field_of_the_rules() {
     let whole = "Status Ability Zone Troop Track TrackStep Hero Spell Swarm Split Frames Path Building".split(' ');
     for (name, left_out) in left_out.into_iter().chain(whole.map(|name| (name, ""))) {
         let [ours, theirs] = [&project, &export].map(|schema| {
-            if name.is_empty() { schema } else { &schema["$defs"][name] }["properties"].as_object().unwrap()
+            let object = if name.is_empty() { schema } else { &schema["$defs"][name] };
+            object["properties"].as_object().unwrap()
         });
         for key in ours.keys() {
             assert_ne!(theirs.contains_key(key), left_out.split(' ').any(|other| other == key), "{name}.{key}");
@@ -123,7 +124,10 @@ fn a_groups_status_and_hp_scale_and_a_waves_lives_go_through_a_table_and_reach_e
 
     folder.run("export in.json --out out.json");
     let spawns = folder.json("out.json")["levels"][0]["waves"][0]["spawns"].take();
-    let of = |spawn: &Value| (spawn["hp_scale"].as_f64().unwrap(), spawn["status"].as_str().unwrap().to_owned());
-    let wanted = [(2.0, ""), (6.0, "elite"), (6.0, "elite")].map(|(scale, status)| (scale, status.to_owned()));
+    let of = |spawn: &Value| {
+        (["hp", "group_hp_scale"].map(|key| spawn[key].as_f64().unwrap()), spawn["status"].as_str().unwrap().to_owned())
+    };
+    let wanted = [([60.0, 1.0], ""), ([180.0, 3.0], "elite"), ([180.0, 3.0], "elite")]
+        .map(|(scale, status)| (scale, status.to_owned()));
     assert_eq!(Vec::from_iter(spawns.as_array().unwrap().iter().map(of)), wanted);
 }

@@ -178,6 +178,8 @@ pub struct Spawn<'a> {
     path: &'a PathId,
     /// With the `hp_scale` of the wave and of the group applied, and before any roll.
     hp: f64,
+    /// That of its group alone.
+    group_hp_scale: f64,
     /// The status that it enters with; empty if there is none.
     status: &'a str,
 }
@@ -265,6 +267,7 @@ pub fn spawns<'a>(arena: &'a Arena, schedule: &Schedule, hp_multiplier: f64, uni
         enemy: &arena[spawn.enemy].id,
         path: arena.path_id(spawn.road),
         hp: schedule.hp(arena, spawn.enemy, hp_multiplier * spawn.hp_scale.factor()).points(),
+        group_hp_scale: spawn.hp_scale.factor(),
         status: spawn.status.map_or("", |status| arena[status].row.id.as_ref()),
     });
     spawns.collect()

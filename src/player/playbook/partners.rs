@@ -24,6 +24,7 @@ pub(super) struct Partners {
 }
 
 impl Matchups {
+    #[inline]
     pub fn role(&self, kind: TowerKind, pack: Pack) -> Role {
         let partners = self.partners.get(pack.index()).map(|cell| cell.get_or_init(|| self.find_partners(pack)));
         let Some(Some(partners)) = partners else { return Role::default() };

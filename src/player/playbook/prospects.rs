@@ -235,7 +235,7 @@ fn dot(these: &[f64], those: &[f64]) -> f64 {
 }
 
 fn can_enable(matchups: &Matchups, mut kinds: impl Iterator<Item = TowerKind>, pack: Pack) -> bool {
-    kinds.any(|kind| matchups.role(kind, pack).enables.is_some())
+    !matchups.partners.is_empty() && kinds.any(|kind| matchups.role(kind, pack).enables.is_some())
 }
 
 /// One enemy on one road.

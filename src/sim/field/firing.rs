@@ -157,7 +157,7 @@ impl Battle {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fire_ability(&mut self, setup: &Setup, engine: &mut impl Engine, firing: &Firing) {
         let ability = &setup.arena[firing.ability];
         if ability.chance < 1.0 && firing.dice.share(ability.roll) >= ability.chance {

@@ -130,6 +130,25 @@ impl Body {
         self.statuses.0.iter().any(|held| held.burn > Hp::ZERO && held.until > now)
     }
 
+    /// The usual case of [`Statuses::add`] and [`Self::restate`], in short: the only status that it has is given again,
+    /// and only lasts longer. Says whether that was so.
+    #[inline]
+    pub fn prolong(&mut self, status: &StatusStats, new: Held) -> bool {
+        let [held] = &mut self.statuses.0[..] else { return false };
+        let is_same = held.until > self.as_of && Held { until: new.until, ..*held } == new && status.row.stacks == 1;
+        if !is_same || status.aspects & aspect::STEALTH != 0 || status.row.stunned || new.until == Ticks::NEVER {
+            return false;
+        }
+        held.until = held.until.max(new.until);
+        if status.aspects & aspect::SPEED != 0 {
+            self.slow.until = held.until;
+        }
+        if status.aspects & aspect::HEALTH != 0 {
+            self.burn.until = held.until;
+        }
+        true
+    }
+
     /// Works these aspects out from its statuses. It must be caught up. Says whether it may now be in a tower's
     /// sights sooner than could be foreseen.
     #[inline]

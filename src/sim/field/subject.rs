@@ -143,7 +143,7 @@ impl<E: Engine> Subject for Reached<'_, E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn give(&mut self, status: StatusKind) {
         if let Some(id) = self.living_enemy() {
             self.battle.give_enemy(self.setup, self.engine, id, status, self.firing.wielder);
@@ -220,11 +220,16 @@ impl Battle {
                 .burn
                 .scaled(from.map_or(1.0, |from| damage::multiplier(&arena[from.weapon.kind], body.kind, enemy)));
         }
-        let Some(aspects) = body.statuses.add(arena, new, now) else { return };
-        if stats.row.stunned && !cannot_stun {
-            body.stun(new.until);
+        let mut change = Change::Health;
+        if !body.prolong(stats, new) {
+            let Some(aspects) = body.statuses.add(arena, new, now) else { return };
+            if stats.row.stunned && !cannot_stun {
+                body.stun(new.until);
+            }
+            if body.restate(arena, aspects) {
+                change = Change::Sooner;
+            }
         }
-        let change = if body.restate(arena, aspects) { Change::Sooner } else { Change::Health };
         engine.changed(setup, id, body, change);
         if new.burn > Hp::ZERO {
             body.burner = from;

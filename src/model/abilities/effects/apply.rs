@@ -15,6 +15,7 @@ impl Effect for Apply {
         format!("make {whom} {}{summary}", project.status_title(id))
     }
 
+    #[inline]
     fn act(status: &StatusKind, subject: &mut impl Subject) {
         subject.give(*status);
     }

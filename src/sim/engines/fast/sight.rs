@@ -17,7 +17,7 @@ pub enum Sighting {
     NothingBefore(Ticks),
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn look(
     setup: &Setup,
     battle: &Battle,
@@ -214,7 +214,7 @@ fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
     stretches[passed..].iter().find(|stretch| along <= stretch.last).unwrap_or(&Stretch::BEYOND)
 }
 
-#[inline]
+#[inline(always)]
 fn in_range(setup: &Setup, gun: &Gun, arms: &Arms, stretch: &Stretch, body: &Body, along: Distance) -> bool {
     along >= stretch.first
         && ((stretch.sure_first..=stretch.sure_last).contains(&along)
