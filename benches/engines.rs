@@ -211,9 +211,9 @@ impl Fight {
     }
 
     fn start(&self, change: fn(World) -> World) -> Run {
-        let mut run = Run::in_world(&self.stage, change(World::new(&self.stage.arena, self.player.dice)));
+        let mut run = Run::in_world(&self.stage, change(World::new(&self.stage.compiled, self.player.dice)));
         run.take_turn(&self.stage, &self.player, &self.script);
-        run.deeds.clear();
+        run.history.clear();
         run
     }
 

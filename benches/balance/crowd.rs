@@ -28,7 +28,7 @@ pub fn run(ids: &[String]) {
         let stage = stage(&project);
         let offer = |stage| Offer::of(&stage, watch()).unwrap();
         let expert = best_play(&offer(stage.clone()), Effort::GLANCE.times(3.0), &[], watch()).unwrap().lives_lost;
-        let alone = stage.arena.families().map(|family| {
+        let alone = stage.compiled.families().map(|family| {
             let layout = safest_play(&offer(Arc::new(stage.with_only(family))), Effort::GLANCE, watch()).unwrap();
             lives_lost(&stage, &layout, &stage.script(), watch()).unwrap()
         });

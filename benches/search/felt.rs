@@ -49,22 +49,22 @@ fn loads_of_the_better(stage: &Stage, seed: u32) -> Vec<Vec<f64>> {
 
 /// Any tower on any site, and any upgrade, with its own liking for upgrades.
 fn random_order(stage: &Stage, rng: &mut Rng) -> Vec<Step> {
-    let (arena, mut sites, mut built, mut steps) =
-        (&stage.arena, stage.sites().to_vec(), Vec::<Placed>::new(), Vec::new());
+    let (compiled, mut sites, mut built, mut steps) =
+        (&stage.compiled, stage.sites().to_vec(), Vec::<Placed>::new(), Vec::new());
     sites.shuffle(rng);
     let liking = rng.random_range(0.2..0.7);
     for _ in 0..PURCHASES {
         let upgrades = built
             .iter()
             .enumerate()
-            .flat_map(|(place, old)| arena.upgrades_of(old.kind).map(move |kind| (place, kind)));
+            .flat_map(|(place, old)| compiled.upgrades_of(old.kind).map(move |kind| (place, kind)));
         let upgrade =
             Vec::from_iter(upgrades).choose(rng).copied().filter(|_| sites.is_empty() || rng.random_bool(liking));
         if let Some((place, kind)) = upgrade {
             built[place].kind = kind;
             steps.push(built[place].into());
         } else if let Some(at) = sites.pop() {
-            built.push(Placed { kind: *arena.first_towers().choose(rng).unwrap(), at });
+            built.push(Placed { kind: *compiled.first_towers().choose(rng).unwrap(), at });
             steps.push(built[built.len() - 1].into());
         }
     }

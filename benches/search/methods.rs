@@ -90,7 +90,7 @@ fn random_search(stage: Stage) -> Attempt {
                 ..Squad::default()
             });
             let (lineup, mut after) = (Lineup { squads: squads.collect(), hp_scale: 1.0 }, runs.clone());
-            let script = Script::new(&stage.arena, &[&lineups[..], std::slice::from_ref(&lineup)].concat());
+            let script = Script::new(&stage.compiled, &[&lineups[..], std::slice::from_ref(&lineup)].concat());
             let leaks = after.iter_mut().zip(&players).map(|(run, player)| {
                 let outcome = judge.play(&stage, player, run, &script).unwrap().outcome().unwrap();
                 *run = Simulator.run_after(&stage, player, run, &script, Some(outcome)).unwrap();

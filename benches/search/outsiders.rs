@@ -44,7 +44,7 @@ fn cover(stage: &Stage) -> Vec<Vec<f64>> {
         road.iter().filter(|point| point.distance(*slot) <= range + 1e-9).count() as f64 / 4.0
     };
     stage
-        .arena
+        .compiled
         .towers
         .iter()
         .map(|tower| map.slots.iter().map(|slot| seen(slot, tower.range.tiles())).collect())
@@ -55,7 +55,7 @@ fn play(stage: &Stage, lineups: &[Lineup], school: School, cover: &[Vec<f64>], s
     let (mut run, mut rng) = (Run::new(stage, PLAYTEST_DICE), Rng::seed_from_u64(seed));
     let noise = 0.1 + 0.6 * rng.random::<f64>();
     // It buys for itself, so the player that the run is given has no orders.
-    let (idle, script) = (Builder::fixed(stage, &Default::default()), Script::new(&stage.arena, lineups));
+    let (idle, script) = (Builder::fixed(stage, &Default::default()), Script::new(&stage.compiled, lineups));
     let turns = lineups.iter().map(|_| {
         while let Some((kind, slot)) = choose(stage, &run, school, cover, noise, &mut rng) {
             if run.act(stage, Action::Build, kind, slot.into()).is_err() {
@@ -82,13 +82,13 @@ fn choose(
         School::Savers if run.world.towers().len() >= 3 => run.world.gold() + run.last_income,
         _ => run.world.gold(),
     };
-    let offers = stage.arena.tower_pool().filter(|&kind| stage.arena[kind].cost <= means).filter_map(|kind| {
-        let tower = &stage.arena[kind];
+    let offers = stage.compiled.tower_pool().filter(|&kind| stage.compiled[kind].cost <= means).filter_map(|kind| {
+        let tower = &stage.compiled[kind];
         let free = (0..slots.len()).filter(|&slot| run.world.tower_at(slots[slot].into()).is_none());
         let looks = free.map(|slot| (slot, cover[kind.0][slot] * (1.0 - noise * rng.random::<f64>())));
         let (slot, _) = looks.max_by(|a, b| a.1.total_cmp(&b.1))?;
         let power = tower.damage.points() / tower.interval.seconds() * (1.0 + 0.5 * tower.splash.tiles())
-            + 10.0 * stage.arena.tower_rows[kind.0].slow;
+            + 10.0 * stage.compiled.tower_rows[kind.0].slow;
         let (cost, road) = (tower.cost.coins(), cover[kind.0][slot]);
         let score = match school {
             School::Optimisers => power * road / cost * (1.0 - noise * rng.random::<f64>()),

@@ -52,7 +52,7 @@ pub fn skill() {
         .map(|third| mean(players[third * players.len() / 3..(third + 1) * players.len() / 3].iter().map(route)));
     println!(
         "labyrinth: the empty route is {} tiles, and the thirds end on {thirds:.1?}\n",
-        maze.arena.routes.maze_length()
+        maze.compiled.routes.maze_length()
     );
 
     println!("| garrison, with | Skill 0.1 | 0.4 | 0.7 | 1 |\n|---|---|---|---|---|");

@@ -97,7 +97,7 @@ impl Balance {
     }
 
     pub fn name(&self, tower: TowerKind) -> &str {
-        self.stage.arena.tower_rows[tower.0].title()
+        self.stage.compiled.tower_rows[tower.0].title()
     }
 
     /// The other upgrades of its base.

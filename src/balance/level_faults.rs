@@ -18,9 +18,9 @@ const DECISIVE: f64 = 0.75;
 /// By a skilled player, since the expert stops buying once it has enough.
 pub fn about_gold(offer: &Offer, watch: Watch) -> Result<Option<Finding>, Halt> {
     let stage = &offer.stage;
-    let (arena, script) = (&stage.arena, stage.script());
+    let (compiled, script) = (&stage.compiled, stage.script());
     let player = Builder::skilled(Taste::Value, 0);
-    let cheapest = arena.buyable().map(|kind| arena[kind].cost).min().unwrap_or_default();
+    let cheapest = compiled.buyable().map(|kind| compiled[kind].cost).min().unwrap_or_default();
     let (mut run, mut piles, mut stop) = (Run::new(stage, player.dice), Vec::new(), Stop::WaveStarted);
     while stop != Stop::Over {
         watch.check()?;
@@ -42,7 +42,7 @@ pub fn about_gold(offer: &Offer, watch: Watch) -> Result<Option<Finding>, Halt> 
         ),
         proof: Proof {
             caption: "The play of a skilled simulated player".to_owned(),
-            layout: layout_of(stage, &run.deeds),
+            layout: layout_of(stage, &run.history),
             multiplier: 1.0,
             wave: first,
         },

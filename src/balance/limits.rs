@@ -8,7 +8,7 @@ use super::shares::Spending;
 use crate::expert::{BestPlay, Effort, Offer, Quota, Watch, best_play};
 use crate::model::Layout;
 use crate::player::Halt;
-use crate::sim::{Arena, TowerKind};
+use crate::sim::{CompiledLevel, TowerKind};
 
 /// The effort of each search. With more families or branches than `AT_FULL_EFFORT`, each gets less.
 const ALONE: Effort = Effort(900.0);
@@ -28,14 +28,14 @@ pub enum Limit {
 }
 
 /// Whether the tower is one of several upgrades of its base.
-pub fn is_a_branch(arena: &Arena, kind: TowerKind) -> bool {
-    arena[kind].upgrades_from.is_some_and(|base| arena.upgrades_of(base).nth(1).is_some())
+pub fn is_a_branch(compiled: &CompiledLevel, kind: TowerKind) -> bool {
+    compiled[kind].upgrades_from.is_some_and(|base| compiled.upgrades_of(base).nth(1).is_some())
 }
 
 /// Each limit that bears on these towers, with the effort of its search in a full check.
-pub fn of(arena: &Arena, towers: &[TowerKind]) -> Vec<(Limit, Effort)> {
-    let families = Vec::from_iter(towers.iter().copied().filter(|&kind| arena[kind].upgrades_from.is_none()));
-    let branches = Vec::from_iter(towers.iter().copied().filter(|&kind| is_a_branch(arena, kind)));
+pub fn of(compiled: &CompiledLevel, towers: &[TowerKind]) -> Vec<(Limit, Effort)> {
+    let families = Vec::from_iter(towers.iter().copied().filter(|&kind| compiled[kind].upgrades_from.is_none()));
+    let branches = Vec::from_iter(towers.iter().copied().filter(|&kind| is_a_branch(compiled, kind)));
     let shared = |effort: Effort, among: &[TowerKind]| effort.times((AT_FULL_EFFORT / among.len() as f64).min(1.0));
     let of_families = families.iter().flat_map(|&family| {
         [(Limit::Alone(family), shared(ALONE, &families)), (Limit::Without(family), shared(WITHOUT, &families))]
@@ -89,7 +89,7 @@ impl<'a> Plays<'a> {
         let (stage, best, families) = (&self.offer.stage, self.best(), Vec::from_iter(self.offer.families()));
         let (spending, effort) = (Spending::of(stage, &best, self.watch)?, effort.times(1.0 / families.len() as f64));
         let found = families.par_iter().map(|&family| {
-            if spending.share_of(&stage.arena, family) >= LEAST_GOLD {
+            if spending.share_of(&stage.compiled, family) >= LEAST_GOLD {
                 (self.watch.spent)(effort);
                 return Ok(None);
             }
@@ -122,21 +122,21 @@ impl<'a> Plays<'a> {
     }
 
     fn allows(&self, limit: Limit, kind: TowerKind) -> bool {
-        let arena = &self.offer.stage.arena;
-        let family = arena.family_of(kind);
+        let compiled = &self.offer.stage.compiled;
+        let family = compiled.family_of(kind);
         match limit {
             Limit::Alone(only) => family == only || self.walls.contains(&family),
             Limit::Without(banned) => family != banned,
-            Limit::OnlyBranch(only) => {
-                arena.lineage(kind).all(|step| step == only || arena[step].upgrades_from != arena[only].upgrades_from)
-            }
+            Limit::OnlyBranch(only) => compiled
+                .lineage(kind)
+                .all(|step| step == only || compiled[step].upgrades_from != compiled[only].upgrades_from),
         }
     }
 
     /// The most headroom and the fewest lives lost, which may be those of two plays.
     fn best_of(&self, allows: impl Fn(TowerKind) -> bool) -> Option<BestPlay> {
-        let arena = &self.offer.stage.arena;
-        let is_allowed = |layout: &Layout| layout.builds.iter().all(|build| allows(arena.tower_kind(&build.tower)));
+        let compiled = &self.offer.stage.compiled;
+        let is_allowed = |layout: &Layout| layout.builds.iter().all(|build| allows(compiled.tower_kind(&build.tower)));
         let toughest = self.all.iter().rev().filter(|play| is_allowed(&play.layout));
         let toughest = toughest.max_by(|a, b| a.headroom.total_cmp(&b.headroom))?;
         let safest = [toughest].into_iter().chain(&self.all).filter(|play| is_allowed(&play.safest));

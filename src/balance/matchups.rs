@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::expert::{Offer, Watch};
 use crate::player::{Halt, Stage};
-use crate::sim::{Arena, EnemyKind, Gold, TowerKind};
+use crate::sim::{CompiledLevel, EnemyKind, Gold, TowerKind};
 
 #[derive(Clone, Debug)]
 pub struct Matchups {
@@ -32,11 +32,11 @@ impl Matchups {
                     sent.len() - 1
                 });
                 sent[index] +=
-                    f64::from(squad.count) * stage.arena[squad.enemy].bulk * wave.hp_scale * squad.hp_scale.factor();
+                    f64::from(squad.count) * stage.compiled[squad.enemy].bulk * wave.hp_scale * squad.hp_scale.factor();
             }
         }
         let mut towers = worths(&offer.stage, &enemies, watch.cancel)?;
-        if stage.arena.buyable().any(|kind| !offer.has(kind)) {
+        if stage.compiled.buyable().any(|kind| !offer.has(kind)) {
             towers.extend(worths(stage, &enemies, watch.cancel)?.into_iter().filter(|(kind, _)| !offer.has(*kind)));
         }
         towers.sort_by_key(|(kind, _)| *kind);
@@ -91,26 +91,26 @@ impl Matchups {
 
     /// How a tower compares with the best of `rivals`, against the enemy for which that is most in its favour. Each
     /// stands for itself and all that it leads to.
-    pub(super) fn best_case(&self, arena: &Arena, tower: TowerKind, rivals: &[TowerKind]) -> f64 {
-        let leads_to = |kind| arena.lineage(kind).any(|base| base == tower);
+    pub(super) fn best_case(&self, compiled: &CompiledLevel, tower: TowerKind, rivals: &[TowerKind]) -> f64 {
+        let leads_to = |kind| compiled.lineage(kind).any(|base| base == tower);
         let its = if self.affordable.contains(&tower) { self.best_affordable(leads_to) } else { self.best(leads_to) };
-        let theirs = self.best_affordable(|kind| arena.lineage(kind).any(|base| rivals.contains(&base)));
+        let theirs = self.best_affordable(|kind| compiled.lineage(kind).any(|base| rivals.contains(&base)));
         its.into_iter().zip(theirs).map(|(its, theirs)| ratio(its, theirs)).fold(0.0, f64::max)
     }
 
     /// The enemies that no other family hurts.
-    pub(super) fn left_to(&self, arena: &Arena, family: TowerKind) -> Vec<EnemyKind> {
-        let [its, others] =
-            [true, false].map(|is_member| self.best_affordable(|kind| (arena.family_of(kind) == family) == is_member));
+    pub(super) fn left_to(&self, compiled: &CompiledLevel, family: TowerKind) -> Vec<EnemyKind> {
+        let [its, others] = [true, false]
+            .map(|is_member| self.best_affordable(|kind| (compiled.family_of(kind) == family) == is_member));
         let left = (0..its.len()).filter(|&enemy| its[enemy] > 0.0 && others[enemy] == 0.0);
         left.map(|enemy| self.enemies[enemy]).collect()
     }
 
     /// Whether it stops nothing and earns nothing, but can stand in the way.
-    pub(super) fn is_mere_wall(&self, arena: &Arena, family: TowerKind) -> bool {
-        let mut members = self.affordable.iter().filter(|&&kind| arena.family_of(kind) == family);
-        let can_stand = arena.maze.is_some() && self.affordable.contains(&family);
-        can_stand && members.all(|&kind| arena[kind].earns == Gold::ZERO && self.value_of(kind) == 0.0)
+    pub(super) fn is_mere_wall(&self, compiled: &CompiledLevel, family: TowerKind) -> bool {
+        let mut members = self.affordable.iter().filter(|&&kind| compiled.family_of(kind) == family);
+        let can_stand = compiled.maze.is_some() && self.affordable.contains(&family);
+        can_stand && members.all(|&kind| compiled[kind].earns == Gold::ZERO && self.value_of(kind) == 0.0)
     }
 }
 
@@ -124,5 +124,5 @@ fn worths(stage: &Stage, enemies: &[EnemyKind], cancel: &AtomicBool) -> Result<V
         Watch::silent(cancel).check()?;
         Ok((kind, enemies.iter().map(|&enemy| stage.playbook().value_for_gold(kind, enemy)).collect()))
     };
-    stage.arena.buyable().map(row).collect()
+    stage.compiled.buyable().map(row).collect()
 }

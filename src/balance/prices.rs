@@ -119,7 +119,7 @@ pub fn suggest(project: &Project, before: &[Arc<Balance>], watch: Watch) -> Resu
 /// Each cost by the geometric mean of what the levels that offer the tower want, rounded.
 fn agreed(list: &PriceList, factors: Factors, are_whole: bool) -> Vec<f64> {
     let cost = |(row, &cost): (usize, &f64)| {
-        let offers = list.levels.iter().filter(|level| level.stage.arena[TowerKind(row)].is_in_pool).count().max(1);
+        let offers = list.levels.iter().filter(|level| level.stage.compiled[TowerKind(row)].is_in_pool).count().max(1);
         let factor = factors.iter().filter(|own| own.0.0 == row).map(|own| libm::log(own.1)).sum::<f64>();
         if factor == 0.0 { cost } else { rounded(cost * libm::exp(factor / offers as f64), are_whole) }
     };

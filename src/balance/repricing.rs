@@ -59,11 +59,11 @@ pub fn mend(balance: &Balance, first: &Balance) -> Factors {
             correct(balance, family)
         } else if first.has(Fault::Dominant(family.tower)) && is_much_missed(balance, family) {
             let mut factors = whole(balance, family, dearer(balance, family));
-            factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
+            factors.retain(|&(kind, _)| balance.stage.compiled[kind].cost != first.stage.compiled[kind].cost);
             factors
         } else if is_mispriced(first, family) && balance.has(Fault::Unused(family.tower)) {
             let mut factors = whole(balance, family, CHEAPER[0]);
-            factors.retain(|&(kind, _)| balance.stage.arena[kind].cost != first.stage.arena[kind].cost);
+            factors.retain(|&(kind, _)| balance.stage.compiled[kind].cost != first.stage.compiled[kind].cost);
             factors
         } else {
             Factors::new()
@@ -71,7 +71,7 @@ pub fn mend(balance: &Balance, first: &Balance) -> Factors {
     });
     // While its whole family is out of line, a branch cannot be judged.
     let is_settled = |tower| {
-        let family = balance.stage.arena.family_of(tower);
+        let family = balance.stage.compiled.family_of(tower);
         !balance.has(Fault::Dominant(family)) && !balance.has(Fault::Useless(family))
     };
     let branches =
@@ -81,11 +81,12 @@ pub fn mend(balance: &Balance, first: &Balance) -> Factors {
 
 /// Each gets cheaper, and at once as cheap as gives the value for gold of its best sibling.
 fn weak_branches(balance: &Balance) -> impl Iterator<Item = (TowerKind, f64)> {
-    let (arena, matchups) = (&balance.stage.arena, &balance.matchups);
+    let (compiled, matchups) = (&balance.stage.compiled, &balance.matchups);
     let cheaper = move |branch: &Branch| {
         let usual = matchups.value(|kind| balance.siblings_of(branch).any(|sibling| sibling.tower == kind));
-        let fair = matchups.value_of(branch.tower) * arena.price_with_bases(branch.tower).coins() / usual.max(1e-12);
-        let factor = (fair - arena.price_with_bases(branch.base).coins()) / arena[branch.tower].cost.coins().max(1e-3);
+        let fair = matchups.value_of(branch.tower) * compiled.price_with_bases(branch.tower).coins() / usual.max(1e-12);
+        let factor =
+            (fair - compiled.price_with_bases(branch.base).coins()) / compiled[branch.tower].cost.coins().max(1e-3);
         (branch.tower, if factor > 0.0 { factor.min(NEGLECTED) } else { CHEAPER[1] })
     };
     balance.branches.iter().filter(|branch| balance.has(Fault::WeakBranch(branch.tower))).map(cheaper)
@@ -93,16 +94,16 @@ fn weak_branches(balance: &Balance) -> impl Iterator<Item = (TowerKind, f64)> {
 
 /// The whole of a dominant family gets dearer, and the whole of a useless one cheaper.
 fn correct(balance: &Balance, family: &Family) -> Factors {
-    let (arena, is_dominant) = (&balance.stage.arena, balance.has(Fault::Dominant(family.tower)));
-    let rivals = Vec::from_iter(arena.families().filter(|&own| own != family.tower));
-    let cheaper = balance.matchups.best_case(arena, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
+    let (compiled, is_dominant) = (&balance.stage.compiled, balance.has(Fault::Dominant(family.tower)));
+    let rivals = Vec::from_iter(compiled.families().filter(|&own| own != family.tower));
+    let cheaper = balance.matchups.best_case(compiled, family.tower, &rivals).clamp(CHEAPER[1], CHEAPER[0]);
     whole(balance, family, if is_dominant { dearer(balance, family) } else { cheaper })
 }
 
 /// A wall is not, and nor is the only answer to an enemy, since no price makes up for that.
 fn is_much_missed(balance: &Balance, family: &Family) -> bool {
-    balance.matchups.left_to(&balance.stage.arena, family.tower).is_empty()
-        && !balance.matchups.is_mere_wall(&balance.stage.arena, family.tower)
+    balance.matchups.left_to(&balance.stage.compiled, family.tower).is_empty()
+        && !balance.matchups.is_mere_wall(&balance.stage.compiled, family.tower)
         && family.without.headroom < (1.0 - MOST_MISSED) * balance.best.headroom
 }
 
@@ -133,22 +134,22 @@ fn dearer(balance: &Balance, family: &Family) -> f64 {
 }
 
 fn whole(balance: &Balance, family: &Family, factor: f64) -> Factors {
-    balance.stage.arena.members_of(family.tower).map(|kind| (kind, factor)).collect()
+    balance.stage.compiled.members_of(family.tower).map(|kind| (kind, factor)).collect()
 }
 
 /// Of a family's towers, those that are far too cheap, or else those that are far too dear.
 fn outliers(balance: &Balance, family: TowerKind, are_too_cheap: bool) -> Factors {
-    let arena = &balance.stage.arena;
+    let compiled = &balance.stage.compiled;
     let Some(usual) = usual_value(balance, family) else { return Factors::new() };
-    let mut towers = Vec::from_iter(arena.members_of(family).filter(|&kind| arena[kind].cost > Gold::ZERO));
-    towers.sort_by_key(|&kind| arena.lineage(kind).count());
+    let mut towers = Vec::from_iter(compiled.members_of(family).filter(|&kind| compiled[kind].cost > Gold::ZERO));
+    towers.sort_by_key(|&kind| compiled.lineage(kind).count());
     let mut factors = Factors::new();
     for kind in towers {
         let factor = |base: TowerKind| factors.iter().find(|own| own.0 == base).map_or(1.0, |own| own.1);
-        let bases: f64 = arena.lineage(kind).skip(1).map(|base| arena[base].cost.coins() * factor(base)).sum();
-        let stops = balance.matchups.value_of(kind) * arena.price_with_bases(kind).coins();
-        let fair = stops / usual + WORTH_OF_EARNINGS * arena[kind].earns.coins() * arena.wave_count() as f64;
-        let cost = arena[kind].cost.coins();
+        let bases: f64 = compiled.lineage(kind).skip(1).map(|base| compiled[base].cost.coins() * factor(base)).sum();
+        let stops = balance.matchups.value_of(kind) * compiled.price_with_bases(kind).coins();
+        let fair = stops / usual + WORTH_OF_EARNINGS * compiled[kind].earns.coins() * compiled.wave_count() as f64;
+        let cost = compiled[kind].cost.coins();
         let error = if are_too_cheap { fair / (bases + cost) } else { (bases + cost) / fair };
         if fair > LEAST_STEP * bases && error > OUTLIER {
             factors.push((kind, (fair - bases) / cost));
@@ -159,9 +160,9 @@ fn outliers(balance: &Balance, family: TowerKind, are_too_cheap: bool) -> Factor
 
 /// The value for gold of the middle one of the other families.
 fn usual_value(balance: &Balance, beside: TowerKind) -> Option<f64> {
-    let arena = &balance.stage.arena;
-    let others = arena.families().filter(|&family| family != beside);
-    let values = others.map(|family| balance.matchups.value(|own| arena.family_of(own) == family));
+    let compiled = &balance.stage.compiled;
+    let others = compiled.families().filter(|&family| family != beside);
+    let values = others.map(|family| balance.matchups.value(|own| compiled.family_of(own) == family));
     let mut values = Vec::from_iter(values.filter(|&value| value > 0.0));
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()

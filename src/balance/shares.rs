@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::expert::{BestPlay, Watch, toughened};
 use crate::model::Action;
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Run, Stage};
-use crate::sim::{Arena, Command, Dealer, Deed, Point, Replay, TowerKind, World};
+use crate::sim::{Command, CompiledLevel, Dealer, Point, RecordedCommand, Replay, TowerKind, World};
 
 /// One family's part of a whole, from 0 to 1.
 #[derive(Clone, Debug)]
@@ -26,13 +26,13 @@ pub struct Spending(Vec<Amount>);
 
 impl Spending {
     pub fn of(stage: &Stage, play: &BestPlay, watch: Watch) -> Result<Self, Halt> {
-        Ok(Self::from_deeds(&stage.arena, &deeds_of(stage, play, watch)?))
+        Ok(Self::from_history(&stage.compiled, &history_of(stage, play, watch)?))
     }
 
-    fn from_deeds(arena: &Arena, deeds: &[Deed]) -> Self {
-        let purchases = deeds.iter().filter_map(|deed| match deed.command {
-            Command::Tower(Action::Build | Action::Upgrade, tower) if deed.wave < arena.wave_count() => {
-                Some(Amount { wave: deed.wave, tower: tower.kind, size: arena[tower.kind].cost.coins() })
+    fn from_history(compiled: &CompiledLevel, history: &[RecordedCommand]) -> Self {
+        let purchases = history.iter().filter_map(|recorded| match recorded.command {
+            Command::Tower(Action::Build | Action::Upgrade, tower) if recorded.wave < compiled.wave_count() => {
+                Some(Amount { wave: recorded.wave, tower: tower.kind, size: compiled[tower.kind].cost.coins() })
             }
             _ => None,
         });
@@ -40,8 +40,8 @@ impl Spending {
     }
 
     /// Of this tower, and all that it leads to.
-    pub fn share_of(&self, arena: &Arena, tower: TowerKind) -> f64 {
-        share_of(arena, tower, &self.0, |_| true)
+    pub fn share_of(&self, compiled: &CompiledLevel, tower: TowerKind) -> f64 {
+        share_of(compiled, tower, &self.0, |_| true)
     }
 }
 
@@ -56,11 +56,11 @@ pub struct Account {
 
 impl Account {
     pub fn of(stage: &Stage, best: &BestPlay, watch: Watch) -> Result<Self, Halt> {
-        let (arena, script) = (&stage.arena, toughened(&stage.script(), best.multiplier_shown()));
-        let deeds = deeds_of(stage, best, watch)?;
-        let spending = Spending::from_deeds(arena, &deeds);
-        let start = World::new(arena, PLAYTEST_DICE);
-        let replay = Replay::record(arena.clone(), script, start, deeds, None, || watch.check().is_err());
+        let (compiled, script) = (&stage.compiled, toughened(&stage.script(), best.multiplier_shown()));
+        let history = history_of(stage, best, watch)?;
+        let spending = Spending::from_history(compiled, &history);
+        let start = World::new(compiled, PLAYTEST_DICE);
+        let replay = Replay::record(compiled.clone(), script, start, history, None, || watch.check().is_err());
 
         let (mut damage, mut by_site) = (Vec::new(), BTreeMap::new());
         for (wave, record) in replay.ok_or(Halt::Cancelled)?.waves {
@@ -71,9 +71,9 @@ impl Account {
                     *by_site.entry((at.x, at.y)).or_insert(0.0) += hp;
                     Some(tower.kind)
                 } else {
-                    arena
+                    compiled
                         .buyable()
-                        .find(|&kind| arena[kind].troop.is_some_and(|troop| arena[troop].weapon == tower.kind))
+                        .find(|&kind| compiled[kind].troop.is_some_and(|troop| compiled[troop].weapon == tower.kind))
                 };
                 damage.extend(owner.map(|tower| Amount { wave, tower, size: hp }));
             }
@@ -84,25 +84,26 @@ impl Account {
     }
 
     /// Of all the gold spent by each wave, and of the damage in each.
-    pub fn shares(&self, arena: &Arena, family: TowerKind) -> [Shares; 2] {
+    pub fn shares(&self, compiled: &CompiledLevel, family: TowerKind) -> [Shares; 2] {
         let shares = |amounts: &[Amount], counts_in: fn(&Amount, usize) -> bool| Shares {
-            overall: share_of(arena, family, amounts, |_| true),
+            overall: share_of(compiled, family, amounts, |_| true),
             by_wave: Vec::from_iter(
-                (0..arena.wave_count()).map(|wave| share_of(arena, family, amounts, |amount| counts_in(amount, wave))),
+                (0..compiled.wave_count())
+                    .map(|wave| share_of(compiled, family, amounts, |amount| counts_in(amount, wave))),
             ),
         };
         [shares(&self.spending.0, |gold, wave| gold.wave <= wave), shares(&self.damage, |hp, wave| hp.wave == wave)]
     }
 }
 
-fn deeds_of(stage: &Stage, play: &BestPlay, watch: Watch) -> Result<Vec<Deed>, Halt> {
+fn history_of(stage: &Stage, play: &BestPlay, watch: Watch) -> Result<Vec<RecordedCommand>, Halt> {
     let (player, script) = (Builder::fixed(stage, &play.layout), toughened(&stage.script(), play.multiplier_shown()));
-    Ok(Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut (), watch.cancel)?.deeds)
+    Ok(Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut (), watch.cancel)?.history)
 }
 
-fn share_of(arena: &Arena, tower: TowerKind, amounts: &[Amount], counts: impl Fn(&Amount) -> bool) -> f64 {
+fn share_of(compiled: &CompiledLevel, tower: TowerKind, amounts: &[Amount], counts: impl Fn(&Amount) -> bool) -> f64 {
     let counted = || amounts.iter().filter(|amount| counts(amount));
-    let part = counted().filter(|amount| arena.lineage(amount.tower).any(|base| base == tower));
+    let part = counted().filter(|amount| compiled.lineage(amount.tower).any(|base| base == tower));
     share(part.map(|amount| amount.size).sum(), counted().map(|amount| amount.size).sum())
 }
 

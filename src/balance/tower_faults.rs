@@ -61,9 +61,9 @@ fn about_dominance(balance: &Balance, family: &Family) -> Finding {
 }
 
 fn about_compulsion(balance: &Balance, Family { tower, without, .. }: &Family) -> Finding {
-    let (arena, best) = (&balance.stage.arena, &balance.best);
+    let (compiled, best) = (&balance.stage.compiled, &balance.best);
     let left =
-        Vec::from_iter(balance.matchups.left_to(arena, *tower).into_iter().map(|enemy| arena[enemy].id.as_ref()));
+        Vec::from_iter(balance.matchups.left_to(compiled, *tower).into_iter().map(|enemy| compiled[enemy].id.as_ref()));
     let cause = if left.is_empty() { String::new() } else { format!("No other tower hurts {}. ", left.join(" or ")) };
     Finding {
         fault: Fault::Compulsory(*tower),
@@ -107,7 +107,7 @@ fn about_neglect(balance: &Balance, family: &Family, dominant: &[TowerKind]) -> 
 
 /// One that no good play takes, while the best takes a sibling or a sibling is far better value.
 fn about_a_branch(balance: &Balance, branch: &Branch) -> Option<Finding> {
-    let (arena, offer) = (&balance.stage.arena, &balance.offer);
+    let (compiled, offer) = (&balance.stage.compiled, &balance.offer);
     let siblings = Vec::from_iter(balance.siblings_of(branch).filter(|sibling| offer.has(sibling.tower)));
     let rank = |sibling: &Branch| (sibling.only.headroom, sibling.gold, balance.matchups.value_of(sibling.tower));
     let better = *siblings.iter().reduce(|a, b| if rank(b) > rank(a) { b } else { a })?;
@@ -116,7 +116,7 @@ fn about_a_branch(balance: &Balance, branch: &Branch) -> Option<Finding> {
     }
     let (name, better_name) = (balance.name(branch.tower), balance.name(better.tower));
     let rivals = Vec::from_iter(siblings.iter().map(|sibling| sibling.tower));
-    let best_case = balance.matchups.best_case(arena, branch.tower, &rivals);
+    let best_case = balance.matchups.best_case(compiled, branch.tower, &rivals);
     let cause = if !offer.has(branch.tower) {
         TOO_DEAR.to_owned()
     } else if best_case < POOR && !repays_its_price(balance, branch.tower) {
@@ -152,13 +152,13 @@ fn is_left_alone(Balance { best, .. }: &Balance, family: &Family) -> bool {
 
 /// A family's value for gold, over that of the best other.
 fn advantage(balance: &Balance, family: &Family) -> f64 {
-    let is_member = |kind| balance.stage.arena.family_of(kind) == family.tower;
+    let is_member = |kind| balance.stage.compiled.family_of(kind) == family.tower;
     balance.matchups.value(is_member) / balance.matchups.value(|kind| !is_member(kind)).max(1e-12)
 }
 
 /// The same or, if that is more, against only the enemies that it can hurt.
 fn lead(balance: &Balance, family: &Family) -> f64 {
-    let is_member = |kind| balance.stage.arena.family_of(kind) == family.tower;
+    let is_member = |kind| balance.stage.compiled.family_of(kind) == family.tower;
     advantage(balance, family).max(balance.matchups.lead_where_it_can_hit(is_member))
 }
 
@@ -169,7 +169,7 @@ fn is_compulsory(balance: &Balance, family: &Family) -> bool {
 
 fn is_dominant(balance: &Balance, family: &Family) -> bool {
     let (best, advantage) = (balance.best.headroom, advantage(balance, family));
-    let has_a_rival = balance.matchups.value(|kind| balance.stage.arena.family_of(kind) != family.tower) > 0.0;
+    let has_a_rival = balance.matchups.value(|kind| balance.stage.compiled.family_of(kind) != family.tower) > 0.0;
     let is_enough = family.without.headroom < MISSED * best && family.alone.headroom >= MISSED * best;
     // It may need a helper to do its best, and still be all that matters.
     let carries_the_rest = family.without.headroom < LITTLE_LEFT * best && !is_compulsory(balance, family);
@@ -182,20 +182,20 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
 /// Why nobody would want the family, if that is so. Beside a `dominant` one all are poor, so those are left out.
 /// Where there is none, it is compared only with what good play uses.
 fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<String> {
-    let arena = &balance.stage.arena;
+    let compiled = &balance.stage.compiled;
     let others = || balance.offer.families().filter(|&other| other != family);
-    if balance.matchups.is_mere_wall(arena, family) {
-        let is_dear = others().any(|other| arena[other].cost <= arena[family].cost);
+    if balance.matchups.is_mere_wall(compiled, family) {
+        let is_dear = others().any(|other| compiled[other].cost <= compiled[family].cost);
         return is_dear.then(|| "As a wall it costs no less than a tower that fights".to_owned());
     }
     let is_unused = |other| balance.families.iter().any(|own| own.tower == other && is_left_alone(balance, own));
     let is_a_rival =
         |&other: &TowerKind| if dominant.is_empty() { !is_unused(other) } else { !dominant.contains(&other) };
     let rivals = Vec::from_iter(others().filter(is_a_rival));
-    let best_case = balance.matchups.best_case(arena, family, &rivals);
+    let best_case = balance.matchups.best_case(compiled, family, &rivals);
     (best_case < POOR && !repays_its_price(balance, family)).then(|| match best_case {
         _ if !balance.offer.has(family) => TOO_DEAR.to_owned(),
-        _ if arena.members_of(family).any(|kind| arena[kind].earns > Gold::ZERO) => {
+        _ if compiled.members_of(family).any(|kind| compiled[kind].earns > Gold::ZERO) => {
             "It never earns its price back".to_owned()
         }
         ..0.005 => "For its price it stops next to nothing".to_owned(),
@@ -208,7 +208,9 @@ fn flaw(balance: &Balance, family: TowerKind, dominant: &[TowerKind]) -> Option<
 
 /// Whether the tower, or one that it leads to, earns more over the level than it costs.
 fn repays_its_price(balance: &Balance, tower: TowerKind) -> bool {
-    let arena = &balance.stage.arena;
-    let mut towers = balance.offer.towers.iter().filter(|&&kind| arena.lineage(kind).any(|base| base == tower));
-    towers.any(|&kind| arena[kind].earns.coins() * arena.wave_count() as f64 > arena.price_with_bases(kind).coins())
+    let compiled = &balance.stage.compiled;
+    let mut towers = balance.offer.towers.iter().filter(|&&kind| compiled.lineage(kind).any(|base| base == tower));
+    towers.any(|&kind| {
+        compiled[kind].earns.coins() * compiled.wave_count() as f64 > compiled.price_with_bases(kind).coins()
+    })
 }

@@ -84,10 +84,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 
 fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
     Value::from_iter(levels.map(|balance| {
-        let arena = &balance.stage.arena;
+        let compiled = &balance.stage.compiled;
         let families = balance.families.iter().map(|family| {
             json!({
-                "tower": arena[family.tower].id,
+                "tower": compiled[family.tower].id,
                 "gold_share": family.gold.overall,
                 "most_gold_share": family.most_gold,
                 "damage_share": family.damage.overall,
@@ -99,21 +99,21 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
         });
         let branches = balance.branches.iter().map(|branch| {
             json!({
-                "tower": arena[branch.tower].id,
-                "upgrades_from": arena[branch.base].id,
+                "tower": compiled[branch.tower].id,
+                "upgrades_from": compiled[branch.base].id,
                 "gold_share": branch.gold,
                 "only": branch.only.headroom,
             })
         });
         let matchups = balance.matchups.rows().into_iter().map(|(tower, shares)| {
-            let against = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string()).zip(shares);
-            json!({"tower": arena[tower].id, "against": Value::from_iter(against)})
+            let against = balance.matchups.enemies.iter().map(|&enemy| compiled[enemy].id.to_string()).zip(shares);
+            json!({"tower": compiled[tower].id, "against": Value::from_iter(against)})
         });
         let (mut findings, mut idle_gold, mut slot) = (Vec::new(), None, None);
         for finding in &balance.findings {
             let text = format!("{}. {}", finding.title, finding.reason);
             let mut about = |kind: &str, tower: TowerKind| {
-                findings.push(json!({"kind": kind, "tower": arena[tower].id, "text": text}))
+                findings.push(json!({"kind": kind, "tower": compiled[tower].id, "text": text}))
             };
             match finding.fault {
                 Fault::Dominant(tower) => about("dominant", tower),
@@ -144,7 +144,7 @@ fn levels_json<'a>(levels: impl Iterator<Item = &'a Arc<Balance>>) -> Value {
 }
 
 fn level_text(balance: &Balance) -> String {
-    let arena = &balance.stage.arena;
+    let compiled = &balance.stage.compiled;
     let mut families = vec![["Gold", "Damage", "Alone", "Without", "Family"].map(String::from).to_vec()];
     families.extend(balance.families.iter().map(|own| {
         let name = balance.name(own.tower).to_owned();
@@ -156,7 +156,7 @@ fn level_text(balance: &Balance) -> String {
             name,
         ]
     }));
-    let enemies = balance.matchups.enemies.iter().map(|&enemy| arena[enemy].id.to_string());
+    let enemies = balance.matchups.enemies.iter().map(|&enemy| compiled[enemy].id.to_string());
     let mut matchups = vec![Vec::from_iter(enemies.chain(["Tower".to_owned()]))];
     matchups.extend(
         balance

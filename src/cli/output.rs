@@ -174,7 +174,7 @@ fn feel_lines(Measured { stage, assessment, feel }: &Measured) -> Option<String>
         let (Role::Debut(enemy), Some(unprepared)) = (role, feel.unprepared[wave]) else { return None };
         let [usual, unprepared] =
             [assessment.report.waves[wave].measured, unprepared].map(|value| metric.format(value));
-        let (id, number) = (&stage.arena[enemy].id, wave + 1);
+        let (id, number) = (&stage.compiled[enemy].id, wave + 1);
         Some(format!(
             "Wave {number} brings in {id}: it measures {usual}, and {unprepared} for players who did not prepare."
         ))

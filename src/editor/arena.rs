@@ -97,8 +97,8 @@ pub fn play(mut project: Project, progress: &Progress) -> Result<Option<Show>, H
     let Ok(stage) = Stage::new(&project, 0) else { return Ok(None) };
     let script = stage.script();
     let run = Run::new(&stage, player.dice).finish(&stage, player, &script, &mut (), &progress.abandoned)?;
-    let start = World::new(&stage.arena, player.dice);
-    let replay = Replay::record(Arc::clone(&stage.arena), script, start, run.deeds, None, || {
+    let start = World::new(&stage.compiled, player.dice);
+    let replay = Replay::record(Arc::clone(&stage.compiled), script, start, run.history, None, || {
         Halt::if_set(&progress.abandoned).is_err()
     });
     Ok(replay.map(|replay| Show { stage, replay }))

@@ -27,7 +27,8 @@ pub fn coverage(stage: &Stage, range: f64, progress: &Progress) -> Result<Heat, 
             return Err(Halt::Cancelled);
         }
         let tile = Spot { x: column.into(), y: row.into() };
-        let road: f64 = road_in_range(&stage.arena.routes, tile.into(), Distance::from_tiles(range))[..map.paths.len()]
+        let road: f64 = road_in_range(&stage.compiled.routes, tile.into(), Distance::from_tiles(range))
+            [..map.paths.len()]
             .iter()
             .sum();
         if road > 0.0 && map.is_buildable(tile) {

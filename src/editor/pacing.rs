@@ -24,7 +24,7 @@ pub struct PacedGroup {
 pub fn timeline(Reading { stage, assessment, .. }: &Reading) -> Vec<PacedWave> {
     let mut clear_from = 0.0_f64;
     let waves = stage.lineups().into_iter().zip(&assessment.report.waves).map(|(lineup, wave)| {
-        let groups = lineup.squads.iter().zip(lineup.spans(&stage.arena)).map(|(squad, span)| PacedGroup {
+        let groups = lineup.squads.iter().zip(lineup.spans(&stage.compiled)).map(|(squad, span)| PacedGroup {
             enemy: squad.enemy,
             count: squad.count,
             road: squad.road,

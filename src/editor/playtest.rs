@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::model::{BuildTime, Ending, Layout, Metric};
 use crate::player::{Builder, Halt, PLAYTEST_DICE, Simulator, Stage, layout_of, measure};
 use crate::search::Progress;
-use crate::sim::{Command, Deed, Recent, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
+use crate::sim::{Command, Recent, RecordedCommand, Refusal, Scene, Script, Stop, Tally, Ticks, Wake, World};
 
 /// For how long a refusal is still of the moment.
 const REFUSAL_LASTS: Ticks = Ticks(5 * 60);
@@ -14,8 +14,8 @@ const REFUSAL_LASTS: Ticks = Ticks(5 * 60);
 #[derive(Clone)]
 struct State {
     world: World,
-    /// How many of the deeds and of the ended waves it has behind it.
-    deeds: usize,
+    /// How many of the commands and of the ended waves it has behind it.
+    history: usize,
     ended: usize,
 }
 
@@ -23,7 +23,7 @@ pub struct Playtest {
     pub stage: Arc<Stage>,
     script: Script,
     world: World,
-    deeds: Vec<Deed>,
+    history: Vec<RecordedCommand>,
     /// In the order they ended.
     ended: Vec<Tally>,
     /// By wave: the game as it started, before anything was bought for it.
@@ -41,9 +41,9 @@ impl Playtest {
     pub fn new(stage: Arc<Stage>) -> Self {
         let mut game = Self {
             script: stage.script(),
-            world: World::new(&stage.arena, PLAYTEST_DICE),
+            world: World::new(&stage.compiled, PLAYTEST_DICE),
             stage,
-            deeds: Vec::new(),
+            history: Vec::new(),
             ended: Vec::new(),
             starts: Vec::new(),
             recent: Recent::default(),
@@ -60,7 +60,7 @@ impl Playtest {
     }
 
     pub fn scene(&self) -> Scene<'_> {
-        Scene::of(&self.stage.arena, &self.world, &self.recent)
+        Scene::of(&self.stage.compiled, &self.world, &self.recent)
     }
 
     /// Unset while the game goes on. Whether it was left is for the caller to say.
@@ -70,11 +70,11 @@ impl Playtest {
     }
 
     pub fn is_untouched(&self) -> bool {
-        self.deeds.is_empty() && self.starts.len() == 1 && self.is_waiting
+        self.history.is_empty() && self.starts.len() == 1 && self.is_waiting
     }
 
-    pub fn has_deeds(&self) -> bool {
-        !self.deeds.is_empty()
+    pub fn has_history(&self) -> bool {
+        !self.history.is_empty()
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -82,7 +82,7 @@ impl Playtest {
     }
 
     pub fn may_build(&self) -> bool {
-        self.ending().is_none() && self.world.may_build(&self.stage.arena)
+        self.ending().is_none() && self.world.may_build(&self.stage.compiled)
     }
 
     /// The wave to get ready for: the one that waits to be sent, or else the next.
@@ -97,9 +97,9 @@ impl Playtest {
     }
 
     pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
-        let deed = self.world.apply(&self.stage.arena, command);
-        self.refusal = deed.as_ref().err().map(|&refusal| (refusal, self.world.now()));
-        self.deeds.push(deed?);
+        let recorded = self.world.apply(&self.stage.compiled, command);
+        self.refusal = recorded.as_ref().err().map(|&refusal| (refusal, self.world.now()));
+        self.history.push(recorded?);
         if command == Command::CallWave {
             self.run_until(self.world.now(), |stop| stop == Stop::WaveStarted);
         }
@@ -139,13 +139,13 @@ impl Playtest {
     /// Goes back to the start of the latest wave or, if that has not been sent, of the one before it.
     pub fn retry_wave(&mut self) {
         let is_unsent =
-            self.world.is_wave_starting() && self.starts.last().is_some_and(|own| own.deeds == self.deeds.len());
+            self.world.is_wave_starting() && self.starts.last().is_some_and(|own| own.history == self.history.len());
         if is_unsent && self.starts.len() > 1 {
             self.starts.pop();
         }
-        let State { world, deeds, ended } = self.starts[self.starts.len() - 1].clone();
+        let State { world, history, ended } = self.starts[self.starts.len() - 1].clone();
         self.world = world;
-        self.deeds.truncate(deeds);
+        self.history.truncate(history);
         self.ended.truncate(ended);
         (self.recent, self.refusal) = Default::default();
         self.is_waiting = true;
@@ -159,11 +159,11 @@ impl Playtest {
     fn run_until(&mut self, tick: Ticks, is_enough: impl Fn(Stop) -> bool) {
         while self.has_unheard_ends() || (!self.is_waiting && self.ending() != Some(Ending::Lost)) {
             let wake = Wake { leaks: self.world.leaks() + 1, ..Wake::at(tick) };
-            let stop = self.world.advance(&self.stage.arena, &self.script, wake, &mut self.recent);
+            let stop = self.world.advance(&self.stage.compiled, &self.script, wake, &mut self.recent);
             match stop {
                 Stop::WaveStarted => {
-                    let (deeds, ended) = (self.deeds.len(), self.ended.len());
-                    self.starts.push(State { world: self.world.clone(), deeds, ended });
+                    let (history, ended) = (self.history.len(), self.ended.len());
+                    self.starts.push(State { world: self.world.clone(), history, ended });
                     // Where this is the only moment to build, the game waits.
                     self.is_waiting = self.world.wave() == 0 || self.stage.level.building == BuildTime::Breaks;
                 }
@@ -179,7 +179,7 @@ impl Playtest {
 
     /// A fixed player with this layout does just what the designer did.
     pub fn layout(&self) -> Layout {
-        layout_of(&self.stage, &self.deeds)
+        layout_of(&self.stage, &self.history)
     }
 
     /// By wave. Of a lost game, each wave that has started; of any other, those before the first that has not ended.

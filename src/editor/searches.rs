@@ -194,7 +194,7 @@ fn run(
         }
         Request::Refit(waves) => search::mend(&stage, ledger, &Vec::from_iter(waves.iter().copied()), progress)?,
         Request::Confirm { before, will_do } => {
-            let before = Vec::from_iter(before.iter().map(|wave| Lineup::of(&stage.arena, wave)));
+            let before = Vec::from_iter(before.iter().map(|wave| Lineup::of(&stage.compiled, wave)));
             search::confirm(&stage, ledger, &before, will_do.clone(), progress)?
         }
         Request::Reroll { wave, seed } => {

@@ -143,12 +143,13 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
     (0..choice.wave).try_for_each(|_| play.next_wave())?;
     let (_, value) = grade(&mut play, stage.level.metric)?;
     let toughened = (choice.at_the_edge && value > 0.0).then(|| (choice.wave, 1.0 / value));
-    let deeds = match toughened {
-        Some((_, multiplier)) => play.deeds_when_multiplied(multiplier),
-        None => play.run().clone().finish(stage, player, &script, &mut (), &progress.abandoned)?.deeds,
+    let history = match toughened {
+        Some((_, multiplier)) => play.history_when_multiplied(multiplier),
+        None => play.run().clone().finish(stage, player, &script, &mut (), &progress.abandoned)?.history,
     };
-    let start = World::new(&stage.arena, player.dice);
-    let replay = Replay::record(stage.arena.clone(), script.clone(), start, deeds, toughened, || progress.is_stopped());
+    let start = World::new(&stage.compiled, player.dice);
+    let replay =
+        Replay::record(stage.compiled.clone(), script.clone(), start, history, toughened, || progress.is_stopped());
     let mut name = match (player.character(), &stage.level.player) {
         (Some((skill, taste)), _) => format!("Simulated player: skill {skill:.2}, {}", taste.describe()),
         (None, Player::Corners { .. }) => "The corners player".to_owned(),
@@ -176,9 +177,9 @@ pub fn prepare(reading: &Reading, choice: Choice, guest: Option<Proof>, progress
 pub fn prepare_run(watched: &WatchedRun, choice: Choice, progress: &Progress) -> Result<Viewing, Halt> {
     let WatchedRun { stage, version, run, .. } = watched;
     let (player, script) = (Builder::fixed(stage, &run.layout()), run.script.clone());
-    let deeds = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), &progress.abandoned)?.deeds;
-    let start = World::new(&stage.arena, player.dice);
-    let replay = Replay::record(stage.arena.clone(), script, start, deeds, None, || progress.is_stopped());
+    let history = Run::new(stage, player.dice).finish(stage, &player, &script, &mut (), &progress.abandoned)?.history;
+    let start = World::new(&stage.compiled, player.dice);
+    let replay = Replay::record(stage.compiled.clone(), script, start, history, None, || progress.is_stopped());
     let mut replay = replay.ok_or(Halt::Cancelled)?;
     replay.end = replay.end.min(run.end + Ticks::ONE);
     replay.waves.retain(|&wave, _| wave < run.leaks.len());

@@ -12,20 +12,20 @@ use crate::sim::{Gold, Leaks, Placed, Point, TowerKind, road_in_range};
 /// and over, with every wave called early or none, against waves so weak that what splits does split. Each tower that
 /// those earnings bring within reach is tried in its turn.
 pub fn of(stage: &Stage, watch: Watch) -> Result<Gold, Halt> {
-    let (arena, script) = (&stage.arena, toughened(&stage.script(), LEAST_MULTIPLIER));
+    let (compiled, script) = (&stage.compiled, toughened(&stage.script(), LEAST_MULTIPLIER));
     let earned_by = |player: Builder| {
         let mut leaks = Leaks::default();
         let run = Run::new(stage, PLAYTEST_DICE).finish(stage, &player, &script, &mut leaks, watch.cancel)?;
         let mut earned = run.world.earned();
-        leaks.seen.iter().for_each(|leak| earned.earn(arena[leak.enemy].reward));
+        leaks.seen.iter().for_each(|leak| earned.earn(compiled[leak.enemy].reward));
         Ok::<_, Halt>(earned)
     };
     let earnings = |steps: Vec<Step>| {
-        let hurried = arena.terms.early_bonus.map(|_| Plan { steps: steps.clone(), calls: every_call(stage) });
+        let hurried = compiled.terms.early_bonus.map(|_| Plan { steps: steps.clone(), calls: every_call(stage) });
         let by_calls = hurried.map_or(Ok(Gold::ZERO), |plan| earned_by(plan.player(stage)))?;
         Ok::<_, Halt>(earned_by(Builder::planned(steps))?.max(by_calls))
     };
-    let mut towers = Vec::from_iter(arena.buyable().map(|kind| (arena.price_with_bases(kind), kind)));
+    let mut towers = Vec::from_iter(compiled.buyable().map(|kind| (compiled.price_with_bases(kind), kind)));
     towers.sort();
     let dearest = towers.last().map_or(Gold::ZERO, |&(price, _)| price);
     let mut means = earnings(Vec::new())?;
@@ -44,12 +44,13 @@ pub fn of(stage: &Stage, watch: Watch) -> Result<Gold, Halt> {
 
 /// In a maze, those beside the routes as they first run.
 fn sites_for(stage: &Stage, kind: TowerKind) -> Vec<Point> {
-    let arena = &stage.arena;
-    if arena.maze.is_none() {
+    let compiled = &stage.compiled;
+    if compiled.maze.is_none() {
         return stage.sites_by_cover(kind);
     }
     let is_beside = |&at: &Point| {
-        !arena.routes.cross(at) && road_in_range(&arena.routes, at, arena[kind].range).iter().any(|&tiles| tiles > 0.0)
+        !compiled.routes.cross(at)
+            && road_in_range(&compiled.routes, at, compiled[kind].range).iter().any(|&tiles| tiles > 0.0)
     };
     stage.sites().iter().copied().filter(is_beside).collect()
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::effort::Watch;
 use super::means;
 use crate::player::{Halt, Stage, Step};
-use crate::sim::{Arena, Gold, Point, TowerKind};
+use crate::sim::{CompiledLevel, Gold, Point, TowerKind};
 
 /// A level with only the towers that somebody could afford, or with fewer still.
 #[derive(Clone)]
@@ -30,21 +30,21 @@ pub struct Quota {
 impl Offer {
     pub fn of(stage: &Arc<Stage>, watch: Watch) -> Result<Self, Halt> {
         let has_swarms = stage.script().0.iter().any(|wave| wave.has_swarm);
-        let in_file = has_swarms.then(|| Arc::new(with_arena(stage, stage.practice_arena().clone())));
+        let in_file = has_swarms.then(|| Arc::new(with_compiled(stage, stage.practice_level().clone())));
         let means = means::of(in_file.as_ref().unwrap_or(stage), watch)?;
-        let all = Self { stage: stage.clone(), towers: in_order(&stage.arena), in_file, quota: None };
-        let is_affordable = |kind| stage.arena.price_with_bases(kind) <= means;
+        let all = Self { stage: stage.clone(), towers: in_order(&stage.compiled), in_file, quota: None };
+        let is_affordable = |kind| stage.compiled.price_with_bases(kind) <= means;
         Ok(if all.towers.iter().all(|&kind| is_affordable(kind)) { all } else { all.keeping(is_affordable) })
     }
 
     /// A tower that goes takes its upgrades with it.
     pub fn keeping(&self, keeps: impl Fn(TowerKind) -> bool) -> Self {
         self.with_stages(|stage| {
-            let mut arena = Arena::clone(&stage.arena);
-            for kind in stage.arena.tower_pool() {
-                arena.towers[kind.0].is_in_pool = stage.arena.lineage(kind).all(&keeps);
+            let mut compiled = CompiledLevel::clone(&stage.compiled);
+            for kind in stage.compiled.tower_pool() {
+                compiled.towers[kind.0].is_in_pool = stage.compiled.lineage(kind).all(&keeps);
             }
-            with_arena(stage, arena)
+            with_compiled(stage, compiled)
         })
     }
 
@@ -60,11 +60,11 @@ impl Offer {
     pub(super) fn is_met_by(&self, steps: &[Step]) -> bool {
         let Some(Quota { family, share }) = self.quota else { return true };
         let standing = FxHashMap::from_iter(steps.iter().map(|step| (step.tower.at, step.tower.kind)));
-        let (arena, mut part, mut all) = (&self.stage.arena, Gold::ZERO, Gold::ZERO);
+        let (compiled, mut part, mut all) = (&self.stage.compiled, Gold::ZERO, Gold::ZERO);
         for kind in standing.into_values() {
-            all.earn(arena.price_with_bases(kind));
-            if arena.family_of(kind) == family {
-                part.earn(arena.price_with_bases(kind));
+            all.earn(compiled.price_with_bases(kind));
+            if compiled.family_of(kind) == family {
+                part.earn(compiled.price_with_bases(kind));
             }
         }
         part >= all.scaled(share)
@@ -75,35 +75,35 @@ impl Offer {
     }
 
     pub fn families(&self) -> impl Iterator<Item = TowerKind> {
-        self.towers.iter().copied().filter(|&kind| self.stage.arena[kind].upgrades_from.is_none())
+        self.towers.iter().copied().filter(|&kind| self.stage.compiled[kind].upgrades_from.is_none())
     }
 
     pub fn upgrades_of(&self, base: TowerKind) -> impl Iterator<Item = TowerKind> {
-        self.towers.iter().copied().filter(move |&kind| self.stage.arena.is_upgrade(Some(base), kind))
+        self.towers.iter().copied().filter(move |&kind| self.stage.compiled.is_upgrade(Some(base), kind))
     }
 
     fn with_stages(&self, narrow: impl Fn(&Stage) -> Stage) -> Self {
         let stage = Arc::new(narrow(&self.stage));
         let in_file = self.in_file.as_deref().map(narrow).map(Arc::new);
-        Self { towers: in_order(&stage.arena), stage, in_file, quota: self.quota }
+        Self { towers: in_order(&stage.compiled), stage, in_file, quota: self.quota }
     }
 }
 
 /// Towers that are alike are told apart by their bases, and then by their upgrades.
-fn in_order(arena: &Arena) -> Vec<TowerKind> {
-    let mark = |kind: TowerKind| (arena[kind].key, arena[kind].cost);
-    let mut towers = Vec::from_iter(arena.buyable());
+fn in_order(compiled: &CompiledLevel) -> Vec<TowerKind> {
+    let mark = |kind: TowerKind| (compiled[kind].key, compiled[kind].cost);
+    let mut towers = Vec::from_iter(compiled.buyable());
     towers.sort_by_cached_key(|&kind| {
-        let mut upgrades = Vec::from_iter(arena.upgrades_of(kind).map(mark));
+        let mut upgrades = Vec::from_iter(compiled.upgrades_of(kind).map(mark));
         upgrades.sort();
-        (Vec::from_iter(arena.lineage(kind).map(mark)), upgrades)
+        (Vec::from_iter(compiled.lineage(kind).map(mark)), upgrades)
     });
     towers
 }
 
-/// `keeping` makes a stage that has worked nothing out yet from the arena that it had.
-fn with_arena(stage: &Stage, arena: Arena) -> Stage {
+/// `keeping` makes a stage that has worked nothing out yet from the compiled level that it had.
+fn with_compiled(stage: &Stage, compiled: CompiledLevel) -> Stage {
     let mut changed = stage.keeping(|_| true);
-    changed.arena = arena.into();
+    changed.compiled = compiled.into();
     changed.keeping(|_| true)
 }

@@ -2,7 +2,7 @@
 
 use crate::model::{Call, Layout};
 use crate::player::{Builder, Stage, Step, layout_of};
-use crate::sim::Deed;
+use crate::sim::RecordedCommand;
 
 /// The expert's heroes, spells and rally points are left to a simulated player of this skill.
 pub const SKILL: f64 = 1.0;
@@ -23,9 +23,9 @@ pub struct Common {
 }
 
 impl Plan {
-    /// The one that leads to the same towers and calls as these deeds.
-    pub fn from_deeds(stage: &Stage, deeds: &[Deed]) -> Self {
-        Self { steps: Step::from_deeds(deeds), calls: layout_of(stage, deeds).calls }
+    /// The one that leads to the same towers and calls as these commands.
+    pub fn from_history(stage: &Stage, history: &[RecordedCommand]) -> Self {
+        Self { steps: Step::from_history(history), calls: layout_of(stage, history).calls }
     }
 
     pub fn player(&self, stage: &Stage) -> Builder {
@@ -45,6 +45,6 @@ impl Plan {
 
 /// Each wave as soon as it can be called.
 pub fn every_call(stage: &Stage) -> Vec<Call> {
-    let delays = stage.arena.terms.delays.iter().zip(1..).skip(1);
+    let delays = stage.compiled.terms.delays.iter().zip(1..).skip(1);
     delays.map(|(delay, wave)| Call { wave, early: delay.short_seconds() }).filter(|call| call.early > 0.0).collect()
 }

@@ -127,7 +127,7 @@ impl<'a> Prover<'a> {
         }
         if best.lives_lost > 0.0 {
             for player in skilled_players(0) {
-                self.take_if_safer(best, self.deeds_of(&player, 1.0)?)?;
+                self.take_if_safer(best, self.history_of(&player, 1.0)?)?;
             }
         }
         if best.headroom < 1.0
@@ -175,20 +175,20 @@ impl<'a> Prover<'a> {
         if layout.borrowed_orders.is_none() {
             return Ok(layout.clone());
         }
-        let orders = self.deeds_of(&Builder::fixed(self.stage, layout), multiplier)?.orders;
+        let orders = self.history_of(&Builder::fixed(self.stage, layout), multiplier)?.orders;
         Ok(Layout { orders, borrowed_orders: None, ..layout.clone() })
     }
 
     /// What the plan buys and calls, and when, against waves so much tougher. Its orders are borrowed.
     fn layout_of(&self, plan: &Plan, multiplier: f64) -> Result<Layout, Halt> {
-        let layout = self.deeds_of(&plan.player(self.stage), multiplier)?;
+        let layout = self.history_of(&plan.player(self.stage), multiplier)?;
         Ok(if self.stage.has_orders { layout.borrowing_orders(SKILL) } else { layout })
     }
 
-    fn deeds_of(&self, player: &Builder, multiplier: f64) -> Result<Layout, Halt> {
+    fn history_of(&self, player: &Builder, multiplier: f64) -> Result<Layout, Halt> {
         let (stage, script) = (self.stage, toughened(&self.script, multiplier));
         let run = Run::new(stage, PLAYTEST_DICE).finish(stage, player, &script, &mut (), self.watch.cancel)?;
-        let mut layout = layout_of(stage, &run.deeds);
+        let mut layout = layout_of(stage, &run.history);
         layout.builds.retain(|build| build.wave as usize <= stage.level.waves.len());
         Ok(layout)
     }

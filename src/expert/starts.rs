@@ -42,7 +42,10 @@ pub fn climbers(course: &Course, effort: Effort, hints: &[&Plan]) -> Result<Vec<
     let played = |player: &Builder, multiplier: f64, is_hasty: bool| {
         let (script, run) =
             (toughened(&course.script, multiplier), Run::new(stage, PLAYTEST_DICE).with_haste(is_hasty));
-        Ok::<_, Halt>(Plan::from_deeds(stage, &run.finish(stage, player, &script, &mut (), course.watch.cancel)?.deeds))
+        Ok::<_, Halt>(Plan::from_history(
+            stage,
+            &run.finish(stage, player, &script, &mut (), course.watch.cancel)?.history,
+        ))
     };
     let mut work = Work::default();
     course.play_out(&played(&skilled_players(0)[0], 1.0, true)?, &course.script, &mut work)?;
@@ -72,7 +75,7 @@ pub fn climbers(course: &Course, effort: Effort, hints: &[&Plan]) -> Result<Vec<
             climbers.extend(skilled(round + 1, (cleared * challenge).min(course.highest))?);
         }
     }
-    if stage.arena.terms.early_bonus.is_some() {
+    if stage.compiled.terms.early_bonus.is_some() {
         Climber::rank(&mut climbers);
         let leader = climbers[0].best.clone();
         for calls in [Vec::new(), every_call(stage)].into_iter().filter(|calls| *calls != leader.calls) {
@@ -84,7 +87,7 @@ pub fn climbers(course: &Course, effort: Effort, hints: &[&Plan]) -> Result<Vec<
 
 /// Each tower of the family alone, and in the place of some of a hint's towers. Those that meet the quota, if any do.
 fn relying_on(course: &Course, family: TowerKind, hints: &[&Plan]) -> Result<Vec<Climber>, Halt> {
-    let members = cheapest(course, |kind| course.stage.arena.family_of(kind) == family);
+    let members = cheapest(course, |kind| course.stage.compiled.family_of(kind) == family);
     let mut plans = Vec::from_iter(members.iter().map(|&kind| one_tower(course, kind)));
     for hint in hints.iter().map(|hint| on_offer(course, hint)) {
         let mut seen = FxHashSet::default();
@@ -132,7 +135,7 @@ fn with_stand_ins(course: &Course, plan: &Plan) -> Vec<Plan> {
 
 fn cheapest(course: &Course, is_wanted: impl Fn(TowerKind) -> bool) -> Vec<TowerKind> {
     let mut towers = Vec::from_iter(course.offer.towers.iter().copied().filter(|&kind| is_wanted(kind)));
-    towers.sort_by_key(|&kind| course.stage.arena.price_with_bases(kind));
+    towers.sort_by_key(|&kind| course.stage.compiled.price_with_bases(kind));
     towers.truncate(MOST_ONE_TOWER_PLANS);
     towers
 }

@@ -95,8 +95,8 @@ impl<'a> Course<'a> {
             let mut leaks = Leaks::default();
             let stop = run.step(stage, &player, script, Ticks::NEVER, &mut leaks);
             work.count(stage, script, &run, stop, leaks.events);
-            run.deeds.clear();
-            leaks.seen.iter().for_each(|leak| loss += leak.loss(&stage.arena));
+            run.history.clear();
+            leaks.seen.iter().for_each(|leak| loss += leak.loss(&stage.compiled));
             let lives_lost = run.world.deepest_loss();
             match stop {
                 _ if loss > limit.loss && lives_lost >= limit.lives => return Ok(None),

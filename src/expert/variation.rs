@@ -62,7 +62,7 @@ pub struct Variation<'a> {
 
 impl<'a> Variation<'a> {
     pub fn new(offer: &'a Offer) -> Self {
-        Self { stage: &offer.stage, offer, sites: vec![OnceLock::new(); offer.stage.arena.table_length] }
+        Self { stage: &offer.stage, offer, sites: vec![OnceLock::new(); offer.stage.compiled.table_length] }
     }
 
     pub fn has_choices(&self) -> bool {
@@ -78,7 +78,7 @@ impl<'a> Variation<'a> {
         let mut old = plan.clone();
         old.steps.truncate(taken + SPARE_STEPS);
         let mut plan = old.clone();
-        let terms = &self.stage.arena.terms;
+        let terms = &self.stage.compiled.terms;
         let can_call = terms.early_bonus.is_some() && terms.delays.len() > 1;
         // With one site and one tower there may be nothing new to find.
         for _ in 0..16 {
@@ -98,7 +98,7 @@ impl<'a> Variation<'a> {
 
     /// One wave is called as soon as it can be, at some moment after that, or not at all.
     fn change_a_call(&self, calls: &mut Vec<Call>, rng: &mut Rng) {
-        let delays = &self.stage.arena.terms.delays;
+        let delays = &self.stage.compiled.terms.delays;
         let index = rng.random_range(1..delays.len());
         let share = [1.0, rng.random(), 0.0][rng.random_range(0..3)];
         let call = Call { wave: index as u32 + 1, early: delays[index].scaled(share).short_seconds() };
@@ -109,7 +109,7 @@ impl<'a> Variation<'a> {
     }
 
     fn apply(&self, change: Change, plan: &mut Vec<Step>, rng: &mut Rng) {
-        let arena = &self.stage.arena;
+        let compiled = &self.stage.compiled;
         let index = rng.random_range(0..plan.len().max(1));
         let any_kind = *self.offer.towers.choose(rng).expect("there are choices");
         let Some(&Step { tower, .. }) = plan.get(index) else {
@@ -129,7 +129,7 @@ impl<'a> Variation<'a> {
             }
             Change::Retype => self.retype(plan, any_kind, |other| other.at == tower.at),
             Change::RetypeAll => {
-                self.retype(plan, any_kind, |other| arena.family_of(other.kind) == arena.family_of(tower.kind));
+                self.retype(plan, any_kind, |other| compiled.family_of(other.kind) == compiled.family_of(tower.kind));
             }
             Change::Reorder => {
                 let reach = if rng.random_bool(0.7) { USUAL_SHIFT } else { plan.len() };
@@ -138,15 +138,16 @@ impl<'a> Variation<'a> {
             }
             Change::Add => {
                 // More of what it has is the likelier to help.
-                let kind = if rng.random() { any_kind } else { arena.family_of(tower.kind) };
+                let kind = if rng.random() { any_kind } else { compiled.family_of(tower.kind) };
                 let step = Placed { kind, at: self.site(kind, plan, true, rng) }.into();
                 plan.insert(if rng.random() { index } else { later }, step);
             }
             Change::Upgrade => {
                 if let Some(kind) = self.offer.upgrades_of(tower.kind).choose(rng) {
                     // Another branch further on would have it sold.
-                    let is_other_branch =
-                        |other: Placed| arena.lineage(other.kind).all(|base| base != kind) && other.kind != tower.kind;
+                    let is_other_branch = |other: Placed| {
+                        compiled.lineage(other.kind).all(|base| base != kind) && other.kind != tower.kind
+                    };
                     let rest = plan.split_off(index + 1);
                     plan.extend(
                         rest.into_iter().filter(|other| other.tower.at != tower.at || !is_other_branch(other.tower)),
@@ -160,9 +161,9 @@ impl<'a> Variation<'a> {
             }
             Change::Drop if rng.random() => plan.retain(|step| step.tower.at != tower.at),
             Change::Drop => drop(plan.remove(index)),
-            Change::Delay if arena.terms.interest > 0.0 => {
+            Change::Delay if compiled.terms.interest > 0.0 => {
                 plan[index].wave =
-                    if plan[index].wave > 0 && rng.random() { 0 } else { rng.random_range(0..arena.wave_count()) };
+                    if plan[index].wave > 0 && rng.random() { 0 } else { rng.random_range(0..compiled.wave_count()) };
             }
             Change::Delay => {}
         }
@@ -170,12 +171,13 @@ impl<'a> Variation<'a> {
 
     /// Each chosen step becomes the tower nearest to it in price, of those on the way to `kind` and beyond it.
     pub fn retype(&self, plan: &mut [Step], kind: TowerKind, is_chosen: impl Fn(Placed) -> bool) {
-        let arena = &self.stage.arena;
+        let compiled = &self.stage.compiled;
         let top = std::iter::successors(Some(kind), |&base| self.offer.upgrades_of(base).next()).last().unwrap_or(kind);
         for step in plan.iter_mut().filter(|step| is_chosen(step.tower)) {
-            let gap =
-                |other: &TowerKind| (arena.price_with_bases(*other) - arena.price_with_bases(step.tower.kind)).0.abs();
-            (step.tower.kind, step.rally) = (arena.lineage(top).min_by_key(gap).unwrap_or(kind), None);
+            let gap = |other: &TowerKind| {
+                (compiled.price_with_bases(*other) - compiled.price_with_bases(step.tower.kind)).0.abs()
+            };
+            (step.tower.kind, step.rally) = (compiled.lineage(top).min_by_key(gap).unwrap_or(kind), None);
         }
     }
 
@@ -202,15 +204,15 @@ impl<'a> Variation<'a> {
 
     /// Those for a tower that stands there by then anyway. Where towers fall, such a step puts one up again.
     fn drop_idle_steps(&self, plan: &mut Vec<Step>) {
-        let arena = &self.stage.arena;
+        let compiled = &self.stage.compiled;
         let mut standing = FxHashMap::<Point, TowerKind>::default();
         plan.retain(|step| {
             let Placed { kind, at } = step.tower;
-            let is_idle = standing.get(&at).is_some_and(|&other| arena.lineage(other).any(|base| base == kind));
+            let is_idle = standing.get(&at).is_some_and(|&other| compiled.lineage(other).any(|base| base == kind));
             if !is_idle {
                 standing.insert(at, kind);
             }
-            !is_idle || step.rally.is_some() || (self.stage.is_besieged && arena[kind].durability.0 > 0)
+            !is_idle || step.rally.is_some() || (self.stage.is_besieged && compiled[kind].durability.0 > 0)
         });
     }
 }

@@ -24,12 +24,12 @@ const PLAN: f64 = 900.0;
 pub struct Work(f64);
 
 impl Work {
-    /// Counts what has happened since the stop before: so many events, and the run's deeds.
+    /// Counts what has happened since the stop before: so many events, and the run's commands.
     pub fn count(&mut self, stage: &Stage, script: &Script, run: &Run, stop: Stop, events: usize) {
         let towers = run.world.towers().len() as f64;
         self.0 += EVENT * events as f64 + STOP + SOLDIER * run.world.soldiers().len() as f64;
-        if stage.arena.maze.is_some() {
-            let changes = run.deeds.iter().filter(|deed| matches!(deed.command, Command::Tower(..))).count();
+        if stage.compiled.maze.is_some() {
+            let changes = run.history.iter().filter(|recorded| matches!(recorded.command, Command::Tower(..))).count();
             let cells = f64::from(stage.level.map.width) * f64::from(stage.level.map.height);
             self.0 += changes as f64 * (CELL * cells + TOWER_IN_A_MAZE * towers);
         }

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::error::Nonsense;
 use crate::model::{Trigger, Unit, Units, limits};
 use crate::player::Outcome;
-use crate::sim::{Arena, Gold, Schedule, Ticks, over_families};
+use crate::sim::{CompiledLevel, Gold, Schedule, Ticks, over_families};
 
 /// An object with no other keys than these is meant as an answer, however wrong it is.
 const KEYS: [&str; 7] = ["id", "waves", "leaks", "gold", "lives", "duration", "added"];
@@ -40,10 +40,10 @@ struct LevelAnswer {
 
 /// By kind: the most that can get through of one enemy. It leaks beside what it has summoned, or dies and leaves
 /// what it splits into.
-pub fn most_leaks_of_enemies(arena: &Arena) -> Vec<f64> {
-    let towers_summon = arena.towers.iter().any(|tower| tower.abilities.has_offspring());
-    over_families(&arena.enemies, |kind, children| {
-        let (enemy, of_children) = (&arena[kind], children.iter().map(|(most, count)| most * count).sum::<f64>());
+pub fn most_leaks_of_enemies(compiled: &CompiledLevel) -> Vec<f64> {
+    let towers_summon = compiled.towers.iter().any(|tower| tower.abilities.has_offspring());
+    over_families(&compiled.enemies, |kind, children| {
+        let (enemy, of_children) = (&compiled[kind], children.iter().map(|(most, count)| most * count).sum::<f64>());
         match enemy.abilities.has(Trigger::Spawn) || enemy.abilities.has(Trigger::HpBelow) {
             _ if enemy.brings_any_number || towers_summon => limits::WAVE_BODIES as f64,
             true => of_children + 1.0,

@@ -26,7 +26,7 @@ struct Question<'a> {
     /// By wave: what the game's kills paid, if that is far from what ours did.
     payouts: Vec<Gold>,
     /// What the player did, as it fell in our simulator.
-    deeds: Layout,
+    history: Layout,
     outcomes: Vec<Outcome>,
 }
 
@@ -37,8 +37,15 @@ impl<'a> Question<'a> {
         player: &'a Builder,
         script: &'a Script,
     ) -> Result<Self, Halt> {
-        let mut own =
-            Self { judge, stage, player, script, payouts: Vec::new(), deeds: Default::default(), outcomes: Vec::new() };
+        let mut own = Self {
+            judge,
+            stage,
+            player,
+            script,
+            payouts: Vec::new(),
+            history: Default::default(),
+            outcomes: Vec::new(),
+        };
         let mut expected: Vec<_> = own.decide_and_ask()?.iter().map(|ours| ours.gold).collect();
         // Other purchases make other kills. Each round settles at least one more wave, unless waves overlap.
         for _ in &script.0 {
@@ -65,9 +72,9 @@ impl<'a> Question<'a> {
             play.next_wave().map(|()| tally)
         });
         let tallies = tallies.collect::<Result<Vec<_>, _>>()?;
-        self.deeds = layout_of(self.stage, &play.run().deeds);
-        let listed = self.player.layout().map(|written| with_borrowed_orders(written, &self.deeds));
-        let answers = self.ask(listed.as_ref().unwrap_or(&self.deeds), tallies.len(), None)?;
+        self.history = layout_of(self.stage, &play.run().history);
+        let listed = self.player.layout().map(|written| with_borrowed_orders(written, &self.history));
+        let answers = self.ask(listed.as_ref().unwrap_or(&self.history), tallies.len(), None)?;
         let outcome = |(answer, ours): (Answer, &Tally)| answer.outcome(&self.judge.0.units, || ours.end - ours.start);
         self.outcomes = answers.into_iter().zip(&tallies).map(outcome).collect();
         Ok(tallies)
@@ -81,18 +88,18 @@ impl<'a> Question<'a> {
         toughened: Option<(usize, f64)>,
     ) -> Result<Vec<Answer>, Halt> {
         let line = self.judge.0;
-        let (arena, units) = (&self.stage.arena, &line.units);
+        let (compiled, units) = (&self.stage.compiled, &line.units);
         let seconds = |seconds: f64| time(Ticks::from_seconds(seconds), units);
         let sent = (0..waves).map(|wave| {
             let multiplier = toughened.filter(|own| own.0 == wave).map_or(1.0, |own| own.1);
-            let call = calls.iter().find(|call| call.wave as usize == wave + 1 && arena.terms.early_bonus.is_some());
+            let call = calls.iter().find(|call| call.wave as usize == wave + 1 && compiled.terms.early_bonus.is_some());
             json!({
                 "number": wave + 1,
-                "delay": time(arena.terms.delays[wave], units),
-                "early": seconds(call.map_or(0.0, |call| call.early.min(arena.terms.delays[wave].seconds()))),
-                "bonus": arena.terms.bonuses[wave].coins(),
+                "delay": time(compiled.terms.delays[wave], units),
+                "early": seconds(call.map_or(0.0, |call| call.early.min(compiled.terms.delays[wave].seconds()))),
+                "bonus": compiled.terms.bonuses[wave].coins(),
                 "hp_scale": self.script[wave].hp_scale * multiplier,
-                "spawns": spawns(arena, &self.script[wave], multiplier, units),
+                "spawns": spawns(compiled, &self.script[wave], multiplier, units),
             })
         });
         let builds = builds.iter().take_while(|build| build.wave as usize <= waves).map(|build| {
@@ -198,7 +205,7 @@ impl Play for WholeLevel<'_> {
     fn holds(&mut self, hp_multiplier: f64) -> Result<bool, Halt> {
         let question = &self.question;
         let waves = if question.stage.level.waves_overlap() { question.outcomes.len() } else { self.wave + 1 };
-        let answer = question.ask(&question.deeds, waves, Some((self.wave, hp_multiplier)))?[self.wave];
+        let answer = question.ask(&question.history, waves, Some((self.wave, hp_multiplier)))?[self.wave];
         Ok(answer.outcome(&question.judge.0.units, Default::default).is_held())
     }
 

@@ -65,7 +65,7 @@ impl<'a> Line<'a> {
             settings,
             cancel,
             units,
-            enemies: most_leaks_of_enemies(&stage.arena),
+            enemies: most_leaks_of_enemies(&stage.compiled),
             seeds_each,
             greeting,
             idle,

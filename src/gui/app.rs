@@ -9,9 +9,9 @@ use super::command::Command;
 use super::flock::FlockTab;
 use super::map::MapTab;
 use super::playtest::PlaytestTab;
+use super::replay_view::ReplayView;
 use super::runs::RunsTab;
 use super::tables::TableTab;
-use super::theatre::Theatre;
 use super::tiles::TilesTab;
 use super::view::{Tab, View};
 use super::waves::WavesTab;
@@ -25,7 +25,7 @@ use crate::model::{Enemy, Tower};
 struct Tabs {
     document: u32,
     waves: WavesTab,
-    theatre: Theatre,
+    replay_view: ReplayView,
     playtest: PlaytestTab,
     runs: RunsTab,
     map: MapTab,
@@ -145,8 +145,8 @@ impl App {
             view.waves.keep_within(editor.current().map_or(0, |level| level.waves.len()));
         }
         match view.tab {
-            Tab::Waves => tabs.waves.ui(ui, editor, view, &mut tabs.theatre),
-            Tab::Replay => tabs.theatre.ui(ui, editor, view),
+            Tab::Waves => tabs.waves.ui(ui, editor, view, &mut tabs.replay_view),
+            Tab::Replay => tabs.replay_view.ui(ui, editor, view),
             Tab::Playtest => tabs.playtest.ui(ui, editor, view),
             Tab::Runs => tabs.runs.ui(ui, editor, view),
             Tab::Map => tabs.map.ui(ui, editor, view),

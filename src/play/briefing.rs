@@ -23,8 +23,8 @@ pub struct Row {
 
 impl Briefing {
     pub fn of(project: &Project, stage: &Stage) -> Self {
-        let (level, arena) = (&stage.level, &stage.arena);
-        let towers = arena.tower_pool().filter(|&kind| arena[kind].upgrades_from.is_none());
+        let (level, compiled) = (&stage.level, &stage.compiled);
+        let towers = compiled.tower_pool().filter(|&kind| compiled[kind].upgrades_from.is_none());
         let tower = |index: usize| Row { index, text: project.towers[index].description(project) };
         let enemy = |index: usize| Row { index, text: project.enemies[index].description(project) };
         let (waves, lives) =
@@ -72,14 +72,15 @@ fn enemies_in(project: &Project, level: &Level) -> BTreeSet<usize> {
     found
 }
 
-fn rules(stage @ Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, String)> {
+fn rules(stage @ Stage { level, compiled, .. }: &Stage) -> Vec<(&'static str, String)> {
     let site = match () {
         () if level.map.has_maze() => "a free square",
         () if level.map.is_open() => "any clear ground",
         () => "a slot, which is a pale square",
     };
     let limit = level.max_towers.map(|most| format!(" At most {most} can stand.")).unwrap_or_default();
-    let upgrade = if arena.tower_pool().any(|kind| arena[kind].upgrades_from.is_some()) { "upgrade or " } else { "" };
+    let upgrade =
+        if compiled.tower_pool().any(|kind| compiled[kind].upgrades_from.is_some()) { "upgrade or " } else { "" };
     let build = format!("Pick a tower on the right, then click {site}. Click a tower to {upgrade}sell it.{limit}");
     let mut waves = match level.building {
         BuildTime::Breaks => "You build only before each wave. It waits until you press Send Wave.".to_owned(),
@@ -100,17 +101,17 @@ fn rules(stage @ Stage { level, arena, .. }: &Stage) -> Vec<(&'static str, Strin
     );
     add(level.early_bonus.is_some(), "Early calls", "Call Early sends the next wave now, and pays for the time saved.");
     add(
-        arena.tower_pool().any(|kind| arena[kind].troop.is_some()),
+        compiled.tower_pool().any(|kind| compiled[kind].troop.is_some()),
         "Soldiers",
         "They hold enemies up, and come back after they fall. Click their tower to move their rally point.",
     );
     add(
-        stage.pool.iter().any(|&kind| arena[kind].hidden),
+        stage.pool.iter().any(|&kind| compiled[kind].hidden),
         "Hidden enemies",
         "They are drawn faint. Only towers that see hidden enemies can aim at them, but blasts still hurt them.",
     );
     add(
-        arena.abilities.iter().any(|ability| ability.when == Trigger::Use),
+        compiled.abilities.iter().any(|ability| ability.when == Trigger::Use),
         "Abilities",
         "Some wait for you. Press Use under Command while a wave is on.",
     );

@@ -7,7 +7,9 @@ use super::memory::{Approach, Memory};
 use super::stage::Stage;
 use super::tactics::Tactician;
 use crate::model::{Action, BuildTime};
-use crate::sim::{Command, Deed, Gold, Observer, Placed, Point, Refusal, Script, Stop, Ticks, TowerKind, Wake, World};
+use crate::sim::{
+    Command, Gold, Observer, Placed, Point, RecordedCommand, Refusal, Script, Stop, Ticks, TowerKind, Wake, World,
+};
 
 /// Whoever makes a run's decisions.
 pub trait Decider {
@@ -26,7 +28,7 @@ pub trait Decider {
 pub struct Run {
     pub world: World,
     /// What it has done since these were last taken.
-    pub deeds: Vec<Deed>,
+    pub history: Vec<RecordedCommand>,
     /// What was earned, and the lives that were lost, between the starts of the last two waves.
     pub last_income: Gold,
     pub(super) lives_just_lost: u64,
@@ -47,16 +49,16 @@ pub struct Run {
 impl Run {
     /// As the first wave starts, before the player has acted.
     pub fn new(stage: &Stage, dice: u64) -> Self {
-        Self::in_world(stage, World::new(&stage.arena, dice))
+        Self::in_world(stage, World::new(&stage.compiled, dice))
     }
 
     /// The same from a world that has yet to be advanced.
     pub fn in_world(stage: &Stage, mut world: World) -> Self {
-        world.advance(&stage.arena, &Script::default(), Wake::NEVER, &mut ());
+        world.advance(&stage.compiled, &Script::default(), Wake::NEVER, &mut ());
         Self {
             earned_at_start: world.earned(),
             world,
-            deeds: Vec::new(),
+            history: Vec::new(),
             last_income: Gold::ZERO,
             lives_just_lost: 0,
             cursor: 0,
@@ -80,7 +82,7 @@ impl Run {
     }
 
     pub fn order(&mut self, stage: &Stage, command: Command) -> Result<(), Refusal> {
-        self.deeds.push(self.world.apply(&stage.arena, command)?);
+        self.history.push(self.world.apply(&stage.compiled, command)?);
         Ok(())
     }
 
@@ -92,10 +94,10 @@ impl Run {
         self
     }
 
-    /// A copy that has no record of its deeds, and whose player has the turn.
+    /// A copy that has no record of its commands, and whose player has the turn.
     pub(super) fn branch(&self) -> Self {
         let (world, memory) = (self.world.clone(), self.memory.clone());
-        Self { world, memory, deeds: Vec::new(), has_the_turn: true, ..*self }
+        Self { world, memory, history: Vec::new(), has_the_turn: true, ..*self }
     }
 
     /// Sends each tower's soldiers where the tactician would have them, unless some are holding an enemy.
@@ -103,12 +105,12 @@ impl Run {
         let soldiers = self.world.soldiers();
         if soldiers.is_empty()
             || soldiers.iter().any(|soldier| soldier.holding > 0)
-            || !self.world.may_build(&stage.arena)
+            || !self.world.may_build(&stage.compiled)
         {
             return;
         }
         for tower in self.world.towers().to_vec().into_iter().filter(|tower| !is_left_alone(tower.at)) {
-            if let Some(to) = tactician.rally_point(&stage.arena, &self.world, tower) {
+            if let Some(to) = tactician.rally_point(&stage.compiled, &self.world, tower) {
                 self.order(stage, Command::Rally(tower, to)).expect("the point was checked");
             }
         }
@@ -136,7 +138,7 @@ impl Run {
             self.wake = player.act(stage, self, script);
         }
         if let (true, Some(tactician)) = (std::mem::take(&mut self.may_look), player.tactician(stage)) {
-            tactician.look(&stage.arena, &mut self.world, &mut self.deeds);
+            tactician.look(&stage.compiled, &mut self.world, &mut self.history);
         }
     }
 
@@ -156,7 +158,7 @@ impl Run {
     }
 
     pub(super) fn advance(&mut self, stage: &Stage, script: &Script, wake: Wake, observer: &mut impl Observer) -> Stop {
-        let stop = self.world.advance(&stage.arena, script, wake, observer);
+        let stop = self.world.advance(&stage.compiled, script, wake, observer);
         self.may_look = stop.is_a_turn();
         match stop {
             Stop::WaveStarted => {
@@ -182,7 +184,7 @@ impl Run {
     /// Plays on until the next wave starts, before the player has acted, or the level is over.
     pub fn go_to_next_wave(&mut self, stage: &Stage, player: &impl Decider, script: &Script) {
         while !matches!(self.step(stage, player, script, Ticks::NEVER, &mut ()), Stop::WaveStarted | Stop::Over) {}
-        self.deeds.clear();
+        self.history.clear();
     }
 
     /// Plays to the end of the level.

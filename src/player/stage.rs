@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::playbook::{Playbook, sites_of};
 use crate::model::{BuildTime, Invalid, Level, Player, Project};
-use crate::sim::{Arena, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
+use crate::sim::{CompiledLevel, EnemyKind, Lineup, Point, Script, TowerKind, Wake, World};
 
 #[derive(Clone)]
 pub struct Stage {
     pub level: Level,
-    pub arena: Arc<Arena>,
+    pub compiled: Arc<CompiledLevel>,
     /// The level's enemy pool, in the table's order.
     pub pool: Vec<EnemyKind>,
     /// [`Project::basis`] of the level.
@@ -34,20 +34,20 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(project: &Project, level: usize) -> Result<Self, Invalid> {
-        let arena = Arc::new(Arena::compile(project, level)?);
+        let compiled = Arc::new(CompiledLevel::compile(project, level)?);
         let level = project.levels[level].clone();
         let mut pool: Vec<_> = match &level.enemy_pool {
-            Some(ids) => ids.iter().map(|id| arena.enemy_kind(id)).collect(),
-            None => (0..arena.enemies.len()).map(EnemyKind).collect(),
+            Some(ids) => ids.iter().map(|id| compiled.enemy_kind(id)).collect(),
+            None => (0..compiled.enemies.len()).map(EnemyKind).collect(),
         };
         pool.sort();
         pool.dedup();
-        let has_chance = has_chance(&level, &arena, &pool);
-        let has_soldiers = arena.tower_pool().any(|kind| arena[kind].troop.is_some());
-        let is_besieged = sendable(&level, &arena, &pool).any(|kind| arena[kind].brings_siege);
-        let has_orders = level.has_orders() || arena.tower_pool().any(|kind| arena.can_be_used(kind));
-        let lingers = arena.tower_pool().any(|kind| arena[kind].abilities.lingers)
-            || sendable(&level, &arena, &pool).any(|kind| arena[kind].abilities.lingers);
+        let has_chance = has_chance(&level, &compiled, &pool);
+        let has_soldiers = compiled.tower_pool().any(|kind| compiled[kind].troop.is_some());
+        let is_besieged = sendable(&level, &compiled, &pool).any(|kind| compiled[kind].brings_siege);
+        let has_orders = level.has_orders() || compiled.tower_pool().any(|kind| compiled.can_be_used(kind));
+        let lingers = compiled.tower_pool().any(|kind| compiled[kind].abilities.lingers)
+            || sendable(&level, &compiled, &pool).any(|kind| compiled[kind].abilities.lingers);
         Ok(Self {
             has_separate_fights: level.is_turn_based() && !has_orders && !has_soldiers && !is_besieged && !lingers,
             has_orders,
@@ -55,7 +55,7 @@ impl Stage {
             basis: project.basis(&level),
             setting: BuildHasherDefault::<DefaultHasher>::new().hash_one(project.setting(&level)),
             level,
-            arena,
+            compiled,
             pool,
             has_chance,
             is_besieged,
@@ -79,14 +79,14 @@ impl Stage {
 
     /// The same level with only some of its tower families.
     pub fn keeping(&self, keeps: impl Fn(TowerKind) -> bool) -> Self {
-        let mut arena = Arena::clone(&self.arena);
-        for kind in self.arena.tower_pool() {
-            arena.towers[kind.0].is_in_pool = keeps(self.arena.family_of(kind));
+        let mut compiled = CompiledLevel::clone(&self.compiled);
+        for kind in self.compiled.tower_pool() {
+            compiled.towers[kind.0].is_in_pool = keeps(self.compiled.family_of(kind));
         }
         Self {
             level: self.level.clone(),
             pool: self.pool.clone(),
-            arena: arena.into(),
+            compiled: compiled.into(),
             sites: OnceLock::new(),
             playbook: Arc::default(),
             ..*self
@@ -106,18 +106,18 @@ impl Stage {
 
     /// As `has_chance`, for a player who may buy anything.
     pub fn leaves_anything_to_chance(&self) -> bool {
-        self.has_chance || self.arena.tower_pool().any(|kind| self.arena[kind].has_chance)
+        self.has_chance || self.compiled.tower_pool().any(|kind| self.compiled[kind].has_chance)
     }
 
     pub fn is_mere_wall(&self, family: TowerKind) -> bool {
-        let arena = &self.arena;
-        let mut members = arena.members_of(family);
-        arena.maze.is_some()
-            && members.all(|kind| arena.weapons_of(kind).all(|weapon| arena.tower_rows[weapon.0].is_inert()))
+        let compiled = &self.compiled;
+        let mut members = compiled.members_of(family);
+        compiled.maze.is_some()
+            && members.all(|kind| compiled.weapons_of(kind).all(|weapon| compiled.tower_rows[weapon.0].is_inert()))
     }
 
     pub fn playbook(&self) -> &Arc<Playbook> {
-        self.playbook.get_or_init(|| Playbook::new(&self.level.map, &self.arena, self.sites(), &self.pool).into())
+        self.playbook.get_or_init(|| Playbook::new(&self.level.map, &self.compiled, self.sites(), &self.pool).into())
     }
 
     /// Shares a playbook with a stage that differs from this one in nothing but its waves.
@@ -128,13 +128,13 @@ impl Stage {
     }
 
     /// The level with its swarms in file.
-    pub fn practice_arena(&self) -> &Arena {
-        &self.playbook().matchups.arena
+    pub fn practice_level(&self) -> &CompiledLevel {
+        &self.playbook().matchups.compiled
     }
 
     /// The level's waves as they stand.
     pub fn lineups(&self) -> Vec<Lineup> {
-        self.level.waves.iter().map(|wave| Lineup::of(&self.arena, wave)).collect()
+        self.level.waves.iter().map(|wave| Lineup::of(&self.compiled, wave)).collect()
     }
 
     pub fn lives_left(&self, world: &World) -> u64 {
@@ -143,7 +143,7 @@ impl Stage {
     }
 
     pub fn script(&self) -> Script {
-        Script::new(&self.arena, &self.lineups())
+        Script::new(&self.compiled, &self.lineups())
     }
 
     /// `wake`, if the level lets a player build when it comes.
@@ -155,14 +155,14 @@ impl Stage {
     pub fn store(&self, lineups: &[Lineup], level: &mut Level) -> usize {
         let changed = level.waves.iter_mut().zip(lineups).zip(self.lineups()).filter(|((_, new), old)| *new != old);
         changed.fold(0, |count, ((wave, new), _)| {
-            (wave.groups, wave.hp_scale) = (new.groups(&self.arena), new.hp_scale);
+            (wave.groups, wave.hp_scale) = (new.groups(&self.compiled), new.hp_scale);
             count + 1
         })
     }
 
     /// Where players think of building, sorted.
     pub fn sites(&self) -> &[Point] {
-        self.sites.get_or_init(|| sites_of(&self.level.map, &self.arena))
+        self.sites.get_or_init(|| sites_of(&self.level.map, &self.compiled))
     }
 
     pub fn is_site(&self, at: Point) -> bool {
@@ -172,27 +172,30 @@ impl Stage {
     /// The sites worth a thought, from the one where this tower covers most road. None in a maze, whose roads move.
     pub fn sites_by_cover(&self, kind: TowerKind) -> Vec<Point> {
         let survey = self.playbook().matchups.survey();
-        let ranked = survey.cover(&self.arena, kind).ranked.iter().filter(|_| self.arena.maze.is_none());
+        let ranked = survey.cover(&self.compiled, kind).ranked.iter().filter(|_| self.compiled.maze.is_none());
         ranked.map(|&site| survey.sites[site]).collect()
     }
 }
 
-fn has_chance(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> bool {
+fn has_chance(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> bool {
     let of_towers = match &level.player {
-        Player::Fixed(layout) => layout.builds.iter().any(|build| arena[arena.tower_kind(&build.tower)].has_chance),
-        Player::Corners { .. } | Player::Crowd(_) => arena.tower_pool().any(|kind| arena[kind].has_chance),
+        Player::Fixed(layout) => {
+            layout.builds.iter().any(|build| compiled[compiled.tower_kind(&build.tower)].has_chance)
+        }
+        Player::Corners { .. } | Player::Crowd(_) => compiled.tower_pool().any(|kind| compiled[kind].has_chance),
     };
-    let of_troops = arena.towers[arena.table_length..].iter().any(|weapon| weapon.has_chance) && level.has_orders();
+    let of_troops =
+        compiled.towers[compiled.table_length..].iter().any(|weapon| weapon.has_chance) && level.has_orders();
     of_towers
         || of_troops
-        || arena.has_wandering()
-        || sendable(level, arena, pool).any(|kind| arena[kind].brings_chance)
+        || compiled.has_wandering()
+        || sendable(level, compiled, pool).any(|kind| compiled[kind].brings_chance)
 }
 
 /// The enemies that the level's waves send, or that a search could have them send.
-fn sendable(level: &Level, arena: &Arena, pool: &[EnemyKind]) -> impl Iterator<Item = EnemyKind> {
+fn sendable(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> impl Iterator<Item = EnemyKind> {
     let groups = level.waves.iter().flat_map(|wave| &wave.groups).filter(|group| group.count > 0);
     let asked_for = level.waves.iter().enumerate().flat_map(|(index, wave)| level.named_in(index).chain(&wave.only));
     let named = groups.map(|group| &group.enemy).chain(asked_for);
-    named.map(|id| arena.enemy_kind(id)).chain(pool.iter().copied())
+    named.map(|id| compiled.enemy_kind(id)).chain(pool.iter().copied())
 }

@@ -10,7 +10,9 @@ use super::blur::blur;
 use crate::model::{Reach, Spot};
 use crate::seed::{self, Purpose, Rng};
 use crate::sim::damage::mean_hit;
-use crate::sim::{Arena, Command, Deed, Distance, Foe, HeroKind, Hp, Placed, Point, RoadIndex, SpellKind};
+use crate::sim::{
+    Command, CompiledLevel, Distance, HeroKind, Hp, Placed, Point, RecordedCommand, RoadIndex, SeenEnemy, SpellKind,
+};
 use crate::sim::{Source, Ticks, Usable, World, ground_in_range};
 
 /// Each pair is for a skill of 0 and of 1. Seconds between two looks:
@@ -51,35 +53,36 @@ impl Tactician {
     }
 
     /// Gives its orders, if it is looking.
-    pub fn look(&self, arena: &Arena, world: &mut World, deeds: &mut Vec<Deed>) {
+    pub fn look(&self, compiled: &CompiledLevel, world: &mut World, history: &mut Vec<RecordedCommand>) {
         if self.next_look(world, world.now()) != world.now() {
             return;
         }
         let into_wave = world.under_way().next_back().map_or(Ticks::ZERO, |wave| world.now() - wave.start);
-        let mut foes: Vec<Foe> = world.foes().collect();
-        foes.sort_by_key(|foe| foe.to_go);
+        let mut enemies_seen: Vec<SeenEnemy> = world.enemies_seen().collect();
+        enemies_seen.sort_by_key(|enemy| enemy.to_go);
         let dice = seed::rng(self.seed, Purpose::Tactics, &[world.wave() as u64, into_wave.0 as u64]);
-        let mut look = Look { player: self, arena, world, foes, dice };
-        let casts = Vec::from_iter((0..arena.spells.len()).filter_map(|spell| look.cast(SpellKind(spell))));
-        let moves = Vec::from_iter((0..arena.heroes.len()).filter_map(|hero| look.move_of(HeroKind(hero))));
-        let uses = Vec::from_iter(look.world.users(arena).into_iter().filter_map(|source| look.use_of(source)));
+        let mut look = Look { player: self, compiled, world, enemies_seen, dice };
+        let casts = Vec::from_iter((0..compiled.spells.len()).filter_map(|spell| look.cast(SpellKind(spell))));
+        let moves = Vec::from_iter((0..compiled.heroes.len()).filter_map(|hero| look.move_of(HeroKind(hero))));
+        let uses = Vec::from_iter(look.world.users(compiled).into_iter().filter_map(|source| look.use_of(source)));
         // A click that slips off the map is lost.
-        deeds.extend(casts.into_iter().chain(moves).chain(uses).filter_map(|order| world.apply(arena, order).ok()));
+        history
+            .extend(casts.into_iter().chain(moves).chain(uses).filter_map(|order| world.apply(compiled, order).ok()));
     }
 
     /// Where it would have this tower's soldiers stand, if it thinks of it and that is another place.
-    pub fn rally_point(&self, arena: &Arena, world: &World, tower: Placed) -> Option<Point> {
+    pub fn rally_point(&self, compiled: &CompiledLevel, world: &World, tower: Placed) -> Option<Point> {
         let post = world.soldiers().iter().find(|own| own.source == Source::Tower(tower.at))?.post;
         let mut dice = seed::rng(self.seed, Purpose::Rally, &[tower.at.x.0 as u64, tower.at.y.0 as u64]);
         if !dice.random_bool(self.by_skill(ATTENTION)) {
             return None;
         }
         let routes = world.routes();
-        let stretches = ground_in_range(routes, tower.at, arena[tower.kind].range);
+        let stretches = ground_in_range(routes, tower.at, compiled[tower.kind].range);
         let posts = stretches.flat_map(|(first, last)| places(first, last)).map(|along| routes.point_at(along));
-        let better = |at: &Point| tower.can_rally(arena, *at) && arena.contains(*at);
-        let best = best_covered(arena, world, posts.filter(better), || 1.0)?;
-        (firepower(arena, world, best) > firepower(arena, world, post)).then_some(best)
+        let better = |at: &Point| tower.can_rally(compiled, *at) && compiled.contains(*at);
+        let best = best_covered(compiled, world, posts.filter(better), || 1.0)?;
+        (firepower(compiled, world, best) > firepower(compiled, world, post)).then_some(best)
     }
 }
 
@@ -89,28 +92,28 @@ fn places(first: Distance, last: Distance) -> impl Iterator<Item = Distance> {
 }
 
 /// The gold that stands in towers which reach there.
-fn firepower(arena: &Arena, world: &World, at: Point) -> f64 {
-    let covering = world.towers().iter().filter(|tower| tower.at.is_within(arena[tower.kind].range, at));
-    covering.map(|tower| arena.price_with_bases(tower.kind).coins()).sum()
+fn firepower(compiled: &CompiledLevel, world: &World, at: Point) -> f64 {
+    let covering = world.towers().iter().filter(|tower| tower.at.is_within(compiled[tower.kind].range, at));
+    covering.map(|tower| compiled.price_with_bases(tower.kind).coins()).sum()
 }
 
 fn best_covered(
-    arena: &Arena,
+    compiled: &CompiledLevel,
     world: &World,
     posts: impl Iterator<Item = Point>,
     mut error: impl FnMut() -> f64,
 ) -> Option<Point> {
-    let scored = posts.map(|at| (at, firepower(arena, world, at) * error()));
+    let scored = posts.map(|at| (at, firepower(compiled, world, at) * error()));
     scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
 }
 
 /// One look at the fight.
 struct Look<'a> {
     player: &'a Tactician,
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     world: &'a World,
     /// Nearest to the end first.
-    foes: Vec<Foe>,
+    enemies_seen: Vec<SeenEnemy>,
     dice: Rng,
 }
 
@@ -126,18 +129,18 @@ impl Look<'_> {
             .into()
     }
 
-    fn is_danger(&self, foe: &Foe) -> bool {
-        !foe.is_held && foe.to_go < self.arena[foe.kind].step * Ticks::from_seconds(DANGER)
+    fn is_danger(&self, enemy: &SeenEnemy) -> bool {
+        !enemy.is_held && enemy.to_go < self.compiled[enemy.kind].step * Ticks::from_seconds(DANGER)
     }
 
-    fn ahead_of(&self, foe: &Foe, distance: Distance) -> Point {
-        self.world.routes().point_at(foe.along + distance.min(foe.to_go))
+    fn ahead_of(&self, enemy: &SeenEnemy, distance: Distance) -> Point {
+        self.world.routes().point_at(enemy.along + distance.min(enemy.to_go))
     }
 
     fn cast(&mut self, spell: SpellKind) -> Option<Command> {
         let is_noticed = self.thinks_of_it();
-        let hero_at = self.world.place_of_cast(self.arena, spell).ok().filter(|_| is_noticed)?;
-        let at = if self.arena[self.arena[spell].weapon].fires() {
+        let hero_at = self.world.place_of_cast(self.compiled, spell).ok().filter(|_| is_noticed)?;
+        let at = if self.compiled[self.compiled[spell].weapon].fires() {
             self.blast(spell, hero_at)
         } else {
             self.reinforce(spell, hero_at)
@@ -147,31 +150,32 @@ impl Look<'_> {
 
     /// It uses what is ready once an enemy is near: at the first for a novice, and else for a few or for a danger.
     fn use_of(&mut self, source: Source) -> Option<Command> {
-        let ready = self.world.ready_to_use(self.arena, source).ok().filter(|_| self.thinks_of_it())?;
+        let ready = self.world.ready_to_use(self.compiled, source).ok().filter(|_| self.thinks_of_it())?;
         let is_worth_it = |usable: &Usable| {
-            let ability = &self.arena[usable.ability];
+            let ability = &self.compiled[usable.ability];
             let reach = if ability.to == Reach::Enemies {
                 ability.radius
             } else {
-                ability.radius.max(self.arena.reach_of(usable.weapon))
+                ability.radius.max(self.compiled.reach_of(usable.weapon))
             };
-            let near = self.foes.iter().filter(|foe| usable.at.is_within(reach, foe.at));
-            let wanted = self.player.by_skill(PATIENCE).min(self.foes.len() as f64 - 1.0).max(0.0);
-            near.map(|foe| if self.is_danger(foe) { 1.0 + PATIENCE[1] } else { 1.0 }).sum::<f64>() > wanted
+            let near = self.enemies_seen.iter().filter(|enemy| usable.at.is_within(reach, enemy.at));
+            let wanted = self.player.by_skill(PATIENCE).min(self.enemies_seen.len() as f64 - 1.0).max(0.0);
+            near.map(|enemy| if self.is_danger(enemy) { 1.0 + PATIENCE[1] } else { 1.0 }).sum::<f64>() > wanted
         };
         ready.iter().any(is_worth_it).then_some(Command::Use(source, None))
     }
 
     /// Where a blast would catch most, if that is worth its cooldown.
     fn blast(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
-        let (arena, skill) = (self.arena, self.player.skill);
-        let (weapon, lead) = (&arena[arena[spell].weapon], arena[spell].delay.scaled(skill));
-        let targets = self.foes.iter().filter(|foe| weapon.hits.reaches(arena[foe.kind].flying)).map(|foe| {
-            let hit = mean_hit(weapon, foe.kind, &arena[foe.kind]).min(foe.health.points());
-            let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
-            let saves_a_life = self.is_danger(foe) && (weapon.damage == Hp::ZERO || hit >= foe.health.points());
-            (self.ahead_of(foe, foe.step * lead), if saves_a_life { worth + PATIENCE[1] } else { worth })
-        });
+        let (compiled, skill) = (self.compiled, self.player.skill);
+        let (weapon, lead) = (&compiled[compiled[spell].weapon], compiled[spell].delay.scaled(skill));
+        let targets =
+            self.enemies_seen.iter().filter(|enemy| weapon.hits.reaches(compiled[enemy.kind].flying)).map(|enemy| {
+                let hit = mean_hit(weapon, enemy.kind, &compiled[enemy.kind]).min(enemy.health.points());
+                let worth = if weapon.damage > Hp::ZERO { hit / weapon.damage.points() } else { 1.0 };
+                let saves_a_life = self.is_danger(enemy) && (weapon.damage == Hp::ZERO || hit >= enemy.health.points());
+                (self.ahead_of(enemy, enemy.step * lead), if saves_a_life { worth + PATIENCE[1] } else { worth })
+            });
         let targets: Vec<(Point, f64)> = targets.collect();
         let centres = match hero_at {
             Some(at) => vec![at],
@@ -191,42 +195,47 @@ impl Look<'_> {
 
     /// In the way of the leading enemy as it is about to leave the last gun behind or, for a novice, of any at once.
     fn reinforce(&mut self, spell: SpellKind, hero_at: Option<Point>) -> Option<Point> {
-        let arena = self.arena;
-        let weapon = &arena[arena[arena[spell].troop?].weapon];
-        let free = Vec::from_iter(self.foes.iter().filter(|foe| !foe.is_held && foe.can_be_chosen_by(arena, weapon)));
+        let compiled = self.compiled;
+        let weapon = &compiled[compiled[compiled[spell].troop?].weapon];
+        let free = Vec::from_iter(
+            self.enemies_seen.iter().filter(|enemy| !enemy.is_held && enemy.can_be_chosen_by(compiled, weapon)),
+        );
         if let Some(at) = hero_at {
-            return free.iter().any(|foe| at.is_within(weapon.range + Distance::TILE, foe.at)).then_some(at);
+            return free.iter().any(|enemy| at.is_within(weapon.range + Distance::TILE, enemy.at)).then_some(at);
         }
         let is_deft = self.dice.random_bool(self.player.skill);
-        let foe = if is_deft { free.first() } else { free.choose(&mut self.dice) }?;
-        let lead = foe.step * arena[spell].delay + weapon.range;
-        let is_under_fire = |ahead: Distance| firepower(arena, self.world, self.ahead_of(foe, ahead)) > 0.0;
-        let last_chance = lead + arena[foe.kind].step * Ticks::from_seconds(LAST_CHANCE);
-        let can_wait = is_deft && last_chance < foe.to_go && places(last_chance, foe.to_go).any(is_under_fire);
-        (!can_wait).then(|| self.ahead_of(foe, lead))
+        let enemy = if is_deft { free.first() } else { free.choose(&mut self.dice) }?;
+        let lead = enemy.step * compiled[spell].delay + weapon.range;
+        let is_under_fire = |ahead: Distance| firepower(compiled, self.world, self.ahead_of(enemy, ahead)) > 0.0;
+        let last_chance = lead + compiled[enemy.kind].step * Ticks::from_seconds(LAST_CHANCE);
+        let can_wait = is_deft && last_chance < enemy.to_go && places(last_chance, enemy.to_go).any(is_under_fire);
+        (!can_wait).then(|| self.ahead_of(enemy, lead))
     }
 
     /// Between waves the hero goes where the towers are strongest. In a wave it heads off the leading enemy.
     fn move_of(&mut self, kind: HeroKind) -> Option<Command> {
-        let (arena, routes, now) = (self.arena, self.world.routes(), self.world.now());
+        let (compiled, routes, now) = (self.compiled, self.world.routes(), self.world.now());
         let hero = self.world.hero(kind);
         if !self.thinks_of_it() || !hero.is_present(now) || hero.is_walking(now) {
             return None;
         }
-        let troop = &arena[hero.troop];
-        let weapon = &arena[troop.weapon];
-        let to = if self.world.is_wave_starting() && self.foes.is_empty() {
+        let troop = &compiled[hero.troop];
+        let weapon = &compiled[troop.weapon];
+        let to = if self.world.is_wave_starting() && self.enemies_seen.is_empty() {
             let roads = (0..routes.paths).map(|path| &routes[RoadIndex(path)]);
             let posts = roads.flat_map(|road| places(road.start, road.end)).map(|along| routes.point_at(along));
             let doubt = 0.02 + 0.8 * (1.0 - self.player.skill);
-            best_covered(arena, self.world, posts.filter(|&at| arena.contains(at)), || blur(self.dice.random(), doubt))?
+            best_covered(compiled, self.world, posts.filter(|&at| compiled.contains(at)), || {
+                blur(self.dice.random(), doubt)
+            })?
         } else {
-            let can_hit = |foe: &&Foe| foe.can_be_chosen_by(arena, weapon);
-            let leader = *self.foes.iter().filter(can_hit).find(|foe| !foe.is_held)?;
+            let can_hit = |enemy: &&SeenEnemy| enemy.can_be_chosen_by(compiled, weapon);
+            let leader = *self.enemies_seen.iter().filter(can_hit).find(|enemy| !enemy.is_held)?;
             let road = RoadIndex::of(leader.along).0;
             let has_passed = routes.nearest(road..road + 1, hero.post) < leader.along;
-            let is_busy = self.foes.iter().filter(can_hit).any(|foe| hero.post.is_within(weapon.range, foe.at));
-            let [here, there] = [hero.post, leader.at].map(|at| firepower(arena, self.world, at));
+            let is_busy =
+                self.enemies_seen.iter().filter(can_hit).any(|enemy| hero.post.is_within(weapon.range, enemy.at));
+            let [here, there] = [hero.post, leader.at].map(|at| firepower(compiled, self.world, at));
             // It leaves a fight only to save a life, and only if the towers can finish that fight.
             let is_needed = if is_busy {
                 self.is_danger(&leader) && here > 0.0
@@ -240,7 +249,7 @@ impl Look<'_> {
             }
             let gets_there_first = |&distance: &Distance| {
                 let walk = hero.post.distance(self.ahead_of(&leader, distance));
-                walk.tiles() / troop.step.tiles() < distance.tiles() / arena[leader.kind].step.tiles()
+                walk.tiles() / troop.step.tiles() < distance.tiles() / compiled[leader.kind].step.tiles()
             };
             self.ahead_of(&leader, places(Distance::ZERO, leader.to_go).find(gets_there_first)?)
         };

@@ -173,7 +173,7 @@ pub fn calibrate(stage: &Stage, runs: &LevelRuns, watch: Watch) -> Result<Calibr
     }
 
     let around = Vec::from_iter(
-        versions.iter().map(|own| own.stage.arena.maze.is_none().then(|| Surroundings::new(&own.stage))),
+        versions.iter().map(|own| own.stage.compiled.maze.is_none().then(|| Surroundings::new(&own.stage))),
     );
     let read = entries.par_iter().step_by(entries.len().div_ceil(RUNS_READ)).map(|own| {
         Ok((own.person % GROUPS, Evidence::of(&versions, own.version, around[own.version].as_ref(), own.run, watch)?))

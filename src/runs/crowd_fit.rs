@@ -81,8 +81,8 @@ impl Evidence {
         // A game that records no builds says nothing of taste.
         let mut choices = Choices::default();
         if let Some(around) = around.filter(|_| is_faithful || !layout.builds.is_empty()) {
-            let deeds = Run::new(stage, player.dice).finish(stage, &player, script, &mut (), watch.cancel)?.deeds;
-            choices = Choices::of(stage, around, script, player.dice, &deeds, run.end);
+            let history = Run::new(stage, player.dice).finish(stage, &player, script, &mut (), watch.cancel)?.history;
+            choices = Choices::of(stage, around, script, player.dice, &history, run.end);
             thin_out(&mut choices.buying);
             thin_out(&mut choices.placing);
         }
@@ -117,7 +117,7 @@ impl<'a> Fitter<'a> {
     pub fn fit(&mut self, runs: &[&Evidence]) -> Fallible<Crowd> {
         let choosers = Vec::from_iter(runs.iter().map(|run| (&*self.versions[run.version].stage, &run.choices)));
         let mut best = None;
-        if let Some(own) = taste_fit::fit(&choosers, self.stage).filter(|_| self.stage.arena.maze.is_none()) {
+        if let Some(own) = taste_fit::fit(&choosers, self.stage).filter(|_| self.stage.compiled.maze.is_none()) {
             let crowd = Crowd { skill: own.skill, spread: own.spread, taste: Some(own.taste), ..self.crowd.clone() };
             let (crowd, standing) = self.fit_skill(crowd, &FINE_STEPS, runs)?;
             if standing.weakness.abs() <= DOUBTED * standing.standard_error {

@@ -161,7 +161,7 @@ fn lives_a_leak(stage: &Stage, wave: &Schedule, tally: &Tally) -> f64 {
     if tally.leaks > 0 {
         return f64::from(tally.lives) / f64::from(tally.leaks);
     }
-    let lives = wave.spawns.iter().map(|spawn| f64::from(stage.arena[spawn.enemy].lives));
+    let lives = wave.spawns.iter().map(|spawn| f64::from(stage.compiled[spawn.enemy].lives));
     lives.sum::<f64>() / wave.spawns.len().max(1) as f64
 }
 

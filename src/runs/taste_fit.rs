@@ -39,7 +39,7 @@ struct Terms<'a> {
 pub fn fit(runs: &[Chooser], known: &Stage) -> Option<TasteFit> {
     let taken = || runs.iter().flat_map(|own| &own.1.buying).filter_map(|own| own.options[own.taken].purchase);
     taken().next()?;
-    let towers = known.arena.tower_pool().map(|kind| &known.arena[kind].id).collect();
+    let towers = known.compiled.tower_pool().map(|kind| &known.compiled[kind].id).collect();
     let terms = Terms { towers, sells: taken().any(|own| own.replaces.is_some()) };
 
     let decisions = Vec::from_iter(runs.iter().flat_map(|run| placing_decisions(run.1)));
@@ -91,7 +91,7 @@ impl Terms<'_> {
     fn decisions(&self, &(stage, choices): &Chooser, skill: f64) -> impl Iterator<Item = Decision> {
         let by_skill = buying_by_skill(skill);
         let weight_of =
-            Vec::from_iter(stage.arena.towers.iter().map(|own| self.towers.iter().position(|&id| *id == own.id)));
+            Vec::from_iter(stage.compiled.towers.iter().map(|own| self.towers.iter().position(|&id| *id == own.id)));
         choices.buying.iter().map(move |choice| {
             let is_offered =
                 |at: &usize| self.sells || choice.options[*at].purchase.is_none_or(|own| own.replaces.is_none());

@@ -152,9 +152,9 @@ fn setting(project: &Project, run: &Recording, is_current: bool) -> Result<(usiz
         return Err(format!("level \"{}\" has no waves to replay it on", run.level));
     }
     let pools = stage.level.waves.iter().map(|wave| {
-        let others = wave.alternatives.iter().map(|own| Lineup::of_groups(&stage.arena, &own.groups, own.hp_scale));
-        let all = [Lineup::of(&stage.arena, wave)].into_iter().chain(others);
-        all.map(|lineup| Arc::new(Schedule::new(&stage.arena, &lineup))).collect()
+        let others = wave.alternatives.iter().map(|own| Lineup::of_groups(&stage.compiled, &own.groups, own.hp_scale));
+        let all = [Lineup::of(&stage.compiled, wave)].into_iter().chain(others);
+        all.map(|lineup| Arc::new(Schedule::new(&stage.compiled, &lineup))).collect()
     });
     Ok((at, Setting { project: own, pools: pools.collect(), stage: stage.into(), is_current }))
 }
@@ -184,14 +184,14 @@ fn waves_met(
     Setting { project, stage, pools, is_current }: &Setting,
     run: &Recording,
 ) -> Result<(Age, Script), String> {
-    if let Some(problem) = project.refuse_layout(0, &stage.arena.ground, &run.layout()) {
+    if let Some(problem) = project.refuse_layout(0, &stage.compiled.ground, &run.layout()) {
         return Err(format!("{} {}", problem.field, problem.cause));
     }
     if run.leaks.is_empty() {
         return Err("leaks is empty, so no wave was played".to_owned());
     }
     let was_sent = |sent: &Sent, wave: &Schedule| {
-        let hp: f64 = wave.spawns.iter().map(|spawn| wave.hp(&stage.arena, spawn.enemy, 1.0).points()).sum();
+        let hp: f64 = wave.spawns.iter().map(|spawn| wave.hp(&stage.compiled, spawn.enemy, 1.0).points()).sum();
         sent.count as usize == wave.spawns.len() && (sent.hp - hp).abs() <= HP_ROUNDING * hp
     };
     let met = pools

@@ -10,7 +10,7 @@ use super::rules::Constraints;
 use crate::model::PaperSettings;
 use crate::player::Halt;
 use crate::seed::{self, Purpose, Rng};
-use crate::sim::{Arena, EnemyKind, Lineup, Squad};
+use crate::sim::{CompiledLevel, EnemyKind, Lineup, Squad};
 
 /// Each block is a run of one enemy type.
 type Chromosome = Vec<Squad>;
@@ -44,18 +44,22 @@ fn search_waves(training: &Training, seed: u64, draft: &mut Draft) -> Result<(),
             Ok(Tried { error: (reading.value - rules.target).abs(), lineup, reading })
         };
         let is_fixed = wave.locked || rules.kept.is_some() || rules.allowed.is_empty();
-        let given = if wave.locked || rules.kept.is_some() { Lineup::of(&stage.arena, wave) } else { Lineup::EMPTY };
+        let given = if wave.locked || rules.kept.is_some() { Lineup::of(&stage.compiled, wave) } else { Lineup::EMPTY };
         let incumbent = is_fixed.then_some(given).or(lineups.get(index).cloned()).map(try_out).transpose()?;
         let Tried { lineup, reading, .. } = match incumbent {
             Some(tried) if is_fixed || tried.error <= stage.level.tolerance() + 1e-9 => tried,
             _ => {
                 let rng = seed::rng(seed, Purpose::Paper, &[index as u64]);
-                let genetics =
-                    Genetics { arena: &stage.arena, settings: &stage.level.search.paper, pool: &rules.allowed, rng };
+                let genetics = Genetics {
+                    compiled: &stage.compiled,
+                    settings: &stage.level.search.paper,
+                    pool: &rules.allowed,
+                    rng,
+                };
                 fit_wave(training, index, genetics, incumbent, try_out)?
             }
         };
-        training.progress.show(training.slot, index, lineup.saved(&stage.arena, reading.value));
+        training.progress.show(training.slot, index, lineup.saved(&stage.compiled, reading.value));
         training.progress.advance(training.share / constraints.waves.len() as f64);
         evaluator.send(&lineup, Some(&reading))?;
         lineups.splice(index..lineups.len().min(index + 1), [lineup]);
@@ -111,7 +115,7 @@ fn fit_wave(
 }
 
 struct Genetics<'a> {
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     settings: &'a PaperSettings,
     pool: &'a [EnemyKind],
     rng: Rng,
@@ -152,7 +156,7 @@ impl Genetics<'_> {
     }
 
     fn parameter_sum(&self, block: &Squad) -> f64 {
-        let enemy = &self.arena[block.enemy];
+        let enemy = &self.compiled[block.enemy];
         enemy.hp.points() + enemy.step.tiles() * 60.0 + enemy.reward.coins() + enemy.spacing.seconds()
     }
 }

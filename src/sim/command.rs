@@ -84,10 +84,10 @@ impl Refusal {
 
 /// A command that was carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct RecordedCommand {
     pub command: Command,
     pub tick: Ticks,
-    /// How many waves had started, which orders the deeds of a tick in which one starts.
+    /// How many waves had started, which orders the commands of a tick in which one starts.
     pub started: usize,
     /// When a fixed player would be told to do it. For a call, `offset` before `wave` was due; for all else,
     /// `offset` after the start of `wave`, which may be less than nothing.

@@ -1,6 +1,6 @@
 //! What happens on the field, for whoever watches.
 
-use super::{AbilityKind, Arena, EnemyKind, Gold, Hp, Placed, Point, StatusKind, Ticks};
+use super::{AbilityKind, CompiledLevel, EnemyKind, Gold, Hp, Placed, Point, StatusKind, Ticks};
 
 /// Names one enemy for the whole level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -171,8 +171,8 @@ pub struct Leak {
 
 impl Leak {
     /// The lives that it takes. One that is nearly dead counts for less, so that coming closer shows.
-    pub fn loss(self, arena: &Arena) -> f64 {
-        f64::from(arena[self.enemy].lives) * (0.5 + 0.5 * self.health.fraction())
+    pub fn loss(self, compiled: &CompiledLevel) -> f64 {
+        f64::from(compiled[self.enemy].lives) * (0.5 + 0.5 * self.health.fraction())
     }
 }
 

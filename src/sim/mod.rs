@@ -16,10 +16,10 @@ mod units;
 mod viewing;
 mod world;
 
-pub use command::{Command, Deed, Refusal, Source};
+pub use command::{Command, RecordedCommand, Refusal, Source};
 pub use compiled::abilities::{AbilityKind, AbilityStats};
 pub use compiled::families::over_families;
-pub use compiled::level::Arena;
+pub use compiled::level::CompiledLevel;
 pub use compiled::schedule::{Lineup, Schedule, Script, Squad};
 pub use compiled::stats::{EnemyStats, HeroKind, Placed, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
 pub use event::{Event, Leak, Leaks, Observer, Serial, Via};
@@ -32,6 +32,6 @@ pub use load::{Rung, load, load_near};
 pub use units::{Distance, Gold, Hp, Interval, Point, Ratio, Ticks};
 pub use viewing::replay::{Dealer, Replay, WaveRecord};
 pub use viewing::scene::{Recent, Scene, SceneEnemy, SceneShot, SceneSoldier, SceneTower, SceneZone};
-pub use world::{Foe, Practice, Rerun, Stop, Usable, Wake, World};
+pub use world::{Practice, Rerun, SeenEnemy, Stop, Usable, Wake, World};
 
 pub use crate::model::{EnemyKind, StatusKind, ZoneKind};

@@ -21,9 +21,9 @@ fn starts(fight: &Fight) -> Vec<i64> {
     fight.story.waves.iter().map(|wave| fight.tick(wave.start)).collect()
 }
 
-fn deeds(project: &Project) -> Vec<i64> {
+fn history(project: &Project) -> Vec<i64> {
     let fight = Fight::of(project);
-    fight.story.run.deeds.iter().map(|deed| fight.tick(deed.tick)).collect()
+    fight.story.run.history.iter().map(|recorded| fight.tick(recorded.tick)).collect()
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_leak_counts_for_the_wave_of_its_ancestor_whose_bonus_waits_for_it() {
     project.levels[0].waves.push(wavewright::unstable::model::Wave::new(0.0));
     project.enemies = straight(enemies, json!([]), json!({})).enemies;
     assert_eq!(Vec::from_iter(Fight::of(&project).story.waves.iter().map(|wave| wave.leaks)), [1, 0, 0]);
-    assert_eq!(deeds(&project), [0, 601]);
+    assert_eq!(history(&project), [0, 601]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_build_happens_at_the_first_chance_that_the_level_gives() {
     let times = |level: Value| {
         let level =
             merged(json!({"gold": 15, "waves": [{"target": 0, "groups": file(2, 9.0)}, {"target": 0}]}), &level);
-        deeds(&with_builds(json!([{}]), builds.clone(), level))
+        history(&with_builds(json!([{}]), builds.clone(), level))
     };
     assert_eq!(times(json!({})), [0, 900 + 600]);
     assert_eq!(times(json!({"building": "any_time"})), [0, 361]);
@@ -78,7 +78,7 @@ fn a_timed_build_is_due_that_long_into_its_wave_or_at_its_end_and_holds_up_the_r
     let times = |time: f64, building: &str| {
         let builds =
             json!([{"tower": "t", "at": [1, 2], "wave": 1, "time": time}, {"tower": "t", "at": [3, 2], "wave": 1}]);
-        deeds(&with_builds(json!([{}]), builds, json!({"building": building, "waves": waves(&[1, 1], 5.0)})))
+        history(&with_builds(json!([{}]), builds, json!({"building": building, "waves": waves(&[1, 1], 5.0)})))
     };
     assert_eq!([times(2.5, "any_time"), times(99.0, "any_time"), times(2.5, "breaks")], [[150; 2], [601; 2], [900; 2]]);
 }
@@ -172,25 +172,25 @@ fn load_replays_the_purchases_as_they_fell() {
     assert!((loads(&project)[0] - 10.0 / 60.0).abs() < 0.002, "{:?}", loads(&project));
 }
 
-fn crowd_deeds(towers: Value, level: Value) -> (Stage, Vec<wavewright::unstable::sim::Deed>) {
+fn crowd_history(towers: Value, level: Value) -> (Stage, Vec<wavewright::unstable::sim::RecordedCommand>) {
     let mut project =
         straight(json!([{"hp": 10}]), towers, merged(json!({"gold": 20, "waves": waves(&[8; 8], 9.0)}), &level));
     project.levels[0].map.slots = (0..10).map(|x| (x, 1).into()).collect();
     project.levels[0].player = Player::Crowd(Crowd { size: 21, ..Crowd::default() });
     let stage = Stage::new(&project, 0).unwrap();
     let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-    let deeds =
-        players.iter().flat_map(|own| tell(&stage, own, Run::new(&stage, 0), || Ticks::NEVER).run.deeds).collect();
-    (stage, deeds)
+    let history =
+        players.iter().flat_map(|own| tell(&stage, own, Run::new(&stage, 0), || Ticks::NEVER).run.history).collect();
+    (stage, history)
 }
 
 #[test]
 fn simulated_players_buy_during_waves_only_where_the_level_allows_it() {
     let during = |building: &str| {
-        crowd_deeds(json!([{"range": 2}]), json!({"building": building}))
+        crowd_history(json!([{"range": 2}]), json!({"building": building}))
             .1
             .iter()
-            .filter(|deed| deed.offset.0 > 0)
+            .filter(|recorded| recorded.offset.0 > 0)
             .count()
     };
     assert!(during("breaks") == 0 && during("any_time") > 42, "{}", during("any_time"));
@@ -200,12 +200,12 @@ fn simulated_players_buy_during_waves_only_where_the_level_allows_it() {
 fn simulated_players_keep_to_the_pool_invest_and_call_waves() {
     let towers =
         json!([{"range": 2}, {"id": "better", "range": 3, "damage": 99}, {"id": "farm", "damage": 0, "earns": 8}]);
-    let (stage, deeds) = crowd_deeds(towers, json!({"tower_pool": ["t", "farm"], "early_bonus": 1}));
-    let names = deeds.iter().map(|deed| match deed.command {
+    let (stage, history) = crowd_history(towers, json!({"tower_pool": ["t", "farm"], "early_bonus": 1}));
+    let names = history.iter().map(|recorded| match recorded.command {
         Command::Rally(..) | Command::Move(..) | Command::Cast(..) | Command::Use(..) => {
             unreachable!("the level has no soldiers")
         }
-        Command::Tower(_, tower) => stage.arena[tower.kind].id.0.as_str(),
+        Command::Tower(_, tower) => stage.compiled[tower.kind].id.0.as_str(),
         Command::CallWave => "call",
     });
     assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(names)), ["call", "farm", "t"]);
@@ -257,7 +257,7 @@ fn a_build_outside_the_pool_is_skipped_with_those_that_follow_from_it() {
     let project = with_builds(json!([{}, {"id": "x"}]), json!(builds), json!({"tower_pool": ["t"], "max_towers": 1}));
     let ran = Folder::with("in.json", json!(project).to_string()).run("simulate in.json");
     assert!(ran.status == 0 && ran.stderr.contains("tower pool") && !ran.stderr.contains("limit"), "{}", ran.stderr);
-    assert_eq!(deeds(&project).len(), 1);
+    assert_eq!(history(&project).len(), 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use wavewright::unstable::player::Stage;
-use wavewright::unstable::sim::{Arena, Schedule};
+use wavewright::unstable::sim::{CompiledLevel, Schedule};
 
 use crate::fights::{defended, duel, fight, fight_in, file};
 use crate::support::{assessed, straight};
@@ -194,8 +194,8 @@ fn groups_keep_their_own_path_spacing_start_and_weave() {
     ]);
     let level = json!({"map": {"width": 11, "height": 3, "paths": paths, "slots": []}, "waves": [{"target": 0, "groups": groups}]});
     let project = straight(json!([{}, {"id": "f", "spacing": 3}]), json!([{}]), level);
-    let arena = Arena::compile(&project, 0).unwrap();
-    let schedule = Schedule::of(&arena, &project.levels[0].waves[0]);
+    let compiled = CompiledLevel::compile(&project, 0).unwrap();
+    let schedule = Schedule::of(&compiled, &project.levels[0].waves[0]);
     let spawns: Vec<_> = schedule.spawns.iter().map(|spawn| (spawn.tick.0, spawn.enemy.0, spawn.road.0)).collect();
     assert_eq!(spawns, [(0, 0, 0), (30, 1, 1), (60, 0, 0), (75, 1, 0), (90, 0, 0), (150, 0, 0)]);
 }

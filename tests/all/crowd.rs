@@ -13,7 +13,7 @@ fn towers_built(project: &Project) -> Vec<Vec<String>> {
     let built = |player: &Builder| {
         let world =
             tell(&stage, player, Run::new(&stage, player.dice), || wavewright::unstable::sim::Ticks::NEVER).run.world;
-        world.towers().iter().map(|tower| stage.arena[tower.kind].id.to_string()).collect()
+        world.towers().iter().map(|tower| stage.compiled[tower.kind].id.to_string()).collect()
     };
     Builder::draw(&stage, &stage.level.player, Draw::Reported).iter().map(built).collect()
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 use wavewright::unstable::editor::Playtest;
 use wavewright::unstable::model::{Action, Group, Player, Project};
 use wavewright::unstable::player::{Builder, Draw, Play, Playthrough, Run, Stage, layout_of};
-use wavewright::unstable::sim::{Arena, Point, Source, TowerKind, Wake, World};
 use wavewright::unstable::sim::{Command, Event, Gold, HeroKind, Placed, Recent, Replay, Scene, SpellKind, Ticks};
+use wavewright::unstable::sim::{CompiledLevel, Point, Source, TowerKind, Wake, World};
 
 use crate::levels::{Dice, random_project};
 use crate::support::{Story, assessed, tell};
@@ -32,16 +32,16 @@ fn the_engine_tells_the_same_story_as_the_oracle_that_runs_every_tick() {
     let (mut with_soldiers, mut rerouted) = (0, 0);
     for seed in 0..4_000 {
         let (stage, player) = random_level(seed);
-        let oracle = Run::in_world(&stage, World::new(&stage.arena, player.dice).running_every_tick());
+        let oracle = Run::in_world(&stage, World::new(&stage.compiled, player.dice).running_every_tick());
         let fast = story(&stage, &player);
         fast.assert_is(&tell(&stage, &player, oracle, || Ticks::NEVER), seed);
         mixed += u32::from(fast.waves.iter().any(|wave| wave.leaks > 0 && wave.killed > 0));
         overlapping += u32::from(fast.waves.windows(2).any(|two| two[1].start < two[0].end));
-        mid_wave += u32::from(fast.run.deeds.iter().any(|deed| deed.offset > Ticks::ZERO));
+        mid_wave += u32::from(fast.run.history.iter().any(|recorded| recorded.offset > Ticks::ZERO));
         let is_blow =
-            |event: &Event| matches!(event, Event::Hit { tower, .. } if tower.kind.0 >= stage.arena.table_length);
+            |event: &Event| matches!(event, Event::Hit { tower, .. } if tower.kind.0 >= stage.compiled.table_length);
         with_soldiers += u32::from(fast.events.iter().any(|own| is_blow(&own.1)));
-        rerouted += u32::from(fast.run.world.routes() != &*stage.arena.routes);
+        rerouted += u32::from(fast.run.world.routes() != &*stage.compiled.routes);
         kinds.extend(fast.events.iter().map(|own| discriminant(&own.1)));
     }
     assert!(mixed > 800 && overlapping > 600 && mid_wave > 600, "{mixed}, {overlapping}, {mid_wave}");
@@ -69,11 +69,11 @@ fn a_clone_resumed_at_any_tick_equals_the_original() {
 struct Books(HashMap<Point, (TowerKind, Gold)>);
 
 impl Books {
-    fn buy(&mut self, arena: &Arena, tower: Placed) -> Gold {
-        let (stats, before) = (&arena[tower.kind], self.0.get(&tower.at).copied());
-        let copies = self.0.values().filter(|(kind, _)| arena.lineage(*kind).any(|base| base == tower.kind)).count();
-        let listed =
-            arena.price_with_bases(tower.kind) - before.map_or(Gold::ZERO, |(kind, _)| arena.price_with_bases(kind));
+    fn buy(&mut self, compiled: &CompiledLevel, tower: Placed) -> Gold {
+        let (stats, before) = (&compiled[tower.kind], self.0.get(&tower.at).copied());
+        let copies = self.0.values().filter(|(kind, _)| compiled.lineage(*kind).any(|base| base == tower.kind)).count();
+        let listed = compiled.price_with_bases(tower.kind)
+            - before.map_or(Gold::ZERO, |(kind, _)| compiled.price_with_bases(kind));
         let price = listed + stats.cost.scaled((1.0 + stats.cost_growth).powi(copies as i32) - 1.0);
         self.0.insert(tower.at, (tower.kind, price + before.map_or(Gold::ZERO, |(_, paid)| paid)));
         price
@@ -84,14 +84,14 @@ impl Books {
 fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
     for seed in 0..1_500 {
         let (stage, player) = random_level(seed);
-        let (arena, level, script) = (&stage.arena, &stage.level, stage.script());
+        let (compiled, level, script) = (&stage.compiled, &stage.level, stage.script());
         let Story { events, waves, run, interest, .. } = story(&stage, &player);
         assert_eq!(waves.len(), level.waves.len(), "seed {seed}");
 
-        let (mut earned, mut gone) = (arena.terms.gold + interest, HashSet::new());
+        let (mut earned, mut gone) = (compiled.terms.gold + interest, HashSet::new());
         for (index, wave) in waves.iter().enumerate() {
             assert!(
-                wave.end <= wave.start + script[index].last_spawn() + arena.terms.time_limit.unwrap(),
+                wave.end <= wave.start + script[index].last_spawn() + compiled.terms.time_limit.unwrap(),
                 "seed {seed}"
             );
             let (mut sent, mut killed, mut leaks, mut lives) = (script[index].spawns.len() as u32, 0, 0, 0);
@@ -100,13 +100,13 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
                     Event::Died { body, enemy, .. } if body.wave as usize == index => {
                         assert!(gone.insert(body), "seed {seed}");
                         killed += 1;
-                        earned += arena[enemy].reward;
+                        earned += compiled[enemy].reward;
                     }
                     Event::Summoned { body, .. } if body.wave as usize == index => sent += 1,
                     Event::Leaked { body, enemy, .. } if body.wave as usize == index => {
                         assert!(gone.insert(body), "seed {seed}");
                         leaks += 1;
-                        lives += arena[enemy].lives;
+                        lives += compiled[enemy].lives;
                     }
                     _ => {}
                 }
@@ -120,7 +120,7 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
         }
         // A run starts as its first wave does, and a hero may have earned by then.
         let mut before = Vec::new();
-        World::new(arena, player.dice).advance(arena, &script, Wake::NEVER, &mut before);
+        World::new(compiled, player.dice).advance(compiled, &script, Wake::NEVER, &mut before);
         for (_, event) in before.iter().chain(&events) {
             if let Event::Earned { gold, .. } = event {
                 earned += *gold;
@@ -132,16 +132,16 @@ fn every_level_ends_with_its_enemies_and_its_gold_accounted_for() {
             _ => None,
         });
         let mut lost = lost.peekable();
-        for deed in &run.deeds {
-            while let Some((_, site)) = lost.next_if(|(tick, _)| *tick < deed.tick) {
+        for recorded in &run.history {
+            while let Some((_, site)) = lost.next_if(|(tick, _)| *tick < recorded.tick) {
                 books.0.remove(&site);
             }
-            match deed.command {
-                Command::CallWave => earned += Gold::from_coins(level.early_bonus.unwrap() * deed.offset.seconds()),
+            match recorded.command {
+                Command::CallWave => earned += Gold::from_coins(level.early_bonus.unwrap() * recorded.offset.seconds()),
                 Command::Tower(Action::Sell, tower) => {
                     spent -= books.0.remove(&tower.at).unwrap().1.scaled(level.refund)
                 }
-                Command::Tower(Action::Build | Action::Upgrade, tower) => spent += books.buy(arena, tower),
+                Command::Tower(Action::Build | Action::Upgrade, tower) => spent += books.buy(compiled, tower),
                 Command::Tower(Action::Rally, _)
                 | Command::Rally(..)
                 | Command::Move(..)
@@ -171,18 +171,18 @@ fn a_multiplier_of_one_holds_just_the_waves_that_leak_nothing() {
 }
 
 #[test]
-fn a_fixed_player_repeats_any_players_deeds() {
+fn a_fixed_player_repeats_any_players_history() {
     for seed in 0..500 {
         let (stage, player) = random_level(seed);
         let first = story(&stage, &player);
-        let copy = Builder::fixed(&stage, &layout_of(&stage, &first.run.deeds)).with_dice(player.dice);
+        let copy = Builder::fixed(&stage, &layout_of(&stage, &first.run.history)).with_dice(player.dice);
         assert_eq!(story(&stage, &copy).waves, first.waves, "seed {seed}");
     }
 }
 
 #[test]
 fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
-    let mut deeds = 0;
+    let mut history = 0;
     for seed in 0..800 {
         let mut project = random_project(seed);
         project.levels[0].lives = 1_000_000;
@@ -193,7 +193,7 @@ fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
             let standing = game.world().towers().get(dice.below(12)).map(|tower| tower.at);
             let site = if map.is_open() { map.site_near(spot) } else { Some(map.slots[dice.below(map.slots.len())]) };
             let at = standing.unwrap_or(site.unwrap().into());
-            let (heroes, spells) = (stage.arena.heroes.len(), stage.arena.spells.len());
+            let (heroes, spells) = (stage.compiled.heroes.len(), stage.compiled.spells.len());
             let tower = Placed { kind: TowerKind(dice.below(project.towers.len())), at };
             match dice.below(26) {
                 0..8 => _ = game.act(Command::Tower(Action::Build, tower)),
@@ -219,9 +219,9 @@ fn a_kept_playtest_replays_to_the_same_leaks_whatever_was_done_and_undone() {
         assert_eq!(project.validate([0]), Ok(()), "seed {seed}");
         played.sort_by_key(|wave| wave.wave);
         assert_eq!(story(&stage, &Builder::fixed(&stage, &layout)).waves, played, "seed {seed}");
-        deeds += layout.builds.iter().filter(|build| build.time > 0.0).count() + layout.calls.len();
+        history += layout.builds.iter().filter(|build| build.time > 0.0).count() + layout.calls.len();
     }
-    assert!(deeds > 400, "only {deeds} timed builds and calls");
+    assert!(history > 400, "only {history} timed builds and calls");
 }
 
 #[test]
@@ -230,8 +230,9 @@ fn a_replay_ends_on_the_measured_figures_and_scrubs_both_ways() {
         let (stage, player) = random_level(seed);
         let script = stage.script();
         let Story { waves, run, .. } = story(&stage, &player);
-        let start = World::new(&stage.arena, player.dice);
-        let mut replay = Replay::record(stage.arena.clone(), script.clone(), start, run.deeds, None, || false).unwrap();
+        let start = World::new(&stage.compiled, player.dice);
+        let mut replay =
+            Replay::record(stage.compiled.clone(), script.clone(), start, run.history, None, || false).unwrap();
         assert_eq!(Vec::from_iter(replay.waves.values().map(|record| record.tally)), waves, "seed {seed}");
 
         let middle = Ticks((waves[0].start + replay.end).0 / 2 + 1);
@@ -239,7 +240,7 @@ fn a_replay_ends_on_the_measured_figures_and_scrubs_both_ways() {
         while live.world.now() < middle.min(replay.end) {
             live.step(&stage, &player, &script, middle, &mut recent);
         }
-        let expected = Scene::of(&stage.arena, &live.world, &recent);
+        let expected = Scene::of(&stage.compiled, &live.world, &recent);
         for detour in [Ticks::ZERO, Ticks::NEVER, middle - Ticks(3)] {
             replay.scene_at(detour);
             let scene = replay.scene_at(middle);

@@ -21,7 +21,7 @@ impl Fight {
     pub fn of(project: &Project) -> Self {
         let stage = Stage::new(project, 0).unwrap();
         let player = &Builder::draw(&stage, &stage.level.player, Draw::Reported)[0];
-        let world = World::new(&stage.arena, player.dice);
+        let world = World::new(&stage.compiled, player.dice);
         let [story, oracle] = [world.clone(), world.running_every_tick()]
             .map(|world| tell(&stage, player, Run::in_world(&stage, world), || Ticks::NEVER));
         story.assert_is(&oracle, 0);

@@ -122,9 +122,9 @@ fn replay(project: &Project, towers: &[[f64; 2]]) -> Replay {
     project.levels[0].player =
         serde_json::from_value(json!({"kind": "fixed", "builds": Vec::from_iter(builds)})).unwrap();
     let (stage, fight) = (Stage::new(&project, 0).unwrap(), crate::fights::Fight::of(&project));
-    let start = World::new(&stage.arena, 0);
+    let start = World::new(&stage.compiled, 0);
     let replay =
-        Replay::record(stage.arena.clone(), stage.script(), start, fight.story.run.deeds, None, || false).unwrap();
+        Replay::record(stage.compiled.clone(), stage.script(), start, fight.story.run.history, None, || false).unwrap();
     assert_eq!(replay.waves[&0].tally, fight.outcome);
     replay
 }

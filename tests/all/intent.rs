@@ -133,7 +133,7 @@ fn a_refit_mends_only_the_wave_that_goes_against_its_intent() {
     assert!(notes(&changed).contains(&format!("wave 8: a rule gave way: no {banned} in this wave")));
     let (old, new) = (changed.lineups(), refit(&changed, &Simulator, &[7], &Progress::default()).unwrap());
     assert_eq!(old[..7], new[..7]);
-    assert!(new[7].groups(&changed.arena).iter().all(|group| group.enemy != banned));
+    assert!(new[7].groups(&changed.compiled).iter().all(|group| group.enemy != banned));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn walk(enemy: Value, map: Value, towers: &[(i32, i32, f64)]) -> Fight {
 }
 
 fn build_ticks(fight: &Fight) -> Vec<i64> {
-    fight.story.run.deeds.iter().map(|deed| fight.tick(deed.tick)).collect()
+    fight.story.run.history.iter().map(|recorded| fight.tick(recorded.tick)).collect()
 }
 
 #[test]
@@ -106,7 +106,10 @@ fn each_refusal_has_its_reason() {
     let mut world = Run::new(&stage, 0).world;
     let mut build = |x: f64, y: f64| {
         world
-            .apply(&stage.arena, Command::Tower(Action::Build, Placed { kind: TowerKind(0), at: Spot { x, y }.into() }))
+            .apply(
+                &stage.compiled,
+                Command::Tower(Action::Build, Placed { kind: TowerKind(0), at: Spot { x, y }.into() }),
+            )
             .err()
     };
     assert_eq!([build(5.0, 2.0), build(0.0, 1.0), build(10.0, 1.0)], [Some(Refusal::ClosesRoute); 3]);
@@ -163,24 +166,27 @@ fn no_enemy_is_ever_inside_a_wall_or_a_tower() {
     for seed in 0..500 {
         let stage = Stage::new(&Dice::new(seed).project(Field::Maze, seed % 2 == 0), 0).unwrap();
         let players = Builder::draw(&stage, &stage.level.player, Draw::Reported);
-        let (player, script, arena) = (&players[seed as usize % players.len()], stage.script(), &stage.arena);
+        let (player, script, compiled) = (&players[seed as usize % players.len()], stage.script(), &stage.compiled);
         // A tougher wave meets the same builds in other places.
         let multiplier = [1.0, 3.0][seed as usize / 2 % 2];
         let mut play = Playthrough::new(&stage, player, Run::new(&stage, player.dice), &script);
         (1..stage.level.waves.len()).for_each(|_| play.next_wave().unwrap());
-        let (deeds, toughened) =
-            (play.deeds_when_multiplied(multiplier), Some((stage.level.waves.len() - 1, multiplier)));
-        let start = World::new(arena, player.dice);
-        let mut replay = Replay::record(arena.clone(), script.clone(), start, deeds, toughened, || false).unwrap();
+        let (history, toughened) =
+            (play.history_when_multiplied(multiplier), Some((stage.level.waves.len() - 1, multiplier)));
+        let start = World::new(compiled, player.dice);
+        let mut replay = Replay::record(compiled.clone(), script.clone(), start, history, toughened, || false).unwrap();
         for tick in (0..replay.end.0).step_by(3) {
             let world = replay.scene_at(Ticks(tick)).world;
-            for foe in world.foes().filter(|foe| world.routes()[RoadIndex::of(foe.along)].is_in_maze()) {
-                let cell = foe.at.cell();
+            for enemy in world.enemies_seen().filter(|enemy| world.routes()[RoadIndex::of(enemy.along)].is_in_maze()) {
+                let cell = enemy.at.cell();
                 let is_free = !stage.level.map.walls.contains(&cell.into()) && world.tower_at(cell.into()).is_none();
-                assert!(is_free && arena.contains(foe.at) && !arena[foe.kind].flying, "seed {seed}, tick {tick}");
+                assert!(
+                    is_free && compiled.contains(enemy.at) && !compiled[enemy.kind].flying,
+                    "seed {seed}, tick {tick}"
+                );
                 sightings += 1;
-                on_detours += u32::from(RoadIndex::of(foe.along).0 >= world.routes().lanes);
-                in_swarms += u32::from(arena[foe.kind].swarm.is_some());
+                on_detours += u32::from(RoadIndex::of(enemy.along).0 >= world.routes().lanes);
+                in_swarms += u32::from(compiled[enemy.kind].swarm.is_some());
             }
         }
     }
@@ -194,7 +200,7 @@ fn stretch_by_skill(project: &Project) -> [f64; 2] {
     players.sort_by(|a, b| a.character().unwrap().0.total_cmp(&b.character().unwrap().0));
     let stretch = |player: &Builder| {
         let run = Run::new(&stage, player.dice).finish(&stage, player, &stage.script(), &mut (), &false.into());
-        run.unwrap().world.routes().maze_length() / stage.arena.routes.maze_length()
+        run.unwrap().world.routes().maze_length() / stage.compiled.routes.maze_length()
     };
     let third = players.len() / 3;
     [&players[..third], &players[players.len() - third..]]

@@ -41,7 +41,8 @@ fn a_footprint_may_touch_but_not_overlap_anything() {
         (0, [5.05, 3.5], Some(Obstacle::Tower)),
     ] {
         let (action, at) = ([Action::Build, Action::Upgrade][kind], Spot::from(at));
-        let done = world.apply(&stage.arena, Command::Tower(action, Placed { kind: TowerKind(kind), at: at.into() }));
+        let done =
+            world.apply(&stage.compiled, Command::Tower(action, Placed { kind: TowerKind(kind), at: at.into() }));
         assert_eq!(done.err(), obstacle.map(Refusal::Blocked), "at {at}");
         // The Map tab agrees.
         let due = Due { wave: 1, time: 0.0 };
@@ -71,7 +72,7 @@ fn no_player_builds_on_the_road_or_in_another_tower() {
         let (map, player) = (&stage.level.map, &Builder::draw(&stage, &stage.level.player, Draw::Reported)[0]);
         let run = Run::new(&stage, 0).finish(&stage, player, &stage.script(), &mut (), &false.into()).unwrap();
         let shapes = Vec::from_iter(
-            run.world.towers().iter().map(|own| (Spot::from(own.at), stage.arena[own.kind].footprint - 1e-3)),
+            run.world.towers().iter().map(|own| (Spot::from(own.at), stage.compiled[own.kind].footprint - 1e-3)),
         );
         for (index, &(at, footprint)) in shapes.iter().enumerate() {
             assert!(map.contains(at) && map.distance_to_road(at) >= footprint + map.road_width / 2.0, "seed {seed}");
@@ -97,7 +98,8 @@ fn a_crowd_finds_better_points_on_open_ground_than_the_slots_offer() {
     for player in &Builder::draw(&stage, &stage.level.player, Draw::Reported) {
         let mut run = Run::new(&stage, player.dice);
         run.take_turn(&stage, player, &stage.script());
-        let covers = |own: &Placed| road_in_range(&stage.arena.routes, own.at, stage.arena[own.kind].range)[0] > 2.0;
+        let covers =
+            |own: &Placed| road_in_range(&stage.compiled.routes, own.at, stage.compiled[own.kind].range)[0] > 2.0;
         assert!(!run.world.towers().is_empty() && run.world.towers().iter().all(covers));
     }
 }

@@ -13,7 +13,7 @@ fn waves(count: usize) -> Value {
 /// What stands when this wave, counted from 1, starts.
 fn standing(stage: &Stage, player: &Builder, wave: usize) -> Vec<String> {
     let run = run_before(stage, &Simulator, player, &stage.script(), wave - 1).unwrap();
-    run.world.towers().iter().map(|own| format!("{} {}", stage.arena[own.kind].id, Spot::from(own.at))).collect()
+    run.world.towers().iter().map(|own| format!("{} {}", stage.compiled[own.kind].id, Spot::from(own.at))).collect()
 }
 
 fn built(project: &Project, wave: usize) -> Vec<String> {

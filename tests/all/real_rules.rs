@@ -70,17 +70,17 @@ fn a_further_weapon_aims_and_fires_by_itself_and_is_not_for_sale() {
     let project = defended(tough(), towers, &[5.0], json!({}));
     let hits = Vec::from_iter(Fight::of(&project).hits().into_iter().map(|(tick, _, damage)| (tick, damage)));
     assert_eq!(hits, [(180, 1.0), (240, 10.0), (270, 1.0), (300, 10.0), (360, 10.0), (360, 1.0)]);
-    assert_eq!(Stage::new(&project, 0).unwrap().arena.tower_pool().count(), 1);
+    assert_eq!(Stage::new(&project, 0).unwrap().compiled.tower_pool().count(), 1);
 }
 
 /// The world as the first wave starts, and a way to buy in it that says what was paid.
 fn shop(project: &Project) -> impl FnMut(Action, &str, i32) -> Result<f64, Refusal> + use<> {
     let stage = Stage::new(project, 0).unwrap();
-    let mut world = World::new(&stage.arena, 0);
-    world.advance(&stage.arena, &stage.script(), Wake::NEVER, &mut ());
+    let mut world = World::new(&stage.compiled, 0);
+    world.advance(&stage.compiled, &stage.script(), Wake::NEVER, &mut ());
     move |action, id, x| {
-        let (before, kind): (Gold, _) = (world.gold(), stage.arena.tower_kind(&id.into()));
-        world.apply(&stage.arena, Command::Tower(action, Placed { kind, at: (x, 1).into() }))?;
+        let (before, kind): (Gold, _) = (world.gold(), stage.compiled.tower_kind(&id.into()));
+        world.apply(&stage.compiled, Command::Tower(action, Placed { kind, at: (x, 1).into() }))?;
         Ok((before - world.gold()).coins())
     }
 }

@@ -49,10 +49,10 @@ fn play_a_wave(visit: &mut Visit) {
 /// A click of any kind, anywhere. Most are refused.
 fn click_at_random(game: &mut Playtest, rng: &mut Xoshiro256PlusPlus) {
     let (stage, standing) = (game.stage.clone(), game.world().towers().iter().copied().choose(rng));
-    let (level, arena) = (&stage.level, &stage.arena);
+    let (level, compiled) = (&stage.level, &stage.compiled);
     let anywhere = Spot::from([level.map.width, level.map.height].map(|side| rng.random_range(0.0..f64::from(side))));
     let aim = |hand: Option<Hand>, at| Some(game.intent(hand?, at)?.command);
-    let upgrade = |tower: Placed| Some(Placed { kind: arena.upgrades_of(tower.kind).next()?, ..tower });
+    let upgrade = |tower: Placed| Some(Placed { kind: compiled.upgrades_of(tower.kind).next()?, ..tower });
     let command = match rng.random_range(0..20) {
         0 => standing.map(|tower| Command::Tower(Action::Sell, tower)),
         1 | 2 => Some(Command::CallWave),
@@ -60,16 +60,17 @@ fn click_at_random(game: &mut Playtest, rng: &mut Xoshiro256PlusPlus) {
         5 | 6 => aim((0..level.heroes.len()).map(HeroKind).map(Hand::Hero).choose(rng), anywhere),
         7..10 => aim((0..level.all_spells().count()).map(SpellKind).map(Hand::Spell).choose(rng), anywhere),
         10..13 => standing.and_then(upgrade).map(|tower| Command::Tower(Action::Upgrade, tower)),
-        _ => {
-            aim(arena.families().map(Hand::Tower).choose(rng), *level.map.slots.iter().choose(rng).unwrap_or(&anywhere))
-        }
+        _ => aim(
+            compiled.families().map(Hand::Tower).choose(rng),
+            *level.map.slots.iter().choose(rng).unwrap_or(&anywhere),
+        ),
     };
     command.into_iter().for_each(|command| _ = game.act(command));
 }
 
 #[test]
 fn a_recorded_run_given_to_a_fixed_player_gives_the_recorded_leaks() {
-    let (mut endings, mut deeds) = (Vec::new(), [0; 3]);
+    let (mut endings, mut history) = (Vec::new(), [0; 3]);
     for (name, seed) in
         ["classic", "frontier", "labyrinth", "garrison"].into_iter().flat_map(|own| [0, 1, 2].map(|at| (own, at)))
     {
@@ -100,10 +101,10 @@ fn a_recorded_run_given_to_a_fixed_player_gives_the_recorded_leaks() {
             assert!(run.ending == Some(Ending::Left) || run.leaks.len() == stage.level.waves.len());
         }
         endings.push(run.ending.unwrap());
-        deeds = [deeds[0] + run.builds.len(), deeds[1] + run.calls.len(), deeds[2] + run.orders.len()];
+        history = [history[0] + run.builds.len(), history[1] + run.calls.len(), history[2] + run.orders.len()];
     }
     assert_eq!(endings, [Ending::Lost, Ending::Left, Ending::Won].repeat(4));
-    assert!(deeds.iter().all(|&count| count > 5), "{deeds:?}");
+    assert!(history.iter().all(|&count| count > 5), "{history:?}");
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn rules_for_enemies_and_for_waves_are_kept() {
     assert!(
         count(&waves[2], "H1") > 0 && count(&waves[8], "H2") + count(&waves[8], "S1") == 0 && size(&waves[4]) == 20
     );
-    assert!(waves.iter().all(|wave| (10.0..=40.0).contains(&Schedule::of(&stage.arena, wave).duration().seconds())));
+    assert!(waves.iter().all(|wave| (10.0..=40.0).contains(&Schedule::of(&stage.compiled, wave).duration().seconds())));
     assert_eq!(notes(&stage), "");
 }
 
@@ -170,7 +170,7 @@ fn optional_genes_are_used_within_their_bounds() {
             .lineups()
             .iter()
             .flat_map(|own| &own.squads)
-            .all(|own| (0.5..=1.5).contains(&own.gap(&stage.arena).seconds()))
+            .all(|own| (0.5..=1.5).contains(&own.gap(&stage.compiled).seconds()))
     );
     assert!(
         waves.iter().any(|wave| wave.hp_scale > 1.0) && waves.iter().all(|wave| (1.0..=2.0).contains(&wave.hp_scale))
@@ -199,7 +199,7 @@ fn waves_can_be_held_to_a_simple_spawner() {
         (level.rules.lanes, level.rules.one_gap) = (Lanes::Mirrored, true);
     });
     for wave in &stage.level.waves {
-        let spawns = Schedule::of(&stage.arena, wave).spawns;
+        let spawns = Schedule::of(&stage.compiled, wave).spawns;
         let lane =
             |road| spawns.iter().filter(|own| own.road.0 == road).map(|own| (own.tick, own.enemy)).collect::<Vec<_>>();
         assert_eq!(lane(0), lane(1));
@@ -258,7 +258,7 @@ fn a_refit_moves_the_dragged_wave_a_little_and_leaves_the_rest() {
     assert_eq!(old[6].kinds(), new[6].kinds());
     let after = stage(&fixture("published.json"), "seven", |level| {
         *level = moved.level.clone();
-        level.waves[6].groups = new[6].groups(&moved.arena);
+        level.waves[6].groups = new[6].groups(&moved.compiled);
     });
     assert_eq!(assessed(&after).report.variance(), 0.0);
 }

@@ -49,7 +49,7 @@ fn roles_are_read_from_the_curve_and_from_what_came_before() {
             (wave.groups, wave.target) = (enemies.map(|id| Group::new(id, 4)).into(), target);
         }
     });
-    let new = found.arena.enemy_kind(&"N".into());
+    let new = found.compiled.enemy_kind(&"N".into());
     let expected = [Role::Opening, Role::Debut(new), Role::Test(new), Role::Rest, Role::Mix, Role::Finale];
     assert_eq!(roles(&found, &found.lineups()), expected);
 }

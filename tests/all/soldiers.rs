@@ -241,7 +241,7 @@ fn a_fight_between_healers_and_soldiers_who_cannot_kill_each_other_ends() {
         let player = &Builder::draw(&stage, &stage.level.player, Draw::Reported)[0];
         let story = tell(&stage, player, Run::new(&stage, player.dice), || Ticks::NEVER);
         for (wave, schedule) in story.waves.iter().zip(&stage.script().0) {
-            let limit = wave.start + schedule.last_spawn() + stage.arena.terms.time_limit.unwrap();
+            let limit = wave.start + schedule.last_spawn() + stage.compiled.terms.time_limit.unwrap();
             assert!(wave.end <= limit && wave.leaks == wave.entered, "seed {seed}");
             timed_out += u32::from(wave.end == limit);
         }
@@ -261,10 +261,10 @@ fn simulated_players_use_everything() {
     for player in Builder::draw(&stage, &stage.level.player, Draw::Reported).iter().step_by(10) {
         let run =
             Run::new(&stage, player.dice).finish(&stage, player, &stage.script(), &mut (), &false.into()).unwrap();
-        barracks += run.world.towers().iter().filter(|tower| stage.arena[tower.kind].troop.is_some()).count();
-        for deed in run.deeds {
-            kinds.insert(discriminant(&deed.command));
-            if let Command::Cast(spell, _) = deed.command {
+        barracks += run.world.towers().iter().filter(|tower| stage.compiled[tower.kind].troop.is_some()).count();
+        for recorded in run.history {
+            kinds.insert(discriminant(&recorded.command));
+            if let Command::Cast(spell, _) = recorded.command {
                 spells.insert(spell.0);
             }
         }
@@ -308,9 +308,9 @@ fn a_tougher_wave_is_replayed_with_the_orders_that_were_given_against_it() {
         let mut play = Playthrough::new(&stage, player, Run::new(&stage, player.dice), &script);
         (0..wave).for_each(|_| play.next_wave().unwrap());
         let holds = play.holds(multiplier).unwrap();
-        let (start, deeds) = (World::new(&stage.arena, player.dice), play.deeds_when_multiplied(multiplier));
+        let (start, history) = (World::new(&stage.compiled, player.dice), play.history_when_multiplied(multiplier));
         let replay =
-            Replay::record(stage.arena.clone(), script.clone(), start, deeds, Some((wave, multiplier)), || false);
+            Replay::record(stage.compiled.clone(), script.clone(), start, history, Some((wave, multiplier)), || false);
         assert_eq!(replay.unwrap().waves[&wave].tally.leaks == 0, holds, "player {step}");
         held.insert(holds);
     }

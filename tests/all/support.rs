@@ -59,7 +59,7 @@ impl Story {
         assert_eq!(self.events.iter().zip(&other.events).find(|(a, b)| a != b), None, "seed {seed}");
         let end = |own: &Self| (own.events.len(), own.run.world.now(), own.run.world.gold(), own.run.world.earned());
         assert_eq!(end(self), end(other), "seed {seed}");
-        assert_eq!((&self.waves, &self.run.deeds), (&other.waves, &other.run.deeds), "seed {seed}");
+        assert_eq!((&self.waves, &self.run.history), (&other.waves, &other.run.history), "seed {seed}");
     }
 }
 

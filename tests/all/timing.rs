@@ -11,7 +11,7 @@ use crate::support::{Folder, Story, fixture_json, merged, straight, tell};
 fn story(project: &Project) -> Story {
     let stage = Stage::new(project, 0).unwrap();
     let player = &Builder::draw(&stage, &stage.level.player, Draw::Reported)[0];
-    let world = World::new(&stage.arena, 1);
+    let world = World::new(&stage.compiled, 1);
     let [fast, plain] = [world.clone(), world.running_every_tick()]
         .map(|world| tell(&stage, player, Run::in_world(&stage, world), || Ticks::NEVER));
     fast.assert_is(&plain, 1);

@@ -18,7 +18,7 @@ use super::json;
 use crate::model::{self, BuildTime, DelayFrom, EnemyId, LengthUnit, LevelId, Metric, PathId, Project, Spot, TowerId};
 use crate::model::{Custom, Unit, Units};
 use crate::player::{LevelReport, Source, Stage};
-use crate::sim::{Arena, Lineup, Schedule, Ticks};
+use crate::sim::{CompiledLevel, Lineup, Schedule, Ticks};
 
 pub const FORMAT: &str = "wavewright-waves";
 
@@ -209,13 +209,18 @@ fn groups(groups: &[model::Group]) -> Vec<Group<'_>> {
 }
 
 fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, project: &Project, chosen: &Range<usize>) -> Level<'a> {
-    let (level, arena, units) = (&stage.level, &stage.arena, &project.units);
+    let (level, compiled, units) = (&stage.level, &stage.compiled, &project.units);
     let has_pools = level.pool_size > 1;
     let alternative = |own: &'a model::CandidateWave| Alternative {
         measured: own.measured,
         hp_scale: own.hp_scale,
         groups: groups(&own.groups),
-        spawns: spawns(arena, &Schedule::new(arena, &Lineup::of_groups(arena, &own.groups, own.hp_scale)), 1.0, units),
+        spawns: spawns(
+            compiled,
+            &Schedule::new(compiled, &Lineup::of_groups(compiled, &own.groups, own.hp_scale)),
+            1.0,
+            units,
+        ),
     };
     let waves = level.waves.iter().zip(&report.waves).zip(1..).take(chosen.end).skip(chosen.start);
     let is_whole = chosen.start == 0 && chosen.end >= level.waves.len();
@@ -229,7 +234,7 @@ fn level<'a>(Entry { stage, report, difficulty }: &'a Entry, project: &Project, 
         bonus_lives: wave.bonus_lives,
         custom: &wave.custom,
         groups: groups(&wave.groups),
-        spawns: spawns(&stage.arena, &Schedule::of(&stage.arena, wave), 1.0, units),
+        spawns: spawns(&stage.compiled, &Schedule::of(&stage.compiled, wave), 1.0, units),
         alternatives: wave.alternatives.iter().filter(|_| has_pools).map(alternative).collect(),
     });
     let (id, name, income) = (&level.id, level.title(), units.exported(level.income, Unit::GoldPerSecond));
@@ -261,28 +266,33 @@ pub fn time(ticks: Ticks, units: &Units) -> f64 {
     (units.exported(ticks.seconds(), Unit::Seconds) * 1e6).round() / 1e6
 }
 
-pub fn spawns<'a>(arena: &'a Arena, schedule: &Schedule, hp_multiplier: f64, units: &Units) -> Vec<Spawn<'a>> {
+pub fn spawns<'a>(
+    compiled: &'a CompiledLevel,
+    schedule: &Schedule,
+    hp_multiplier: f64,
+    units: &Units,
+) -> Vec<Spawn<'a>> {
     let spawns = schedule.spawns.iter().map(|spawn| Spawn {
         time: time(spawn.tick, units),
-        enemy: &arena[spawn.enemy].id,
-        path: arena.path_id(spawn.road),
-        hp: schedule.hp(arena, spawn.enemy, hp_multiplier * spawn.hp_scale.factor()).points(),
+        enemy: &compiled[spawn.enemy].id,
+        path: compiled.path_id(spawn.road),
+        hp: schedule.hp(compiled, spawn.enemy, hp_multiplier * spawn.hp_scale.factor()).points(),
         group_hp_scale: spawn.hp_scale.factor(),
-        status: spawn.status.map_or("", |status| arena[status].row.id.as_ref()),
+        status: spawn.status.map_or("", |status| compiled[status].row.id.as_ref()),
     });
     spawns.collect()
 }
 
 impl<'a> Clock<'a> {
     pub fn of(stage: &'a Stage, units: &Units) -> Self {
-        let (level, arena) = (&stage.level, &stage.arena);
+        let (level, compiled) = (&stage.level, &stage.compiled);
         Self {
             delay_from: level.delay_from,
             building: level.building,
             interest: level.interest,
             can_call_early: level.early_bonus.is_some(),
             early_bonus: units.exported(level.early_bonus.unwrap_or(0.0), Unit::GoldPerSecond),
-            tower_pool: arena.tower_pool().map(|kind| &arena[kind].id).collect(),
+            tower_pool: compiled.tower_pool().map(|kind| &compiled[kind].id).collect(),
             max_towers: level.tower_limit(),
             refund: level.refund,
             has_time_limit: level.time_limit.is_some(),

@@ -6,7 +6,7 @@ use crate::model::{Project, look};
 
 pub fn section(project: &Project, balance: &Balance) -> String {
     let colours = Vec::from_iter(look::glyphs(&project.towers).into_iter().map(|glyph| String::from(glyph.colour)));
-    let arena = &balance.stage.arena;
+    let compiled = &balance.stage.compiled;
     let findings =
         balance.findings.iter().map(|own| format!("<li><b>{}.</b> {}", escape(&own.title), escape(&own.reason)));
     let list =
@@ -23,7 +23,7 @@ pub fn section(project: &Project, balance: &Balance) -> String {
             100.0 * damage.overall,
         )
     });
-    let enemies = balance.matchups.enemies.iter().map(|&enemy| format!("<th>{}", escape(arena[enemy].id.as_ref())));
+    let enemies = balance.matchups.enemies.iter().map(|&enemy| format!("<th>{}", escape(compiled[enemy].id.as_ref())));
     let matchups = balance.matchups.rows().into_iter().map(|(tower, shares)| {
         let cell =
             |share: f64| format!("<td style=\"background:#1667d1{:02x}\">{:.0}%", (share * 90.0) as u8, 100.0 * share);

@@ -198,7 +198,9 @@ impl<'a> Reader<'a> {
             Holds::Text if key == "name" => is_a_dash.then_some(Value::Null),
             Holds::Text => (REFERENCES.contains(&key) && !self.names.contains(&text)).then_some(Value::Null),
             // There, no is a change: it reveals, or blinds.
-            Holds::Flag if self.table.kind == Kind::Statuses && key != "stunned" => Some(Value::Null),
+            Holds::Flag if self.table.kind == Kind::Statuses && key != "stunned" => {
+                Some(terms::yes_or_no(&text).map_or(Value::Null, Value::Bool))
+            }
             Holds::Flag => Some(false.into()),
             _ if NONE_IS_ZERO.contains(&key) && terms::is_none(&text) => Some(0.into()),
             _ => Some(Value::Null),

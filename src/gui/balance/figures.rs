@@ -51,7 +51,7 @@ fn header_ui(ui: &mut Ui, titles: &[(&str, &str)]) {
 
 fn name_ui(ui: &mut Ui, balance: &Balance, tower: TowerKind) {
     ui.horizontal(|ui| {
-        glyph::tower_ui(ui, tower.0, balance.stage.arena[tower].id.as_ref());
+        glyph::tower_ui(ui, tower.0, balance.stage.compiled[tower].id.as_ref());
         ui.label(balance.name(tower));
     });
 }
@@ -101,12 +101,12 @@ fn stacked_ui(ui: &mut Ui, balance: &Balance, title: &str, shares: fn(&Family) -
 }
 
 fn matchups_ui(ui: &mut Ui, balance: &Balance) {
-    let (enemies, arena) = (&balance.matchups.enemies, &balance.stage.arena);
+    let (enemies, compiled) = (&balance.matchups.enemies, &balance.stage.compiled);
     let width = ((ui.available_width() - 130.0) / enemies.len() as f32 - 2.0).clamp(54.0, 90.0);
     Grid::new("matchups").spacing([2.0, 2.0]).min_row_height(18.0).show(ui, |ui| {
         ui.allocate_space(vec2(124.0, 1.0));
         for &enemy in enemies {
-            let name = egui::RichText::new(arena[enemy].id.as_ref()).size(12.0).weak();
+            let name = egui::RichText::new(compiled[enemy].id.as_ref()).size(12.0).weak();
             ui.add_sized([width, 18.0], egui::Label::new(name).truncate());
         }
         ui.end_row();

@@ -11,7 +11,7 @@ use crate::gui::widgets::card;
 use crate::gui::widgets::glyph::{self, OUTLINE};
 use crate::model::{Spot, Tower};
 use crate::player::Stage;
-use crate::sim::{Arena, Scene, SceneEnemy, SceneTower, Source};
+use crate::sim::{CompiledLevel, Scene, SceneEnemy, SceneTower, Source};
 
 /// Turns a second of the stars around a stunned enemy.
 const STAR_SPEED: f32 = 1.5;
@@ -21,18 +21,18 @@ const BARRED_TILE: f32 = 14.0;
 impl Board {
     /// The tower under the pointer shows its range and its numbers.
     pub fn fight(&self, stage: &Stage, scene: &Scene) {
-        let arena = &stage.arena;
+        let compiled = &stage.compiled;
         self.routes(&stage.level.map, scene.world.routes());
         for soldier in scene.world.soldiers().iter().filter(|soldier| soldier.place == 0) {
             if let Source::Tower(site) = soldier.source {
                 self.rally_point(site.into(), soldier.post.into());
             }
         }
-        scene.zones.iter().for_each(|zone| self.zone(arena, zone));
+        scene.zones.iter().for_each(|zone| self.zone(compiled, zone));
         for &SceneTower { tower, health, disabled, ref statuses, .. } in &scene.towers {
-            let (row, at) = (&arena.tower_rows[tower.kind.0], tower.at.into());
+            let (row, at) = (&compiled.tower_rows[tower.kind.0], tower.at.into());
             self.tower(tower.kind.0, row, at);
-            self.statuses(arena, self.screen(at), self.side_of(row) * 0.42, statuses);
+            self.statuses(compiled, self.screen(at), self.side_of(row) * 0.42, statuses);
             if disabled {
                 self.disabled(self.screen(at), self.side_of(row) * 0.62);
             }
@@ -44,28 +44,28 @@ impl Board {
         if let Some(SceneTower { tower, statuses, range, .. }) =
             scene.towers.iter().find(|it| is_under_pointer(it.tower.at.into()))
         {
-            let row = &arena.tower_rows[tower.kind.0];
+            let row = &compiled.tower_rows[tower.kind.0];
             self.reach(tower.at.into(), &Tower { range: *range, ..row.clone() });
             self.response.clone().on_hover_ui_at_pointer(|ui| {
                 card::tower_ui(ui, row);
-                statuses_ui(ui, arena, statuses);
+                statuses_ui(ui, compiled, statuses);
             });
         } else if let Some(enemy) =
             scene.enemies.iter().find(|enemy| !enemy.statuses.is_empty() && is_under_pointer(enemy.at))
         {
             self.response.clone().on_hover_ui_at_pointer(|ui| {
-                ui.strong(&arena[enemy.kind].id.0);
-                statuses_ui(ui, arena, &enemy.statuses);
+                ui.strong(&compiled[enemy.kind].id.0);
+                statuses_ui(ui, compiled, &enemy.statuses);
             });
         }
         let seconds = scene.world.now().seconds() as f32;
         for enemy in scene.enemies.iter().rev() {
-            let shift = enemy.holder.map_or(Vec2::ZERO, |holder| self.formation(arena, &scene.soldiers[holder]));
-            self.enemy(arena, enemy, self.screen(enemy.at) + shift, seconds);
+            let shift = enemy.holder.map_or(Vec2::ZERO, |holder| self.formation(compiled, &scene.soldiers[holder]));
+            self.enemy(compiled, enemy, self.screen(enemy.at) + shift, seconds);
         }
-        self.soldiers(arena, scene);
-        self.gunfire(arena, scene);
-        scene.casts.iter().for_each(|&(cast, done)| self.cast(arena, cast, done as f32));
+        self.soldiers(compiled, scene);
+        self.gunfire(compiled, scene);
+        scene.casts.iter().for_each(|&(cast, done)| self.cast(compiled, cast, done as f32));
     }
 
     /// A tower that a click would build.
@@ -84,8 +84,8 @@ impl Board {
         }
     }
 
-    fn enemy(&self, arena: &Arena, enemy: &SceneEnemy, mut at: Pos2, seconds: f32) {
-        let stats = &arena[enemy.kind];
+    fn enemy(&self, compiled: &CompiledLevel, enemy: &SceneEnemy, mut at: Pos2, seconds: f32) {
+        let stats = &compiled[enemy.kind];
         let tiles =
             stats.swarm.map_or((stats.radius.tiles() as f32).max(0.2), |swarm| (swarm.body as f32 * 0.55).min(0.3));
         let radius = (self.tile * tiles).max(2.5);
@@ -103,7 +103,7 @@ impl Board {
             self.painter.extend(egui::Shape::dashed_line(&ring, Stroke::new(1.0, Color32::WHITE), 2.0, 3.0));
         }
         glyph::enemy(&painter, enemy.kind.0, at, radius);
-        self.statuses(arena, at, radius, &enemy.statuses);
+        self.statuses(compiled, at, radius, &enemy.statuses);
         if enemy.burning {
             self.painter.circle_filled(at + vec2(radius, -radius * 0.5), radius * 0.45, rgb(0xff6a00));
         }

@@ -6,7 +6,9 @@ use super::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::{self, OUTLINE};
 use crate::model::{Spot, Trigger};
-use crate::sim::{AbilityStats, Arena, Distance, Event, Placed, Recent, Scene, SceneShot, Ticks, TowerStats, Via};
+use crate::sim::{
+    AbilityStats, CompiledLevel, Distance, Event, Placed, Recent, Scene, SceneShot, Ticks, TowerStats, Via,
+};
 
 /// How long a hit, and a death or a leak, stay visible. Words stay for as long as events are kept.
 const FLASH: Ticks = Ticks(9);
@@ -17,7 +19,7 @@ const LEGIBLE_TILE: f32 = 20.0;
 const WIDEST_STREAK: u32 = 12;
 
 impl Board {
-    pub(super) fn gunfire(&self, arena: &Arena, scene: &Scene) {
+    pub(super) fn gunfire(&self, compiled: &CompiledLevel, scene: &Scene) {
         for &(tower, target, done) in &scene.aims {
             let (from, colour) = (self.screen(tower.at.into()), glyph::tower_colour(self.painter.ctx(), tower.kind.0));
             self.painter.extend(Shape::dashed_line(&[from, self.screen(target)], Stroke::new(1.0, colour), 3.0, 4.0));
@@ -27,8 +29,8 @@ impl Board {
                 Stroke::new(1.5, colour),
             );
         }
-        scene.shots.iter().for_each(|shot| self.flight(shot, &arena[shot.tower.kind]));
-        scene.events.iter().for_each(|&(age, event)| self.event(arena, event, age));
+        scene.shots.iter().for_each(|shot| self.flight(shot, &compiled[shot.tower.kind]));
+        scene.events.iter().for_each(|&(age, event)| self.event(compiled, event, age));
     }
 
     /// A shot that does not follow its target is lobbed at a mark on the ground.
@@ -44,17 +46,17 @@ impl Board {
         self.painter.circle(at, self.tile * 0.09, colour, Stroke::new(1.0, OUTLINE));
     }
 
-    fn event(&self, arena: &Arena, event: Event, age: Ticks) {
+    fn event(&self, compiled: &CompiledLevel, event: Event, age: Ticks) {
         let through = |span: Ticks| Some(age.0 as f32 / span.0 as f32).filter(|&share| share < 1.0);
         match (event, through(FLASH), through(RIPPLE)) {
             (Event::Landed { at, misses: true, .. }, ..) => self.word(at.into(), "miss", rgb(0xd5dae2), age),
             (Event::Landed { tower, at, is_instant, streak, .. }, Some(faded), _) => {
-                self.landing(tower, &arena[tower.kind], at.into(), is_instant.then_some(streak), faded);
+                self.landing(tower, &compiled[tower.kind], at.into(), is_instant.then_some(streak), faded);
             }
             (Event::Hit { tower, at, damage, via, is_critical, .. }, flash, _) => {
                 if let Some(faded) = flash {
                     // Its size shows how the damage was rolled, or how much of a splash it took.
-                    let force = (damage.points() / arena[tower.kind].damage.points().max(1e-9)).min(3.0) as f32;
+                    let force = (damage.points() / compiled[tower.kind].damage.points().max(1e-9)).min(3.0) as f32;
                     let colour = glyph::tower_colour(self.painter.ctx(), tower.kind.0).gamma_multiply(1.0 - faded);
                     self.painter.circle_filled(self.screen(at.into()), self.tile * 0.11 * force.sqrt(), colour);
                     if let Via::Onward(from) = via {
@@ -70,7 +72,7 @@ impl Board {
             (Event::Earned { at, gold, .. }, ..) => {
                 self.word(at.into(), &format!("+{}", gold.coins()), rgb(0xffd24d), age)
             }
-            (Event::Used { ability, at }, _, ripple) => self.ability(&arena[ability], at.into(), ripple, age),
+            (Event::Used { ability, at }, _, ripple) => self.ability(&compiled[ability], at.into(), ripple, age),
             (Event::Became { enemy, at, .. }, _, Some(faded)) => {
                 self.ripple(at.into(), 0.3 + 0.7 * faded, faded, glyph::enemy_colour(self.painter.ctx(), enemy.0));
             }
@@ -83,7 +85,7 @@ impl Board {
                 self.ripple(at.into(), 0.2 + 0.25 * faded, faded, glyph::enemy_colour(self.painter.ctx(), enemy.0));
             }
             (Event::Attacked { enemy, from, to, .. }, _, Some(faded)) => {
-                let Some(attack) = &arena[enemy].attack else { return };
+                let Some(attack) = &compiled[enemy].attack else { return };
                 let is_hex = attack.disable > Ticks::ZERO;
                 let colour = if is_hex { rgb(0xc77dff) } else { rgb(0xff5a4d) }.gamma_multiply(1.0 - faded);
                 let [from, to] = [from, to].map(|end| self.screen(end.into()));

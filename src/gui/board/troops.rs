@@ -8,7 +8,7 @@ use super::Board;
 use crate::gui::theme::rgb;
 use crate::gui::widgets::glyph::OUTLINE;
 use crate::model::Spot;
-use crate::sim::{Arena, Placed, Scene, SceneSoldier, Source};
+use crate::sim::{CompiledLevel, Placed, Scene, SceneSoldier, Source};
 
 /// Those who share a post are drawn on a ring of this many tiles around it, and this far from whom they hold.
 const FORMATION: f32 = 0.28;
@@ -16,26 +16,26 @@ const ARMS_LENGTH: f32 = 0.4;
 
 impl Board {
     /// From a soldier's true place to where it is drawn. Whom it holds moves with it.
-    pub(super) fn formation(&self, arena: &Arena, own: &SceneSoldier) -> Vec2 {
-        let count = arena[own.soldier.troop].count;
+    pub(super) fn formation(&self, compiled: &CompiledLevel, own: &SceneSoldier) -> Vec2 {
+        let count = compiled[own.soldier.troop].count;
         let ring = if count > 1 { FORMATION * (count as f32 / 3.0).sqrt() } else { 0.0 };
         Vec2::angled((own.soldier.place as f32 / count as f32 + 0.08) * TAU) * ring * self.tile
     }
 
-    pub(super) fn soldiers(&self, arena: &Arena, scene: &Scene) {
+    pub(super) fn soldiers(&self, compiled: &CompiledLevel, scene: &Scene) {
         for (index, own) in scene.soldiers.iter().enumerate() {
             let mut at = self.screen(own.at);
             if let Some(held) = scene.enemies.iter().find(|enemy| enemy.holder == Some(index)) {
-                let foe = self.screen(held.at);
-                at = foe + (at - foe).normalized() * ARMS_LENGTH * self.tile;
+                let enemy = self.screen(held.at);
+                at = enemy + (at - enemy).normalized() * ARMS_LENGTH * self.tile;
             }
-            at += self.formation(arena, own);
+            at += self.formation(compiled, own);
             let radius = match own.soldier.source {
                 Source::Hero(_) => self.hero(at),
                 Source::Tower(_) => self.shield(at, 0.17, rgb(0x3f74d6)),
                 Source::Spell(_) => self.shield(at, 0.15, rgb(0x9b7242)),
             };
-            self.statuses(arena, at, radius, &own.statuses);
+            self.statuses(compiled, at, radius, &own.statuses);
             if own.disabled {
                 self.disabled(at, radius * 1.5);
             }
@@ -75,8 +75,8 @@ impl Board {
     }
 
     /// A mark on the ground, and what is falling on it.
-    pub(super) fn cast(&self, arena: &Arena, cast: Placed, done: f32) {
-        let (at, radius) = (self.screen(cast.at.into()), arena[cast.kind].range.tiles() as f32 * self.tile);
+    pub(super) fn cast(&self, compiled: &CompiledLevel, cast: Placed, done: f32) {
+        let (at, radius) = (self.screen(cast.at.into()), compiled[cast.kind].range.tiles() as f32 * self.tile);
         let colour = rgb(0xff8a3c);
         self.painter.circle(at, radius, colour.gamma_multiply(0.1 + 0.2 * done), Stroke::new(2.0, colour));
         let fall = vec2(-1.4, -2.6) * self.tile * (1.0 - done);

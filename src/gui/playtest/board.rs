@@ -56,15 +56,15 @@ fn drag_start(ui: &Ui, board: &Board) -> Option<Spot> {
 }
 
 fn preview(board: &Board, game: &Playtest, Intent { command, outcome }: &Intent) {
-    let (arena, world) = (&game.stage.arena, game.world());
+    let (compiled, world) = (&game.stage.compiled, game.world());
     let at = match *command {
         Command::Tower(_, tower) => {
-            let is_possible = outcome.is_ok() && world.price(arena, tower) <= world.gold();
-            board.preview(tower.kind.0, &arena.tower_rows[tower.kind.0], tower.at.into(), is_possible);
+            let is_possible = outcome.is_ok() && world.price(compiled, tower) <= world.gold();
+            board.preview(tower.kind.0, &compiled.tower_rows[tower.kind.0], tower.at.into(), is_possible);
             tower.at
         }
         Command::Rally(tower, to) => {
-            board.range(tower.at.into(), arena[tower.kind].range.tiles());
+            board.range(tower.at.into(), compiled[tower.kind].range.tiles());
             board.rally_point(tower.at.into(), to.into());
             to
         }
@@ -73,8 +73,8 @@ fn preview(board: &Board, game: &Playtest, Intent { command, outcome }: &Intent)
             to
         }
         Command::Cast(spell, Some(at)) => {
-            let weapon = arena[spell].troop.map_or(arena[spell].weapon, |troop| arena[troop].weapon);
-            board.range(at.into(), arena[weapon].range.tiles());
+            let weapon = compiled[spell].troop.map_or(compiled[spell].weapon, |troop| compiled[troop].weapon);
+            board.range(at.into(), compiled[weapon].range.tiles());
             at
         }
         Command::Cast(_, None) | Command::Use(..) | Command::CallWave => return,

@@ -66,7 +66,7 @@ impl GameView {
                 self.is_paused = false;
             }
         } else if game.stage.level.early_bonus.is_some() {
-            let bonus = game.world().call_bonus(&game.stage.arena).filter(|_| game.ending().is_none());
+            let bonus = game.world().call_bonus(&game.stage.compiled).filter(|_| game.ending().is_none());
             let label =
                 bonus.map_or("Call Early".to_owned(), |bonus| format!("Call Early +{:.0}", bonus.coins().floor()));
             let call = ui.add_enabled(bonus.is_some(), Button::new(label).min_size([104.0, 0.0].into()));

@@ -55,7 +55,7 @@ impl PlaytestTab {
                 ui.horizontal(|ui| {
                     let help = "Play the level as it is now, from its first wave.";
                     restarts = ui.button("Start Over").on_hover_text(help).clicked();
-                    ui.add_enabled_ui(game.has_deeds(), |ui| keep_ui(ui, &game, editor));
+                    ui.add_enabled_ui(game.has_history(), |ui| keep_ui(ui, &game, editor));
                 });
             });
             layout::scrolled(ui, |ui| {

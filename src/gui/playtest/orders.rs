@@ -38,16 +38,16 @@ impl GameView {
                 false => {}
             }
         }
-        for (place, source) in game.world().users(&stage.arena).into_iter().enumerate() {
+        for (place, source) in game.world().users(&stage.compiled).into_iter().enumerate() {
             let Some(first) =
-                game.world().usable(&stage.arena, source).into_iter().min_by_key(|usable| usable.ready_at)
+                game.world().usable(&stage.compiled, source).into_iter().min_by_key(|usable| usable.ready_at)
             else {
                 continue;
             };
             let label = format!(
                 "Use {} ({})",
-                stage.arena[first.ability].title,
-                stage.arena.tower_rows[first.weapon.0].title()
+                stage.compiled[first.ability].title,
+                stage.compiled.tower_rows[first.weapon.0].title()
             );
             if order_ui(ui, USE_KEYS.get(place), &label, first.ready_at - now, false) {
                 _ = game.act(Command::Use(source, None));

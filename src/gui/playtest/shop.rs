@@ -18,7 +18,7 @@ const UPGRADE_KEYS: [Key; 2] = [Key::U, Key::I];
 
 /// The towers that go on a free slot.
 pub fn stock(stage: &Stage) -> impl Iterator<Item = TowerKind> {
-    stage.arena.tower_pool().filter(|&kind| stage.arena[kind].upgrades_from.is_none())
+    stage.compiled.tower_pool().filter(|&kind| stage.compiled[kind].upgrades_from.is_none())
 }
 
 impl GameView {
@@ -47,9 +47,9 @@ impl GameView {
             return layout::hint(ui, format!("Click {site} to build{when}, or a tower to upgrade or sell it."));
         };
         let place = if self.hides_coordinates { String::new() } else { format!(" at {}", Spot::from(at)) };
-        layout::heading(ui, &format!("{}{place}", stage.arena.tower_rows[kind.0].title()));
+        layout::heading(ui, &format!("{}{place}", stage.compiled.tower_rows[kind.0].title()));
         ui.add_enabled_ui(game.may_build(), |ui| {
-            for (place, kind) in stage.arena.upgrades_of(kind).enumerate() {
+            for (place, kind) in stage.compiled.upgrades_of(kind).enumerate() {
                 let key = UPGRADE_KEYS.get(place).copied();
                 let offer = offer_ui(ui, game, Placed { kind, at }, key, "Upgrade to ", false);
                 if offer.clicked() || key.is_some_and(|key| is_pressed(ui, key)) {
@@ -57,13 +57,13 @@ impl GameView {
                     return;
                 }
             }
-            if stage.arena[kind].troop.is_some() {
+            if stage.compiled[kind].troop.is_some() {
                 let rally = ui.add(Button::new("Move the Rally Point").selected(self.hand == Some(Hand::Rally(tower))));
                 if is_used(ui, rally, "Then click where its soldiers should stand.", Key::G) {
                     self.hand = Some(Hand::Rally(tower));
                 }
             }
-            let sell = ui.button(format!("Sell for {} gold", game.world().refund(&stage.arena, tower).coins()));
+            let sell = ui.button(format!("Sell for {} gold", game.world().refund(&stage.compiled, tower).coins()));
             if is_used(ui, sell, "Take it down for part of all that it cost.", Key::S) {
                 _ = game.act(Command::Tower(Action::Sell, tower));
             }
@@ -72,8 +72,8 @@ impl GameView {
 }
 
 fn offer_ui(ui: &mut Ui, game: &Playtest, tower: Placed, key: Option<Key>, verb: &str, is_held: bool) -> Response {
-    let (kind, cost) = (tower.kind, game.world().price(&game.stage.arena, tower));
-    let (row, is_affordable) = (&game.stage.arena.tower_rows[kind.0], cost <= game.world().gold());
+    let (kind, cost) = (tower.kind, game.world().price(&game.stage.compiled, tower));
+    let (row, is_affordable) = (&game.stage.compiled.tower_rows[kind.0], cost <= game.world().gold());
     let price = RichText::new(format!("{} gold", cost.coins()));
     let price = if is_affordable { price.color(palette(ui).warning) } else { price.weak() };
     let offer = ui.horizontal(|ui| {

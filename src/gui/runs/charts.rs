@@ -83,7 +83,7 @@ pub fn waves_ui(ui: &mut Ui, version: &Version, reading: Option<&Reading>) {
 }
 
 pub fn built_ui(ui: &mut Ui, Version { stage, summary, .. }: &Version) {
-    let rows = &stage.arena.tower_rows;
+    let rows = &stage.compiled.tower_rows;
     Panel::right("towers built")
         .frame(egui::Frame::new())
         .show_separator_line(false)

@@ -15,7 +15,7 @@ mod variants;
 
 use egui::{Panel, Ui};
 
-use super::theatre::Theatre;
+use super::replay_view::ReplayView;
 use super::theme;
 use super::view::{BesideWaves, View};
 use super::widgets::{inputs, layout, table::Cursor};
@@ -48,8 +48,8 @@ pub struct WavesTab {
 }
 
 impl WavesTab {
-    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
-        layout::side_panel(ui, "waves", |ui| self.side_ui(ui, editor, view, theatre));
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, replay_view: &mut ReplayView) {
+        layout::side_panel(ui, "waves", |ui| self.side_ui(ui, editor, view, replay_view));
         let (height, feel) = (ui.available_height(), self.feel_of(editor));
         Panel::top("curve").frame(theme::canvas(ui)).resizable(false).exact_size(height * 0.46).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
@@ -86,14 +86,14 @@ impl WavesTab {
         self.feel.fresh()?.clone().ok()?
     }
 
-    fn side_ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, theatre: &mut Theatre) {
+    fn side_ui(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View, replay_view: &mut ReplayView) {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         let height = ui.available_width() * 0.63 + 36.0;
         Panel::bottom("preview")
             .frame(frame)
             .resizable(false)
             .exact_size(height)
-            .show(ui, |ui| theatre.preview_ui(ui, editor, view));
+            .show(ui, |ui| replay_view.preview_ui(ui, editor, view));
         let selected = view.waves.rows(editor.current().map_or(0, |level| level.waves.len()));
         ui.horizontal(|ui| {
             let wave = match selected.len() {

@@ -28,7 +28,7 @@ const COLUMNS: [(&str, f32, &str); 5] = [
 
 pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     let Some(reading) = editor.reading() else { return layout::hint(ui, "This level has not been measured.") };
-    let (waves, minutes, arena) = (timeline(&reading), reading.assessment.report.minutes(), &reading.stage.arena);
+    let (waves, minutes, compiled) = (timeline(&reading), reading.assessment.report.minutes(), &reading.stage.compiled);
     let lulls = waves.iter().map(|wave| wave.lull).sum::<f64>() / 60.0;
     ui.horizontal(|ui| {
         ui.strong(format!("{minutes:.1} minutes"));
@@ -38,7 +38,7 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     let frame = Rect::from_min_max(whole.min + vec2(LANE_NAMES, AXIS), whole.max - vec2(12.0, AXIS));
     let x = |seconds: f64| frame.left() + frame.width() * (seconds / (60.0 * minutes).max(1.0)) as f32;
     let (painter, font, ink) = (ui.painter_at(whole), FontId::proportional(11.0), ui.visuals().weak_text_color());
-    let lane_height = frame.height() / arena.paths.len() as f32;
+    let lane_height = frame.height() / compiled.paths.len() as f32;
     let lane =
         |road: usize| frame.top() + lane_height * road as f32..=frame.top() + lane_height * (road + 1) as f32 - 4.0;
     for (road, path) in reading.stage.level.map.paths.iter().enumerate() {
@@ -58,7 +58,7 @@ pub fn overview_ui(ui: &mut Ui, editor: &Editor, view: &mut View) {
     for (index, wave) in waves.iter().enumerate() {
         let (span, is_selected) = (x(wave.start)..=x(wave.end), view.waves.rows(usize::MAX).contains(&index));
         let shade = palette(ui).accent.gamma_multiply(if is_selected { 0.35 } else { 0.12 });
-        for road in 0..arena.paths.len() {
+        for road in 0..compiled.paths.len() {
             painter.rect_filled(Rect::from_x_y_ranges(span.clone(), lane(road)), 2, shade);
         }
         if *span.start() >= free_from {
@@ -108,7 +108,7 @@ pub fn table_ui(ui: &mut Ui, editor: &Editor, view: &mut View, cursor: &mut Curs
 
 fn groups_ui(ui: &mut Ui, reading: &Reading, wave: &PacedWave, longest: f64) -> Response {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let (painter, frame, arena) = (ui.painter_at(whole), whole.shrink(2.0), &reading.stage.arena);
+    let (painter, frame, compiled) = (ui.painter_at(whole), whole.shrink(2.0), &reading.stage.compiled);
     let x = |seconds: f64| frame.left() + frame.width() * (seconds / longest) as f32;
     painter.rect_filled(frame.with_max_x(x(wave.end - wave.start)), 2, palette(ui).accent.gamma_multiply(0.12));
     let height = frame.height() / wave.groups.len().max(1) as f32;
@@ -116,8 +116,8 @@ fn groups_ui(ui: &mut Ui, reading: &Reading, wave: &PacedWave, longest: f64) -> 
         let (middle, [from, to]) = (frame.top() + height * (at as f32 + 0.5), group.spawns.map(x));
         let bar = Rect::from_x_y_ranges(from..=to.max(from + 4.0), middle - height * 0.3..=middle + height * 0.3);
         painter.rect_filled(bar, 3, glyph::enemy_colour(painter.ctx(), group.enemy.0));
-        let lane = if arena.paths.len() > 1 { format!(" @{}", arena.path_id(group.road)) } else { String::new() };
-        let text = format!("{} ×{}{lane}", arena[group.enemy].id, group.count);
+        let lane = if compiled.paths.len() > 1 { format!(" @{}", compiled.path_id(group.road)) } else { String::new() };
+        let text = format!("{} ×{}{lane}", compiled[group.enemy].id, group.count);
         let ink = ui.visuals().text_color();
         let text = painter.layout_no_wrap(text, FontId::proportional(11.0), ink);
         let left = (bar.right() + LABEL_ROOM).min(frame.right() - text.size().x);

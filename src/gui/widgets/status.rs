@@ -21,7 +21,7 @@ pub fn ui(ui: &mut Ui, stage: &Stage, world: &World) {
         ("Towers", colours.playtest, most.map_or((0.0, towers.to_string()), |most| of(towers as f64, most as f64))),
     ];
     if level.map.has_maze() {
-        let (empty, now) = (stage.arena.routes.maze_length(), world.routes().maze_length());
+        let (empty, now) = (stage.compiled.routes.maze_length(), world.routes().maze_length());
         meters.push(("Route", colours.measured, (1.0 - empty / now, format!("{now:.0} tiles"))));
     }
     ui.columns(meters.len(), |columns| {

@@ -4,7 +4,7 @@ use super::taste::Taste;
 use crate::player::blur::blur;
 use crate::player::playbook::{Caution, Mazing, Playbook};
 use crate::seed::{self, Purpose};
-use crate::sim::{Arena, Gold, Point, Ticks, TowerKind, World};
+use crate::sim::{CompiledLevel, Gold, Point, Ticks, TowerKind, World};
 
 /// Each pair is for a skill of 0 and of 1. Seconds from noticing to acting while a wave is on:
 const REACTION: [f64; 2] = [8.0, 0.5];
@@ -82,8 +82,10 @@ impl Character {
         self.preference != Preference::Unprepared && (self.taste == Taste::Counter || self.skill >= LOOKS_AHEAD_FROM)
     }
 
-    pub fn forgotten(&self, arena: &Arena, world: &World) -> Gold {
-        (world.earned() - arena.terms.gold).max(Gold::ZERO).scaled(FORGOTTEN * (1.0 - self.skill) * (1.0 - self.skill))
+    pub fn forgotten(&self, compiled: &CompiledLevel, world: &World) -> Gold {
+        (world.earned() - compiled.terms.gold)
+            .max(Gold::ZERO)
+            .scaled(FORGOTTEN * (1.0 - self.skill) * (1.0 - self.skill))
     }
 
     /// How much better or worse a site looks than it is.
@@ -93,9 +95,9 @@ impl Character {
 
     /// The same for a tower, in one purchase. Its dice go by what the tower does and by which purchase this is, so a
     /// little more gold or one more tower in the table changes little.
-    pub fn look_of_tower(&self, arena: &Arena, kind: TowerKind, purchase: u64, bias: f64) -> f64 {
-        let for_good = self.throw(Habit::Liking, arena[arena.family_of(kind)].key);
-        let for_now = seed::derive(self.seed, Purpose::Purchase, &[purchase, arena[kind].key]);
+    pub fn look_of_tower(&self, compiled: &CompiledLevel, kind: TowerKind, purchase: u64, bias: f64) -> f64 {
+        let for_good = self.throw(Habit::Liking, compiled[compiled.family_of(kind)].key);
+        let for_now = seed::derive(self.seed, Purpose::Purchase, &[purchase, compiled[kind].key]);
         blur(for_good, TOWER_DOUBT * self.bias()) * blur(for_now, TOWER_DOUBT * bias)
     }
 

@@ -33,7 +33,7 @@ impl Member {
         const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
         let mut rng = Rng::seed_from_u64(seed);
         let first_taste: f64 = rng.random();
-        let fitted = crowd.taste.as_ref().filter(|_| stage.arena.maze.is_none());
+        let fitted = crowd.taste.as_ref().filter(|_| stage.compiled.maze.is_none());
         let habits = fitted.map(|taste| Arc::new(Habits::new(stage, taste)));
         let members = (0..size).map(|index| {
             let rank = (index as f64 + rng.random::<f64>()) / size as f64;
@@ -78,7 +78,7 @@ impl Member {
             (true, BuildTime::AnyTime) => now + FORESIGHT,
             (true, BuildTime::Breaks) => Ticks::NEVER,
         };
-        run.memory.sightings.look(&stage.arena, &run.world, script, seen_until);
+        run.memory.sightings.look(&stage.compiled, &run.world, script, seen_until);
         let is_careless = character.taste == Taste::Careless && run.world.wave() > 0;
         if is_careless && character.is_inclined(Habit::Distraction, &run.world, DISTRACTION) {
             return Wake::NEVER;
@@ -107,7 +107,7 @@ impl Decider for Member {
         run.memory.reacts_at = None;
         let is_field_clear = run.world.under_way().next().is_none();
         let waits_to_see = is_field_clear && self.habits.is_none() && character.looks_ahead();
-        let may_build = run.world.may_build(&stage.arena) && !waits_to_see;
+        let may_build = run.world.may_build(&stage.compiled) && !waits_to_see;
         let wake = if may_build { self.build(stage, run, script) } else { Wake::NEVER };
         run.rally(stage, &self.tactician, |_| false);
 

@@ -68,9 +68,10 @@ impl<D: Decider> Rehearsal<'_, D> {
         let goes_on = self.stage.level.building == BuildTime::AnyTime;
         run.memory.rehearses_at = if goes_on { run.world.now() + AGAIN_AFTER } else { Ticks::NEVER };
         let (whole, script) = (script, &in_sight(run, script, if goes_on { FORESIGHT } else { Ticks::NEVER }));
-        let (arena, world) = (&self.stage.arena, &run.world);
-        let can_save =
-            arena.terms.interest > 0.0 && world.waves_started() < arena.wave_count() && !world.towers().is_empty();
+        let (compiled, world) = (&self.stage.compiled, &run.world);
+        let can_save = compiled.terms.interest > 0.0
+            && world.waves_started() < compiled.wave_count()
+            && !world.towers().is_empty();
         let saves = can_save && self.play(run, script, Approach::Saving, 0.0).loss == 0.0;
         run.memory.approach = if saves { Approach::Saving } else { Approach::Usual };
         if saves {
@@ -120,19 +121,19 @@ impl<D: Decider> Rehearsal<'_, D> {
 
     /// The tower to sell, and the one to buy. Sites that cover more are the likelier.
     fn think_of_a_move(&self, run: &Run, dice: &mut Rng) -> Option<[Placed; 2]> {
-        let (arena, playbook, world) = (&self.stage.arena, self.stage.playbook(), &run.world);
+        let (compiled, playbook, world) = (&self.stage.compiled, self.stage.playbook(), &run.world);
         let old = *world.towers().choose(dice)?;
         let kind = match dice.random_bool(NOVELTY) {
             true => *playbook.known(world.earned()).choose(dice)?,
             false => world.towers().choose(dice)?.kind,
         };
         let (keenness, stays) = (dice.random::<f64>().powi(3), kind != old.kind && dice.random());
-        let purse = (world.gold() - self.character.forgotten(arena, world)).max(Gold::ZERO);
-        if arena.price_with_bases(kind) > purse.scaled(SPARE_GOLD) {
+        let purse = (world.gold() - self.character.forgotten(compiled, world)).max(Gold::ZERO);
+        if compiled.price_with_bases(kind) > purse.scaled(SPARE_GOLD) {
             return None;
         }
         let survey = ground(playbook, self.character, world).1;
-        let sites = survey.cover(arena, kind).ranked.iter().map(|&site| survey.sites[site]);
+        let sites = survey.cover(compiled, kind).ranked.iter().map(|&site| survey.sites[site]);
         let free = Vec::from_iter(sites.filter(|&at| !stays && world.tower_at(at).is_none()));
         let new = Placed { kind, at: free.get((free.len() as f64 * keenness) as usize).copied().unwrap_or(old.at) };
         (new != old).then_some([old, new])
@@ -171,7 +172,7 @@ impl<D: Decider> Rehearsal<'_, D> {
         }
         while blame.loss <= limit && run.world.under_way().any(|tally| tally.wave < script.0.len()) {
             let stop = run.step(self.stage, self.player, script, Ticks::NEVER, &mut leaks);
-            leaks.seen.drain(..).for_each(|leak| blame.add(leak.enemy, leak.loss(&self.stage.arena)));
+            leaks.seen.drain(..).for_each(|leak| blame.add(leak.enemy, leak.loss(&self.stage.compiled)));
             if stop == Stop::Over {
                 break;
             }

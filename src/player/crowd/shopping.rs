@@ -9,7 +9,7 @@ use crate::player::playbook::{Market, Offer, Playbook, Prospects, Survey, Threat
 use crate::player::run::Run;
 use crate::player::scripted::work_towards;
 use crate::player::stage::Stage;
-use crate::sim::{Arena, Gold, Placed, Point, TowerKind, Wake, World};
+use crate::sim::{CompiledLevel, Gold, Placed, Point, TowerKind, Wake, World};
 
 /// With each so many towers standing, it buys one more of a kind at a time.
 const TOWERS_TO_A_BATCH: usize = 30;
@@ -30,7 +30,7 @@ const WHIM: f64 = 1.0;
 
 pub struct Shopper<'a> {
     stage: &'a Stage,
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     playbook: &'a Playbook,
     character: &'a Character,
     approach: Approach,
@@ -64,7 +64,7 @@ impl<'a> Shopper<'a> {
         }
         Self {
             stage,
-            arena: &stage.arena,
+            compiled: &stage.compiled,
             playbook,
             character,
             approach: memory.approach,
@@ -73,7 +73,7 @@ impl<'a> Shopper<'a> {
             looks,
             known: playbook.known(earned),
             threats,
-            kept: character.forgotten(&stage.arena, &run.world),
+            kept: character.forgotten(&stage.compiled, &run.world),
             bought: Vec::new(),
         }
     }
@@ -114,9 +114,9 @@ impl<'a> Shopper<'a> {
     /// The families that are of use against what it fears, from the one that offers most for the gold.
     pub fn families(&self, run: &Run) -> Vec<TowerKind> {
         let (prospects, mut scored) = (self.prospects(run), Vec::new());
-        for &family in self.known.iter().filter(|&&kind| self.arena[kind].upgrades_from.is_none()) {
+        for &family in self.known.iter().filter(|&&kind| self.compiled[kind].upgrades_from.is_none()) {
             let members =
-                Vec::from_iter(self.known.iter().copied().filter(|&kind| self.arena.family_of(kind) == family));
+                Vec::from_iter(self.known.iter().copied().filter(|&kind| self.compiled.family_of(kind) == family));
             let offer = self.best_offer(run, &prospects, &members);
             scored.extend(offer.map(|offer| (offer.gain / offer.cost.coins().max(1e-3), family)));
         }
@@ -135,7 +135,7 @@ impl<'a> Shopper<'a> {
 
     /// With nothing worth buying, it looks again when it could pay for one more of the cheapest.
     fn when_richer(&self, run: &Run) -> Wake {
-        let cheapest = self.playbook.catalogue.iter().map(|&kind| self.arena[kind].cost).min();
+        let cheapest = self.playbook.catalogue.iter().map(|&kind| self.compiled[kind].cost).min();
         let step = |cost: Gold| cost.max(run.world.earned().scaled(0.03)).max(Gold::from_coins(1.0));
         cheapest.map_or(Wake::NEVER, |cost| Wake::with_gold(run.world.gold() + step(cost)))
     }
@@ -156,45 +156,45 @@ impl<'a> Shopper<'a> {
 
     /// Buys a tower that earns gold if the defence is holding, and it would pay well before the level ends.
     fn invest(&self, run: &mut Run) -> Option<Wake> {
-        let (arena, world, pack) = (self.arena, &run.world, self.threats.enemies.first()?.pack);
+        let (compiled, world, pack) = (self.compiled, &run.world, self.threats.enemies.first()?.pack);
         let support = self.playbook.matchups.support(pack);
         let earns = |kind: TowerKind| support(kind).earns;
-        let waves_left = (arena.wave_count() - world.wave() - 1) as f64;
+        let waves_left = (compiled.wave_count() - world.wave() - 1) as f64;
         let pays = |&kind: &TowerKind| {
-            let gain = earns(kind) - arena[kind].upgrades_from.map_or(Gold::ZERO, earns);
-            gain.coins() * waves_left > PAYBACK * arena[kind].cost.coins()
-                && arena[kind].cost <= world.gold() + run.last_income
-                && arena[kind].upgrades_from.is_none_or(|base| world.towers().iter().any(|tower| tower.kind == base))
+            let gain = earns(kind) - compiled[kind].upgrades_from.map_or(Gold::ZERO, earns);
+            gain.coins() * waves_left > PAYBACK * compiled[kind].cost.coins()
+                && compiled[kind].cost <= world.gold() + run.last_income
+                && compiled[kind].upgrades_from.is_none_or(|base| world.towers().iter().any(|tower| tower.kind == base))
         };
-        let kind = self.known.iter().copied().filter(pays).min_by_key(|&kind| arena[kind].cost)?;
+        let kind = self.known.iter().copied().filter(pays).min_by_key(|&kind| compiled[kind].cost)?;
         let (base, earners) =
-            (arena[kind].upgrades_from, world.towers().iter().filter(|it| earns(it.kind) > Gold::ZERO).count());
+            (compiled[kind].upgrades_from, world.towers().iter().filter(|it| earns(it.kind) > Gold::ZERO).count());
         let has_room = base.is_some() || world.towers().len() - earners >= GUNS_TO_AN_EARNER * (earners + 1);
         let is_keen = self.character.is_inclined(Habit::Investing, world, self.character.skill);
         if !has_room || !is_keen || run.has_just_lost_a_life() || self.approach != Approach::Usual {
             return None;
         }
-        let poorest_first = self.survey.cover(arena, self.known[0]).ranked.iter().rev();
+        let poorest_first = self.survey.cover(compiled, self.known[0]).ranked.iter().rev();
         let mut places = poorest_first.map(|&site| Placed { kind, at: self.survey.sites[site] });
         let tower =
-            places.find(|&tower| world.tower_at(tower.at) == base && world.check_ground(arena, tower).is_ok())?;
+            places.find(|&tower| world.tower_at(tower.at) == base && world.check_ground(compiled, tower).is_ok())?;
         work_towards(self.stage, run, tower, Gold::ZERO)
     }
 
     /// Of these towers, as this player sees them. It may be one to save for.
     fn best_offer(&self, run: &Run, prospects: &Prospects, kinds: &[TowerKind]) -> Option<Offer> {
-        let (arena, world, purse) = (self.arena, &run.world, self.purse(run));
+        let (compiled, world, purse) = (self.compiled, &run.world, self.purse(run));
         let support = self.playbook.matchups.support(self.threats.enemies.first()?.pack);
         let is_wall = |tower: Placed| Some(tower.kind) == self.playbook.wall;
         let earns = |tower: Placed| support(tower.kind).earns > Gold::ZERO;
-        let is_full = !world.has_room(arena) || prospects.standing.iter().all(Option::is_some);
+        let is_full = !world.has_room(compiled) || prospects.standing.iter().all(Option::is_some);
         let is_desperate = matches!(self.approach, Approach::Against { .. });
         let sells = self.character.sells() && (is_full || is_desperate);
         let may_sell = &|tower: Placed| is_wall(tower) || (sells && !earns(tower) && !self.bought.contains(&tower.at));
         let may_swap = &|_| is_full && matches!(run.memory.approach, Approach::Against { swaps: 1.., .. });
-        let market = Market { arena, world, prospects, looks: &self.looks, may_sell, may_swap };
+        let market = Market { compiled, world, prospects, looks: &self.looks, may_sell, may_swap };
 
-        let has_time = self.stage.level.building == BuildTime::AnyTime || world.wave() + 1 < arena.wave_count();
+        let has_time = self.stage.level.building == BuildTime::AnyTime || world.wave() + 1 < compiled.wave_count();
         let can_wait = has_time && !is_desperate && self.character.taste.saves_up() && !world.towers().is_empty();
         let budget = purse + if can_wait { world.earned().scaled(MOST_LACKING) } else { Gold::ZERO };
         let mut best = None::<(f64, Offer)>;
@@ -203,8 +203,8 @@ impl<'a> Shopper<'a> {
             for offer in market.offers(kind, budget) {
                 let appeal = *appeal.get_or_insert_with(|| self.appeal(run, prospects, kind));
                 let patience = if offer.cost > purse { self.character.by_skill(PATIENCE) } else { 1.0 };
-                let price =
-                    offer.cost.max(arena[kind].cost.scaled(0.25)).coins().max(1e-3) + self.rent(run, offer, has_time);
+                let price = offer.cost.max(compiled[kind].cost.scaled(0.25)).coins().max(1e-3)
+                    + self.rent(run, offer, has_time);
                 let sensitivity = 1.0 + (self.character.taste.price_sensitivity() - 1.0) * self.character.bias();
                 let score = offer.gain * appeal * patience
                     / if sensitivity == 1.0 { price } else { libm::pow(price, sensitivity) };
@@ -217,38 +217,38 @@ impl<'a> Shopper<'a> {
     }
 
     fn would_buy(&self, kind: TowerKind) -> bool {
-        let family = self.arena.family_of(kind);
+        let family = self.compiled.family_of(kind);
         !matches!(self.character.preference, Preference::Only(only) if only != family)
             && !matches!(self.approach, Approach::Against { family: Some(only), .. } if only != family)
     }
 
     /// By its taste, its whims and its preference.
     fn appeal(&self, run: &Run, prospects: &Prospects, kind: TowerKind) -> f64 {
-        let (arena, character) = (self.arena, self.character);
+        let (compiled, character) = (self.compiled, self.character);
         let (purchase, bias) = match self.approach {
             Approach::Against { whim: whim @ 1.., .. } => (whim << 32 | run.cursor as u64, WHIM),
             Approach::Against { .. } => (run.cursor as u64, character.bias()),
             _ => (run.cursor as u64, character.bias() * character.taste.fickleness()),
         };
-        let liking = character.taste.liking(arena[kind].upgrades_from.is_some(), prospects.helps(kind));
+        let liking = character.taste.liking(compiled[kind].upgrades_from.is_some(), prospects.helps(kind));
         let lead = run.world.towers().iter().map(|tower| {
-            let is_kin = arena.family_of(tower.kind) == arena.family_of(kind);
-            arena.price_with_bases(tower.kind).coins() * if is_kin { 1.0 } else { -1.0 }
+            let is_kin = compiled.family_of(tower.kind) == compiled.family_of(kind);
+            compiled.price_with_bases(tower.kind).coins() * if is_kin { 1.0 } else { -1.0 }
         });
         let surfeit = if character.preference == Preference::Mix && lead.sum::<f64>() > 0.0 { SURFEIT } else { 1.0 };
-        (1.0 + (liking - 1.0) * character.bias()) * character.look_of_tower(arena, kind, purchase, bias) * surfeit
+        (1.0 + (liking - 1.0) * character.bias()) * character.look_of_tower(compiled, kind, purchase, bias) * surfeit
     }
 
     /// What it costs to fill a site with a tower that cannot take its share of the gold to come.
     fn rent(&self, run: &Run, offer: Offer, has_time: bool) -> f64 {
-        let (arena, world) = (self.arena, &run.world);
+        let (compiled, world) = (self.compiled, &run.world);
         if !offer.takes_a_site {
             return 0.0;
         }
-        let above = self.known.iter().filter(|&&kind| arena.lineage(kind).any(|base| base == offer.tower.kind));
-        let dearest = above.map(|&kind| arena.price_with_bases(kind)).max().unwrap_or_default();
-        let free = arena.terms.tower_limit.min(self.stage.sites().len()).saturating_sub(world.towers().len());
-        let by_waves = run.last_income.scaled(INCOME_GROWTH * (arena.wave_count() - world.wave() - 1) as f64);
+        let above = self.known.iter().filter(|&&kind| compiled.lineage(kind).any(|base| base == offer.tower.kind));
+        let dearest = above.map(|&kind| compiled.price_with_bases(kind)).max().unwrap_or_default();
+        let free = compiled.terms.tower_limit.min(self.stage.sites().len()).saturating_sub(world.towers().len());
+        let by_waves = run.last_income.scaled(INCOME_GROWTH * (compiled.wave_count() - world.wave() - 1) as f64);
         let to_come = self.purse(run) + if has_time { world.earned().max(by_waves) } else { Gold::ZERO };
         self.character.skill * (to_come.coins() / free.max(1) as f64 - dearest.coins()).max(0.0) / 2.0
     }

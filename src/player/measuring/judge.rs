@@ -63,7 +63,7 @@ pub trait Judge: Sync {
         let mut run = from.clone();
         if let Some(Outcome { leaks, lives, gold, duration, .. }) = known.filter(|_| stage.has_separate_fights) {
             run.take_turn(stage, player, script);
-            run.world.skip_wave(&stage.arena, duration, gold, leaks.round() as u32, lives.round() as u32);
+            run.world.skip_wave(&stage.compiled, duration, gold, leaks.round() as u32, lives.round() as u32);
         }
         run.go_to_next_wave(stage, player, script);
         Ok(run)

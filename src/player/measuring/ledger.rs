@@ -115,7 +115,7 @@ impl Ledger {
         if let Some(played) = lock(&self.played).iter().find(|played| played.level == level) {
             stage.take_playbook_of(&played.stage);
         }
-        let (judge, script) = (Counted::new(&Simulator), Script::new(&stage.arena, lineups));
+        let (judge, script) = (Counted::new(&Simulator), Script::new(&stage.compiled, lineups));
         let players = &[const { OnceLock::new() }; MOST_DRAWS];
         let mut draws = LevelDraws {
             ledger: self,
@@ -263,14 +263,14 @@ impl<'a> Draws<'a> for LevelDraws<'a> {
 
 /// Of all that bears on a level's figures but what its waves send and are to measure.
 fn digest_of_level(stage: &Stage) -> Digest {
-    let (level, offered) = (&stage.level, Vec::from_iter(stage.arena.tower_pool()));
+    let (level, offered) = (&stage.level, Vec::from_iter(stage.compiled.tower_pool()));
     let judging = (level.tolerance().to_bits(), level.fair_hp().map(f64::to_bits), stage.rolls_seed);
     Digest::of((stage.setting, offered, level.waves.len(), judging, stage.has_chance, stage.has_separate_fights))
 }
 
 /// For each number of waves from none to all: of what those send and pay, and of the wait for the next.
 fn digests_of_waves(stage: &Stage, lineups: &[Lineup]) -> Vec<Digest> {
-    let terms = &stage.arena.terms;
+    let terms = &stage.compiled.terms;
     let mut digests = vec![Digest::of(terms.delays.first())];
     for (wave, Lineup { squads, hp_scale }) in lineups.iter().enumerate() {
         digests.push(Digest::of((

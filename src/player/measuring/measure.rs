@@ -32,7 +32,7 @@ pub fn measure(
     lineups: &[Lineup],
     cancel: &AtomicBool,
 ) -> Result<LevelReport, Halt> {
-    let (judge, script) = (Counted::new(judge), Script::new(&stage.arena, lineups));
+    let (judge, script) = (Counted::new(judge), Script::new(&stage.compiled, lineups));
     let mut draw = OneDraw(Sitting::new((stage, &judge, &script), players, None)?, cancel);
     let waves = (0..stage.level.waves.len()).map(|wave| measure_wave(&stage.level, wave, &mut draw, cancel));
     let waves = waves.collect::<Result<Vec<_>, _>>()?;

@@ -7,7 +7,7 @@ use crate::player::builder::Builder;
 use crate::player::halt::Halt;
 use crate::player::run::{Decider, Run};
 use crate::player::stage::Stage;
-use crate::sim::{Deed, Gold, Rerun, Script, Stop, Tally, Ticks, Wake, World};
+use crate::sim::{Gold, RecordedCommand, Rerun, Script, Stop, Tally, Ticks, Wake, World};
 
 /// How much further the real play is taken at a time, when a multiplied wave outlasts what is known of it.
 const STRIDE: Ticks = Ticks(240);
@@ -71,7 +71,7 @@ impl<'a> Playthrough<'a> {
     /// The run as this wave starts, before the player has acted. It may not have got that far already.
     pub fn into_run_before(mut self, wave: usize) -> Run {
         while self.ahead.world.waves_started() <= wave && self.step(Ticks::NEVER) != Stop::Over {}
-        self.ahead.deeds.clear();
+        self.ahead.history.clear();
         self.ahead
     }
 
@@ -87,7 +87,7 @@ impl<'a> Playthrough<'a> {
     fn open_wave(&mut self) {
         let before = self.ahead.branch();
         self.ahead.take_turn(self.stage, self.player, self.script);
-        let after = Rerun::new(self.ahead.world.clone(), self.ahead.deeds.len());
+        let after = Rerun::new(self.ahead.world.clone(), self.ahead.history.len());
         self.openings.push_back(Opening { before, after, tally: None });
     }
 
@@ -121,8 +121,8 @@ impl<'a> Playthrough<'a> {
 
     /// Plays this wave with its HP multiplied, and says whether it is held. Purchases are made as they fell, but a
     /// simulated player gives its `orders` for the fight that it sees.
-    fn probe(&mut self, hp_multiplier: f64, stops_at_a_leak: bool, orders: &mut Vec<Deed>) -> bool {
-        let (arena, tactician) = (&self.stage.arena, self.player.tactician(self.stage));
+    fn probe(&mut self, hp_multiplier: f64, stops_at_a_leak: bool, orders: &mut Vec<RecordedCommand>) -> bool {
+        let (compiled, tactician) = (&self.stage.compiled, self.player.tactician(self.stage));
         let mut probe = self.openings[0].after.clone();
         let (wave, mut is_a_turn) = (probe.world.wave(), false);
         probe.world.multiply_hp(hp_multiplier.min(MOST_MULTIPLIER));
@@ -135,13 +135,13 @@ impl<'a> Playthrough<'a> {
             if let Some(tactician) = tactician {
                 probe.leave_out_orders();
                 if is_a_turn {
-                    probe.catch_up(arena, &self.ahead.deeds);
-                    tactician.look(arena, &mut probe.world, orders);
+                    probe.catch_up(compiled, &self.ahead.history);
+                    tactician.look(compiled, &mut probe.world, orders);
                 }
                 wake.tick = wake.tick.min(tactician.next_look(&probe.world, probe.world.next_turn()));
             }
             let fired = probe.world.shots_fired();
-            let stop = probe.advance(arena, self.script, &self.ahead.deeds, wake, &mut ());
+            let stop = probe.advance(compiled, self.script, &self.ahead.history, wake, &mut ());
             self.shots_probed += probe.world.shots_fired() - fired;
             match stop {
                 Stop::WaveEnded(tally) if tally.wave == wave => return tally.leaks == 0,
@@ -151,18 +151,20 @@ impl<'a> Playthrough<'a> {
         }
     }
 
-    /// The deeds from the level's start with which this wave goes as it does when its HP is multiplied.
-    pub fn deeds_when_multiplied(mut self, hp_multiplier: f64) -> Vec<Deed> {
+    /// The commands from the level's start with which this wave goes as it does when its HP is multiplied.
+    pub fn history_when_multiplied(mut self, hp_multiplier: f64) -> Vec<RecordedCommand> {
         let mut orders = Vec::new();
         self.probe(hp_multiplier, false, &mut orders);
         let opening = &self.openings[0].after.world;
-        let is_later = |deed: &Deed| (deed.tick, deed.started) > (opening.now(), opening.waves_started());
-        let is_replaced =
-            |deed: &Deed| self.player.tactician(self.stage).is_some() && deed.command.is_order() && is_later(deed);
-        let mut deeds =
-            Vec::from_iter(self.ahead.deeds.iter().copied().filter(|deed| !is_replaced(deed)).chain(orders));
-        deeds.sort_by_key(|deed| (deed.started, deed.tick));
-        deeds
+        let is_later =
+            |recorded: &RecordedCommand| (recorded.tick, recorded.started) > (opening.now(), opening.waves_started());
+        let is_replaced = |recorded: &RecordedCommand| {
+            self.player.tactician(self.stage).is_some() && recorded.command.is_order() && is_later(recorded)
+        };
+        let mut history =
+            Vec::from_iter(self.ahead.history.iter().copied().filter(|recorded| !is_replaced(recorded)).chain(orders));
+        history.sort_by_key(|recorded| (recorded.started, recorded.tick));
+        history
     }
 }
 

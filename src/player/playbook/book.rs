@@ -10,7 +10,7 @@ use super::prospects::{Caution, Prospects};
 use super::survey::Survey;
 use super::threats::{Sightings, Threats};
 use crate::model::{Map, limits};
-use crate::sim::{Arena, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, Ticks, TowerKind};
+use crate::sim::{CompiledLevel, EnemyKind, Gold, Placed, Point, Practice, RoadIndex, Ticks, TowerKind};
 
 /// Sites that a player considers for each road, beyond those that its towers may use up.
 const SHORTLIST: usize = 60;
@@ -49,72 +49,77 @@ pub struct Mazing {
 }
 
 impl Playbook {
-    pub fn new(map: &Map, arena: &Arena, sites: &[Point], pool: &[EnemyKind]) -> Self {
+    pub fn new(map: &Map, compiled: &CompiledLevel, sites: &[Point], pool: &[EnemyKind]) -> Self {
         let mut pool = pool.to_vec();
-        pool.sort_by(|&a, &b| arena[a].bulk.total_cmp(&arena[b].bulk).then(arena[a].key.cmp(&arena[b].key)));
-        let wall =
-            arena.first_towers().into_iter().min_by_key(|&kind| arena[kind].cost).filter(|_| arena.maze.is_some());
-        let designs = arena.maze.as_ref().zip(wall).map_or_else(Vec::new, |(maze, wall)| {
-            let most = first_gold(arena).coins() * MEANS[MEANS.len() - 1] / arena[wall].cost.coins().max(1e-3);
-            Design::all(map, arena, maze, sites, (most as usize).min(arena.terms.tower_limit))
+        pool.sort_by(|&a, &b| {
+            compiled[a].bulk.total_cmp(&compiled[b].bulk).then(compiled[a].key.cmp(&compiled[b].key))
+        });
+        let wall = compiled
+            .first_towers()
+            .into_iter()
+            .min_by_key(|&kind| compiled[kind].cost)
+            .filter(|_| compiled.maze.is_some());
+        let designs = compiled.maze.as_ref().zip(wall).map_or_else(Vec::new, |(maze, wall)| {
+            let most = first_gold(compiled).coins() * MEANS[MEANS.len() - 1] / compiled[wall].cost.coins().max(1e-3);
+            Design::all(map, compiled, maze, sites, (most as usize).min(compiled.terms.tower_limit))
         });
         let survey =
-            designs.first().map_or_else(|| fixed_survey(arena, sites), |plain| plain.survey(arena, 0, 0).clone());
-        let matchups = Matchups::new(arena, survey);
-        let book = Self { matchups, catalogue: arena.catalogue(), pool, wall, designs, mazings: Vec::new() };
+            designs.first().map_or_else(|| fixed_survey(compiled, sites), |plain| plain.survey(compiled, 0, 0).clone());
+        let matchups = Matchups::new(compiled, survey);
+        let book = Self { matchups, catalogue: compiled.catalogue(), pool, wall, designs, mazings: Vec::new() };
         Self { mazings: book.ranked_mazings(), ..book }
     }
 
     /// The towers that a player knows of: those that all that it has earned could pay for.
     pub fn known(&self, earned: Gold) -> Vec<TowerKind> {
-        let arena = &self.matchups.arena;
-        self.catalogue.iter().copied().filter(|&kind| arena.price_with_bases(kind) <= earned).collect()
+        let compiled = &self.matchups.compiled;
+        self.catalogue.iter().copied().filter(|&kind| compiled.price_with_bases(kind) <= earned).collect()
     }
 
     pub fn threats(&self, sightings: &Sightings, earned: Gold) -> Threats {
-        sightings.threats(&self.matchups.arena, &self.pool, earned)
+        sightings.threats(&self.matchups.compiled, &self.pool, earned)
     }
 
     /// The walls that should stand by the time that so much has been earned, and the sites for guns among them.
     pub fn ground(&self, mazing: Option<Mazing>, earned: Gold, towers: usize) -> (&[Point], &Survey) {
         let Some(mazing) = mazing else { return (&[], self.matchups.survey()) };
         let (design, phase) = (&self.designs[mazing.design], self.phase(mazing, earned));
-        (&design.walls[..design.phases[phase].walls], design.survey(&self.matchups.arena, phase, towers))
+        (&design.walls[..design.phases[phase].walls], design.survey(&self.matchups.compiled, phase, towers))
     }
 
     /// The health of this enemy that a tower stops for one gold, with the towers that it is an upgrade of and with
     /// what it adds to middling guns.
     pub fn value_for_gold(&self, kind: TowerKind, enemy: EnemyKind) -> f64 {
-        let (matchups, arena) = (&self.matchups, &self.matchups.arena);
+        let (matchups, compiled) = (&self.matchups, &self.matchups.compiled);
         let stops = |kind: TowerKind| {
-            let [usual, tough] = HP_SCALES.map(|scale| Pack::like(enemy, scale, arena[enemy].spacing, Ticks::ZERO));
+            let [usual, tough] = HP_SCALES.map(|scale| Pack::like(enemy, scale, compiled[enemy].spacing, Ticks::ZERO));
             let stopped = matchups.most_stopped(kind, usual);
-            let is_far_too_strong = stopped > FAR_TOO_STRONG * f64::from(usual.count()) * arena[enemy].bulk;
+            let is_far_too_strong = stopped > FAR_TOO_STRONG * f64::from(usual.count()) * compiled[enemy].bulk;
             if is_far_too_strong { matchups.most_stopped(kind, tough) } else { stopped }
         };
-        let mut guns = Vec::from_iter(arena.first_towers().into_iter().map(stops).filter(|&stopped| stopped > 0.0));
+        let mut guns = Vec::from_iter(compiled.first_towers().into_iter().map(stops).filter(|&stopped| stopped > 0.0));
         guns.sort_by(f64::total_cmp);
         let by_guns = GUNS_HELPED as f64 * guns.get(guns.len().saturating_sub(1) / 2).copied().unwrap_or_default();
-        let stopped = stops(kind) + matchups.support(Pack::usual(arena, enemy))(kind).help * by_guns;
-        stopped / arena.price_with_bases(kind).coins().max(1e-3)
+        let stopped = stops(kind) + matchups.support(Pack::usual(compiled, enemy))(kind).help * by_guns;
+        stopped / compiled.price_with_bases(kind).coins().max(1e-3)
     }
 
     fn phase(&self, mazing: Mazing, earned: Gold) -> usize {
-        let arena = &self.matchups.arena;
-        let price = self.wall.map_or(Gold::ZERO, |wall| arena[wall].cost).coins();
-        let room = arena.terms.tower_limit as f64;
+        let compiled = &self.matchups.compiled;
+        let price = self.wall.map_or(Gold::ZERO, |wall| compiled[wall].cost).coins();
+        let room = compiled.terms.tower_limit as f64;
         let is_due = |walls: f64| walls * price <= mazing.wall_share * earned.coins() && walls <= room;
         self.designs[mazing.design].phases.partition_point(|phase| is_due(phase.walls as f64)).max(1) - 1
     }
 
     /// By what each stops in practice fights, for a poor player and for a rich one.
     fn ranked_mazings(&self) -> Vec<Mazing> {
-        let (arena, mut known) = (&self.matchups.arena, FxHashMap::default());
+        let (compiled, mut known) = (&self.matchups.compiled, FxHashMap::default());
         let shares = |design: usize| if design == 0 { &[0.0][..] } else { &WALL_SHARES };
         let all = (0..self.designs.len())
             .flat_map(|design| shares(design).iter().map(move |&wall_share| Mazing { design, wall_share }));
         let mut scored = Vec::from_iter(all.map(|mazing| {
-            let strengths = MEANS.map(|means| first_gold(arena).scaled(means)).into_iter().map(|gold| {
+            let strengths = MEANS.map(|means| first_gold(compiled).scaled(means)).into_iter().map(|gold| {
                 let phase = self.phase(mazing, gold);
                 let design = if phase == 0 { 0 } else { mazing.design };
                 *known.entry((design, phase, gold)).or_insert_with(|| self.strength(&self.defence(mazing, gold)))
@@ -127,10 +132,10 @@ impl Playbook {
 
     /// The walls, and the guns that gain most for the rest of the gold.
     fn defence(&self, mazing: Mazing, earned: Gold) -> Practice {
-        let (arena, (walls, _)) = (&self.matchups.arena, self.ground(Some(mazing), earned, 0));
-        let (mut towers, mut gold) = (Practice::new(arena), earned);
+        let (compiled, (walls, _)) = (&self.matchups.compiled, self.ground(Some(mazing), earned, 0));
+        let (mut towers, mut gold) = (Practice::new(compiled), earned);
         for tower in self.wall.into_iter().flat_map(|kind| walls.iter().map(move |&at| Placed { kind, at })) {
-            gold -= towers.put(arena, tower).map_or(Gold::ZERO, |()| arena[tower.kind].cost);
+            gold -= towers.put(compiled, tower).map_or(Gold::ZERO, |()| compiled[tower.kind].cost);
         }
         let (known, threats) = (self.known(earned), self.threats(&Sightings::default(), earned));
         loop {
@@ -139,11 +144,11 @@ impl Playbook {
             let (looks, caution) = (vec![1.0; survey.sites.len()], Caution { worry: 2.0, unmet: 1.0 });
             let prospects = &Prospects::new((&self.matchups, survey), world, earned, &known, &threats, caution);
             let may_sell = &|tower: Placed| Some(tower.kind) == self.wall;
-            let market = Market { arena, world, prospects, looks: &looks, may_sell, may_swap: &|_| false };
+            let market = Market { compiled, world, prospects, looks: &looks, may_sell, may_swap: &|_| false };
             let offers = known.iter().flat_map(|&kind| market.offers(kind, gold));
             let valued = offers.map(|offer| (offer.gain / offer.cost.coins().max(1e-3), offer));
             match valued.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((_, offer)) if towers.put(arena, offer.tower).is_ok() => gold -= offer.cost,
+                Some((_, offer)) if towers.put(compiled, offer.tower).is_ok() => gold -= offer.cost,
                 _ => return towers,
             }
         }
@@ -151,12 +156,12 @@ impl Playbook {
 
     /// The sum of the logarithms of what it stops of a few enemies.
     fn strength(&self, towers: &Practice) -> f64 {
-        let arena = &self.matchups.arena;
+        let compiled = &self.matchups.compiled;
         let tried =
             (0..ENEMIES_TRIED).filter_map(|turn| self.pool.get((2 * turn + 1) * self.pool.len() / (2 * ENEMIES_TRIED)));
         let stopped = tried.map(|&enemy| {
-            let pack = Pack::usual(arena, enemy);
-            let drill = Drill::new(arena, pack, FILE, (0..arena.paths.len()).map(RoadIndex));
+            let pack = Pack::usual(compiled, enemy);
+            let drill = Drill::new(compiled, pack, FILE, (0..compiled.paths.len()).map(RoadIndex));
             libm::log(drill.most_stopped(towers, [2.0, 1e3]) / drill.health() + 0.05)
         });
         stopped.sum()
@@ -164,13 +169,13 @@ impl Playbook {
 }
 
 /// The start gold, or else the price of the cheapest tower.
-fn first_gold(arena: &Arena) -> Gold {
-    arena.first_towers().into_iter().map(|kind| arena[kind].cost).fold(arena.terms.gold, Gold::max)
+fn first_gold(compiled: &CompiledLevel) -> Gold {
+    compiled.first_towers().into_iter().map(|kind| compiled[kind].cost).fold(compiled.terms.gold, Gold::max)
 }
 
-fn fixed_survey(arena: &Arena, sites: &[Point]) -> Survey {
-    let towers = arena.terms.tower_limit;
-    let used_up = if arena.ground.is_free() { OVERLAPPING * towers.min(MOST_TOWERS) } else { towers };
+fn fixed_survey(compiled: &CompiledLevel, sites: &[Point]) -> Survey {
+    let towers = compiled.terms.tower_limit;
+    let used_up = if compiled.ground.is_free() { OVERLAPPING * towers.min(MOST_TOWERS) } else { towers };
     let count = SHORTLIST + used_up.min(limits::STANDING_TOWERS);
-    Survey::new(arena, arena.routes.clone(), Survey::shortlist(arena, &arena.routes, sites, count))
+    Survey::new(compiled, compiled.routes.clone(), Survey::shortlist(compiled, &compiled.routes, sites, count))
 }

@@ -1,7 +1,7 @@
 //! A practice fight against a short file of one enemy, and what is seen in it.
 
 use crate::sim::{
-    Arena, EnemyKind, Event, Gold, Leaks, Lineup, Observer, Placed, Practice, RoadIndex, Script, Squad, Ticks,
+    CompiledLevel, EnemyKind, Event, Gold, Leaks, Lineup, Observer, Placed, Practice, RoadIndex, Script, Squad, Ticks,
     TowerKind,
 };
 
@@ -53,13 +53,13 @@ impl Pack {
     }
 
     /// A short one, as the table has the enemy.
-    pub fn usual(arena: &Arena, enemy: EnemyKind) -> Self {
-        Self::spaced(enemy, arena[enemy].spacing, Ticks::ZERO)
+    pub fn usual(compiled: &CompiledLevel, enemy: EnemyKind) -> Self {
+        Self::spaced(enemy, compiled[enemy].spacing, Ticks::ZERO)
     }
 
     /// The short pack on which help against it is measured. It makes no difference how tough that is.
-    pub fn for_support(self, arena: &Arena) -> Self {
-        let gap = if self.gap + 1 == GAPS.len() { Ticks::NEVER } else { arena[self.enemy].spacing };
+    pub fn for_support(self, compiled: &CompiledLevel) -> Self {
+        let gap = if self.gap + 1 == GAPS.len() { Ticks::NEVER } else { compiled[self.enemy].spacing };
         Self::spaced(self.enemy, gap, Ticks::ZERO)
     }
 
@@ -83,7 +83,7 @@ impl Pack {
 }
 
 pub struct Drill<'a> {
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     script: Script,
     /// Of all that it sends, without the HP scale.
     bulk: f64,
@@ -91,19 +91,19 @@ pub struct Drill<'a> {
 
 impl<'a> Drill<'a> {
     /// So many of the pack come down each of these paths.
-    pub fn new(arena: &'a Arena, pack: Pack, count: u32, paths: impl Iterator<Item = RoadIndex>) -> Self {
+    pub fn new(compiled: &'a CompiledLevel, pack: Pack, count: u32, paths: impl Iterator<Item = RoadIndex>) -> Self {
         let squad = Squad { enemy: pack.enemy, count, spacing: Some(pack.gap()), ..Squad::default() };
         let squads = Vec::from_iter(paths.map(|road| Squad { road, start: Some(Ticks::ZERO), ..squad }));
         let lineup = Lineup { squads, hp_scale: pack.hp_scale() };
-        let bulk = f64::from(lineup.size()) * arena[pack.enemy].bulk;
-        Self { arena, script: Script::new(arena, &[lineup]), bulk }
+        let bulk = f64::from(lineup.size()) * compiled[pack.enemy].bulk;
+        Self { compiled, script: Script::new(compiled, &[lineup]), bulk }
     }
 
     /// The share of the health that the towers stop, with its HP multiplied.
     pub fn share_stopped(&self, towers: &Practice, multiplier: f64) -> f64 {
         let mut leaks = Leaks::default();
-        towers.fight(self.arena, &self.script, multiplier, Ticks::NEVER, &mut leaks);
-        let through: f64 = leaks.seen.iter().map(|leak| self.arena[leak.enemy].bulk * leak.health.fraction()).sum();
+        towers.fight(self.compiled, &self.script, multiplier, Ticks::NEVER, &mut leaks);
+        let through: f64 = leaks.seen.iter().map(|leak| self.compiled[leak.enemy].bulk * leak.health.fraction()).sum();
         (1.0 - through / self.bulk).max(0.0)
     }
 
@@ -125,18 +125,18 @@ impl<'a> Drill<'a> {
 
     /// What is seen while nothing dies, so that no tower takes a kill from another. `gun` is the kind that is watched.
     pub fn watch(&self, towers: &Practice, gun: TowerKind) -> Seen<'a> {
-        let (arena, wave, routes) = (self.arena, &self.script[0], towers.world().routes());
+        let (compiled, wave, routes) = (self.compiled, &self.script[0], towers.world().routes());
         let longest = (0..routes.lanes).map(|road| routes[RoadIndex(road)].length()).max().unwrap_or_default();
-        let walk = Ticks::to_cover(longest.0, arena[wave.squads[0].enemy].step.0) + wave.last_spawn();
-        let mut seen = Seen { arena, gun, damage: 0.0, others_fight: false, earnings: Gold::ZERO };
+        let walk = Ticks::to_cover(longest.0, compiled[wave.squads[0].enemy].step.0) + wave.last_spawn();
+        let mut seen = Seen { compiled, gun, damage: 0.0, others_fight: false, earnings: Gold::ZERO };
         let multiplier = (UNKILLABLE / wave.hp_scale).max(1.0);
-        towers.fight(arena, &self.script, multiplier, walk.scaled(PATIENCE), &mut seen);
+        towers.fight(compiled, &self.script, multiplier, walk.scaled(PATIENCE), &mut seen);
         seen
     }
 }
 
 pub struct Seen<'a> {
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     gun: TowerKind,
     /// What the watched kind deals.
     pub damage: f64,
@@ -148,7 +148,7 @@ pub struct Seen<'a> {
 impl Observer for Seen<'_> {
     #[inline]
     fn see(&mut self, _: Ticks, event: impl FnOnce() -> Event) {
-        let is_gun = |tower: Placed| self.arena.weapons_of(self.gun).any(|weapon| weapon == tower.kind);
+        let is_gun = |tower: Placed| self.compiled.weapons_of(self.gun).any(|weapon| weapon == tower.kind);
         match event() {
             Event::Hit { tower, damage, .. } if is_gun(tower) => self.damage += damage.points(),
             Event::Hit { tower, .. } | Event::Fired { tower, .. } => self.others_fight |= !is_gun(tower),

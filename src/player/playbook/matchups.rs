@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::drill::{Drill, Pack};
 use super::partners::Partners;
 use super::survey::Survey;
-use crate::sim::{Arena, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
+use crate::sim::{CompiledLevel, Gold, Placed, Point, Practice, RoadIndex, TowerKind};
 
 /// So many of a tower fight together, and then more if those stop less than this share of the pack.
 const GROUP_SIZES: [usize; 2] = [3, 8];
@@ -38,7 +38,7 @@ pub(super) type Column<T> = Box<[OnceLock<T>]>;
 
 pub struct Matchups {
     /// With swarms in file.
-    pub arena: Arena,
+    pub compiled: CompiledLevel,
     survey: Survey,
     /// By [`Pack::index`].
     stops: Vec<OnceLock<Column<f64>>>,
@@ -63,13 +63,13 @@ pub(super) struct Guns {
 }
 
 impl Matchups {
-    pub fn new(arena: &Arena, survey: Survey) -> Self {
-        let packs = arena.enemies.len() * Pack::VARIANTS;
+    pub fn new(compiled: &CompiledLevel, survey: Survey) -> Self {
+        let packs = compiled.enemies.len() * Pack::VARIANTS;
         Self {
             stops: (0..packs).map(|_| OnceLock::new()).collect(),
             support: (0..packs).map(|_| OnceLock::new()).collect(),
-            partners: (0..if arena.has_stealth() { packs } else { 0 }).map(|_| OnceLock::new()).collect(),
-            arena: arena.without_flocking(),
+            partners: (0..if compiled.has_stealth() { packs } else { 0 }).map(|_| OnceLock::new()).collect(),
+            compiled: compiled.without_flocking(),
             survey,
         }
     }
@@ -86,12 +86,12 @@ impl Matchups {
 
     /// The health that it stops on its best site.
     pub fn most_stopped(&self, kind: TowerKind, pack: Pack) -> f64 {
-        self.stops(kind, pack) * self.survey.cover(&self.arena, kind).most()
+        self.stops(kind, pack) * self.survey.cover(&self.compiled, kind).most()
     }
 
     /// By tower kind.
     pub fn support<'a>(&'a self, pack: Pack) -> impl Fn(TowerKind) -> &'a Support {
-        let pack = pack.for_support(&self.arena);
+        let pack = pack.for_support(&self.compiled);
         let SupportColumn { guns, by_kind } = self.support_column(pack);
         move |kind| {
             by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
@@ -99,14 +99,14 @@ impl Matchups {
     }
 
     pub(super) fn column<T>(&self) -> Column<T> {
-        (0..self.arena.table_length).map(|_| OnceLock::new()).collect()
+        (0..self.compiled.table_length).map(|_| OnceLock::new()).collect()
     }
 
     /// Its guns are the best of the first towers for its price that gives no help itself, which would hide that of others.
     fn support_column(&self, pack: Pack) -> &SupportColumn {
         self.support[pack.index()].get_or_init(|| {
-            let value = |kind: TowerKind| self.most_stopped(kind, pack) / self.arena[kind].cost.coins().max(1e-3);
-            let mut kinds = self.arena.first_towers();
+            let value = |kind: TowerKind| self.most_stopped(kind, pack) / self.compiled[kind].cost.coins().max(1e-3);
+            let mut kinds = self.compiled.first_towers();
             kinds.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
             let groups = kinds.into_iter().filter_map(|kind| self.guns(kind, pack));
             let mut all = Vec::from_iter(groups.filter(|guns| guns.damage > 0.0).take(GUNS_COMPARED));
@@ -121,8 +121,8 @@ impl Matchups {
 
     /// The path on which this tower can cover most of the pack's way, that road, and the sites from the best for it.
     fn best_ground(&self, kind: TowerKind, pack: Pack) -> Option<(RoadIndex, RoadIndex, Vec<usize>)> {
-        let (cover, routes) = (self.survey.cover(&self.arena, kind), self.survey.routes());
-        let road_of = |path: usize| routes.road_for(RoadIndex(path), self.arena[pack.enemy].flying);
+        let (cover, routes) = (self.survey.cover(&self.compiled, kind), self.survey.routes());
+        let road_of = |path: usize| routes.road_for(RoadIndex(path), self.compiled[pack.enemy].flying);
         let most = |path: usize| cover.ranked.iter().map(|&site| cover.at(site)[road_of(path).0]).fold(0.0, f64::max);
         let path = (0..routes.paths).max_by(|&a, &b| most(a).total_cmp(&most(b)))?;
         let (road, mut sites) = (road_of(path), cover.ranked.clone());
@@ -131,22 +131,23 @@ impl Matchups {
     }
 
     pub(super) fn drill(&self, pack: Pack, path: RoadIndex) -> Drill<'_> {
-        Drill::new(&self.arena, pack, pack.count(), [path].into_iter())
+        Drill::new(&self.compiled, pack, pack.count(), [path].into_iter())
     }
 
     /// With enough towers to get past what heals or is shielded, and no more HP than it takes to show all that they do.
     fn alone(&self, kind: TowerKind, pack: Pack) -> f64 {
         let Some((path, road, sites)) = self.best_ground(kind, pack) else { return 0.0 };
-        let (arena, drill, cover) = (&self.arena, self.drill(pack, path), self.survey.cover(&self.arena, kind));
+        let (compiled, drill, cover) =
+            (&self.compiled, self.drill(pack, path), self.survey.cover(&self.compiled, kind));
         let by_heroes =
-            if arena.heroes.is_empty() { 0.0 } else { drill.share_stopped(&Practice::new(arena), STRAIN[0]) };
+            if compiled.heroes.is_empty() { 0.0 } else { drill.share_stopped(&Practice::new(compiled), STRAIN[0]) };
         let group = |size: usize| {
-            let (mut towers, mut covered) = (Practice::new(arena), 0.0);
+            let (mut towers, mut covered) = (Practice::new(compiled), 0.0);
             for &site in sites.iter().take_while(|&&site| cover.at(site)[road.0] > 0.0) {
                 if towers.world().towers().len() == size {
                     break;
                 }
-                let built = towers.put(arena, Placed { kind, at: self.survey.sites[site] });
+                let built = towers.put(compiled, Placed { kind, at: self.survey.sites[site] });
                 covered += built.map_or(0.0, |()| cover.at(site)[road.0]);
             }
             (towers, covered)
@@ -165,24 +166,25 @@ impl Matchups {
     /// A few around the best site, which stays free.
     pub(super) fn guns(&self, kind: TowerKind, pack: Pack) -> Option<Guns> {
         let (path, road, ranked) = self.best_ground(kind, pack)?;
-        let (arena, cover) = (&self.arena, self.survey.cover(&self.arena, kind));
+        let (compiled, cover) = (&self.compiled, self.survey.cover(&self.compiled, kind));
         let centre = self.survey.sites[*ranked.first()?];
         let covering = ranked.into_iter().filter(|&site| cover.at(site)[road.0] > 0.0);
         let mut sites = Vec::from_iter(covering.map(|site| self.survey.sites[site]));
         sites.sort_by_key(|&at| centre.squared_distance(at));
 
-        let mut crowded = Practice::new(arena);
+        let mut crowded = Practice::new(compiled);
         let room = GUNS_HELPED + 2;
-        let placed =
-            Vec::from_iter(sites.into_iter().filter(|&at| crowded.put(arena, Placed { kind, at }).is_ok()).take(room));
+        let placed = Vec::from_iter(
+            sites.into_iter().filter(|&at| crowded.put(compiled, Placed { kind, at }).is_ok()).take(room),
+        );
         // The first is for the helper, and the third for a second one, if that leaves enough guns.
         let is_for_help = |place: usize| place == 0 || (place == 2 && placed.len() > 3);
-        let (mut towers, mut sites) = (Practice::new(arena), Vec::new());
+        let (mut towers, mut sites) = (Practice::new(compiled), Vec::new());
         for (place, &at) in placed.iter().enumerate() {
             if is_for_help(place) && placed.len() > 1 {
                 sites.push(at);
             } else {
-                towers.put(arena, Placed { kind, at }).ok()?;
+                towers.put(compiled, Placed { kind, at }).ok()?;
             }
         }
         let damage = self.drill(pack, path).watch(&towers, kind).damage;
@@ -193,7 +195,7 @@ impl Matchups {
         let (drill, mut towers) = (self.drill(pack, guns.path), guns.towers.clone());
         let mut sites = guns.sites.iter().filter(|_| kind != guns.kind);
         let mut with_one_more = || {
-            sites.find(|&&at| towers.put(&self.arena, Placed { kind, at }).is_ok())?;
+            sites.find(|&&at| towers.put(&self.compiled, Placed { kind, at }).is_ok())?;
             Some(drill.watch(&towers, guns.kind))
         };
         let Some(seen) = with_one_more() else { return Support { fights: true, ..Support::default() } };

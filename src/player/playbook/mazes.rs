@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::survey::Survey;
 use super::walls::Planner;
 use crate::model::{Cell, Map, Maze};
-use crate::sim::{Arena, Point, Routes};
+use crate::sim::{CompiledLevel, Point, Routes};
 
 /// The most cells in one wall, in each design. A maze of short walls suits a poor player.
 const WALL_LENGTHS: [usize; 2] = [usize::MAX, 7];
@@ -36,31 +36,31 @@ pub struct Phase {
 
 impl Design {
     /// The first builds nothing. None has more than `most` walls.
-    pub fn all(map: &Map, arena: &Arena, maze: &Maze, sites: &[Point], most: usize) -> Vec<Self> {
+    pub fn all(map: &Map, compiled: &CompiledLevel, maze: &Maze, sites: &[Point], most: usize) -> Vec<Self> {
         let cells = FxHashSet::from_iter(sites.iter().map(|site| site.cell()));
         let drawn = WALL_LENGTHS.map(|longest| {
             let longest = longest.min(map.width.max(map.height) as usize).min(most);
-            let (mut planner, mut count) = (Planner::new(&arena.paths, &cells, maze.clone(), longest), 0);
+            let (mut planner, mut count) = (Planner::new(&compiled.paths, &cells, maze.clone(), longest), 0);
             let fits = |wall: &Vec<Cell>| {
                 count += wall.len();
                 count - wall.len() < most
             };
             Vec::from_iter(std::iter::from_fn(|| planner.next_wall()).take_while(fits))
         });
-        let filled = (!map.is_open() && sites.len() <= MOST_SLOTS).then(|| every_slot(arena, maze, sites));
+        let filled = (!map.is_open() && sites.len() <= MOST_SLOTS).then(|| every_slot(compiled, maze, sites));
         let mut designs = vec![Vec::new()];
         for walls in drawn.into_iter().chain(filled) {
             designs.extend((!designs.contains(&walls)).then_some(walls));
         }
         let sites = Arc::from(sites);
-        designs.into_iter().map(|walls| Self::new(arena, maze, &walls, &sites)).collect()
+        designs.into_iter().map(|walls| Self::new(compiled, maze, &walls, &sites)).collect()
     }
 
-    fn new(arena: &Arena, maze: &Maze, walls: &[Vec<Cell>], sites: &Arc<[Point]>) -> Self {
+    fn new(compiled: &CompiledLevel, maze: &Maze, walls: &[Vec<Cell>], sites: &Arc<[Point]>) -> Self {
         let cells = walls.concat();
         let ends = walls.iter().scan(0, |count, wall| Some(std::mem::replace(count, *count + wall.len())));
         let phases = ends.chain([cells.len()]).map(|walls| {
-            let routes = routes_with(arena, maze, &cells[..walls]).expect("no wall closes a route").into();
+            let routes = routes_with(compiled, maze, &cells[..walls]).expect("no wall closes a route").into();
             Phase { walls, routes, surveys: Default::default() }
         });
         Self { phases: phases.collect(), walls: cells.into_iter().map(Point::from).collect(), sites: sites.clone() }
@@ -68,13 +68,13 @@ impl Design {
 
     /// The sites for guns in a phase, for a player with so many towers: its walls, and others that lie on no route
     /// from then on.
-    pub fn survey(&self, arena: &Arena, phase: usize, towers: usize) -> &Survey {
-        let (few, walls) = (self.survey_of_size(arena, phase, 0), self.phases[phase].walls);
+    pub fn survey(&self, compiled: &CompiledLevel, phase: usize, towers: usize) -> &Survey {
+        let (few, walls) = (self.survey_of_size(compiled, phase, 0), self.phases[phase].walls);
         let has_room = (towers.saturating_sub(walls) as f64) < NEARLY_ALL * (few.sites.len() - walls) as f64;
-        if has_room { few } else { self.survey_of_size(arena, phase, 1) }
+        if has_room { few } else { self.survey_of_size(compiled, phase, 1) }
     }
 
-    fn survey_of_size(&self, arena: &Arena, phase: usize, size: usize) -> &Survey {
+    fn survey_of_size(&self, compiled: &CompiledLevel, phase: usize, size: usize) -> &Survey {
         let Phase { walls, routes, surveys } = &self.phases[phase];
         surveys[size].get_or_init(|| {
             let walked = self.phases[phase..]
@@ -90,20 +90,20 @@ impl Design {
                 free = seen.map(|(_, &site)| site).collect();
             }
             let mut sites = self.walls[..*walls].to_vec();
-            sites.extend(Survey::shortlist(arena, routes, &free, FREE_SITES[size]));
+            sites.extend(Survey::shortlist(compiled, routes, &free, FREE_SITES[size]));
             // Where every site is on a route, a gun has to turn it.
-            Survey::new(arena, routes.clone(), if sites.is_empty() { self.sites.to_vec() } else { sites })
+            Survey::new(compiled, routes.clone(), if sites.is_empty() { self.sites.to_vec() } else { sites })
         })
     }
 }
 
-fn routes_with(arena: &Arena, maze: &Maze, walls: &[Cell]) -> Option<Routes> {
-    Routes::new(&arena.paths, Some(&mut maze.clone().with(walls.iter().copied()).router())).ok()
+fn routes_with(compiled: &CompiledLevel, maze: &Maze, walls: &[Cell]) -> Option<Routes> {
+    Routes::new(&compiled.paths, Some(&mut maze.clone().with(walls.iter().copied()).router())).ok()
 }
 
 /// Fills the slots, and then takes the maze down again by what is missed least. Building it is the reverse.
-fn every_slot(arena: &Arena, maze: &Maze, slots: &[Point]) -> Vec<Vec<Cell>> {
-    let length = |walls: &[Cell]| routes_with(arena, maze, walls).map(|routes| routes.maze_length());
+fn every_slot(compiled: &CompiledLevel, maze: &Maze, slots: &[Point]) -> Vec<Vec<Cell>> {
+    let length = |walls: &[Cell]| routes_with(compiled, maze, walls).map(|routes| routes.maze_length());
     let without = |walls: &[Cell], place: usize| [&walls[..place], &walls[place + 1..]].concat();
     let mut standing = Vec::new();
     for slot in slots {

@@ -2,7 +2,7 @@
 
 use super::prospects::Prospects;
 use crate::model::Action;
-use crate::sim::{Arena, Gold, Placed, TowerKind, World};
+use crate::sim::{CompiledLevel, Gold, Placed, TowerKind, World};
 
 /// A tower is sold only for one that costs this many times as much.
 const STEP_UP: f64 = 1.3;
@@ -20,7 +20,7 @@ pub struct Offer {
 }
 
 pub struct Market<'a> {
-    pub arena: &'a Arena,
+    pub compiled: &'a CompiledLevel,
     pub world: &'a World,
     pub prospects: &'a Prospects<'a>,
     /// By site: how much better or worse it looks than it is.
@@ -33,24 +33,24 @@ pub struct Market<'a> {
 impl Market<'_> {
     /// For each way, the site on which it gains most for the gold, at a cost within the budget.
     pub fn offers(&self, kind: TowerKind, budget: Gold) -> impl Iterator<Item = Offer> {
-        let (arena, prospects) = (self.arena, self.prospects);
+        let (compiled, prospects) = (self.compiled, self.prospects);
         let price_of = |kind: TowerKind| {
-            arena
+            compiled
                 .lineage(kind)
-                .fold(arena.price_with_bases(kind), |price, step| price + self.world.surcharge(arena, step))
+                .fold(compiled.price_with_bases(kind), |price, step| price + self.world.surcharge(compiled, step))
         };
-        let (price, has_room) = (price_of(kind), self.world.has_room(arena));
+        let (price, has_room) = (price_of(kind), self.world.has_room(compiled));
         let (most_gain, least_outlay) = (prospects.most_gains(kind), price.scaled(0.2).max(Gold(1)));
         let mut best = [None::<(f64, Offer)>; 3];
         // From the site with most cover, so that few of the others need to be worked out.
-        for &site in &prospects.survey.cover(arena, kind).ranked {
+        for &site in &prospects.survey.cover(compiled, kind).ranked {
             let standing = prospects.standing[site];
             let tower = Placed { kind, at: prospects.survey.sites[site] };
             let (way, cost) = match standing {
                 None if has_room => (0, price),
-                Some(old) if old != kind && arena.leads_to(old, kind) => (1, price - price_of(old)),
+                Some(old) if old != kind && compiled.leads_to(old, kind) => (1, price - price_of(old)),
                 Some(old) if self.may_replace(Placed { kind: old, ..tower }, kind) => {
-                    (2, price - self.world.refund(arena, Placed { kind: old, ..tower }))
+                    (2, price - self.world.refund(compiled, Placed { kind: old, ..tower }))
                 }
                 _ => continue,
             };
@@ -68,14 +68,14 @@ impl Market<'_> {
     }
 
     fn may_replace(&self, old: Placed, new: TowerKind) -> bool {
-        let arena = self.arena;
-        let is_step_up = || arena.price_with_bases(new) > arena.price_with_bases(old.kind).scaled(STEP_UP);
-        (self.may_sell)(old) && (is_step_up() || (self.may_swap)(old)) && !arena.leads_to(new, old.kind)
+        let compiled = self.compiled;
+        let is_step_up = || compiled.price_with_bases(new) > compiled.price_with_bases(old.kind).scaled(STEP_UP);
+        (self.may_sell)(old) && (is_step_up() || (self.may_swap)(old)) && !compiled.leads_to(new, old.kind)
     }
 
     fn has_place(&self, tower: Placed, standing: Option<TowerKind>) -> bool {
-        let base = Placed { kind: self.arena.family_of(tower.kind), ..tower };
-        let is_open = || standing.is_some() || self.world.preview(self.arena, Action::Build, base).is_ok();
-        (base == tower && standing.is_none() || self.world.check_ground(self.arena, tower).is_ok()) && is_open()
+        let base = Placed { kind: self.compiled.family_of(tower.kind), ..tower };
+        let is_open = || standing.is_some() || self.world.preview(self.compiled, Action::Build, base).is_ok();
+        (base == tower && standing.is_none() || self.world.check_ground(self.compiled, tower).is_ok()) && is_open()
     }
 }

@@ -36,25 +36,25 @@ impl Matchups {
 
     fn find_partners(&self, pack: Pack) -> Option<Box<Partners>> {
         let is_blind = |kind: &TowerKind| self.stops(*kind, pack) == 0.0;
-        let groups = self.arena.first_towers().into_iter().filter(is_blind).filter_map(|kind| self.guns(kind, pack));
+        let groups = self.compiled.first_towers().into_iter().filter(is_blind).filter_map(|kind| self.guns(kind, pack));
         groups.filter(|guns| guns.damage == 0.0).find_map(|blind| {
-            let mut kinds = (0..self.arena.table_length).map(TowerKind);
+            let mut kinds = (0..self.compiled.table_length).map(TowerKind);
             let helper = kinds.find(|&kind| self.enabling(&blind, kind, pack).is_some())?;
             Some(Box::new(Partners { blind, helper, roles: self.column() }))
         })
     }
 
     fn enabling(&self, blind: &Guns, kind: TowerKind, pack: Pack) -> Option<Support> {
-        let support = self.among(blind, kind, pack.for_support(&self.arena));
+        let support = self.among(blind, kind, pack.for_support(&self.compiled));
         (support.help > 0.0).then_some(Support { help: ENABLING, stacking: 0.0, ..support })
     }
 
     fn with_helper(&self, kind: TowerKind, helper: TowerKind, pack: Pack) -> Option<f64> {
         let Guns { mut towers, path, sites, .. } = self.guns(kind, pack).filter(|guns| guns.damage == 0.0)?;
-        let road = self.survey().routes().road_for(path, self.arena[pack.enemy].flying);
-        let reach = |&tower: &Placed| self.survey().reach_of(&self.arena, tower)[road.0];
+        let road = self.survey().routes().road_for(path, self.compiled[pack.enemy].flying);
+        let reach = |&tower: &Placed| self.survey().reach_of(&self.compiled, tower)[road.0];
         let covered: f64 = towers.world().towers().iter().map(reach).sum();
-        towers.put(&self.arena, Placed { kind: helper, at: *sites.first()? }).ok()?;
+        towers.put(&self.compiled, Placed { kind: helper, at: *sites.first()? }).ok()?;
         let drill = self.drill(pack, path);
         let by_helper = self.most_stopped(helper, pack);
         (covered > 0.0 && drill.watch(&towers, kind).damage > 0.0)

@@ -7,7 +7,7 @@ use super::matchups::Matchups;
 use super::partners::ENABLING;
 use super::survey::Survey;
 use super::threats::Threats;
-use crate::sim::{Arena, Distance, Gold, Placed, Point, RoadIndex, TowerKind, World};
+use crate::sim::{CompiledLevel, Distance, Gold, Placed, Point, RoadIndex, TowerKind, World};
 
 /// So much is taken to be stopped of every threat, and this share of the most that is of any, so that one of which
 /// nothing is stopped is not all that matters.
@@ -27,7 +27,7 @@ pub struct Caution {
 }
 
 pub struct Prospects<'a> {
-    arena: &'a Arena,
+    compiled: &'a CompiledLevel,
     pub survey: &'a Survey,
     /// By site.
     pub standing: Vec<Option<TowerKind>>,
@@ -73,24 +73,24 @@ impl<'a> Prospects<'a> {
         threats: &Threats,
         caution: Caution,
     ) -> Self {
-        let (arena, roads) = (&matchups.arena, survey.routes().lanes);
+        let (compiled, roads) = (&matchups.compiled, survey.routes().lanes);
         let mut standing = vec![None; survey.sites.len()];
         let mut reaches = Vec::with_capacity(world.towers().len() * roads);
-        let mut covered = vec![0.0; arena.table_length * roads];
+        let mut covered = vec![0.0; compiled.table_length * roads];
         for &tower in world.towers() {
             match survey.place_of(tower.at) {
                 Some(site) => {
                     standing[site] = Some(tower.kind);
-                    reaches.extend_from_slice(survey.cover(arena, tower.kind).at(site));
+                    reaches.extend_from_slice(survey.cover(compiled, tower.kind).at(site));
                 }
-                None => reaches.extend(survey.reach_of(arena, tower)),
+                None => reaches.extend(survey.reach_of(compiled, tower)),
             }
             let reach = &reaches[reaches.len() - roads..];
             covered[tower.kind.0 * roads..].iter_mut().zip(reach).for_each(|(all, reach)| *all += reach);
         }
 
-        let mut merits = vec![Merit::default(); arena.table_length];
-        let mut worths = vec![0.0; arena.table_length * roads];
+        let mut merits = vec![Merit::default(); compiled.table_length];
+        let mut worths = vec![0.0; compiled.table_length * roads];
         for Concern { pack, road, weight, per_health } in
             concerns((matchups, survey), earned, known, &covered, threats, caution)
         {
@@ -112,11 +112,11 @@ impl<'a> Prospects<'a> {
         let worth = |(&tower, reach): (&Placed, &[f64])| (tower, dot(reach, &worths[tower.kind.0 * roads..]));
         let guns =
             Vec::from_iter(world.towers().iter().zip(reaches.chunks(roads)).map(worth).filter(|gun| gun.1 > 0.0));
-        let longest_range = world.towers().iter().map(|tower| arena[tower.kind].range).max().unwrap_or_default();
+        let longest_range = world.towers().iter().map(|tower| compiled[tower.kind].range).max().unwrap_or_default();
         let helpers = Vec::from_iter(world.towers().iter().copied().filter(|tower| merits[tower.kind.0].help > 0.0));
         let most_help = helpers.iter().fold(0.0, |all, helper| merits[helper.kind.0].on_top_of(all, 1.0));
         Self {
-            arena,
+            compiled,
             survey,
             standing,
             merits,
@@ -127,7 +127,7 @@ impl<'a> Prospects<'a> {
             helpers,
             most_help,
             standing_worth: vec![OnceCell::new(); survey.sites.len()],
-            open_to_help: vec![OnceCell::new(); arena.table_length],
+            open_to_help: vec![OnceCell::new(); compiled.table_length],
         }
     }
 
@@ -154,15 +154,16 @@ impl<'a> Prospects<'a> {
         if help == 0.0 {
             return stops;
         }
-        let family = self.arena.family_of(kind);
+        let family = self.compiled.family_of(kind);
         let open = self.open_to_help[kind.0].get_or_init(|| {
-            let rivals = Vec::from_iter(self.helpers.iter().filter(|other| self.arena.family_of(other.kind) == family));
+            let rivals =
+                Vec::from_iter(self.helpers.iter().filter(|other| self.compiled.family_of(other.kind) == family));
             let left =
                 |gun: Placed| rivals.iter().map(move |&&rival| 1.0 - (1.0 - stacking) * self.overlap(rival, gun));
             self.guns.iter().map(|&(gun, worth)| worth * left(gun).product::<f64>()).collect()
         });
-        let reach = self.arena[kind].range + self.longest_range;
-        let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.arena.family_of(old) == family);
+        let reach = self.compiled[kind].range + self.longest_range;
+        let is_rival = self.standing[site].is_some_and(|old| self.helps(old) && self.compiled.family_of(old) == family);
         let near =
             self.guns.iter().zip(open).filter(|((gun, _), _)| tower.at.is_within(reach, gun.at) && gun.at != tower.at);
         let helped = near.map(|(&(gun, worth), &open)| {
@@ -180,7 +181,7 @@ impl<'a> Prospects<'a> {
     /// By site: no less than that, and far quicker to tell.
     pub fn most_gains(&self, kind: TowerKind) -> impl Fn(usize) -> f64 {
         let (cover, worths, help) =
-            (self.survey.cover(self.arena, kind), self.worths_of(kind), self.merits[kind.0].help);
+            (self.survey.cover(self.compiled, kind), self.worths_of(kind), self.merits[kind.0].help);
         move |site| {
             let helped = if help > 0.0 { self.worth_of_guns * self.presence(site, kind) } else { 0.0 };
             dot(cover.at(site), worths) * (1.0 + self.most_help) + help * helped - self.standing_worth(site)
@@ -194,13 +195,13 @@ impl<'a> Prospects<'a> {
 
     /// The share of its help that a tower can give from this site.
     fn presence(&self, site: usize, kind: TowerKind) -> f64 {
-        let cover = self.survey.cover(self.arena, kind);
+        let cover = self.survey.cover(self.compiled, kind);
         if self.merits[kind.0].fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 }
     }
 
     /// The worth of what it stops with no help.
     fn stops(&self, site: usize, kind: TowerKind) -> f64 {
-        dot(self.survey.cover(self.arena, kind).at(site), self.worths_of(kind))
+        dot(self.survey.cover(self.compiled, kind).at(site), self.worths_of(kind))
     }
 
     fn worths_of(&self, kind: TowerKind) -> &[f64] {
@@ -216,11 +217,11 @@ impl<'a> Prospects<'a> {
 
     /// How much of its help reaches a gun, from 0 to 1.
     fn overlap(&self, helper: Placed, gun: Placed) -> f64 {
-        let range = self.arena[helper.kind].range;
+        let range = self.compiled[helper.kind].range;
         if !self.merits[helper.kind.0].fights {
             return f64::from(helper.at.is_within(range, gun.at));
         }
-        let apart = distance(helper.at, gun.at) / ((range + self.arena[gun.kind].range).0 as f64).max(1.0);
+        let apart = distance(helper.at, gun.at) / ((range + self.compiled[gun.kind].range).0 as f64).max(1.0);
         ((1.0 - apart) / FULL_OVERLAP).clamp(0.0, 1.0)
     }
 }
@@ -257,13 +258,12 @@ fn concerns(
     threats: &Threats,
     caution: Caution,
 ) -> Vec<Concern> {
-    let (arena, routes, earned) = (&matchups.arena, survey.routes(), earned.coins().max(1.0));
+    let (compiled, routes, earned) = (&matchups.compiled, survey.routes(), earned.coins().max(1.0));
     // Health is counted in what all the player's gold would stop, in the best tower against that enemy.
     let least_price = earned / survey.sites.len().max(1) as f64;
-    let cover_for_gold =
-        Vec::from_iter(known.iter().map(|&kind| {
-            survey.cover(arena, kind).most() / arena.price_with_bases(kind).coins().max(least_price / 4.0)
-        }));
+    let cover_for_gold = Vec::from_iter(known.iter().map(|&kind| {
+        survey.cover(compiled, kind).most() / compiled.price_with_bases(kind).coins().max(least_price / 4.0)
+    }));
     let stops = |kind: TowerKind, pack: Pack, is_enabled: bool| {
         matchups.stops(kind, pack) + if is_enabled { matchups.role(kind, pack).stops } else { 0.0 }
     };
@@ -281,7 +281,7 @@ fn concerns(
     for (pack, unit, need) in stoppable {
         let need = need.map_or(caution.unmet, |need| (need / worst).max(caution.unmet * LEAST_MINDED));
         for (path, minded) in threats.paths.iter().enumerate() {
-            let road = routes.road_for(RoadIndex(path), arena[pack.enemy].flying);
+            let road = routes.road_for(RoadIndex(path), compiled[pack.enemy].flying);
             let cover = |kind: TowerKind| covered[kind.0 * routes.lanes + road.0];
             let is_enabled = can_enable(matchups, known.iter().copied().filter(|&kind| cover(kind) > 0.0), pack);
             let stops = known.iter().map(|&kind| stops(kind, pack, is_enabled) * cover(kind));
@@ -291,7 +291,7 @@ fn concerns(
     let cushion = CUSHION[0] + CUSHION[1] * shortfalls.iter().map(|&(.., stopped)| stopped).fold(0.0, f64::max);
     let mut concerns = Vec::from_iter(shortfalls.into_iter().map(|(pack, road, unit, need, stopped)| {
         let weight =
-            libm::pow(need / (stopped + cushion), caution.worry) * f64::from(arena[pack.enemy].lives.max(1)).sqrt();
+            libm::pow(need / (stopped + cushion), caution.worry) * f64::from(compiled[pack.enemy].lives.max(1)).sqrt();
         Concern { pack, road, weight, per_health: 1.0 / ((stopped + cushion) * unit) }
     }));
     let all: f64 = concerns.iter().map(|concern| concern.weight).sum();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Map, Path, Spot};
-use crate::sim::{Arena, Point, RoadIndex};
+use crate::sim::{CompiledLevel, Point, RoadIndex};
 
 /// On open ground, sites lie in this many rows on either side of a road, and this many tiles apart.
 const ROWS: u32 = 6;
@@ -14,8 +14,8 @@ const LONGEST_ROW: f64 = 1_000.0;
 const SPARE: f64 = 0.04;
 
 /// In a fixed order, each once: the slots, a maze's cells, or points along the roads. Each has room for some tower.
-pub fn sites_of(map: &Map, arena: &Arena) -> Vec<Point> {
-    let mut footprints: Vec<f64> = arena.first_towers().into_iter().map(|kind| arena[kind].footprint).collect();
+pub fn sites_of(map: &Map, compiled: &CompiledLevel) -> Vec<Point> {
+    let mut footprints: Vec<f64> = compiled.first_towers().into_iter().map(|kind| compiled[kind].footprint).collect();
     footprints.sort_by(f64::total_cmp);
     footprints.dedup();
     let spots = match (map.is_open(), map.has_maze()) {
@@ -30,18 +30,18 @@ pub fn sites_of(map: &Map, arena: &Arena) -> Vec<Point> {
             sizes
                 .into_iter()
                 .filter_map(|size| footprints.get(size))
-                .flat_map(|&size| roadside(map, arena, size))
+                .flat_map(|&size| roadside(map, compiled, size))
                 .collect()
         }
     };
     let smallest = footprints.first().copied().unwrap_or_default();
-    let clear = spots.into_iter().filter(|&spot| arena.ground.obstacle(spot, smallest).is_none()).map(Point::from);
+    let clear = spots.into_iter().filter(|&spot| compiled.ground.obstacle(spot, smallest).is_none()).map(Point::from);
     clear.map(|at| (at.x, at.y)).collect::<BTreeSet<_>>().into_iter().map(|(x, y)| Point { x, y }).collect()
 }
 
-fn roadside(map: &Map, arena: &Arena, footprint: f64) -> Vec<Spot> {
+fn roadside(map: &Map, compiled: &CompiledLevel, footprint: f64) -> Vec<Spot> {
     let pitch = PITCH.max(map.paths.iter().map(Path::length).sum::<f64>() / LONGEST_ROW);
-    let legs = (0..map.paths.len()).map(|path| arena.routes.corners(RoadIndex(path)));
+    let legs = (0..map.paths.len()).map(|path| compiled.routes.corners(RoadIndex(path)));
     let mut spots = Vec::new();
     for leg in legs.collect::<Vec<_>>().iter().flat_map(|corners| corners.windows(2)) {
         let (from, length) = (leg[0], leg[0].distance(leg[1]));
@@ -56,7 +56,7 @@ fn roadside(map: &Map, arena: &Arena, footprint: f64) -> Vec<Spot> {
                 Spot { x: from.x + dx * along - dy * across, y: from.y + dy * along + dx * across }.rounded()
             };
             spots.extend(
-                [site(0.0), site(SPARE)].into_iter().find(|&spot| arena.ground.obstacle(spot, footprint).is_none()),
+                [site(0.0), site(SPARE)].into_iter().find(|&spot| compiled.ground.obstacle(spot, footprint).is_none()),
             );
         }
     }

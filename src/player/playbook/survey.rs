@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::sim::{
-    Arena, Distance, Placed, Point, RoadIndex, Routes, TowerKind, road_covered, road_in_range, stretches_in_range,
+    CompiledLevel, Distance, Placed, Point, RoadIndex, Routes, TowerKind, road_covered, road_in_range,
+    stretches_in_range,
 };
 
 /// A road that only touches the circle still gets a shot.
@@ -57,17 +58,17 @@ impl Cover {
 }
 
 impl Survey {
-    pub fn new(arena: &Arena, routes: Arc<Routes>, sites: Vec<Point>) -> Self {
+    pub fn new(compiled: &CompiledLevel, routes: Arc<Routes>, sites: Vec<Point>) -> Self {
         let places = sites.iter().copied().zip(0..).collect();
-        Self { sites, routes, places, covers: vec![OnceLock::new(); arena.table_length] }
+        Self { sites, routes, places, covers: vec![OnceLock::new(); compiled.table_length] }
     }
 
     /// Of these sites, the `count` best for each road, by the shortest and the longest range of the first towers.
-    pub fn shortlist(arena: &Arena, routes: &Routes, sites: &[Point], count: usize) -> Vec<Point> {
+    pub fn shortlist(compiled: &CompiledLevel, routes: &Routes, sites: &[Point], count: usize) -> Vec<Point> {
         if sites.len() <= count {
             return sites.to_vec();
         }
-        let ranges = BTreeSet::from_iter(arena.first_towers().into_iter().map(|kind| arena[kind].range));
+        let ranges = BTreeSet::from_iter(compiled.first_towers().into_iter().map(|kind| compiled[kind].range));
         let mut kept = BTreeSet::new();
         for &range in BTreeSet::from_iter(ranges.first().into_iter().chain(ranges.last())) {
             let range = range.max(Distance::TILE) + Distance::from_tiles(BY_EYE);
@@ -91,9 +92,9 @@ impl Survey {
         self.places.get(&at).copied()
     }
 
-    pub fn cover(&self, arena: &Arena, kind: TowerKind) -> &Cover {
+    pub fn cover(&self, compiled: &CompiledLevel, kind: TowerKind) -> &Cover {
         self.covers[kind.0].get_or_init(|| {
-            let reach = self.sites.iter().flat_map(|&at| self.reach_of(arena, Placed { kind, at })).collect();
+            let reach = self.sites.iter().flat_map(|&at| self.reach_of(compiled, Placed { kind, at })).collect();
             let cover = Cover { reach, roads: self.routes.lanes, ranked: Vec::new() };
             let mut ranked = Vec::from_iter(0..self.sites.len());
             ranked.sort_by(|&a, &b| cover.total(b).total_cmp(&cover.total(a)));
@@ -102,15 +103,15 @@ impl Survey {
     }
 
     /// By road, from any point.
-    pub fn reach_of(&self, arena: &Arena, tower: Placed) -> Vec<f64> {
-        let (range, min_range) = (arena.reach_of(tower.kind), arena[tower.kind].min_range);
+    pub fn reach_of(&self, compiled: &CompiledLevel, tower: Placed) -> Vec<f64> {
+        let (range, min_range) = (compiled.reach_of(tower.kind), compiled[tower.kind].min_range);
         let mut tiles = road_covered(&self.routes, tower.at, range + Distance::from_tiles(BY_EYE), min_range);
         let stretches = Vec::from_iter(stretches_in_range(&self.routes, tower.at, range));
         for pair in stretches.windows(2) {
             let (left, met_again) = (pair[0].1, pair[1].0);
             if RoadIndex::of(left) == RoadIndex::of(met_again) {
                 let in_range: f64 = pair.iter().map(|&(from, to)| (to - from).tiles()).sum();
-                let busy = if arena.ground.is_free() { (in_range / (2.0 * FILE_GAP)).min(1.0) } else { 1.0 };
+                let busy = if compiled.ground.is_free() { (in_range / (2.0 * FILE_GAP)).min(1.0) } else { 1.0 };
                 tiles[RoadIndex::of(left).0] += busy * WORTH_OF_A_LOOP * (met_again - left).tiles().min(FILE_LENGTH);
             }
         }

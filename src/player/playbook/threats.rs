@@ -3,7 +3,7 @@
 //! It goes by spawns and their times, so it makes no difference how they are cut into waves.
 
 use super::drill::Pack;
-use crate::sim::{Arena, EnemyKind, Gold, Schedule, Script, Ticks, World};
+use crate::sim::{CompiledLevel, EnemyKind, Gold, Schedule, Script, Ticks, World};
 
 /// The seconds over which enemies add to each other's pressure.
 const PRESSURE_SECONDS: f64 = 12.0;
@@ -80,7 +80,7 @@ impl Sighting {
 
 impl Sightings {
     /// Takes in the spawns of the waves that have started, up to the tick `until`. Call it as each wave starts.
-    pub fn look(&mut self, arena: &Arena, world: &World, script: &Script, until: Ticks) {
+    pub fn look(&mut self, compiled: &CompiledLevel, world: &World, script: &Script, until: Ticks) {
         let earned = world.earned();
         let new = world.under_way().filter(|tally| tally.wave >= self.waves_noted);
         self.open.extend(new.map(|tally| OpenWave { wave: tally.wave, start: tally.start, spawns_seen: 0, earned }));
@@ -89,14 +89,14 @@ impl Sightings {
             let (wave, is_under_way) = (&script[open.wave], world.tally(open.wave).is_some());
             let is_in_sight = |spawn: usize| !is_under_way || open.start + wave.spawns[spawn].tick <= until;
             while open.spawns_seen < wave.spawns.len() && is_in_sight(open.spawns_seen) {
-                self.note(arena, wave, open);
+                self.note(compiled, wave, open);
                 open.spawns_seen += 1;
             }
             self.open.extend(is_under_way.then_some(OpenWave { earned, ..open }));
         }
     }
 
-    fn note(&mut self, arena: &Arena, wave: &Schedule, open: OpenWave) {
+    fn note(&mut self, compiled: &CompiledLevel, wave: &Schedule, open: OpenWave) {
         let spawn = wave.spawns[open.spawns_seen];
         let (tick, earned) = (open.start + spawn.tick, open.earned.coins().max(1.0));
         let hp_scale = wave.hp_scale * spawn.hp_scale.factor();
@@ -107,7 +107,7 @@ impl Sightings {
             self.enemies.push(Sighting {
                 pressure: 0.0,
                 as_of: tick,
-                pack: Pack::usual(arena, spawn.enemy),
+                pack: Pack::usual(compiled, spawn.enemy),
                 alone: None,
                 worst: 0.0,
                 earned,
@@ -116,7 +116,7 @@ impl Sightings {
         });
         let seen = &mut self.enemies[place];
         seen.pressure *= what_is_left((tick - seen.as_of).max(Ticks::ZERO));
-        let health = arena[spawn.enemy].bulk * hp_scale;
+        let health = compiled[spawn.enemy].bulk * hp_scale;
         seen.pressure += health;
         seen.as_of = tick;
         seen.worst = if seen.earned == earned { seen.worst } else { seen.worst_now(earned) };
@@ -132,10 +132,10 @@ impl Sightings {
     }
 
     /// `pool` is all that the level may send, from the frailest.
-    pub fn threats(&self, arena: &Arena, pool: &[EnemyKind], earned: Gold) -> Threats {
+    pub fn threats(&self, compiled: &CompiledLevel, pool: &[EnemyKind], earned: Gold) -> Threats {
         let earned = earned.coins().max(1.0);
         let is_boss = |enemy: EnemyKind| {
-            pool.get(pool.len() / 2).is_some_and(|&usual| arena[enemy].bulk > BOSS * arena[usual].bulk)
+            pool.get(pool.len() / 2).is_some_and(|&usual| compiled[enemy].bulk > BOSS * compiled[usual].bulk)
         };
         let met = self.enemies.iter().map(|seen| {
             let pack = seen.alone.filter(|pack| is_boss(pack.enemy)).unwrap_or(seen.pack);
@@ -148,13 +148,13 @@ impl Sightings {
             let hp_scale = self.latest_hp_scale.unwrap_or(1.0);
             let pack = match is_boss(enemy) {
                 true => Pack::lone(enemy, hp_scale),
-                false => Pack::like(enemy, hp_scale, arena[enemy].spacing, Ticks::ZERO),
+                false => Pack::like(enemy, hp_scale, compiled[enemy].spacing, Ticks::ZERO),
             };
             Threat { pack, health: None }
         });
         let unused = TRUST_IN_A_PATH / (TRUST_IN_A_PATH + f64::from(self.spawns_seen));
         let paths =
-            (0..arena.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
+            (0..compiled.paths.len()).map(|path| if self.paths_used & 1 << (path % 64) == 0 { unused } else { 1.0 });
         Threats { enemies: met.chain(unmet).collect(), paths: paths.collect() }
     }
 }

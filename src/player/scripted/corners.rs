@@ -14,7 +14,7 @@ pub struct Corners {
 
 impl Corners {
     pub fn new(stage: &Stage, order: &[TowerId]) -> Self {
-        let routes = &stage.arena.routes;
+        let routes = &stage.compiled.routes;
         let walks = stage
             .level
             .map
@@ -29,11 +29,11 @@ impl Corners {
             let road: f64 = road_in_range(routes, slot, Distance::from_tiles(1.5)).iter().sum();
             (to_bend, Reverse((road * 1e3).round() as i64), slot.x, slot.y)
         });
-        Self { order: order.iter().map(|id| stage.arena.tower_kind(id)).collect(), slots }
+        Self { order: order.iter().map(|id| stage.compiled.tower_kind(id)).collect(), slots }
     }
 
     pub fn act(&self, stage: &Stage, run: &mut Run) -> Wake {
-        if !run.world.may_build(&stage.arena) {
+        if !run.world.may_build(&stage.compiled) {
             return Wake::NEVER;
         }
         let for_gold = self.build(stage, run).map_or(Wake::NEVER, Wake::with_gold);
@@ -46,17 +46,17 @@ impl Corners {
         let mut skipped = 0;
         while skipped < self.order.len() {
             let (kind, towers) = (self.order[run.cursor], run.world.towers());
-            let (action, site) = match stage.arena[kind].upgrades_from {
+            let (action, site) = match stage.compiled[kind].upgrades_from {
                 Some(_) => (
                     Action::Upgrade,
-                    towers.iter().find(|own| stage.arena.is_upgrade(Some(own.kind), kind)).map(|own| own.at),
+                    towers.iter().find(|own| stage.compiled.is_upgrade(Some(own.kind), kind)).map(|own| own.at),
                 ),
                 None => (Action::Build, self.free_slot(stage, run, kind)),
             };
             match site.map(|at| run.act(stage, action, kind, at)) {
                 Some(Ok(())) => skipped = 0,
                 Some(Err(Refusal::TooDear)) => {
-                    return site.map(|at| run.world.price(&stage.arena, Placed { kind, at }));
+                    return site.map(|at| run.world.price(&stage.compiled, Placed { kind, at }));
                 }
                 _ => skipped += 1,
             }
@@ -68,9 +68,10 @@ impl Corners {
     /// As many as there are towers have been used, and the first of them come last, in case a tower has fallen.
     fn free_slot(&self, stage: &Stage, run: &Run, kind: TowerKind) -> Option<Point> {
         let (used, fresh) = self.slots.split_at(run.world.towers().len().min(self.slots.len()));
-        let is_worth_a_look = run.world.has_room(&stage.arena) && !fresh.is_empty() && stage.arena[kind].is_in_pool;
+        let is_worth_a_look =
+            run.world.has_room(&stage.compiled) && !fresh.is_empty() && stage.compiled[kind].is_in_pool;
         let mut slots = fresh.iter().chain(used).copied().take_while(|_| is_worth_a_look);
-        slots.find(|&at| run.world.preview(&stage.arena, Action::Build, Placed { kind, at }).is_ok())
+        slots.find(|&at| run.world.preview(&stage.compiled, Action::Build, Placed { kind, at }).is_ok())
     }
 }
 
@@ -78,10 +79,10 @@ impl Corners {
 fn buy_cheapest_upgrades(stage: &Stage, run: &mut Run) -> Option<Gold> {
     loop {
         let towers = run.world.towers().iter();
-        let offers = towers.flat_map(|own| stage.arena.upgrades_of(own.kind).map(|kind| (kind, own.at)));
-        let offers = offers.filter(|&(kind, at)| run.world.check_ground(&stage.arena, Placed { kind, at }).is_ok());
-        let priced = offers.map(|(kind, at)| (run.world.price(&stage.arena, Placed { kind, at }), kind, at));
-        let (price, kind, at) = priced.min_by_key(|&(price, kind, _)| (price, stage.arena[kind].key))?;
+        let offers = towers.flat_map(|own| stage.compiled.upgrades_of(own.kind).map(|kind| (kind, own.at)));
+        let offers = offers.filter(|&(kind, at)| run.world.check_ground(&stage.compiled, Placed { kind, at }).is_ok());
+        let priced = offers.map(|(kind, at)| (run.world.price(&stage.compiled, Placed { kind, at }), kind, at));
+        let (price, kind, at) = priced.min_by_key(|&(price, kind, _)| (price, stage.compiled[kind].key))?;
         if run.act(stage, Action::Upgrade, kind, at).is_err() {
             return Some(price);
         }

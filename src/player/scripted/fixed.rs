@@ -6,7 +6,7 @@ use crate::model::{Action, Build, Call, Layout, Order, OrderKind};
 use crate::player::run::Run;
 use crate::player::stage::Stage;
 use crate::player::tactics::Tactician;
-use crate::sim::{Command, Deed, HeroKind, Placed, Point, Refusal, Source, SpellKind, Ticks, Wake, World};
+use crate::sim::{Command, HeroKind, Placed, Point, RecordedCommand, Refusal, Source, SpellKind, Ticks, Wake, World};
 
 struct Step {
     /// Counted from 0.
@@ -31,7 +31,7 @@ pub struct Fixed {
 impl Fixed {
     pub fn new(stage: &Stage, layout: &Layout) -> Self {
         let builds = layout.builds.iter().flat_map(|build| {
-            let tower = Placed { kind: stage.arena.tower_kind(&build.tower), at: build.at.into() };
+            let tower = Placed { kind: stage.compiled.tower_kind(&build.tower), at: build.at.into() };
             let rally = build.rally.map(|to| Command::Rally(tower, to.into()));
             let action =
                 (build.action != Action::Rally || rally.is_none()).then_some(Command::Tower(build.action, tower));
@@ -51,7 +51,7 @@ impl Fixed {
     }
 
     pub fn act(&self, stage: &Stage, run: &mut Run) -> Wake {
-        let for_builds = if run.world.may_build(&stage.arena) { self.build(stage, run) } else { Wake::NEVER };
+        let for_builds = if run.world.may_build(&stage.compiled) { self.build(stage, run) } else { Wake::NEVER };
         stage.if_building_goes_on(for_builds).or(self.command(stage, run, |site| self.rallied.contains(&site)))
     }
 
@@ -72,7 +72,7 @@ impl Fixed {
             }
             match (run.order(stage, step.command), step.command) {
                 (Err(Refusal::TooDear), Command::Tower(_, tower)) => {
-                    return Wake::with_gold(run.world.price(&stage.arena, tower));
+                    return Wake::with_gold(run.world.price(&stage.compiled, tower));
                 }
                 (Err(Refusal::ClosesRoute), _) => return Wake::on_losing_a_tower(&run.world),
                 (Err(refusal), _) if refusal.is_passing() => return Wake::at(run.world.now() + Ticks::ONE),
@@ -101,7 +101,9 @@ impl Fixed {
         if world.is_wave_starting() {
             return Wake::at(world.now());
         }
-        let Some((from, due)) = world.callable_from(&stage.arena).zip(world.next_start()) else { return Wake::NEVER };
+        let Some((from, due)) = world.callable_from(&stage.compiled).zip(world.next_start()) else {
+            return Wake::NEVER;
+        };
         let moment = from.max(due - early);
         if moment > world.now() {
             return Wake::at(moment);
@@ -140,15 +142,15 @@ fn command_of(stage: &Stage, order: &Order) -> Option<Command> {
     })
 }
 
-/// The layout with which a fixed player does these deeds again.
-pub fn layout_of(stage: &Stage, deeds: &[Deed]) -> Layout {
-    let (arena, mut layout) = (&stage.arena, Layout::default());
-    for deed in deeds {
-        let (wave, time) = (deed.wave as u32 + 1, deed.offset.short_seconds());
+/// The layout with which a fixed player does these commands again.
+pub fn layout_of(stage: &Stage, history: &[RecordedCommand]) -> Layout {
+    let (compiled, mut layout) = (&stage.compiled, Layout::default());
+    for recorded in history {
+        let (wave, time) = (recorded.wave as u32 + 1, recorded.offset.short_seconds());
         let build = |action, tower: Placed| Build {
             time,
             action,
-            ..Build::new(arena[tower.kind].id.clone(), tower.at.into(), wave)
+            ..Build::new(compiled[tower.kind].id.clone(), tower.at.into(), wave)
         };
         let order = |action, id: &str, at: Option<Point>| Order {
             action,
@@ -157,7 +159,7 @@ pub fn layout_of(stage: &Stage, deeds: &[Deed]) -> Layout {
             wave,
             time,
         };
-        match deed.command {
+        match recorded.command {
             Command::CallWave => layout.calls.push(Call { wave, early: time }),
             Command::Tower(action, tower) => layout.builds.push(build(action, tower)),
             Command::Rally(tower, to) => {
@@ -167,12 +169,12 @@ pub fn layout_of(stage: &Stage, deeds: &[Deed]) -> Layout {
                 layout.orders.push(order(OrderKind::Move, &stage.level.heroes[hero.0].id.0, Some(to)))
             }
             Command::Cast(spell, at) => {
-                layout.orders.push(order(OrderKind::Cast, &arena[arena[spell].weapon].id.0, at))
+                layout.orders.push(order(OrderKind::Cast, &compiled[compiled[spell].weapon].id.0, at))
             }
             Command::Use(source, tower) => layout.orders.push(match source {
-                Source::Tower(site) => order(OrderKind::Use, tower.map_or("", |kind| &arena[kind].id.0), Some(site)),
+                Source::Tower(site) => order(OrderKind::Use, tower.map_or("", |kind| &compiled[kind].id.0), Some(site)),
                 Source::Hero(hero) => order(OrderKind::Use, &stage.level.heroes[hero.0].id.0, None),
-                Source::Spell(spell) => order(OrderKind::Use, &arena[arena[spell].weapon].id.0, None),
+                Source::Spell(spell) => order(OrderKind::Use, &compiled[compiled[spell].weapon].id.0, None),
             }),
         }
     }

@@ -3,7 +3,7 @@
 use crate::model::Action;
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::sim::{Command, Deed, Gold, Placed, Point, Refusal, Ticks, Wake};
+use crate::sim::{Command, Gold, Placed, Point, RecordedCommand, Refusal, Ticks, Wake};
 
 /// That a site should hold a tower. It is built, upgraded to, or put in the place of another, as the case may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +21,9 @@ impl From<Placed> for Step {
 }
 
 impl Step {
-    /// The steps that lead to the same towers as these deeds.
-    pub fn from_deeds(deeds: &[Deed]) -> Vec<Self> {
-        let steps = deeds.iter().filter_map(|deed| match deed.command {
+    /// The steps that lead to the same towers as these commands.
+    pub fn from_history(history: &[RecordedCommand]) -> Vec<Self> {
+        let steps = history.iter().filter_map(|recorded| match recorded.command {
             Command::Tower(Action::Build | Action::Upgrade, tower) => Some(tower.into()),
             Command::Rally(tower, to) => Some(Self { rally: Some(to), ..tower.into() }),
             _ => None,
@@ -35,7 +35,7 @@ impl Step {
 /// Takes steps from `run.cursor` on. One that is refused for good is skipped.
 pub fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
     while let Some(step) = steps.get(run.cursor).filter(|step| step.wave <= run.world.wave()) {
-        if !run.world.may_build(&stage.arena) {
+        if !run.world.may_build(&stage.compiled) {
             break;
         }
         if let Some(wake) = work_towards(stage, run, step.tower, Gold::ZERO) {
@@ -52,19 +52,19 @@ pub fn follow(steps: &[Step], stage: &Stage, run: &mut Run) -> Wake {
 
 /// Buys what it can of a tower without touching `kept`. Says when to go on, unless it stands or never will.
 pub fn work_towards(stage: &Stage, run: &mut Run, tower: Placed, kept: Gold) -> Option<Wake> {
-    let (arena, standing) = (&stage.arena, run.world.tower_at(tower.at));
-    if standing.is_some_and(|own| arena.leads_to(tower.kind, own)) {
+    let (compiled, standing) = (&stage.compiled, run.world.tower_at(tower.at));
+    if standing.is_some_and(|own| compiled.leads_to(tower.kind, own)) {
         return None;
     }
-    let steps = arena.steps_to(standing, tower);
+    let steps = compiled.steps_to(standing, tower);
     for (index, &(action, own)) in steps.iter().enumerate() {
         // A sale waits until the gap can be filled at once.
         let needed =
-            kept + run.world.cost_of(arena, if action == Action::Sell { &steps } else { &steps[index..=index] });
+            kept + run.world.cost_of(compiled, if action == Action::Sell { &steps } else { &steps[index..=index] });
         if needed > run.world.gold() {
             return Some(Wake::with_gold(needed));
         }
-        if action == Action::Sell && run.world.check_ground(arena, tower).is_err() {
+        if action == Action::Sell && run.world.check_ground(compiled, tower).is_err() {
             return None;
         }
         if let Err(refusal) = run.order(stage, Command::Tower(action, own)) {

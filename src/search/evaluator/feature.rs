@@ -52,7 +52,7 @@ pub fn loads(
         load_near(near, |multiplier| play.holds(multiplier))
     };
     let whole = load(script, USUAL_LOAD)?;
-    Ok(FeatureLoads { whole, without_feature: load(&script.with(&stage.arena, wave, &rest), whole * MOST_LEFT)? })
+    Ok(FeatureLoads { whole, without_feature: load(&script.with(&stage.compiled, wave, &rest), whole * MOST_LEFT)? })
 }
 
 #[cfg(test)]

@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
     /// `later` has an entry for each wave after this one.
     pub fn expect<'b>(&mut self, later: impl Iterator<Item = Option<&'b Lineup>>) {
         let stage = self.training.stage;
-        let schedules = later.map(|lineup| lineup.map(|lineup| Arc::new(Schedule::new(&stage.arena, lineup))));
+        let schedules = later.map(|lineup| lineup.map(|lineup| Arc::new(Schedule::new(&stage.compiled, lineup))));
         self.later = if stage.level.waves_overlap() { schedules.collect() } else { Vec::new() };
     }
 
@@ -227,7 +227,7 @@ impl<'a> Evaluator<'a> {
 
     /// The level with `lineup` as this wave.
     fn script(&self, lineup: &Lineup) -> Script {
-        let tried = Arc::new(Schedule::new(&self.training.stage.arena, lineup));
+        let tried = Arc::new(Schedule::new(&self.training.stage.compiled, lineup));
         let later = self.later.iter().map(|known| known.as_ref().unwrap_or(&tried));
         Script(self.sent.0.iter().chain([&tried]).chain(later).cloned().collect())
     }
@@ -273,7 +273,7 @@ fn run_after(
     }
     // A rehearsal would help one who leaked. For the others it changes nothing, unless they could save for interest.
     let known = known.filter(|outcome| outcome.leaks == 0.0 || !player.rehearses());
-    let is_hasty = may_hurry && known.is_some() && stage.arena.terms.interest == 0.0;
+    let is_hasty = may_hurry && known.is_some() && stage.compiled.terms.interest == 0.0;
     judge.run_after(stage, player, &run.with_haste(is_hasty), script, known)
 }
 
@@ -282,7 +282,7 @@ fn ready(training: &Training, player: &Builder, mut run: Run, sent: &Script) -> 
     if !run.world.is_over() {
         run.get_ready(training.stage, player, sent);
     }
-    run.deeds = Vec::new();
+    run.history = Vec::new();
     // Rehearsals take many fights, so a trial goes without at first.
     run.with_haste(!training.is_in_game)
 }

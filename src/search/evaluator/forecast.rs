@@ -87,15 +87,15 @@ struct Part {
 
 impl<'a> Forecast<'a> {
     pub fn new(stage: &'a Stage, panel: usize) -> Self {
-        let (arena, [shared, own, ways]) = (&stage.arena, AT_FIRST);
-        let under_fire = UNDER_FIRE * arena.routes[RoadIndex(0)].length().tiles();
+        let (compiled, [shared, own, ways]) = (&stage.compiled, AT_FIRST);
+        let under_fire = UNDER_FIRE * compiled.routes[RoadIndex(0)].length().tiles();
         let mut beliefs = vec![(-libm::log(STOPPED_BY_A_COIN), shared), (0.0, own), (0.0, ways)];
-        for enemy in &arena.enemies {
+        for enemy in &compiled.enemies {
             let window = under_fire / (60.0 * enemy.step.tiles()).max(1e-3);
             beliefs.extend([(libm::log(enemy.bulk.max(1e-3)), own), (libm::log(window.max(0.1)), own / 2.0)]);
         }
-        beliefs.extend(arena.paths.iter().map(|_| (0.0, if arena.paths.len() > 1 { own } else { 0.0 })));
-        let ways = vec![Beliefs(vec![(0.0, ways); arena.enemies.len() + 1]); panel];
+        beliefs.extend(compiled.paths.iter().map(|_| (0.0, if compiled.paths.len() > 1 { own } else { 0.0 })));
+        let ways = vec![Beliefs(vec![(0.0, ways); compiled.enemies.len() + 1]); panel];
         let mut forecast = Self {
             stage,
             beliefs: Beliefs(beliefs),
@@ -128,7 +128,7 @@ impl<'a> Forecast<'a> {
     }
 
     pub fn peak(&self, lineup: &Lineup) -> Peak {
-        let parts = stretches(&self.stage.arena, &lineup.squads).map(|stretch| {
+        let parts = stretches(&self.stage.compiled, &lineup.squads).map(|stretch| {
             let sums = lineup.squads[stretch.groups.clone()].iter().map(|squad| self.sums(squad));
             Part { sums: sums.fold([0.0; 3], add), groups: stretch.groups, first: stretch.first, last: stretch.last }
         });
@@ -221,7 +221,7 @@ impl<'a> Forecast<'a> {
     }
 
     fn weights_in_ways(&self, lineup: &Lineup, peak: &Peak) -> Vec<(usize, f64)> {
-        let mut weights = vec![(self.stage.arena.enemies.len(), 1.0)];
+        let mut weights = vec![(self.stage.compiled.enemies.len(), 1.0)];
         self.shares(lineup, peak).for_each(|(squad, share)| add_weight(&mut weights, squad.enemy.0, share));
         weights
     }
@@ -243,7 +243,7 @@ impl<'a> Forecast<'a> {
         let each = self.factors[at] * self.factors[self.road_of(squad)];
         let window = self.factors[at + 1];
         let cost =
-            if self.stage.level.metric == Metric::Lives { self.stage.arena[squad.enemy].lives.max(1) } else { 1 };
+            if self.stage.level.metric == Metric::Lives { self.stage.compiled[squad.enemy].lives.max(1) } else { 1 };
         let work = each * f64::from(squad.count);
         [work, work * window, work * each / f64::from(cost)]
     }
@@ -253,7 +253,7 @@ impl<'a> Forecast<'a> {
     }
 
     fn road_of(&self, squad: &Squad) -> usize {
-        SHARED + 2 * self.stage.arena.enemies.len() + squad.road.0
+        SHARED + 2 * self.stage.compiled.enemies.len() + squad.road.0
     }
 
     fn update_factors(&mut self) {

@@ -37,7 +37,7 @@ impl Reading {
         let (stage, gold) = (evaluator.training.stage, Gold::from_coins(evaluator.constraints.bounty(&lineup.squads)));
         let sweep = Outcome {
             gold,
-            duration: Ticks::from_seconds(duration(&stage.arena, &lineup.squads)),
+            duration: Ticks::from_seconds(duration(&stage.compiled, &lineup.squads)),
             ..Outcome::default()
         };
         let mut outcomes = vec![None; evaluator.training.players.len()];

@@ -9,7 +9,7 @@ const MOST_FAMILIES: usize = 12;
 
 /// Each by its first tower. There are none where the level does not resist cheap play.
 pub fn compared_families(stage: &Stage) -> Vec<TowerKind> {
-    let families = stage.arena.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
+    let families = stage.compiled.first_towers().into_iter().filter(|&family| !stage.is_mere_wall(family));
     families.take(if stage.level.resists_cheap_play() { MOST_FAMILIES } else { 0 }).collect()
 }
 

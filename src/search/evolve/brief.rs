@@ -147,7 +147,7 @@ impl Brief<'_> {
         }
         let lost = forecast.shares(lineup, peak).map(|(squad, share)| {
             let lives =
-                if self.aim.metric == Metric::Lives { constraints.stage.arena[squad.enemy].lives.max(1) } else { 1 };
+                if self.aim.metric == Metric::Lives { constraints.stage.compiled[squad.enemy].lives.max(1) } else { 1 };
             share * constraints.families[squad.enemy.0].reward / f64::from(lives)
         });
         (bounty - self.aim.target * lost.sum::<f64>()).max(0.0)

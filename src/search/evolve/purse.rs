@@ -109,9 +109,9 @@ impl Outlook<'_> {
     /// With every place taken by a middling one of the towers that are not upgraded further.
     fn most_spendable(&self) -> f64 {
         let stage = self.evaluator.training.stage;
-        let (arena, places) = (&stage.arena, stage.level.tower_limit().min(stage.sites().len()));
-        let last = arena.tower_pool().filter(|&kind| arena.upgrades_of(kind).next().is_none());
-        let prices = Vec::from_iter(last.map(|kind| arena.price_with_bases(kind).coins()));
+        let (compiled, places) = (&stage.compiled, stage.level.tower_limit().min(stage.sites().len()));
+        let last = compiled.tower_pool().filter(|&kind| compiled.upgrades_of(kind).next().is_none());
+        let prices = Vec::from_iter(last.map(|kind| compiled.price_with_bases(kind).coins()));
         (places as f64 * prices.iter().sum::<f64>() / prices.len().max(1) as f64).max(1.0)
     }
 
@@ -121,7 +121,7 @@ impl Outlook<'_> {
         let (stage, rules) = (constraints.stage, constraints.rules());
         let excess = |lineup: &Lineup| aim.excess(&self.forecast.peak(lineup));
         if stage.level.waves[wave.index].locked {
-            let growth = excess(&Lineup::of(&stage.arena, &stage.level.waves[wave.index]));
+            let growth = excess(&Lineup::of(&stage.compiled, &stage.level.waves[wave.index]));
             return Span(growth, growth);
         }
         let mut genome = Genome::new(constraints, wave, [self.history.previous.as_ref(), None]);

@@ -99,7 +99,7 @@ impl<'a> Walk<'a> {
         let lineup =
             fitted.as_ref().map(|fitted| &fitted.lineup).or(orders[index].lineup()).expect("it is found or given");
         if let Some(Fitted { reading, .. }) = &fitted {
-            training.progress.show(training.slot, index, lineup.saved(&training.stage.arena, reading.value));
+            training.progress.show(training.slot, index, lineup.saved(&training.stage.compiled, reading.value));
         }
         // After the last wave, the players matter only for a clear rate.
         if index + 1 < constraints.waves.len() || training.stage.level.wanted_clear_rate().is_some() {
@@ -157,7 +157,7 @@ impl<'a> Walk<'a> {
         let fitted = match (order, order.lineup().filter(|old| old.size() > 0).or(wave.kept.as_ref())) {
             (Order::Pass(_), _) => return Ok(None),
             _ if given.locked => {
-                place.refit(&Lineup::of(&constraints.stage.arena, given), Resize::Never, Pay::AsBefore)
+                place.refit(&Lineup::of(&constraints.stage.compiled, given), Resize::Never, Pay::AsBefore)
             }
             (Order::Keep(_), Some(old)) => place.refit(old, Resize::IfOff, pay),
             (_, Some(old)) => place.refit(old, Resize::UntilCentred, pay),

@@ -53,8 +53,8 @@ impl<'a> Genome<'a> {
 
     /// One that keeps this wave's groups, and allows the wave as it is, should a designer have made it against the rules.
     pub fn keeping_groups_of(self, lineup: &Lineup) -> Self {
-        let (arena, count, hp) = (&self.constraints.stage.arena, lineup.size(), lineup.hp_scale);
-        let (seconds, is_kept) = (duration(arena, &lineup.squads), self.wave.kept.is_some());
+        let (compiled, count, hp) = (&self.constraints.stage.compiled, lineup.size(), lineup.hp_scale);
+        let (seconds, is_kept) = (duration(compiled, &lineup.squads), self.wave.kept.is_some());
         let is_hp_free = !is_kept && self.constraints.rules().hp_scale.is_some();
         let genome = Self {
             freedom: if is_kept { Freedom::Counts } else { Freedom::Amounts },

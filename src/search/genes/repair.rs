@@ -119,10 +119,10 @@ impl Genome<'_> {
     }
 
     fn repair_timing(&self, squads: &mut [Squad]) {
-        let (rules, arena) = (self.constraints.rules(), &self.constraints.stage.arena);
+        let (rules, compiled) = (self.constraints.rules(), &self.constraints.stage.compiled);
         let (mut lead, mut first_gap) = (Ticks::ZERO, None);
         for squad in squads {
-            let mut gap = squad.gap(arena);
+            let mut gap = squad.gap(compiled);
             if let Some(Span(least, most)) = self.constraints.spacing(squad.enemy) {
                 let rounded = (gap.seconds() * SPACINGS_A_SECOND).round() / SPACINGS_A_SECOND;
                 gap = Ticks::from_seconds(rounded.clamp(least, most));
@@ -130,7 +130,7 @@ impl Genome<'_> {
             if rules.one_gap {
                 gap = *first_gap.get_or_insert(gap);
             }
-            squad.spacing = (gap != arena[squad.enemy].spacing).then_some(gap);
+            squad.spacing = (gap != compiled[squad.enemy].spacing).then_some(gap);
             if self.freedom == Freedom::All {
                 squad.start.take_if(|start| *start >= lead || squad.mix || rules.one_gap);
             }
@@ -141,16 +141,16 @@ impl Genome<'_> {
     /// By its spacings if those are genes, and then by its counts.
     fn repair_duration(&self, genes: &mut Lineup) {
         let Some(Span(least, most)) = self.duration else { return };
-        let arena = &self.constraints.stage.arena;
+        let compiled = &self.constraints.stage.compiled;
         // It aims a little within, since both are rounded.
         let margin = (most - least).min(least.max(1.0)) / 10.0;
         let stretch = |squads: &[Squad]| {
-            let seconds = duration(arena, squads);
+            let seconds = duration(compiled, squads);
             (!(least..=most).contains(&seconds))
                 .then(|| seconds.clamp(least + margin, most - margin) / seconds.max(0.5))
         };
         if let Some(factor) = stretch(&genes.squads).filter(|_| self.constraints.rules().spacing.is_some()) {
-            genes.squads.iter_mut().for_each(|squad| squad.spacing = Some(squad.gap(arena).scaled(factor)));
+            genes.squads.iter_mut().for_each(|squad| squad.spacing = Some(squad.gap(compiled).scaled(factor)));
             self.repair_timing(&mut genes.squads);
         }
         if let Some(factor) = stretch(&genes.squads) {

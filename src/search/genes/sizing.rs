@@ -88,7 +88,7 @@ impl Genome<'_> {
 
     /// By the factor whose logarithm is `turn`, and a count by at least one.
     fn turned(&self, Genes(genes): &Genes, knob: Knob, turn: f64) -> Genes {
-        let (mut genes, factor, arena) = (genes.clone(), libm::exp(turn), &self.constraints.stage.arena);
+        let (mut genes, factor, compiled) = (genes.clone(), libm::exp(turn), &self.constraints.stage.compiled);
         let other = |count: u32| match scaled(count, factor) {
             same if same == count => count.saturating_add_signed(turn.signum() as i32).max(1),
             other => other,
@@ -101,7 +101,10 @@ impl Genome<'_> {
                 if knob == Knob::Density {
                     set_size(&mut genes.squads, |size| scaled(size, factor));
                 }
-                genes.squads.iter_mut().for_each(|squad| squad.spacing = Some(squad.gap(arena).scaled(1.0 / factor)));
+                genes
+                    .squads
+                    .iter_mut()
+                    .for_each(|squad| squad.spacing = Some(squad.gap(compiled).scaled(1.0 / factor)));
             }
             Knob::Hp => genes.hp_scale *= factor,
         }
@@ -109,7 +112,7 @@ impl Genome<'_> {
     }
 
     fn keeps_its_duration(&self, Genes(genes): &Genes) -> bool {
-        let arena = &self.constraints.stage.arena;
-        self.duration.is_none_or(|Span(least, most)| (least..=most).contains(&duration(arena, &genes.squads)))
+        let compiled = &self.constraints.stage.compiled;
+        self.duration.is_none_or(|Span(least, most)| (least..=most).contains(&duration(compiled, &genes.squads)))
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Variation<'a> {
 
     pub fn mutate(&self, Genes(parent): &Genes, rng: &mut Rng) -> Genes {
         let (mut child, constraints) = (parent.clone(), self.genome.constraints);
-        let arena = &constraints.stage.arena;
+        let compiled = &constraints.stage.compiled;
         let (at, other) = (rng.random_range(0..parent.squads.len()), rng.random_range(0..=parent.squads.len()));
         let (squad, factor) = (&mut child.squads[at], libm::exp(between(rng, Span(-REACH, REACH))));
         match self.mutations.choose(rng).expect("some are always allowed") {
@@ -94,12 +94,13 @@ impl<'a> Variation<'a> {
             }
             Mutation::Spacing => {
                 let squad = &mut child.squads[if constraints.rules().one_gap { 0 } else { at }];
-                squad.spacing = Some(squad.gap(arena).scaled(factor));
+                squad.spacing = Some(squad.gap(compiled).scaled(factor));
             }
             Mutation::Hp => child.hp_scale = between(rng, self.genome.hp_scale),
             Mutation::Lane => squad.road = self.road(squad.enemy, rng),
             Mutation::Start => {
-                let start = Ticks::from_seconds((duration(arena, &parent.squads[..at]) * rng.random::<f64>()).floor());
+                let start =
+                    Ticks::from_seconds((duration(compiled, &parent.squads[..at]) * rng.random::<f64>()).floor());
                 squad.start = (squad.start.is_none() || rng.random()).then_some(start);
             }
             Mutation::Weave => squad.mix ^= true,

@@ -149,7 +149,7 @@ impl Probing<'_> {
         let mut remedies = self.remedies(&probes, REMEDY, |value| value > most)?;
         let since = if let Some(&feature) = wave.features.first() {
             remedies.push("choose another feature");
-            format!("its feature, {}, is too weak to carry a harder wave", stage.arena[feature].id)
+            format!("its feature, {}, is too weak to carry a harder wave", stage.compiled[feature].id)
         } else if self.all_die_to_one_shot() {
             "every allowed enemy dies to one shot".to_owned()
         } else if level.metric != Metric::Load && most >= f64::from(wave.size.1) {
@@ -214,7 +214,7 @@ impl Probing<'_> {
         for &enemy in &wave.required {
             let squads = probes[0].squads.iter().filter(|own| own.enemy == enemy).map(|own| Squad { count: 1, ..*own });
             if self.value(&Lineup { squads: squads.take(1).collect(), ..probes[0] })? > bearable {
-                let id = &stage.arena[enemy].id;
+                let id = &stage.compiled[enemy].id;
                 return Ok(Some(format!(
                     "the curve gave way to the required {id}, which is too hard even alone; {remedies}"
                 )));
@@ -278,7 +278,7 @@ impl Probing<'_> {
     /// The changes that help some probe when they make it `factor` times as hard.
     fn remedies(&self, probes: &[Lineup], factor: f64, helps: impl Fn(f64) -> bool) -> Result<Vec<&'static str>, Halt> {
         let (constraints, harder) = (self.inquiry.constraints, usize::from(factor > 1.0));
-        let arena = &constraints.stage.arena;
+        let compiled = &constraints.stage.compiled;
         let hp = match constraints.rules().hp_scale.filter(|_| self.genome.freedom != Freedom::Counts) {
             Some(_) => ["let the HP scale fall further", "let the HP scale rise further"],
             None => ["lower its HP scale", "raise its HP scale"],
@@ -292,7 +292,10 @@ impl Probing<'_> {
                 }
             }),
             (["allow wider spacing", "allow closer spacing"], &|probe| {
-                probe.squads.iter_mut().for_each(|squad| squad.spacing = Some(squad.gap(arena).scaled(1.0 / factor)));
+                probe
+                    .squads
+                    .iter_mut()
+                    .for_each(|squad| squad.spacing = Some(squad.gap(compiled).scaled(1.0 / factor)));
             }),
         ];
         let mut found = Vec::new();
@@ -311,11 +314,11 @@ impl Probing<'_> {
 
     fn all_die_to_one_shot(&self) -> bool {
         let (constraints, towers) = (self.inquiry.constraints, self.run.world.towers());
-        let arena = &constraints.stage.arena;
-        let guns = Vec::from_iter(towers.iter().map(|own| &arena[own.kind]).filter(|gun| gun.damage > Hp::ZERO));
+        let compiled = &constraints.stage.compiled;
+        let guns = Vec::from_iter(towers.iter().map(|own| &compiled[own.kind]).filter(|gun| gun.damage > Hp::ZERO));
         self.genome.wave.allowed.iter().all(|&kind| {
             let hp = constraints.families[kind.0].hp * self.genome.hp_scale.1;
-            !guns.is_empty() && guns.iter().all(|gun| mean_hit(gun, kind, &arena[kind]) >= hp)
+            !guns.is_empty() && guns.iter().all(|gun| mean_hit(gun, kind, &compiled[kind]) >= hp)
         })
     }
 
@@ -326,7 +329,7 @@ impl Probing<'_> {
     }
 
     fn script_with(&self, probe: &Lineup) -> Script {
-        self.inquiry.script.with(&self.inquiry.constraints.stage.arena, self.run.world.wave(), probe)
+        self.inquiry.script.with(&self.inquiry.constraints.stage.compiled, self.run.world.wave(), probe)
     }
 
     fn value(&self, probe: &Lineup) -> Result<f64, Halt> {

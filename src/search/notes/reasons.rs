@@ -71,7 +71,7 @@ pub fn explain(
     cancel: &AtomicBool,
 ) -> Result<Vec<Note>, Halt> {
     let (constraints, level, mut notes) = (&Constraints::new(stage), &stage.level, Vec::new());
-    let script = &Script::new(&stage.arena, lineups);
+    let script = &Script::new(&stage.compiled, lineups);
     let inquiry = Inquiry { constraints, judge, players, lineups, script, report };
     for (rank, (wave, result)) in report.waves.iter().enumerate().filter(|(_, result)| result.misses()).enumerate() {
         let figures = [result.measured, result.target].map(|value| level.metric.format(value));
@@ -107,7 +107,7 @@ pub fn explain(
         for (rank, kind) in unused(constraints, lineups).into_iter().enumerate() {
             Halt::if_set(cancel)?;
             let cause = if rank < EXPLAINED { inquiry.cause_of_absence(kind)? } else { String::new() };
-            of_the_level.push(format!("{} never appears{cause}", stage.arena[kind].id));
+            of_the_level.push(format!("{} never appears{cause}", stage.compiled[kind].id));
         }
     }
     let few = (CHEAP_SHARE * lineups.len() as f64) as usize;
@@ -115,7 +115,7 @@ pub fn explain(
         let text = format!(
             "a rule gave way: cheap play, since {} alone holds {} of the {} waves much better than a mix of towers; \
              where a search cannot change that, the tower table is the cause, so see Balance",
-            stage.arena[family].id,
+            stage.compiled[family].id,
             waves.len(),
             lineups.len()
         );
@@ -193,8 +193,8 @@ fn weak_features(inquiry: &Inquiry) -> Result<Vec<(usize, Breach)>, Halt> {
 
 /// `None` for one that gets a note of its own, or none.
 fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -> Option<String> {
-    let (rules, arena) = (constraints.rules(), &constraints.stage.arena);
-    let id = |kind: EnemyKind| &arena[kind].id;
+    let (rules, compiled) = (constraints.rules(), &constraints.stage.compiled);
+    let id = |kind: EnemyKind| &compiled[kind].id;
     Some(match breach {
         Breach::Size => format!("{} to {} enemies a wave", wave.size.0, wave.size.1),
         Breach::Duration => wave.duration.map(|span| format!("{} to {} seconds a wave", span.0, span.1))?,
@@ -208,7 +208,7 @@ fn describe(constraints: &Constraints, wave: &WaveConstraints, breach: Breach) -
         Breach::NewTypes => format!("at most {} new type a wave", rules.max_new_types),
         Breach::Repeats => format!("the main type repeats in at most {:.0}% of waves", rules.max_repeats * 100.0),
         Breach::SameAsBefore => "a wave differs from the one before it".to_owned(),
-        Breach::UnusedLane(road) => format!("every lane is used, but no wave takes {}", arena.path_id(road)),
+        Breach::UnusedLane(road) => format!("every lane is used, but no wave takes {}", compiled.path_id(road)),
         Breach::Few | Breach::Token(_) | Breach::IdleSupport | Breach::BossFirst | Breach::UnusedPool => return None,
     })
 }

@@ -40,7 +40,7 @@ impl Leaning {
     }
 
     pub fn cost(self, constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineup) -> f64 {
-        let arena = &constraints.stage.arena;
+        let compiled = &constraints.stage.compiled;
         let from = |value: f64, aim: f64| libm::log(value.max(1.0) / aim).abs();
         let size = |factor: f64| from(lineup.size().into(), constraints.usual_size(wave) * factor);
         LEANING
@@ -48,11 +48,12 @@ impl Leaning {
                 Self::None => 0.0,
                 Self::Few => size(FEW),
                 Self::Many => size(MANY),
-                Self::Short => from(duration(arena, &lineup.squads), SHORT),
-                Self::Long => from(duration(arena, &lineup.squads), LONG),
+                Self::Short => from(duration(compiled, &lineup.squads), SHORT),
+                Self::Long => from(duration(compiled, &lineup.squads), LONG),
                 Self::Air => {
-                    let rank =
-                        |kind: EnemyKind| (arena[kind].flying, (!arena[kind].flying).then_some(arena[kind].step));
+                    let rank = |kind: EnemyKind| {
+                        (compiled[kind].flying, (!compiled[kind].flying).then_some(compiled[kind].step))
+                    };
                     let best = wave.allowed.iter().map(|&kind| rank(kind)).max();
                     let hp = |squad: &Squad| constraints.total(&[*squad], |family| family.hp);
                     let favoured = lineup.squads.iter().filter(|squad| Some(rank(squad.enemy)) == best).map(hp);

@@ -86,12 +86,12 @@ pub struct WaveConstraints {
 
 impl<'a> Constraints<'a> {
     pub fn new(stage: &'a Stage) -> Self {
-        let (arena, level) = (&stage.arena, &stage.level);
-        let families = over_families(&arena.enemies, |kind, children: &[(Family, f64)]| {
+        let (compiled, level) = (&stage.compiled, &stage.level);
+        let families = over_families(&compiled.enemies, |kind, children: &[(Family, f64)]| {
             let sum = |part: fn(&Family) -> f64| children.iter().map(|(child, count)| part(child) * count).sum::<f64>();
             Family {
-                hp: arena[kind].bulk,
-                reward: arena[kind].reward.coins() + sum(|child| child.reward),
+                hp: compiled[kind].bulk,
+                reward: compiled[kind].reward.coins() + sum(|child| child.reward),
                 bodies: 1.0 + sum(|child| child.bodies),
             }
         });
@@ -104,14 +104,14 @@ impl<'a> Constraints<'a> {
             cast: Vec::new(),
             roads: Vec::new(),
             whole_pool: false,
-            copies: if level.rules.lanes == Lanes::Mirrored { arena.paths.len() as u32 } else { 1 },
+            copies: if level.rules.lanes == Lanes::Mirrored { compiled.paths.len() as u32 } else { 1 },
             most_bodies: limits::WAVE_BODIES.min(limits::FIELD_BODIES / sharing as u64) as f64,
         };
         let pool = main_enemies(stage);
         own.waves = (0..level.waves.len()).map(|index| own.for_wave(index, &pool)).collect();
         own.cast = own.weakest_first(own.waves.iter().flat_map(|wave| wave.allowed.clone()).collect());
         let is_used = |road: &RoadIndex| own.cast.iter().any(|kind| own.allowances[kind.0].roads.contains(road));
-        own.roads = (0..arena.paths.len()).map(RoadIndex).filter(is_used).collect();
+        own.roads = (0..compiled.paths.len()).map(RoadIndex).filter(is_used).collect();
         let rules = &level.rules;
         let later_waves = own.waves.len().saturating_sub(1) as u64;
         let room = u64::from(rules.max_types) + later_waves * u64::from(rules.max_new_types.min(rules.max_types));
@@ -173,12 +173,12 @@ impl<'a> Constraints<'a> {
 
     /// Takes enemies out of groups that are sent so many times over, until a project may hold them.
     pub fn keep_within_limits(&self, squads: &mut Vec<Squad>, copies: u32) {
-        let arena = &self.stage.arena;
-        let seconds = |squad: &Squad| squad.gap(arena).seconds() * f64::from(squad.count);
+        let compiled = &self.stage.compiled;
+        let seconds = |squad: &Squad| squad.gap(compiled).seconds() * f64::from(squad.count);
         let bodies = |squad: &Squad| self.total(&[*squad], |family| family.bodies) * f64::from(copies);
         while let Some(first) = squads.first().filter(|first| squads.len() > 1 || first.count > 1) {
             let latest_start = squads.iter().filter_map(|squad| squad.start).max().unwrap_or_default().seconds();
-            let length = latest_start + squads.iter().map(seconds).sum::<f64>() - first.gap(arena).seconds();
+            let length = latest_start + squads.iter().map(seconds).sum::<f64>() - first.gap(compiled).seconds();
             let by_bodies = squads.iter().map(bodies).sum::<f64>() / self.most_bodies;
             let by_length = length / limits::WAVE_SECONDS;
             if by_bodies.max(by_length) <= 1.0 {
@@ -195,14 +195,14 @@ impl<'a> Constraints<'a> {
     /// The spacings that the search may give this enemy, if it sets any. A swarm is not spread out to reach them, since
     /// it would walk in file.
     pub fn spacing(&self, enemy: EnemyKind) -> Option<Span<f64>> {
-        let (span, stats) = (self.rules().spacing?, &self.stage.arena[enemy]);
+        let (span, stats) = (self.rules().spacing?, &self.stage.compiled[enemy]);
         let own = stats.spacing.seconds();
         Some(if stats.swarm.is_some() && own < span.0 && !self.rules().one_gap { Span(own, own) } else { span })
     }
 
     /// The most of this enemy alone that a wave may hold, by its cap and by the limits.
     pub fn supply(&self, enemy: EnemyKind) -> u32 {
-        let gap = self.spacing(enemy).map_or(self.stage.arena[enemy].spacing.seconds(), |span| span.0);
+        let gap = self.spacing(enemy).map_or(self.stage.compiled[enemy].spacing.seconds(), |span| span.0);
         let by_length = (limits::WAVE_SECONDS / gap + 1.0).floor() * f64::from(self.copies);
         self.allowances[enemy.0].cap.min(by_length.min(self.most_bodies / self.families[enemy.0].bodies) as u32)
     }
@@ -211,13 +211,13 @@ impl<'a> Constraints<'a> {
         let (level, rules) = (&self.stage.level, self.rules());
         let wave = &level.waves[index];
         let kinds = |ids: &mut dyn Iterator<Item = &EnemyId>| {
-            self.weakest_first(ids.map(|id| self.stage.arena.enemy_kind(id)).collect())
+            self.weakest_first(ids.map(|id| self.stage.compiled.enemy_kind(id)).collect())
         };
         let required = kinds(&mut level.named_in(index));
         let features = kinds(&mut level.features(index));
         let mut escorts = kinds(&mut wave.escort.iter());
         escorts.retain(|kind| !features.is_empty() && !features.contains(kind));
-        let kept = Some(Lineup::of(&self.stage.arena, wave)).filter(|own| wave.keep_groups && own.size() > 0);
+        let kept = Some(Lineup::of(&self.stage.compiled, wave)).filter(|own| wave.keep_groups && own.size() > 0);
 
         let banned = kinds(&mut wave.ban.iter());
         let is_open = |road: &RoadIndex| level.map.paths[road.0].is_open_in(index);
@@ -281,7 +281,7 @@ impl<'a> Constraints<'a> {
     }
 
     fn weakest_first(&self, mut kinds: Vec<EnemyKind>) -> Vec<EnemyKind> {
-        let threat = |kind: &EnemyKind| self.families[kind.0].hp * self.stage.arena[*kind].step.tiles().sqrt();
+        let threat = |kind: &EnemyKind| self.families[kind.0].hp * self.stage.compiled[*kind].step.tiles().sqrt();
         kinds.sort();
         kinds.dedup();
         kinds.sort_by(|a, b| threat(a).total_cmp(&threat(b)));
@@ -290,18 +290,18 @@ impl<'a> Constraints<'a> {
 }
 
 fn allowances(stage: &Stage) -> Vec<Allowance> {
-    let (arena, rules) = (&stage.arena, &stage.level.rules);
-    let roads = (0..if rules.lanes == Lanes::First { 1 } else { arena.paths.len() }).map(RoadIndex).collect();
+    let (compiled, rules) = (&stage.compiled, &stage.level.rules);
+    let roads = (0..if rules.lanes == Lanes::First { 1 } else { compiled.paths.len() }).map(RoadIndex).collect();
     let usual = Allowance { cap: u32::MAX, roads, has_own_roads: false, first_wave: 1, only_where_named: false };
-    let mut all = vec![usual; arena.enemies.len()];
+    let mut all = vec![usual; compiled.enemies.len()];
     for rule in &rules.enemies {
-        let own = &mut all[arena.enemy_kind(&rule.enemy).0];
+        let own = &mut all[compiled.enemy_kind(&rule.enemy).0];
         own.cap = rule.cap.unwrap_or(u32::MAX);
         own.first_wave = rule.debut.or(rule.first_wave).unwrap_or(1);
         own.only_where_named = rule.only_where_named;
         own.first_wave = if rule.difficulties.is_empty() { own.first_wave } else { u32::MAX };
         if !rule.paths.is_empty() {
-            own.roads = rule.paths.iter().map(|id| arena.road_index(Some(id))).collect();
+            own.roads = rule.paths.iter().map(|id| compiled.road_index(Some(id))).collect();
             own.roads.sort();
             own.has_own_roads = true;
         }
@@ -312,10 +312,10 @@ fn allowances(stage: &Stage) -> Vec<Allowance> {
 /// The pool, less the children and later forms of others that the designer has not asked for by name. Where half the pool or more are
 /// such children, they are the game's ordinary enemies, and stay.
 fn main_enemies(stage: &Stage) -> Vec<EnemyKind> {
-    let (arena, level) = (&stage.arena, &stage.level);
-    let mut is_child = vec![false; arena.enemies.len()];
-    arena.enemies.iter().flat_map(EnemyStats::leads_to).for_each(|child| is_child[child.0] = true);
-    level.rules.enemies.iter().for_each(|rule| is_child[arena.enemy_kind(&rule.enemy).0] = false);
+    let (compiled, level) = (&stage.compiled, &stage.level);
+    let mut is_child = vec![false; compiled.enemies.len()];
+    compiled.enemies.iter().flat_map(EnemyStats::leads_to).for_each(|child| is_child[child.0] = true);
+    level.rules.enemies.iter().for_each(|rule| is_child[compiled.enemy_kind(&rule.enemy).0] = false);
     let parents = Vec::from_iter(stage.pool.iter().copied().filter(|kind| !is_child[kind.0]));
     let has_ordinary_children = 2 * parents.len() <= stage.pool.len() && stage.pool.len() > 2;
     let keeps_all = level.enemy_pool.is_some() || level.search.method == Method::Paper || has_ordinary_children;

@@ -86,7 +86,8 @@ impl Habits<'_> {
         let dull = f64::from(longest) / LONGEST_FILE.0.max(LONGEST_FILE.1 * f64::from(self.wave.size.1));
         let level = &constraints.stage.level;
         let next = level.waves.get(self.wave.index + 1).filter(|_| level.delay_from == DelayFrom::FirstSpawn);
-        let overrun = next.map_or(0.0, |next| duration(&constraints.stage.arena, squads) / next.delay.max(1.0) - 1.0);
+        let overrun =
+            next.map_or(0.0, |next| duration(&constraints.stage.compiled, squads) / next.delay.max(1.0) - 1.0);
         PLAIN * f64::from(opens_at_its_height) + STRONG * (libm::log(dull.max(1.0)) + 3.0 * overrun.clamp(0.0, 2.0))
     }
 

@@ -53,7 +53,7 @@ impl History {
     pub fn new(constraints: &Constraints) -> Self {
         Self {
             kind_uses: vec![0; constraints.families.len()],
-            road_uses: vec![0; constraints.stage.arena.paths.len()],
+            road_uses: vec![0; constraints.stage.compiled.paths.len()],
             streaks: vec![0; constraints.families.len()],
             untested: Vec::new(),
             repeats: 0,
@@ -178,7 +178,7 @@ impl LaterSends {
 
     /// With `true`, it leaves the rules for the whole pool and every lane to be judged elsewhere.
     pub fn filled(constraints: &Constraints, is_sent: bool) -> Self {
-        let roads = vec![is_sent; constraints.stage.arena.paths.len()];
+        let roads = vec![is_sent; constraints.stage.compiled.paths.len()];
         Self { kinds: vec![is_sent; constraints.families.len()], roads, free_waves: 0 }
     }
 }

@@ -91,18 +91,18 @@ pub fn check(
         }
     };
     let outside = |value: f64, Span(least, most): Span<f64>| (least - value).max(value - most) / least.max(1.0);
-    let (arena, kinds, size) = (&constraints.stage.arena, lineup.kinds(), lineup.size());
+    let (compiled, kinds, size) = (&constraints.stage.compiled, lineup.kinds(), lineup.size());
     check(Breach::Size, outside(size.into(), Span(wave.size.0.into(), wave.size.1.into())));
     if (wave.size.0..wave.usual_least).contains(&size) {
         check(Breach::Few, 1.0 - 0.5 * f64::from(size) / f64::from(wave.usual_least));
     }
-    check(Breach::Duration, wave.duration.map_or(0.0, |span| outside(duration(arena, &lineup.squads), span)));
+    check(Breach::Duration, wave.duration.map_or(0.0, |span| outside(duration(compiled, &lineup.squads), span)));
     check(Breach::Types, kinds.len().saturating_sub(wave.max_types) as f64);
     for &kind in &kinds {
         let allowance = &constraints.allowances[kind.0];
         check(Breach::NotAllowed(kind), f64::from(!wave.allowed.contains(&kind)));
         check(Breach::Cap(kind), lineup.count_of(kind).saturating_sub(allowance.cap).into());
-        let is_bound = |road: RoadIndex| allowance.has_own_roads || !arena.paths[road.0].is_open_in(wave.index);
+        let is_bound = |road: RoadIndex| allowance.has_own_roads || !compiled.paths[road.0].is_open_in(wave.index);
         let strays = |squad: &Squad| {
             squad.enemy == kind && is_bound(squad.road) && !constraints.roads_in(wave, kind).contains(&squad.road)
         };
@@ -118,7 +118,7 @@ pub fn check(
 }
 
 fn check_taste(constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineup, mut check: impl FnMut(Breach, f64)) {
-    let arena = &constraints.stage.arena;
+    let compiled = &constraints.stage.compiled;
     for lane in lineup.squads.chunk_by(|a, b| constraints.copies == 1 || a.road == b.road) {
         for squad in lane {
             let allowance = &constraints.allowances[squad.enemy.0];
@@ -128,7 +128,7 @@ fn check_taste(constraints: &Constraints, wave: &WaveConstraints, lineup: &Lineu
         }
     }
     let has_choice = |is_it: &dyn Fn(EnemyKind) -> bool| wave.allowed.iter().any(|&kind| !is_it(kind));
-    let is_support = |kind: EnemyKind| arena[kind].is_support;
+    let is_support = |kind: EnemyKind| compiled[kind].is_support;
     let support: u32 = lineup.squads.iter().filter(|squad| is_support(squad.enemy)).map(|squad| squad.count).sum();
     if f64::from(support) > MOST_SUPPORT * f64::from(lineup.size()) && has_choice(&is_support) {
         check(Breach::IdleSupport, 0.5 + f64::from(support) / f64::from(lineup.size()));

@@ -122,7 +122,7 @@ impl Contest<'_> {
         let stage = &self.stage.with_curve_scale(entrant.found.factor);
         let (players, script) = (
             Builder::draw(stage, &stage.level.player, Draw::Reported),
-            Script::new(&stage.arena, &entrant.found.draft.lineups),
+            Script::new(&stage.compiled, &entrant.found.draft.lineups),
         );
         self.enter(entrant, figures(stage, self.judge, &players, &script, &self.progress.abandoned)?);
         self.progress.advance(self.unit * WORK[1]);
@@ -187,7 +187,7 @@ impl Contest<'_> {
     fn enter(&self, entrant: &mut Entrant, Figures { values, cleared }: Figures) {
         let (stage, lineups) = (&self.stage.with_curve_scale(entrant.found.factor), &entrant.found.draft.lineups);
         let mut waves =
-            Vec::from_iter(lineups.iter().zip(&values).map(|(lineup, &value)| lineup.saved(&stage.arena, value)));
+            Vec::from_iter(lineups.iter().zip(&values).map(|(lineup, &value)| lineup.saved(&stage.compiled, value)));
         // A locked wave keeps the designer's own spelling of its groups.
         for (found, wave) in waves.iter_mut().zip(&stage.level.waves).filter(|(_, wave)| wave.locked) {
             found.groups.clone_from(&wave.groups);

@@ -28,7 +28,7 @@ pub(super) fn forms_of(
                 measure_in_place(stage, ledger, current, (wave, lineup.clone()), training.progress)?;
             training.judge.add(fights);
             let is_on = stage.level.tolerates(measured, stage.level.target(wave));
-            found.extend(is_on.then(|| lineup.saved(&stage.arena, measured)));
+            found.extend(is_on.then(|| lineup.saved(&stage.compiled, measured)));
             Ok(is_on)
         })?;
         Ok(found)

@@ -49,8 +49,10 @@ pub fn responses(stage: &Stage, figures: &[f64], progress: &Progress) -> Result<
             place.surroundings.aim = Aim::at(&place.surroundings.evaluator.training, measured);
             means = Some(place.surroundings.means);
             for (lineup, value) in place.refit_to_each(lineup, targets, &BETWEEN)? {
-                sizes
-                    .push(Size { wave: lineup.saved(&stage.arena, value), bounty: constraints.bounty(&lineup.squads) });
+                sizes.push(Size {
+                    wave: lineup.saved(&stage.compiled, value),
+                    bounty: constraints.bounty(&lineup.squads),
+                });
             }
         }
         walk.step(&orders)?;

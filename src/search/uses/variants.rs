@@ -78,7 +78,7 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
 
 /// An enemy that only this difficulty has takes over a share of every few waves, from its first on.
 fn bring_in(stage: &mut Stage, rule: &EnemyRule) {
-    let (lineups, arena) = (stage.lineups(), &stage.arena);
+    let (lineups, compiled) = (stage.lineups(), &stage.compiled);
     let first = rule.debut.or(rule.first_wave).map_or(lineups.len() / 3, |wave| wave as usize - 1);
     let waves = stage.level.waves.iter_mut().zip(lineups).skip(first).step_by(if rule.only_where_named {
         usize::MAX
@@ -86,8 +86,8 @@ fn bring_in(stage: &mut Stage, rule: &EnemyRule) {
         NEWCOMER_EVERY
     });
     for (wave, lineup) in waves.filter(|(wave, _)| !wave.locked && !wave.ban.contains(&rule.enemy)) {
-        let health: f64 = lineup.squads.iter().map(|squad| arena[squad.enemy].bulk * f64::from(squad.count)).sum();
-        let count = (NEWCOMER_SHARE * health / arena[arena.enemy_kind(&rule.enemy)].bulk).round() as u32;
+        let health: f64 = lineup.squads.iter().map(|squad| compiled[squad.enemy].bulk * f64::from(squad.count)).sum();
+        let count = (NEWCOMER_SHARE * health / compiled[compiled.enemy_kind(&rule.enemy)].bulk).round() as u32;
         let count = count.min(lineup.size()).max(1).min(rule.cap.unwrap_or(u32::MAX));
         let path = rule.paths.first().cloned().or_else(|| wave.groups.last()?.path.clone());
         wave.groups
@@ -112,7 +112,8 @@ fn difficulty(training: Training, wanted: &Difficulty, ledger: &Ledger) -> Resul
     progress.go_on()?;
     let report = ledger.measure(&stage.with_curve_scale(factor), &draft.lineups, usize::MAX, &progress.abandoned)?;
     training.judge.add(report.fights);
-    let waves = draft.lineups.iter().zip(&report.waves).map(|(lineup, wave)| lineup.saved(&stage.arena, wave.measured));
+    let waves =
+        draft.lineups.iter().zip(&report.waves).map(|(lineup, wave)| lineup.saved(&stage.compiled, wave.measured));
     Ok(Difficulty { curve_scale: factor, cleared: report.clear_rate(), waves: waves.collect(), ..wanted.clone() })
 }
 
@@ -121,7 +122,7 @@ pub fn with_pools_measured(stage: &Stage, ledger: &Ledger, count: usize, progres
     let (mut level, current) = (stage.level.clone(), &stage.lineups());
     for (index, wave) in level.waves.iter_mut().enumerate().take(count) {
         for other in &mut wave.alternatives {
-            let lineup = Lineup::of_groups(&stage.arena, &other.groups, other.hp_scale);
+            let lineup = Lineup::of_groups(&stage.compiled, &other.groups, other.hp_scale);
             other.measured = measure_in_place(stage, ledger, current, (index, lineup), progress)?.0.measured;
         }
     }

@@ -67,6 +67,8 @@ pub struct AbilityStats {
     pub(in crate::sim) once: Vec<Linked>,
     /// It does nothing unless an enemy is hurt.
     pub(in crate::sim) only_mends: bool,
+    /// The status, if all that it does is to give one to its target without fail, as most do.
+    pub(in crate::sim) only_gives: Option<StatusKind>,
 }
 
 /// Those of one row.
@@ -327,6 +329,12 @@ impl<'a> Linker<'a> {
             weapon: bearer.weapon,
             only_mends: is_plain
                 && on_each.iter().all(|effect| matches!(effect, Linked::Heal(_) | Linked::HealShare(_))),
+            only_gives: match (&on_each[..], &once[..], ability.to) {
+                (&[Linked::Apply(status)], [], Reach::Target) if ability.tag.is_none() && ability.chance == 1.0 => {
+                    Some(status)
+                }
+                _ => None,
+            },
             on_each,
             once,
         }

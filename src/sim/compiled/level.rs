@@ -14,7 +14,7 @@ use crate::sim::{Distance, EnemyKind, EnemyStats, Gold, HeroKind, Point, RoadInd
 use crate::sim::{Ticks, TowerKind, TowerStats, TroopKind, TroopStats, ZoneKind};
 
 #[derive(Clone, Debug)]
-pub struct Arena {
+pub struct CompiledLevel {
     pub enemies: Vec<EnemyStats>,
     pub towers: Vec<TowerStats>,
     /// By tower kind, in the designer's units.
@@ -92,8 +92,8 @@ impl Terms {
     }
 }
 
-impl Arena {
-    /// Validates first, so every id in the level can be looked up in the arena.
+impl CompiledLevel {
+    /// Validates first, so every id in the level can be looked up in it.
     pub fn compile(project: &Project, level: usize) -> Result<Self, Invalid> {
         project.validate([level])?;
         let level = &project.levels[level];
@@ -228,9 +228,9 @@ impl Arena {
 
     /// The same with swarms walking in file, which takes a small part of the time to fight.
     pub fn without_flocking(&self) -> Self {
-        let mut arena = self.clone();
-        arena.enemies.iter_mut().for_each(|enemy| (enemy.swarm, enemy.brings_swarm) = (None, false));
-        arena
+        let mut compiled = self.clone();
+        compiled.enemies.iter_mut().for_each(|enemy| (enemy.swarm, enemy.brings_swarm) = (None, false));
+        compiled
     }
 
     pub fn wave_count(&self) -> usize {
@@ -310,7 +310,7 @@ fn take_on_parts(towers: &mut [TowerStats], at: usize, troops: &[TroopStats], en
 
 macro_rules! index_by {
     ($($index:ty => $field:ident: $row:ty),*) => {$(
-        impl Index<$index> for Arena {
+        impl Index<$index> for CompiledLevel {
             type Output = $row;
             #[inline]
             fn index(&self, index: $index) -> &$row {

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use crate::model::{CandidateWave, Group, Wave};
-use crate::sim::{Arena, EnemyKind, Hp, Ratio, RoadIndex, StatusKind, Ticks};
+use crate::sim::{CompiledLevel, EnemyKind, Hp, Ratio, RoadIndex, StatusKind, Ticks};
 
 /// A [`Group`] with its ids looked up and its times in ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,8 +20,8 @@ pub struct Squad {
 }
 
 impl Squad {
-    pub fn gap(&self, arena: &Arena) -> Ticks {
-        self.spacing.unwrap_or(arena[self.enemy].spacing)
+    pub fn gap(&self, compiled: &CompiledLevel) -> Ticks {
+        self.spacing.unwrap_or(compiled[self.enemy].spacing)
     }
 }
 
@@ -36,56 +36,56 @@ impl Lineup {
     pub const EMPTY: Self = Self { squads: Vec::new(), hp_scale: 1.0 };
 
     /// A group with a count of 0 is left out, so that it changes nothing.
-    pub fn of(arena: &Arena, wave: &Wave) -> Self {
-        Self::of_groups(arena, &wave.groups, wave.hp_scale)
+    pub fn of(compiled: &CompiledLevel, wave: &Wave) -> Self {
+        Self::of_groups(compiled, &wave.groups, wave.hp_scale)
     }
 
-    pub fn of_groups(arena: &Arena, groups: &[Group], hp_scale: f64) -> Self {
+    pub fn of_groups(compiled: &CompiledLevel, groups: &[Group], hp_scale: f64) -> Self {
         let squads = groups.iter().filter(|group| group.count > 0).map(|group| Squad {
-            enemy: arena.enemy_kind(&group.enemy),
+            enemy: compiled.enemy_kind(&group.enemy),
             count: group.count,
-            road: arena.road_index(group.path.as_ref()),
+            road: compiled.road_index(group.path.as_ref()),
             spacing: group.spacing.map(Ticks::from_seconds),
             start: group.start.map(Ticks::from_seconds),
             mix: group.mix,
             hp_scale: group.hp_scale.map(Ratio::of).unwrap_or_default(),
-            status: group.status.as_ref().map(|id| arena.status_kind(id)),
+            status: group.status.as_ref().map(|id| compiled.status_kind(id)),
         });
         Self { squads: squads.collect(), hp_scale }
     }
 
-    pub fn groups(&self, arena: &Arena) -> Vec<Group> {
+    pub fn groups(&self, compiled: &CompiledLevel) -> Vec<Group> {
         let groups = self.squads.iter().map(|squad| Group {
-            enemy: arena[squad.enemy].id.clone(),
+            enemy: compiled[squad.enemy].id.clone(),
             count: squad.count,
-            path: (squad.road != RoadIndex(0)).then(|| arena.path_id(squad.road).clone()),
+            path: (squad.road != RoadIndex(0)).then(|| compiled.path_id(squad.road).clone()),
             spacing: squad.spacing.map(Ticks::short_seconds),
             start: squad.start.map(Ticks::short_seconds),
             mix: squad.mix,
             hp_scale: (squad.hp_scale != Ratio::default()).then(|| squad.hp_scale.factor()),
-            status: squad.status.map(|status| arena[status].row.id.clone()),
+            status: squad.status.map(|status| compiled[status].row.id.clone()),
         });
         groups.collect()
     }
 
-    pub fn saved(&self, arena: &Arena, measured: f64) -> CandidateWave {
-        CandidateWave { measured, groups: self.groups(arena), hp_scale: self.hp_scale }
+    pub fn saved(&self, compiled: &CompiledLevel, measured: f64) -> CandidateWave {
+        CandidateWave { measured, groups: self.groups(compiled), hp_scale: self.hp_scale }
     }
 
     /// By squad: the ticks of its first spawn and its last.
-    pub fn spans(&self, arena: &Arena) -> Vec<[Ticks; 2]> {
+    pub fn spans(&self, compiled: &CompiledLevel) -> Vec<[Ticks; 2]> {
         let mut spans = vec![[Ticks::NEVER, Ticks::ZERO]; self.squads.len()];
-        self.for_each_spawn(arena, |at, tick| spans[at] = [spans[at][0].min(tick), tick]);
+        self.for_each_spawn(compiled, |at, tick| spans[at] = [spans[at][0].min(tick), tick]);
         spans
     }
 
     /// With the place of its squad, and its tick.
-    fn for_each_spawn(&self, arena: &Arena, mut spawn: impl FnMut(usize, Ticks)) {
+    fn for_each_spawn(&self, compiled: &CompiledLevel, mut spawn: impl FnMut(usize, Ticks)) {
         let (mut previous, mut first) = (None::<Ticks>, 0);
         for braid in self.squads.chunk_by(|_, next| next.mix) {
             let mut start = braid[0].start;
             for at in weave(braid) {
-                let following = || previous.map_or(Ticks::ZERO, |tick| tick + braid[at].gap(arena));
+                let following = || previous.map_or(Ticks::ZERO, |tick| tick + braid[at].gap(compiled));
                 let tick = start.take().unwrap_or_else(following);
                 spawn(first + at, tick);
                 previous = Some(tick);
@@ -150,14 +150,14 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(arena: &Arena, lineup: &Lineup) -> Self {
+    pub fn new(compiled: &CompiledLevel, lineup: &Lineup) -> Self {
         let mut spawns = Vec::with_capacity(lineup.size() as usize);
-        lineup.for_each_spawn(arena, |at, tick| {
+        lineup.for_each_spawn(compiled, |at, tick| {
             let Squad { enemy, road, hp_scale, status, .. } = lineup.squads[at];
             spawns.push(Spawn { tick, enemy, road, hp_scale, status });
         });
         spawns.sort_by_key(|spawn| spawn.tick);
-        let sent = || lineup.squads.iter().map(|squad| &arena[squad.enemy]);
+        let sent = || lineup.squads.iter().map(|squad| &compiled[squad.enemy]);
         let has_swarm = sent().any(|enemy| enemy.brings_swarm);
         Self {
             spawns,
@@ -168,8 +168,8 @@ impl Schedule {
         }
     }
 
-    pub fn of(arena: &Arena, wave: &Wave) -> Self {
-        Self::new(arena, &Lineup::of(arena, wave))
+    pub fn of(compiled: &CompiledLevel, wave: &Wave) -> Self {
+        Self::new(compiled, &Lineup::of(compiled, wave))
     }
 
     pub fn with_hp_scale(self, hp_scale: f64) -> Self {
@@ -193,8 +193,8 @@ impl Schedule {
 
     /// The HP with which this enemy enters.
     #[inline]
-    pub fn hp(&self, arena: &Arena, enemy: EnemyKind, multiplier: f64) -> Hp {
-        arena[enemy].hp.scaled(self.hp_scale * multiplier).clamp(Hp(1), Hp::MOST)
+    pub fn hp(&self, compiled: &CompiledLevel, enemy: EnemyKind, multiplier: f64) -> Hp {
+        compiled[enemy].hp.scaled(self.hp_scale * multiplier).clamp(Hp(1), Hp::MOST)
     }
 }
 
@@ -203,14 +203,14 @@ impl Schedule {
 pub struct Script(pub Vec<Arc<Schedule>>);
 
 impl Script {
-    pub fn new(arena: &Arena, lineups: &[Lineup]) -> Self {
-        Self(lineups.iter().map(|lineup| Arc::new(Schedule::new(arena, lineup))).collect())
+    pub fn new(compiled: &CompiledLevel, lineups: &[Lineup]) -> Self {
+        Self(lineups.iter().map(|lineup| Arc::new(Schedule::new(compiled, lineup))).collect())
     }
 
     /// With another lineup as one of its waves.
-    pub fn with(&self, arena: &Arena, wave: usize, lineup: &Lineup) -> Self {
+    pub fn with(&self, compiled: &CompiledLevel, wave: usize, lineup: &Lineup) -> Self {
         let mut script = self.clone();
-        script.0[wave] = Arc::new(Schedule::new(arena, lineup));
+        script.0[wave] = Arc::new(Schedule::new(compiled, lineup));
         script
     }
 }

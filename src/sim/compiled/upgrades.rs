@@ -1,9 +1,9 @@
 //! Which towers a level sells, what each is an upgrade of, and what it takes to get one.
 
 use crate::model::Action;
-use crate::sim::{Arena, Gold, Placed, TowerKind, TowerStats};
+use crate::sim::{CompiledLevel, Gold, Placed, TowerKind, TowerStats};
 
-impl Arena {
+impl CompiledLevel {
     /// The towers that the level lets a player buy.
     pub fn tower_pool(&self) -> impl Iterator<Item = TowerKind> {
         (0..self.towers.len()).map(TowerKind).filter(|&kind| self[kind].is_in_pool)

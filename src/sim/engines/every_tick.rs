@@ -3,7 +3,7 @@
 //! It is what the fast engine must agree with, and no level needs it.
 
 use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
-use crate::sim::field::body::{Body, BodyId, Change};
+use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
 use crate::sim::{Distance, Observer, Point, Ticks};
@@ -44,7 +44,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
     battle.land_due_shots(setup, engine);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
         while battle.turrets[index].ready_at <= battle.now && gun.fires {
-            let arms = &battle.arms(setup.arena, gun);
+            let arms = &battle.arms(setup.compiled, gun);
             let Some(target) = choose_target(setup, battle, engine, index, arms) else {
                 battle.turrets[index].lock = None;
                 break;
@@ -55,15 +55,15 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 
     battle.land_due_casts(setup, engine);
     (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
-    for index in (0..battle.field.len()).take_while(|_| setup.arena.has_attacks) {
+    for index in (0..battle.field.len()).take_while(|_| setup.compiled.has_attacks) {
         while battle.enemy_attacks(setup, engine, battle.field[index]) {}
     }
 
     battle.remove_fallen(setup, engine);
     battle.end_due_waves(setup, engine);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
-        if battle.aims_early(setup.arena, gun, index) {
-            let target = choose_target(setup, battle, engine, index, &battle.arms(setup.arena, gun));
+        if battle.aims_early(setup.compiled, gun, index) {
+            let target = choose_target(setup, battle, engine, index, &battle.arms(setup.compiled, gun));
             battle.turrets[index].aim_at(target);
         }
     }
@@ -76,10 +76,10 @@ fn choose_target(
     engine: &Plain<impl Observer>,
     index: usize,
     arms: &Arms,
-) -> Option<BodyId> {
+) -> Option<EnemyIndex> {
     let gun = &setup.coverage.guns[index];
-    let in_range = |id: &BodyId| gun.reaches(arms, &battle.bodies[*id], battle.bodies[*id].at);
-    battle.locked_target(&setup.arena[gun.kind], arms, index).filter(in_range).or_else(|| {
+    let in_range = |id: &EnemyIndex| gun.reaches(arms, &battle.bodies[*id], battle.bodies[*id].at);
+    battle.locked_target(&setup.compiled[gun.kind], arms, index).filter(in_range).or_else(|| {
         (battle.field.iter().copied())
             .filter(|id| in_range(id) && arms.can_choose(&battle.bodies[*id]))
             .min_by_key(|&id| battle.rank(setup, engine, index, id, battle.bodies[id].along))
@@ -87,7 +87,7 @@ fn choose_target(
 }
 
 #[inline]
-fn locate(setup: &Setup, body: &mut Body) {
+fn locate(setup: &Setup, body: &mut EnemyState) {
     body.at = body.position_at(setup.routes, body.along);
 }
 
@@ -102,26 +102,26 @@ impl<O: Observer> Engine for Plain<'_, O> {
         self.observer
     }
 
-    fn position(&self, _: &Setup, battle: &Battle, body: BodyId) -> Point {
+    fn position(&self, _: &Setup, battle: &Battle, body: EnemyIndex) -> Point {
         battle.bodies[body].at
     }
 
-    fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
-        let is_near = |body: &Body| body.alive && centre.is_within(radius + body.radius, body.at);
+    fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<EnemyIndex>) {
+        let is_near = |body: &EnemyState| body.alive && centre.is_within(radius + body.radius, body.at);
         found.extend(battle.field.iter().filter(|&&id| is_near(&battle.bodies[id])));
     }
 
-    fn entered(&mut self, setup: &Setup, _: BodyId, body: &mut Body) {
+    fn entered(&mut self, setup: &Setup, _: EnemyIndex, body: &mut EnemyState) {
         locate(setup, body);
     }
 
-    fn changed(&mut self, setup: &Setup, _: BodyId, body: &mut Body, _: Change) {
+    fn changed(&mut self, setup: &Setup, _: EnemyIndex, body: &mut EnemyState, _: Change) {
         locate(setup, body);
     }
 
-    fn held(&mut self, _: BodyId) {}
+    fn held(&mut self, _: EnemyIndex) {}
 
-    fn hurt(&mut self, _: BodyId, _: &Body) {}
+    fn hurt(&mut self, _: EnemyIndex, _: &EnemyState) {}
 
     fn gun_changed(&mut self, _: usize) {}
 

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::body::{Body, BodyId, Change};
 use super::defence::Coverage;
+use super::enemy::{Change, EnemyIndex, EnemyState};
 use super::firing::{Actor, Firing};
 use super::soldier::Troops;
 use super::statuses::Statuses;
@@ -12,12 +12,12 @@ use super::waves::Waves;
 use super::weapons::{Shot, Turret};
 use super::zones::Zones;
 use crate::sim::dice::Dice;
-use crate::sim::{AbilityKind, Arena, Distance, Gold, Observer, Point, Routes, Script, Tally, Ticks};
+use crate::sim::{AbilityKind, CompiledLevel, Distance, Gold, Observer, Point, Routes, Script, Tally, Ticks};
 
 /// What stays the same while an engine runs.
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
-    pub arena: &'a Arena,
+    pub compiled: &'a CompiledLevel,
     pub script: &'a Script,
     pub routes: &'a Routes,
     pub coverage: &'a Coverage,
@@ -39,21 +39,28 @@ pub trait Engine {
     fn observer(&mut self) -> &mut Self::Observer;
 
     /// Where a body is at `battle.now`, or where it was when it died or leaked.
-    fn position(&self, setup: &Setup, battle: &Battle, body: BodyId) -> Point;
+    fn position(&self, setup: &Setup, battle: &Battle, body: EnemyIndex) -> Point;
 
     /// Adds the living bodies that reach to within `radius` of `centre` to the empty `found`, in the order they entered.
-    fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>);
+    fn find_near(
+        &mut self,
+        setup: &Setup,
+        battle: &Battle,
+        centre: Point,
+        radius: Distance,
+        found: &mut Vec<EnemyIndex>,
+    );
 
-    fn entered(&mut self, setup: &Setup, id: BodyId, body: &mut Body);
+    fn entered(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState);
 
     /// A living body was hit.
-    fn hurt(&mut self, id: BodyId, body: &Body);
+    fn hurt(&mut self, id: EnemyIndex, body: &EnemyState);
 
     /// It must be caught up.
-    fn changed(&mut self, setup: &Setup, id: BodyId, body: &mut Body, change: Change);
+    fn changed(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change);
 
     /// A soldier has taken hold of it.
-    fn held(&mut self, id: BodyId);
+    fn held(&mut self, id: EnemyIndex);
 
     /// It has been disabled, or can see other enemies than before.
     fn gun_changed(&mut self, gun: usize);
@@ -69,11 +76,11 @@ pub struct Battle {
     pub epoch: Ticks,
     pub dice: Dice,
     pub waves: Waves,
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<EnemyState>,
     /// The bodies on the field in the order they entered, with those that fell in this tick.
-    pub field: Vec<BodyId>,
+    pub field: Vec<EnemyIndex>,
     /// Those that died or leaked in this tick.
-    pub fallen: Vec<BodyId>,
+    pub fallen: Vec<EnemyIndex>,
     /// In flight, in the order they were fired.
     pub shots: Vec<Shot>,
     /// Those that hit whatever they touch.
@@ -89,7 +96,7 @@ pub struct Battle {
     pub pending: VecDeque<Firing>,
     pub zones: Zones,
     /// The statuses that abilities have given to towers and soldiers, sorted.
-    pub boons: Vec<(Actor, Statuses)>,
+    pub defender_statuses: Vec<(Actor, Statuses)>,
     /// When each ability that has been used is ready again.
     pub cooldowns: Vec<(Actor, AbilityKind, Ticks)>,
     /// The rewards, the ended waves and the sites of destroyed towers that the world has yet to take.
@@ -101,9 +108,9 @@ pub struct Battle {
     pub lives_lost: u64,
     pub shots_fired: u64,
     /// Spare room for the victims of one shot.
-    pub victims: Vec<BodyId>,
+    pub victims: Vec<EnemyIndex>,
     /// Spare room for the neighbours of one body.
-    pub nearby: Vec<BodyId>,
+    pub nearby: Vec<EnemyIndex>,
     /// Spare room for those that one ability reaches.
     pub reached: Vec<Actor>,
 }
@@ -130,7 +137,9 @@ impl Battle {
         kept.extend(self.shots.iter().map(|shot| shot.target));
         kept.sort_unstable();
         kept.dedup();
-        self.bodies = kept.iter().map(|&id| self.bodies[id].clone()).collect();
+        kept.iter().enumerate().for_each(|(place, &id)| self.bodies.swap(place, id));
+        self.bodies.truncate(kept.len());
+        self.bodies.shrink_to_fit();
         for id in self.field.iter_mut().chain(self.shots.iter_mut().map(|shot| &mut shot.target)) {
             *id = kept.partition_point(|other| other < id);
         }
@@ -142,7 +151,7 @@ impl Battle {
 
     /// Call before an engine runs.
     pub fn resume(&mut self, setup: &Setup) {
-        self.waves.look_ahead(setup.arena, setup.script);
+        self.waves.look_ahead(setup.compiled, setup.script);
         let to_come = self.waves.active.iter().map(|own| setup.script[own.tally.wave].spawns.len() - own.spawned).sum();
         self.bodies.reserve(to_come);
         self.field.reserve(to_come);

@@ -1,7 +1,7 @@
 //! How an enemy comes onto the field: sent by a wave, summoned, or as the next form of another.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::{Body, BodyId, Change, Fate, Lasting, SegmentHint};
+use super::enemy::{Change, EnemyIndex, EnemyState, Fate, Lasting, SegmentHint};
 use super::firing::Actor;
 use super::statuses::{Class, Statuses};
 use super::swarm::Aside;
@@ -52,7 +52,7 @@ impl Battle {
                 let hp_scale = schedule.hp_scale * active.hp_multiplier * spawn.hp_scale.factor();
                 active.spawned += 1;
                 let roll = || self.dice.with(dice_key).share(Roll::Route as u64);
-                let road = &setup.routes[setup.routes.way_for(spawn.road, setup.arena[spawn.enemy].flying, roll)];
+                let road = &setup.routes[setup.routes.way_for(spawn.road, setup.compiled[spawn.enemy].flying, roll)];
                 let (along, segment) = (road.start, road.first_segment);
                 let origin = Origin { wave, along, segment, dice_key, hp_scale, is_summoned: false, serial: None };
                 let id = self.enter(setup, engine, spawn.enemy, origin);
@@ -65,20 +65,20 @@ impl Battle {
     }
 
     /// For one of this kind that comes of `parent`, which must be caught up. `None` if its wave can take no more.
-    fn origin_from(&mut self, setup: &Setup, parent: BodyId, kind: EnemyKind, is_summoned: bool) -> Option<Origin> {
-        let Body { serial, along, dice_key, hp_scale, flying, ref segment, .. } = self.bodies[parent];
+    fn origin_from(&mut self, setup: &Setup, parent: EnemyIndex, kind: EnemyKind, is_summoned: bool) -> Option<Origin> {
+        let EnemyState { serial, along, dice_key, hp_scale, flying, ref segment, .. } = self.bodies[parent];
         let wave = self.waves.find(serial.wave as usize)?;
         let active = &mut self.waves.active[wave];
         active.forms += 1;
         active.summons += u32::from(is_summoned);
         if active.summons > limits::SUMMONS || active.forms > limits::FORMS {
             active.is_overrun = true;
-            self.waves.look_ahead_to_end(wave, setup.arena, setup.script);
+            self.waves.look_ahead_to_end(wave, setup.compiled, setup.script);
             return None;
         }
         let is_summoned = is_summoned || self.bodies[parent].is_summoned;
         let origin = Origin { wave, along, segment: segment.get(), dice_key, hp_scale, is_summoned, serial: None };
-        let is_flying = setup.arena[kind].flying;
+        let is_flying = setup.compiled[kind].flying;
         Some(if is_flying == flying { origin } else { origin.changing_to(setup.routes, is_flying) })
     }
 
@@ -87,7 +87,7 @@ impl Battle {
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
-        parent: BodyId,
+        parent: EnemyIndex,
         (kind, count): (EnemyKind, u32),
         repeats: bool,
     ) {
@@ -110,7 +110,7 @@ impl Battle {
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
-        old: BodyId,
+        old: EnemyIndex,
         kind: EnemyKind,
         repeats: bool,
     ) {
@@ -130,18 +130,18 @@ impl Battle {
         (after.offspring_key, after.rolls, after.burner) = (before.offspring_key, before.rolls, before.burner);
         (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.filter(|_| repeats));
         after.stun(before.stunned_until);
-        after.restate(setup.arena, before.aspects);
+        after.restate(setup.compiled, before.aspects);
         engine.changed(setup, new, after, Change::Sooner);
         let at = || after.position(setup.routes, self.now);
         engine.observer().see(self.now, || Event::Became { body: after.serial, enemy: kind, at: at() });
         if after.is_burning(self.now) {
-            self.note_wounded(setup.arena, new);
+            self.note_wounded(setup.compiled, new);
         }
     }
 
-    fn enter(&mut self, setup: &Setup, engine: &mut impl Engine, kind: EnemyKind, origin: Origin) -> BodyId {
-        let (arena, now, id) = (setup.arena, self.now, self.bodies.len());
-        let (stats, tally) = (&arena[kind], &mut self.waves.active[origin.wave].tally);
+    fn enter(&mut self, setup: &Setup, engine: &mut impl Engine, kind: EnemyKind, origin: Origin) -> EnemyIndex {
+        let (compiled, now, id) = (setup.compiled, self.now, self.bodies.len());
+        let (stats, tally) = (&compiled[kind], &mut self.waves.active[origin.wave].tally);
         let serial = origin.serial.unwrap_or_else(|| {
             tally.entered += 1;
             Serial { wave: tally.wave as u32, number: tally.entered - 1 }
@@ -154,7 +154,7 @@ impl Battle {
         let aside = (stats.astray > Distance::ZERO || stats.swarm.is_some())
             .then(|| Aside::new(stats, serial, origin.along, dice()));
         let hp = stats.hp.scaled(hp_scale).clamp(Hp(1), Hp::MOST);
-        self.bodies.push(Body {
+        self.bodies.push(EnemyState {
             as_of: now,
             along: origin.along,
             step,
@@ -201,15 +201,15 @@ impl Battle {
         });
         self.field.push(id);
         if stats.regen_share > 0.0 {
-            self.bodies[id].restate(arena, aspect::HEALTH);
+            self.bodies[id].restate(compiled, aspect::HEALTH);
         }
         if stats.swarm.is_some() {
             self.expect_steering();
         }
         if !stats.abilities.is_empty() {
-            self.bodies[id].set_alarm(arena);
-            self.set_off(arena, id, stats.abilities.on(Trigger::Spawn), None);
-            self.timers.start(arena, Actor::Enemy(id), &stats.abilities, now);
+            self.bodies[id].set_alarm(compiled);
+            self.set_off(compiled, id, stats.abilities.on(Trigger::Spawn), None);
+            self.timers.start(compiled, Actor::Enemy(id), &stats.abilities, now);
         }
         engine.entered(setup, id, &mut self.bodies[id]);
         id

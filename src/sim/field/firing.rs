@@ -4,14 +4,14 @@
 //! enemy or a threshold, since an effect's damage is no `hit`, and a wave can only have so many enemies.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::{BodyId, Fate};
+use super::enemy::{EnemyIndex, Fate};
 use super::soldier::SoldierId;
 use super::subject::Reached;
 use super::zones::ZoneId;
 use crate::model::{Reach, Trigger};
 use crate::sim::compiled::abilities::Abilities;
 use crate::sim::dice::Dice;
-use crate::sim::{AbilityKind, AbilityStats, Arena, Event, Hp, Interval, Observer, Placed, Point};
+use crate::sim::{AbilityKind, AbilityStats, CompiledLevel, Event, Hp, Interval, Observer, Placed, Point};
 
 /// With more wounded than this, a healer asks the engine who is near instead of looking at each of them.
 const FEW_WOUNDED: usize = 64;
@@ -19,7 +19,7 @@ const FEW_WOUNDED: usize = 64;
 /// Anything that can have an ability, or be reached by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Actor {
-    Enemy(BodyId),
+    Enemy(EnemyIndex),
     /// The one on that site.
     Tower(Point),
     Soldier(SoldierId),
@@ -40,7 +40,7 @@ impl Wielder {
     }
 
     #[inline]
-    pub fn firing(self, ability: AbilityKind, target: Option<BodyId>, dice: Dice) -> Firing {
+    pub fn firing(self, ability: AbilityKind, target: Option<EnemyIndex>, dice: Dice) -> Firing {
         let (owner, target) = (self.actor(), target.map(Actor::Enemy));
         Firing { ability, owner, wielder: Some(self), at: Some(self.weapon.at), target, dice }
     }
@@ -62,12 +62,12 @@ impl Abilities {
     /// Those that a fall from `before` to `after` sets off. `before` is the least that the HP had ever been.
     pub(super) fn crossed<'a>(
         &self,
-        arena: &'a Arena,
+        compiled: &'a CompiledLevel,
         full: Hp,
         [before, after]: [Hp; 2],
     ) -> impl Iterator<Item = AbilityKind> + use<'a> {
         self.on(Trigger::HpBelow)
-            .filter(move |&kind| (after + Hp(1)..=before).contains(&full.scaled(arena[kind].share)))
+            .filter(move |&kind| (after + Hp(1)..=before).contains(&full.scaled(compiled[kind].share)))
     }
 }
 
@@ -76,21 +76,27 @@ impl Battle {
     #[inline]
     pub fn set_off(
         &mut self,
-        arena: &Arena,
-        id: BodyId,
+        compiled: &CompiledLevel,
+        id: EnemyIndex,
         abilities: impl Iterator<Item = AbilityKind>,
         target: Option<Actor>,
     ) {
         for ability in abilities {
-            let firing = self.firing_of_enemy(arena, id, ability, target);
+            let firing = self.firing_of_enemy(compiled, id, ability, target);
             self.pending.push_back(firing);
         }
     }
 
     #[inline]
-    fn firing_of_enemy(&mut self, arena: &Arena, id: BodyId, ability: AbilityKind, target: Option<Actor>) -> Firing {
+    fn firing_of_enemy(
+        &mut self,
+        compiled: &CompiledLevel,
+        id: EnemyIndex,
+        ability: AbilityKind,
+        target: Option<Actor>,
+    ) -> Firing {
         let (body, mut dice) = (&mut self.bodies[id], Dice::default());
-        if arena[ability].chance < 1.0 {
+        if compiled[ability].chance < 1.0 {
             body.rolls += 1;
             dice = self.dice.with(body.dice_key).with(!u64::from(body.rolls));
         }
@@ -117,13 +123,13 @@ impl Battle {
         ability: AbilityKind,
         due: Interval,
     ) {
-        let (stats, now) = (&setup.arena[ability], self.now);
+        let (stats, now) = (&setup.compiled[ability], self.now);
         let of_player = |at: Point, soldier: Option<SoldierId>, is_able: bool| {
             let wielder = Wielder { weapon: Placed { kind: stats.weapon?, at }, soldier };
             (is_able || stats.when == Trigger::Spawn).then(|| wielder.firing(ability, None, self.dice_of(wielder, due)))
         };
         let firing = match owner {
-            Actor::Enemy(id) => Some(self.firing_of_enemy(setup.arena, id, ability, None)),
+            Actor::Enemy(id) => Some(self.firing_of_enemy(setup.compiled, id, ability, None)),
             Actor::Tower(site) => of_player(
                 site,
                 None,
@@ -151,15 +157,15 @@ impl Battle {
             // One that has changed form at a killing blow has not been killed.
             let is_spared =
                 matches!(firing.target, Some(Actor::Enemy(id)) if matches!(self.bodies[id].fate, Fate::Replaced(_)));
-            if !is_spared || setup.arena[firing.ability].when != Trigger::Kill {
+            if !is_spared || setup.compiled[firing.ability].when != Trigger::Kill {
                 self.fire_ability(setup, engine, &firing);
             }
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn fire_ability(&mut self, setup: &Setup, engine: &mut impl Engine, firing: &Firing) {
-        let ability = &setup.arena[firing.ability];
+        let ability = &setup.compiled[firing.ability];
         if ability.chance < 1.0 && firing.dice.share(ability.roll) >= ability.chance {
             return;
         }
@@ -179,7 +185,7 @@ impl Battle {
 
     #[inline(never)]
     fn fire_around(&mut self, setup: &Setup, engine: &mut impl Engine, firing: &Firing) {
-        let ability = &setup.arena[firing.ability];
+        let ability = &setup.compiled[firing.ability];
         if ability.only_mends && self.timers.wounded.is_empty() {
             return;
         }
@@ -213,7 +219,7 @@ impl Battle {
             self.finish_firing(setup, engine, firing, firing.owner, Some(centre));
         }
         if let (Actor::Zone(zone), true) = (firing.owner, has_reached_any) {
-            self.spend_charge(setup.arena, zone);
+            self.spend_charge(setup.compiled, zone);
         }
     }
 
@@ -239,7 +245,7 @@ impl Battle {
         let mut nearby = std::mem::take(&mut self.nearby);
         nearby.clear();
         if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED {
-            let touches = |id: &&BodyId| {
+            let touches = |id: &&EnemyIndex| {
                 centre.is_within(ability.radius + self.bodies[**id].radius, engine.position(setup, self, **id))
             };
             nearby.extend(self.timers.wounded.iter().filter(touches));
@@ -247,7 +253,7 @@ impl Battle {
         } else {
             engine.find_near(setup, self, centre, ability.radius, &mut nearby);
         }
-        let is_for = |id: &&BodyId| {
+        let is_for = |id: &&EnemyIndex| {
             let body = &self.bodies[**id];
             body.alive
                 && ability.hits.reaches(body.flying)
@@ -272,22 +278,22 @@ impl Battle {
         };
         engine.observer().see(self.now, || Event::Used { ability: firing.ability, at: at() });
         let mut subject = Reached { battle: self, setup, engine, firing, who, place };
-        setup.arena[firing.ability].once.iter().for_each(|effect| effect.act(&mut subject));
+        setup.compiled[firing.ability].once.iter().for_each(|effect| effect.act(&mut subject));
     }
 
     #[inline]
     fn has_tag(&self, setup: &Setup, who: Actor, ability: &AbilityStats) -> bool {
         let Some(tag) = &ability.tag else { return true };
-        let arena = setup.arena;
+        let compiled = setup.compiled;
         match who {
-            Actor::Enemy(id) => arena[self.bodies[id].kind].tags.contains(tag),
+            Actor::Enemy(id) => compiled[self.bodies[id].kind].tags.contains(tag),
             Actor::Tower(site) => {
-                setup.coverage.find(site).is_some_and(|gun| arena[setup.coverage.guns[gun].kind].tags.contains(tag))
+                setup.coverage.find(site).is_some_and(|gun| compiled[setup.coverage.guns[gun].kind].tags.contains(tag))
             }
             Actor::Soldier(id) => self
                 .troops
                 .find(id)
-                .is_some_and(|index| arena[arena[self.troops.soldiers[index].troop].weapon].tags.contains(tag)),
+                .is_some_and(|index| compiled[compiled[self.troops.soldiers[index].troop].weapon].tags.contains(tag)),
             Actor::Zone(_) => false,
         }
     }

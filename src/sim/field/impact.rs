@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::{Body, BodyId};
 use super::damage;
+use super::enemy::{EnemyIndex, EnemyState};
 use super::firing::Actor;
 use super::weapons::Shot;
 use crate::model::Trigger;
@@ -14,7 +14,7 @@ use crate::sim::{Distance, Event, Hp, Observer, Point, Via};
 impl Battle {
     #[inline(always)]
     pub fn strike(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot) {
-        let stats = &setup.arena[shot.by.weapon.kind];
+        let stats = &setup.compiled[shot.by.weapon.kind];
         let misses = shot.dice.happens(Roll::Miss, stats.miss_chance);
         engine.observer().see(self.now, || Event::Landed {
             tower: shot.by.weapon,
@@ -38,19 +38,19 @@ impl Battle {
 
     #[inline(never)]
     fn fire_on_landing(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot) {
-        let abilities = setup.arena[shot.by.weapon.kind].abilities.on(Trigger::Shot);
+        let abilities = setup.compiled[shot.by.weapon.kind].abilities.on(Trigger::Shot);
         self.pending.extend(abilities.map(|ability| shot.by.firing(ability, Some(shot.target), shot.dice)));
         self.fire_pending(setup, engine);
     }
 
     /// A shot whose target has gone still bursts and pierces, but starts no chain.
     fn strike_many(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot) {
-        let stats = &setup.arena[shot.by.weapon.kind];
+        let stats = &setup.compiled[shot.by.weapon.kind];
         let mut victims = std::mem::take(&mut self.victims);
         victims.clear();
         if stats.aura {
             engine.find_near(setup, self, shot.by.weapon.at, shot.range, &mut victims);
-            let is_too_near = |id: BodyId| {
+            let is_too_near = |id: EnemyIndex| {
                 stats.min_range > Distance::ZERO
                     && shot.by.weapon.at.squared_distance(engine.position(setup, self, id)) < stats.min_range.0.pow(2)
             };
@@ -78,9 +78,9 @@ impl Battle {
         engine: &mut impl Engine,
         shot: &Shot,
         centre: Point,
-        victims: &mut Vec<BodyId>,
+        victims: &mut Vec<EnemyIndex>,
     ) {
-        let stats = &setup.arena[shot.by.weapon.kind];
+        let stats = &setup.compiled[shot.by.weapon.kind];
         if stats.splash > Distance::ZERO {
             engine.find_near(setup, self, centre, stats.splash, victims);
             victims.retain(|&id| stats.can_hit(&self.bodies[id]));
@@ -103,9 +103,9 @@ impl Battle {
         engine: &mut impl Engine,
         shot: &Shot,
         centre: Point,
-        victims: &mut Vec<BodyId>,
+        victims: &mut Vec<EnemyIndex>,
     ) {
-        let (stats, tower) = (&setup.arena[shot.by.weapon.kind], shot.by.weapon.at);
+        let (stats, tower) = (&setup.compiled[shot.by.weapon.kind], shot.by.weapon.at);
         let (aim, mut nearby) = (offset(tower, centre), Vec::new());
         engine.find_near(setup, self, tower, shot.range, &mut nearby);
         nearby.retain(|&id| {
@@ -128,9 +128,9 @@ impl Battle {
         engine: &mut impl Engine,
         shot: &Shot,
         centre: Point,
-        victims: &mut Vec<BodyId>,
+        victims: &mut Vec<EnemyIndex>,
     ) {
-        let stats = &setup.arena[shot.by.weapon.kind];
+        let stats = &setup.compiled[shot.by.weapon.kind];
         let (mut nearby, mut starts) = (std::mem::take(&mut self.nearby), SmallVec::<[Point; 4]>::from_elem(centre, 1));
         let mut damage = shot.damage;
         for _ in 0..stats.chain {
@@ -139,7 +139,8 @@ impl Battle {
                 nearby.clear();
                 engine.find_near(setup, self, from, stats.chain_range, &mut nearby);
                 for _ in 0..stats.chain_branches {
-                    let can_take = |body: &Body| stats.can_hit(body) && (stats.detects || !body.class.is_hidden());
+                    let can_take =
+                        |body: &EnemyState| stats.can_hit(body) && (stats.detects || !body.class.is_hidden());
                     let next = (nearby.iter().copied())
                         .filter(|id| can_take(&self.bodies[*id]) && !victims.contains(id))
                         .min_by_key(|&id| (from.squared_distance(engine.position(setup, self, id)), id));
@@ -154,8 +155,8 @@ impl Battle {
     }
 
     /// The shot flies on from `through`, straight away from its tower, to the edge of the tower's range.
-    fn pierce(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, through: Point, victims: &[BodyId]) {
-        let stats = &setup.arena[shot.by.weapon.kind];
+    fn pierce(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, through: Point, victims: &[EnemyIndex]) {
+        let stats = &setup.compiled[shot.by.weapon.kind];
         let aim = offset(shot.by.weapon.at, through);
         let length = i128::from(shot.by.weapon.at.distance(through).0);
         let mut nearby = std::mem::take(&mut self.nearby);
@@ -177,15 +178,15 @@ impl Battle {
 
     /// The dodge, then the damage, and last the abilities: the weapon's, and then those of the enemy.
     #[inline(always)]
-    fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, damage: Hp, via: Via) {
-        let (arena, now, body) = (setup.arena, self.now, &mut self.bodies[id]);
+    fn hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: EnemyIndex, damage: Hp, via: Via) {
+        let (compiled, now, body) = (setup.compiled, self.now, &mut self.bodies[id]);
         if !body.alive {
             return;
         }
-        let (tower, enemy) = (&arena[shot.by.weapon.kind], &arena[body.kind]);
+        let (tower, enemy) = (&compiled[shot.by.weapon.kind], &compiled[body.kind]);
         let multiplier = damage::multiplier(tower, body.kind, enemy);
         let (mut dice, mut luck, mut is_critical) = (shot.dice, 1.0, false);
-        if arena.has_chance {
+        if compiled.has_chance {
             dice = dice.with(body.dice_key);
             if dice.happens(Roll::Dodge, enemy.dodge) {
                 let at = || body.position(setup.routes, now);
@@ -195,7 +196,7 @@ impl Battle {
         }
 
         body.catch_up(now);
-        let damage = self.take_off(arena, id, damage, luck * multiplier, tower.penetration);
+        let damage = self.take_off(compiled, id, damage, luck * multiplier, tower.penetration);
         let (body, at) = (&self.bodies[id], || self.bodies[id].position(setup.routes, now));
         engine.observer().see(now, || Event::Hit {
             tower: shot.by.weapon,
@@ -205,22 +206,26 @@ impl Battle {
             via,
             is_critical,
         });
-        self.feel_wound(arena, engine, id, Some(shot.by));
+        self.feel_wound(compiled, engine, id, Some(shot.by));
         if multiplier > 0.0 && tower.abilities.has(Trigger::Hit) {
             self.fire_on_hit(setup, engine, shot, id, dice);
         }
         if enemy.abilities.has(Trigger::Hit) {
-            let is_a_spell = shot.by.soldier.is_none() && shot.by.weapon.kind.0 >= arena.table_length;
+            let is_a_spell = shot.by.soldier.is_none() && shot.by.weapon.kind.0 >= compiled.table_length;
             let attacker: Option<Actor> = (!is_a_spell).then(|| shot.by.actor());
-            self.set_off(arena, id, enemy.abilities.on(Trigger::Hit), attacker);
+            self.set_off(compiled, id, enemy.abilities.on(Trigger::Hit), attacker);
         }
         self.fire_pending(setup, engine);
     }
 
     #[inline(never)]
-    fn fire_on_hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: BodyId, dice: Dice) {
-        for ability in setup.arena[shot.by.weapon.kind].abilities.on(Trigger::Hit) {
-            self.fire_ability(setup, engine, &shot.by.firing(ability, Some(id), dice));
+    fn fire_on_hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: EnemyIndex, dice: Dice) {
+        for ability in setup.compiled[shot.by.weapon.kind].abilities.on(Trigger::Hit) {
+            match setup.compiled[ability].only_gives {
+                Some(status) if self.bodies[id].alive => self.give_enemy(setup, engine, id, status, Some(shot.by)),
+                Some(_) => {}
+                None => self.fire_ability(setup, engine, &shot.by.firing(ability, Some(id), dice)),
+            }
         }
     }
 }

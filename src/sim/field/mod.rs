@@ -8,9 +8,9 @@
 //!   their effects, which leave `statuses` and `zones`.
 
 pub mod battle;
-pub mod body;
 pub mod damage;
 pub mod defence;
+pub mod enemy;
 mod entering;
 pub mod firing;
 mod impact;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::battle::Battle;
-use super::body::BodyId;
+use super::enemy::EnemyIndex;
 use crate::model::{Cell, Maze};
-use crate::sim::{Arena, Distance, Refusal, RoadIndex, Routes, Ticks};
+use crate::sim::{CompiledLevel, Distance, Refusal, RoadIndex, Routes, Ticks};
 
 /// All that decides the rest of an enemy's walk through a maze.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,12 +36,12 @@ impl Routes {
 /// New roads, and where on them each enemy in the maze is.
 pub(in crate::sim) struct Rerouting {
     pub routes: Routes,
-    places: Vec<(BodyId, Distance)>,
+    places: Vec<(EnemyIndex, Distance)>,
 }
 
 impl Battle {
     /// Those on the ground in a maze, the latest first.
-    fn walkers<'a>(&'a self, routes: &'a Routes) -> impl Iterator<Item = (BodyId, Step, Distance)> + 'a {
+    fn walkers<'a>(&'a self, routes: &'a Routes) -> impl Iterator<Item = (EnemyIndex, Step, Distance)> + 'a {
         self.field.iter().rev().filter_map(|&id| {
             let along = self.bodies[id].along_at(self.now - Ticks::ONE);
             let (step, into) = routes[RoadIndex::of(along)].is_in_maze().then(|| routes.step_at(along))?;
@@ -54,9 +54,14 @@ impl Battle {
     }
 
     /// Each enemy finishes its step, and goes on by the shortest route through `maze`.
-    pub(in crate::sim) fn plan_routes(&self, arena: &Arena, old: &Routes, maze: &Maze) -> Result<Rerouting, Refusal> {
+    pub(in crate::sim) fn plan_routes(
+        &self,
+        compiled: &CompiledLevel,
+        old: &Routes,
+        maze: &Maze,
+    ) -> Result<Rerouting, Refusal> {
         let mut router = maze.router();
-        let mut routes = Routes::new(&arena.paths, Some(&mut router)).map_err(|_| Refusal::ClosesRoute)?;
+        let mut routes = Routes::new(&compiled.paths, Some(&mut router)).map_err(|_| Refusal::ClosesRoute)?;
         let mut known = FxHashMap::default();
         let mut places = Vec::new();
         for (id, step, into) in self.walkers(old) {

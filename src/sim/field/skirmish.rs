@@ -1,13 +1,13 @@
 //! The rules for soldiers that hold and strike, and for enemies that attack. Both engines call these.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::BodyId;
+use super::enemy::EnemyIndex;
 use super::firing::{Actor, Wielder};
 use super::statuses::{Arms, Statuses};
 use super::weapons::Shot;
 use crate::model::Trigger;
 use crate::sim::compiled::stats::Attack;
-use crate::sim::{Arena, Distance, Event, Hp, Observer, Placed, Point, Ticks};
+use crate::sim::{CompiledLevel, Distance, Event, Hp, Observer, Placed, Point, Ticks};
 
 /// Whom an enemy attacks: a place among the soldiers, or in the firing order. At one distance, the least is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,23 +39,23 @@ impl Battle {
     pub fn soldier_acts(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize) {
         let (now, soldier) = (self.now, &self.troops.soldiers[index]);
         if now >= soldier.leaves_at {
-            return self.release_all(setup.arena, index, now);
+            return self.release_all(setup.compiled, index, now);
         }
-        let (id, post, troop) = (soldier.id, soldier.post, &setup.arena[soldier.troop]);
-        let weapon = &setup.arena[troop.weapon];
+        let (id, post, troop) = (soldier.id, soldier.post, &setup.compiled[soldier.troop]);
+        let weapon = &setup.compiled[troop.weapon];
         let strikes = soldier.ready_at <= now && weapon.fires();
         if now < soldier.able_from() || (soldier.holding >= troop.holds && !strikes) {
             return;
         }
         let mut nearby = std::mem::take(&mut self.nearby);
         nearby.clear();
-        let with = |boons: &Statuses| Arms::of(weapon, boons.at(setup.arena, now));
-        let arms = self.boons_of(Actor::Soldier(id)).map_or_else(|| Arms::plain(weapon), with);
+        let with = |statuses: &Statuses| Arms::of(weapon, statuses.at(setup.compiled, now));
+        let arms = self.statuses_of_defender(Actor::Soldier(id)).map_or_else(|| Arms::plain(weapon), with);
         engine.find_near(setup, self, post, arms.range.max(troop.reach), &mut nearby);
         nearby.sort_by_key(|&body| self.bodies[body].road_end - self.bodies[body].along_at(now));
         for &near in &nearby {
             let body = &self.bodies[near];
-            let is_free = body.can_be_held(setup.arena) && (arms.sees.is_hidden() || !body.class.is_hidden());
+            let is_free = body.can_be_held(setup.compiled) && (arms.sees.is_hidden() || !body.class.is_hidden());
             let has_room = self.troops.soldiers[index].holding < troop.holds;
             if is_free && has_room && post.is_within(troop.reach + body.radius, engine.position(setup, self, near)) {
                 self.bodies[near].set_holder(now, Some(id));
@@ -90,10 +90,10 @@ impl Battle {
     }
 
     /// Lets go of all that this soldier holds. They walk on after `now`.
-    pub fn release_all(&mut self, arena: &Arena, index: usize, now: Ticks) {
+    pub fn release_all(&mut self, compiled: &CompiledLevel, index: usize, now: Ticks) {
         let soldier = &mut self.troops.soldiers[index];
         if std::mem::take(&mut soldier.holding) > 0 {
-            soldier.fight(&arena[soldier.troop], now);
+            soldier.fight(&compiled[soldier.troop], now);
             for &id in &self.field {
                 if self.bodies[id].holder == Some(soldier.id) {
                     self.bodies[id].set_holder(now, None);
@@ -105,18 +105,18 @@ impl Battle {
 
     /// For an enemy that has gone, or been knocked away.
     #[inline]
-    pub fn release(&mut self, arena: &Arena, id: BodyId) {
+    pub fn release(&mut self, compiled: &CompiledLevel, id: EnemyIndex) {
         if let Some(holder) = self.bodies[id].holder {
-            self.release_from(arena, id, self.troops.index_of(holder));
+            self.release_from(compiled, id, self.troops.index_of(holder));
         }
     }
 
     #[cold]
-    fn release_from(&mut self, arena: &Arena, id: BodyId, index: usize) {
+    fn release_from(&mut self, compiled: &CompiledLevel, id: EnemyIndex, index: usize) {
         self.bodies[id].set_holder(self.now, None);
         let soldier = &mut self.troops.soldiers[index];
         soldier.holding -= 1;
-        soldier.fight(&arena[soldier.troop], self.now);
+        soldier.fight(&compiled[soldier.troop], self.now);
         self.troops.released.push((soldier.id, id));
     }
 
@@ -128,8 +128,8 @@ impl Battle {
         let soldiers = soldiers.enumerate().filter(|(_, own)| self.now < own.leaves_at).map(|(index, own)| Mark {
             victim: Victim::Soldier(index),
             at: own.position(self.now),
-            step: if own.is_walking(self.now) { setup.arena[own.troop].step } else { Distance::ZERO },
-            from: match attack.damage > setup.arena[own.troop].armour {
+            step: if own.is_walking(self.now) { setup.compiled[own.troop].step } else { Distance::ZERO },
+            from: match attack.damage > setup.compiled[own.troop].armour {
                 true => own.back_at,
                 false if attack.disable > Ticks::ZERO => own.back_at.max(own.disabled_until),
                 false => Ticks::NEVER,
@@ -138,7 +138,7 @@ impl Battle {
         let guns = setup.coverage.guns.iter().take_while(move |_| is_ranged && attack.prey.takes_towers());
         let towers = guns.zip(&self.turrets).enumerate().filter(|(_, (gun, _))| gun.is_main).filter_map(
             |(index, (gun, turret))| {
-                let durability = setup.arena[gun.kind].durability;
+                let durability = setup.compiled[gun.kind].durability;
                 let from = match durability > Hp::ZERO {
                     true if turret.wear >= durability => return None,
                     true if attack.damage > Hp::ZERO => Ticks::ZERO,
@@ -152,9 +152,10 @@ impl Battle {
     }
 
     /// If its time has come, it attacks the soldier that holds it, or else the nearest victim in range. Says whether it did.
-    pub fn enemy_attacks(&mut self, setup: &Setup, engine: &mut impl Engine, id: BodyId) -> bool {
+    pub fn enemy_attacks(&mut self, setup: &Setup, engine: &mut impl Engine, id: EnemyIndex) -> bool {
         let (now, body) = (self.now, &self.bodies[id]);
-        let Some(attack) = setup.arena[body.kind].attack.as_ref().filter(|_| body.alive && body.attacks_from() <= now)
+        let Some(attack) =
+            setup.compiled[body.kind].attack.as_ref().filter(|_| body.alive && body.attacks_from() <= now)
         else {
             return false;
         };
@@ -174,7 +175,7 @@ impl Battle {
         match victim {
             Victim::Soldier(index) => {
                 if self.harm_soldier(setup, engine, index, attack.damage, Some(id)) && until > now {
-                    self.disable_soldier(setup.arena, index, until);
+                    self.disable_soldier(setup.compiled, index, until);
                 }
             }
             Victim::Tower(gun) => {
@@ -195,60 +196,74 @@ impl Battle {
         engine: &mut impl Engine,
         index: usize,
         damage: Hp,
-        by: Option<BodyId>,
+        by: Option<EnemyIndex>,
     ) -> bool {
-        let (arena, now, soldier) = (setup.arena, self.now, &mut self.troops.soldiers[index]);
-        let (troop, at, id) = (&arena[soldier.troop], soldier.position(now), soldier.id);
+        let (compiled, now, soldier) = (setup.compiled, self.now, &mut self.troops.soldiers[index]);
+        let (troop, at, id) = (&compiled[soldier.troop], soldier.position(now), soldier.id);
         let fall = soldier.wound(troop, now, damage);
         let wielder = Wielder { weapon: Placed { kind: troop.weapon, at }, soldier: Some(id) };
-        if self.feel_harm(arena, wielder, troop.hp, fall, by) {
+        if self.feel_harm(compiled, wielder, troop.hp, fall, by) {
             return true;
         }
-        self.release_all(arena, index, now);
+        self.release_all(compiled, index, now);
         let soldier = &mut self.troops.soldiers[index];
         soldier.fall(troop, now);
         let back_at = soldier.back_at;
         self.forget_actor(Actor::Soldier(id));
-        self.timers.start_with_spawn(arena, Actor::Soldier(id), &arena[troop.weapon].abilities, back_at);
+        self.timers.start_with_spawn(compiled, Actor::Soldier(id), &compiled[troop.weapon].abilities, back_at);
         engine.soldier_fell(now, index);
         engine.observer().see(now, || Event::SoldierFell { at });
         false
     }
 
-    pub fn disable_soldier(&mut self, arena: &Arena, index: usize, until: Ticks) {
-        self.release_all(arena, index, self.now);
+    pub fn disable_soldier(&mut self, compiled: &CompiledLevel, index: usize, until: Ticks) {
+        self.release_all(compiled, index, self.now);
         let soldier = &mut self.troops.soldiers[index];
         soldier.disabled_until = soldier.disabled_until.max(until);
     }
 
     /// `gun` is its main one. Nothing harms a tower that has no durability.
-    pub fn harm_tower(&mut self, setup: &Setup, engine: &mut impl Engine, gun: usize, damage: Hp, by: Option<BodyId>) {
+    pub fn harm_tower(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        gun: usize,
+        damage: Hp,
+        by: Option<EnemyIndex>,
+    ) {
         let (tower, turret) = (setup.coverage.guns[gun].placed(), &mut self.turrets[gun]);
-        let durability = setup.arena[tower.kind].durability;
+        let durability = setup.compiled[tower.kind].durability;
         if turret.wear >= durability {
             return;
         }
         turret.wear += damage;
         let fall = [turret.most_wear, turret.wear].map(|wear| durability - wear);
         turret.most_wear = turret.most_wear.max(turret.wear);
-        if !self.feel_harm(setup.arena, Wielder { weapon: tower, soldier: None }, durability, fall, by) {
+        if !self.feel_harm(setup.compiled, Wielder { weapon: tower, soldier: None }, durability, fall, by) {
             self.destroyed.push(tower.at);
             engine.observer().see(self.now, || Event::Destroyed { tower });
         }
     }
 
     /// Sets off what a tower's or a soldier's fall from its least HP so far to its present does. Says whether it lives.
-    fn feel_harm(&mut self, arena: &Arena, victim: Wielder, full: Hp, fall: [Hp; 2], by: Option<BodyId>) -> bool {
-        let (abilities, lives) = (&arena[victim.weapon.kind].abilities, fall[1] > Hp::ZERO);
+    fn feel_harm(
+        &mut self,
+        compiled: &CompiledLevel,
+        victim: Wielder,
+        full: Hp,
+        fall: [Hp; 2],
+        by: Option<EnemyIndex>,
+    ) -> bool {
+        let (abilities, lives) = (&compiled[victim.weapon.kind].abilities, fall[1] > Hp::ZERO);
         let last = abilities.on(Trigger::Death).filter(|_| !lives);
         if !abilities.is_empty() {
-            self.set_off_for_player(victim, abilities.crossed(arena, full, fall).chain(last));
+            self.set_off_for_player(victim, abilities.crossed(compiled, full, fall).chain(last));
         }
         if let Some(killer) = by.filter(|_| !lives) {
             self.set_off(
-                arena,
+                compiled,
                 killer,
-                arena[self.bodies[killer].kind].abilities.on(Trigger::Kill),
+                compiled[self.bodies[killer].kind].abilities.on(Trigger::Kill),
                 Some(victim.actor()),
             );
         }
@@ -257,7 +272,7 @@ impl Battle {
 
     /// All its weapons do nothing up to that tick, and then look again. `gun` is its main one.
     pub fn disable_tower(&mut self, setup: &Setup, engine: &mut impl Engine, gun: usize, until: Ticks) {
-        for index in gun..=gun + setup.arena[setup.coverage.guns[gun].kind].weapons.len() {
+        for index in gun..=gun + setup.compiled[setup.coverage.guns[gun].kind].weapons.len() {
             let turret = &mut self.turrets[index];
             turret.disabled_until = turret.disabled_until.max(until);
             turret.ready_at = turret.ready_at.max(turret.disabled_until);

@@ -3,13 +3,14 @@
 //! As with enemies, walking, healing and returning are closed forms, so a soldier needs no tick of its own for them.
 
 use super::battle::Battle;
-use super::body::BodyId;
+use super::enemy::EnemyIndex;
 use super::firing::{Actor, Wielder};
 use super::weapons::Shot;
 use crate::model::Spot;
 use crate::sim::dice::Dice;
 use crate::sim::{
-    Arena, Distance, HeroKind, Hp, Interval, Placed, Point, Routes, Source, SpellKind, Ticks, TroopKind, TroopStats,
+    CompiledLevel, Distance, HeroKind, Hp, Interval, Placed, Point, Routes, Source, SpellKind, Ticks, TroopKind,
+    TroopStats,
 };
 
 /// Soldiers act in this order: heroes, then those of towers, then reinforcements, each in the order they came.
@@ -128,14 +129,14 @@ impl Soldier {
 
 impl Placed {
     /// Where its soldiers stand unless they are told otherwise: as near to a road as its range lets them.
-    pub fn usual_post(self, arena: &Arena, routes: &Routes) -> Point {
+    pub fn usual_post(self, compiled: &CompiledLevel, routes: &Routes) -> Point {
         let (site, road) = (Spot::from(self.at), Spot::from(routes.point_at(routes.nearest(0..routes.paths, self.at))));
-        let share = (arena[self.kind].range.tiles() / site.distance(road).max(f64::MIN_POSITIVE)).min(1.0);
+        let share = (compiled[self.kind].range.tiles() / site.distance(road).max(f64::MIN_POSITIVE)).min(1.0);
         Spot { x: site.x + (road.x - site.x) * share, y: site.y + (road.y - site.y) * share }.into()
     }
 
-    pub fn can_rally(self, arena: &Arena, to: Point) -> bool {
-        self.at.is_within(arena[self.kind].range + Distance::from_tiles(Spot::ROUNDING), to)
+    pub fn can_rally(self, compiled: &CompiledLevel, to: Point) -> bool {
+        self.at.is_within(compiled[self.kind].range + Distance::from_tiles(Spot::ROUNDING), to)
     }
 }
 
@@ -151,7 +152,7 @@ pub struct Troops {
     /// By spell.
     pub spells_ready_at: Vec<Ticks>,
     /// Who has let go of whom, since an engine last looked.
-    pub released: Vec<(SoldierId, BodyId)>,
+    pub released: Vec<(SoldierId, EnemyIndex)>,
 }
 
 impl Troops {
@@ -167,16 +168,23 @@ impl Troops {
 
 impl Battle {
     /// At the start of a level.
-    pub fn muster(&mut self, arena: &Arena) {
-        self.troops.spells_ready_at = vec![Ticks::ZERO; arena.spells.len()];
-        for (index, hero) in arena.heroes.iter().enumerate() {
-            self.enlist(arena, Source::Hero(HeroKind(index)), hero.troop, hero.start, Ticks::ZERO..Ticks::NEVER);
+    pub fn muster(&mut self, compiled: &CompiledLevel) {
+        self.troops.spells_ready_at = vec![Ticks::ZERO; compiled.spells.len()];
+        for (index, hero) in compiled.heroes.iter().enumerate() {
+            self.enlist(compiled, Source::Hero(HeroKind(index)), hero.troop, hero.start, Ticks::ZERO..Ticks::NEVER);
         }
     }
 
-    fn enlist(&mut self, arena: &Arena, source: Source, troop: TroopKind, post: Point, stay: std::ops::Range<Ticks>) {
+    fn enlist(
+        &mut self,
+        compiled: &CompiledLevel,
+        source: Source,
+        troop: TroopKind,
+        post: Point,
+        stay: std::ops::Range<Ticks>,
+    ) {
         let is_reinforcement = matches!(source, Source::Spell(_));
-        for place in 0..arena[troop].count {
+        for place in 0..compiled[troop].count {
             let count = &mut self.troops.enlisted[usize::from(is_reinforcement)];
             let id = SoldierId(*count + u32::from(is_reinforcement) * SoldierId::FIRST_REINFORCEMENT);
             *count += 1;
@@ -196,12 +204,17 @@ impl Battle {
                 ready_at: Ticks::ZERO,
                 carried: Interval::ZERO,
                 holding: 0,
-                hp: arena[troop].hp,
-                least_hp: arena[troop].hp,
+                hp: compiled[troop].hp,
+                least_hp: compiled[troop].hp,
                 heals_from: Ticks::ZERO,
             };
             self.troops.soldiers.insert(self.troops.index_of(id), soldier);
-            self.timers.start_with_spawn(arena, Actor::Soldier(id), &arena[arena[troop].weapon].abilities, stay.start);
+            self.timers.start_with_spawn(
+                compiled,
+                Actor::Soldier(id),
+                &compiled[compiled[troop].weapon].abilities,
+                stay.start,
+            );
         }
     }
 
@@ -216,35 +229,35 @@ impl Battle {
     }
 
     /// A new tower's soldiers walk out of it. An upgrade's take the place of the old ones, whole.
-    pub(in crate::sim) fn field_soldiers(&mut self, arena: &Arena, routes: &Routes, tower: Placed) {
+    pub(in crate::sim) fn field_soldiers(&mut self, compiled: &CompiledLevel, routes: &Routes, tower: Placed) {
         let source = Source::Tower(tower.at);
         let old = self.squad(source).next().map(|old| (old.post, old.is_rallied));
-        self.dismiss(arena, source);
-        let Some(troop) = arena[tower.kind].troop else { return };
-        self.enlist(arena, source, troop, old.map_or(tower.at, |old| old.0), self.now..Ticks::NEVER);
-        let rally = old.filter(|&(post, is_rallied)| is_rallied && tower.can_rally(arena, post)).map(|old| old.0);
-        self.send(arena, source, rally.unwrap_or_else(|| tower.usual_post(arena, routes)), rally.is_some());
+        self.dismiss(compiled, source);
+        let Some(troop) = compiled[tower.kind].troop else { return };
+        self.enlist(compiled, source, troop, old.map_or(tower.at, |old| old.0), self.now..Ticks::NEVER);
+        let rally = old.filter(|&(post, is_rallied)| is_rallied && tower.can_rally(compiled, post)).map(|old| old.0);
+        self.send(compiled, source, rally.unwrap_or_else(|| tower.usual_post(compiled, routes)), rally.is_some());
     }
 
-    pub(in crate::sim) fn dismiss(&mut self, arena: &Arena, source: Source) {
+    pub(in crate::sim) fn dismiss(&mut self, compiled: &CompiledLevel, source: Source) {
         for index in 0..self.troops.soldiers.len() {
             if self.troops.soldiers[index].source == source {
-                self.release_all(arena, index, self.now - Ticks::ONE);
+                self.release_all(compiled, index, self.now - Ticks::ONE);
             }
         }
         self.discharge(|soldier| soldier.source == source);
     }
 
     /// Those who leave their post let go of whom they hold. With no enemy on the field, they are there at once.
-    pub(in crate::sim) fn send(&mut self, arena: &Arena, source: Source, to: Point, is_rallied: bool) {
+    pub(in crate::sim) fn send(&mut self, compiled: &CompiledLevel, source: Source, to: Point, is_rallied: bool) {
         for index in 0..self.troops.soldiers.len() {
             if self.troops.soldiers[index].source != source {
                 continue;
             }
             if self.troops.soldiers[index].post != to {
-                self.release_all(arena, index, self.now - Ticks::ONE);
+                self.release_all(compiled, index, self.now - Ticks::ONE);
                 let soldier = &mut self.troops.soldiers[index];
-                soldier.walk(&arena[soldier.troop], self.now, to);
+                soldier.walk(&compiled[soldier.troop], self.now, to);
             }
             let soldier = &mut self.troops.soldiers[index];
             soldier.is_rallied = is_rallied;
@@ -254,13 +267,13 @@ impl Battle {
         }
     }
 
-    pub(in crate::sim) fn cast(&mut self, arena: &Arena, spell: SpellKind, at: Point) {
-        let (now, stats) = (self.now, &arena[spell]);
-        let (weapon, lands) = (&arena[stats.weapon], now + stats.delay);
+    pub(in crate::sim) fn cast(&mut self, compiled: &CompiledLevel, spell: SpellKind, at: Point) {
+        let (now, stats) = (self.now, &compiled[spell]);
+        let (weapon, lands) = (&compiled[stats.weapon], now + stats.delay);
         self.troops.spells_ready_at[spell.0] = now + weapon.interval.ticks();
         self.discharge(|soldier| soldier.leaves_at < now);
         if let Some(troop) = stats.troop {
-            self.enlist(arena, Source::Spell(spell), troop, at, lands..lands + stats.lasts);
+            self.enlist(compiled, Source::Spell(spell), troop, at, lands..lands + stats.lasts);
         }
         self.troops.casts.extend(weapon.fires().then_some(Shot {
             by: Wielder { weapon: Placed { kind: stats.weapon, at }, soldier: None },

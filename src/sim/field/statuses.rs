@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Body, Lasting};
+use super::enemy::{EnemyState, Lasting};
 use crate::model::{Hits, limits};
 use crate::sim::compiled::abilities::{StatusStats, aspect};
-use crate::sim::{Arena, Distance, Hp, Interval, StatusKind, Ticks, TowerStats};
+use crate::sim::{CompiledLevel, Distance, Hp, Interval, StatusKind, Ticks, TowerStats};
 
 /// The most HP that is burnt, and regained, in a tick. More could overflow.
 const MOST_BURN: f64 = 1e14;
@@ -42,8 +42,16 @@ impl Held {
 }
 
 /// At most one of each group. Those that have run out stay until their place is needed.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Statuses(SmallVec<[Held; 2]>);
+
+/// Several times as quick as the derived one, which copies one at a time.
+impl Clone for Statuses {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        if self.is_empty() { Self::default() } else { Self(SmallVec::from_slice(&self.0)) }
+    }
+}
 
 impl Statuses {
     #[inline]
@@ -55,19 +63,19 @@ impl Statuses {
     #[inline]
     pub fn at<'a>(
         &'a self,
-        arena: &'a Arena,
+        compiled: &'a CompiledLevel,
         tick: Ticks,
     ) -> impl Iterator<Item = (&'a Held, &'a StatusStats)> + Clone {
-        self.0.iter().filter(move |held| held.until >= tick).map(|held| (held, &arena[held.status]))
+        self.0.iter().filter(move |held| held.until >= tick).map(|held| (held, &compiled[held.status]))
     }
 
     /// The same status refreshes and stacks. Of others in its group, an equal one is refreshed, a weaker one gives
     /// way, and a stronger one stays. Says which aspects may have changed, or `None` if it was ignored.
     #[inline]
-    pub fn add(&mut self, arena: &Arena, new: Held, now: Ticks) -> Option<u8> {
-        let stats = &arena[new.status];
+    pub fn add(&mut self, compiled: &CompiledLevel, new: Held, now: Ticks) -> Option<u8> {
+        let stats = &compiled[new.status];
         let Some(old) =
-            self.0.iter_mut().find(|held| held.status == new.status || arena[held.status].group == stats.group)
+            self.0.iter_mut().find(|held| held.status == new.status || compiled[held.status].group == stats.group)
         else {
             match self.0.iter_mut().find(|held| held.until < now) {
                 Some(spent) => *spent = new,
@@ -75,8 +83,8 @@ impl Statuses {
             }
             return Some(stats.aspects);
         };
-        let aspects = stats.aspects | arena[old.status].aspects;
-        let strength = |held: &Held| arena[held.status].strength + held.burn.points() * 60.0;
+        let aspects = stats.aspects | compiled[old.status].aspects;
+        let strength = |held: &Held| compiled[held.status].strength + held.burn.points() * 60.0;
         if old.status == new.status && old.until >= now {
             *old =
                 Held { stacks: (old.stacks + 1).min(stats.row.stacks as u16), until: old.until.max(new.until), ..new };
@@ -92,13 +100,14 @@ impl Statuses {
 
     /// When the first of this aspect that covers the tick runs out.
     #[inline]
-    pub fn first_end(&self, arena: &Arena, tick: Ticks, aspect: u8) -> Ticks {
-        let ends = self.at(arena, tick).filter(|(_, status)| status.aspects & aspect != 0).map(|(held, _)| held.until);
+    pub fn first_end(&self, compiled: &CompiledLevel, tick: Ticks, aspect: u8) -> Ticks {
+        let ends =
+            self.at(compiled, tick).filter(|(_, status)| status.aspects & aspect != 0).map(|(held, _)| held.until);
         ends.min().unwrap_or(Ticks::NEVER)
     }
 
-    fn damage_taken(&self, arena: &Arena, tick: Ticks) -> f64 {
-        let factors = self.at(arena, tick).map(|(held, status)| held.times(status.row.damage_taken));
+    fn damage_taken(&self, compiled: &CompiledLevel, tick: Ticks) -> f64 {
+        let factors = self.at(compiled, tick).map(|(held, status)| held.times(status.row.damage_taken));
         capped(factors, limits::STATUS_FACTOR)
     }
 }
@@ -115,15 +124,21 @@ pub struct Guard {
     pub damage_taken: f64,
 }
 
-impl Body {
-    #[inline]
-    pub fn guard(&self, arena: &Arena, armour: Hp, now: Ticks) -> Guard {
+impl EnemyState {
+    #[inline(always)]
+    pub fn guard(&self, compiled: &CompiledLevel, armour: Hp, now: Ticks) -> Guard {
         if self.aspects & aspect::GUARD == 0 {
-            return Guard { armour, damage_taken: 1.0 };
+            Guard { armour, damage_taken: 1.0 }
+        } else {
+            self.changed_guard(compiled, armour, now)
         }
-        let added = self.statuses.at(arena, now).map(|(held, status)| status.armour.0 * i64::from(held.stacks));
+    }
+
+    #[inline(never)]
+    fn changed_guard(&self, compiled: &CompiledLevel, armour: Hp, now: Ticks) -> Guard {
+        let added = self.statuses.at(compiled, now).map(|(held, status)| status.armour.0 * i64::from(held.stacks));
         let armour = Hp(added.fold(armour.0, i64::saturating_add).clamp(0, Hp::MOST.0));
-        Guard { armour, damage_taken: self.statuses.damage_taken(arena, now) }
+        Guard { armour, damage_taken: self.statuses.damage_taken(compiled, now) }
     }
 
     pub fn is_burning(&self, now: Ticks) -> bool {
@@ -132,7 +147,7 @@ impl Body {
 
     /// The usual case of [`Statuses::add`] and [`Self::restate`], in short: the only status that it has is given again,
     /// and only lasts longer. Says whether that was so.
-    #[inline]
+    #[inline(always)]
     pub fn prolong(&mut self, status: &StatusStats, new: Held) -> bool {
         let [held] = &mut self.statuses.0[..] else { return false };
         let is_same = held.until > self.as_of && Held { until: new.until, ..*held } == new && status.row.stacks == 1;
@@ -152,56 +167,64 @@ impl Body {
     /// Works these aspects out from its statuses. It must be caught up. Says whether it may now be in a tower's
     /// sights sooner than could be foreseen.
     #[inline]
-    pub fn restate(&mut self, arena: &Arena, aspects: u8) -> bool {
+    pub fn restate(&mut self, compiled: &CompiledLevel, aspects: u8) -> bool {
         self.aspects |= aspects;
         if aspects & aspect::HEALTH != 0 {
-            let (first, until, then) = self.two_spans(arena, aspect::HEALTH, |body, tick| body.drift_at(arena, tick));
+            let (first, until, then) =
+                self.two_spans(compiled, aspect::HEALTH, |body, tick| body.drift_at(compiled, tick));
             (self.burn, self.regen) = (Lasting { strength: then - first, until }, then);
         }
-        let is_quicker = aspects & aspect::SPEED != 0 && self.restate_speed(arena);
-        (aspects & aspect::STEALTH != 0 && self.restate_stealth(arena)) || is_quicker
+        let is_quicker = aspects & aspect::SPEED != 0 && self.restate_speed(compiled);
+        (aspects & aspect::STEALTH != 0 && self.restate_stealth(compiled)) || is_quicker
     }
 
     /// A value for the coming ticks, the last of those ticks, and the value after them. The closed forms of time hold
     /// that much, so a single slow or burn needs no tick of its own. Anything more is left to a review.
     #[inline]
-    fn two_spans<T: Copy>(&mut self, arena: &Arena, aspect: u8, value_at: impl Fn(&Self, Ticks) -> T) -> (T, Ticks, T) {
+    fn two_spans<T: Copy>(
+        &mut self,
+        compiled: &CompiledLevel,
+        aspect: u8,
+        value_at: impl Fn(&Self, Ticks) -> T,
+    ) -> (T, Ticks, T) {
         let next = self.as_of + Ticks::ONE;
-        let (first, until) = (value_at(self, next), self.statuses.first_end(arena, next, aspect));
+        let (first, until) = (value_at(self, next), self.statuses.first_end(compiled, next, aspect));
         if until == Ticks::NEVER {
             return (first, Ticks::ZERO, first);
         }
-        if self.statuses.first_end(arena, until + Ticks::ONE, aspect) < Ticks::NEVER {
+        if self.statuses.first_end(compiled, until + Ticks::ONE, aspect) < Ticks::NEVER {
             self.review_at = self.review_at.min(until + Ticks::ONE);
         }
         (first, until, value_at(self, until + Ticks::ONE))
     }
 
     /// The HP that it gains in that tick, which may be less than none.
-    fn drift_at(&self, arena: &Arena, tick: Ticks) -> Hp {
-        let (stats, held) = (&arena[self.kind], self.statuses.at(arena, tick));
+    fn drift_at(&self, compiled: &CompiledLevel, tick: Ticks) -> Hp {
+        let (stats, held) = (&compiled[self.kind], self.statuses.at(compiled, tick));
         let sum = |part: fn(&Held, &StatusStats) -> Hp| -> f64 {
             held.clone().map(|(held, status)| part(held, status).0 as f64 * f64::from(held.stacks)).sum()
         };
         let regen = stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64 + sum(|_, status| status.regen);
-        let burn = sum(|held, _| held.burn) * self.statuses.damage_taken(arena, tick);
+        let burn = sum(|held, _| held.burn) * self.statuses.damage_taken(compiled, tick);
         Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled(burn.min(MOST_BURN))
     }
 
     #[inline]
-    fn restate_speed(&mut self, arena: &Arena) -> bool {
+    fn restate_speed(&mut self, compiled: &CompiledLevel) -> bool {
         let step_at = |body: &Self, tick: Ticks| {
-            let factor =
-                capped(body.statuses.at(arena, tick).map(|(held, status)| held.speed(status)), limits::STATUS_FACTOR);
+            let factor = capped(
+                body.statuses.at(compiled, tick).map(|(held, status)| held.speed(status)),
+                limits::STATUS_FACTOR,
+            );
             let stride = body.own_step.scaled(factor);
             body.aside.map_or(stride, |aside| aside.headway_of(stride))
         };
-        let (first, until, then) = self.two_spans(arena, aspect::SPEED, step_at);
+        let (first, until, then) = self.two_spans(compiled, aspect::SPEED, step_at);
         (self.slow, self.step) = (Lasting { strength: then - first, until }, then);
         let is_quicker = first.max(then) > self.top_step;
         if is_quicker || self.review_at < Ticks::NEVER {
             // A slow may end before a haste does.
-            let hastes = self.statuses.at(arena, self.as_of).map(|(held, status)| held.speed(status).max(1.0));
+            let hastes = self.statuses.at(compiled, self.as_of).map(|(held, status)| held.speed(status).max(1.0));
             let top_step = self.own_step.scaled(capped(hastes, limits::STATUS_FACTOR));
             if top_step > self.top_step {
                 (self.top_step, self.pace) = (top_step, 1.0 / top_step.0 as f64);
@@ -211,11 +234,12 @@ impl Body {
         false
     }
 
-    fn restate_stealth(&mut self, arena: &Arena) -> bool {
-        let said = self.statuses.at(arena, self.as_of).filter_map(|(_, status)| status.row.hidden).min();
-        let (stats, before) = (&arena[self.kind], self.class);
+    fn restate_stealth(&mut self, compiled: &CompiledLevel) -> bool {
+        let said = self.statuses.at(compiled, self.as_of).filter_map(|(_, status)| status.row.hidden).min();
+        let (stats, before) = (&compiled[self.kind], self.class);
         self.class = Class::of(stats.flying, said.unwrap_or(stats.hidden));
-        self.review_at = self.review_at.min(self.statuses.first_end(arena, self.as_of, aspect::STEALTH) + Ticks::ONE);
+        self.review_at =
+            self.review_at.min(self.statuses.first_end(compiled, self.as_of, aspect::STEALTH) + Ticks::ONE);
         before.is_hidden() && !self.class.is_hidden()
     }
 }
@@ -287,7 +311,7 @@ impl Arms {
     }
 
     #[inline]
-    pub fn can_choose(&self, body: &Body) -> bool {
+    pub fn can_choose(&self, body: &EnemyState) -> bool {
         body.alive && self.sees.includes(body.class)
     }
 }

@@ -1,8 +1,8 @@
 //! What effects can do to an enemy, a tower or a soldier. The effects themselves are in `model::effects`.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::{BodyId, Change};
 use super::damage;
+use super::enemy::{Change, EnemyIndex};
 use super::firing::{Actor, Firing, Wielder};
 use super::statuses::{Held, Statuses};
 use crate::model::effects::Subject;
@@ -22,15 +22,15 @@ pub struct Reached<'a, E> {
 
 impl<E: Engine> Reached<'_, E> {
     /// Itself, caught up, if it is an enemy that lives.
-    #[inline]
-    fn living_enemy(&mut self) -> Option<BodyId> {
+    #[inline(always)]
+    fn living_enemy(&mut self) -> Option<EnemyIndex> {
         let Actor::Enemy(id) = self.who else { return None };
         let body = &mut self.battle.bodies[id];
         body.alive.then(|| body.catch_up(self.battle.now)).map(|()| id)
     }
 
     /// The enemy whose ability it is, or else the one that was reached, unless it left the field before this tick.
-    fn one_enemy(&mut self) -> Option<BodyId> {
+    fn one_enemy(&mut self) -> Option<EnemyIndex> {
         let ((Actor::Enemy(id), _) | (_, Actor::Enemy(id))) = (self.firing.owner, self.who) else { return None };
         let (now, body) = (self.battle.now, &mut self.battle.bodies[id]);
         if body.alive {
@@ -41,7 +41,7 @@ impl<E: Engine> Reached<'_, E> {
 
     /// Whether it can happen any number of times for one enemy that a wave sends.
     fn repeats(&self) -> bool {
-        self.firing.wielder.is_some() || self.setup.arena[self.firing.ability].when.repeats()
+        self.firing.wielder.is_some() || self.setup.compiled[self.firing.ability].when.repeats()
     }
 
     fn gun(&self) -> Option<usize> {
@@ -53,18 +53,20 @@ impl<E: Engine> Reached<'_, E> {
         troops.find(id).filter(|&index| troops.soldiers[index].is_present(self.battle.now))
     }
 
-    fn attacker(&self) -> Option<BodyId> {
+    fn attacker(&self) -> Option<EnemyIndex> {
         if let Actor::Enemy(id) = self.firing.owner { Some(id) } else { None }
     }
 }
 
 impl<E: Engine> Subject for Reached<'_, E> {
     fn full_hp(&self) -> f64 {
-        let (arena, battle) = (self.setup.arena, &self.battle);
-        let of_tower = self.gun().map(|gun| arena[self.setup.coverage.guns[gun].kind].durability);
+        let (compiled, battle) = (self.setup.compiled, &self.battle);
+        let of_tower = self.gun().map(|gun| compiled[self.setup.coverage.guns[gun].kind].durability);
         match self.who {
             Actor::Enemy(id) => battle.bodies[id].max_hp,
-            _ => of_tower.or_else(|| Some(arena[battle.troops.soldiers[self.soldier()?].troop].hp)).unwrap_or_default(),
+            _ => of_tower
+                .or_else(|| Some(compiled[battle.troops.soldiers[self.soldier()?].troop].hp))
+                .unwrap_or_default(),
         }
         .points()
     }
@@ -72,16 +74,16 @@ impl<E: Engine> Subject for Reached<'_, E> {
     fn hurt(&mut self, points: f64) {
         let (setup, amount, by) = (self.setup, Hp::from_points(points), self.attacker());
         if let Some(id) = self.living_enemy() {
-            let (wielder, arena) = (self.firing.wielder, setup.arena);
-            let weapon = wielder.map(|wielder| &arena[wielder.weapon.kind]);
+            let (wielder, compiled) = (self.firing.wielder, setup.compiled);
+            let weapon = wielder.map(|wielder| &compiled[wielder.weapon.kind]);
             let kind = self.battle.bodies[id].kind;
-            let factor = weapon.map_or(1.0, |weapon| damage::multiplier(weapon, kind, &arena[kind]));
+            let factor = weapon.map_or(1.0, |weapon| damage::multiplier(weapon, kind, &compiled[kind]));
             let dealt = self.battle.take_off(
-                setup.arena,
+                setup.compiled,
                 id,
                 amount,
                 factor,
-                weapon.map_or(arena.penetration, |weapon| weapon.penetration),
+                weapon.map_or(compiled.penetration, |weapon| weapon.penetration),
             );
             let (body, now) = (&self.battle.bodies[id], self.battle.now);
             if let Some(Wielder { weapon: tower, .. }) = wielder {
@@ -95,7 +97,7 @@ impl<E: Engine> Subject for Reached<'_, E> {
                     is_critical: false,
                 });
             }
-            self.battle.feel_wound(setup.arena, self.engine, id, wielder);
+            self.battle.feel_wound(setup.compiled, self.engine, id, wielder);
         } else if let Some(gun) = self.gun() {
             self.battle.harm_tower(setup, self.engine, gun, amount, by);
         } else if let Some(index) = self.soldier() {
@@ -104,10 +106,10 @@ impl<E: Engine> Subject for Reached<'_, E> {
     }
 
     fn mend(&mut self, points: f64) {
-        let (arena, amount, now) = (self.setup.arena, Hp::from_points(points), self.battle.now);
+        let (compiled, amount, now) = (self.setup.compiled, Hp::from_points(points), self.battle.now);
         if let Some(id) = self.living_enemy() {
             let body = &mut self.battle.bodies[id];
-            if body.hp < body.max_hp && (self.who == self.firing.owner || !arena[body.kind].heal_immune) {
+            if body.hp < body.max_hp && (self.who == self.firing.owner || !compiled[body.kind].heal_immune) {
                 body.hp = (body.hp + amount).min(body.max_hp);
                 self.engine.observer().see(now, || Event::Healed { body: body.serial, hp: body.hp });
             }
@@ -118,7 +120,7 @@ impl<E: Engine> Subject for Reached<'_, E> {
             turret.wear = (turret.wear - amount).max(Hp::ZERO);
         } else if let Some(index) = self.soldier() {
             let soldier = &mut self.battle.troops.soldiers[index];
-            soldier.mend(&arena[soldier.troop], amount);
+            soldier.mend(&compiled[soldier.troop], amount);
         }
     }
 
@@ -132,14 +134,14 @@ impl<E: Engine> Subject for Reached<'_, E> {
         let Some(id) = self.living_enemy() else { return };
         let (setup, now, body) = (self.setup, self.battle.now, &mut self.battle.bodies[id]);
         let along = body.along;
-        if self.firing.wielder.is_none() || !setup.arena[body.kind].knockback_immune {
+        if self.firing.wielder.is_none() || !setup.compiled[body.kind].knockback_immune {
             body.push_back(setup.routes, Distance::from_tiles(tiles));
         }
         if body.along < along {
             self.engine.changed(setup, id, body, Change::MovedBack);
             let (from, to) = (|| setup.routes.point_at(along), || body.position(setup.routes, now));
             self.engine.observer().see(now, || Event::KnockedBack { body: body.serial, from: from(), to: to() });
-            self.battle.release(setup.arena, id);
+            self.battle.release(setup.compiled, id);
         }
     }
 
@@ -173,7 +175,7 @@ impl<E: Engine> Subject for Reached<'_, E> {
             .place
             .or_else(of_other)
             .unwrap_or_else(|| self.battle.place_of_owner(self.setup, self.engine, self.firing));
-        self.battle.leave_zone(self.setup.arena, zone, at, self.firing);
+        self.battle.leave_zone(self.setup.compiled, zone, at, self.firing);
     }
 
     /// It counts for the wave of the enemy that it has to do with, or else for the latest.
@@ -197,17 +199,17 @@ impl<E: Engine> Subject for Reached<'_, E> {
 
 impl Battle {
     /// It must be caught up. `from` is `None` for what comes from the enemies' own side, which nothing resists.
-    #[inline]
+    #[inline(always)]
     pub fn give_enemy(
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
-        id: BodyId,
+        id: EnemyIndex,
         status: StatusKind,
         from: Option<Wielder>,
     ) {
-        let (arena, now, body) = (setup.arena, self.now, &mut self.bodies[id]);
-        let (stats, enemy) = (&arena[status], &arena[body.kind]);
+        let (compiled, now, body) = (setup.compiled, self.now, &mut self.bodies[id]);
+        let (stats, enemy) = (&compiled[status], &compiled[body.kind]);
         let mut new =
             Held { cannot_slow: enemy.slow_immune && from.is_some(), ..Held::new(status, now + stats.duration) };
         let cannot_stun = enemy.stun_immune && from.is_some();
@@ -218,15 +220,15 @@ impl Battle {
         if stats.burn > Hp::ZERO {
             new.burn = stats
                 .burn
-                .scaled(from.map_or(1.0, |from| damage::multiplier(&arena[from.weapon.kind], body.kind, enemy)));
+                .scaled(from.map_or(1.0, |from| damage::multiplier(&compiled[from.weapon.kind], body.kind, enemy)));
         }
         let mut change = Change::Health;
         if !body.prolong(stats, new) {
-            let Some(aspects) = body.statuses.add(arena, new, now) else { return };
+            let Some(aspects) = body.statuses.add(compiled, new, now) else { return };
             if stats.row.stunned && !cannot_stun {
                 body.stun(new.until);
             }
-            if body.restate(arena, aspects) {
+            if body.restate(compiled, aspects) {
                 change = Change::Sooner;
             }
         }
@@ -236,7 +238,7 @@ impl Battle {
             if let Some(Wielder { weapon: tower, .. }) = from {
                 let held = || {
                     body.statuses
-                        .at(arena, now)
+                        .at(compiled, now)
                         .find(|(_, other)| other.group == stats.group)
                         .map_or(new, |(held, _)| *held)
                 };
@@ -251,26 +253,26 @@ impl Battle {
                     }
                 });
             }
-            self.note_wounded(arena, id);
+            self.note_wounded(compiled, id);
         }
     }
 
     #[inline(never)]
     fn give_defender(&mut self, setup: &Setup, engine: &mut impl Engine, who: Actor, status: StatusKind) {
-        let (stats, now) = (&setup.arena[status], self.now);
-        let place = self.boons.binary_search_by_key(&who, |(holder, _)| *holder).unwrap_or_else(|place| {
-            self.boons.insert(place, (who, Statuses::default()));
+        let (stats, now) = (&setup.compiled[status], self.now);
+        let place = self.defender_statuses.binary_search_by_key(&who, |(holder, _)| *holder).unwrap_or_else(|place| {
+            self.defender_statuses.insert(place, (who, Statuses::default()));
             place
         });
         let new = Held::new(status, now + stats.duration);
-        let Some(aspects) = self.boons[place].1.add(setup.arena, new, now) else { return };
+        let Some(aspects) = self.defender_statuses[place].1.add(setup.compiled, new, now) else { return };
         let until = if stats.row.stunned { new.until } else { Ticks::ZERO };
         match who {
             Actor::Tower(site) if stats.row.stunned || aspects & aspect::SIGHT != 0 => {
                 setup.coverage.find(site).inspect(|&gun| self.disable_tower(setup, engine, gun, until));
             }
             Actor::Soldier(id) if stats.row.stunned => {
-                self.disable_soldier(setup.arena, self.troops.index_of(id), until)
+                self.disable_soldier(setup.compiled, self.troops.index_of(id), until)
             }
             _ => {}
         }
@@ -278,17 +280,20 @@ impl Battle {
 
     /// Those that abilities have given a tower or a soldier.
     #[inline]
-    pub fn boons_of(&self, who: Actor) -> Option<&Statuses> {
-        if self.boons.is_empty() {
+    pub fn statuses_of_defender(&self, who: Actor) -> Option<&Statuses> {
+        if self.defender_statuses.is_empty() {
             return None;
         }
-        self.boons.binary_search_by_key(&who, |(holder, _)| *holder).ok().map(|place| &self.boons[place].1)
+        self.defender_statuses
+            .binary_search_by_key(&who, |(holder, _)| *holder)
+            .ok()
+            .map(|place| &self.defender_statuses[place].1)
     }
 
     /// For a tower or a soldier that has gone, or starts anew.
     pub fn forget_actor(&mut self, who: Actor) {
         self.timers.stop(who);
-        self.boons.retain(|(holder, _)| *holder != who);
+        self.defender_statuses.retain(|(holder, _)| *holder != who);
         self.cooldowns.retain(|(owner, ..)| *owner != who);
     }
 }

@@ -4,7 +4,7 @@
 //! always makes some headway, so a member always arrives. Between two steerings its walk is a closed form like any other.
 
 use super::battle::{Battle, Setup};
-use super::body::{Body, BodyId};
+use super::enemy::{EnemyIndex, EnemyState};
 use crate::flock::{Agent, Grid, Sensed, Turner, Vector};
 use crate::model::Spot;
 use crate::seed::mix;
@@ -57,7 +57,7 @@ impl Aside {
     }
 
     /// Where it is, beside that point of its body's road.
-    pub fn position(self, routes: &Routes, body: &Body, along: Distance) -> Point {
+    pub fn position(self, routes: &Routes, body: &EnemyState, along: Distance) -> Point {
         // Square to a chord of the road, not to the road itself, so that nobody jumps at a corner.
         let road = &routes[RoadIndex::of(body.road_end - Distance(1))];
         let reach = Distance::from_tiles(self.corridor.max(0.1).into());
@@ -75,7 +75,7 @@ impl Aside {
 #[derive(Default)]
 pub struct Flocks {
     grid: Grid,
-    roll: Vec<(EnemyKind, RoadIndex, BodyId)>,
+    roll: Vec<(EnemyKind, RoadIndex, EnemyIndex)>,
     agents: Vec<Agent>,
     sensed: Vec<Sensed>,
 }
@@ -106,7 +106,7 @@ impl Flocks {
         roll.clear();
         for &id in &battle.field {
             let body = &mut bodies[id];
-            if body.is_off_road && setup.arena[body.kind].swarm.is_some() {
+            if body.is_off_road && setup.compiled[body.kind].swarm.is_some() {
                 body.catch_up(battle.now - Ticks::ONE);
                 body.aside = body.aside.map(|aside| aside.moved(body.along, body.along));
                 roll.push((body.kind, RoadIndex::of(body.along), id));
@@ -115,8 +115,8 @@ impl Flocks {
         roll.sort_unstable();
         for flock in roll.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (kind, road, _) = flock[0];
-            let Some(swarm) = &setup.arena[kind].swarm else { continue };
-            let agent = |body: &Body| {
+            let Some(swarm) = &setup.compiled[kind].swarm else { continue };
+            let agent = |body: &EnemyState| {
                 let Aside { across, heading, .. } = body.aside?;
                 let walked = (body.along - setup.routes[road].start).tiles() as f32;
                 Some(Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading })
@@ -135,7 +135,7 @@ impl Flocks {
                 let heading = turner.turn(member.heading, wish.unit().unwrap_or(FORWARD), noise);
                 let widest = Vector { x: HEADWAY, y: (1.0 - HEADWAY * HEADWAY).sqrt().copysign(heading.y) };
                 member.heading = if heading.x < HEADWAY { widest } else { heading };
-                bodies[id].restate(setup.arena, aspect::SPEED);
+                bodies[id].restate(setup.compiled, aspect::SPEED);
             }
         }
     }

@@ -1,11 +1,11 @@
 //! The abilities that fire by the clock. While nobody is hurt, a healer costs no time, however often it would heal.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::BodyId;
+use super::enemy::EnemyIndex;
 use super::firing::Actor;
 use crate::model::Trigger;
 use crate::sim::compiled::abilities::Abilities;
-use crate::sim::{AbilityKind, Arena, Interval, Ticks};
+use crate::sim::{AbilityKind, CompiledLevel, Interval, Ticks};
 
 /// In practice fights, an ability that waits to be used first fires no later than this.
 const FIRST_USE: Interval = Interval(5 * 60 * Interval::TICK.0);
@@ -28,7 +28,7 @@ pub struct Timers {
     /// No timer is due before these: of the others, and of those that only mend.
     earliest: [Ticks; 2],
     /// All who lack HP and can be healed, and some who no longer do.
-    pub wounded: Vec<BodyId>,
+    pub wounded: Vec<EnemyIndex>,
     /// Abilities that wait to be used fire by themselves, as in a practice fight.
     pub uses_freely: bool,
 }
@@ -58,29 +58,29 @@ impl Timers {
     }
 
     /// Starts those that repeat, for an owner that is there from that tick.
-    pub fn start(&mut self, arena: &Arena, owner: Actor, abilities: &Abilities, from: Ticks) {
+    pub fn start(&mut self, compiled: &CompiledLevel, owner: Actor, abilities: &Abilities, from: Ticks) {
         let used = abilities
             .on(Trigger::Use)
             .filter(|_| self.uses_freely)
-            .map(|kind| (kind, arena[kind].interval.min(FIRST_USE)));
+            .map(|kind| (kind, compiled[kind].interval.min(FIRST_USE)));
         let used = Vec::from_iter(used);
-        for (kind, wait) in abilities.on(Trigger::Every).map(|kind| (kind, arena[kind].interval)).chain(used) {
-            let (due, only_mends) = (Interval::TICK * from + wait, arena[kind].only_mends);
+        for (kind, wait) in abilities.on(Trigger::Every).map(|kind| (kind, compiled[kind].interval)).chain(used) {
+            let (due, only_mends) = (Interval::TICK * from + wait, compiled[kind].only_mends);
             self.set(Timer { due, owner, ability: Some(kind), repeats: true, only_mends });
         }
     }
 
     /// The same for a tower or a soldier, which comes by a command, and whose `spawn` therefore waits for the fight.
-    pub fn start_with_spawn(&mut self, arena: &Arena, owner: Actor, abilities: &Abilities, from: Ticks) {
+    pub fn start_with_spawn(&mut self, compiled: &CompiledLevel, owner: Actor, abilities: &Abilities, from: Ticks) {
         abilities.on(Trigger::Spawn).for_each(|kind| self.set_once(owner, Some(kind), from));
-        self.start(arena, owner, abilities, from);
+        self.start(compiled, owner, abilities, from);
     }
 
     pub fn stop(&mut self, owner: Actor) {
         self.list.iter_mut().filter(|timer| timer.owner == owner).for_each(|timer| timer.due = SPENT);
     }
 
-    pub fn renumber(&mut self, new: impl Fn(BodyId) -> Option<BodyId>) {
+    pub fn renumber(&mut self, new: impl Fn(EnemyIndex) -> Option<EnemyIndex>) {
         self.list.retain_mut(|timer| match &mut timer.owner {
             Actor::Enemy(id) => new(*id).map(|place| *id = place).is_some(),
             _ => timer.due < SPENT,
@@ -111,7 +111,8 @@ impl Battle {
                 index += 1;
                 continue;
             }
-            let interval = ability.filter(|_| repeats && self.is_there(owner)).map(|kind| setup.arena[kind].interval);
+            let interval =
+                ability.filter(|_| repeats && self.is_there(owner)).map(|kind| setup.compiled[kind].interval);
             let missed = interval.filter(|_| due < this_tick);
             self.timers.list[index].due = match (interval, missed) {
                 (_, Some(interval)) => due + interval * Ticks::to_cover((this_tick - due).0, interval.0),
@@ -121,7 +122,7 @@ impl Battle {
             match (ability, owner) {
                 _ if missed.is_some() || !self.is_there(owner) => {}
                 (Some(kind), _) => self.fire_timed(setup, engine, owner, kind, due),
-                (None, Actor::Zone(zone)) => self.end_zone(setup.arena, zone),
+                (None, Actor::Zone(zone)) => self.end_zone(setup.compiled, zone),
                 (None, _) => {}
             }
             self.fire_pending(setup, engine);
@@ -148,9 +149,9 @@ impl Battle {
     }
 
     #[inline]
-    pub fn note_wounded(&mut self, arena: &Arena, id: BodyId) {
+    pub fn note_wounded(&mut self, compiled: &CompiledLevel, id: EnemyIndex) {
         let body = &mut self.bodies[id];
-        if !body.is_wounded && !arena[body.kind].heal_immune {
+        if !body.is_wounded && !compiled[body.kind].heal_immune {
             body.is_wounded = true;
             self.timers.wounded.push(id);
         }

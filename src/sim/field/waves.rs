@@ -1,7 +1,7 @@
 //! The waves that are under way: how far each has got, and what it has done.
 
 use crate::model::Level;
-use crate::sim::{Arena, Gold, Script, Ticks};
+use crate::sim::{CompiledLevel, Gold, Script, Ticks};
 
 /// Where a level has no time limit, a wave is looked at this often after its last spawn, and ends if it has stalled.
 /// The first look has nothing to compare with, so the second is the first that can end it.
@@ -58,10 +58,10 @@ impl Active {
 
     /// When it may end if no more of it die or leak: at once if nothing is left of it, or else when its time is up or
     /// it is next looked at.
-    pub fn next_end(&self, arena: &Arena, script: &Script) -> Ticks {
+    pub fn next_end(&self, compiled: &CompiledLevel, script: &Script) -> Ticks {
         let schedule = &script[self.tally.wave];
         let is_over = self.is_cleared() && self.spawned == schedule.spawns.len();
-        let allowed = arena.terms.time_limit.unwrap_or(LOOK_EVERY * Ticks(self.looks + 1));
+        let allowed = compiled.terms.time_limit.unwrap_or(LOOK_EVERY * Ticks(self.looks + 1));
         let allowed = if self.is_overrun { Ticks::ZERO } else { allowed };
         self.tally.start + if is_over { Ticks::ZERO } else { schedule.last_spawn() + allowed }
     }
@@ -100,14 +100,14 @@ impl Waves {
     }
 
     #[inline]
-    pub fn look_ahead(&mut self, arena: &Arena, script: &Script) {
+    pub fn look_ahead(&mut self, compiled: &CompiledLevel, script: &Script) {
         self.next_spawn = self.active.iter().map(|own| own.next_spawn(script)).min().unwrap_or(Ticks::NEVER);
-        self.next_end = self.active.iter().map(|own| own.next_end(arena, script)).min().unwrap_or(Ticks::NEVER);
+        self.next_end = self.active.iter().map(|own| own.next_end(compiled, script)).min().unwrap_or(Ticks::NEVER);
     }
 
     /// For one that may now end sooner.
     #[inline]
-    pub fn look_ahead_to_end(&mut self, wave: usize, arena: &Arena, script: &Script) {
-        self.next_end = self.next_end.min(self.active[wave].next_end(arena, script));
+    pub fn look_ahead_to_end(&mut self, wave: usize, compiled: &CompiledLevel, script: &Script) {
+        self.next_end = self.next_end.min(self.active[wave].next_end(compiled, script));
     }
 }

@@ -1,14 +1,14 @@
 //! The rules for choosing a target and firing.
 
 use super::battle::{Battle, Engine, Setup};
-use super::body::{Body, BodyId};
 use super::damage;
 use super::defence::Gun;
+use super::enemy::{EnemyIndex, EnemyState};
 use super::firing::{Actor, Wielder};
 use super::statuses::Arms;
 use crate::model::Targeting;
 use crate::sim::dice::{Dice, Roll};
-use crate::sim::{Arena, Distance, Event, Gold, Hp, Interval, Observer, Point, Ticks, TowerStats};
+use crate::sim::{CompiledLevel, Distance, Event, Gold, Hp, Interval, Observer, Point, Ticks, TowerStats};
 
 /// A hundred tiles.
 const LONGEST_LEAD: Distance = Distance(100 * Distance::TILE.0);
@@ -18,7 +18,7 @@ const LONGEST_LEAD: Distance = Distance(100 * Distance::TILE.0);
 pub struct Turret {
     pub ready_at: Ticks,
     carried: Interval,
-    pub lock: Option<BodyId>,
+    pub lock: Option<EnemyIndex>,
     /// It has chosen `lock`, and has yet to fire at it.
     pub is_winding_up: bool,
     /// Shots in a row at `lock`.
@@ -48,7 +48,7 @@ impl Turret {
     }
 
     /// For a gun that chooses its target while it cools down.
-    pub fn aim_at(&mut self, target: Option<BodyId>) {
+    pub fn aim_at(&mut self, target: Option<EnemyIndex>) {
         if std::mem::replace(&mut self.lock, target) != target {
             self.streak = 0;
         }
@@ -61,7 +61,7 @@ pub struct Shot {
     pub by: Wielder,
     pub damage: Hp,
     pub range: Distance,
-    pub target: BodyId,
+    pub target: EnemyIndex,
     /// Where it bursts or, if it collides, flies to. `None` if it follows its target.
     pub aimed_at: Option<Point>,
     pub fired: Ticks,
@@ -71,12 +71,12 @@ pub struct Shot {
 }
 
 /// How much a tower wants an enemy. The least is chosen, and a tie goes to the earlier spawn.
-pub type Rank = (i64, BodyId);
+pub type Rank = (i64, EnemyIndex);
 
 impl TowerStats {
     /// Whether its shots can hurt that one, which they may without it being seen.
     #[inline]
-    pub(in crate::sim) fn can_hit(&self, body: &Body) -> bool {
+    pub(in crate::sim) fn can_hit(&self, body: &EnemyState) -> bool {
         body.alive && self.hits.reaches(body.flying)
     }
 
@@ -88,33 +88,38 @@ impl TowerStats {
 
 impl Battle {
     /// With all its statuses.
-    #[inline]
-    pub fn arms(&self, arena: &Arena, gun: &Gun) -> Arms {
-        let Some(boons) = self.boons_of(Actor::Tower(gun.at)) else { return gun.arms };
-        let standing = gun.standing.iter().flat_map(|standing| standing.at(arena, self.now));
-        Arms::of(&arena[gun.kind], standing.chain(boons.at(arena, self.now)))
+    #[inline(always)]
+    pub fn arms(&self, compiled: &CompiledLevel, gun: &Gun) -> Arms {
+        if self.defender_statuses.is_empty() { gun.arms } else { self.changed_arms(compiled, gun) }
+    }
+
+    #[inline(never)]
+    fn changed_arms(&self, compiled: &CompiledLevel, gun: &Gun) -> Arms {
+        let Some(statuses) = self.statuses_of_defender(Actor::Tower(gun.at)) else { return gun.arms };
+        let standing = gun.standing.iter().flat_map(|standing| standing.at(compiled, self.now));
+        Arms::of(&compiled[gun.kind], standing.chain(statuses.at(compiled, self.now)))
     }
 
     /// The target that a gun keeps if it is still in range: always, or while it winds up.
     #[inline]
-    pub fn locked_target(&self, stats: &TowerStats, arms: &Arms, gun: usize) -> Option<BodyId> {
+    pub fn locked_target(&self, stats: &TowerStats, arms: &Arms, gun: usize) -> Option<EnemyIndex> {
         let turret = &self.turrets[gun];
         turret.lock.filter(|&id| (stats.keeps_target || turret.is_winding_up) && arms.can_choose(&self.bodies[id]))
     }
 
     /// Whether this gun is to choose a target at the end of the tick, though it cannot fire yet.
     #[inline]
-    pub fn aims_early(&self, arena: &Arena, gun: &Gun, index: usize) -> bool {
+    pub fn aims_early(&self, compiled: &CompiledLevel, gun: &Gun, index: usize) -> bool {
         let turret = &self.turrets[index];
-        arena[gun.kind].aims_early && gun.fires && turret.ready_at > self.now && !turret.is_winding_up
+        compiled[gun.kind].aims_early && gun.fires && turret.ready_at > self.now && !turret.is_winding_up
     }
 
     #[inline(always)]
-    pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: BodyId, along: Distance) -> Rank {
+    pub fn rank(&self, setup: &Setup, engine: &impl Engine, index: usize, id: EnemyIndex, along: Distance) -> Rank {
         let gun = &setup.coverage.guns[index];
         let body = &self.bodies[id];
         let health = || (body.hp_at(self.now) + body.shield).0.min(Hp::MOST.0);
-        let score = match setup.arena[gun.kind].targeting {
+        let score = match setup.compiled[gun.kind].targeting {
             Targeting::Locked | Targeting::First => (body.road_end - along).0,
             Targeting::Last => (along - body.road_end).0,
             Targeting::Strongest => -health(),
@@ -137,9 +142,9 @@ impl Battle {
 
     /// A ready gun takes on a target in its range: it fires, unless it must first wind up on a new one.
     #[inline]
-    pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: BodyId) {
+    pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: EnemyIndex) {
         let gun = &setup.coverage.guns[index];
-        let wind_up = setup.arena[gun.kind].wind_up;
+        let wind_up = setup.compiled[gun.kind].wind_up;
         let turret = &mut self.turrets[index];
         let is_new = turret.lock.replace(target) != Some(target);
         turret.streak = if is_new { 0 } else { turret.streak };
@@ -157,9 +162,9 @@ impl Battle {
     }
 
     #[inline]
-    fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: BodyId) {
+    fn fire(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: EnemyIndex) {
         let gun = &setup.coverage.guns[index];
-        let stats = &setup.arena[gun.kind];
+        let stats = &setup.compiled[gun.kind];
         let mut shot = Shot {
             by: Wielder { weapon: gun.placed(), soldier: None },
             damage: arms.damage,
@@ -172,7 +177,7 @@ impl Battle {
             dice: Dice::default(),
         };
         let mut cooldown = arms.interval;
-        if setup.arena.has_chance {
+        if setup.compiled.has_chance {
             shot.dice = self.dice_of_shot(gun, index);
             cooldown = cooldown.scaled(shot.dice.factor(Roll::Cooldown, stats.interval_spread)).max(Interval(1));
         }
@@ -202,7 +207,7 @@ impl Battle {
         engine: &mut impl Engine,
         index: usize,
         arms: &Arms,
-        first: BodyId,
+        first: EnemyIndex,
     ) -> Vec<Rank> {
         let (gun, mut nearby) = (&setup.coverage.guns[index], Vec::new());
         engine.find_near(setup, self, gun.at, arms.range, &mut nearby);
@@ -213,7 +218,7 @@ impl Battle {
         let mut ranks =
             Vec::from_iter(others.map(|id| self.rank(setup, engine, index, id, self.bodies[id].along_at(self.now))));
         ranks.sort_unstable();
-        ranks.truncate(setup.arena[gun.kind].targets as usize - 1);
+        ranks.truncate(setup.compiled[gun.kind].targets as usize - 1);
         ranks
     }
 
@@ -299,7 +304,7 @@ impl Battle {
     fn fly_bolts(&mut self, setup: &Setup, engine: &mut impl Engine) {
         let (now, mut bolts, mut nearby) = (self.now, std::mem::take(&mut self.bolts), Vec::new());
         bolts.retain(|bolt| {
-            let stats = &setup.arena[bolt.by.weapon.kind];
+            let stats = &setup.compiled[bolt.by.weapon.kind];
             let [from, to] = [now - Ticks::ONE, now].map(|tick| bolt.place_at(stats, tick));
             nearby.clear();
             engine.find_near(

@@ -4,7 +4,7 @@ use super::battle::Battle;
 use super::firing::{Actor, Firing, Wielder};
 use crate::model::{Trigger, limits};
 use crate::sim::dice::Dice;
-use crate::sim::{AbilityKind, Arena, Point, Ticks, ZoneKind};
+use crate::sim::{AbilityKind, CompiledLevel, Point, Ticks, ZoneKind};
 
 /// Counts the level's zones in the order they were left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +43,8 @@ impl Zones {
 }
 
 impl Battle {
-    pub fn leave_zone(&mut self, arena: &Arena, kind: ZoneKind, at: Point, maker: &Firing) {
-        let (zones, stats, now) = (&mut self.zones, &arena[kind], self.now);
+    pub fn leave_zone(&mut self, compiled: &CompiledLevel, kind: ZoneKind, at: Point, maker: &Firing) {
+        let (zones, stats, now) = (&mut self.zones, &compiled[kind], self.now);
         if zones.patches.len() == limits::ZONES {
             zones.patches.remove(0);
         }
@@ -53,26 +53,26 @@ impl Battle {
         let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
         zones.patches.push(patch);
         self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
-        self.timers.start(arena, Actor::Zone(id), &stats.abilities, now);
+        self.timers.start(compiled, Actor::Zone(id), &stats.abilities, now);
         if stats.duration < Ticks::NEVER {
             self.timers.set_once(Actor::Zone(id), None, now + stats.duration);
         }
     }
 
     /// One of its abilities has reached somebody.
-    pub fn spend_charge(&mut self, arena: &Arena, id: ZoneId) {
+    pub fn spend_charge(&mut self, compiled: &CompiledLevel, id: ZoneId) {
         let Some(patch) = self.zones.find(id).map(|index| &mut self.zones.patches[index]) else { return };
         patch.uses = patch.uses.saturating_add(1);
-        if patch.uses == arena[patch.kind].charges {
-            self.end_zone(arena, id);
+        if patch.uses == compiled[patch.kind].charges {
+            self.end_zone(compiled, id);
         }
     }
 
-    pub fn end_zone(&mut self, arena: &Arena, id: ZoneId) {
+    pub fn end_zone(&mut self, compiled: &CompiledLevel, id: ZoneId) {
         if let Some(patch) = self.zones.find(id).map(|index| self.zones.patches.remove(index)) {
             let now = self.now;
             self.pending
-                .extend(arena[patch.kind].abilities.on(Trigger::Death).map(|ability| patch.firing(ability, now)));
+                .extend(compiled[patch.kind].abilities.on(Trigger::Death).map(|ability| patch.firing(ability, now)));
         }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::sim::{
-    Arena, Deed, EnemyKind, Event, Hp, Observer, Placed, Point, Recent, Rerun, Scene, Script, Serial, Stop,
+    CompiledLevel, EnemyKind, Event, Hp, Observer, Placed, Point, Recent, RecordedCommand, Rerun, Scene, Script,
+    Serial, Stop,
 };
 use crate::sim::{StatusKind, Tally, Ticks, TowerKind, Wake, World};
 
@@ -32,9 +33,9 @@ pub enum Dealer {
 }
 
 pub struct Replay {
-    pub arena: Arc<Arena>,
+    pub compiled: Arc<CompiledLevel>,
     script: Script,
-    deeds: Vec<Deed>,
+    history: Vec<RecordedCommand>,
     /// The wave whose HP is multiplied, and by what.
     toughened: Option<(usize, f64)>,
     /// Those that were played to their end, by wave.
@@ -48,21 +49,21 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Plays `deeds` again from `start`. With a `toughened` wave it ends when that wave does, since what a player
+    /// Plays `history` again from `start`. With a `toughened` wave it ends when that wave does, since what a player
     /// would do after it is not known. `None` if `is_cancelled` said so.
     pub fn record(
-        arena: Arc<Arena>,
+        compiled: Arc<CompiledLevel>,
         script: Script,
         start: World,
-        deeds: Vec<Deed>,
+        history: Vec<RecordedCommand>,
         toughened: Option<(usize, f64)>,
         is_cancelled: impl Fn() -> bool,
     ) -> Option<Self> {
         let current = Rerun::new(start, 0);
         let mut replay = Self {
-            arena,
+            compiled,
             script,
-            deeds,
+            history,
             toughened,
             waves: BTreeMap::new(),
             leak_times: Vec::new(),
@@ -71,7 +72,7 @@ impl Replay {
             current,
             recent: Recent::default(),
         };
-        let mut recorder = Recorder { table_length: replay.arena.table_length, ..Recorder::default() };
+        let mut recorder = Recorder { table_length: replay.compiled.table_length, ..Recorder::default() };
         let mut gap = LEAST_GAP;
         loop {
             let next_checkpoint = replay.checkpoints[replay.checkpoints.len() - 1].world.now() + gap;
@@ -99,7 +100,7 @@ impl Replay {
     }
 
     fn step(&mut self, until: Ticks, observer: &mut impl Observer) -> Stop {
-        let stop = self.current.advance(&self.arena, &self.script, &self.deeds, Wake::at(until), observer);
+        let stop = self.current.advance(&self.compiled, &self.script, &self.history, Wake::at(until), observer);
         let world = &mut self.current.world;
         if let Some((_, factor)) = self.toughened.filter(|own| stop == Stop::WaveStarted && own.0 == world.wave()) {
             world.multiply_hp(factor);
@@ -121,9 +122,9 @@ impl Replay {
         while self.current.world.now() < tick {
             self.step(tick, &mut recent);
         }
-        self.current.catch_up(&self.arena, &self.deeds);
+        self.current.catch_up(&self.compiled, &self.history);
         self.recent = recent;
-        Scene::of(&self.arena, &self.current.world, &self.recent)
+        Scene::of(&self.compiled, &self.current.world, &self.recent)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::model::Spot;
 use crate::sim::field::firing::Actor;
 use crate::sim::field::statuses::Statuses;
 use crate::sim::{
-    Arena, EnemyKind, Event, Hp, Observer, Placed, Soldier, StatusKind, Ticks, TowerKind, World, ZoneKind,
+    CompiledLevel, EnemyKind, Event, Hp, Observer, Placed, Soldier, StatusKind, Ticks, TowerKind, World, ZoneKind,
 };
 
 /// The events that are young enough to be still drawn.
@@ -95,30 +95,34 @@ pub struct SceneShot {
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(arena: &Arena, world: &'a World, recent: &Recent) -> Self {
+    pub fn of(compiled: &CompiledLevel, world: &'a World, recent: &Recent) -> Self {
         let battle = &world.battle;
         let now = world.now() - Ticks::ONE;
         let position = |id: usize| Spot::from(battle.bodies[id].position(world.routes(), now));
         let listed = |statuses: Option<&Statuses>| {
             Vec::from_iter(
-                statuses.into_iter().flat_map(|statuses| statuses.at(arena, world.now())).map(|(held, _)| held.status),
+                statuses
+                    .into_iter()
+                    .flat_map(|statuses| statuses.at(compiled, world.now()))
+                    .map(|(held, _)| held.status),
             )
         };
-        let guns = || world.defence.coverage(arena).guns.iter().zip(&battle.turrets);
+        let guns = || world.defence.coverage(compiled).guns.iter().zip(&battle.turrets);
         let present = world.soldiers().iter().filter(|soldier| soldier.is_present(world.now()));
         let soldiers = Vec::from_iter(present.map(|soldier| SceneSoldier {
             soldier,
             at: soldier.position(world.now()).into(),
-            hp: soldier.hp_at(&arena[soldier.troop], now).points() / arena[soldier.troop].hp.points(),
+            hp: soldier.hp_at(&compiled[soldier.troop], now).points() / compiled[soldier.troop].hp.points(),
             disabled: soldier.disabled_until > now,
-            statuses: listed(battle.boons_of(Actor::Soldier(soldier.id))),
+            statuses: listed(battle.statuses_of_defender(Actor::Soldier(soldier.id))),
         }));
         let towers = guns().filter(|(gun, _)| gun.is_main).map(|(gun, turret)| SceneTower {
             tower: gun.placed(),
-            health: 1.0 - turret.wear.points() / arena[gun.kind].durability.max(Hp(1)).points(),
+            health: 1.0 - turret.wear.points() / compiled[gun.kind].durability.max(Hp(1)).points(),
             disabled: turret.disabled_until > world.now(),
-            statuses: [listed(gun.standing.as_deref()), listed(battle.boons_of(Actor::Tower(gun.at)))].concat(),
-            range: battle.arms(arena, gun).range.tiles(),
+            statuses: [listed(gun.standing.as_deref()), listed(battle.statuses_of_defender(Actor::Tower(gun.at)))]
+                .concat(),
+            range: battle.arms(compiled, gun).range.tiles(),
         });
         let zones = battle.zones.patches.iter().map(|patch| SceneZone {
             kind: patch.kind,
@@ -138,7 +142,7 @@ impl<'a> Scene<'a> {
                 shield: share(body.shield),
                 slowed: body
                     .statuses
-                    .at(arena, world.now())
+                    .at(compiled, world.now())
                     .any(|(held, status)| status.row.speed < 1.0 && !held.cannot_slow),
                 stunned: body.stunned_until > now,
                 burning: body.is_burning(now),
@@ -151,12 +155,12 @@ impl<'a> Scene<'a> {
             tower: shot.by.weapon,
             to: shot.aimed_at.map_or_else(|| position(shot.target), Spot::from),
             flown: (now - shot.fired).seconds() / (shot.lands - shot.fired).seconds(),
-            is_lobbed: shot.aimed_at.is_some() && !arena[shot.by.weapon.kind].collides,
+            is_lobbed: shot.aimed_at.is_some() && !compiled[shot.by.weapon.kind].collides,
         });
         let aims = guns().filter_map(|(gun, turret)| {
             let tower = gun.placed();
             let target = turret.lock.filter(|&id| turret.is_winding_up && battle.bodies[id].alive)?;
-            let left = (turret.ready_at - now).seconds() / arena[tower.kind].wind_up.max(Ticks::ONE).seconds();
+            let left = (turret.ready_at - now).seconds() / compiled[tower.kind].wind_up.max(Ticks::ONE).seconds();
             Some((tower, position(target), 1.0 - left.min(1.0)))
         });
         let events = recent.0.iter().map(|&(tick, event)| (now - tick, event)).filter(|own| own.0 <= Recent::SPAN);

@@ -4,19 +4,19 @@
 //! world only ever rests before the player's part or after the battle's.
 
 mod actions;
-mod foe;
 mod practice;
 mod purse;
 mod rerun;
+mod seen;
 mod using;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use foe::Foe;
 pub use practice::Practice;
 use purse::Purse;
 pub use rerun::Rerun;
+pub use seen::SeenEnemy;
 pub use using::Usable;
 
 use crate::model::{BuildTime, DelayFrom};
@@ -24,7 +24,7 @@ use crate::sim::dice::Dice;
 use crate::sim::engines::{every_tick, fast};
 use crate::sim::field::battle::{Battle, Limit, Setup};
 use crate::sim::field::defence::Defence;
-use crate::sim::{Arena, Event, Gold, HeroKind, Observer, Placed, Point, Routes, Script, Soldier};
+use crate::sim::{CompiledLevel, Event, Gold, HeroKind, Observer, Placed, Point, Routes, Script, Soldier};
 use crate::sim::{SpellKind, Tally, Ticks, TowerKind};
 
 /// When to hand back to the player: as soon as any of these is reached.
@@ -129,20 +129,20 @@ pub struct World {
 
 impl World {
     /// At the start of the first wave's delay. `seed` decides all that is left to chance.
-    pub fn new(arena: &Arena, seed: u64) -> Self {
-        Self::with_battle(arena, Battle { dice: Dice(seed), ..Battle::default() })
+    pub fn new(compiled: &CompiledLevel, seed: u64) -> Self {
+        Self::with_battle(compiled, Battle { dice: Dice(seed), ..Battle::default() })
     }
 
-    fn with_battle(arena: &Arena, mut battle: Battle) -> Self {
-        battle.muster(arena);
+    fn with_battle(compiled: &CompiledLevel, mut battle: Battle) -> Self {
+        battle.muster(compiled);
         Self {
             battle,
             lives_given: 0,
             deepest_loss: 0,
-            defence: Defence::new(arena).into(),
+            defence: Defence::new(compiled).into(),
             towers_lost: 0,
-            purse: Purse::new(arena.terms.gold),
-            countdown: Countdown { due: arena.terms.delays[0], ..Countdown::NONE },
+            purse: Purse::new(compiled.terms.gold),
+            countdown: Countdown { due: compiled.terms.delays[0], ..Countdown::NONE },
             phase: Phase::NotHeard,
             ended: VecDeque::new(),
             is_over: false,
@@ -224,8 +224,8 @@ impl World {
         self.battle.troops.spells_ready_at[spell.0]
     }
 
-    pub fn has_room(&self, arena: &Arena) -> bool {
-        self.towers().len() < arena.terms.tower_limit
+    pub fn has_room(&self, compiled: &CompiledLevel) -> bool {
+        self.towers().len() < compiled.terms.tower_limit
     }
 
     pub fn waves_started(&self) -> usize {
@@ -253,14 +253,14 @@ impl World {
     }
 
     /// The first tick at which the next wave can be called, if that is known yet and the level allows it.
-    pub fn callable_from(&self, arena: &Arena) -> Option<Ticks> {
-        Some(self.countdown.from).filter(|&from| from < self.countdown.due && arena.terms.early_bonus.is_some())
+    pub fn callable_from(&self, compiled: &CompiledLevel) -> Option<Ticks> {
+        Some(self.countdown.from).filter(|&from| from < self.countdown.due && compiled.terms.early_bonus.is_some())
     }
 
     /// What calling the next wave now would pay, if it can be called.
-    pub fn call_bonus(&self, arena: &Arena) -> Option<Gold> {
-        let is_callable = self.callable_from(arena)? <= self.now() && self.now() < self.countdown.due;
-        let rate = arena.terms.early_bonus.filter(|_| is_callable)?;
+    pub fn call_bonus(&self, compiled: &CompiledLevel) -> Option<Gold> {
+        let is_callable = self.callable_from(compiled)? <= self.now() && self.now() < self.countdown.due;
+        let rate = compiled.terms.early_bonus.filter(|_| is_callable)?;
         Some(Gold::from_coins(rate * (self.countdown.due - self.now()).seconds()))
     }
 
@@ -268,8 +268,8 @@ impl World {
         self.phase == Phase::WaveStarting
     }
 
-    pub fn may_build(&self, arena: &Arena) -> bool {
-        self.is_wave_starting() || (arena.terms.building == BuildTime::AnyTime && !self.is_over)
+    pub fn may_build(&self, compiled: &CompiledLevel) -> bool {
+        self.is_wave_starting() || (compiled.terms.building == BuildTime::AnyTime && !self.is_over)
     }
 
     pub fn is_over(&self) -> bool {
@@ -292,9 +292,15 @@ impl World {
     }
 
     /// Runs on until a wave starts or ends, or `wake` is reached. Stopping on the way changes nothing.
-    pub fn advance(&mut self, arena: &Arena, script: &Script, wake: Wake, observer: &mut impl Observer) -> Stop {
+    pub fn advance(
+        &mut self,
+        compiled: &CompiledLevel,
+        script: &Script,
+        wake: Wake,
+        observer: &mut impl Observer,
+    ) -> Stop {
         if self.is_wave_starting() {
-            self.finish_starting(arena, script[self.wave()].last_spawn());
+            self.finish_starting(compiled, script[self.wave()].last_spawn());
         }
         loop {
             if let Some(tally) = self.ended.pop_front() {
@@ -304,21 +310,21 @@ impl World {
                 return Stop::Over;
             }
             if self.countdown.due <= self.now() {
-                self.start_wave(arena);
+                self.start_wave(compiled);
                 return Stop::WaveStarted;
             }
             if self.phase == Phase::NotHeard && wake.is_reached(self) {
                 self.phase = Phase::Heard;
                 return Stop::Woken;
             }
-            self.run_battle(arena, script, wake, observer);
+            self.run_battle(compiled, script, wake, observer);
         }
     }
 
     /// Ends the wave that is starting as it ended in a fight of its own, and runs no tick. That is the whole truth
     /// only in a level whose waves are separate fights.
-    pub fn skip_wave(&mut self, arena: &Arena, duration: Ticks, gold: Gold, leaks: u32, lives: u32) {
-        self.finish_starting(arena, Ticks::ZERO);
+    pub fn skip_wave(&mut self, compiled: &CompiledLevel, duration: Ticks, gold: Gold, leaks: u32, lives: u32) {
+        self.finish_starting(compiled, Ticks::ZERO);
         let battle = &mut self.battle;
         let ended = battle.waves.active.drain(..).map(|own| Tally {
             end: own.tally.start + duration,
@@ -332,7 +338,7 @@ impl World {
         battle.leaks += u64::from(leaks);
         battle.lives_lost += u64::from(lives);
         battle.now += duration + Ticks::ONE;
-        self.settle(arena, &mut ());
+        self.settle(compiled, &mut ());
     }
 
     /// Starts a wave on a clear field whatever the clock says, with no turn for the player and no wave to follow.
@@ -342,9 +348,9 @@ impl World {
         self.phase = Phase::Heard;
     }
 
-    fn start_wave(&mut self, arena: &Arena) {
+    fn start_wave(&mut self, compiled: &CompiledLevel) {
         let battle = &mut self.battle;
-        if arena.terms.delay_from == DelayFrom::Clear {
+        if compiled.terms.delay_from == DelayFrom::Clear {
             battle.reset();
         }
         battle.forget_the_fallen();
@@ -354,84 +360,84 @@ impl World {
         self.countdown = Countdown::NONE;
         self.phase = Phase::WaveStarting;
         if self.battle.field.is_empty() && self.routes().roads.len() > self.routes().entries {
-            self.refresh_routes(arena);
+            self.refresh_routes(compiled);
         }
     }
 
     /// What follows the player's part of the tick in which a wave starts.
-    fn finish_starting(&mut self, arena: &Arena, last_spawn: Ticks) {
+    fn finish_starting(&mut self, compiled: &CompiledLevel, last_spawn: Ticks) {
         self.phase = Phase::Heard;
-        self.purse.earn(self.gold().max(Gold::ZERO).scaled(arena.terms.interest));
-        match arena.terms.delay_from {
+        self.purse.earn(self.gold().max(Gold::ZERO).scaled(compiled.terms.interest));
+        match compiled.terms.delay_from {
             DelayFrom::Clear => {}
-            DelayFrom::LastSpawn => self.count_down_from(arena, self.now() + last_spawn),
-            DelayFrom::FirstSpawn => self.count_down_from(arena, self.now()),
+            DelayFrom::LastSpawn => self.count_down_from(compiled, self.now() + last_spawn),
+            DelayFrom::FirstSpawn => self.count_down_from(compiled, self.now()),
         }
     }
 
-    fn count_down_from(&mut self, arena: &Arena, from: Ticks) {
-        if let Some(&delay) = arena.terms.delays.get(self.waves_started()) {
+    fn count_down_from(&mut self, compiled: &CompiledLevel, from: Ticks) {
+        if let Some(&delay) = compiled.terms.delays.get(self.waves_started()) {
             self.countdown = Countdown { from, due: from + delay };
         }
     }
 
     /// Runs at least one tick, and none past the first at which the player or the clock could have a say.
-    fn run_battle(&mut self, arena: &Arena, script: &Script, wake: Wake, observer: &mut impl Observer) {
+    fn run_battle(&mut self, compiled: &CompiledLevel, script: &Script, wake: Wake, observer: &mut impl Observer) {
         let mut limit = Limit { before: wake.tick.min(self.countdown.due), rewards: wake.gold, leaks: wake.leaks };
         if wake.gold < Wake::NEVER.gold {
             limit.rewards -= self.gold();
-            if arena.terms.income > 0.0 {
+            if compiled.terms.income > 0.0 {
                 // Any reward brings the moment forward.
                 limit.rewards = limit.rewards.min(Gold(1));
-                limit.before = limit.before.min(self.now() + self.purse.wait_for(wake.gold, arena.terms.income));
+                limit.before = limit.before.min(self.now() + self.purse.wait_for(wake.gold, compiled.terms.income));
             }
         }
         limit.before = limit.before.max(self.now() + Ticks::ONE);
-        let setup = Setup { arena, script, routes: &self.defence.routes, coverage: self.defence.coverage(arena) };
+        let setup = Setup { compiled, script, routes: &self.defence.routes, coverage: self.defence.coverage(compiled) };
         self.battle.resume(&setup);
         if self.runs_every_tick {
             every_tick::run(&setup, &mut self.battle, &limit, observer);
         } else {
             fast::run(&setup, &mut self.battle, &limit, observer);
         }
-        self.settle(arena, observer);
+        self.settle(compiled, observer);
     }
 
     /// Pays for what the battle has done.
-    fn settle(&mut self, arena: &Arena, observer: &mut impl Observer) {
+    fn settle(&mut self, compiled: &CompiledLevel, observer: &mut impl Observer) {
         self.phase = Phase::NotHeard;
         let destroyed = std::mem::take(&mut self.battle.destroyed);
         for index in (0..self.towers().len()).rev().take_while(|_| !destroyed.is_empty()) {
             if !destroyed.contains(&self.towers()[index].at) {
                 continue;
             }
-            self.take_down(arena, index);
+            self.take_down(compiled, index);
             self.towers_lost += 1;
         }
         self.purse.earn(std::mem::take(&mut self.battle.rewards));
         let mut paid_until = self.now();
         for tally in std::mem::take(&mut self.battle.ended) {
-            self.purse.earn(arena.terms.bonuses[tally.wave]);
-            for &tower in self.defence.towers.iter().filter(|tower| arena[tower.kind].earns > Gold::ZERO) {
-                self.purse.earn(arena[tower.kind].earns);
+            self.purse.earn(compiled.terms.bonuses[tally.wave]);
+            for &tower in self.defence.towers.iter().filter(|tower| compiled[tower.kind].earns > Gold::ZERO) {
+                self.purse.earn(compiled[tower.kind].earns);
                 observer.see(tally.end, || Event::Earned {
                     tower: Some(tower),
                     at: tower.at,
-                    gold: arena[tower.kind].earns,
+                    gold: compiled[tower.kind].earns,
                 });
             }
             self.deepest_loss = self.deepest_loss();
-            self.lives_given += u64::from(arena.terms.bonus_lives[tally.wave]);
-            if arena.terms.delay_from == DelayFrom::Clear {
-                self.count_down_from(arena, tally.end);
+            self.lives_given += u64::from(compiled.terms.bonus_lives[tally.wave]);
+            if compiled.terms.delay_from == DelayFrom::Clear {
+                self.count_down_from(compiled, tally.end);
             }
-            if self.waves_started() == arena.wave_count() && self.battle.waves.active.is_empty() {
+            if self.waves_started() == compiled.wave_count() && self.battle.waves.active.is_empty() {
                 self.is_over = true;
                 paid_until = tally.end;
             }
             self.ended.push_back(tally);
         }
         // With no delay, a wave is due in the tick in which the last one ended, and starts one later.
-        self.purse.accrue(arena.terms.income, paid_until.min(self.countdown.due));
+        self.purse.accrue(compiled.terms.income, paid_until.min(self.countdown.due));
     }
 }

@@ -1,7 +1,7 @@
 //! Fights that do not count: some towers against any wave, on a clear field.
 
 use crate::sim::field::battle::Battle;
-use crate::sim::{Arena, Command, Observer, Placed, Refusal, Script, Ticks, Wake, World};
+use crate::sim::{Command, CompiledLevel, Observer, Placed, Refusal, Script, Ticks, Wake, World};
 
 /// Towers come and go at no cost. Heroes stand where they start, no spell is cast, and abilities are used as soon as they are ready.
 #[derive(Clone, Debug)]
@@ -11,10 +11,10 @@ pub struct Practice {
 
 impl Practice {
     /// With no tower.
-    pub fn new(arena: &Arena) -> Self {
+    pub fn new(compiled: &CompiledLevel) -> Self {
         let mut battle = Battle::default();
         battle.timers.uses_freely = true;
-        Self { world: World::with_battle(arena, battle) }
+        Self { world: World::with_battle(compiled, battle) }
     }
 
     pub fn world(&self) -> &World {
@@ -22,16 +22,18 @@ impl Practice {
     }
 
     /// Makes a site hold this tower, or says why it cannot.
-    pub fn put(&mut self, arena: &Arena, tower: Placed) -> Result<(), Refusal> {
-        self.world.check_ground(arena, tower)?;
-        let steps = arena.steps_to(self.world.tower_at(tower.at), tower);
-        steps.into_iter().try_for_each(|(action, step)| self.world.force(arena, Command::Tower(action, step)).map(drop))
+    pub fn put(&mut self, compiled: &CompiledLevel, tower: Placed) -> Result<(), Refusal> {
+        self.world.check_ground(compiled, tower)?;
+        let steps = compiled.steps_to(self.world.tower_at(tower.at), tower);
+        steps
+            .into_iter()
+            .try_for_each(|(action, step)| self.world.force(compiled, Command::Tower(action, step)).map(drop))
     }
 
     /// Against the script's first wave, for no longer than `limit`.
     pub fn fight(
         &self,
-        arena: &Arena,
+        compiled: &CompiledLevel,
         script: &Script,
         hp_multiplier: f64,
         limit: Ticks,
@@ -40,6 +42,6 @@ impl Practice {
         let mut world = self.world.clone();
         world.start_lone_wave();
         world.multiply_hp(hp_multiplier);
-        world.advance(arena, script, Wake::at(limit), observer);
+        world.advance(compiled, script, Wake::at(limit), observer);
     }
 }

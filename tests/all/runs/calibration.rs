@@ -49,7 +49,7 @@ fn runs_by(project: &Project, crowd: &Crowd, count: u32) -> Vec<Recording> {
     let runs = players.map(|player| {
         let mut play = Playthrough::new(&stage, &player, Run::new(&stage, 0), &script);
         let leaks = Vec::from_iter(script.0.iter().map(|_| (play.outcome().unwrap().leaks, play.next_wave()).0));
-        Recording::new(stage.level.id.clone(), layout_of(&stage, &play.run().deeds), leaks)
+        Recording::new(stage.level.id.clone(), layout_of(&stage, &play.run().history), leaks)
     });
     runs.collect()
 }

@@ -23,8 +23,8 @@ pub fn play(stage: &Stage, kind: Kind, seed: u64, stops: bool) -> Recording {
     let (mut run, mut dice) = (Run::new(stage, 0), Rng::seed_from_u64(seed));
     let (idle, script) = (Builder::fixed(stage, &Default::default()), stage.script());
     let blur = 0.15 + 0.4 * dice.random::<f64>();
-    let favourite = TowerKind(dice.random_range(0..stage.arena.table_length));
-    let (mut deeds, mut leaks) = (Vec::new(), Vec::new());
+    let favourite = TowerKind(dice.random_range(0..stage.compiled.table_length));
+    let (mut history, mut leaks) = (Vec::new(), Vec::new());
     for wave in 0..stage.level.waves.len() {
         let forgets = kind == Kind::Idle && wave > 0 && dice.random_bool(0.35);
         while let Some((tower, at)) = choose(stage, &run, (kind, blur, favourite), &mut dice).filter(|_| !forgets) {
@@ -32,14 +32,14 @@ pub fn play(stage: &Stage, kind: Kind, seed: u64, stops: bool) -> Recording {
                 break;
             }
         }
-        deeds.append(&mut run.deeds);
+        history.append(&mut run.history);
         leaks.push(Playthrough::new(stage, &idle, run.clone(), &script).outcome().unwrap().leaks);
         run.go_to_next_wave(stage, &idle, &script);
         if stops && stage.lives_left(&run.world) == 0 {
             break;
         }
     }
-    Recording::new(stage.level.id.clone(), layout_of(stage, &deeds), leaks)
+    Recording::new(stage.level.id.clone(), layout_of(stage, &history), leaks)
 }
 
 fn choose(
@@ -51,9 +51,9 @@ fn choose(
     let saves = kind == Kind::Saver && run.world.towers().len() >= 3;
     let means = if saves { run.world.gold() + run.last_income } else { run.world.gold() };
     let free = Vec::from_iter(stage.level.map.slots.iter().filter(|&&at| run.world.tower_at(at.into()).is_none()));
-    let towers = stage.arena.tower_pool().filter(|&own| stage.arena[own].upgrades_from.is_none());
-    let offers = towers.filter(|&own| stage.arena[own].cost <= means && !free.is_empty()).map(|own| {
-        let tower = &stage.arena[own];
+    let towers = stage.compiled.tower_pool().filter(|&own| stage.compiled[own].upgrades_from.is_none());
+    let offers = towers.filter(|&own| stage.compiled[own].cost <= means && !free.is_empty()).map(|own| {
+        let tower = &stage.compiled[own];
         let glances = match kind {
             Kind::Thrifty | Kind::Saver => free.clone(),
             Kind::Random => vec![free[dice.random_range(0..free.len())]],

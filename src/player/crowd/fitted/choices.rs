@@ -4,7 +4,7 @@ use super::options::{BuyingOption, PlacingOption, Purchase, Surroundings};
 use crate::model::Action;
 use crate::player::run::Run;
 use crate::player::stage::Stage;
-use crate::sim::{Command, Deed, Placed, Script, Stop, Ticks, Wake};
+use crate::sim::{Command, Placed, RecordedCommand, Script, Stop, Ticks, Wake};
 
 /// One of these options was taken.
 #[derive(Clone, Debug)]
@@ -31,31 +31,38 @@ struct Reader<'a> {
 }
 
 impl Choices {
-    /// Up to the tick `until`, of deeds that were done with these dice.
-    pub fn of(stage: &Stage, around: &Surroundings, script: &Script, dice: u64, deeds: &[Deed], until: Ticks) -> Self {
-        let sites = deeds.iter().filter_map(|deed| match deed.command {
+    /// Up to the tick `until`, of commands that were done with these dice.
+    pub fn of(
+        stage: &Stage,
+        around: &Surroundings,
+        script: &Script,
+        dice: u64,
+        history: &[RecordedCommand],
+        until: Ticks,
+    ) -> Self {
+        let sites = history.iter().filter_map(|recorded| match recorded.command {
             Command::Tower(_, tower) => Some(tower.at),
             _ => None,
         });
         let around = &around.including(stage, sites);
         let mut reader = Reader { stage, around, script, choices: Self::default(), open: None, is_replacing: false };
-        let (mut run, mut deeds, mut thought) = (Run::new(stage, dice), deeds, None);
+        let (mut run, mut history, mut thought) = (Run::new(stage, dice), history, None);
         let mut has_started = true;
         loop {
             if has_started || (!reader.is_replacing && thought.is_some_and(|gold| run.world.gold() >= gold)) {
                 reader.offer(&run);
                 thought = around.options(stage, &run).next_thought(true);
             }
-            while let [deed, rest @ ..] = deeds
-                && deed.started <= run.world.waves_started()
-                && deed.tick <= run.world.now()
+            while let [recorded, rest @ ..] = history
+                && recorded.started <= run.world.waves_started()
+                && recorded.tick <= run.world.now()
             {
-                reader.follow(&mut run, deed, rest.first());
-                deeds = rest;
+                reader.follow(&mut run, recorded, rest.first());
+                history = rest;
                 thought = around.options(stage, &run).next_thought(true);
             }
-            let next = deeds.first().filter(|deed| deed.started <= run.world.waves_started());
-            let wake = Wake::at(next.map_or(until, |deed| deed.tick.min(until)));
+            let next = history.first().filter(|recorded| recorded.started <= run.world.waves_started());
+            let wake = Wake::at(next.map_or(until, |recorded| recorded.tick.min(until)));
             let for_gold = stage.if_building_goes_on(thought.map_or(Wake::NEVER, Wake::with_gold));
             let stop = run.advance(stage, script, wake.or(for_gold), &mut ());
             if stop == Stop::Over || run.world.now() >= until {
@@ -63,7 +70,7 @@ impl Choices {
                 return reader.choices;
             }
             has_started = stop == Stop::WaveStarted;
-            thought = thought.filter(|_| run.world.may_build(&stage.arena));
+            thought = thought.filter(|_| run.world.may_build(&stage.compiled));
         }
     }
 }
@@ -82,10 +89,10 @@ impl Reader<'_> {
         self.choices.buying.extend(self.open.take().map(|options| Choice { taken: options.len() - 1, options }));
     }
 
-    /// A sale that makes room for the `next` deed is one choice with it.
-    fn follow(&mut self, run: &mut Run, deed: &Deed, next: Option<&Deed>) {
+    /// A sale that makes room for the `next` command is one choice with it.
+    fn follow(&mut self, run: &mut Run, recorded: &RecordedCommand, next: Option<&RecordedCommand>) {
         let was_replacing = std::mem::take(&mut self.is_replacing);
-        match (deed.command, next.map(|own| own.command)) {
+        match (recorded.command, next.map(|own| own.command)) {
             (Command::Tower(Action::Build | Action::Upgrade, tower), _) => {
                 if !was_replacing {
                     self.note(run, tower, false);
@@ -100,8 +107,8 @@ impl Reader<'_> {
             _ => {}
         }
         // It was carried out once before, in the same world.
-        let _ = run.order(self.stage, deed.command);
-        if matches!(deed.command, Command::Tower(Action::Build | Action::Upgrade, _)) {
+        let _ = run.order(self.stage, recorded.command);
+        if matches!(recorded.command, Command::Tower(Action::Build | Action::Upgrade, _)) {
             run.bought_in_this_wave += 1;
             self.open = None;
             self.offer(run);

@@ -55,9 +55,9 @@ fn dot<const N: usize>(weights: &[f64; N], cues: &[f64; N]) -> f64 {
 
 impl Habits {
     pub fn new(stage: &Stage, taste: &FittedTaste) -> Self {
-        let mut likings = vec![0.0; stage.arena.table_length];
+        let mut likings = vec![0.0; stage.compiled.table_length];
         for (kind, liking) in likings.iter_mut().enumerate() {
-            let own = taste.towers.iter().find(|own| own.tower == stage.arena.towers[kind].id);
+            let own = taste.towers.iter().find(|own| own.tower == stage.compiled.towers[kind].id);
             *liking = own.map_or(0.0, |own| own.liking);
         }
         Self {

@@ -73,11 +73,11 @@ impl Surroundings {
             return Cow::Borrowed(self);
         }
         let slots = [self.survey.sites.as_slice(), &others].concat();
-        Cow::Owned(Self::of(stage, Survey::new(&stage.arena, stage.arena.routes.clone(), slots)))
+        Cow::Owned(Self::of(stage, Survey::new(&stage.compiled, stage.compiled.routes.clone(), slots)))
     }
 
     fn of(stage: &Stage, survey: Survey) -> Self {
-        let routes = &stage.arena.routes;
+        let routes = &stage.compiled.routes;
         let progress = survey.sites.iter().map(|&at| {
             let along = routes.nearest(0..routes.paths, at);
             let road = &routes[RoadIndex::of(along)];
@@ -102,7 +102,7 @@ impl Surroundings {
 impl Options<'_> {
     /// The purchases that can be made, and last of all waiting. `wave` is the one that is starting or under way.
     pub fn buying(&self, sells: bool, wave: &[Squad]) -> Vec<BuyingOption> {
-        let (stage, arena, run, world) = (self.stage, &self.stage.arena, self.run, &self.run.world);
+        let (stage, compiled, run, world) = (self.stage, &self.stage.compiled, self.run, &self.run.world);
         let (affordable, too_dear): (Vec<_>, Vec<_>) =
             self.purchases(sells).partition(|&own| price(stage, world, own) <= world.gold());
         let gains = Vec::from_iter(affordable.into_iter().filter_map(|own| Some((own, self.best_gain(own)?.max(0.0)))));
@@ -112,14 +112,14 @@ impl Options<'_> {
         let (standing, dearest) = (world.towers().len() as f64, prices().max());
         let room = stage.level.tower_limit().min(stage.sites().len()) as f64 - standing;
         let usual_price =
-            self.known.iter().map(|&kind| log_price(arena[kind].cost)).sum::<f64>() / self.known.len().max(1) as f64;
+            self.known.iter().map(|&kind| log_price(compiled[kind].cost)).sum::<f64>() / self.known.len().max(1) as f64;
         let riches = log_price(world.gold().scaled(1.0 / room.max(1.0))) - usual_price;
         let (has_leaked, bought) = (f64::from(run.has_just_lost_a_life()), libm::log1p(run.bought_in_this_wave.into()));
 
         let mut options = Vec::from_iter(gains.iter().enumerate().map(|(at, &(purchase, gain))| {
-            let (cost, family) = (price(stage, world, purchase), arena.family_of(purchase.kind));
-            let kin = world.towers().iter().filter(|own| arena.family_of(own.kind) == family).count() as f64;
-            let dearness = log_price(arena[purchase.kind].cost) - usual_price;
+            let (cost, family) = (price(stage, world, purchase), compiled.family_of(purchase.kind));
+            let kin = world.towers().iter().filter(|own| compiled.family_of(own.kind) == family).count() as f64;
+            let dearness = log_price(compiled[purchase.kind].cost) - usual_price;
             let cue = |cue| match (cue, purchase.replaces) {
                 (BuyingCue::Value, _) => log_share(values[at]),
                 (BuyingCue::Strength, _) => log_share(strengths[at]),
@@ -167,18 +167,18 @@ impl Options<'_> {
 
     /// Whatever the gold.
     fn purchases(&self, sells: bool) -> impl Iterator<Item = Purchase> {
-        let (arena, world) = (&self.stage.arena, &self.run.world);
-        let is_full = !world.has_room(arena) || world.towers().len() >= self.stage.sites().len();
+        let (compiled, world) = (&self.stage.compiled, &self.run.world);
+        let is_full = !world.has_room(compiled) || world.towers().len() >= self.stage.sites().len();
         let guns = world.towers().iter().copied().filter(|tower| sells && is_full && self.prospects.is_gun(tower.kind));
         let replacements =
             guns.min_by(|&a, &b| self.worth(a).total_cmp(&self.worth(b))).into_iter().flat_map(move |old| {
-                let is_dearer = move |&kind: &TowerKind| arena[kind].cost > arena.price_with_bases(old.kind);
-                let bases = self.known.iter().copied().filter(|&kind| arena[kind].upgrades_from.is_none());
+                let is_dearer = move |&kind: &TowerKind| compiled[kind].cost > compiled.price_with_bases(old.kind);
+                let bases = self.known.iter().copied().filter(|&kind| compiled[kind].upgrades_from.is_none());
                 bases.filter(is_dearer).map(move |kind| Purchase { kind, replaces: Some(old) })
             });
-        let for_sale = self.known.iter().copied().filter(move |&kind| match arena[kind].upgrades_from {
-            Some(_) => world.towers().iter().any(|tower| arena.is_upgrade(Some(tower.kind), kind)),
-            None => world.has_room(arena),
+        let for_sale = self.known.iter().copied().filter(move |&kind| match compiled[kind].upgrades_from {
+            Some(_) => world.towers().iter().any(|tower| compiled.is_upgrade(Some(tower.kind), kind)),
+            None => world.has_room(compiled),
         });
         for_sale.map(|kind| Purchase { kind, replaces: None }).chain(replacements)
     }
@@ -189,8 +189,8 @@ impl Options<'_> {
 
     /// What it does to the wave's mean enemy, as a share of what it does to the one that suits it best.
     fn use_against(&self, kind: TowerKind, wave: &[Squad]) -> f64 {
-        let (arena, matchups) = (&self.stage.arena, &self.stage.playbook().matchups);
-        let stops = |enemy: EnemyKind| matchups.stops(kind, Pack::usual(arena, enemy));
+        let (compiled, matchups) = (&self.stage.compiled, &self.stage.playbook().matchups);
+        let stops = |enemy: EnemyKind| matchups.stops(kind, Pack::usual(compiled, enemy));
         let best = self.around.threats.enemies.iter().map(|threat| stops(threat.pack.enemy)).fold(0.0, f64::max);
         let count: f64 = wave.iter().map(|squad| f64::from(squad.count)).sum();
         let done: f64 = wave.iter().map(|squad| f64::from(squad.count) * stops(squad.enemy)).sum();
@@ -201,7 +201,7 @@ impl Options<'_> {
     pub fn placing(&self, kind: TowerKind) -> Vec<PlacingOption> {
         let (survey, towers) = (&self.around.survey, self.run.world.towers());
         let slots = Vec::from_iter(self.slots_for(kind).filter(|&slot| self.is_allowed(kind, slot)));
-        let covers = shares_of_the_best(slots.iter().map(|&slot| survey.cover(&self.stage.arena, kind).total(slot)));
+        let covers = shares_of_the_best(slots.iter().map(|&slot| survey.cover(&self.stage.compiled, kind).total(slot)));
         let gains = shares_of_the_best(slots.iter().map(|&slot| self.prospects.gain(slot, kind)));
         let progress_of = |own: &Placed| survey.place_of(own.at).map_or(0.0, |site| self.around.progress[site]);
         let middle = (!towers.is_empty()).then(|| towers.iter().map(progress_of).sum::<f64>() / towers.len() as f64);
@@ -225,18 +225,18 @@ impl Options<'_> {
 
     fn slots_for(&self, kind: TowerKind) -> impl Iterator<Item = usize> {
         (0..self.prospects.standing.len())
-            .filter(move |&slot| self.stage.arena.is_upgrade(self.prospects.standing[slot], kind))
+            .filter(move |&slot| self.stage.compiled.is_upgrade(self.prospects.standing[slot], kind))
     }
 
     fn is_allowed(&self, kind: TowerKind, slot: usize) -> bool {
-        let (arena, tower) = (&self.stage.arena, Placed { kind, at: self.around.survey.sites[slot] });
-        self.run.world.preview(arena, action_for(self.stage, kind), tower).is_ok()
+        let (compiled, tower) = (&self.stage.compiled, Placed { kind, at: self.around.survey.sites[slot] });
+        self.run.world.preview(compiled, action_for(self.stage, kind), tower).is_ok()
     }
 
     /// Before any sale. `None` if it has nowhere to go.
     fn best_gain(&self, Purchase { kind, replaces }: Purchase) -> Option<f64> {
         if let Some(Placed { at, .. }) = replaces {
-            let fits = self.run.world.check_ground(&self.stage.arena, Placed { kind, at }).is_ok();
+            let fits = self.run.world.check_ground(&self.stage.compiled, Placed { kind, at }).is_ok();
             let elsewhere = self.slots_for(kind).map(|slot| self.prospects.gain(slot, kind));
             return fits.then(|| elsewhere.fold(self.worth(Placed { kind, at }), f64::max));
         }
@@ -248,12 +248,13 @@ impl Options<'_> {
 }
 
 pub fn action_for(stage: &Stage, kind: TowerKind) -> Action {
-    if stage.arena[kind].upgrades_from.is_some() { Action::Upgrade } else { Action::Build }
+    if stage.compiled[kind].upgrades_from.is_some() { Action::Upgrade } else { Action::Build }
 }
 
 fn price(stage: &Stage, world: &World, Purchase { kind, replaces }: Purchase) -> Gold {
-    let arena = &stage.arena;
-    arena[kind].cost + world.surcharge(arena, kind) - replaces.map_or(Gold::ZERO, |old| world.refund(arena, old))
+    let compiled = &stage.compiled;
+    compiled[kind].cost + world.surcharge(compiled, kind)
+        - replaces.map_or(Gold::ZERO, |old| world.refund(compiled, old))
 }
 
 fn log_share(share: f64) -> f64 {

@@ -1,7 +1,7 @@
 //! Where everyone was a moment ago, in the order of the road, so that a crowded field is not read whole.
 
 use crate::sim::field::battle::Battle;
-use crate::sim::field::body::{Body, BodyId};
+use crate::sim::field::enemy::{EnemyIndex, EnemyState};
 use crate::sim::{Distance, Ticks};
 
 /// Up to this many, reading the whole field is quicker.
@@ -13,10 +13,10 @@ const MOST_NEWCOMERS: usize = 8;
 #[derive(Default)]
 pub struct Census {
     /// Sorted. Some may have fallen since.
-    entries: Vec<(Distance, BodyId)>,
+    entries: Vec<(Distance, EnemyIndex)>,
     taken_at: Ticks,
     /// Bodies from this one on entered after it was taken.
-    first_newcomer: BodyId,
+    first_newcomer: EnemyIndex,
     longest_step: Distance,
     pub has_taunters: bool,
 }
@@ -36,7 +36,7 @@ impl Census {
     }
 
     #[inline]
-    pub fn note(&mut self, body: &Body) {
+    pub fn note(&mut self, body: &EnemyState) {
         self.longest_step = self.longest_step.max(body.top_step);
         self.has_taunters |= body.taunt;
     }
@@ -60,13 +60,13 @@ impl Census {
 
     /// The bodies that it does not list.
     #[inline]
-    pub fn newcomers(&self, battle: &Battle) -> std::ops::Range<BodyId> {
+    pub fn newcomers(&self, battle: &Battle) -> std::ops::Range<EnemyIndex> {
         self.first_newcomer..battle.bodies.len()
     }
 
     /// The listed bodies that may not have passed `last`, front first, each with the furthest that it can be now.
     #[inline]
-    pub fn behind(&self, battle: &Battle, last: Distance) -> impl Iterator<Item = (Distance, BodyId)> + use<'_> {
+    pub fn behind(&self, battle: &Battle, last: Distance) -> impl Iterator<Item = (Distance, EnemyIndex)> + use<'_> {
         let (end, drift) = (self.entries.partition_point(|entry| entry.0 <= last), self.drift(battle));
         self.entries[..end].iter().rev().map(move |&(along, id)| (along + drift, id))
     }

@@ -10,7 +10,7 @@ mod wheel;
 use std::cell::RefCell;
 
 use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
-use crate::sim::field::body::{Body, BodyId, Change};
+use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::swarm::Flocks;
 use crate::sim::ground::cover::around;
 use crate::sim::{Distance, Observer, Point, Ticks};
@@ -32,7 +32,7 @@ struct Agenda {
     due: Vec<Ticks>,
     next_due: Ticks,
     /// The bodies whose time came in this tick.
-    called: Vec<BodyId>,
+    called: Vec<EnemyIndex>,
     /// The bodies that may come into sight sooner, and the guns that must look again, since the last were told.
     surprises: Vec<Surprise>,
     alarms: Alarms,
@@ -43,7 +43,7 @@ struct Agenda {
 }
 
 enum Surprise {
-    Body(BodyId),
+    Body(EnemyIndex),
     Gun(usize),
 }
 
@@ -123,8 +123,8 @@ fn aim_early(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer
     for place in 0..engine.agenda.early_aimers.len() {
         let index = engine.agenda.early_aimers[place];
         let gun = &setup.coverage.guns[index];
-        if battle.aims_early(setup.arena, gun, index) {
-            let arms = &battle.arms(setup.arena, gun);
+        if battle.aims_early(setup.compiled, gun, index) {
+            let arms = &battle.arms(setup.compiled, gun);
             let (target, next) = match sight::look(setup, battle, engine, index, arms) {
                 Sighting::Target(id) => (Some(id), sight::first_chance_to_lose(setup, battle, gun, arms, id)),
                 Sighting::NothingBefore(tick) => (None, tick),
@@ -156,7 +156,7 @@ fn age_due_bodies(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Obs
 fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>, gun: usize) {
     let mut alarm = battle.turrets[gun].ready_at;
     if alarm <= battle.now {
-        let arms = &battle.arms(setup.arena, &setup.coverage.guns[gun]);
+        let arms = &battle.arms(setup.compiled, &setup.coverage.guns[gun]);
         alarm = match sight::look(setup, battle, engine, gun, arms) {
             Sighting::Target(target) => {
                 battle.engage(setup, engine, gun, arms, target);
@@ -190,10 +190,12 @@ fn heed_surprises(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda, first
 }
 
 /// Idle guns and soldiers went to sleep not knowing that `body` would be where it is, or as it is.
-fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: &Body, first_to_fire: usize) {
+fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: &EnemyState, first_to_fire: usize) {
     agenda.alarms.alert_soldiers(setup, &battle.troops.soldiers, body);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
-        if gun.fires && battle.turrets[index].ready_at <= battle.now && setup.arena[gun.kind].hits.reaches(body.flying)
+        if gun.fires
+            && battle.turrets[index].ready_at <= battle.now
+            && setup.compiled[gun.kind].hits.reaches(body.flying)
         {
             let wait = Watch::of(setup, gun).wait_for(body.along, body.pace);
             agenda.wheel.bring_forward(index, battle.now, battle.now + wait.max(Ticks((index < first_to_fire).into())));
@@ -207,7 +209,7 @@ impl Agenda {
         self.early_aimers.clear();
         for (index, gun) in setup.coverage.guns.iter().enumerate().filter(|(_, gun)| gun.fires) {
             self.wheel.set(index, battle.now, battle.now);
-            self.early_aimers.extend(setup.arena[gun.kind].aims_early.then_some(index));
+            self.early_aimers.extend(setup.compiled[gun.kind].aims_early.then_some(index));
         }
         self.census.reset(battle.now);
         self.called.clear();
@@ -224,14 +226,14 @@ impl Agenda {
     }
 
     #[inline]
-    fn expect(&mut self, id: BodyId, body: &Body) {
+    fn expect(&mut self, id: EnemyIndex, body: &EnemyState) {
         self.due[id] = body.next_event();
         self.next_due = self.next_due.min(self.due[id]);
     }
 }
 
 #[inline(always)]
-fn is_near(setup: &Setup, battle: &Battle, id: BodyId, centre: Point, radius: Distance) -> bool {
+fn is_near(setup: &Setup, battle: &Battle, id: EnemyIndex, centre: Point, radius: Distance) -> bool {
     let body = &battle.bodies[id];
     body.alive && centre.is_within(radius + body.radius, body.position(setup.routes, battle.now))
 }
@@ -251,11 +253,18 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     #[inline(always)]
-    fn position(&self, setup: &Setup, battle: &Battle, id: BodyId) -> Point {
+    fn position(&self, setup: &Setup, battle: &Battle, id: EnemyIndex) -> Point {
         battle.bodies[id].position(setup.routes, battle.now)
     }
 
-    fn find_near(&mut self, setup: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<BodyId>) {
+    fn find_near(
+        &mut self,
+        setup: &Setup,
+        battle: &Battle,
+        centre: Point,
+        radius: Distance,
+        found: &mut Vec<EnemyIndex>,
+    ) {
         let by_census = setup.routes.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
         if !by_census {
             for &id in &battle.field {
@@ -265,7 +274,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
             }
             return;
         }
-        for (first, last) in around(setup.routes, centre, radius + setup.arena.slack) {
+        for (first, last) in around(setup.routes, centre, radius + setup.compiled.slack) {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
             for (_, id) in listed {
                 if (first..=last).contains(&battle.bodies[id].along_at(battle.now))
@@ -280,7 +289,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     #[inline]
-    fn entered(&mut self, _: &Setup, id: BodyId, body: &mut Body) {
+    fn entered(&mut self, _: &Setup, id: EnemyIndex, body: &mut EnemyState) {
         self.agenda.census.note(body);
         self.agenda.alarms.note(id, body);
         self.agenda.due.push(Ticks::NEVER);
@@ -288,14 +297,14 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     #[inline]
-    fn hurt(&mut self, id: BodyId, body: &Body) {
+    fn hurt(&mut self, id: EnemyIndex, body: &EnemyState) {
         if body.is_changing() {
             self.agenda.expect(id, body);
         }
     }
 
     #[inline]
-    fn changed(&mut self, _: &Setup, id: BodyId, body: &mut Body, change: Change) {
+    fn changed(&mut self, _: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change) {
         if change == Change::Health {
             return self.hurt(id, body);
         }
@@ -316,7 +325,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         self.agenda.alarms.ring_after_fall(now, soldier);
     }
 
-    fn held(&mut self, id: BodyId) {
+    fn held(&mut self, id: EnemyIndex) {
         self.agenda.alarms.ring_attacker(id);
     }
 }

@@ -4,8 +4,8 @@ use super::Lazy;
 use crate::model::Targeting;
 use crate::sim::compiled::abilities::aspect;
 use crate::sim::field::battle::{Battle, Engine, Setup};
-use crate::sim::field::body::{Body, BodyId};
 use crate::sim::field::defence::Gun;
+use crate::sim::field::enemy::{EnemyIndex, EnemyState};
 use crate::sim::field::firing::Actor;
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::weapons::Rank;
@@ -13,7 +13,7 @@ use crate::sim::ground::cover::Stretch;
 use crate::sim::{Distance, EnemyStats, Observer, RoadIndex, Ticks};
 
 pub enum Sighting {
-    Target(BodyId),
+    Target(EnemyIndex),
     NothingBefore(Ticks),
 }
 
@@ -26,7 +26,7 @@ pub(super) fn look(
     arms: &Arms,
 ) -> Sighting {
     let gun = &setup.coverage.guns[index];
-    let (stats, stretches) = (&setup.arena[gun.kind], setup.coverage.stretches(gun));
+    let (stats, stretches) = (&setup.compiled[gun.kind], setup.coverage.stretches(gun));
     if let Some(id) = battle.locked_target(stats, arms, index) {
         let body = &battle.bodies[id];
         let along = body.along_at(battle.now);
@@ -41,7 +41,9 @@ pub(super) fn look(
     if engine.agenda.census.prepare(battle) {
         view.scan_census(setup, battle, engine, gun);
     } else {
-        battle.field.iter().for_each(|&id| view.consider(setup, battle, engine, gun, stretches, id));
+        for &id in &battle.field {
+            view.consider(setup, battle, engine, gun, stretches, id);
+        }
     }
     if view.best != NO_TARGET {
         return Sighting::Target(view.best.1);
@@ -53,14 +55,14 @@ pub(super) fn look(
 }
 
 /// When a status that bears on its range, or on what it detects, next ends.
-#[inline]
+#[inline(always)]
 fn sight_changes_at(setup: &Setup, battle: &Battle, gun: &Gun) -> Ticks {
-    let boons = battle.boons_of(Actor::Tower(gun.at));
-    boons.map_or(Ticks::NEVER, |boons| boons.first_end(setup.arena, battle.now, aspect::SIGHT) + Ticks::ONE)
+    let statuses = battle.statuses_of_defender(Actor::Tower(gun.at));
+    statuses.map_or(Ticks::NEVER, |statuses| statuses.first_end(setup.compiled, battle.now, aspect::SIGHT) + Ticks::ONE)
 }
 
 /// No later than the tick in which its target has walked out of its range.
-pub fn first_chance_to_lose(setup: &Setup, battle: &Battle, gun: &Gun, arms: &Arms, target: BodyId) -> Ticks {
+pub fn first_chance_to_lose(setup: &Setup, battle: &Battle, gun: &Gun, arms: &Arms, target: EnemyIndex) -> Ticks {
     let body = &battle.bodies[target];
     let (apart, blur) = bearing(setup, gun, body, body.along_at(battle.now));
     let mut room = arms.range + body.radius - apart;
@@ -71,8 +73,8 @@ pub fn first_chance_to_lose(setup: &Setup, battle: &Battle, gun: &Gun, arms: &Ar
 }
 
 /// How far a body's point of the road is from a gun, and how much nearer or further the body itself may be.
-fn bearing(setup: &Setup, gun: &Gun, body: &Body, along: Distance) -> (Distance, Distance) {
-    (gun.at.distance(body.point_at(&setup.routes.segments, along)), setup.arena[body.kind].astray + ROUNDING)
+fn bearing(setup: &Setup, gun: &Gun, body: &EnemyState, along: Distance) -> (Distance, Distance) {
+    (gun.at.distance(body.point_at(&setup.routes.segments, along)), setup.compiled[body.kind].astray + ROUNDING)
 }
 
 /// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
@@ -107,7 +109,7 @@ impl View {
         engine: &impl Engine,
         gun: &Gun,
         stretches: &[Stretch],
-        id: BodyId,
+        id: EnemyIndex,
     ) {
         let body = &battle.bodies[id];
         let along = body.along_at(battle.now);
@@ -162,7 +164,7 @@ impl<'a> Watch<'a> {
     }
 
     /// The sooner of `limit` and the first tick at which a wanted enemy yet to spawn could be on one.
-    #[inline]
+    #[inline(always)]
     pub fn first_newcomer(
         &self,
         setup: &Setup,
@@ -179,7 +181,7 @@ impl<'a> Watch<'a> {
                 if earliest + spawn.tick >= limit {
                     break;
                 }
-                let enemy = &setup.arena[spawn.enemy];
+                let enemy = &setup.compiled[spawn.enemy];
                 if wants(enemy) {
                     let road = &setup.routes[setup.routes.road_for(spawn.road, enemy.flying)];
                     let wait = match road.ways.is_empty() {
@@ -215,7 +217,7 @@ fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
 }
 
 #[inline(always)]
-fn in_range(setup: &Setup, gun: &Gun, arms: &Arms, stretch: &Stretch, body: &Body, along: Distance) -> bool {
+fn in_range(setup: &Setup, gun: &Gun, arms: &Arms, stretch: &Stretch, body: &EnemyState, along: Distance) -> bool {
     along >= stretch.first
         && ((stretch.sure_first..=stretch.sure_last).contains(&along)
             || gun.reaches(arms, body, body.position_at(setup.routes, along)))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::sight::{ROUNDING, Watch, whole_ticks};
 use super::{Lazy, heed_surprises};
 use crate::sim::field::battle::{Battle, Engine, Setup};
-use crate::sim::field::body::{Body, BodyId};
+use crate::sim::field::enemy::{EnemyIndex, EnemyState};
 use crate::sim::ground::cover::{Stretch, add_stretches};
 use crate::sim::{Distance, EnemyStats, Observer, Point, Soldier, Ticks};
 
@@ -18,7 +18,7 @@ pub struct Alarms {
     /// By soldier.
     soldiers: Vec<Ticks>,
     /// In the order they entered. Some may have fallen.
-    attackers: Vec<(BodyId, Ticks)>,
+    attackers: Vec<(EnemyIndex, Ticks)>,
     circles: Circles,
 }
 
@@ -33,7 +33,7 @@ impl Circles {
     fn watch(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Watch<'_> {
         let own = self.known.entry((centre, radius)).or_insert_with(|| {
             let first = self.stretches.len();
-            let furthest = radius.times(setup.arena.most_range_factor.unwrap_or(1.0)) + setup.arena.slack;
+            let furthest = radius.times(setup.compiled.most_range_factor.unwrap_or(1.0)) + setup.compiled.slack;
             add_stretches(setup.routes, centre, furthest, furthest, &mut self.stretches);
             first..self.stretches.len()
         });
@@ -54,7 +54,7 @@ impl Alarms {
     }
 
     #[inline]
-    pub fn note(&mut self, id: BodyId, body: &Body) {
+    pub fn note(&mut self, id: EnemyIndex, body: &EnemyState) {
         if body.next_attack < Ticks::NEVER {
             self.attackers.push((id, body.as_of));
             self.next = self.next.min(body.as_of);
@@ -62,9 +62,9 @@ impl Alarms {
     }
 
     /// Soldiers went to sleep not knowing that `body` would be where it is, and free. It must be caught up.
-    pub fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: &Body) {
+    pub fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: &EnemyState) {
         for (soldier, alarm) in soldiers.iter().zip(&mut self.soldiers) {
-            let range = setup.arena[setup.arena[soldier.troop].weapon].range;
+            let range = setup.compiled[setup.compiled[soldier.troop].weapon].range;
             let wait = self.circles.watch(setup, soldier.post, range).wait_for(body.along, body.pace);
             *alarm = (body.as_of + wait).min(*alarm);
             self.next = self.next.min(*alarm);
@@ -78,7 +78,7 @@ impl Alarms {
         self.next = self.next.min(now);
     }
 
-    pub fn ring_attacker(&mut self, id: BodyId) {
+    pub fn ring_attacker(&mut self, id: EnemyIndex) {
         if let Ok(index) = self.attackers.binary_search_by_key(&id, |attacker| attacker.0) {
             self.attackers[index].1 = Ticks::ZERO;
             self.next = Ticks::ZERO;
@@ -113,8 +113,15 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
 }
 
 /// The one who let go has room again, and the others have slept through an enemy that is now free.
-#[inline]
+#[inline(always)]
 pub fn heed_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
+    if !battle.troops.released.is_empty() {
+        wake_for_releases(setup, battle, alarms);
+    }
+}
+
+#[inline(never)]
+fn wake_for_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
     while let Some((holder, id)) = battle.troops.released.pop() {
         alarms.soldiers[battle.troops.index_of(holder)] = battle.now;
         alarms.next = alarms.next.min(battle.now);
@@ -132,8 +139,8 @@ fn next_of_soldier(setup: &Setup, battle: &Battle, circles: &mut Circles, index:
     if battle.now < soldier.able_from() {
         return soldier.able_from();
     }
-    let troop = &setup.arena[soldier.troop];
-    let weapon = &setup.arena[troop.weapon];
+    let troop = &setup.compiled[soldier.troop];
+    let weapon = &setup.compiled[troop.weapon];
     let mut next = soldier.leaves_at;
     if weapon.fires() && soldier.ready_at > battle.now {
         next = next.min(soldier.ready_at);
@@ -157,21 +164,21 @@ fn first_near(
     watch: Watch,
     limit: Ticks,
     wants: impl Fn(&EnemyStats) -> bool,
-    is_free: impl Fn(&Body) -> bool,
+    is_free: impl Fn(&EnemyState) -> bool,
 ) -> Ticks {
     let bodies = battle.field.iter().map(|&id| &battle.bodies[id]);
-    let wanted = bodies.filter(|body| body.alive && is_free(body) && wants(&setup.arena[body.kind]));
+    let wanted = bodies.filter(|body| body.alive && is_free(body) && wants(&setup.compiled[body.kind]));
     let arrivals = wanted.map(|body| battle.now + watch.wait_for(body.along_at(battle.now), body.pace));
     watch.first_newcomer(setup, battle, arrivals.fold(limit, Ticks::min), wants)
 }
 
-fn next_attack(setup: &Setup, battle: &Battle, engine: &impl Engine, id: BodyId) -> Ticks {
+fn next_attack(setup: &Setup, battle: &Battle, engine: &impl Engine, id: EnemyIndex) -> Ticks {
     let body = &battle.bodies[id];
-    let Some(attack) = &setup.arena[body.kind].attack else { return Ticks::NEVER };
+    let Some(attack) = &setup.compiled[body.kind].attack else { return Ticks::NEVER };
     if body.attacks_from() > battle.now {
         return body.attacks_from();
     }
-    let (at, astray) = (engine.position(setup, battle, id), setup.arena[body.kind].astray);
+    let (at, astray) = (engine.position(setup, battle, id), setup.compiled[body.kind].astray);
     let chances = battle.marks(setup, attack).map(|mark| {
         let gap = at.distance(mark.at) - attack.range - ROUNDING - astray - astray;
         let closing = battle.now + whole_ticks(gap.0 as f64 / (body.top_step + mark.step).0 as f64);

@@ -1,9 +1,9 @@
 //! The enemies of a world, as a player sees them.
 
-use crate::sim::{Arena, Distance, EnemyKind, Hp, Point, Ticks, TowerStats, World};
+use crate::sim::{CompiledLevel, Distance, EnemyKind, Hp, Point, Ticks, TowerStats, World};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Foe {
+pub struct SeenEnemy {
     pub kind: EnemyKind,
     pub at: Point,
     /// Its place on the roads' axis.
@@ -16,17 +16,17 @@ pub struct Foe {
     pub is_hidden: bool,
 }
 
-impl Foe {
-    pub fn can_be_chosen_by(&self, arena: &Arena, weapon: &TowerStats) -> bool {
-        weapon.hits.reaches(arena[self.kind].flying) && (weapon.detects || !self.is_hidden)
+impl SeenEnemy {
+    pub fn can_be_chosen_by(&self, compiled: &CompiledLevel, weapon: &TowerStats) -> bool {
+        weapon.hits.reaches(compiled[self.kind].flying) && (weapon.detects || !self.is_hidden)
     }
 }
 
 impl World {
     /// The enemies on the field, in the order they entered.
-    pub fn foes(&self) -> impl Iterator<Item = Foe> {
+    pub fn enemies_seen(&self) -> impl Iterator<Item = SeenEnemy> {
         let now = self.now() - Ticks::ONE;
-        self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| Foe {
+        self.battle.field.iter().map(|&id| &self.battle.bodies[id]).map(move |body| SeenEnemy {
             kind: body.kind,
             at: body.position(self.routes(), now),
             along: body.along_at(now),

@@ -11,10 +11,12 @@ use super::statuses::{Class, Statuses};
 use super::swarm::Aside;
 use crate::model::Trigger;
 use crate::sim::ground::road::Segment;
-use crate::sim::{Arena, Distance, EnemyKind, EnemyStats, Hp, Interval, Point, RoadIndex, Routes, Serial, Ticks};
+use crate::sim::{
+    CompiledLevel, Distance, EnemyKind, EnemyStats, Hp, Interval, Point, RoadIndex, Routes, Serial, Ticks,
+};
 
 /// A place in the battle's list of bodies, so the lower id is the earlier spawn. It holds until the next wave starts.
-pub type BodyId = usize;
+pub type EnemyIndex = usize;
 
 /// What its statuses take off a step, or off its regen, for now. It covers the ticks up to and including `until`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub enum Fate {
     /// As a death or a leak.
     Counted,
     /// By its next form.
-    Replaced(BodyId),
+    Replaced(EnemyIndex),
 }
 
 /// How many of the `elapsed` ticks after `from` come no later than `until`.
@@ -75,7 +77,7 @@ impl Clone for SegmentHint {
 /// In the order of use, so that what a searching tower reads lies together.
 #[derive(Clone, Debug)]
 #[repr(C)]
-pub struct Body {
+pub struct EnemyState {
     pub as_of: Ticks,
     /// Its place on the roads' axis.
     pub along: Distance,
@@ -142,7 +144,7 @@ pub struct Body {
     pub least_left: Option<(Distance, Hp)>,
 }
 
-impl Body {
+impl EnemyState {
     /// The share that is left of all that it takes to kill it and what comes of it.
     pub fn health(&self, stats: &EnemyStats) -> f64 {
         let scale = self.max_hp.points() / stats.hp.max(Hp(1)).points();
@@ -150,9 +152,9 @@ impl Body {
     }
 
     /// To the highest threshold that it has yet to fall below.
-    pub fn set_alarm(&mut self, arena: &Arena) {
+    pub fn set_alarm(&mut self, compiled: &CompiledLevel) {
         let thresholds =
-            arena[self.kind].abilities.on(Trigger::HpBelow).map(|kind| self.max_hp.scaled(arena[kind].share));
+            compiled[self.kind].abilities.on(Trigger::HpBelow).map(|kind| self.max_hp.scaled(compiled[kind].share));
         self.alarm_hp =
             (thresholds.filter(|&threshold| threshold <= self.hp).max().unwrap_or_default() - Hp(1)).max(Hp::ZERO);
     }
@@ -227,8 +229,8 @@ impl Body {
         self.stopped_until = self.stopped_until.max(self.paused_until);
     }
 
-    pub fn can_be_held(&self, arena: &Arena) -> bool {
-        self.holder.is_none() && arena[self.kind].can_be_held
+    pub fn can_be_held(&self, compiled: &CompiledLevel) -> bool {
+        self.holder.is_none() && compiled[self.kind].can_be_held
     }
 
     pub fn set_holder(&mut self, now: Ticks, holder: Option<SoldierId>) {
@@ -262,6 +264,7 @@ impl Body {
     }
 
     /// No later than the next tick at which it leaks, burns to a threshold or needs a review, if nothing touches it.
+    #[inline(always)]
     pub fn next_event(&self) -> Ticks {
         let leaks = self.as_of + Ticks::to_cover((self.road_end - self.along).0, self.top_step.0);
         if self.is_changing() { leaks.min(self.review_at).min(self.as_of + self.time_to_alarm()) } else { leaks }

@@ -14,7 +14,7 @@ use crate::model::{Bounds, Metric, Section};
 use crate::runs::Difference;
 use crate::sim::Ticks;
 
-pub struct Theatre {
+pub struct ReplayView {
     viewing: Derived<(u64, Choice, Option<Proof>, Option<WatchedRun>), Viewing>,
     at_the_edge: bool,
     clock: Clock,
@@ -23,14 +23,14 @@ pub struct Theatre {
     cued: Option<(usize, Choice)>,
 }
 
-impl Default for Theatre {
+impl Default for ReplayView {
     fn default() -> Self {
         let clock = Clock::new(Speed(2));
         Self { viewing: Derived::default(), at_the_edge: false, clock, camera: Camera::default(), cued: None }
     }
 }
 
-impl Theatre {
+impl ReplayView {
     /// The selected wave's fight with the clock and camera to watch it by, or why there is none.
     fn cue(&mut self, editor: &Editor, view: &View) -> Result<(&mut Viewing, &mut Clock, &mut Camera), String> {
         let reading = editor.reading().ok_or("This level cannot be measured yet; see the problems below.")?;
@@ -162,7 +162,7 @@ fn wave_of(viewing: &Viewing) -> Stretch {
 }
 
 fn level_of(viewing: &Viewing) -> Stretch {
-    [viewing.stage.arena.terms.delays[0], viewing.replay.end]
+    [viewing.stage.compiled.terms.delays[0], viewing.replay.end]
 }
 
 /// The whole level. Each wave is a bar under the track, on two rows so that overlaps show, and each leak a mark on it.
@@ -215,11 +215,11 @@ fn summary_ui(ui: &mut Ui, project: &crate::model::Project, viewing: &Viewing) {
     for (&enemy, count) in &record.leaked {
         ui.horizontal(|ui| {
             glyph::enemy_ui(ui, enemy.0);
-            ui.label(format!("{} ×{count}", project.enemy_title(&replay.arena[enemy].id)));
+            ui.label(format!("{} ×{count}", project.enemy_title(&replay.compiled[enemy].id)));
         });
     }
 
-    let named = Vec::from_iter(replay.arena.statuses.iter().take_while(|status| !status.is_shorthand));
+    let named = Vec::from_iter(replay.compiled.statuses.iter().take_while(|status| !status.is_shorthand));
     if !named.is_empty() {
         layout::heading(ui, "Statuses");
     }
@@ -236,10 +236,10 @@ fn summary_ui(ui: &mut Ui, project: &crate::model::Project, viewing: &Viewing) {
     let (total, most) =
         (towers.iter().map(|own| own.1).sum::<f64>().max(1e-9), towers.first().map_or(1.0, |own| own.1.max(1e-9)));
     for (tower, damage) in towers {
-        let (row, at) = (&replay.arena.tower_rows[tower.kind.0], crate::model::Spot::from(tower.at));
-        let (id, is_tower) = (&row.id, tower.kind.0 < replay.arena.table_length);
+        let (row, at) = (&replay.compiled.tower_rows[tower.kind.0], crate::model::Spot::from(tower.at));
+        let (id, is_tower) = (&row.id, tower.kind.0 < replay.compiled.table_length);
         // Soldiers look like the tower that they come from.
-        let look = replay.arena.tower_rows.iter().position(|own| own.id == *id).unwrap_or_default();
+        let look = replay.compiled.tower_rows.iter().position(|own| own.id == *id).unwrap_or_default();
         let name = if is_tower { format!("{} at {at}", row.title()) } else { row.title().to_owned() };
         ui.horizontal(|ui| {
             glyph::tower_ui(ui, look, &id.0);
