@@ -32,6 +32,13 @@ macro_rules! ids {
 
 ids!(EnemyId, TowerId, PathId, LevelId, HeroId, SpellId, StatusId, DamageType, Tag);
 
+impl Tag {
+    /// Tags that differ only in letter case are one.
+    pub fn word(&self) -> String {
+        self.0.to_lowercase()
+    }
+}
+
 /// A row of the enemy table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EnemyKind(pub usize);

@@ -51,7 +51,7 @@ fn armour_is_pierced_and_lets_a_least_share_through() {
 #[test]
 fn a_bonus_counts_against_its_tags() {
     let towers = json!([{"aura": true, "interval": 9, "bonus": {"big": 2, "undead": 1.5}}]);
-    let enemies = json!([{"hp": 99}, {"id": "f", "hp": 99, "tags": ["big", "undead"]}]);
+    let enemies = json!([{"hp": 99}, {"id": "f", "hp": 99, "tags": ["Big", "undead", "big"]}]);
     let groups = json!([{"enemy": "e", "count": 1}, {"enemy": "f", "count": 1, "spacing": 0}]);
     assert_eq!(fight(enemies, towers, &[5.0], groups).damages(), [10.0, 30.0]);
 }

@@ -99,7 +99,7 @@ fn check_reach(checker: &mut Checker, path: &str, owner: Owner, ability: &Abilit
 }
 
 pub fn check_tag(checker: &mut Checker, field: &str, tag: &Tag) {
-    if !checker.tags.contains(tag) {
+    if !checker.tags.contains(&tag.word()) {
         checker.warning(field, format_args!("is \"{tag}\", which nothing has among its `tags`"));
     }
 }

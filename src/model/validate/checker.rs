@@ -20,7 +20,7 @@ pub struct Checker<'a> {
     pub tracked: Rc<[Tracked]>,
     statuses: HashMap<&'a StatusId, &'a Status>,
     /// Those that any row has.
-    pub tags: HashSet<&'a Tag>,
+    pub tags: HashSet<String>,
     section: Section,
     errors: usize,
     warnings: usize,
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
             towers: towers.map(|tower| tower.id.clone()).zip(0..).collect(),
             tracked,
             statuses: project.statuses.iter().map(|status| (&status.id, status)).collect(),
-            tags: project.tags().collect(),
+            tags: project.tags().map(Tag::word).collect(),
             section: Section::Project,
             errors: 0,
             warnings: 0,

@@ -139,7 +139,7 @@ pub(super) struct Linker<'a> {
     enemies: HashMap<&'a EnemyId, EnemyKind>,
     named: HashMap<&'a StatusId, StatusKind>,
     zones: Vec<&'a Zone>,
-    tags: HashMap<Tag, TagKind>,
+    tags: HashMap<String, TagKind>,
     groups: HashMap<String, StatusKind>,
     /// That of the flat field which is being compiled.
     own_status: Option<StatusKind>,
@@ -185,7 +185,7 @@ impl<'a> Linker<'a> {
 
     pub fn tag(&mut self, tag: &Tag) -> TagKind {
         let next = TagKind(self.tags.len());
-        *self.tags.entry(tag.clone()).or_insert(next)
+        *self.tags.entry(tag.word()).or_insert(next)
     }
 
     fn add_status(&mut self, mut row: Status) -> StatusKind {

@@ -1,7 +1,9 @@
 //! Enemies, towers, troops and spells, in ticks and fixed point.
 
 use super::abilities::{Abilities, AbilityKind, Bearer, Linker, TagKind};
-use crate::model::{Ability, DamageType, Enemy, EnemyId, Hits, Prey, Project, Reach, Swarm, Targeting, Tower, TowerId};
+use crate::model::{
+    Ability, DamageType, Enemy, EnemyId, Hits, Prey, Project, Reach, Swarm, Tag, Targeting, Tower, TowerId,
+};
 use crate::model::{Trigger, Troop};
 use crate::seed::branch;
 use crate::sim::{Distance, EnemyKind, Gold, Hp, Interval, Point, Ticks};
@@ -354,7 +356,10 @@ impl TowerStats {
             &tower.abilities,
             Bearer { radius: tower.range, hits: tower.hits, weapon: Some(kind) },
         );
-        let bonus_against = |enemy: &Enemy| enemy.tags.iter().filter_map(|tag| tower.bonus.get(tag)).product();
+        let bonus_against = |enemy: &Enemy| {
+            let applies = |tag: &Tag| enemy.tags.iter().any(|other| other.word() == tag.word());
+            tower.bonus.iter().filter(|(tag, _)| applies(tag)).map(|(_, factor)| factor).product()
+        };
         let unkeyed = [SHORTHAND, &["cost", "upgrades_from", "weapon_of", "tracks"]].concat();
         Self {
             id: tower.id.clone(),

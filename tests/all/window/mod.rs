@@ -1,5 +1,6 @@
 //! The editor, driven through its widgets with no display.
 
+mod abilities;
 mod balancing;
 mod editing;
 mod exchange;
