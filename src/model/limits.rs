@@ -15,6 +15,8 @@ pub const WEAPONS: usize = 8;
 pub const ZONES: usize = 500;
 /// Enemies that one wave gains by abilities that can fire again and again. Past it, the wave is cut short.
 pub const SUMMONS: u32 = 5_000;
+/// The same for those of them that are on the field at once: so many, and so many more for each that the wave sends.
+pub const SUMMONS_AT_ONCE: [u32; 2] = [300, 10];
 /// The same for all that enter or change form in one wave, in any way.
 pub const FORMS: u32 = 60_000;
 /// The most that all statuses together multiply a speed, a damage or a fire rate by, and a range.

@@ -465,6 +465,11 @@ fn a_summoner_that_cannot_be_killed_stalls_or_meets_the_limit() {
     // The deaths of what it summons are no headway.
     assert_eq!(outcome(6.0, 2), (true, 201, 600 * 60));
     assert_eq!(outcome(0.1, 100), (true, 1 + limits::SUMMONS, 51 * 6));
+
+    // Those that nothing kills fill the field long before that.
+    let summon = json!({"when": "every", "interval": 0.1, "spawn": [{"enemy": "f", "count": 100}]});
+    let flood = fight(json!([]), json!([{"abilities": [summon]}, {"id": "f"}]), json!([{}]), &[], one());
+    assert_eq!((flood.outcome.is_cut_short, flood.outcome.leaks, flood.end().2), (true, 311, 4 * 6));
 }
 
 #[test]

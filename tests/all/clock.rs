@@ -225,8 +225,8 @@ fn a_mistake_in_the_clock_is_named() {
         (json!({"early_bonus": -1}), "levels[0].early_bonus is -1"),
         (json!({"tower_pool": ["T"]}), "tower_pool[0] names the unknown tower \"T\"; did you mean \"t\"?"),
         (
-            json!({"player": {"kind": "fixed", "builds": [{"tower": "t", "at": [1, 1], "wave": 1, "time": -2}]}}),
-            "builds[0].time is -2",
+            json!({"player": {"kind": "fixed", "builds": [{"tower": "t", "at": [1, 1], "wave": 1, "time": -1e6}]}}),
+            "builds[0].time is -1000000",
         ),
         (json!({"player": {"kind": "fixed", "builds": [], "calls": [call(1)]}}), "calls[0].wave is 1"),
         (json!({"player": {"kind": "fixed", "builds": [], "calls": [call(2), call(2)]}}), "already called"),

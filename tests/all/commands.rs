@@ -49,7 +49,10 @@ fn export_lists_each_spawn() {
         (1, &json!(1), &json!(10))
     );
     // Twelve S2 a second apart, then an N after its own 1.5 s.
-    assert_eq!(wave["spawns"][12], json!({"time": 12.5, "enemy": "N", "path": "road", "hp": 100}));
+    assert_eq!(
+        wave["spawns"][12],
+        json!({"time": 12.5, "enemy": "N", "path": "road", "hp": 100, "group_hp_scale": 1, "status": ""})
+    );
 }
 
 #[test]

@@ -114,6 +114,8 @@ impl Board {
         let is_often = matches!(ability.when, Trigger::Hit | Trigger::Shot | Trigger::Kill)
             || (ability.when == Trigger::Every && ability.interval.ticks() < Recent::SPAN + Recent::SPAN);
         if !is_often {
+            // A form's first ability fires with the one that made it.
+            let at = if ability.when == Trigger::Spawn { Spot { y: at.y + 0.9, ..at } } else { at };
             self.word(at, &ability.title, colour, age);
         }
     }

@@ -80,6 +80,7 @@ impl Matchups {
     }
 
     /// The health that a tower stops, for each unit of its [`Cover`](super::survey::Cover).
+    #[inline(always)]
     pub fn stops(&self, kind: TowerKind, pack: Pack) -> f64 {
         *self.stops[pack.index()].get_or_init(|| self.column())[kind.0].get_or_init(|| self.alone(kind, pack))
     }

@@ -96,11 +96,14 @@ impl<'a> Prospects<'a> {
         {
             let (support, is_enabled) = (matchups.support(pack), can_enable(matchups, known.iter().copied(), pack));
             for &kind in known {
-                let (support, role, merit) = (support(kind), matchups.role(kind, pack), &mut merits[kind.0]);
+                let (mut support, merit) = (*support(kind), &mut merits[kind.0]);
                 // In a group of its own kind, a helper had that help too.
-                let unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
-                let unhelped = unhelped + if is_enabled { role.stops / (1.0 + ENABLING) } else { 0.0 };
-                let support = role.enables.as_ref().unwrap_or(support);
+                let mut unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
+                if is_enabled {
+                    let role = matchups.role(kind, pack);
+                    unhelped += role.stops / (1.0 + ENABLING);
+                    support = role.enables.unwrap_or(support);
+                }
                 worths[kind.0 * roads + road.0] += weight * per_health * unhelped;
                 merit.help += weight * support.help;
                 merit.stacking += weight * support.help * support.stacking;
@@ -194,9 +197,9 @@ impl<'a> Prospects<'a> {
     }
 
     /// The share of its help that a tower can give from this site.
+    #[inline]
     fn presence(&self, site: usize, kind: TowerKind) -> f64 {
-        let cover = self.survey.cover(self.compiled, kind);
-        if self.merits[kind.0].fights { cover.total(site) / cover.most().max(1e-9) } else { 1.0 }
+        if self.merits[kind.0].fights { self.survey.cover(self.compiled, kind).share_of_most(site) } else { 1.0 }
     }
 
     /// The worth of what it stops with no help.

@@ -37,6 +37,8 @@ pub struct Cover {
     /// By site and road.
     reach: Vec<f64>,
     roads: usize,
+    /// By site: the sum over the roads, as a share of the best site's.
+    shares: Vec<f64>,
     /// The sites, from the one with most cover.
     pub ranked: Vec<usize>,
 }
@@ -49,6 +51,10 @@ impl Cover {
 
     pub fn total(&self, site: usize) -> f64 {
         self.at(site).iter().sum()
+    }
+
+    pub fn share_of_most(&self, site: usize) -> f64 {
+        self.shares[site]
     }
 
     /// The total from the best site.
@@ -95,10 +101,12 @@ impl Survey {
     pub fn cover(&self, compiled: &CompiledLevel, kind: TowerKind) -> &Cover {
         self.covers[kind.0].get_or_init(|| {
             let reach = self.sites.iter().flat_map(|&at| self.reach_of(compiled, Placed { kind, at })).collect();
-            let cover = Cover { reach, roads: self.routes.lanes, ranked: Vec::new() };
+            let cover = Cover { reach, roads: self.routes.lanes, shares: Vec::new(), ranked: Vec::new() };
             let mut ranked = Vec::from_iter(0..self.sites.len());
             ranked.sort_by(|&a, &b| cover.total(b).total_cmp(&cover.total(a)));
-            Cover { ranked, ..cover }
+            let cover = Cover { ranked, ..cover };
+            let shares = (0..self.sites.len()).map(|site| cover.total(site) / cover.most().max(1e-9)).collect();
+            Cover { shares, ..cover }
         })
     }
 

@@ -33,6 +33,9 @@ impl Inquiry<'_> {
             "no load is that high, so lower the target"
         } else if result.measured > result.target && self.is_cut_short(index)? {
             match level.time_limit {
+                _ if self.has_summoners(index) => {
+                    "it is cut short by time or by the limit on summoned enemies, and its survivors count as leaks; summon fewer, or weaken the summoner"
+                }
                 Some(_) => {
                     "the level's time limit ends it with enemies still on their way, and they count as leaks; raise or clear the limit"
                 }
@@ -99,10 +102,15 @@ impl Inquiry<'_> {
         Ok((player, run_before(self.constraints.stage, self.judge, player, self.script, index)?))
     }
 
+    fn has_summoners(&self, index: usize) -> bool {
+        self.script[index].squads.iter().any(|squad| self.constraints.stage.compiled[squad.enemy].brings_any_number)
+    }
+
     /// For the wave's median player.
     fn is_cut_short(&self, index: usize) -> Result<bool, Halt> {
         let (stage, result) = (self.constraints.stage, &self.report.waves[index]);
-        if result.end - result.start < stage.level.time_limit.unwrap_or(Level::STALL_SECONDS) - Ticks::ONE.seconds() {
+        let longest = stage.level.time_limit.unwrap_or(Level::STALL_SECONDS) - Ticks::ONE.seconds();
+        if result.end - result.start < longest && !self.has_summoners(index) {
             return Ok(false);
         }
         let (player, run) = self.median_player(index)?;

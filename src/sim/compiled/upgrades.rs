@@ -20,7 +20,11 @@ impl CompiledLevel {
     }
 
     /// Whether upgrades lead from the one to the other, or they are the same.
+    #[inline]
     pub fn leads_to(&self, base: TowerKind, kind: TowerKind) -> bool {
+        if self[base].tracks_of.is_none() {
+            return self.lineage(kind).any(|step| step == base);
+        }
         self.way_down(kind, Some(base)).any(|step| step == base)
     }
 

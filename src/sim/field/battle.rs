@@ -53,7 +53,7 @@ pub trait Engine {
 
     fn entered(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState);
 
-    /// A living body was hit.
+    /// It was hit or given a status, and may be dead.
     fn hurt(&mut self, id: EnemyIndex, body: &EnemyState);
 
     /// It must be caught up.
@@ -139,7 +139,6 @@ impl Battle {
         kept.dedup();
         kept.iter().enumerate().for_each(|(place, &id)| self.bodies.swap(place, id));
         self.bodies.truncate(kept.len());
-        self.bodies.shrink_to_fit();
         for id in self.field.iter_mut().chain(self.shots.iter_mut().map(|shot| &mut shot.target)) {
             *id = kept.partition_point(|other| other < id);
         }

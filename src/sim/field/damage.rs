@@ -36,7 +36,7 @@ pub(in crate::sim) fn roll(tower: &TowerStats, dice: Dice) -> (f64, bool) {
 }
 
 /// The factor, then the shield, then flat armour, and last the shares. The shield too takes `damage_taken` times as much.
-#[inline]
+#[inline(always)]
 pub(super) fn wound(
     enemy: &EnemyStats,
     damage: Hp,
@@ -47,8 +47,11 @@ pub(super) fn wound(
 ) -> Wound {
     let times = |amount: Hp, factor: f64| if factor == 1.0 { amount } else { amount.scaled(factor) };
     let (damage, taken) = (times(damage, factor), guard.damage_taken);
-    let to_shield = times(damage, taken).min(shield);
-    let rest = if to_shield < shield { Hp::ZERO } else { damage - times(shield, 1.0 / taken).min(damage) };
+    let (mut to_shield, mut rest) = (Hp::ZERO, damage);
+    if shield > Hp::ZERO {
+        to_shield = times(damage, taken).min(shield);
+        rest = if to_shield < shield { Hp::ZERO } else { damage - times(shield, 1.0 / taken).min(damage) };
+    }
     let mut through = rest;
     if guard.armour > Hp::ZERO {
         through = (rest - times(guard.armour, 1.0 - penetration.ignored)).max(rest.scaled(penetration.least));

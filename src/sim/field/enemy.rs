@@ -28,9 +28,7 @@ pub struct Lasting<Strength> {
 /// What an engine must know of a body that something has touched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Change {
-    /// When it next burns to a threshold, or sees a status end.
-    Health,
-    /// It can also come into sight sooner than was foreseen: it is new, quicker or revealed.
+    /// It can come into sight sooner than was foreseen: it is new, quicker or revealed.
     Sooner,
     /// It is also further back on its road.
     MovedBack,

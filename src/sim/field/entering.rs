@@ -8,7 +8,7 @@ use super::swarm::Aside;
 use crate::model::{Trigger, limits};
 use crate::sim::compiled::abilities::aspect;
 use crate::sim::dice::Roll;
-use crate::sim::{Distance, EnemyKind, Event, Hp, Interval, Observer, Point, RoadIndex, Routes, Serial, Ticks};
+use crate::sim::{Distance, EnemyKind, Event, Hp, Interval, Observer, Point, RoadIndex, Routes, Serial, Tally, Ticks};
 
 /// Where a new body stands, and whose it is.
 #[derive(Clone, Copy)]
@@ -71,7 +71,10 @@ impl Battle {
         let active = &mut self.waves.active[wave];
         active.forms += 1;
         active.summons += u32::from(is_summoned);
-        if active.summons > limits::SUMMONS || active.forms > limits::FORMS {
+        let (Tally { entered, killed, leaks, .. }, [base, each]) = (active.tally, limits::SUMMONS_AT_ONCE);
+        let room = base + each * setup.script[active.tally.wave].spawns.len() as u32;
+        let is_crowded = is_summoned && active.summons > room && entered - killed - leaks > room;
+        if is_crowded || active.summons > limits::SUMMONS || active.forms > limits::FORMS {
             active.is_overrun = true;
             self.waves.look_ahead_to_end(wave, setup.compiled, setup.script);
             return None;

@@ -206,10 +206,11 @@ impl Battle {
             via,
             is_critical,
         });
-        self.feel_wound(compiled, engine, id, Some(shot.by));
+        self.feel_wound(compiled, id, Some(shot.by));
         if multiplier > 0.0 && tower.abilities.has(Trigger::Hit) {
             self.fire_on_hit(setup, engine, shot, id, dice);
         }
+        engine.hurt(id, &self.bodies[id]);
         if enemy.abilities.has(Trigger::Hit) {
             let is_a_spell = shot.by.soldier.is_none() && shot.by.weapon.kind.0 >= compiled.table_length;
             let attacker: Option<Actor> = (!is_a_spell).then(|| shot.by.actor());
@@ -222,7 +223,7 @@ impl Battle {
     fn fire_on_hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: EnemyIndex, dice: Dice) {
         for ability in setup.compiled[shot.by.weapon.kind].abilities.on(Trigger::Hit) {
             match setup.compiled[ability].only_gives {
-                Some(status) if self.bodies[id].alive => self.give_enemy(setup, engine, id, status, Some(shot.by)),
+                Some(status) if self.bodies[id].alive => self.add_status(setup, engine, id, status, Some(shot.by)),
                 Some(_) => {}
                 None => self.fire_ability(setup, engine, &shot.by.firing(ability, Some(id), dice)),
             }

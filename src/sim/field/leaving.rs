@@ -65,21 +65,14 @@ impl Battle {
         wound.to_shield + lost
     }
 
-    /// What follows from that.
+    /// What follows from that, but for telling the engine.
     #[inline(always)]
-    pub fn feel_wound(
-        &mut self,
-        compiled: &CompiledLevel,
-        engine: &mut impl Engine,
-        id: EnemyIndex,
-        by: Option<Wielder>,
-    ) {
+    pub fn feel_wound(&mut self, compiled: &CompiledLevel, id: EnemyIndex, by: Option<Wielder>) {
         if self.bodies[id].hp <= self.bodies[id].alarm_hp {
             self.pass_alarm(compiled, id, by);
         }
         if self.bodies[id].alive {
             self.note_wounded(compiled, id);
-            engine.hurt(id, &self.bodies[id]);
         }
     }
 

@@ -145,11 +145,16 @@ impl EnemyState {
         self.statuses.0.iter().any(|held| held.burn > Hp::ZERO && held.until > now)
     }
 
-    /// The usual case of [`Statuses::add`] and [`Self::restate`], in short: the only status that it has is given again,
-    /// and only lasts longer. Says whether that was so.
+    /// The usual case of [`Statuses::add`] and [`Self::restate`], in short: a status is given again, only lasts longer,
+    /// and bears on nothing that another does. Says whether that was so.
     #[inline(always)]
-    pub fn prolong(&mut self, status: &StatusStats, new: Held) -> bool {
-        let [held] = &mut self.statuses.0[..] else { return false };
+    pub fn prolong(&mut self, compiled: &CompiledLevel, status: &StatusStats, new: Held) -> bool {
+        let is_apart = |other: &Held| compiled[other.status].aspects & status.aspects == 0;
+        let held = match &mut self.statuses.0[..] {
+            [held] => held,
+            [held, other] | [other, held] if held.status == new.status && is_apart(other) => held,
+            _ => return false,
+        };
         let is_same = held.until > self.as_of && Held { until: new.until, ..*held } == new && status.row.stacks == 1;
         if !is_same || status.aspects & aspect::STEALTH != 0 || status.row.stunned || new.until == Ticks::NEVER {
             return false;
@@ -199,13 +204,17 @@ impl EnemyState {
     }
 
     /// The HP that it gains in that tick, which may be less than none.
+    #[inline(always)]
     fn drift_at(&self, compiled: &CompiledLevel, tick: Ticks) -> Hp {
-        let (stats, held) = (&compiled[self.kind], self.statuses.at(compiled, tick));
-        let sum = |part: fn(&Held, &StatusStats) -> Hp| -> f64 {
-            held.clone().map(|(held, status)| part(held, status).0 as f64 * f64::from(held.stacks)).sum()
-        };
-        let regen = stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64 + sum(|_, status| status.regen);
-        let burn = sum(|held, _| held.burn) * self.statuses.damage_taken(compiled, tick);
+        let stats = &compiled[self.kind];
+        let (mut regen, mut burn) = (stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64, 0.0);
+        for (held, status) in self.statuses.at(compiled, tick) {
+            regen += status.regen.0 as f64 * f64::from(held.stacks);
+            burn += held.burn.0 as f64 * f64::from(held.stacks);
+        }
+        if self.aspects & aspect::GUARD != 0 {
+            burn *= self.statuses.damage_taken(compiled, tick);
+        }
         Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled(burn.min(MOST_BURN))
     }
 

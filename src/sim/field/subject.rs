@@ -97,7 +97,8 @@ impl<E: Engine> Subject for Reached<'_, E> {
                     is_critical: false,
                 });
             }
-            self.battle.feel_wound(setup.compiled, self.engine, id, wielder);
+            self.battle.feel_wound(setup.compiled, id, wielder);
+            self.engine.hurt(id, &self.battle.bodies[id]);
         } else if let Some(gun) = self.gun() {
             self.battle.harm_tower(setup, self.engine, gun, amount, by);
         } else if let Some(index) = self.soldier() {
@@ -199,8 +200,22 @@ impl<E: Engine> Subject for Reached<'_, E> {
 
 impl Battle {
     /// It must be caught up. `from` is `None` for what comes from the enemies' own side, which nothing resists.
-    #[inline(always)]
+    #[inline(never)]
     pub fn give_enemy(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        id: EnemyIndex,
+        status: StatusKind,
+        from: Option<Wielder>,
+    ) {
+        self.add_status(setup, engine, id, status, from);
+        engine.hurt(id, &self.bodies[id]);
+    }
+
+    /// The same, for a caller that goes on to tell the engine that it was hurt.
+    #[inline(always)]
+    pub fn add_status(
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
@@ -222,17 +237,15 @@ impl Battle {
                 .burn
                 .scaled(from.map_or(1.0, |from| damage::multiplier(&compiled[from.weapon.kind], body.kind, enemy)));
         }
-        let mut change = Change::Health;
-        if !body.prolong(stats, new) {
+        if !body.prolong(compiled, stats, new) {
             let Some(aspects) = body.statuses.add(compiled, new, now) else { return };
             if stats.row.stunned && !cannot_stun {
                 body.stun(new.until);
             }
             if body.restate(compiled, aspects) {
-                change = Change::Sooner;
+                engine.changed(setup, id, body, Change::Sooner);
             }
         }
-        engine.changed(setup, id, body, change);
         if new.burn > Hp::ZERO {
             body.burner = from;
             if let Some(Wielder { weapon: tower, .. }) = from {

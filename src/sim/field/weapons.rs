@@ -184,18 +184,22 @@ impl Battle {
         if stats.ramp > 0.0 {
             shot.damage = shot.damage.scaled(damage::ramp(stats, shot.streak.into()));
         }
-        let others =
-            if stats.targets > 1 { self.other_targets(setup, engine, index, arms, target) } else { Vec::new() };
+        let others = (stats.targets > 1).then(|| self.other_targets(setup, engine, index, arms, target));
         let turret = &mut self.turrets[index];
         turret.ready_at = self.now + cooldown.wait(&mut turret.carried);
         turret.streak += 1;
         turret.shots += 1;
-        let mut others = others.into_iter();
-        loop {
-            self.launch(setup, engine, stats, &mut shot);
-            let Some((_, target)) = others.next() else { break };
-            let dice = shot.dice.with(Roll::Target as u64);
-            shot = Shot { target, damage: arms.damage, aimed_at: None, lands: self.now, streak: 0, dice, ..shot };
+        self.launch(setup, engine, stats, &mut shot);
+        if let Some(others) = others {
+            self.launch_at_others(setup, engine, Shot { damage: arms.damage, streak: 0, ..shot }, others);
+        }
+    }
+
+    #[inline(never)]
+    fn launch_at_others(&mut self, setup: &Setup, engine: &mut impl Engine, mut shot: Shot, others: Vec<Rank>) {
+        for (_, target) in others {
+            shot = Shot { target, aimed_at: None, lands: self.now, dice: shot.dice.with(Roll::Target as u64), ..shot };
+            self.launch(setup, engine, &setup.compiled[shot.by.weapon.kind], &mut shot);
         }
     }
 

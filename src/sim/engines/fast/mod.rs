@@ -225,7 +225,7 @@ impl Agenda {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, id: EnemyIndex, body: &EnemyState) {
         self.due[id] = body.next_event();
         self.next_due = self.next_due.min(self.due[id]);
@@ -296,18 +296,15 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         self.agenda.expect(id, body);
     }
 
-    #[inline]
+    #[inline(always)]
     fn hurt(&mut self, id: EnemyIndex, body: &EnemyState) {
-        if body.is_changing() {
+        if body.alive && body.is_changing() {
             self.agenda.expect(id, body);
         }
     }
 
     #[inline]
     fn changed(&mut self, _: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change) {
-        if change == Change::Health {
-            return self.hurt(id, body);
-        }
         if change == Change::MovedBack {
             self.agenda.census.forget();
         }
