@@ -38,7 +38,7 @@ pub fn of(balance: &Balance) -> Vec<Finding> {
 fn about_dominance(balance: &Balance, family: &Family) -> Finding {
     let Family { tower, alone, without, .. } = family;
     let (name, best) = (balance.name(*tower), &balance.best);
-    let (evidence, proof) = if alone.headroom >= MISSED * best.headroom {
+    let (evidence, proof) = if alone.headroom >= MISSED * best.headroom || outdoes_the_rest(family) {
         let caption = format!("The best play with only {name}");
         (format!("Alone it reaches {alone}"), Proof::new(&balance.stage, caption, alone, alone.multiplier_shown()))
     } else {
@@ -167,6 +167,11 @@ fn is_compulsory(balance: &Balance, family: &Family) -> bool {
     without < if best >= 1.0 { (MISSED * best).min(1.0) } else { LITTLE_LEFT * best }
 }
 
+/// Alone, it is far better than all the others together. A helper's value for gold is then only borrowed from it.
+fn outdoes_the_rest(family: &Family) -> bool {
+    family.without.headroom < LITTLE_LEFT * family.alone.headroom
+}
+
 fn is_dominant(balance: &Balance, family: &Family) -> bool {
     let (best, advantage) = (balance.best.headroom, advantage(balance, family));
     let has_a_rival = balance.matchups.value(|kind| balance.stage.compiled.family_of(kind) != family.tower) > 0.0;
@@ -175,7 +180,7 @@ fn is_dominant(balance: &Balance, family: &Family) -> bool {
     let carries_the_rest = family.without.headroom < LITTLE_LEFT * best && !is_compulsory(balance, family);
     has_a_rival
         && (lead(balance, family) >= FAR_BETTER && family.gold.overall > 0.0
-            || carries_the_rest && advantage >= BETTER
+            || carries_the_rest && (advantage >= BETTER || outdoes_the_rest(family))
             || is_enough && (advantage >= BETTER || !is_compulsory(balance, family)))
 }
 

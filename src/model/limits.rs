@@ -19,6 +19,9 @@ pub const SUMMONS: u32 = 5_000;
 pub const SUMMONS_AT_ONCE: [u32; 2] = [300, 10];
 /// The same for all that enter or change form in one wave, in any way.
 pub const FORMS: u32 = 60_000;
+/// The same for how often abilities with a radius, other than heals, reach its enemies: so often, and so much more for
+/// each that it sends.
+pub const REACHED: [u64; 2] = [200_000, 20_000];
 /// The most that all statuses together multiply a speed, a damage or a fire rate by, and a range.
 pub const STATUS_FACTOR: f64 = 100.0;
 pub const RANGE_FACTOR: f64 = 10.0;

@@ -475,7 +475,9 @@ fn a_summoner_that_cannot_be_killed_stalls_or_meets_the_limit() {
 #[test]
 fn a_chain_of_triggers_that_feeds_itself_meets_the_limit() {
     let again = json!([{"enemy": "e", "count": 1}]);
-    for (effect, limit) in [(json!({"spawn": again}), limits::SUMMONS), (json!({"become": "e"}), 0)] {
+    for (effect, limit) in
+        [(json!({"spawn": again}), limits::SUMMONS_AT_ONCE.iter().sum()), (json!({"become": "e"}), 0)]
+    {
         let revive = merged(json!({"when": "kill", "to": "target"}), &effect);
         let enemies = json!([{"hp": 1}]);
         let zone = json!({"radius": 9, "duration": 0, "abilities": [{"when": "spawn", "to": "enemies", "damage": 5}]});
@@ -483,6 +485,16 @@ fn a_chain_of_triggers_that_feeds_itself_meets_the_limit() {
         let outcome = fight(json!([]), enemies, tower, &[5.0], one()).outcome;
         assert_eq!((outcome.is_cut_short, outcome.entered, (outcome.end - outcome.start).0), (true, 1 + limit, 240));
     }
+}
+
+#[test]
+fn abilities_that_reach_without_end_meet_the_limit() {
+    // In each tick, each of 100 reaches the 99 others.
+    let enemies =
+        json!([{"abilities": [{"when": "every", "interval": 0.0167, "to": "enemies", "radius": 9, "shield": 1}]}]);
+    let fight = fight(json!([]), enemies, json!([{}]), &[], send(json!([{"enemy": "e", "count": 100, "spacing": 0}])));
+    let ticks = (limits::REACHED[0] + 100 * limits::REACHED[1]).div_ceil(9_900);
+    assert_eq!((fight.outcome.is_cut_short, fight.end()), (true, (100, 0.0, ticks as i64)));
 }
 
 #[test]

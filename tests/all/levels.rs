@@ -21,13 +21,14 @@ pub enum Field {
     Open,
 }
 
-/// One in five has only roads, slots and guns. Half have abilities.
+/// One in five has only roads, slots and guns. About half have abilities.
 pub fn random_project(seed: u64) -> Project {
     let mut dice = Dice::new(seed);
     let field = [Field::Slots, Field::Slots, Field::Slots, Field::Slots, Field::Maze, Field::Maze, Field::Open];
     let (field, has_troops) = (field[dice.below(field.len())], dice.chance(0.3));
     let mut project = dice.project(field, has_troops);
-    if dice.chance(0.5) {
+    // A crowd first fights a drill for each pair of rows, which takes far longer than the level.
+    if dice.chance(if project.levels[0].player.is_crowd() { 0.15 } else { 0.6 }) {
         dice.add_abilities(&mut project);
     }
     project

@@ -17,8 +17,12 @@ const ALWAYS: [&str; 13] =
 /// It starts with a byte-order mark, without which Excel misreads names in other scripts. Its last column is
 /// empty, for the fingerprint.
 pub fn to_csv(kind: Kind, project: &Project, levels: &[usize], waves: &Range<usize>) -> Vec<u8> {
+    // A type that is no plain word could not stand safely in a header, so then all share one column.
+    let types = damage_types::known(project);
+    let are_plain = types.iter().all(|word| word.to_string().chars().all(|it| it.is_alphanumeric() || it == '_'));
     let rows: Vec<Value> = match kind {
-        Kind::Enemies => project.enemies.iter().map(enemy_row).collect(),
+        Kind::Enemies if are_plain => project.enemies.iter().map(enemy_row).collect(),
+        Kind::Enemies => project.enemies.iter().map(|enemy| json!(enemy)).collect(),
         Kind::Statuses => project.statuses.iter().map(|status| json!(status)).collect(),
         Kind::Towers => project.towers.iter().map(|tower| json!(tower)).collect(),
         Kind::Waves | Kind::Curve => {
@@ -26,7 +30,7 @@ pub fn to_csv(kind: Kind, project: &Project, levels: &[usize], waves: &Range<usi
         }
     };
     let fields = kind.fields();
-    let types = Vec::from_iter(damage_types::known(project).iter().map(|kind| format!("{MULTIPLIER}{kind}")));
+    let types = Vec::from_iter(types.iter().filter(|_| are_plain).map(|kind| format!("{MULTIPLIER}{kind}")));
     let last = fields.iter().position(|(key, _)| *key == "multipliers");
     let (before, after) = fields.split_at(last.unwrap_or(fields.len()));
     let of_types = types.iter().filter(|_| last.is_some()).map(|key| (key.as_str(), Holds::Text));

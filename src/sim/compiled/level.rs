@@ -38,6 +38,7 @@ pub struct CompiledLevel {
     /// Whether any row of the tables leaves anything to chance.
     pub(in crate::sim) has_chance: bool,
     pub(in crate::sim) has_attacks: bool,
+    pub(in crate::sim) has_cost_growth: bool,
     /// Whether anything of the player's has abilities that go on between waves.
     pub(in crate::sim) has_clockwork: bool,
     /// That of damage which no tower deals.
@@ -139,6 +140,7 @@ impl CompiledLevel {
         let of_ranges = statuses.iter().filter(|status| status.row.range != 1.0);
         let most_range_factor = of_ranges.map(|status| libm::pow(status.row.range.max(1.0), status.row.stacks.into()));
         Ok(Self {
+            has_cost_growth: towers.iter().any(|tower| tower.cost_growth > 0.0),
             has_attacks: enemies.iter().any(|enemy| enemy.attack.is_some()),
             has_chance: towers.iter().any(|tower| tower.has_chance) || enemies.iter().any(|enemy| enemy.brings_chance),
             has_clockwork: towers.iter().any(|tower| tower.abilities.lingers) || !zones.is_empty(),

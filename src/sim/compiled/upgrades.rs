@@ -20,11 +20,16 @@ impl CompiledLevel {
     }
 
     /// Whether upgrades lead from the one to the other, or they are the same.
-    #[inline]
+    #[inline(always)]
     pub fn leads_to(&self, base: TowerKind, kind: TowerKind) -> bool {
-        if self[base].tracks_of.is_none() {
-            return self.lineage(kind).any(|step| step == base);
+        match self[base].tracks_of {
+            None => self.lineage(kind).any(|step| step == base),
+            Some(_) => self.leads_by_tracks(base, kind),
         }
+    }
+
+    #[inline(never)]
+    fn leads_by_tracks(&self, base: TowerKind, kind: TowerKind) -> bool {
         self.way_down(kind, Some(base)).any(|step| step == base)
     }
 

@@ -8,7 +8,7 @@ use super::enemy::{EnemyIndex, Fate};
 use super::soldier::SoldierId;
 use super::subject::Reached;
 use super::zones::ZoneId;
-use crate::model::{Reach, Trigger};
+use crate::model::{Reach, Trigger, limits};
 use crate::sim::compiled::abilities::Abilities;
 use crate::sim::dice::Dice;
 use crate::sim::{AbilityKind, AbilityStats, CompiledLevel, Event, Hp, Interval, Observer, Placed, Point};
@@ -201,6 +201,9 @@ impl Battle {
         reached.clear();
         self.gather(setup, engine, ability, centre, &mut reached);
         reached.retain(|&other| other != firing.owner && self.has_tag(setup, other, ability));
+        if let (Some(&Actor::Enemy(first)), false) = (reached.first(), ability.only_mends) {
+            self.count_reached(setup, first, reached.len());
+        }
         if reached.len() > ability.most {
             reached
                 .sort_by_cached_key(|&other| self.place_of(setup, engine, other).map(|at| centre.squared_distance(at)));
@@ -220,6 +223,17 @@ impl Battle {
         }
         if let (Actor::Zone(zone), true) = (firing.owner, has_reached_any) {
             self.spend_charge(setup.compiled, zone);
+        }
+    }
+
+    /// Against the limit of the wave of the first of them.
+    fn count_reached(&mut self, setup: &Setup, first: EnemyIndex, count: usize) {
+        let Some(wave) = self.waves.find(self.bodies[first].serial.wave as usize) else { return };
+        let (active, [base, each]) = (&mut self.waves.active[wave], limits::REACHED);
+        active.reached += count as u64;
+        if active.reached > base + each * setup.script[active.tally.wave].spawns.len() as u64 {
+            active.is_overrun = true;
+            self.waves.look_ahead_to_end(wave, setup.compiled, setup.script);
         }
     }
 

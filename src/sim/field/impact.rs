@@ -7,7 +7,7 @@ use super::damage;
 use super::enemy::{EnemyIndex, EnemyState};
 use super::firing::Actor;
 use super::weapons::Shot;
-use crate::model::Trigger;
+use crate::model::{Hits, Trigger};
 use crate::sim::dice::{Dice, Roll};
 use crate::sim::{Distance, Event, Hp, Observer, Point, Via};
 
@@ -54,7 +54,9 @@ impl Battle {
                 stats.min_range > Distance::ZERO
                     && shot.by.weapon.at.squared_distance(engine.position(setup, self, id)) < stats.min_range.0.pow(2)
             };
-            victims.retain(|&id| stats.can_hit(&self.bodies[id]) && !is_too_near(id));
+            if stats.hits != Hits::Both || stats.min_range > Distance::ZERO {
+                victims.retain(|&id| stats.can_hit(&self.bodies[id]) && !is_too_near(id));
+            }
             victims.iter().for_each(|&id| self.hit(setup, engine, shot, id, shot.damage, Via::Direct));
         } else {
             let centre = shot.aimed_at.unwrap_or_else(|| engine.position(setup, self, shot.target));
@@ -83,7 +85,9 @@ impl Battle {
         let stats = &setup.compiled[shot.by.weapon.kind];
         if stats.splash > Distance::ZERO {
             engine.find_near(setup, self, centre, stats.splash, victims);
-            victims.retain(|&id| stats.can_hit(&self.bodies[id]));
+            if stats.hits != Hits::Both {
+                victims.retain(|&id| stats.can_hit(&self.bodies[id]));
+            }
         } else if self.bodies[shot.target].alive
             && centre.is_within(self.bodies[shot.target].radius, engine.position(setup, self, shot.target))
         {

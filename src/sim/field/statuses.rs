@@ -145,7 +145,17 @@ impl EnemyState {
         self.statuses.0.iter().any(|held| held.burn > Hp::ZERO && held.until > now)
     }
 
-    /// The usual case of [`Statuses::add`] and [`Self::restate`], in short: a status is given again, only lasts longer,
+    /// It must be caught up. Says what [`Self::restate`] does, or `None` if the status was ignored.
+    #[inline(never)]
+    pub fn take_on(&mut self, compiled: &CompiledLevel, new: Held, stuns: bool) -> Option<bool> {
+        let aspects = self.statuses.add(compiled, new, self.as_of)?;
+        if stuns {
+            self.stun(new.until);
+        }
+        Some(self.restate(compiled, aspects))
+    }
+
+    /// The usual case of that, in short: a status is given again, only lasts longer,
     /// and bears on nothing that another does. Says whether that was so.
     #[inline(always)]
     pub fn prolong(&mut self, compiled: &CompiledLevel, status: &StatusStats, new: Held) -> bool {

@@ -238,11 +238,8 @@ impl Battle {
                 .scaled(from.map_or(1.0, |from| damage::multiplier(&compiled[from.weapon.kind], body.kind, enemy)));
         }
         if !body.prolong(compiled, stats, new) {
-            let Some(aspects) = body.statuses.add(compiled, new, now) else { return };
-            if stats.row.stunned && !cannot_stun {
-                body.stun(new.until);
-            }
-            if body.restate(compiled, aspects) {
+            let Some(is_sooner) = body.take_on(compiled, new, stats.row.stunned && !cannot_stun) else { return };
+            if is_sooner {
                 engine.changed(setup, id, body, Change::Sooner);
             }
         }

@@ -40,6 +40,8 @@ pub struct Active {
     pub has_lost_any: bool,
     /// How many have come by abilities: in any way, and by those that can fire again and again.
     pub forms: u32,
+    /// How often abilities have reached its enemies.
+    pub reached: u64,
     pub summons: u32,
     /// One of those is past its limit, so it ends with its last spawn.
     pub is_overrun: bool,
@@ -87,6 +89,7 @@ impl Waves {
             looks: 0,
             has_lost_any: false,
             forms: 0,
+            reached: 0,
             summons: 0,
             is_overrun: false,
         });

@@ -41,7 +41,9 @@ pub fn add_stretches(routes: &Routes, centre: Point, radius: Distance, sure: Dis
 /// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
 #[inline]
 pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
-    routes.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
+    let reach = radius + Distance(2 * MARGIN as i64 + 1);
+    let near = routes.segments.iter().filter(move |segment| segment.may_be_within(reach, centre));
+    near.filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
 }
 
 #[inline]

@@ -121,9 +121,12 @@ impl World {
     }
 
     /// What selling this standing tower returns.
+    #[inline(always)]
     pub fn refund(&self, compiled: &CompiledLevel, tower: Placed) -> Gold {
-        let has_grown = compiled.lineage(tower.kind).any(|kind| compiled[kind].cost_growth > 0.0);
-        let index = has_grown.then(|| self.towers().iter().position(|standing| *standing == tower)).flatten();
+        if !compiled.has_cost_growth {
+            return compiled.refund(tower.kind);
+        }
+        let index = self.towers().iter().position(|standing| *standing == tower);
         let surcharge = index
             .map_or(Gold::ZERO, |index| self.battle.turrets[self.defence.guns_of(compiled, index).start].surcharge);
         (compiled.price_with_bases(tower.kind) + surcharge).scaled(compiled.terms.refund)

@@ -274,7 +274,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
             }
             return;
         }
-        for (first, last) in around(setup.routes, centre, radius + setup.compiled.slack) {
+        around(setup.routes, centre, radius + setup.compiled.slack).for_each(|(first, last)| {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
             for (_, id) in listed {
                 if (first..=last).contains(&battle.bodies[id].along_at(battle.now))
@@ -283,7 +283,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
                     found.push(id);
                 }
             }
-        }
+        });
         found.sort_unstable();
         found.extend(self.agenda.census.newcomers(battle).filter(|&id| is_near(setup, battle, id, centre, radius)));
     }
