@@ -40,13 +40,20 @@ impl std::fmt::Display for Spot {
     }
 }
 
+/// As `f64::floor`, which on x86-64 is a slow call.
+#[inline]
+pub fn floor(value: f64) -> i64 {
+    let whole = value as i64;
+    whole.saturating_sub((whole as f64 > value).into())
+}
+
 impl Spot {
     /// More tiles than rounding can move one. Things that miss or meet by less than this only touch.
     pub const ROUNDING: f64 = 1e-4;
 
     /// The column and row that it is in.
     pub fn tile(self) -> (i32, i32) {
-        ((self.x + 0.5).floor() as i32, (self.y + 0.5).floor() as i32)
+        [self.x, self.y].map(|tiles| floor(tiles + 0.5).clamp(i32::MIN.into(), i32::MAX.into()) as i32).into()
     }
 
     /// Whether it is the centre of a tile.

@@ -50,7 +50,7 @@ pub use ids::{EnemyKind, StatusKind, ZoneKind};
 pub use imports::{Choices, Meaning, Remembered, Role, Subject};
 pub use judgement::{CrowdReport, JudgedWave, Judgement};
 pub use level::{Level, Metric};
-pub use map::{Map, Path, Spot, Terrain, length_of};
+pub use map::{Map, Path, Spot, Terrain, floor, length_of};
 pub use maze::{Cell, CutOff, Maze, Route, Router};
 pub use omit::Fingerprint;
 pub use player::{Action, Build, Call, Crowd, Layout, Order, OrderKind, Player};

@@ -189,10 +189,11 @@ fn a_looked_up_wave_measures_what_it_was_said_to() {
 fn a_curve_upside_down_is_felt_by_nobody_and_flyers_are_worse_for_the_unprepared() {
     let mut project = outpost();
     project.levels[0].waves = pinned_waves("all of outpost");
-    let felt = |change: fn(&mut Level)| feel(&stage(&project, "outpost", change), &false.into()).unwrap().unwrap();
-    let drawn = felt(|_| ());
-    assert!(drawn.felt.unwrap() >= 0.5, "{drawn:?}");
-    assert_eq!(felt(|level| level.waves.iter_mut().for_each(|wave| wave.target = 1.4 - wave.target)).felt, Some(0.0));
+    let felt = |change: &dyn Fn(&mut Level)| feel(&stage(&project, "outpost", change), &false.into()).unwrap().unwrap();
+    // Only 31 of a crowd are asked, so the share in one crowd is good to about 0.1.
+    let shares = Vec::from_iter((0..8).map(|seed| felt(&|level| level.player = crowd(seed, 101)).felt.unwrap()));
+    assert!(shares.iter().sum::<f64>() / 8.0 >= 0.5, "{shares:?}");
+    assert_eq!(felt(&|level| level.waves.iter_mut().for_each(|wave| wave.target = 1.4 - wave.target)).felt, Some(0.0));
 
     // Wave 5 is the debut of the hawk. Here only a mage can hit it, and a mage hits nothing else.
     let mut project = outpost();

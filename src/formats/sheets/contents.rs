@@ -46,7 +46,11 @@ impl Table {
     pub(super) fn may_hold(&self, column: usize, key: &str) -> bool {
         let is_a_targeting =
             |cell: &Cell| serde_json::from_value::<Targeting>(cell.text().to_lowercase().into()).is_ok();
-        key != "targeting" || self.said(column).all(is_a_targeting)
+        match key {
+            "targeting" => self.said(column).all(is_a_targeting),
+            "targets" => self.said(column).any(|cell| number_in(cell).is_some()),
+            _ => true,
+        }
     }
 
     /// The column for this key, unless the designer has chosen it.

@@ -112,9 +112,13 @@ impl Statuses {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn capped(factors: impl Iterator<Item = f64>, most: f64) -> f64 {
-    factors.fold(1.0, |all, factor| (all * factor).min(1e100)).min(most)
+    let mut all = 1.0;
+    for factor in factors {
+        all = f64::min(all * factor, 1e100);
+    }
+    all.min(most)
 }
 
 /// What stands between a hit and an enemy's HP, beside its shield and its `resist`.
@@ -203,11 +207,16 @@ impl EnemyState {
         value_at: impl Fn(&Self, Ticks) -> T,
     ) -> (T, Ticks, T) {
         let next = self.as_of + Ticks::ONE;
-        let (first, until) = (value_at(self, next), self.statuses.first_end(compiled, next, aspect));
+        let (first, mut until, mut last) = (value_at(self, next), Ticks::NEVER, Ticks::ZERO);
+        for (held, status) in self.statuses.at(compiled, next) {
+            if status.aspects & aspect != 0 && held.until < Ticks::NEVER {
+                (until, last) = (until.min(held.until), last.max(held.until));
+            }
+        }
         if until == Ticks::NEVER {
             return (first, Ticks::ZERO, first);
         }
-        if self.statuses.first_end(compiled, until + Ticks::ONE, aspect) < Ticks::NEVER {
+        if last > until {
             self.review_at = self.review_at.min(until + Ticks::ONE);
         }
         (first, until, value_at(self, until + Ticks::ONE))

@@ -1,6 +1,7 @@
 //! The stretches of road that lie within a circle.
 
 use super::road::Segment;
+use crate::model::floor;
 use crate::sim::{Distance, Point, RoadIndex, Routes};
 
 /// More than a position's rounding can move it.
@@ -59,8 +60,8 @@ fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Dis
         return None;
     }
     let (middle, half) = ((x * dx + y * dy) / squared_length, room.sqrt() / squared_length);
-    let first = segment.start + Distance((middle - half).ceil() as i64).max(Distance::ZERO);
-    let last = (segment.start + Distance((middle + half).floor() as i64)).min(segment.end - Distance(1));
+    let first = segment.start + Distance(-floor(half - middle)).max(Distance::ZERO);
+    let last = (segment.start + Distance(floor(middle + half))).min(segment.end - Distance(1));
     (first <= last).then_some((first, last))
 }
 
