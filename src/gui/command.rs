@@ -106,7 +106,13 @@ impl Command {
             Self::CloseRuns => ("Close Runs", "Put the runs away. Their files stay."),
             Self::ImportAgain => ("Import Again", "Read the imported files that have changed since."),
             Self::ExportTable(kind) => (
-                ["Enemies as CSV…", "Towers as CSV…", "Waves as CSV…", "Curves as CSV…"][*kind as usize],
+                match kind {
+                    Kind::Enemies => "Enemies as CSV…",
+                    Kind::Towers => "Towers as CSV…",
+                    Kind::Waves => "Waves as CSV…",
+                    Kind::Curve => "Curves as CSV…",
+                    Kind::Statuses => "Statuses as CSV…",
+                },
                 "Write a table that imports again.",
             ),
             Self::ExportMap => ("Map for Tiled…", "Write this level's map as .tmx or .tmj, with its tile image."),

@@ -103,7 +103,13 @@ pub fn ui(ui: &mut Ui, preview: &mut Preview, editor: &mut Editor, tab: &mut Tab
     });
     if buttons.inner.0 {
         editor.import(preview);
-        *tab = [Tab::Map, Tab::Enemies, Tab::Towers, Tab::Waves, Tab::Waves][preview.order.subject as usize];
+        *tab = match preview.order.subject {
+            Subject::Map => Tab::Map,
+            Subject::Statuses => Tab::Campaign,
+            Subject::Enemies => Tab::Enemies,
+            Subject::Towers => Tab::Towers,
+            Subject::Curve | Subject::Waves => Tab::Waves,
+        };
     }
     buttons.inner.0 || buttons.inner.1
 }

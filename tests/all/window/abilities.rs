@@ -62,3 +62,16 @@ fn a_towers_ability_is_used_by_its_key_and_then_cools_down() {
     window.press(Modifiers::NONE, Key::Z);
     assert!(!window.shows("ready"));
 }
+
+#[test]
+fn statuses_go_out_as_a_table_and_come_back_to_their_tab() {
+    let mut window = Window::with_a_small_crowd("preset:coven");
+    window.click(&["File", "Export Other*", "Statuses as CSV*"]);
+    window.give_path("statuses.csv");
+    let before = window.project().statuses.clone();
+    window.project().statuses[0].damage_taken = 9.0;
+    window.drop_file("statuses.csv");
+    window.click(&["Import"]);
+    assert_eq!(window.project().statuses, before);
+    assert!(window.shows("Add Status"));
+}
