@@ -72,6 +72,11 @@ impl Abilities {
 }
 
 impl Battle {
+    /// Whether its wave has met a limit. Its abilities then rest, while the wave waits for its last spawn.
+    pub fn is_overrun(&self, id: EnemyIndex) -> bool {
+        self.waves.find(self.bodies[id].serial.wave as usize).is_some_and(|wave| self.waves.active[wave].is_overrun)
+    }
+
     /// Queues these abilities of an enemy's.
     #[inline]
     pub fn set_off(
@@ -82,6 +87,9 @@ impl Battle {
         target: Option<Actor>,
     ) {
         for ability in abilities {
+            if self.is_overrun(id) {
+                return;
+            }
             let firing = self.firing_of_enemy(compiled, id, ability, target);
             self.pending.push_back(firing);
         }

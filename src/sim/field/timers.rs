@@ -139,7 +139,7 @@ impl Battle {
     /// A tower's timers are stopped as it goes.
     fn is_there(&self, owner: Actor) -> bool {
         match owner {
-            Actor::Enemy(id) => self.bodies[id].alive,
+            Actor::Enemy(id) => self.bodies[id].alive && !self.is_overrun(id),
             Actor::Tower(_) => true,
             Actor::Soldier(id) => {
                 self.troops.find(id).is_some_and(|index| self.now < self.troops.soldiers[index].leaves_at)
