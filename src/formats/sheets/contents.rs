@@ -46,11 +46,7 @@ impl Table {
     pub(super) fn may_hold(&self, column: usize, key: &str) -> bool {
         let is_a_targeting =
             |cell: &Cell| serde_json::from_value::<Targeting>(cell.text().to_lowercase().into()).is_ok();
-        match key {
-            "targeting" => self.said(column).all(is_a_targeting),
-            "targets" => self.said(column).any(|cell| number_in(cell).is_some()),
-            _ => true,
-        }
+        key != "targeting" || self.said(column).all(is_a_targeting)
     }
 
     /// The column for this key, unless the designer has chosen it.
@@ -94,6 +90,8 @@ impl Table {
     fn free_worded_targets(&mut self) {
         if let Some(at) = self.unchosen("targets").filter(|&at| self.said(at).all(|cell| number_in(cell).is_none())) {
             self.columns[at].meaning = Meaning::default();
+            let targeting = Meaning { field: Some("targeting".to_owned()), ..Meaning::default() };
+            self.columns[at].likeliest = self.may_hold(at, "targeting").then_some(targeting);
         }
     }
 
