@@ -206,6 +206,8 @@ def serve(requests: TextIO, answers: TextIO) -> None:
     has_soldiers = "heroes" in level or any(tower.get("has_soldiers") for tower in level["towers"])
     if has_soldiers or any(path.get("maze") for path in level["map"]["paths"]):
         sys.exit("this example game has no mazes, soldiers, heroes or spells")
+    if any(row.get("abilities") or row.get("hidden") for row in level["enemies"] + level["towers"]):
+        sys.exit("this example game has no abilities or hidden enemies")
     for line in requests:
         print(json.dumps(play(level, json.loads(line))), file=answers, flush=True)
 

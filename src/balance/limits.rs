@@ -27,9 +27,10 @@ pub enum Limit {
     OnlyBranch(TowerKind),
 }
 
-/// Whether the tower is one of several upgrades of its base.
+/// Whether the tower is one of several upgrades of its base that shut each other out. Steps of tracks do not.
 pub fn is_a_branch(compiled: &CompiledLevel, kind: TowerKind) -> bool {
-    compiled[kind].upgrades_from.is_some_and(|base| compiled.upgrades_of(base).nth(1).is_some())
+    let base = compiled[kind].upgrades_from.filter(|_| compiled[kind].tracks_of.is_none());
+    base.is_some_and(|base| compiled.upgrades_of(base).nth(1).is_some())
 }
 
 /// Each limit that bears on these towers, with the effort of its search in a full check.

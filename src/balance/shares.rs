@@ -30,10 +30,14 @@ impl Spending {
     }
 
     fn from_history(compiled: &CompiledLevel, history: &[RecordedCommand]) -> Self {
+        let mut standing = BTreeMap::new();
         let purchases = history.iter().filter_map(|recorded| match recorded.command {
             Command::Tower(Action::Build | Action::Upgrade, tower) if recorded.wave < compiled.wave_count() => {
-                Some(Amount { wave: recorded.wave, tower: tower.kind, size: compiled[tower.kind].cost.coins() })
+                let surcharge = compiled.surcharge(tower.kind, standing.values().copied());
+                let price = compiled.step_cost(standing.insert(tower.at, tower.kind), tower.kind) + surcharge;
+                Some(Amount { wave: recorded.wave, tower: tower.kind, size: price.coins() })
             }
+            Command::Tower(Action::Sell, tower) => standing.remove(&tower.at).and(None),
             _ => None,
         });
         Self(purchases.collect())

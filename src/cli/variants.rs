@@ -40,6 +40,13 @@ pub fn lines(Stage { level, .. }: &Stage, report: &LevelReport, is_searched: boo
         )
     };
     let mut lines = vec![format!("It lasts {:.1} minutes.", report.minutes())];
+    let cut = report.waves.iter().zip(1..).filter(|(wave, _)| wave.is_cut_short).map(|(_, number)| number.to_string());
+    let cut = Vec::from_iter(cut).join(", ");
+    lines.extend((!cut.is_empty()).then(|| {
+        format!(
+            "Waves cut short by time, a stall or a limit on abilities, with their survivors counted as leaks: {cut}."
+        )
+    }));
     let own = level.wanted_clear_rate().zip(report.clear_rate());
     lines.extend(own.map(|(wanted, cleared)| rate(wanted, cleared, level.curve_scale)));
     for (own, cleared) in found(level).filter(|_| is_searched) {

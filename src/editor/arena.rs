@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{
-    Action, Bounds, Build, Enemy, Group, Layout, Level, Map, Metric, Path, Player, Project, Spot, Tower, Wave,
+    Action, Bounds, Build, Enemy, Group, Layout, Level, Map, Metric, Path, Player, Project, Spot, Tower, Wave, limits,
 };
 use crate::player::{Builder, Draw, Halt, Play, Playthrough, Run, Stage};
 use crate::search::Progress;
@@ -92,7 +92,7 @@ pub fn play(mut project: Project, progress: &Progress) -> Result<Option<Show>, H
     let script = stage.script();
     let mut trial = Playthrough::new(&stage, player, Run::new(&stage, player.dice), &script);
     let load = load(|multiplier| Halt::if_set(&progress.abandoned).and_then(|()| trial.holds(multiplier)))?;
-    project.levels[0].waves[0].hp_scale = if (0.01..16.0).contains(&load) { TOUGHNESS / load } else { 1.0 };
+    project.levels[0].waves[0].hp_scale = if (0.01..limits::LOAD).contains(&load) { TOUGHNESS / load } else { 1.0 };
 
     let Ok(stage) = Stage::new(&project, 0) else { return Ok(None) };
     let script = stage.script();

@@ -23,7 +23,12 @@ fn following(model: &Level, Level { id, name, mut map, .. }: Level) -> Level {
         Player::Fixed(_) => Player::Crowd(Crowd::default()),
         corners => corners.clone(),
     };
-    let unfilled = |wave: &Wave| Wave { delay: wave.delay, bonus: wave.bonus, ..Wave::new(wave.target) };
+    let unfilled = |wave: &Wave| Wave {
+        delay: wave.delay,
+        bonus: wave.bonus,
+        bonus_lives: wave.bonus_lives,
+        ..Wave::new(wave.target)
+    };
     let mut level = Level {
         id,
         name,

@@ -10,6 +10,8 @@ pub const TOWER_REACH: f64 = 0.6;
 pub enum Misplaced {
     #[error("towers stand on slots; paint one there first")]
     NoSlot,
+    #[error("it is a weapon of other towers, and comes with those")]
+    IsAWeapon,
     #[error("it goes on a standing {0}")]
     NeedsBase(TowerId),
     #[error("a {0} stands there; right-click to remove it")]
@@ -71,13 +73,14 @@ pub fn propose(
     let site = map.site_near(pointer);
     let is_meant = |own: &&Standing| Some(own.at) == site || own.at.distance(pointer) < TOWER_REACH / 2.0;
     let (at, action) = match (&tower.upgrades_from, towers.iter().find(is_meant)) {
+        _ if !tower.weapon_of.is_empty() => return Err(Misplaced::IsAWeapon),
         (None, None) if map.is_open() => (site.ok_or(Refusal::OffTheMap)?, Action::Build),
         (None, None) => (site.ok_or(Misplaced::NoSlot)?, Action::Build),
         (Some(needed), Some(base)) if *needed == base.tower => (base.at, Action::Upgrade),
         (Some(needed), _) => return Err(Misplaced::NeedsBase(needed.clone())),
         (None, Some(there)) => return Err(Misplaced::Taken(there.tower.clone())),
     };
-    let footprint = |own: &Standing| project.tower_index(&own.tower).map_or(0.0, |row| project.towers[row].footprint);
+    let footprint = |own: &Standing| project.tower_or_mix(&own.tower).map_or(0.0, |(_, tower)| tower.footprint);
     if let Some(obstacle) =
         Ground::of(map).obstacle_among((at, tower.footprint), towers.iter().map(|own| (own.at, footprint(own))))
     {
@@ -105,7 +108,7 @@ pub fn remove(builds: &mut Vec<Build>, pointer: Spot) {
 pub fn rally(project: &Project, builds: &mut Vec<Build>, site: Spot, to: Spot, due: Due) -> Result<(), Refusal> {
     let towers = standing(builds, due);
     let id = &towers.iter().find(|own| own.at == site).ok_or(Refusal::Empty)?.tower;
-    let tower = project.tower_index(id).map(|row| &project.towers[row]).filter(|own| own.soldiers.is_some());
+    let tower = project.tower_or_mix(id).map(|(_, tower)| tower).filter(|own| own.soldiers.is_some());
     if !tower.ok_or(Refusal::NoSoldiers)?.can_rally(site, to) {
         return Err(Refusal::OutOfReach);
     }

@@ -122,7 +122,11 @@ pub fn edit<R: Row>(project: &mut Project, selected: Range<usize>, edit: &RowEdi
     let before = R::table(project).clone();
     let selected = match *edit {
         RowEdit::Delete => {
-            selected.clone().rev().for_each(|row| R::delete(project, row));
+            // One may take others with it, so that the rest have moved up.
+            for row in selected.clone().rev() {
+                let place = R::table(project).iter().take(row + 1).rposition(|left| left.id() == before[row].id());
+                place.inspect(|&place| R::delete(project, place));
+            }
             Ok(selected.start..selected.start + 1)
         }
         RowEdit::Move { later } => Ok(shift_rows(R::table(project), selected, later)),

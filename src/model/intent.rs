@@ -33,13 +33,19 @@ impl Level {
 
     /// The wave's own feature, and those that debut in it.
     pub fn features(&self, wave: usize) -> impl Iterator<Item = &EnemyId> {
-        let own = self.waves[wave].feature.as_ref();
+        let own = self.waves[wave].feature.as_ref().filter(|id| self.may_send(id));
         own.into_iter().chain(self.debuts(wave).filter(move |&id| Some(id) != own))
     }
 
     /// All that the wave must send.
     pub fn named_in(&self, wave: usize) -> impl Iterator<Item = &EnemyId> {
-        self.features(wave).chain(&self.waves[wave].escort).chain(&self.waves[wave].require)
+        let others = self.waves[wave].escort.iter().chain(&self.waves[wave].require);
+        self.features(wave).chain(others.filter(|id| self.may_send(id)))
+    }
+
+    /// False for one that only its difficulties have.
+    fn may_send(&self, enemy: &EnemyId) -> bool {
+        self.rule_for(enemy).is_none_or(|rule| rule.difficulties.is_empty())
     }
 
     /// Those of [`Self::named_in`] that come only where they are named.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::effects::Input;
 use super::{
-    Ability, Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, Status, StatusId, TowerId,
+    Ability, Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, Status, StatusId, TowerId, Track,
 };
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
@@ -71,7 +71,8 @@ impl Project {
         }
     }
 
-    /// Removes the tower with every build that names it. Its upgrades become towers of their own.
+    /// Removes the tower with every build that names it. Its upgrades become towers of their own, and a weapon that no
+    /// other has goes too.
     pub fn delete_tower(&mut self, index: usize) {
         let gone = self.towers.remove(index).id;
         if self.tower_index(&gone).is_some() {
@@ -81,6 +82,9 @@ impl Project {
             .filter(|tower| tower.upgrades_from.as_ref() == Some(&gone))
             .map(|tower| tower.id.clone())
             .collect();
+        while let Some(weapon) = self.towers.iter().position(|row| row.weapon_of == [gone.clone()]) {
+            self.delete_tower(weapon);
+        }
         self.visit_tower_references(&mut |id, _| *id != gone);
         for layout in self.levels.iter_mut().flat_map(|level| level.player.layouts_mut()) {
             for build in layout.builds.iter_mut().filter(|build| build.action == Action::Upgrade) {
@@ -88,6 +92,22 @@ impl Project {
                     build.action = Action::Build;
                 }
             }
+        }
+    }
+
+    /// What names a mix of the tower's steps follows a renamed track, and goes with a step that is removed.
+    pub fn set_tracks(&mut self, index: usize, tracks: Vec<Track>) {
+        let tower = &mut self.towers[index];
+        let before = tower.mix_ids();
+        let is_alike = tower.tracks.iter().map(|old| old.steps.len()).eq(tracks.iter().map(|new| new.steps.len()));
+        tower.tracks = tracks;
+        let after = tower.mix_ids();
+        if before != after && !after.is_empty() {
+            self.visit_tower_references(&mut |id, _| match before.iter().position(|old| old == id) {
+                Some(mix) if is_alike => rename(id, &before[mix], &after[mix]),
+                Some(_) => after.contains(id),
+                None => true,
+            });
         }
     }
 
@@ -258,7 +278,15 @@ impl Level {
     }
 
     /// Groups on a path that the new map lacks move to its first path, and heroes that are off it to its middle.
-    pub fn replace_map(&mut self, map: super::Map) {
+    /// A path that keeps its id keeps its rules, which no drawing holds.
+    pub fn replace_map(&mut self, mut map: super::Map) {
+        let old = |id: &PathId| self.map.paths.iter().find(|old| old.id == *id);
+        let has_an_early_one =
+            map.paths.iter().any(|path| path.is_open_in(0) && old(&path.id).is_none_or(|old| old.is_open_in(0)));
+        for (old, path) in map.paths.iter_mut().filter_map(|path| Some((old(&path.id)?, path))) {
+            path.opens_at = path.opens_at.or(old.opens_at.filter(|_| has_an_early_one));
+            path.wanders |= old.wanders && path.maze;
+        }
         for group in self.groups_mut() {
             group.path.take_if(|id| map.paths.iter().all(|path| path.id != *id));
         }

@@ -1,5 +1,7 @@
 //! Upgrades that are bought apart from each other. Each mix of steps is a tower of its own, which nobody has to list.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,8 +56,8 @@ pub struct Tracked {
     pub tower: Tower,
     /// The row of the table that has the tracks.
     pub row: usize,
-    /// All that it is one step on from.
-    pub bases: Vec<TowerId>,
+    /// All that it is one step on from, each with the cost of that step.
+    pub bases: Vec<(TowerId, f64)>,
     /// By track.
     pub steps: Vec<usize>,
 }
@@ -64,6 +66,31 @@ impl Tower {
     /// How many mixes of steps it has, none at all included.
     pub fn track_mixes(&self) -> usize {
         self.tracks.iter().fold(1, |mixes, track| mixes.saturating_mul(track.steps.len() + 1))
+    }
+
+    /// The steps that each has taken of each track, from none at all.
+    fn mixes(&self) -> impl Iterator<Item = Vec<usize>> {
+        (0..self.track_mixes()).map(|mut mix| {
+            let taken = self.tracks.iter().map(|track| {
+                let steps = mix % (track.steps.len() + 1);
+                mix /= track.steps.len() + 1;
+                steps
+            });
+            taken.collect()
+        })
+    }
+
+    /// Its own first. There are none if they are more than the limit.
+    pub(super) fn mix_ids(&self) -> Vec<TowerId> {
+        let is_within = self.track_mixes() - 1 <= limits::TRACKED_TOWERS;
+        self.mixes().take_while(|_| is_within).map(|taken| self.id_with(&taken)).collect()
+    }
+
+    /// An id that is empty or taken would merge two mixes, and is refused.
+    pub fn rename_track(&mut self, old: &str, id: String) {
+        if !id.is_empty() && self.tracks.iter().all(|track| track.id != id) {
+            self.tracks.iter_mut().find(|track| track.id == old).into_iter().for_each(|track| track.id.clone_from(&id));
+        }
     }
 
     /// Such as `archer+power2+reach1`.
@@ -87,11 +114,11 @@ impl Tower {
             }
             let mut before = taken.to_vec();
             before[place] -= 1;
-            bases.push(self.id_with(&before));
+            bases.push((self.id_with(&before), tower.cost));
             names.push(format!("{} {steps}", track.id));
         }
         tower.name = format!("{} ({})", self.title(), names.join(", "));
-        tower.upgrades_from = bases.last().cloned();
+        tower.upgrades_from = bases.last().map(|(id, _)| id.clone());
         Tracked { tower, row, bases, steps: taken.to_vec() }
     }
 }
@@ -102,17 +129,20 @@ impl Project {
         if self.tracked_count() > limits::TRACKED_TOWERS {
             return Vec::new();
         }
-        let mixes = self.towers.iter().enumerate().flat_map(|(row, tower)| {
-            (1..tower.track_mixes()).map(move |mut mix| {
-                let taken = tower.tracks.iter().map(|track| {
-                    let steps = mix % (track.steps.len() + 1);
-                    mix /= track.steps.len() + 1;
-                    steps
-                });
-                tower.with_steps(row, &Vec::from_iter(taken))
+        let rows = self.towers.iter().enumerate();
+        rows.flat_map(|(row, tower)| tower.mixes().skip(1).map(move |taken| tower.with_steps(row, &taken))).collect()
+    }
+
+    /// A row or a mix of its tracks, with the place of that row.
+    pub fn tower_or_mix(&self, id: &TowerId) -> Option<(usize, Cow<'_, Tower>)> {
+        let mix = || {
+            let mut rows = self.towers.iter().enumerate().filter(|(_, tower)| id.0.starts_with(&tower.id.0));
+            rows.find_map(|(row, tower)| {
+                let taken = tower.mixes().take(limits::TRACKED_TOWERS + 1).find(|taken| tower.id_with(taken) == *id)?;
+                Some((row, Cow::Owned(tower.with_steps(row, &taken).tower)))
             })
-        });
-        mixes.collect()
+        };
+        self.tower_index(id).map(|row| (row, Cow::Borrowed(&self.towers[row]))).or_else(mix)
     }
 
     pub(super) fn tracked_count(&self) -> usize {

@@ -154,7 +154,7 @@ impl Group {
     }
 }
 
-/// Groups on one line, such as `S2×12 N×2`. A `+` joins woven groups and an `@` names a path.
+/// Groups on one line, such as `S2×12 N×2`. A `+` joins woven groups and an `@` names a path. A group's own scale and status are in brackets.
 pub fn describe_groups(groups: &[Group]) -> String {
     let mut text = String::new();
     for group in groups {
@@ -164,6 +164,11 @@ pub fn describe_groups(groups: &[Group]) -> String {
         text += &format!("{}×{}", group.enemy, group.count);
         if let Some(path) = &group.path {
             text += &format!("@{path}");
+        }
+        let scale = group.hp_scale.map(|scale| format!("HP ×{scale}"));
+        let marks = Vec::from_iter(scale.into_iter().chain(group.status.iter().map(ToString::to_string)));
+        if !marks.is_empty() {
+            text += &format!("({})", marks.join(", "));
         }
     }
     text

@@ -27,15 +27,16 @@ impl Briefing {
         let towers = compiled.tower_pool().filter(|&kind| compiled[kind].upgrades_from.is_none());
         let tower = |index: usize| Row { index, text: project.towers[index].description(project) };
         let enemy = |index: usize| Row { index, text: project.enemies[index].description(project) };
+        let met = enemies_in(project, level);
         let (waves, lives) =
             (counted(level.waves.len(), "wave", "waves"), counted(level.lives as usize, "life", "lives"));
         Self {
             goal: format!(
                 "Build towers to stop the enemies before they reach the end of their way. Those that get through cost lives. You have {lives}, and win by lasting {waves}."
             ),
-            rules: rules(stage),
+            rules: rules(stage, met.iter().any(|&index| project.enemies[index].hidden)),
             towers: towers.map(|kind| tower(kind.0)).collect(),
-            enemies: enemies_in(project, level).into_iter().map(enemy).collect(),
+            enemies: met.into_iter().map(enemy).collect(),
         }
     }
 }
@@ -72,7 +73,7 @@ fn enemies_in(project: &Project, level: &Level) -> BTreeSet<usize> {
     found
 }
 
-fn rules(stage @ Stage { level, compiled, .. }: &Stage) -> Vec<(&'static str, String)> {
+fn rules(Stage { level, compiled, .. }: &Stage, has_hidden: bool) -> Vec<(&'static str, String)> {
     let site = match () {
         () if level.map.has_maze() => "a free square",
         () if level.map.is_open() => "any clear ground",
@@ -106,7 +107,7 @@ fn rules(stage @ Stage { level, compiled, .. }: &Stage) -> Vec<(&'static str, St
         "They hold enemies up, and come back after they fall. Click their tower to move their rally point.",
     );
     add(
-        stage.pool.iter().any(|&kind| compiled[kind].hidden),
+        has_hidden || compiled.statuses.iter().any(|status| status.row.hidden == Some(true)),
         "Hidden enemies",
         "They are drawn faint. Only towers that see hidden enemies can aim at them, but blasts still hurt them.",
     );

@@ -106,6 +106,7 @@ impl Ticks {
 
 impl Interval {
     pub const TICK: Self = Self(1_000);
+    pub const HALF_TICK: Self = Self(Self::TICK.0 / 2);
     /// The least that can be entered.
     pub const SHORTEST: Self = Self(6);
 
@@ -118,7 +119,7 @@ impl Interval {
     /// To the nearest tick. It may not be below minus half a tick.
     #[inline]
     pub fn ticks(self) -> Ticks {
-        Ticks((self.0 + Self::TICK.0 / 2) / Self::TICK.0)
+        Ticks((self + Self::HALF_TICK).0 / Self::TICK.0)
     }
 
     /// The wait until the next time, which may be none. What it differs by is carried over to the wait after it, so

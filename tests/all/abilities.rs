@@ -10,7 +10,7 @@ use wavewright::unstable::player::Stage;
 use wavewright::unstable::sim::{Event, Via};
 
 use crate::fights::{Fight, defended};
-use crate::support::{assessed, merged, problems, three_guns};
+use crate::support::{Folder, assessed, merged, problems, three_guns};
 
 /// With these fields at the top of the project.
 pub fn with(project: Project, top: Value) -> Project {
@@ -200,6 +200,88 @@ fn towers_get_damage_fire_rate_range_and_detection_from_a_drum() {
         assert_eq!(with_drum(json!({"range": 2}), json!({}), when.clone()).shots(), [180, 240, 300, 360, 420]);
         assert_eq!(with_drum(json!({"detects": true}), json!({"hidden": true}), when).shots(), [240, 300, 360]);
     }
+}
+
+#[test]
+fn a_reload_goes_on_at_the_fire_rate_that_holds_in_each_tick() {
+    let shots = |status: Value, when: Value| {
+        let ability = merged(json!({"to": "towers", "radius": 9, "apply": "s"}), &when);
+        let (enemies, towers) = (json!([{"hp": 999, "abilities": [ability]}]), json!([{"interval": 4, "range": 9}]));
+        fight(json!([merged(json!({"id": "s"}), &status)]), enemies, towers, &[5.0], one()).shots()
+    };
+    // 31 ticks at a quarter of the rate count for 8 of the 240.
+    assert_eq!(shots(json!({"fire_rate": 0.25, "duration": 0.5}), json!({"when": "spawn"})), [0, 263, 503]);
+    // The last 60 ticks take 15.
+    let hasted = shots(json!({"fire_rate": 4}), json!({"when": "every", "interval": 3}));
+    assert_eq!(hasted, [0, 195, 255, 315, 375, 435, 495, 555]);
+
+    let soldiers = json!({"hp": 20, "damage": 10, "interval": 4, "reach": 1});
+    let haste = json!({"when": "every", "interval": 5, "to": "troops", "apply": "s"});
+    let towers = json!([{"damage": 0, "soldiers": soldiers, "abilities": [haste]}]);
+    let blows = fight(json!([{"id": "s", "fire_rate": 4}]), json!([{}]), towers, &[5.0], one()).hits();
+    assert_eq!(Vec::from_iter(blows.iter().map(|blow| blow.0)), [240, 345, 405]);
+}
+
+#[test]
+fn a_drums_status_stacks_and_gives_way_like_any_other() {
+    let damages = |statuses: Value, own: &str| {
+        let drum = json!({"when": "standing", "to": "towers", "radius": 3, "apply": "a"});
+        let towers =
+            json!([{"abilities": [{"when": "spawn", "apply": own}]}, {"id": "drum", "damage": 0, "abilities": [drum]}]);
+        fight(statuses, json!([{"hp": 999}]), towers, &[5.0, 8.0], one()).damages()
+    };
+    assert_eq!(damages(json!([{"id": "a", "damage": 2}]), "a"), [20.0; 3]);
+    assert_eq!(damages(json!([{"id": "a", "damage": 2, "stacks": 2}]), "a"), [40.0; 3]);
+    let grouped = |stacks: u32| json!([{"id": "a", "damage": 2, "group": "g", "stacks": stacks}, {"id": "b", "damage": 3, "duration": 4.5, "group": "g"}]);
+    assert_eq!(damages(grouped(1), "b"), [30.0, 20.0, 20.0]);
+}
+
+#[test]
+fn in_a_group_each_stack_counts_towards_strength() {
+    let statuses = json!([{"id": "a", "damage_taken": 2, "stacks": 3, "group": "g"}, {"id": "b", "damage_taken": 3, "group": "g"}]);
+    let first = |given: &[&str]| {
+        let abilities = Vec::from_iter(given.iter().map(|id| json!({"when": "spawn", "apply": id})));
+        fight(statuses.clone(), json!([{"hp": 999, "abilities": abilities}]), json!([{}]), &[5.0], one()).damages()[0]
+    };
+    assert_eq!([first(&["a", "b"]), first(&["a", "a", "a", "b"])], [30.0, 80.0]);
+}
+
+#[test]
+fn an_upgrade_keeps_cooldowns_and_the_statuses_that_others_gave() {
+    let statuses = json!([{"id": "hexed", "damage": 0.5}, {"id": "own", "damage": 7}]);
+    let enemies = json!([{"hp": 999, "abilities": [{"when": "spawn", "to": "towers", "radius": 9, "apply": "hexed"}]}]);
+    let blast = json!({"when": "use", "cooldown": 30, "to": "enemies", "radius": 9, "damage": 4});
+    let towers = json!([{"abilities": [{"when": "spawn", "apply": "own"}, blast]}, {"id": "u", "upgrades_from": "t", "abilities": [blast]}]);
+    let builds = json!([{"tower": "t", "at": [5, 0], "wave": 1}, {"action": "upgrade", "tower": "u", "at": [5, 0], "wave": 1, "time": 1.5}]);
+    let orders = [("t", 1), ("u", 2)]
+        .map(|(id, time)| json!({"action": "use", "id": id, "at": [5, 0], "wave": 1, "time": time}));
+    let level = json!({"building": "any_time", "player": {"kind": "fixed", "builds": builds, "orders": orders}});
+    assert_eq!(fight(statuses, enemies, towers, &[], level).damages(), [4.0, 5.0, 5.0, 5.0]);
+}
+
+#[test]
+fn immunity_to_a_type_blocks_every_ability_of_such_a_tower() {
+    let zone = json!({"duration": 0.1, "abilities": [{"when": "spawn", "to": "enemies", "knockback": 0.5}]});
+    for ability in [
+        json!({"when": "shot", "to": "target", "knockback": 0.5}),
+        json!({"when": "every", "interval": 5, "to": "enemies", "knockback": 0.5}),
+        json!({"when": "shot", "to": "target", "zone": zone}),
+    ] {
+        let end = |factor: f64| {
+            let towers = json!([{"damage_type": "fire", "abilities": [ability]}]);
+            fight(json!([]), json!([{"hp": 999, "multipliers": {"fire": factor}}]), towers, &[5.0], one()).end().2
+        };
+        assert!(end(0.0) == 600 && end(1.0) > 600, "{ability}");
+    }
+}
+
+#[test]
+fn an_ability_that_forgets_its_target_is_named() {
+    let warning = |ability: Value| {
+        problems(&ruled(json!([]), json!([{"tags": ["boss"]}]), json!([{"abilities": [ability]}]), &[], one()))
+    };
+    assert!(warning(json!({"when": "hit", "damage": 5})).contains(r#"abilities[0].to is "self", so it hurts itself"#));
+    assert!(warning(json!({"when": "kill", "tag": "boss", "gold": 5})).contains("`tag` looks at its own tags"));
 }
 
 #[test]
@@ -450,7 +532,16 @@ fn forms_may_take_turns_by_the_clock() {
     let turn = |into: &str| json!([{"when": "every", "interval": 2, "become": into}]);
     let enemies = json!([{"abilities": turn("f")}, {"id": "f", "speed": 2, "abilities": turn("e")}]);
     // 2, 4, 2 and then the last 2 tiles.
-    assert_eq!(fight(json!([]), enemies, json!([{}]), &[], one()).end(), (1, 0.0, 420));
+    assert_eq!(fight(json!([]), enemies.clone(), json!([{}]), &[], one()).end(), (1, 0.0, 420));
+
+    // Neither is only the child of the other, so the search sends them.
+    let mut enemies = enemies;
+    enemies.as_array_mut().unwrap().extend(["g", "h", "i"].map(|id| json!({"id": id})));
+    let waves = json!({"waves": vec![json!({"target": 4}); 6], "search": {"candidates": 1}});
+    let folder = Folder::saved(&ruled(json!([]), enemies, json!([{}]), &[], waves));
+    folder.run("generate in.json --out out.json");
+    let sent = folder.json("out.json")["levels"][0]["waves"].to_string();
+    assert!(sent.contains(r#""enemy":"e""#) && sent.contains(r#""enemy":"f""#), "{sent}");
 }
 
 #[test]
@@ -470,6 +561,11 @@ fn a_summoner_that_cannot_be_killed_stalls_or_meets_the_limit() {
     let summon = json!({"when": "every", "interval": 0.1, "spawn": [{"enemy": "f", "count": 100}]});
     let flood = fight(json!([]), json!([{"abilities": [summon]}, {"id": "f"}]), json!([{}]), &[], one());
     assert_eq!((flood.outcome.is_cut_short, flood.outcome.leaks, flood.end().2), (true, 311, 4 * 6));
+    let said = |summon: Value| {
+        let project = ruled(json!([]), json!([{"abilities": [summon]}, {"id": "f"}]), json!([{}]), &[], one());
+        Folder::saved(&project).run("simulate in.json").stdout.contains("survivors counted as leaks: 1.")
+    };
+    assert!(said(summon.clone()) && !said(merged(summon, &json!({"interval": 9}))));
 }
 
 #[test]

@@ -97,13 +97,50 @@ fn abilities_are_read_as_people_type_them_and_a_bad_one_is_named_by_its_cell() {
     let witch = import("when: every, interval: 6, spawn: imp x2").unwrap();
     assert_eq!(witch["abilities"], json!([{"when": "every", "interval": 6, "spawn": [{"enemy": "imp", "count": 2}]}]));
     assert_eq!((&witch["hidden"], &witch["multipliers"]), (&json!(true), &json!({"fire": 0.5})));
-    for typed in ["When: Every , Interval : 6.0, Spawn: 2 imp;", "when=every, interval=6, spawn=2x imp"] {
+    for typed in [
+        "When: Every , Interval : 6.0, Spawn: 2 imp;",
+        "when=every, interval=6, spawn=2x imp",
+        "when: every, interval: 6000 ms, spawn: imp x2",
+    ] {
         assert_eq!(import(typed).as_ref(), Ok(&witch), "{typed}");
     }
-    for (typed, cause) in [("when: often, gold: 1", "often"), ("when: spawn, apply: hasted", "hasted")] {
+    for (typed, cause) in [
+        ("when: often, gold: 1", "often"),
+        ("when: every, interval: soon, gold: 1", "\"soon\" is not a number"),
+        ("when: spawn, apply: hasted", "hasted"),
+    ] {
         let message = import(typed).unwrap_err();
         assert!(message.contains(cause) && (message.contains("row 3") || message.contains("witch")), "{message}");
     }
+}
+
+#[test]
+fn a_signed_share_in_a_cell_is_a_change_and_a_games_own_data_stays_as_it_is() {
+    let table = "id,damage,interval,range,cost,bonus,tracks,custom\n\
+                 t,1,1,1,1,\"boss: +50%, imp: 50%\",\"id: a, steps: (cost: 5, damage: +30%, range: -10%)\",\"code: 007, lang: no, n: 2\"\n";
+    let folder = Folder::with("towers.csv", table);
+    folder.run("import preset:blank --towers towers.csv --out out.json");
+    let tower = folder.json("out.json")["towers"][0].take();
+    assert_eq!(tower["bonus"], json!({"boss": 1.5, "imp": 0.5}));
+    assert_eq!(tower["tracks"][0]["steps"], json!([{"cost": 5, "damage": 1.3, "range": 0.9}]));
+    assert_eq!(tower["custom"], json!({"code": "007", "lang": "no", "n": 2}));
+
+    let enemies = json!([{"tags": ["none"], "custom": {"asset": 76_561_198_000_000_001_u64, "text": "7"}}]);
+    let mut project = json!(straight(enemies, json!([{}]), json!({})));
+    project["statuses"] = json!([{"id": "s"}]);
+    let back = project_file::parse(&through_tables(&project).0.to_string()).unwrap();
+    assert_eq!(json!(back.enemies), project["enemies"]);
+}
+
+#[test]
+fn each_exported_mix_of_tracks_has_its_weapons_and_every_way_to_it() {
+    let tracks = json!([{"id": "a", "steps": [{"cost": 5}]}, {"id": "b", "steps": [{"cost": 9}]}]);
+    let folder =
+        Folder::saved(&straight(json!([{}]), json!([{"tracks": tracks}, {"id": "w", "weapon_of": ["t"]}]), json!({})));
+    folder.run("export in.json --out out.json");
+    let both = folder.json("out.json")["towers"][4].take();
+    let fields = ["id", "upgrades_from", "cost", "other_bases", "weapons"].map(|key| &both[key]);
+    assert_eq!(json!(fields), json!(["t+a1+b1", "t+a1", 9, [{"tower": "t+b1", "cost": 5}], ["w"]]));
 }
 
 #[test]

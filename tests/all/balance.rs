@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use wavewright::unstable::balance::{Balance, Depth, Fault, suggest};
 use wavewright::unstable::expert::{BestPlay, Effort, Offer, Watch, best_play, lives_lost};
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Layout, Player, Project};
+use wavewright::unstable::model::{Layout, Player, Project, Tower};
 use wavewright::unstable::player::{Builder, Halt, Run, Stage, Taste};
 use wavewright::unstable::sim::TowerKind;
 
@@ -273,6 +273,16 @@ fn even_towers_have_no_finding_and_their_figures_agree() {
         assert!(others.into_iter().all(|(_, other)| other.without.headroom >= family.alone.headroom));
         assert!(family.without.headroom <= balance.best.headroom);
     }
+}
+
+#[test]
+fn weapons_count_for_their_tower_and_steps_of_tracks_are_no_branches() {
+    let tracks = json!([{"id": "power", "steps": [{"cost": 5, "damage": 1.5}]}, {"id": "reach", "steps": [{"cost": 9, "range": 1.2}]}]);
+    let mut project = three_guns(json!({"tracks": tracks}), json!({}));
+    project.towers.push(Tower { id: "flak".into(), weapon_of: vec!["b".into()], ..project.towers[2].clone() });
+    let balance = checked(&project);
+    assert!((balance.families.iter().map(|family| family.damage.overall).sum::<f64>() - 1.0).abs() < 1e-9);
+    assert!(balance.branches.is_empty());
 }
 
 #[test]

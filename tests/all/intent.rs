@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use wavewright::unstable::model::{EnemyRule, Group, Level, Project, Span, Wave};
+use wavewright::unstable::model::{EnemyRule, Group, Lanes, Level, Project, Span, Wave};
 use wavewright::unstable::player::{Simulator, Stage};
 use wavewright::unstable::search::{Progress, describe_candidates, generate, refit};
 
@@ -111,6 +111,12 @@ fn a_lane_is_used_from_the_wave_at_which_it_opens() {
     });
     let takes_the_side = |wave: &Wave| wave.groups.iter().any(|group| group.path == Some("side".into()));
     assert!(!level.waves[..4].iter().any(takes_the_side) && level.waves[4..].iter().any(takes_the_side));
+
+    let Stage { level, .. } = seven(|level| {
+        add_lane(level);
+        (level.map.paths[0].opens_at, level.rules.lanes) = (Some(5), Lanes::First);
+    });
+    assert!(level.waves.iter().all(takes_the_side), "the first lane is the first that is always open");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use wavewright::unstable::model::{Action, Project, Spot};
+use wavewright::unstable::editor::rows::{self, RowEdit};
+use wavewright::unstable::model::{Action, Project, Spot, Tower};
 use wavewright::unstable::player::Stage;
 use wavewright::unstable::sim::{Command, Event, Gold, Placed, Refusal, Wake, World};
 
@@ -117,6 +118,22 @@ fn tracks_are_bought_in_any_order_for_their_own_prices() {
     let mut project = straight(tough(), towers, json!({"player": {"kind": "fixed", "builds": builds}}));
     project.rename_tower(0, "archer".into());
     assert_eq!(Fight::of(&project).damages(), [20.0; 5]);
+
+    let mut tracks = project.towers[0].tracks.clone();
+    tracks[0].id = "might".into();
+    project.set_tracks(0, tracks.clone());
+    assert_eq!(Fight::of(&project).damages(), [20.0; 5]);
+    assert_eq!(project.tower_or_mix(&"archer+might2".into()).unwrap().1.damage, 30.0);
+    project.set_tracks(0, tracks.split_off(1));
+    assert_eq!(Fight::of(&project).damages(), [10.0; 5]);
+}
+
+#[test]
+fn a_weapon_goes_with_the_last_tower_that_has_it() {
+    let towers = json!([{"id": "own", "weapon_of": ["b"]}, {"id": "a"}, {"id": "b"}, {"id": "c"}, {"id": "shared", "weapon_of": ["b", "c"]}]);
+    let mut project = straight(tough(), towers, json!({}));
+    rows::edit::<Tower>(&mut project, 1..3, &RowEdit::Delete).unwrap();
+    assert_eq!(Vec::from_iter(project.towers.iter().map(|tower| tower.id.0.as_str())), ["c", "shared"]);
 }
 
 #[test]
@@ -330,4 +347,14 @@ fn a_group_on_a_path_that_has_yet_to_open_is_named() {
     (map.paths[0].opens_at, map.paths[1].id) = (Some(2), "other".into());
     map.slots.push(Spot { x: 1.0, y: 1.0 });
     assert!(problems(&project).contains(r#"waves[0].groups[0].path is "road", which opens only at wave 2"#));
+
+    // A drawing does not say when a path opens.
+    let level = &mut project.levels[0];
+    let (kept, mut drawn) = (level.map.clone(), level.map.clone());
+    drawn.paths[0].opens_at = None;
+    level.replace_map(drawn.clone());
+    assert_eq!(level.map, kept);
+    drawn.paths.pop();
+    level.replace_map(drawn);
+    assert_eq!(level.map.paths[0].opens_at, None, "the first wave needs a path");
 }

@@ -32,13 +32,26 @@ fn rows<Row, Value: ToString>(plain: &Row, fields: &[Field<Row, Value>]) -> Vec<
 
 const NEEDED: f64 = 7.0;
 
+/// Fields that have no value if they are left out, each with its unit and rule.
+const OF_A_STATUS: &[[&str; 3]] = &[
+    ["duration", "s", "How long it lasts. Unset, it stays for good."],
+    ["hidden", "", "True or false, in place of an enemy's own."],
+    ["detects", "", "True or false, in place of a tower's or a troop's own."],
+    ["group", "", "A word. Of statuses with the same one, a stronger replaces a weaker."],
+];
+const OF_A_ZONE: &[[&str; 3]] = &[["duration", "s", "How long it lies there. Unset, only its charges end it."]];
+
+fn unset(fields: &[[&str; 3]]) -> Vec<String> {
+    fields.iter().map(|[key, unit, rule]| format!("`{key}` | {unit} | unset | {rule}")).collect()
+}
+
 fn reference() -> String {
     let enemy = json!([{"hp": NEEDED, "speed": NEEDED, "reward": NEEDED, "spacing": NEEDED}]);
     let tower = json!([{"damage": NEEDED, "interval": NEEDED, "range": NEEDED, "cost": NEEDED}]);
     let project = straight(enemy, tower, json!({}));
     let (enemy, tower, status) = (&project.enemies[0], &project.towers[0], &Status::default());
     let (ability, frames) = (&Ability::new(Trigger::Spawn, Reach::Itself), &Frames { rate: NEEDED, late: 0 });
-    let zone = &effects::Zone { radius: NEEDED, duration: None, charges: 0, abilities: Vec::new() };
+    let zone = &serde_json::from_value::<effects::Zone>(json!({"abilities": []})).unwrap();
     let fields = |title: &str, rows: &[Vec<String>]| table(title, "Field | Unit | If left out | Rule", rows.concat());
     let effect = |about: &effects::About| format!("`{}` | {}", about.key, about.help);
     [
@@ -49,12 +62,20 @@ fn reference() -> String {
             "Step of a track",
             &[rows(&TrackStep::new(NEEDED), TrackStep::FIELDS), rows(&TrackStep::new(NEEDED), TrackStep::FLAGS)],
         ),
-        fields("Status", &[rows(status, Status::FIELDS), rows(status, Status::COUNTS), rows(status, Status::FLAGS)]),
+        fields(
+            "Status",
+            &[
+                rows(status, Status::FIELDS),
+                rows(status, Status::COUNTS),
+                rows(status, Status::FLAGS),
+                unset(OF_A_STATUS),
+            ],
+        ),
         choices::<Trigger>("When an ability fires", "when"),
         choices::<Reach>("Whom it reaches", "to"),
         fields("Its numbers", &[rows(ability, Ability::FIELDS), rows(ability, Ability::COUNTS)]),
         table("Its effects", "Effect | Rule", effects::ALL.iter().map(effect)),
-        fields("Zone", &[rows(zone, effects::Zone::FIELDS), rows(zone, effects::Zone::COUNTS)]),
+        fields("Zone", &[rows(zone, effects::Zone::FIELDS), rows(zone, effects::Zone::COUNTS), unset(OF_A_ZONE)]),
         fields("Project", &[rows(&project, Project::FIELDS), rows(&project, Project::FLAGS)]),
         fields("Frames", &[rows(frames, Frames::FIELDS), rows(frames, Frames::COUNTS)]),
     ]

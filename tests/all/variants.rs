@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 use wavewright::unstable::model::{Crowd, Difficulty, Endless, EnemyRule, Level, Metric, Player, Span};
 
-use crate::search::generated;
+use crate::search::{add_lane, generated};
 use crate::support::{Folder, assessed, fixture, stage, straight};
 
 fn crowd(seed: u32, size: u32) -> Player {
@@ -79,6 +79,36 @@ fn an_enemy_of_one_difficulty_comes_there_and_nowhere_else() {
         Vec::from_iter(list(&folder.json("waves.json")["levels"]).iter().map(has_it)),
         [false, false, false, true]
     );
+}
+
+#[test]
+fn an_enemy_of_one_difficulty_keeps_to_the_waves_that_name_it_and_to_open_lanes() {
+    let waves_with_it = |only_where_named: bool| {
+        let folder = exported(|level| {
+            add_lane(level);
+            level.map.paths[1].opens_at = Some(6);
+            level.difficulties = vec![Difficulty::new("hard", 0.35)];
+            level.waves[6].feature = only_where_named.then(|| "H1".into());
+            let (difficulties, paths) = (vec!["hard".to_owned()], vec!["side".into()]);
+            level.rules.enemies.push(EnemyRule {
+                enemy: "H1".into(),
+                difficulties,
+                paths,
+                only_where_named,
+                ..EnemyRule::default()
+            });
+        });
+        let levels = folder.json("waves.json")["levels"].take();
+        [0, 1].map(|level| {
+            let waves = list(&levels[level]["waves"]).iter().zip(1..);
+            Vec::from_iter(
+                waves.filter(|(wave, _)| wave.to_string().contains(r#""enemy":"H1""#)).map(|(_, number)| number),
+            )
+        })
+    };
+    assert_eq!(waves_with_it(true), [vec![], vec![7]]);
+    let [own, hard] = waves_with_it(false);
+    assert!(own.is_empty() && hard.first() == Some(&6), "{own:?} {hard:?}");
 }
 
 #[test]

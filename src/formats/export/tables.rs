@@ -51,6 +51,13 @@ struct Bonus {
     factor: f64,
 }
 
+/// A further tower that a mix of tracks is one step on from, and the cost of that step.
+#[derive(Serialize, JsonSchema)]
+struct Base {
+    tower: TowerId,
+    cost: f64,
+}
+
 #[derive(Serialize, JsonSchema)]
 struct Track {
     id: String,
@@ -85,6 +92,8 @@ exported!(Tower of model::Tower, |row, context|
      armour_pierce cone beam shot_radius overshoot scatter cost_growth]
     {
         upgrades_from: TowerId = row.upgrades_from.clone().unwrap_or_default(),
+        other_bases: Vec<Base> = Vec::new(),
+        weapons: Vec<TowerId> = Vec::new(),
         damage_type: DamageType = row.damage_type.clone().unwrap_or_default(),
         has_soldiers: bool = row.soldiers.is_some(),
         soldiers: Troop = Troop::of(&row.troop().unwrap_or_default(), context),
@@ -125,6 +134,19 @@ impl Track {
     }
 }
 
+fn towers_of(project: &Project, context: &Context) -> Vec<Tower> {
+    let armed = |tower: &model::Tower, row: usize| {
+        let weapons = project.towers.iter().filter(|weapon| weapon.weapon_of.contains(&project.towers[row].id));
+        Tower { weapons: weapons.map(|weapon| weapon.id.clone()).collect(), ..Tower::of(tower, context) }
+    };
+    let mixes = project.tracked_towers().into_iter().map(|mut mix| {
+        mix.bases.pop();
+        let other_bases = mix.bases.into_iter().map(|(tower, cost)| Base { tower, cost }).collect();
+        Tower { other_bases, ..armed(&mix.tower, mix.row) }
+    });
+    project.towers.iter().zip(0..).map(|(tower, row)| armed(tower, row)).chain(mixes).collect()
+}
+
 impl Tables {
     pub fn of(project: &Project) -> Self {
         let (units, context) = (&project.units, &Context::of(project));
@@ -142,7 +164,7 @@ impl Tables {
             statuses: project.statuses.iter().map(|row| Status::of(row, context)).collect(),
             zones: context.zones.iter().map(|zone| Zone::of(zone, context)).collect(),
             enemies: project.enemies.iter().map(|row| Enemy::of(row, context)).collect(),
-            towers: project.all_towers().iter().map(|row| Tower::of(row, context)).collect(),
+            towers: towers_of(project, context),
             custom: project.custom.clone(),
         }
     }

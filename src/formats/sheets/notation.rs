@@ -4,8 +4,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{terms, waves};
+use super::read::Cell;
+use super::{terms, units, waves};
 use crate::formats::number;
+use crate::model::{Ability, Field, Swarm, TrackStep, Troop, Unit, Units, effects};
 
 /// Brackets within brackets. A zone in a track's step needs five.
 const DEEPEST: usize = 8;
@@ -41,11 +43,17 @@ fn shape_of(key: &str) -> Shape {
 }
 
 /// JSON is read too.
-pub fn read(key: &str, text: &str) -> Result<Value, String> {
+pub fn read(key: &str, text: &str, units: Units) -> Result<Value, String> {
     if text.starts_with(['[', '{']) || shape_of(key) == Shape::Plain {
         return serde_json::from_str(text).map_err(|error| format!("should be JSON, as in the project file: {error}"));
     }
-    value_of(key, text, 0)
+    value_of(key, text, 0, units)
+}
+
+/// Whether it starts with one of our settings for a list of things, so that it is no prose, whatever is wrong with it.
+pub fn is_meant(key: &str, text: &str) -> bool {
+    let first = text.split_once([':', '=']).map(|(name, _)| name.trim().to_lowercase());
+    shape_of(key) == Shape::Things && matches!(first.as_deref(), Some("when" | "id" | "name" | "steps"))
 }
 
 /// Whether it is the one thing, or the list of things, that the key takes.
@@ -60,7 +68,8 @@ pub fn fits(key: &str, value: &Value) -> bool {
 pub fn write(key: &str, value: &Value) -> String {
     let text = text_of(key, value);
     let is_same = |read: Value| text_of(key, &read) == text && has_shape_of(&read, value);
-    if !text.is_empty() && read(key, &text).is_ok_and(is_same) { text } else { value.to_string() }
+    let is_nothing = text.is_empty() || terms::is_nothing(&Cell::Text(text.clone()));
+    if !is_nothing && read(key, &text, Units::default()).is_ok_and(is_same) { text } else { value.to_string() }
 }
 
 /// Whether two values are the same, but for how their numbers are kept.
@@ -94,42 +103,76 @@ fn text_of(key: &str, value: &Value) -> String {
             joined(settings.iter().map(setting).collect(), ", ")
         }
         (_, Value::String(text)) => text.clone(),
-        (_, Value::Number(number)) => number.as_f64().unwrap_or_default().to_string(),
+        (_, Value::Number(number)) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         (_, other) => other.to_string(),
     }
 }
 
-fn value_of(key: &str, text: &str, depth: usize) -> Result<Value, String> {
+fn value_of(key: &str, text: &str, depth: usize, units: Units) -> Result<Value, String> {
     let text = text.trim();
     let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| depth > 0).unwrap_or(text);
     Ok(match shape_of(key) {
         _ if depth > DEEPEST => return Err(format!("has brackets more than {DEEPEST} deep")),
         Shape::Plain => plain(text),
         Shape::Text => text.into(),
+        Shape::Word if text.contains(',') => {
+            return Err(format!(
+                "\"{text}\" is more than a word for {key}; each setting needs a name, a colon and a value"
+            ));
+        }
         Shape::Word => text.to_lowercase().replace(' ', "_").into(),
         Shape::Words => text.split([',', ';', '+', '|']).map(str::trim).filter(|word| !word.is_empty()).collect(),
         Shape::Counted => {
             let listed = waves::listed(text).ok_or_else(|| format!("\"{text}\" is not a list such as \"slime(2)\""))?;
             listed.into_iter().map(|(enemy, count)| json!({"enemy": enemy, "count": count})).collect()
         }
-        Shape::Thing | Shape::Factors => thing(key, inside, depth)?,
+        Shape::Thing | Shape::Factors => thing(key, inside, depth, units)?,
         Shape::Things => {
             let things = outside_brackets(inside, |mark, _| matches!(mark, ';' | '\n'));
-            things.into_iter().map(|text| thing(key, text, depth)).collect::<Result<_, _>>()?
+            things.into_iter().map(|text| thing(key, text, depth, units)).collect::<Result<_, _>>()?
         }
     })
 }
 
 fn plain(text: &str) -> Value {
-    let share = || Some(number::parse(text.strip_suffix('%')?.trim()).ok()? / 100.0);
-    match number::parse(text).ok().or_else(share) {
-        Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
-        Some(number) => number.into(),
-        None => terms::yes_or_no(text).map_or_else(|| text.into(), Value::Bool),
+    let word = || terms::yes_or_no(text).map_or_else(|| text.into(), Value::Bool);
+    number::parse(text).map_or_else(|_| word(), tidied)
+}
+
+fn tidied(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
+}
+
+/// That of a setting of this kind of thing, if it is an amount.
+fn unit_of(thing: &str, key: &str) -> Option<Unit> {
+    fn among<Row>(fields: &[Field<Row>], key: &str) -> Option<Unit> {
+        fields.iter().find(|field| field.key == key).map(|field| field.unit)
+    }
+    let of_effect = || effects::ALL.iter().find(|about| about.key == key && shape_of(key) == Shape::Plain);
+    match thing {
+        "abilities" => among(Ability::FIELDS, key).or_else(|| Some(of_effect()?.unit)),
+        "zone" if key == "duration" => Some(Unit::Seconds),
+        "zone" => among(effects::Zone::FIELDS, key),
+        "steps" => among(TrackStep::FIELDS, key),
+        "soldiers" => among(Troop::FIELDS, key),
+        "swarm" => among(Swarm::FIELDS, key),
+        _ => (shape_of(thing) == Shape::Factors).then_some(Unit::Factor),
     }
 }
 
-fn thing(key: &str, text: &str, depth: usize) -> Result<Value, String> {
+/// A number, with its unit if that is not the usual one. A factor may be a change, as in `+30%`.
+fn amount(text: &str, wanted: Unit, units: Units) -> Result<Value, String> {
+    let (ends, unit) = units::parts(text.trim_start_matches(['x', '×', ' ']));
+    let (&[written], true) = (&ends[..], units::is_unit(unit)) else {
+        return Err(format!("\"{text}\" is not a number, or its unit is unknown"));
+    };
+    let written = number::parse(written).map_err(|error| error.to_string())?;
+    let value = if unit.is_empty() { written } else { units::convert(written, unit, wanted, units)? };
+    let is_a_change = wanted == Unit::Factor && units::is_percent(unit) && text.starts_with(['+', '-', '−']);
+    Ok(tidied(if is_a_change { units::tidy(1.0 + value) } else { value }))
+}
+
+fn thing(key: &str, text: &str, depth: usize, units: Units) -> Result<Value, String> {
     // A comma that no key follows is a decimal mark, or part of a list.
     let starts_a_setting = |rest: &str| rest.split([',', '(']).next().is_some_and(|next| next.contains([':', '=']));
     let has_own_words = matches!(key, "custom") || shape_of(key) == Shape::Factors;
@@ -142,13 +185,13 @@ fn thing(key: &str, text: &str, depth: usize) -> Result<Value, String> {
                 example_of(key)
             )
         })?;
-        let (name, value) = match name.trim() {
-            name if has_own_words => (name.to_owned(), plain(value.trim())),
-            name => {
-                let name = name.to_lowercase().replace(' ', "_");
-                let value = value_of(&name, value, depth + 1)?;
-                (name, value)
-            }
+        let (name, value) = (name.trim(), value.trim());
+        let name = if has_own_words { name.to_owned() } else { name.to_lowercase().replace(' ', "_") };
+        let value = match unit_of(key, &name) {
+            Some(unit) => amount(value, unit, units).map_err(|cause| format!("{name}: {cause}"))?,
+            // What it means is the game's business, so `007` and `no` stay as they are.
+            None if has_own_words => serde_json::from_str(value).unwrap_or_else(|_| value.into()),
+            None => value_of(&name, value, depth + 1, units)?,
         };
         if settings.insert(name.clone(), value).is_some() {
             return Err(format!("gives {name} twice; put a semicolon between two of them"));

@@ -123,6 +123,7 @@ impl<'a> Reader<'a> {
             let Some(cell) = cells.get(column.index).filter(|cell| !is_nothing(cell)) else { continue };
             let cause = match self.value(cell, column) {
                 Err(_) if is_a_spoilt_number(cell) && column.holds.is_numeric() => return None,
+                Err(_) if notation::is_meant(column.key, &cell.text()) => return None,
                 Err(cause) => cause,
                 Ok(value) if column.holds == Holds::Json && !notation::fits(column.key, &value) => {
                     "should be settings, such as \"count: 3, hp: 60\"".to_owned()
@@ -226,7 +227,7 @@ impl<'a> Reader<'a> {
                 format!("\"{text}\" is not ground, air or both{}", did_you_mean(&text, ["ground", "air", "both"]))
             })?),
             Holds::Word => text.to_lowercase().into(),
-            Holds::Json => notation::read(column.key, &text)?,
+            Holds::Json => notation::read(column.key, &text, self.units)?,
             Holds::Flag if column.cross_is_no && terms::is_a_cross(&text) => false.into(),
             Holds::Flag => {
                 let flies = || terms::hits(&text).filter(|&own| column.key == "flying" && own != Hits::Both);

@@ -17,7 +17,7 @@ pub fn ui(form: &mut Form, level: &mut Level, towers: &[Tower], view: &mut View)
     if kind != before {
         // A layout that took work to make moves with the player.
         let own = level.player.layouts().last().cloned().filter(|own| !own.builds.is_empty() || !own.orders.is_empty());
-        let bases = towers.iter().filter(|tower| tower.upgrades_from.is_none());
+        let bases = towers.iter().filter(|tower| tower.upgrades_from.is_none() && tower.weapon_of.is_empty());
         level.player = match kind {
             "corners" => Player::Corners { order: bases.map(|tower| tower.id.clone()).collect() },
             "fixed" => Player::Fixed(Layout { name: String::new(), ..own.unwrap_or_default() }),
@@ -92,7 +92,12 @@ fn order_ui(form: &mut Form, order: &mut Vec<TowerId>, towers: &[Tower]) {
     form.row(("order", "Buys in turn", "The towers that it buys, in a cycle. Click one to remove it."), |ui| {
         let menu = ui.menu_button("Add Tower", |ui| {
             layout::short_list(ui, |ui| {
-                order.extend(towers.iter().filter(|own| ui.button(&own.id.0).clicked()).map(|own| own.id.clone()))
+                order.extend(
+                    towers
+                        .iter()
+                        .filter(|own| own.weapon_of.is_empty() && ui.button(&own.id.0).clicked())
+                        .map(|own| own.id.clone()),
+                )
             });
         });
         menu.response

@@ -28,7 +28,7 @@ impl MapTab {
         let (project, plain) = (&editor.document.project, Tower::new("?"));
         let level = &project.levels[editor.level];
         for own in self.standing(level) {
-            let row = project.tower_index(&own.tower);
+            let row = project.tower_or_mix(&own.tower).map(|(row, _)| row);
             board.tower(row.unwrap_or(0), row.map_or(&plain, |row| &project.towers[row]), own.at);
             own.rally.into_iter().for_each(|post| board.rally_point(own.at, post));
         }

@@ -47,7 +47,11 @@ impl Star {
     pub fn has_abilities(self, project: &Project) -> bool {
         match self {
             Self::Enemy(row) => project.enemies[row].hidden || !project.enemies[row].abilities.is_empty(),
-            Self::Tower(row) => project.towers[row].detects || !project.towers[row].abilities.is_empty(),
+            Self::Tower(row) => {
+                let tower = &project.towers[row];
+                let of_soldiers = tower.soldiers.as_ref().is_some_and(|troop| !troop.abilities.is_empty());
+                tower.detects || !tower.abilities.is_empty() || of_soldiers
+            }
         }
     }
 }

@@ -128,6 +128,9 @@ impl Shown for Tower {
             }
             _ => {}
         }
+        if tower.tracks != project.towers[index].tracks {
+            project.set_tracks(index, tower.tracks.clone());
+        }
         project.towers[index] = tower;
     }
 }

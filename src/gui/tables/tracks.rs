@@ -9,14 +9,14 @@ pub fn ui(form: &mut Form, tower: &mut Tower, names: &mut Names) {
         layout::hint(form.ui, "Tracks are upgrades that are bought apart from each other, such as power and range.");
     }
     let (usual, mut index) = (TrackStep { damage: 1.25, ..TrackStep::new((tower.cost / 2.0).round()) }, 0);
+    let mut renamed = None;
     tower.tracks.retain_mut(|track| {
         index += 1;
+        let had_steps = !track.steps.is_empty();
         form.group(&format!("track {index}"), &format!("Track: {}", track.id), |form| {
-            if let Some(id) =
-                form.text(("tracks", &format!("Track {index} id"), "It is part of the ids of the upgrades."), &track.id)
-            {
-                track.id = id;
-            }
+            let help = "It is part of the ids of the upgrades, so no two tracks can share one. Builds follow a change.";
+            let id = form.text(("tracks", &format!("Track {index} id"), help), &track.id);
+            renamed = id.map(|id| (track.id.clone(), id)).or(renamed.take());
             steps_ui(form, track, names);
             if form.ui.button("Add Step").clicked() {
                 track.steps.push(
@@ -27,8 +27,9 @@ pub fn ui(form: &mut Form, tower: &mut Tower, names: &mut Names) {
                 );
             }
         });
-        !track.steps.is_empty()
+        !had_steps || !track.steps.is_empty()
     });
+    renamed.into_iter().for_each(|(old, new)| tower.rename_track(&old, new));
     if form.ui.button("Add Track").clicked() {
         let id = unused_id("track", tower.tracks.iter().map(|track| track.id.as_str()));
         tower.tracks.push(Track { id, steps: vec![usual] });

@@ -65,6 +65,12 @@ impl Sentence<'_, '_> {
         if is_for_someone || ability.to != Reach::Itself || self.owner != Owner::Enemy {
             self.reach_ui(ui, ability);
         }
+        if !ability.name.is_empty() {
+            ui.weak("called");
+            let name = format!("Name of {}", self.name);
+            let typed = ui.allocate_ui([70.0, 0.0].into(), |ui| inputs::text(ui, &name, &ability.name, "").1);
+            typed.inner.into_iter().for_each(|name| ability.name = name);
+        }
         ui.menu_button("+", |ui| self.more_ui(ui, ability)).response.accessible_name(format!("Add to {}", self.name));
     }
 
@@ -87,10 +93,11 @@ impl Sentence<'_, '_> {
                 let mut number = 0;
                 splits.retain_mut(|Split { enemy, count }| {
                     number += 1;
+                    let was_none = *count == 0;
                     let name = format!("Count {number} of {}", self.name);
                     inputs::number(ui, &name, count, Bounds(0.0, 1e3)).on_hover_text("With 0, it is taken out.");
                     self.word(ui, &format!("Enemy {number}"), enemy, enemies.clone());
-                    *count > 0
+                    was_none || *count > 0
                 });
             }
             Input::Zone(Some(zone)) => self.zone_ui(ui, zone),
@@ -189,6 +196,9 @@ impl Sentence<'_, '_> {
         }
         if ability.most == 0 && ability.to.is_area() && ui.button("Only the Nearest").clicked() {
             ability.most = 1;
+        }
+        if ability.name.is_empty() && ui.button("Give It a Name").clicked() {
+            "Ability".clone_into(&mut ability.name);
         }
     }
 

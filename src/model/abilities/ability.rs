@@ -14,7 +14,7 @@ choices! {
         Spawn, "spawn", "As it enters or is built, and as a soldier returns.";
         Every, "every", "Each `interval` seconds from then on, first after one interval.";
         Hit, "hit", "After its hit has done its damage, for each enemy that is hit. On an enemy, after it is hit.";
-        Shot, "shot", "Once as its shot or blow lands, however many are hit.";
+        Shot, "shot", "Once for each shot or blow as it lands, however many that hits.";
         HpBelow, "hp_below", "Once, when its HP first falls below `share` of the most.";
         Death, "death", "As it dies or is destroyed, and as a zone ends.";
         Kill, "kill", "As it kills or destroys.";

@@ -67,12 +67,12 @@ impl Status {
     pub const FIELDS: &[Field<Self>] = fields! {
         speed, "Speed", Factor, OnEnemies, Bounds(0.0, 100.0), "Multiplies an enemy's speed.";
         damage_taken, "Takes", Factor, OnEnemies, Bounds(0.0, 100.0),
-            "Multiplies the damage that an enemy takes, after its armour, and its burns.";
+            "Multiplies the damage that an enemy takes: to its shield, after its armour, and by burns.";
         armour, "Armour", Hp, OnEnemies, Bounds(-1e9, 1e9), "Added to an enemy's flat armour, which stays at 0 or more.";
         dot, "Burn", HpPerSecond, OnEnemies, Bounds::AMOUNT, "Damage over time. It ignores shields and armour.";
         regen, "Regen", HpPerSecond, OnEnemies, Bounds::AMOUNT, "HP that an enemy regains.";
         damage, "Damage", Factor, OnTowers, Bounds(0.0, 100.0), "Multiplies a tower's or a troop's damage.";
-        fire_rate, "Fire rate", Factor, OnTowers, Bounds(0.01, 100.0), "Divides the time to its next shot or blow.";
+        fire_rate, "Fire rate", Factor, OnTowers, Bounds(0.01, 100.0), "Multiplies how fast it reloads, from the tick in which it is given.";
         range, "Range", Factor, OnTowers, Bounds(0.0, 10.0), "Multiplies its range.";
         boost, "Boost", Factor, OnTowers, Bounds(0.0, 10.0), "It deals this share more. Boosts add up.";
         boost_flat, "Flat boost", Hp, OnTowers, Bounds(0.0, 1e6), "Added to each of its hits, if it has any damage.";
@@ -81,7 +81,7 @@ impl Status {
         stacks, "Stacks", Count, Basics, Bounds(1.0, 1_000.0), "How many times it counts, if it is given again and again.";
     };
     pub const FLAGS: &[Field<Self, bool>] = flags! {
-        stunned, "Stuns", Basics, "An enemy stands still and does not attack. A tower or a troop does nothing.";
+        stunned, "Stuns", Basics, "An enemy stands still and does not attack. A tower or a troop neither fires nor acts by the clock.";
     };
 
     /// One that changes nothing yet.

@@ -96,6 +96,15 @@ fn check_reach(checker: &mut Checker, path: &str, owner: Owner, ability: &Abilit
     if let Some(tag) = &ability.tag {
         check_tag(checker, &format!("{path}.tag"), tag);
     }
+    let hurts = ability.damage.is_some() || ability.damage_share.is_some();
+    if to == Reach::Itself && ability.when.has_target() {
+        let advice = "for the other side, add \"to\": \"target\"";
+        if ability.tag.is_some() {
+            checker.warning(&field, format_args!("is \"self\", so `tag` looks at its own tags; {advice}"));
+        } else if hurts && owner != Owner::Enemy {
+            checker.warning(&field, format_args!("is \"self\", so it hurts itself; {advice}"));
+        }
+    }
 }
 
 pub fn check_tag(checker: &mut Checker, field: &str, tag: &Tag) {

@@ -81,7 +81,8 @@ pub fn check(checker: &mut Checker, level: &Level, ground: &Ground, maze: Option
             (_, None) if skipped.contains(&at.key()) => {}
             (_, None) => checker.error(field("at"), format_args!("is {at}, where no tower stands yet")),
             (Action::Upgrade, Some(there)) => {
-                let is_a_step = tracked_at(place).is_some_and(|tracked| tracked.bases.contains(&there.id));
+                let is_a_step =
+                    tracked_at(place).is_some_and(|tracked| tracked.bases.iter().any(|(base, _)| *base == there.id));
                 if base != Some(&there.id) && !is_a_step && !skipped.contains(&at.key()) {
                     let cause = format_args!("is \"{id}\", which is not an upgrade of \"{}\"", there.id);
                     checker.error(field("tower"), cause);

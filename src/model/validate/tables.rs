@@ -17,8 +17,8 @@ pub fn check_sizes(checker: &mut Checker) -> bool {
         ("abilities", project.abilities().count(), "entries in all", limits::ALL_ABILITIES),
     ];
     let excess = totals.into_iter().find(|&(_, count, _, limit)| count > limit);
-    excess.inspect(|(field, count, what, limit)| {
-        checker.error(field, format_args!("have {count} {what}, but the limit is {limit}"))
+    excess.inspect(|(field, _, what, limit)| {
+        checker.error(field, format_args!("have more {what} than the limit of {limit}"))
     });
     levels && enemies && towers && statuses && excess.is_none()
 }

@@ -52,6 +52,8 @@ pub struct WaveReport {
     /// Seconds into the level at which it starts, and at which its last enemy goes.
     pub start: f64,
     pub end: f64,
+    /// Whether the median player's fight was ended by time, a stall or a limit, with its survivors counted as leaks.
+    pub is_cut_short: bool,
     /// By [`Standing`]: the player whose result is the band's top, the median, and the band's bottom.
     pub witnesses: [usize; 3],
 }
@@ -181,7 +183,7 @@ impl LevelReport {
     pub fn overruled_by(&self, level: &Level, judgement: &Judgement) -> Self {
         let waves = self.waves.iter().zip(&judgement.waves).map(|(ours, &JudgedWave { measured, band, interval })| {
             let verdict = Verdict::of(level, ours.target, measured, interval);
-            WaveReport { measured, band, interval, verdict, held: None, ..ours.clone() }
+            WaveReport { measured, band, interval, verdict, held: None, is_cut_short: false, ..ours.clone() }
         });
         Self {
             waves: waves.collect(),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::judge::Play;
-use super::report::{Verdict, WaveReport};
+use super::report::{Standing, Verdict, WaveReport};
 use super::sitting::{Answer, Sitting};
 use super::stats::{REACH, Sample, Statistic};
 use super::vote::{load_about, load_at, median_load};
@@ -95,6 +95,7 @@ pub fn measure_wave<'a>(
     let mut ranked = Vec::from_iter(0..answers.len());
     let lost = |place: usize| first.plays[place].opening().lives_lost() as f64 + answers[place].outcome.lives;
     ranked.sort_by(|&a, &b| answers[a].value().total_cmp(&answers[b].value()).then(lost(a).total_cmp(&lost(b))));
+    let witnesses = [0.9, 0.5, 0.1].map(|share| ranked[((ranked.len() - 1) as f64 * share).round() as usize]);
     let mut report = WaveReport {
         target,
         measured: estimate.measured,
@@ -110,7 +111,8 @@ pub fn measure_wave<'a>(
         towers: over(first, &|_, world| world.towers().len() as f64),
         start: over(first, &|_, world| world.now().seconds()),
         end: over(first, &|place, world| Ticks::seconds(world.now() + answers[place].outcome.duration)),
-        witnesses: [0.9, 0.5, 0.1].map(|share| ranked[((ranked.len() - 1) as f64 * share).round() as usize]),
+        is_cut_short: answers[witnesses[Standing::Median as usize]].outcome.is_cut_short,
+        witnesses,
     };
     let heeded = sittings.iter().flat_map(|sitting| &sitting.plays).map(|play| play.waves_heeded());
     let waves_heeded = heeded.max().unwrap_or_default().min(level.waves.len());

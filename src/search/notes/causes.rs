@@ -1,11 +1,11 @@
 //! Why a wave misses its target, or an enemy never appears. A remedy is named only once a fight has shown it to help.
 
-use crate::model::{Level, Metric, Span, limits};
+use crate::model::{Metric, Span, limits};
 use crate::player::{Builder, Halt, Judge, LevelReport, Run, Standing, Statistic, WaveReport, grade, run_before};
 use crate::search::genes::{Freedom, Genome, scaled};
 use crate::search::rules::{Constraints, WaveConstraints};
 use crate::sim::damage::mean_hit;
-use crate::sim::{EnemyKind, Hp, Lineup, Script, Squad, Ticks};
+use crate::sim::{EnemyKind, Hp, Lineup, Script, Squad};
 
 /// How many of a wave's weakest and of its strongest allowed enemies are probed.
 const PROBED: usize = 12;
@@ -31,7 +31,7 @@ impl Inquiry<'_> {
         let is_whole = self.players.len() == 1 || Statistic::of(self.players) == Statistic::Median;
         let plain = if level.metric == Metric::Load && result.target > limits::LOAD {
             "no load is that high, so lower the target"
-        } else if result.measured > result.target && self.is_cut_short(index)? {
+        } else if result.measured > result.target && result.is_cut_short {
             match level.time_limit {
                 _ if self.has_summoners(index) => {
                     "it is cut short by time or by the limit on summoned enemies, and its survivors count as leaks; summon fewer, or weaken the summoner"
@@ -104,17 +104,6 @@ impl Inquiry<'_> {
 
     fn has_summoners(&self, index: usize) -> bool {
         self.script[index].squads.iter().any(|squad| self.constraints.stage.compiled[squad.enemy].brings_any_number)
-    }
-
-    /// For the wave's median player.
-    fn is_cut_short(&self, index: usize) -> Result<bool, Halt> {
-        let (stage, result) = (self.constraints.stage, &self.report.waves[index]);
-        let longest = stage.level.time_limit.unwrap_or(Level::STALL_SECONDS) - Ticks::ONE.seconds();
-        if result.end - result.start < longest && !self.has_summoners(index) {
-            return Ok(false);
-        }
-        let (player, run) = self.median_player(index)?;
-        Ok(self.judge.play(stage, player, &run, self.script)?.outcome()?.is_cut_short)
     }
 
     fn probing(&self, index: usize) -> Result<Probing<'_>, Halt> {

@@ -2,7 +2,7 @@
 
 use crate::model::{EnemyId, Lanes, Method, Metric, Rules, Span, limits};
 use crate::player::Stage;
-use crate::sim::{EnemyKind, EnemyStats, Lineup, RoadIndex, Squad, over_families};
+use crate::sim::{EnemyKind, Lineup, RoadIndex, Squad, over_families};
 
 /// With shape rules off, waves are still kept to this many enemies, unless their target calls for more.
 const UNRULED_SIZE: f64 = 200.0;
@@ -291,7 +291,9 @@ impl<'a> Constraints<'a> {
 
 fn allowances(stage: &Stage) -> Vec<Allowance> {
     let (compiled, rules) = (&stage.compiled, &stage.level.rules);
-    let roads = (0..if rules.lanes == Lanes::First { 1 } else { compiled.paths.len() }).map(RoadIndex).collect();
+    let first = compiled.paths.iter().position(|path| path.is_open_in(0)).unwrap_or(0);
+    let roads = if rules.lanes == Lanes::First { first..first + 1 } else { 0..compiled.paths.len() };
+    let roads = roads.map(RoadIndex).collect();
     let usual = Allowance { cap: u32::MAX, roads, has_own_roads: false, first_wave: 1, only_where_named: false };
     let mut all = vec![usual; compiled.enemies.len()];
     for rule in &rules.enemies {
@@ -314,7 +316,11 @@ fn allowances(stage: &Stage) -> Vec<Allowance> {
 fn main_enemies(stage: &Stage) -> Vec<EnemyKind> {
     let (compiled, level) = (&stage.compiled, &stage.level);
     let mut is_child = vec![false; compiled.enemies.len()];
-    compiled.enemies.iter().flat_map(EnemyStats::leads_to).for_each(|child| is_child[child.0] = true);
+    for (parent, enemy) in compiled.enemies.iter().enumerate() {
+        // Of forms that take turns, none is the child of another.
+        let children = enemy.leads_to().filter(|&child| !compiled.can_bring(child, EnemyKind(parent)));
+        children.for_each(|child| is_child[child.0] = true);
+    }
     level.rules.enemies.iter().for_each(|rule| is_child[compiled.enemy_kind(&rule.enemy).0] = false);
     let parents = Vec::from_iter(stage.pool.iter().copied().filter(|kind| !is_child[kind.0]));
     let has_ordinary_children = 2 * parents.len() <= stage.pool.len() && stage.pool.len() > 2;

@@ -76,20 +76,26 @@ pub fn find_variants(project: &Project, stage: &Stage, ledger: &Ledger, progress
     Ok(Variants { difficulties, alternatives, falls, fights: judge.fights() })
 }
 
-/// An enemy that only this difficulty has takes over a share of every few waves, from its first on.
+/// An enemy that only this difficulty has takes over a share of the waves that name it, and of every few from its first on.
 fn bring_in(stage: &mut Stage, rule: &EnemyRule) {
-    let (lineups, compiled) = (stage.lineups(), &stage.compiled);
+    let (lineups, compiled, level) = (stage.lineups(), &stage.compiled, &mut stage.level);
+    let open_path = |wave: usize| {
+        let mut open = compiled.paths.iter().filter(move |path| path.is_open_in(wave));
+        open.find(|path| rule.paths.contains(&path.id)).map(|path| path.id.clone())
+    };
     let first = rule.debut.or(rule.first_wave).map_or(lineups.len() / 3, |wave| wave as usize - 1);
-    let waves = stage.level.waves.iter_mut().zip(lineups).skip(first).step_by(if rule.only_where_named {
-        usize::MAX
-    } else {
-        NEWCOMER_EVERY
-    });
-    for (wave, lineup) in waves.filter(|(wave, _)| !wave.locked && !wave.ban.contains(&rule.enemy)) {
+    let usual = (first..lineups.len()).filter(|&wave| rule.paths.is_empty() || open_path(wave).is_some());
+    let usual = Vec::from_iter(usual.step_by(NEWCOMER_EVERY).filter(|_| !rule.only_where_named));
+    for (index, lineup) in lineups.iter().enumerate() {
+        let is_due = usual.contains(&index) || level.named_in(index).any(|id| *id == rule.enemy);
+        let wave = &mut level.waves[index];
+        if !is_due || wave.locked || wave.ban.contains(&rule.enemy) {
+            continue;
+        }
         let health: f64 = lineup.squads.iter().map(|squad| compiled[squad.enemy].bulk * f64::from(squad.count)).sum();
         let count = (NEWCOMER_SHARE * health / compiled[compiled.enemy_kind(&rule.enemy)].bulk).round() as u32;
         let count = count.min(lineup.size()).max(1).min(rule.cap.unwrap_or(u32::MAX));
-        let path = rule.paths.first().cloned().or_else(|| wave.groups.last()?.path.clone());
+        let path = open_path(index).or_else(|| wave.groups.last()?.path.clone());
         wave.groups
             .iter_mut()
             .for_each(|group| group.count = (f64::from(group.count) * (1.0 - NEWCOMER_SHARE)).ceil() as u32);

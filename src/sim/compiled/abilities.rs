@@ -1,7 +1,6 @@
 //! Statuses, abilities and zones as a fight needs them. A flat field and its long form come out the same.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::stats::key_of;
@@ -18,14 +17,14 @@ pub struct AbilityKind(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TagKind(usize);
 
-/// What a status bears on, as bits, so that only that is worked out again.
+/// What a status bears on in an enemy, as bits, so that only that is worked out again.
 pub mod aspect {
     pub const SPEED: u8 = 1;
     pub const HEALTH: u8 = 2;
     pub const GUARD: u8 = 4;
     pub const STEALTH: u8 = 8;
-    /// What a tower can target.
-    pub const SIGHT: u8 = 16;
+    /// It multiplies the damage taken, and so also any burn.
+    pub const TAKEN: u8 = 16;
 }
 
 /// Rates are per tick.
@@ -136,11 +135,11 @@ pub(super) struct Bearer {
 /// Gathers those of every row into the level's lists.
 pub(super) struct Linker<'a> {
     project: &'a Project,
-    enemies: HashMap<&'a EnemyId, EnemyKind>,
-    named: HashMap<&'a StatusId, StatusKind>,
+    enemies: FxHashMap<&'a EnemyId, EnemyKind>,
+    named: FxHashMap<&'a StatusId, StatusKind>,
     zones: Vec<&'a Zone>,
-    tags: HashMap<String, TagKind>,
-    groups: HashMap<String, StatusKind>,
+    tags: FxHashMap<String, TagKind>,
+    groups: FxHashMap<String, StatusKind>,
     /// That of the flat field which is being compiled.
     own_status: Option<StatusKind>,
     pub statuses: Vec<StatusStats>,
@@ -168,8 +167,8 @@ impl<'a> Linker<'a> {
             enemies: project.enemies.iter().zip(0..).map(|(enemy, row)| (&enemy.id, EnemyKind(row))).collect(),
             named: project.statuses.iter().zip(0..).map(|(status, row)| (&status.id, StatusKind(row))).collect(),
             zones: project.zones(std::slice::from_ref(level)),
-            tags: HashMap::new(),
-            groups: HashMap::new(),
+            tags: FxHashMap::default(),
+            groups: FxHashMap::default(),
             own_status: None,
             statuses: Vec::new(),
             abilities: Vec::new(),
@@ -195,10 +194,10 @@ impl<'a> Linker<'a> {
         let changes = row.changed().filter(|field| field.key != "dot");
         let aspects = [
             (row.speed != 1.0, aspect::SPEED),
-            (row.dot > 0.0 || row.regen > 0.0 || row.damage_taken != 1.0, aspect::HEALTH),
+            (row.dot > 0.0 || row.regen > 0.0, aspect::HEALTH),
+            (row.damage_taken != 1.0, aspect::TAKEN),
             (row.armour != 0.0 || row.damage_taken != 1.0, aspect::GUARD),
             (row.hidden.is_some(), aspect::STEALTH),
-            (row.range != 1.0 || row.detects.is_some(), aspect::SIGHT),
         ];
         let stats = StatusStats {
             is_shorthand: self.statuses.len() >= self.project.statuses.len(),

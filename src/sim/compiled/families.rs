@@ -1,9 +1,11 @@
 //! What comes of each enemy: all that it splits into, summons and becomes.
 
+use rustc_hash::FxHashSet;
+
 use super::abilities::{AbilityStats, Offspring};
 use crate::model::Trigger;
 use crate::seed::branch;
-use crate::sim::{Distance, EnemyKind, EnemyStats};
+use crate::sim::{CompiledLevel, Distance, EnemyKind, EnemyStats};
 
 /// For a guess at what a summoner brings: the share of the road that it walks, and the hits that it takes.
 const SHARE_WALKED: f64 = 0.5;
@@ -29,6 +31,19 @@ impl EnemyStats {
     /// Every kind that it can bring at one step, with repeats.
     pub fn leads_to(&self) -> impl Iterator<Item = EnemyKind> {
         self.abilities.offspring.iter().map(|offspring| offspring.enemy)
+    }
+}
+
+impl CompiledLevel {
+    /// Whether the one leads to the other, in any number of steps.
+    pub fn can_bring(&self, first: EnemyKind, wanted: EnemyKind) -> bool {
+        let (mut seen, mut waiting) = (FxHashSet::default(), Vec::from_iter(self[first].leads_to()));
+        while let Some(kind) = waiting.pop() {
+            if seen.insert(kind) {
+                waiting.extend(self[kind].leads_to());
+            }
+        }
+        seen.contains(&wanted)
     }
 }
 

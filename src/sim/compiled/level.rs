@@ -1,8 +1,9 @@
 //! The compile step: all in a level that stays the same while it is played, but for what its waves send.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{AbilityKind, AbilityStats, Linker, StatusStats, ZoneStats};
 use super::families;
@@ -39,6 +40,7 @@ pub struct CompiledLevel {
     pub(in crate::sim) has_chance: bool,
     pub(in crate::sim) has_attacks: bool,
     pub(in crate::sim) has_cost_growth: bool,
+    pub(in crate::sim) has_menders: bool,
     /// Whether anything of the player's has abilities that go on between waves.
     pub(in crate::sim) has_clockwork: bool,
     /// That of damage which no tower deals.
@@ -50,8 +52,8 @@ pub struct CompiledLevel {
     pub(in crate::sim) most_range_factor: Option<f64>,
     /// How far the furthest `standing` ability reaches, if there is one.
     pub(in crate::sim) standing_reach: Option<Distance>,
-    enemy_kinds: HashMap<EnemyId, EnemyKind>,
-    tower_kinds: HashMap<TowerId, TowerKind>,
+    enemy_kinds: FxHashMap<EnemyId, EnemyKind>,
+    tower_kinds: FxHashMap<TowerId, TowerKind>,
 }
 
 /// The level's clock and economy.
@@ -105,7 +107,7 @@ impl CompiledLevel {
         let forces = Forces::of(project.towers.iter().chain(tracked.iter().map(|tracked| &tracked.tower)), level);
         let table_length = forces.of_towers.len();
         let enemy_kinds = project.enemies.iter().zip(0..).map(|(row, at)| (row.id.clone(), EnemyKind(at))).collect();
-        let tower_kinds: HashMap<_, _> =
+        let tower_kinds: FxHashMap<_, _> =
             forces.rows[..table_length].iter().zip(0..).map(|(row, at)| (row.id.clone(), TowerKind(at))).collect();
         let mut types: Vec<_> = forces.rows.iter().map(|tower| tower.damage_type.as_ref()).chain([None]).collect();
         types.sort();
@@ -120,7 +122,7 @@ impl CompiledLevel {
         let rows = forces.rows.iter().zip(0..);
         let mut towers =
             Vec::from_iter(rows.map(|(row, at)| TowerStats::compile(row, TowerKind(at), project, &types, linker)));
-        let pool: Option<HashSet<_>> = level.tower_pool.as_ref().map(|pool| pool.iter().collect());
+        let pool: Option<FxHashSet<_>> = level.tower_pool.as_ref().map(|pool| pool.iter().collect());
         for (at, (row, &troop)) in forces.rows.iter().zip(&forces.of_towers).enumerate() {
             towers[at].upgrades_from = row.upgrades_from.as_ref().map(|base| tower_kinds[base]);
             towers[at].is_in_pool = row.weapon_of.is_empty() && pool.as_ref().is_none_or(|pool| pool.contains(&row.id));
@@ -128,7 +130,7 @@ impl CompiledLevel {
             row.weapon_of.iter().for_each(|owner| towers[tower_kinds[owner].0].weapons.push(TowerKind(at)));
         }
         for (tracked, at) in tracked.iter().zip(project.towers.len()..) {
-            towers[at].track_bases = tracked.bases.iter().map(|base| tower_kinds[base]).collect();
+            towers[at].track_bases = tracked.bases.iter().map(|(base, _)| tower_kinds[base]).collect();
             towers[at].track_steps.clone_from(&tracked.steps);
             towers[at].tracks_of = Some(TowerKind(tracked.row));
             towers[at].is_in_pool = towers[tracked.row].is_in_pool;
@@ -141,6 +143,7 @@ impl CompiledLevel {
         let most_range_factor = of_ranges.map(|status| libm::pow(status.row.range.max(1.0), status.row.stacks.into()));
         Ok(Self {
             has_cost_growth: towers.iter().any(|tower| tower.cost_growth > 0.0),
+            has_menders: abilities.iter().any(|ability| ability.only_mends),
             has_attacks: enemies.iter().any(|enemy| enemy.attack.is_some()),
             has_chance: towers.iter().any(|tower| tower.has_chance) || enemies.iter().any(|enemy| enemy.brings_chance),
             has_clockwork: towers.iter().any(|tower| tower.abilities.lingers) || !zones.is_empty(),

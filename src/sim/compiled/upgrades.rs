@@ -50,6 +50,17 @@ impl CompiledLevel {
         }
     }
 
+    /// What the copies among these standing towers add to a tower's cost.
+    #[inline]
+    pub fn surcharge(&self, kind: TowerKind, standing: impl Iterator<Item = TowerKind>) -> Gold {
+        let stats = &self[kind];
+        if stats.cost_growth == 0.0 {
+            return Gold::ZERO;
+        }
+        let copies = standing.filter(|&other| self.leads_to(kind, other)).count();
+        stats.cost.scaled(libm::pow(1.0 + stats.cost_growth, copies as f64) - 1.0).min(Gold::MOST_PRICE)
+    }
+
     /// What selling a tower of this kind returns.
     pub fn refund(&self, kind: TowerKind) -> Gold {
         self.price_with_bases(kind).scaled(self.terms.refund)

@@ -125,5 +125,5 @@ impl<O: Observer> Engine for Plain<'_, O> {
 
     fn gun_changed(&mut self, _: usize) {}
 
-    fn soldier_fell(&mut self, _: Ticks, _: usize) {}
+    fn soldier_changed(&mut self, _: Ticks, _: usize) {}
 }

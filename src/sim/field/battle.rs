@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::defence::Coverage;
+use super::defenders::Given;
 use super::enemy::{Change, EnemyIndex, EnemyState};
 use super::firing::{Actor, Firing};
 use super::soldier::Troops;
-use super::statuses::Statuses;
 use super::timers::Timers;
 use super::waves::Waves;
 use super::weapons::{Shot, Turret};
@@ -62,10 +62,11 @@ pub trait Engine {
     /// A soldier has taken hold of it.
     fn held(&mut self, id: EnemyIndex);
 
-    /// It has been disabled, or can see other enemies than before.
+    /// It has been disabled, or its statuses have changed.
     fn gun_changed(&mut self, gun: usize);
 
-    fn soldier_fell(&mut self, now: Ticks, soldier: usize);
+    /// It has fallen, or is ready at another time.
+    fn soldier_changed(&mut self, now: Ticks, soldier: usize);
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,7 +97,7 @@ pub struct Battle {
     pub pending: VecDeque<Firing>,
     pub zones: Zones,
     /// The statuses that abilities have given to towers and soldiers, sorted.
-    pub defender_statuses: Vec<(Actor, Statuses)>,
+    pub defender_statuses: Vec<Given>,
     /// When each ability that has been used is ready again.
     pub cooldowns: Vec<(Actor, AbilityKind, Ticks)>,
     /// The rewards, the ended waves and the sites of destroyed towers that the world has yet to take.

@@ -212,7 +212,7 @@ impl Battle {
         if !stats.abilities.is_empty() {
             self.bodies[id].set_alarm(compiled);
             self.set_off(compiled, id, stats.abilities.on(Trigger::Spawn), None);
-            self.timers.start(compiled, Actor::Enemy(id), &stats.abilities, now);
+            self.timers.start(compiled, Actor::Enemy(id), &stats.abilities, [now, Ticks::NEVER]);
         }
         engine.entered(setup, id, &mut self.bodies[id]);
         id

@@ -73,6 +73,7 @@ impl Abilities {
 
 impl Battle {
     /// Whether its wave has met a limit. Its abilities then rest, while the wave waits for its last spawn.
+    #[inline]
     pub fn is_overrun(&self, id: EnemyIndex) -> bool {
         self.waves.find(self.bodies[id].serial.wave as usize).is_some_and(|wave| self.waves.active[wave].is_overrun)
     }
@@ -207,8 +208,7 @@ impl Battle {
         }
         let mut reached = std::mem::take(&mut self.reached);
         reached.clear();
-        self.gather(setup, engine, ability, centre, &mut reached);
-        reached.retain(|&other| other != firing.owner && self.has_tag(setup, other, ability));
+        self.gather(setup, engine, firing.owner, ability, centre, &mut reached);
         if let (Some(&Actor::Enemy(first)), false) = (reached.first(), ability.only_mends) {
             self.count_reached(setup, first, reached.len());
         }
@@ -245,43 +245,48 @@ impl Battle {
         }
     }
 
-    /// All of the side that it is for, within its radius.
+    /// All others of the side and the tag that it is for, within its radius.
+    #[inline]
     fn gather(
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
+        owner: Actor,
         ability: &AbilityStats,
         centre: Point,
         found: &mut Vec<Actor>,
     ) {
-        let is_near = |at: Point| centre.is_within(ability.radius, at);
-        if ability.to == Reach::Towers {
-            let sites = setup.coverage.guns.iter().filter(|gun| gun.is_main).map(|gun| gun.at);
-            return found.extend(sites.filter(|&site| is_near(site)).map(Actor::Tower));
-        } else if ability.to == Reach::Troops {
-            let present = self.troops.soldiers.iter().filter(|soldier| soldier.is_present(self.now));
-            return found.extend(
-                present.filter(|soldier| is_near(soldier.position(self.now))).map(|soldier| Actor::Soldier(soldier.id)),
-            );
-        }
         let mut nearby = std::mem::take(&mut self.nearby);
         nearby.clear();
-        if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED {
-            let touches = |id: &&EnemyIndex| {
-                centre.is_within(ability.radius + self.bodies[**id].radius, engine.position(setup, self, **id))
-            };
-            nearby.extend(self.timers.wounded.iter().filter(touches));
-            nearby.sort_unstable();
-        } else {
-            engine.find_near(setup, self, centre, ability.radius, &mut nearby);
-        }
-        let is_for = |id: &&EnemyIndex| {
-            let body = &self.bodies[**id];
-            body.alive
-                && ability.hits.reaches(body.flying)
-                && (!ability.only_mends || (body.is_wounded && body.hp_at(self.now) < body.max_hp))
+        let is_near = |at: Point| centre.is_within(ability.radius, at);
+        let mut add = |who: Actor| {
+            if who != owner && self.has_tag(setup, who, ability) {
+                found.push(who);
+            }
         };
-        found.extend(nearby.iter().filter(is_for).map(|&id| Actor::Enemy(id)));
+        match ability.to {
+            Reach::Towers => (setup.coverage.guns.iter().filter(|gun| gun.is_main && is_near(gun.at)))
+                .for_each(|gun| add(Actor::Tower(gun.at))),
+            Reach::Troops => (self.troops.soldiers.iter())
+                .filter(|soldier| soldier.is_present(self.now) && is_near(soldier.position(self.now)))
+                .for_each(|soldier| add(Actor::Soldier(soldier.id))),
+            _ if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED => {
+                let touches = |&&id: &&EnemyIndex| {
+                    let body = &self.bodies[id];
+                    body.alive && centre.is_within(ability.radius + body.radius, engine.position(setup, self, id))
+                };
+                nearby.extend(self.timers.wounded.iter().filter(touches));
+                nearby.sort_unstable();
+            }
+            _ => engine.find_near(setup, self, centre, ability.radius, &mut nearby),
+        }
+        for &id in &nearby {
+            let body = &self.bodies[id];
+            let is_needed = !ability.only_mends || (body.is_wounded && body.hp_at(self.now) < body.max_hp);
+            if is_needed && ability.hits.reaches(body.flying) {
+                add(Actor::Enemy(id));
+            }
+        }
         self.nearby = nearby;
     }
 

@@ -3,7 +3,6 @@
 use super::battle::{Battle, Engine, Setup};
 use super::enemy::EnemyIndex;
 use super::firing::{Actor, Wielder};
-use super::statuses::{Arms, Statuses};
 use super::weapons::Shot;
 use crate::model::Trigger;
 use crate::sim::compiled::stats::Attack;
@@ -49,8 +48,7 @@ impl Battle {
         }
         let mut nearby = std::mem::take(&mut self.nearby);
         nearby.clear();
-        let with = |statuses: &Statuses| Arms::of(weapon, statuses.at(setup.compiled, now));
-        let arms = self.statuses_of_defender(Actor::Soldier(id)).map_or_else(|| Arms::plain(weapon), with);
+        let arms = self.arms_of_soldier(setup.compiled, index);
         engine.find_near(setup, self, post, arms.range.max(troop.reach), &mut nearby);
         nearby.sort_by_key(|&body| self.bodies[body].road_end - self.bodies[body].along_at(now));
         for &near in &nearby {
@@ -70,7 +68,7 @@ impl Battle {
         let Some(target) = target else { return };
 
         let soldier = &mut self.troops.soldiers[index];
-        soldier.ready_at = now + arms.interval.wait(&mut soldier.carried);
+        soldier.ready_at = now + soldier.reload.start(arms.interval, &arms);
         soldier.fight(troop, now);
         let blow = Shot {
             by: Wielder { weapon: Placed { kind: troop.weapon, at: post }, soldier: Some(id) },
@@ -211,7 +209,7 @@ impl Battle {
         let back_at = soldier.back_at;
         self.forget_actor(Actor::Soldier(id));
         self.timers.start_with_spawn(compiled, Actor::Soldier(id), &compiled[troop.weapon].abilities, back_at);
-        engine.soldier_fell(now, index);
+        engine.soldier_changed(now, index);
         engine.observer().see(now, || Event::SoldierFell { at });
         false
     }

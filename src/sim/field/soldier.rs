@@ -3,14 +3,14 @@
 //! As with enemies, walking, healing and returning are closed forms, so a soldier needs no tick of its own for them.
 
 use super::battle::Battle;
+use super::defenders::Reload;
 use super::enemy::EnemyIndex;
 use super::firing::{Actor, Wielder};
 use super::weapons::Shot;
 use crate::model::Spot;
 use crate::sim::dice::Dice;
 use crate::sim::{
-    CompiledLevel, Distance, HeroKind, Hp, Interval, Placed, Point, Routes, Source, SpellKind, Ticks, TroopKind,
-    TroopStats,
+    CompiledLevel, Distance, HeroKind, Hp, Placed, Point, Routes, Source, SpellKind, Ticks, TroopKind, TroopStats,
 };
 
 /// Soldiers act in this order: heroes, then those of towers, then reinforcements, each in the order they came.
@@ -46,7 +46,7 @@ pub struct Soldier {
     pub leaves_at: Ticks,
     pub disabled_until: Ticks,
     pub(in crate::sim) ready_at: Ticks,
-    pub(in crate::sim) carried: Interval,
+    pub(super) reload: Reload,
     pub holding: u32,
     /// As of `heals_from`.
     hp: Hp,
@@ -202,7 +202,7 @@ impl Battle {
                 leaves_at: stay.end,
                 disabled_until: Ticks::ZERO,
                 ready_at: Ticks::ZERO,
-                carried: Interval::ZERO,
+                reload: Reload::default(),
                 holding: 0,
                 hp: compiled[troop].hp,
                 least_hp: compiled[troop].hp,

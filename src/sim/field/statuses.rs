@@ -32,7 +32,12 @@ impl Held {
     /// A factor, once for each stack.
     #[inline]
     fn times(&self, factor: f64) -> f64 {
-        if self.stacks == 1 { factor } else { libm::pow(factor, self.stacks.into()).min(f64::from(f32::MAX)) }
+        let all = match self.stacks {
+            1 => return factor,
+            2..=8 => (1..self.stacks).fold(factor, |all, _| all * factor),
+            stacks => libm::pow(factor, stacks.into()),
+        };
+        all.min(f64::from(f32::MAX))
     }
 
     #[inline]
@@ -84,10 +89,14 @@ impl Statuses {
             return Some(stats.aspects);
         };
         let aspects = stats.aspects | compiled[old.status].aspects;
-        let strength = |held: &Held| compiled[held.status].strength + held.burn.points() * 60.0;
+        let strength =
+            |held: &Held| (compiled[held.status].strength + held.burn.points() * 60.0) * f64::from(held.stacks);
         if old.status == new.status && old.until >= now {
-            *old =
-                Held { stacks: (old.stacks + 1).min(stats.row.stacks as u16), until: old.until.max(new.until), ..new };
+            *old = Held {
+                stacks: old.stacks.saturating_add(new.stacks).min(stats.row.stacks as u16),
+                until: old.until.max(new.until),
+                ..new
+            };
         } else if old.until <= now || strength(&new) > strength(old) {
             *old = new;
         } else if strength(&new) == strength(old) {
@@ -98,17 +107,32 @@ impl Statuses {
         Some(aspects)
     }
 
+    pub fn has_every_stack(&self, compiled: &CompiledLevel, status: StatusKind, tick: Ticks) -> bool {
+        self.at(compiled, tick).any(|(held, stats)| held.status == status && u32::from(held.stacks) == stats.row.stacks)
+    }
+
+    /// Says whether any went.
+    pub fn retain(&mut self, mut keeps: impl FnMut(&Held) -> bool) -> bool {
+        let before = self.0.len();
+        self.0.retain(|held| keeps(held));
+        self.0.len() < before
+    }
+
     /// When the first of this aspect that covers the tick runs out.
     #[inline]
-    pub fn first_end(&self, compiled: &CompiledLevel, tick: Ticks, aspect: u8) -> Ticks {
+    fn first_end(&self, compiled: &CompiledLevel, tick: Ticks, aspect: u8) -> Ticks {
         let ends =
             self.at(compiled, tick).filter(|(_, status)| status.aspects & aspect != 0).map(|(held, _)| held.until);
         ends.min().unwrap_or(Ticks::NEVER)
     }
 
-    fn damage_taken(&self, compiled: &CompiledLevel, tick: Ticks) -> f64 {
-        let factors = self.at(compiled, tick).map(|(held, status)| held.times(status.row.damage_taken));
-        capped(factors, limits::STATUS_FACTOR)
+    #[inline(never)]
+    fn guard(&self, compiled: &CompiledLevel, mut armour: Hp, tick: Ticks) -> Guard {
+        let factors = self.at(compiled, tick).map(|(held, status)| {
+            armour.0 = armour.0.saturating_add(status.armour.0 * i64::from(held.stacks));
+            held.times(status.row.damage_taken)
+        });
+        Guard { damage_taken: capped(factors, limits::STATUS_FACTOR), armour: armour.clamp(Hp::ZERO, Hp::MOST) }
     }
 }
 
@@ -134,15 +158,15 @@ impl EnemyState {
         if self.aspects & aspect::GUARD == 0 {
             Guard { armour, damage_taken: 1.0 }
         } else {
-            self.changed_guard(compiled, armour, now)
+            self.statuses.guard(compiled, armour, now)
         }
     }
 
-    #[inline(never)]
-    fn changed_guard(&self, compiled: &CompiledLevel, armour: Hp, now: Ticks) -> Guard {
-        let added = self.statuses.at(compiled, now).map(|(held, status)| status.armour.0 * i64::from(held.stacks));
-        let armour = Hp(added.fold(armour.0, i64::saturating_add).clamp(0, Hp::MOST.0));
-        Guard { armour, damage_taken: self.statuses.damage_taken(compiled, now) }
+    /// What these aspects of a status come to for this one.
+    #[inline]
+    fn bearing_of(&self, aspects: u8) -> u8 {
+        let scales_a_burn = aspects & aspect::TAKEN != 0 && self.aspects & aspect::HEALTH != 0;
+        if scales_a_burn { aspects | aspect::HEALTH } else { aspects }
     }
 
     pub fn is_burning(&self, now: Ticks) -> bool {
@@ -159,25 +183,30 @@ impl EnemyState {
         Some(self.restate(compiled, aspects))
     }
 
-    /// The usual case of that, in short: a status is given again, only lasts longer,
-    /// and bears on nothing that another does. Says whether that was so.
+    /// The usual case of that, in short: a status is given again, only lasts longer, and shares its span of speed or
+    /// health with no other. Says whether that was so.
     #[inline(always)]
     pub fn prolong(&mut self, compiled: &CompiledLevel, status: &StatusStats, new: Held) -> bool {
-        let is_apart = |other: &Held| compiled[other.status].aspects & status.aspects == 0;
-        let held = match &mut self.statuses.0[..] {
-            [held] => held,
-            [held, other] | [other, held] if held.status == new.status && is_apart(other) => held,
-            _ => return false,
-        };
-        let is_same = held.until > self.as_of && Held { until: new.until, ..*held } == new && status.row.stacks == 1;
-        if !is_same || status.aspects & aspect::STEALTH != 0 || status.row.stunned || new.until == Ticks::NEVER {
+        let (spans, mut same) = (self.bearing_of(status.aspects) & (aspect::SPEED | aspect::HEALTH), None);
+        for (place, held) in self.statuses.0.iter().enumerate() {
+            if held.status == new.status {
+                same = Some(place);
+            } else if (self.as_of..Ticks::NEVER).contains(&held.until)
+                && self.bearing_of(compiled[held.status].aspects) & spans != 0
+            {
+                return false;
+            }
+        }
+        let Some(held) = same.map(|place| &mut self.statuses.0[place]) else { return false };
+        let is_same = *held == Held { until: held.until, stacks: status.row.stacks as u16, ..new };
+        if !is_same || held.until <= self.as_of || held.until.max(new.until) == Ticks::NEVER || status.row.stunned {
             return false;
         }
         held.until = held.until.max(new.until);
-        if status.aspects & aspect::SPEED != 0 {
+        if spans & aspect::SPEED != 0 {
             self.slow.until = held.until;
         }
-        if status.aspects & aspect::HEALTH != 0 {
+        if spans & aspect::HEALTH != 0 {
             self.burn.until = held.until;
         }
         true
@@ -188,9 +217,9 @@ impl EnemyState {
     #[inline]
     pub fn restate(&mut self, compiled: &CompiledLevel, aspects: u8) -> bool {
         self.aspects |= aspects;
-        if aspects & aspect::HEALTH != 0 {
+        if self.bearing_of(aspects) & aspect::HEALTH != 0 {
             let (first, until, then) =
-                self.two_spans(compiled, aspect::HEALTH, |body, tick| body.drift_at(compiled, tick));
+                self.two_spans(compiled, aspect::HEALTH | aspect::TAKEN, |body, tick| body.drift_at(compiled, tick));
             (self.burn, self.regen) = (Lasting { strength: then - first, until }, then);
         }
         let is_quicker = aspects & aspect::SPEED != 0 && self.restate_speed(compiled);
@@ -231,8 +260,8 @@ impl EnemyState {
             regen += status.regen.0 as f64 * f64::from(held.stacks);
             burn += held.burn.0 as f64 * f64::from(held.stacks);
         }
-        if self.aspects & aspect::GUARD != 0 {
-            burn *= self.statuses.damage_taken(compiled, tick);
+        if self.aspects & aspect::TAKEN != 0 {
+            burn *= self.statuses.guard(compiled, Hp::ZERO, tick).damage_taken;
         }
         Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled(burn.min(MOST_BURN))
     }
@@ -263,11 +292,14 @@ impl EnemyState {
     }
 
     fn restate_stealth(&mut self, compiled: &CompiledLevel) -> bool {
-        let said = self.statuses.at(compiled, self.as_of).filter_map(|(_, status)| status.row.hidden).min();
+        let said = self.statuses.at(compiled, self.as_of).filter_map(|(_, status)| status.row.hidden);
         let (stats, before) = (&compiled[self.kind], self.class);
-        self.class = Class::of(stats.flying, said.unwrap_or(stats.hidden));
-        self.review_at =
-            self.review_at.min(self.statuses.first_end(compiled, self.as_of, aspect::STEALTH) + Ticks::ONE);
+        self.class = Class::of(stats.flying, said.clone().min().unwrap_or(stats.hidden));
+        // The end of one that reveals an enemy who was never hidden needs no tick.
+        if said.into_iter().any(|hidden| hidden != stats.hidden) {
+            let first_end = self.statuses.first_end(compiled, self.as_of, aspect::STEALTH);
+            self.review_at = self.review_at.min(first_end + Ticks::ONE);
+        }
         before.is_hidden() && !self.class.is_hidden()
     }
 }
@@ -305,6 +337,8 @@ impl Class {
 pub struct Arms {
     pub range: Distance,
     pub sees: Class,
+    /// The factor that `interval` has been divided by.
+    pub fire_rate: f32,
     pub damage: Hp,
     pub interval: Interval,
 }
@@ -313,7 +347,7 @@ impl Arms {
     #[inline]
     pub fn plain(weapon: &TowerStats) -> Self {
         let TowerStats { range, damage, interval, hits, detects, .. } = *weapon;
-        Self { range, sees: Class::seen_by(hits, detects), damage, interval }
+        Self { range, sees: Class::seen_by(hits, detects), fire_rate: 1.0, damage, interval }
     }
 
     /// A weapon that deals no damage gains none from a boost.
@@ -333,6 +367,7 @@ impl Arms {
         Self {
             range: weapon.range.times(product(|status| status.row.range, limits::RANGE_FACTOR)),
             sees: Class::seen_by(weapon.hits, detects),
+            fire_rate: fire_rate as f32,
             damage: (weapon.damage + flat).scaled(factor),
             interval: weapon.interval.scaled(1.0 / fire_rate).max(weapon.interval.min(Interval::SHORTEST)),
         }

@@ -4,10 +4,10 @@ use super::battle::{Battle, Engine, Setup};
 use super::damage;
 use super::enemy::{Change, EnemyIndex};
 use super::firing::{Actor, Firing, Wielder};
-use super::statuses::{Held, Statuses};
+use super::statuses::Held;
 use crate::model::effects::Subject;
 use crate::sim::compiled::abilities::aspect;
-use crate::sim::{Distance, EnemyKind, Event, Gold, Hp, Observer, Point, StatusKind, Ticks, Via, ZoneKind};
+use crate::sim::{Distance, EnemyKind, Event, Gold, Hp, Observer, Point, StatusKind, Via, ZoneKind};
 
 /// One that an ability has reached.
 pub struct Reached<'a, E> {
@@ -21,12 +21,18 @@ pub struct Reached<'a, E> {
 }
 
 impl<E: Engine> Reached<'_, E> {
-    /// Itself, caught up, if it is an enemy that lives.
+    /// Itself, caught up, if it is an enemy that lives and is not immune to the weapon whose ability it is.
     #[inline(always)]
     fn living_enemy(&mut self) -> Option<EnemyIndex> {
         let Actor::Enemy(id) = self.who else { return None };
-        let body = &mut self.battle.bodies[id];
-        body.alive.then(|| body.catch_up(self.battle.now)).map(|()| id)
+        let is_affected = self.battle.bodies[id].alive && self.multiplier(id) > 0.0;
+        is_affected.then(|| self.battle.bodies[id].catch_up(self.battle.now)).map(|()| id)
+    }
+
+    #[inline(always)]
+    fn multiplier(&self, id: EnemyIndex) -> f64 {
+        let (compiled, kind) = (self.setup.compiled, self.battle.bodies[id].kind);
+        self.firing.wielder.map_or(1.0, |by| damage::multiplier(&compiled[by.weapon.kind], kind, &compiled[kind]))
     }
 
     /// The enemy whose ability it is, or else the one that was reached, unless it left the field before this tick.
@@ -75,16 +81,8 @@ impl<E: Engine> Subject for Reached<'_, E> {
         let (setup, amount, by) = (self.setup, Hp::from_points(points), self.attacker());
         if let Some(id) = self.living_enemy() {
             let (wielder, compiled) = (self.firing.wielder, setup.compiled);
-            let weapon = wielder.map(|wielder| &compiled[wielder.weapon.kind]);
-            let kind = self.battle.bodies[id].kind;
-            let factor = weapon.map_or(1.0, |weapon| damage::multiplier(weapon, kind, &compiled[kind]));
-            let dealt = self.battle.take_off(
-                setup.compiled,
-                id,
-                amount,
-                factor,
-                weapon.map_or(compiled.penetration, |weapon| weapon.penetration),
-            );
+            let penetration = wielder.map_or(compiled.penetration, |by| compiled[by.weapon.kind].penetration);
+            let dealt = self.battle.take_off(compiled, id, amount, self.multiplier(id), penetration);
             let (body, now) = (&self.battle.bodies[id], self.battle.now);
             if let Some(Wielder { weapon: tower, .. }) = wielder {
                 let at = || body.position(setup.routes, now);
@@ -265,45 +263,5 @@ impl Battle {
             }
             self.note_wounded(compiled, id);
         }
-    }
-
-    #[inline(never)]
-    fn give_defender(&mut self, setup: &Setup, engine: &mut impl Engine, who: Actor, status: StatusKind) {
-        let (stats, now) = (&setup.compiled[status], self.now);
-        let place = self.defender_statuses.binary_search_by_key(&who, |(holder, _)| *holder).unwrap_or_else(|place| {
-            self.defender_statuses.insert(place, (who, Statuses::default()));
-            place
-        });
-        let new = Held::new(status, now + stats.duration);
-        let Some(aspects) = self.defender_statuses[place].1.add(setup.compiled, new, now) else { return };
-        let until = if stats.row.stunned { new.until } else { Ticks::ZERO };
-        match who {
-            Actor::Tower(site) if stats.row.stunned || aspects & aspect::SIGHT != 0 => {
-                setup.coverage.find(site).inspect(|&gun| self.disable_tower(setup, engine, gun, until));
-            }
-            Actor::Soldier(id) if stats.row.stunned => {
-                self.disable_soldier(setup.compiled, self.troops.index_of(id), until)
-            }
-            _ => {}
-        }
-    }
-
-    /// Those that abilities have given a tower or a soldier.
-    #[inline]
-    pub fn statuses_of_defender(&self, who: Actor) -> Option<&Statuses> {
-        if self.defender_statuses.is_empty() {
-            return None;
-        }
-        self.defender_statuses
-            .binary_search_by_key(&who, |(holder, _)| *holder)
-            .ok()
-            .map(|place| &self.defender_statuses[place].1)
-    }
-
-    /// For a tower or a soldier that has gone, or starts anew.
-    pub fn forget_actor(&mut self, who: Actor) {
-        self.timers.stop(who);
-        self.defender_statuses.retain(|(holder, _)| *holder != who);
-        self.cooldowns.retain(|(owner, ..)| *owner != who);
     }
 }

@@ -1,5 +1,9 @@
 //! The abilities that fire by the clock. While nobody is hurt, a healer costs no time, however often it would heal.
 
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+
 use super::battle::{Battle, Engine, Setup};
 use super::enemy::EnemyIndex;
 use super::firing::Actor;
@@ -9,86 +13,102 @@ use crate::sim::{AbilityKind, CompiledLevel, Interval, Ticks};
 
 /// In practice fights, an ability that waits to be used first fires no later than this.
 const FIRST_USE: Interval = Interval(5 * 60 * Interval::TICK.0);
-const SPENT: Interval = Interval(i64::MAX / 2);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Timer {
+    /// The tick of `due`. Those of one tick fire in the order in which they were set.
+    tick: Ticks,
+    order: u64,
     due: Interval,
+    /// It repeats up to and including this tick.
+    last: Ticks,
     owner: Actor,
-    /// `None` for the end of a zone.
+    /// `None` for the end of a zone, or of a tower's or a soldier's status.
     ability: Option<AbilityKind>,
-    repeats: bool,
-    only_mends: bool,
 }
 
-#[derive(Clone, Debug)]
+/// The sooner is the greater.
+impl Ord for Timer {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.tick, other.order).cmp(&(self.tick, self.order))
+    }
+}
+
+impl PartialOrd for Timer {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Timers {
-    /// In the order they were set, which is the order they fire in. One that only mends falls behind while nobody is hurt.
-    list: Vec<Timer>,
-    /// No timer is due before these: of the others, and of those that only mend.
-    earliest: [Ticks; 2],
-    /// All who lack HP and can be healed, and some who no longer do.
+    others: BinaryHeap<Timer>,
+    /// Of abilities that only mend. They fall behind while nobody is hurt.
+    menders: BinaryHeap<Timer>,
+    ever_set: u64,
+    /// All who lack HP and could be healed, and some who no longer do.
     pub wounded: Vec<EnemyIndex>,
     /// Abilities that wait to be used fire by themselves, as in a practice fight.
     pub uses_freely: bool,
 }
 
-impl Default for Timers {
-    fn default() -> Self {
-        Self { list: Vec::new(), earliest: [Ticks::NEVER; 2], wounded: Vec::new(), uses_freely: false }
-    }
+#[inline]
+fn first_tick(timers: &BinaryHeap<Timer>) -> Ticks {
+    timers.peek().map_or(Ticks::NEVER, |timer| timer.tick)
 }
 
 impl Timers {
     /// No later than the next that does anything.
     #[inline]
     pub fn next(&self) -> Ticks {
-        if self.wounded.is_empty() { self.earliest[0] } else { self.earliest[0].min(self.earliest[1]) }
+        let next = first_tick(&self.others);
+        if self.wounded.is_empty() { next } else { next.min(first_tick(&self.menders)) }
     }
 
-    fn set(&mut self, timer: Timer) {
-        let earliest = &mut self.earliest[usize::from(timer.only_mends)];
-        *earliest = timer.due.ticks().min(*earliest);
-        self.list.push(timer);
+    fn timer(&mut self, owner: Actor, ability: Option<AbilityKind>, due: Interval, last: Ticks) -> Timer {
+        self.ever_set += 1;
+        Timer { tick: due.ticks(), order: self.ever_set, due, last, owner, ability }
     }
 
-    /// `None` ends the zone that owns it.
     pub fn set_once(&mut self, owner: Actor, ability: Option<AbilityKind>, at: Ticks) {
-        self.set(Timer { due: Interval::TICK * at, owner, ability, repeats: false, only_mends: false });
+        let timer = self.timer(owner, ability, Interval::TICK * at, Ticks(-1));
+        self.others.push(timer);
     }
 
-    /// Starts those that repeat, for an owner that is there from that tick.
-    pub fn start(&mut self, compiled: &CompiledLevel, owner: Actor, abilities: &Abilities, from: Ticks) {
-        let used = abilities
-            .on(Trigger::Use)
-            .filter(|_| self.uses_freely)
-            .map(|kind| (kind, compiled[kind].interval.min(FIRST_USE)));
-        let used = Vec::from_iter(used);
-        for (kind, wait) in abilities.on(Trigger::Every).map(|kind| (kind, compiled[kind].interval)).chain(used) {
-            let (due, only_mends) = (Interval::TICK * from + wait, compiled[kind].only_mends);
-            self.set(Timer { due, owner, ability: Some(kind), repeats: true, only_mends });
+    /// Starts those that repeat, for an owner that is there from the one tick to the other at most.
+    pub fn start(&mut self, compiled: &CompiledLevel, owner: Actor, abilities: &Abilities, [from, last]: [Ticks; 2]) {
+        let uses_freely = self.uses_freely;
+        for kind in abilities.on(Trigger::Every).chain(abilities.on(Trigger::Use).filter(|_| uses_freely)) {
+            let stats = &compiled[kind];
+            let wait = if stats.when == Trigger::Use { stats.interval.min(FIRST_USE) } else { stats.interval };
+            let timer = self.timer(owner, Some(kind), Interval::TICK * from + wait, last);
+            if stats.only_mends { &mut self.menders } else { &mut self.others }.push(timer);
         }
     }
 
     /// The same for a tower or a soldier, which comes by a command, and whose `spawn` therefore waits for the fight.
     pub fn start_with_spawn(&mut self, compiled: &CompiledLevel, owner: Actor, abilities: &Abilities, from: Ticks) {
         abilities.on(Trigger::Spawn).for_each(|kind| self.set_once(owner, Some(kind), from));
-        self.start(compiled, owner, abilities, from);
+        self.start(compiled, owner, abilities, [from, Ticks::NEVER]);
     }
 
-    pub fn stop(&mut self, owner: Actor) {
-        self.list.iter_mut().filter(|timer| timer.owner == owner).for_each(|timer| timer.due = SPENT);
+    pub fn stop_abilities(&mut self, owner: Actor) {
+        for timers in [&mut self.others, &mut self.menders] {
+            timers.retain(|timer| timer.owner != owner || timer.ability.is_none());
+        }
     }
 
     pub fn renumber(&mut self, new: impl Fn(EnemyIndex) -> Option<EnemyIndex>) {
-        self.list.retain_mut(|timer| match &mut timer.owner {
-            Actor::Enemy(id) => new(*id).map(|place| *id = place).is_some(),
-            _ => timer.due < SPENT,
-        });
-        self.wounded = self.wounded.iter().filter_map(|&id| new(id)).collect();
-        if self.list.is_empty() {
-            (self.list, self.earliest) = (Vec::new(), [Ticks::NEVER; 2]);
+        let renumbered = |timer: &Timer| match timer.owner {
+            Actor::Enemy(id) => new(id).map(|id| Timer { owner: Actor::Enemy(id), ..*timer }),
+            _ => Some(*timer),
+        };
+        for timers in [&mut self.others, &mut self.menders] {
+            *timers = timers.iter().filter_map(renumbered).collect();
         }
+        self.wounded = self.wounded.iter().filter_map(|&id| new(id)).collect();
     }
 }
 
@@ -104,39 +124,46 @@ impl Battle {
 
     #[inline(never)]
     fn run_timers(&mut self, setup: &Setup, engine: &mut impl Engine) {
-        self.discharge_the_healthy();
-        let (mut index, this_tick) = (0, Interval::TICK * self.now - Interval::TICK.scaled(0.5));
-        while let Some(&Timer { due, owner, ability, repeats, .. }) = self.timers.list.get(index) {
-            if due >= this_tick + Interval::TICK {
-                index += 1;
-                continue;
-            }
-            let interval =
-                ability.filter(|_| repeats && self.is_there(owner)).map(|kind| setup.compiled[kind].interval);
-            let missed = interval.filter(|_| due < this_tick);
-            self.timers.list[index].due = match (interval, missed) {
-                (_, Some(interval)) => due + interval * Ticks::to_cover((this_tick - due).0, interval.0),
-                (Some(interval), None) => due + interval,
-                (None, None) => SPENT,
-            };
+        if first_tick(&self.timers.menders) <= self.now {
+            self.discharge_the_healthy();
+        }
+        while let Some(Timer { owner, ability, due, .. }) = self.take_timer(setup.compiled) {
             match (ability, owner) {
-                _ if missed.is_some() || !self.is_there(owner) => {}
                 (Some(kind), _) => self.fire_timed(setup, engine, owner, kind, due),
                 (None, Actor::Zone(zone)) => self.end_zone(setup.compiled, zone),
-                (None, _) => {}
+                (None, _) => self.review_defender(setup, engine, owner),
             }
             self.fire_pending(setup, engine);
         }
-        let (timers, mut earliest) = (&mut self.timers, [SPENT; 2]);
-        timers.list.retain(|timer| {
-            let least = &mut earliest[usize::from(timer.only_mends)];
-            *least = timer.due.min(*least);
-            timer.due < SPENT
-        });
-        timers.earliest = earliest.map(|due| due.ticks().min(Ticks::NEVER));
+    }
+
+    /// The next that fires in this tick. One that repeats is set for its next time, and skips those that it has missed.
+    #[inline]
+    fn take_timer(&mut self, compiled: &CompiledLevel) -> Option<Timer> {
+        loop {
+            let (mender, other) = (self.timers.menders.peek(), self.timers.others.peek());
+            let (mends, timer) = (mender > other, *mender.max(other).filter(|timer| timer.tick <= self.now)?);
+            let is_there = self.is_there(timer.owner);
+            let mut first = if mends { &mut self.timers.menders } else { &mut self.timers.others }.peek_mut()?;
+            let repeats = timer.ability.filter(|_| is_there && timer.tick <= timer.last);
+            let is_missed = repeats.is_some() && timer.tick < self.now;
+            let next = repeats.map(|kind| {
+                let (interval, this_tick) = (compiled[kind].interval, Interval::TICK * self.now - Interval::HALF_TICK);
+                let times = if is_missed { Ticks::to_cover((this_tick - timer.due).0, interval.0) } else { Ticks::ONE };
+                timer.due + interval * times
+            });
+            match next.filter(|due| due.ticks() <= timer.last) {
+                Some(due) => (first.tick, first.due) = (due.ticks(), due),
+                None => _ = PeekMut::pop(first),
+            }
+            if is_there && !is_missed {
+                return Some(timer);
+            }
+        }
     }
 
     /// A tower's timers are stopped as it goes.
+    #[inline]
     fn is_there(&self, owner: Actor) -> bool {
         match owner {
             Actor::Enemy(id) => self.bodies[id].alive && !self.is_overrun(id),
@@ -151,7 +178,7 @@ impl Battle {
     #[inline]
     pub fn note_wounded(&mut self, compiled: &CompiledLevel, id: EnemyIndex) {
         let body = &mut self.bodies[id];
-        if !body.is_wounded && !compiled[body.kind].heal_immune {
+        if compiled.has_menders && !body.is_wounded && !compiled[body.kind].heal_immune {
             body.is_wounded = true;
             self.timers.wounded.push(id);
         }

@@ -3,8 +3,9 @@
 use super::battle::{Battle, Engine, Setup};
 use super::damage;
 use super::defence::Gun;
+use super::defenders::Reload;
 use super::enemy::{EnemyIndex, EnemyState};
-use super::firing::{Actor, Wielder};
+use super::firing::Wielder;
 use super::statuses::Arms;
 use crate::model::Targeting;
 use crate::sim::dice::{Dice, Roll};
@@ -17,7 +18,7 @@ const LONGEST_LEAD: Distance = Distance(100 * Distance::TILE.0);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turret {
     pub ready_at: Ticks,
-    carried: Interval,
+    pub(super) reload: Reload,
     pub lock: Option<EnemyIndex>,
     /// It has chosen `lock`, and has yet to fire at it.
     pub is_winding_up: bool,
@@ -38,7 +39,7 @@ impl Turret {
     pub fn reset(&mut self) {
         *self = Self {
             ready_at: self.disabled_until,
-            carried: Interval::ZERO,
+            reload: Reload::default(),
             lock: None,
             is_winding_up: false,
             streak: 0,
@@ -87,19 +88,6 @@ impl TowerStats {
 }
 
 impl Battle {
-    /// With all its statuses.
-    #[inline(always)]
-    pub fn arms(&self, compiled: &CompiledLevel, gun: &Gun) -> Arms {
-        if self.defender_statuses.is_empty() { gun.arms } else { self.changed_arms(compiled, gun) }
-    }
-
-    #[inline(never)]
-    fn changed_arms(&self, compiled: &CompiledLevel, gun: &Gun) -> Arms {
-        let Some(statuses) = self.statuses_of_defender(Actor::Tower(gun.at)) else { return gun.arms };
-        let standing = gun.standing.iter().flat_map(|standing| standing.at(compiled, self.now));
-        Arms::of(&compiled[gun.kind], standing.chain(statuses.at(compiled, self.now)))
-    }
-
     /// The target that a gun keeps if it is still in range: always, or while it winds up.
     #[inline]
     pub fn locked_target(&self, stats: &TowerStats, arms: &Arms, gun: usize) -> Option<EnemyIndex> {
@@ -186,7 +174,7 @@ impl Battle {
         }
         let others = (stats.targets > 1).then(|| self.other_targets(setup, engine, index, arms, target));
         let turret = &mut self.turrets[index];
-        turret.ready_at = self.now + cooldown.wait(&mut turret.carried);
+        turret.ready_at = self.now + turret.reload.start(cooldown, arms);
         turret.streak += 1;
         turret.shots += 1;
         self.launch(setup, engine, stats, &mut shot);

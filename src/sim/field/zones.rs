@@ -23,6 +23,7 @@ pub struct Patch {
 }
 
 impl Patch {
+    #[inline]
     pub fn firing(&self, ability: AbilityKind, now: Ticks) -> Firing {
         let (owner, dice) = (Actor::Zone(self.id), self.dice.with(now.0 as u64));
         Firing { ability, owner, wielder: self.wielder, at: Some(self.at), target: None, dice }
@@ -37,7 +38,13 @@ pub struct Zones {
 }
 
 impl Zones {
+    #[inline]
     pub fn find(&self, id: ZoneId) -> Option<usize> {
+        // They mostly go in the order they came, and then the numbers have no gaps.
+        let guess = self.patches.len().wrapping_sub((self.left - id.0) as usize + 1);
+        if self.patches.get(guess).is_some_and(|patch| patch.id == id) {
+            return Some(guess);
+        }
         self.patches.binary_search_by_key(&id, |patch| patch.id).ok()
     }
 }
@@ -53,9 +60,10 @@ impl Battle {
         let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
         zones.patches.push(patch);
         self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
-        self.timers.start(compiled, Actor::Zone(id), &stats.abilities, now);
-        if stats.duration < Ticks::NEVER {
-            self.timers.set_once(Actor::Zone(id), None, now + stats.duration);
+        let last = (now + stats.duration).min(Ticks::NEVER);
+        self.timers.start(compiled, Actor::Zone(id), &stats.abilities, [now, last]);
+        if last < Ticks::NEVER {
+            self.timers.set_once(Actor::Zone(id), None, last);
         }
     }
 

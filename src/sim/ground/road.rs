@@ -81,7 +81,8 @@ impl Segment {
     }
 
     /// Its place on the axis that is nearest to `point`.
-    fn nearest(&self, point: Point) -> Distance {
+    #[inline]
+    pub fn nearest(&self, point: Point) -> Distance {
         let [dx, dy] = self.direction();
         let ahead = (point.x - self.from.x).0 as f64 * dx + (point.y - self.from.y).0 as f64 * dy;
         (self.start + Distance(ahead as i64)).clamp(self.start, self.end - Distance(1))

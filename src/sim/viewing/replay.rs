@@ -79,7 +79,9 @@ impl Replay {
             match replay.step(next_checkpoint, &mut recorder) {
                 _ if is_cancelled() => return None,
                 Stop::WaveEnded(tally) => {
-                    replay.waves.insert(tally.wave, WaveRecord { tally, ..std::mem::take(recorder.of(tally.wave)) });
+                    let mut record = WaveRecord { tally, ..std::mem::take(recorder.of(tally.wave)) };
+                    record.damage.values_mut().for_each(|(dealer, _)| dealer.kind = replay.tower_with(*dealer));
+                    replay.waves.insert(tally.wave, record);
                     if toughened.is_some_and(|(wave, _)| wave == tally.wave) {
                         break;
                     }
@@ -97,6 +99,13 @@ impl Replay {
         replay.end = replay.current.world.now();
         replay.current = replay.checkpoints[0].clone();
         Some(replay)
+    }
+
+    /// For a further weapon, the tower that has it. Anything else is itself.
+    fn tower_with(&self, weapon: Placed) -> TowerKind {
+        let has_it = |&kind: &TowerKind| self.compiled[kind].weapons.contains(&weapon.kind);
+        let standing = self.current.world.tower_at(weapon.at);
+        standing.into_iter().chain(self.compiled.tower_pool()).find(has_it).unwrap_or(weapon.kind)
     }
 
     fn step(&mut self, until: Ticks, observer: &mut impl Observer) -> Stop {

@@ -89,15 +89,7 @@ impl World {
             .turrets
             .splice(guns, std::iter::once(main).chain(compiled[tower.kind].weapons.iter().map(|_| further)));
         Arc::make_mut(&mut self.defence).put(compiled, index, Some(tower));
-        self.battle.forget_actor(Actor::Tower(tower.at));
-        for weapon in compiled.weapons_of(tower.kind) {
-            self.battle.timers.start_with_spawn(
-                compiled,
-                Actor::Tower(tower.at),
-                &compiled[weapon].abilities,
-                self.battle.now,
-            );
-        }
+        self.battle.start_tower(compiled, tower, standing);
         self.battle.field_soldiers(compiled, &self.defence.routes, tower);
         self.purse.gold -= price;
         Ok(())
@@ -112,12 +104,7 @@ impl World {
     /// What the copies that stand add to a tower's cost.
     #[inline]
     pub fn surcharge(&self, compiled: &CompiledLevel, kind: TowerKind) -> Gold {
-        let stats = &compiled[kind];
-        if stats.cost_growth == 0.0 {
-            return Gold::ZERO;
-        }
-        let copies = self.towers().iter().filter(|tower| compiled.leads_to(kind, tower.kind)).count();
-        stats.cost.scaled(libm::pow(1.0 + stats.cost_growth, copies as f64) - 1.0).min(Gold::MOST_PRICE)
+        compiled.surcharge(kind, self.towers().iter().map(|tower| tower.kind))
     }
 
     /// What selling this standing tower returns.

@@ -142,6 +142,15 @@ fn a_wave_that_a_game_drew_from_a_pool_is_replayed_as_it_was_sent() {
 }
 
 #[test]
+fn what_a_game_sent_includes_a_groups_own_hp_scale() {
+    let mut project = small();
+    project.levels[0].waves[0].groups =
+        serde_json::from_value(json!([{"enemy": "e", "count": 1, "hp_scale": 3}])).unwrap();
+    let study = study(&project, &[run(json!({"leaks": [1], "sent": [{"count": 1, "hp": 30}]}))]);
+    assert_eq!(study.levels[0].versions[0].age, Age::Current);
+}
+
+#[test]
 fn those_who_lost_count_as_the_worst_and_those_who_left_do_not_count() {
     let mut project = small();
     project.levels[0].lives = 2;

@@ -40,7 +40,7 @@ impl Effect for LeaveZone {
         key: "zone",
         label: "Leave a zone",
         short: "leaves zones",
-        help: "Leaves a patch with abilities of its own: under the target, on the road, or else where the owner is.",
+        help: "Leaves a patch with abilities of its own: under the target, on the road, or else where the owner is. It reaches nothing that flies.",
         lands: Lands::Once,
         ..About::AMOUNT
     };

@@ -11,8 +11,9 @@ use std::cell::RefCell;
 
 use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
 use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
+use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
-use crate::sim::ground::cover::around;
+use crate::sim::ground::cover::{EVERYWHERE, around, span_around};
 use crate::sim::{Distance, Observer, Point, Ticks};
 use census::Census;
 use sight::{Sighting, Watch};
@@ -35,6 +36,8 @@ struct Agenda {
     called: Vec<EnemyIndex>,
     /// The bodies that may come into sight sooner, and the guns that must look again, since the last were told.
     surprises: Vec<Surprise>,
+    /// By gun, as far as they have been worked out since its statuses changed.
+    arms: Vec<Option<Arms>>,
     alarms: Alarms,
     /// The guns that choose a target while they cool down, and the first tick at which one could choose another.
     early_aimers: Vec<usize>,
@@ -124,7 +127,7 @@ fn aim_early(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer
         let index = engine.agenda.early_aimers[place];
         let gun = &setup.coverage.guns[index];
         if battle.aims_early(setup.compiled, gun, index) {
-            let arms = &battle.arms(setup.compiled, gun);
+            let arms = &engine.agenda.arms_of(setup, battle, index);
             let (target, next) = match sight::look(setup, battle, engine, index, arms) {
                 Sighting::Target(id) => (Some(id), sight::first_chance_to_lose(setup, battle, gun, arms, id)),
                 Sighting::NothingBefore(tick) => (None, tick),
@@ -156,7 +159,7 @@ fn age_due_bodies(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Obs
 fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>, gun: usize) {
     let mut alarm = battle.turrets[gun].ready_at;
     if alarm <= battle.now {
-        let arms = &battle.arms(setup.compiled, &setup.coverage.guns[gun]);
+        let arms = &engine.agenda.arms_of(setup, battle, gun);
         alarm = match sight::look(setup, battle, engine, gun, arms) {
             Sighting::Target(target) => {
                 battle.engage(setup, engine, gun, arms, target);
@@ -212,6 +215,7 @@ impl Agenda {
             self.early_aimers.extend(setup.compiled[gun.kind].aims_early.then_some(index));
         }
         self.census.reset(battle.now);
+        self.arms.clear();
         self.called.clear();
         self.surprises.clear();
         self.next_aim = Ticks::NEVER;
@@ -223,6 +227,21 @@ impl Agenda {
             self.census.note(&battle.bodies[id]);
             self.expect(id, &battle.bodies[id]);
         }
+    }
+
+    #[inline(always)]
+    fn arms_of(&mut self, setup: &Setup, battle: &Battle, index: usize) -> Arms {
+        if battle.defender_statuses.is_empty() {
+            setup.coverage.guns[index].arms
+        } else {
+            self.changed_arms_of(setup, battle, index)
+        }
+    }
+
+    #[inline(never)]
+    fn changed_arms_of(&mut self, setup: &Setup, battle: &Battle, index: usize) -> Arms {
+        self.arms.resize(setup.coverage.guns.len(), None);
+        *self.arms[index].get_or_insert_with(|| battle.arms(setup.compiled, &setup.coverage.guns[index]))
     }
 
     #[inline(always)]
@@ -267,8 +286,11 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     ) {
         let by_census = setup.routes.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
         if !by_census {
+            let pays = setup.routes.segments.len() < 4 * battle.field.len();
+            let span = if pays { span_around(setup.routes, centre, radius + setup.compiled.slack) } else { EVERYWHERE };
             for &id in &battle.field {
-                if is_near(setup, battle, id, centre, radius) {
+                if span.contains(&battle.bodies[id].along_at(battle.now)) && is_near(setup, battle, id, centre, radius)
+                {
                     found.push(id);
                 }
             }
@@ -315,11 +337,12 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     fn gun_changed(&mut self, gun: usize) {
+        self.agenda.arms.get_mut(gun).map(Option::take);
         self.agenda.surprises.push(Surprise::Gun(gun));
     }
 
-    fn soldier_fell(&mut self, now: Ticks, soldier: usize) {
-        self.agenda.alarms.ring_after_fall(now, soldier);
+    fn soldier_changed(&mut self, now: Ticks, soldier: usize) {
+        self.agenda.alarms.ring_soldier(now, soldier);
     }
 
     fn held(&mut self, id: EnemyIndex) {

@@ -2,11 +2,9 @@
 
 use super::Lazy;
 use crate::model::Targeting;
-use crate::sim::compiled::abilities::aspect;
 use crate::sim::field::battle::{Battle, Engine, Setup};
 use crate::sim::field::defence::Gun;
 use crate::sim::field::enemy::{EnemyIndex, EnemyState};
-use crate::sim::field::firing::Actor;
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::weapons::Rank;
 use crate::sim::ground::cover::Stretch;
@@ -49,16 +47,8 @@ pub(super) fn look(
         return Sighting::Target(view.best.1);
     }
     let from_field = battle.now + whole_ticks(view.soonest).max(Ticks::ONE);
-    let from_field = from_field.min(sight_changes_at(setup, battle, gun));
     let wants = |enemy: &EnemyStats| stats.hits.reaches(enemy.flying);
     Sighting::NothingBefore(Watch::of(setup, gun).first_newcomer(setup, battle, from_field, wants))
-}
-
-/// When a status that bears on its range, or on what it detects, next ends.
-#[inline(always)]
-fn sight_changes_at(setup: &Setup, battle: &Battle, gun: &Gun) -> Ticks {
-    let statuses = battle.statuses_of_defender(Actor::Tower(gun.at));
-    statuses.map_or(Ticks::NEVER, |statuses| statuses.first_end(setup.compiled, battle.now, aspect::SIGHT) + Ticks::ONE)
 }
 
 /// No later than the tick in which its target has walked out of its range.
@@ -69,7 +59,7 @@ pub fn first_chance_to_lose(setup: &Setup, battle: &Battle, gun: &Gun, arms: &Ar
     if gun.min_range > Distance::ZERO {
         room = room.min(apart - gun.min_range);
     }
-    (battle.now + whole_ticks((room - blur).0 as f64 * body.pace)).min(sight_changes_at(setup, battle, gun))
+    battle.now + whole_ticks((room - blur).0 as f64 * body.pace)
 }
 
 /// How far a body's point of the road is from a gun, and how much nearer or further the body itself may be.

@@ -71,8 +71,8 @@ impl Alarms {
         }
     }
 
-    /// It will come back somewhere else, and maybe before it would have been able again.
-    pub fn ring_after_fall(&mut self, now: Ticks, soldier: usize) {
+    /// It may act sooner than was foreseen, or come back somewhere else.
+    pub fn ring_soldier(&mut self, now: Ticks, soldier: usize) {
         self.soldiers[soldier] = now;
         self.attackers.iter_mut().for_each(|attacker| attacker.1 = now);
         self.next = self.next.min(now);
