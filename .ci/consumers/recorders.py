@@ -21,7 +21,7 @@ ALTERNATIVES = 7
 LEVEL, POST = 'a "level"/\\ 한', "post\v\n\t\x01 %s {0} 😀"
 FIRST, SECOND = (1, 3), (3.6, 2.25)
 BUILDS = {"built": "build", "upgraded": "upgrade", "sold": "sell", "rallied": "rally"}
-ORDERS = {"moved": "move", "cast": "cast", "used": "cast"}
+ORDERS = {"moved": "move", "cast": "cast", "used": "cast", "activated": "use", "commanded": "use"}
 # The files have four decimals.
 TOLERANCE = 2e-4
 
@@ -49,6 +49,8 @@ def tries() -> list[Try]:
         Step(0, 2, "moved", "hero", ((2, 4),)),
         Step(1, 2, "rallied", POST, (FIRST, (1.5, 2.5))),
         Step(1, 3, "cast", "spell", ((4.25, -0.25),)),
+        Step(1, 4, "activated", POST, (FIRST,)),
+        Step(1, 5, "commanded", "hero"),
         Step(1, 6.25, "upgraded", "gun", (FIRST,)),
         Step(2, 1, "used", "shout"),
         Step(2, 2.25, "sold", "gun", (FIRST,)),
@@ -73,6 +75,7 @@ def tries() -> list[Try]:
 def project(delay_from: str, building: str) -> dict:
     # These hold nothing, and strike only flyers, of which there are none.
     unit = {"hp": 9, "damage": 1, "interval": 1, "hits": "air", "holds": 0}
+    unit["abilities"] = [{"when": "use", "cooldown": 1, "heal": 1}]
     spell = {"cooldown": 1, "radius": 1, "damage": 1, "hits": "air"}
     groups = [{"enemy": "walker", "count": COUNT}]
     pool = [{"groups": groups, "hp_scale": 1.1 + i / 10, "measured": 1} for i in range(ALTERNATIVES)]

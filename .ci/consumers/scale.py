@@ -1,4 +1,6 @@
-"""Gives each wave of an export, and each wave of its pool, an hp_scale of its own. Usage: scale.py EXPORT"""
+"""Gives each wave of an export, and each wave of its pool, an hp_scale of its own, and every third spawn a scale and
+a status of its group. Usage: scale.py EXPORT
+"""
 
 import json
 import sys
@@ -14,6 +16,8 @@ def main() -> None:
             own["hp_scale"] *= factor
             for spawn in own["spawns"]:
                 spawn["hp"] *= factor
+            for spawn in own["spawns"][::3]:
+                spawn.update(hp=spawn["hp"] * 2, group_hp_scale=2, status="elite")
     path.write_text(json.dumps(export), encoding="utf-8")
 
 

@@ -25,7 +25,8 @@ def expected(level: dict, is_early: bool) -> list[tuple[Event, int]]:
             start = wait_from
         frames = [start + round(spawn["time"] * 60) for spawn in wave["spawns"]]
         for spawn, frame in zip(wave["spawns"], frames):
-            what = f"spawn {number} {spawn['enemy']} {spawn['path']} {int(spawn['hp'])} {wave['hp_scale']:.3f}"
+            given = f"{wave['hp_scale'] * spawn['group_hp_scale']:.3f} ({spawn['status']})"
+            what = f"spawn {number} {spawn['enemy']} {spawn['path']} {int(spawn['hp'])} {given}"
             events.append(((what, frame), number))
         end = max(end, frames[-1] + LIFETIME)
         wait_from = {"clear": end, "last_spawn": frames[-1], "first_spawn": start}[level["delay_from"]]

@@ -11,8 +11,9 @@ LAST_WAVE = 30
 
 def is_sent(wave: dict, factor: float, printed: list[list[str]]) -> bool:
     spawns = wave["spawns"]
-    pairs = zip(spawns, printed)
-    is_scaled = all(abs(wave["hp_scale"] * factor - float(words[6])) < 0.001 for words in printed)
+    pairs = list(zip(spawns, printed))
+    scale = wave["hp_scale"] * factor
+    is_scaled = all(abs(scale * own["group_hp_scale"] - float(words[6])) < 0.001 for own, words in pairs)
     same = (own["enemy"] == words[3] and abs(own["hp"] * factor - int(words[5])) < 1.01 for own, words in pairs)
     return len(spawns) == len(printed) and all(same) and is_scaled
 

@@ -59,6 +59,15 @@ func used(ability: String) -> void:
 	_add(_orders, {"action": "cast", "id": ability}, {}, true)
 
 
+func activated(tower: String, at: Vector2) -> void:
+	_add(_orders, {"action": "use", "id": tower}, {"at": at}, true)
+
+
+## [param unit] is a hero, or the spell that brought the soldiers.
+func commanded(unit: String) -> void:
+	_add(_orders, {"action": "use", "id": unit}, {}, true)
+
+
 ## [param wave] is the spawner's spawning_wave when it sent this enemy, or the one that it split from.
 func leaked(wave: int) -> void:
 	_last_leak_wave = wave

@@ -50,6 +50,9 @@ public class RunRecorder : MonoBehaviour
     public void Moved(string hero, Vector2 to) => AddOrder("move", hero, to);
     public void Cast(string spell, Vector2 at) => AddOrder("cast", spell, at);
     public void Used(string ability) => AddOrder("cast", ability, null);
+    public void Activated(string tower, Vector2 at) => AddOrder("use", tower, at);
+    /// The unit is a hero, or the spell that brought the soldiers.
+    public void Commanded(string unit) => AddOrder("use", unit, null);
 
     /// The wave is the spawner's SpawningWave.number when it sent this enemy, or the one that it split from.
     public void Leaked(int wave)

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::effects::Input;
 use super::{
-    Ability, Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, Status, StatusId, TowerId, Track,
+    Ability, Action, Crowd, EnemyId, Group, Level, OrderKind, PathId, Player, Project, Status, StatusId, Tower,
+    TowerId, Track,
 };
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
@@ -82,7 +83,8 @@ impl Project {
             .filter(|tower| tower.upgrades_from.as_ref() == Some(&gone))
             .map(|tower| tower.id.clone())
             .collect();
-        while let Some(weapon) = self.towers.iter().position(|row| row.weapon_of == [gone.clone()]) {
+        let is_only_its = |row: &Tower| !row.weapon_of.is_empty() && row.weapon_of.iter().all(|owner| *owner == gone);
+        while let Some(weapon) = self.towers.iter().position(is_only_its) {
             self.delete_tower(weapon);
         }
         self.visit_tower_references(&mut |id, _| *id != gone);

@@ -57,6 +57,14 @@ fn every_summons_where_it_is_first_after_one_interval() {
 }
 
 #[test]
+fn a_tower_sees_the_second_of_two_summoned_when_the_first_is_pushed_back() {
+    let summon = json!({"when": "every", "interval": 2, "spawn": [{"enemy": "f", "count": 2}]});
+    let push = json!({"when": "every", "interval": 2, "to": "enemies", "radius": 1, "most": 1, "knockback": 2});
+    let enemies = json!([{"abilities": [summon, push]}, {"id": "f", "speed": 3}]);
+    assert_eq!(fight(json!([]), enemies, json!([{}]), &[5.0], one()).shots()[0], 160);
+}
+
+#[test]
 fn a_hit_marks_after_its_damage_and_the_mark_stacks_to_its_limit() {
     let tower = json!([{"interval": 0.5, "abilities": [{"when": "hit", "to": "target", "apply": "marked"}]}]);
     let damages = |status: Value| {

@@ -18,7 +18,7 @@ int frame = 0;
 bool isRetry = false;
 spawner.SpawnRequested += spawn =>
 {
-    if (isRetry) Console.WriteLine($"spawn {frame} {spawner.SpawningWave.number} {spawn.enemy} {spawn.path} {(int)spawn.hp} {spawner.SpawningHpFactor:F3}");
+    if (isRetry) Console.WriteLine($"spawn {frame} {spawner.SpawningWave.number} {spawn.enemy} {spawn.path} {(int)spawn.hp} {spawner.SpawningHpFactor:F3} ({spawn.status})");
     removals.Enqueue(frame + Lifetime);
 };
 spawner.LevelFinished += () => Console.WriteLine($"finished {frame}");

@@ -36,7 +36,8 @@ func _init() -> void:
 
 func on_spawn(enemy: String, path: String, hp: float) -> void:
 	if is_retry:
-		print("spawn %d %d %s %s %d %.3f" % [frame, spawner.spawning_wave, enemy, path, hp, spawner.spawning_hp_factor])
+		var given := "%.3f (%s)" % [spawner.spawning_hp_factor, spawner.spawning_status]
+		print("spawn %d %d %s %s %d %s" % [frame, spawner.spawning_wave, enemy, path, hp, given])
 	removals.append(frame + LIFETIME)
 
 

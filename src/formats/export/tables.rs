@@ -136,8 +136,10 @@ impl Track {
 
 fn towers_of(project: &Project, context: &Context) -> Vec<Tower> {
     let armed = |tower: &model::Tower, row: usize| {
-        let weapons = project.towers.iter().filter(|weapon| weapon.weapon_of.contains(&project.towers[row].id));
-        Tower { weapons: weapons.map(|weapon| weapon.id.clone()).collect(), ..Tower::of(tower, context) }
+        let weapons = project.towers.iter().flat_map(|weapon| {
+            weapon.weapon_of.iter().filter(|owner| **owner == project.towers[row].id).map(|_| weapon.id.clone())
+        });
+        Tower { weapons: weapons.collect(), ..Tower::of(tower, context) }
     };
     let mixes = project.tracked_towers().into_iter().map(|mut mix| {
         mix.bases.pop();

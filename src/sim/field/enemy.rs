@@ -132,14 +132,15 @@ pub struct EnemyState {
     pub burner: Option<Wielder>,
     /// Where it is. Kept only while every tick is run.
     pub at: Point,
-    pub aside: Option<Aside>,
+    /// This and `least_left` are boxed since few have them, and a search keeps many copies of each enemy.
+    pub aside: Option<Box<Aside>>,
     pub stunned_until: Ticks,
     pub paused_until: Ticks,
     pub next_attack: Ticks,
     pub carried: Interval,
     pub holder: Option<SoldierId>,
     /// The least road, and the least HP and shield, that it has had left at a look for headway.
-    pub least_left: Option<(Distance, Hp)>,
+    pub least_left: Option<Box<(Distance, Hp)>>,
 }
 
 impl EnemyState {
@@ -171,6 +172,9 @@ impl EnemyState {
     /// `elapsed` may not reach past its death by burning.
     #[inline]
     fn hp_after(&self, elapsed: Ticks) -> Hp {
+        if self.regen == Hp::ZERO && self.burn.until <= self.as_of {
+            return self.hp;
+        }
         let burning = ticks_until(self.burn.until, self.as_of, elapsed);
         let burnt = (self.hp + (self.regen - self.burn.strength) * burning).min(self.max_hp);
         (burnt + self.regen * (elapsed - burning)).min(self.max_hp)
@@ -209,7 +213,7 @@ impl EnemyState {
 
     /// It must be caught up.
     pub fn put_at(&mut self, routes: &Routes, along: Distance) {
-        self.aside = self.aside.map(|aside| aside.moved(self.along, along));
+        self.aside.iter_mut().for_each(|aside| **aside = aside.moved(self.along, along));
         self.along = along;
         self.road_end = routes[RoadIndex::of(along)].end;
         self.segment = SegmentHint::new(routes.segment_at(along) as u32);
@@ -243,8 +247,8 @@ impl EnemyState {
     /// of what was left.
     pub fn has_made_headway(&mut self, now: Ticks, parts: i64) -> bool {
         let (road, health) = (self.road_end - self.along_at(now), self.hp_at(now) + self.shield);
-        let before = self.least_left;
-        self.least_left = Some(before.map_or((road, health), |least| (least.0.min(road), least.1.min(health))));
+        let before = self.least_left.as_deref().copied();
+        self.least_left = Some(before.map_or((road, health), |least| (least.0.min(road), least.1.min(health))).into());
         let is_less = |left: i64, least: i64| left < least - least / parts;
         // One more of an endless stream is no headway.
         before.map_or(!self.is_summoned, |least| is_less(road.0, least.0.0) || is_less(health.0, least.1.0))
@@ -287,7 +291,7 @@ impl EnemyState {
     #[inline(always)]
     pub fn position_at(&self, routes: &Routes, along: Distance) -> Point {
         if self.is_off_road {
-            return self.aside.map_or(self.at, |aside| aside.position(routes, self, along));
+            return self.aside.as_ref().map_or(self.at, |aside| aside.position(routes, self, along));
         }
         self.point_at(&routes.segments, along)
     }

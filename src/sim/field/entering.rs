@@ -39,9 +39,13 @@ impl Origin {
 impl Battle {
     #[inline]
     pub fn admit_due(&mut self, setup: &Setup, engine: &mut impl Engine) {
-        if self.waves.next_spawn > self.now {
-            return;
+        if self.waves.next_spawn <= self.now {
+            self.admit(setup, engine);
         }
+    }
+
+    #[inline(never)]
+    fn admit(&mut self, setup: &Setup, engine: &mut impl Engine) {
         self.waves.next_spawn = Ticks::NEVER;
         for wave in 0..self.waves.active.len() {
             while self.waves.active[wave].next_spawn(setup.script) <= self.now {
@@ -131,7 +135,7 @@ impl Battle {
         }
         before.fate = Fate::Replaced(new);
         (after.offspring_key, after.rolls, after.burner) = (before.offspring_key, before.rolls, before.burner);
-        (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.filter(|_| repeats));
+        (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.clone().filter(|_| repeats));
         after.stun(before.stunned_until);
         after.restate(setup.compiled, before.aspects);
         engine.changed(setup, new, after, Change::Sooner);
@@ -155,7 +159,7 @@ impl Battle {
             hp_scale *= dice().factor(Roll::Health, stats.hp_spread);
         }
         let aside = (stats.astray > Distance::ZERO || stats.swarm.is_some())
-            .then(|| Aside::new(stats, serial, origin.along, dice()));
+            .then(|| Aside::new(stats, serial, origin.along, dice()).into());
         let hp = stats.hp.scaled(hp_scale).clamp(Hp(1), Hp::MOST);
         self.bodies.push(EnemyState {
             as_of: now,

@@ -190,7 +190,7 @@ impl Battle {
         let (tower, enemy) = (&compiled[shot.by.weapon.kind], &compiled[body.kind]);
         let multiplier = damage::multiplier(tower, body.kind, enemy);
         let (mut dice, mut luck, mut is_critical) = (shot.dice, 1.0, false);
-        if compiled.has_chance {
+        if tower.has_chance || enemy.dodge > 0.0 {
             dice = dice.with(body.dice_key);
             if dice.happens(Roll::Dodge, enemy.dodge) {
                 let at = || body.position(setup.routes, now);

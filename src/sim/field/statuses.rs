@@ -274,7 +274,7 @@ impl EnemyState {
                 limits::STATUS_FACTOR,
             );
             let stride = body.own_step.scaled(factor);
-            body.aside.map_or(stride, |aside| aside.headway_of(stride))
+            body.aside.as_ref().map_or(stride, |aside| aside.headway_of(stride))
         };
         let (first, until, then) = self.two_spans(compiled, aspect::SPEED, step_at);
         (self.slow, self.step) = (Lasting { strength: then - first, until }, then);

@@ -108,7 +108,7 @@ impl Flocks {
             let body = &mut bodies[id];
             if body.is_off_road && setup.compiled[body.kind].swarm.is_some() {
                 body.catch_up(battle.now - Ticks::ONE);
-                body.aside = body.aside.map(|aside| aside.moved(body.along, body.along));
+                body.aside.iter_mut().for_each(|aside| **aside = aside.moved(body.along, body.along));
                 roll.push((body.kind, RoadIndex::of(body.along), id));
             }
         }
@@ -117,7 +117,7 @@ impl Flocks {
             let (kind, road, _) = flock[0];
             let Some(swarm) = &setup.compiled[kind].swarm else { continue };
             let agent = |body: &EnemyState| {
-                let Aside { across, heading, .. } = body.aside?;
+                let Aside { across, heading, .. } = **body.aside.as_ref()?;
                 let walked = (body.along - setup.routes[road].start).tiles() as f32;
                 Some(Agent { at: Vector { x: walked, y: across } * (1.0 / swarm.body as f32), heading })
             };

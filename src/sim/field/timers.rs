@@ -42,11 +42,13 @@ impl PartialOrd for Timer {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Timers {
     others: BinaryHeap<Timer>,
     /// Of abilities that only mend. They fall behind while nobody is hurt.
     menders: BinaryHeap<Timer>,
+    /// The first ticks of those two.
+    soonest: [Ticks; 2],
     ever_set: u64,
     /// All who lack HP and could be healed, and some who no longer do.
     pub wounded: Vec<EnemyIndex>,
@@ -54,17 +56,25 @@ pub struct Timers {
     pub uses_freely: bool,
 }
 
-#[inline]
-fn first_tick(timers: &BinaryHeap<Timer>) -> Ticks {
-    timers.peek().map_or(Ticks::NEVER, |timer| timer.tick)
+impl Default for Timers {
+    fn default() -> Self {
+        let (others, menders, wounded) = Default::default();
+        Self { others, menders, soonest: [Ticks::NEVER; 2], ever_set: 0, wounded, uses_freely: false }
+    }
 }
 
 impl Timers {
     /// No later than the next that does anything.
     #[inline]
     pub fn next(&self) -> Ticks {
-        let next = first_tick(&self.others);
-        if self.wounded.is_empty() { next } else { next.min(first_tick(&self.menders)) }
+        let [other, mender] = self.soonest;
+        if self.wounded.is_empty() { other } else { other.min(mender) }
+    }
+
+    #[inline]
+    fn look_ahead(&mut self) {
+        self.soonest =
+            [&self.others, &self.menders].map(|timers| timers.peek().map_or(Ticks::NEVER, |timer| timer.tick));
     }
 
     fn timer(&mut self, owner: Actor, ability: Option<AbilityKind>, due: Interval, last: Ticks) -> Timer {
@@ -75,6 +85,7 @@ impl Timers {
     pub fn set_once(&mut self, owner: Actor, ability: Option<AbilityKind>, at: Ticks) {
         let timer = self.timer(owner, ability, Interval::TICK * at, Ticks(-1));
         self.others.push(timer);
+        self.look_ahead();
     }
 
     /// Starts those that repeat, for an owner that is there from the one tick to the other at most.
@@ -85,6 +96,7 @@ impl Timers {
             let wait = if stats.when == Trigger::Use { stats.interval.min(FIRST_USE) } else { stats.interval };
             let timer = self.timer(owner, Some(kind), Interval::TICK * from + wait, last);
             if stats.only_mends { &mut self.menders } else { &mut self.others }.push(timer);
+            self.look_ahead();
         }
     }
 
@@ -109,6 +121,7 @@ impl Timers {
             *timers = timers.iter().filter_map(renumbered).collect();
         }
         self.wounded = self.wounded.iter().filter_map(|&id| new(id)).collect();
+        self.look_ahead();
     }
 }
 
@@ -124,7 +137,7 @@ impl Battle {
 
     #[inline(never)]
     fn run_timers(&mut self, setup: &Setup, engine: &mut impl Engine) {
-        if first_tick(&self.timers.menders) <= self.now {
+        if self.timers.soonest[1] <= self.now {
             self.discharge_the_healthy();
         }
         while let Some(Timer { owner, ability, due, .. }) = self.take_timer(setup.compiled) {
@@ -135,6 +148,7 @@ impl Battle {
             }
             self.fire_pending(setup, engine);
         }
+        self.timers.look_ahead();
     }
 
     /// The next that fires in this tick. One that repeats is set for its next time, and skips those that it has missed.

@@ -1,14 +1,11 @@
 //! The stretches of road that lie within a circle.
 
-use std::ops::Range;
-
 use super::road::Segment;
 use crate::model::floor;
 use crate::sim::{Distance, Point, RoadIndex, Routes};
 
 /// More than a position's rounding can move it.
 const MARGIN: f64 = 3.0;
-pub const EVERYWHERE: Range<Distance> = Distance::ZERO..Stretch::BEYOND.first;
 
 /// Nothing outside `first..=last` is in range, and everything in `sure_first..=sure_last` is.
 /// The slivers between are left to the exact test.
@@ -48,16 +45,6 @@ pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator
     let reach = radius + Distance(2 * MARGIN as i64 + 1);
     let near = routes.segments.iter().filter(move |segment| segment.may_be_within(reach, centre));
     near.filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
-}
-
-/// One piece of the axis that holds all of those, roughly.
-#[inline]
-pub fn span_around(routes: &Routes, centre: Point, radius: Distance) -> Range<Distance> {
-    let reach = radius + Distance(2 * MARGIN as i64 + 1);
-    let mut near = routes.segments.iter().filter(|segment| segment.may_be_within(reach, centre));
-    let Some(first) = near.next() else { return Range::default() };
-    let last = near.next_back().unwrap_or(first);
-    (first.nearest(centre) - reach).max(first.start)..(last.nearest(centre) + reach).min(last.end)
 }
 
 #[inline]

@@ -81,8 +81,7 @@ impl Segment {
     }
 
     /// Its place on the axis that is nearest to `point`.
-    #[inline]
-    pub fn nearest(&self, point: Point) -> Distance {
+    fn nearest(&self, point: Point) -> Distance {
         let [dx, dy] = self.direction();
         let ahead = (point.x - self.from.x).0 as f64 * dx + (point.y - self.from.y).0 as f64 * dy;
         (self.start + Distance(ahead as i64)).clamp(self.start, self.end - Distance(1))

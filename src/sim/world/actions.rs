@@ -107,6 +107,14 @@ impl World {
         compiled.surcharge(kind, self.towers().iter().map(|tower| tower.kind))
     }
 
+    /// Of a tower and all that it is an upgrade of, as things stand.
+    #[inline]
+    pub fn price_with_bases(&self, compiled: &CompiledLevel, kind: TowerKind) -> Gold {
+        compiled
+            .lineage(kind)
+            .fold(Gold::ZERO, |price, step| price + compiled[step].cost + self.surcharge(compiled, step))
+    }
+
     /// What selling this standing tower returns.
     #[inline(always)]
     pub fn refund(&self, compiled: &CompiledLevel, tower: Placed) -> Gold {

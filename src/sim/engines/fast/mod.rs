@@ -13,7 +13,7 @@ use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
 use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
-use crate::sim::ground::cover::{EVERYWHERE, around, span_around};
+use crate::sim::ground::cover::around;
 use crate::sim::{Distance, Observer, Point, Ticks};
 use census::Census;
 use sight::{Sighting, Watch};
@@ -45,8 +45,26 @@ struct Agenda {
     flocks: Flocks,
 }
 
+/// Where one is, and how soon it can be anywhere else.
+#[derive(Clone, Copy)]
+struct Arrival {
+    since: Ticks,
+    along: Distance,
+    pace: f64,
+    flying: bool,
+}
+
+impl Arrival {
+    /// It must be caught up.
+    #[inline]
+    fn of(body: &EnemyState) -> Self {
+        Self { since: body.as_of, along: body.along, pace: body.pace, flying: body.flying }
+    }
+}
+
 enum Surprise {
-    Body(EnemyIndex),
+    /// As it was then, since it stands for all that were summoned with it.
+    Body(Arrival),
     Gun(usize),
 }
 
@@ -77,7 +95,7 @@ pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut imp
 }
 
 /// A whole tick, for only those bodies and guns whose time has come.
-#[inline]
+#[inline(always)]
 fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     engine.agenda.flocks.steer_if_due(setup, battle);
     let any_due = engine.agenda.next_due <= battle.now;
@@ -179,7 +197,7 @@ fn wake_gun(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>
 fn heed_surprises(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda, first_to_fire: usize) {
     while let Some(surprise) = agenda.surprises.pop() {
         match surprise {
-            Surprise::Body(id) => alert(setup, battle, agenda, &battle.bodies[id], first_to_fire),
+            Surprise::Body(body) => alert(setup, battle, agenda, body, first_to_fire),
             // A gun is told of nothing while it is disabled, so it must look again afterwards.
             Surprise::Gun(gun) if setup.coverage.guns[gun].fires => {
                 let turn = battle.now + Ticks((gun < first_to_fire).into());
@@ -193,7 +211,7 @@ fn heed_surprises(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda, first
 }
 
 /// Idle guns and soldiers went to sleep not knowing that `body` would be where it is, or as it is.
-fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: &EnemyState, first_to_fire: usize) {
+fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: Arrival, first_to_fire: usize) {
     agenda.alarms.alert_soldiers(setup, &battle.troops.soldiers, body);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
         if gun.fires
@@ -286,11 +304,8 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     ) {
         let by_census = setup.routes.segments.len() < battle.field.len() && self.agenda.census.prepare(battle);
         if !by_census {
-            let pays = setup.routes.segments.len() < 4 * battle.field.len();
-            let span = if pays { span_around(setup.routes, centre, radius + setup.compiled.slack) } else { EVERYWHERE };
             for &id in &battle.field {
-                if span.contains(&battle.bodies[id].along_at(battle.now)) && is_near(setup, battle, id, centre, radius)
-                {
+                if is_near(setup, battle, id, centre, radius) {
                     found.push(id);
                 }
             }
@@ -332,7 +347,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         }
         self.agenda.census.note(body);
         self.agenda.expect(id, body);
-        self.agenda.surprises.push(Surprise::Body(id));
+        self.agenda.surprises.push(Surprise::Body(Arrival::of(body)));
         self.agenda.alarms.ring_attacker(id);
     }
 

@@ -35,7 +35,8 @@ pub(super) fn look(
 
     let wants_the_first =
         matches!(stats.targeting, Targeting::First | Targeting::Locked) && !engine.agenda.census.has_taunters;
-    let mut view = View { gun: index, arms: *arms, wants_the_first, best: NO_TARGET, soonest: f64::MAX };
+    let last = stretches.last().map_or(Distance(-1), |stretch| stretch.last);
+    let mut view = View { gun: index, arms: *arms, wants_the_first, last, best: NO_TARGET, soonest: f64::MAX };
     if engine.agenda.census.prepare(battle) {
         view.scan_census(setup, battle, engine, gun);
     } else {
@@ -80,6 +81,8 @@ struct View {
     arms: Arms,
     /// Whether its rank of an enemy is just the road that the enemy has left.
     wants_the_first: bool,
+    /// One that has got further has passed the gun.
+    last: Distance,
     best: Rank,
     /// Ticks until an enemy that is not in range could be.
     soonest: f64,
@@ -102,6 +105,9 @@ impl View {
         id: EnemyIndex,
     ) {
         let body = &battle.bodies[id];
+        if body.along > self.last {
+            return;
+        }
         let along = body.along_at(battle.now);
         if self.is_outrun(body.road_end - along) || !self.arms.can_choose(body) {
             return;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::sight::{ROUNDING, Watch, whole_ticks};
-use super::{Lazy, heed_surprises};
+use super::{Arrival, Lazy, heed_surprises};
 use crate::sim::field::battle::{Battle, Engine, Setup};
 use crate::sim::field::enemy::{EnemyIndex, EnemyState};
 use crate::sim::ground::cover::{Stretch, add_stretches};
@@ -61,12 +61,12 @@ impl Alarms {
         }
     }
 
-    /// Soldiers went to sleep not knowing that `body` would be where it is, and free. It must be caught up.
-    pub fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: &EnemyState) {
+    /// Soldiers went to sleep not knowing that `body` would be where it is, and free.
+    pub(super) fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: Arrival) {
         for (soldier, alarm) in soldiers.iter().zip(&mut self.soldiers) {
             let range = setup.compiled[setup.compiled[soldier.troop].weapon].range;
             let wait = self.circles.watch(setup, soldier.post, range).wait_for(body.along, body.pace);
-            *alarm = (body.as_of + wait).min(*alarm);
+            *alarm = (body.since + wait).min(*alarm);
             self.next = self.next.min(*alarm);
         }
     }
@@ -126,7 +126,7 @@ fn wake_for_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
         alarms.soldiers[battle.troops.index_of(holder)] = battle.now;
         alarms.next = alarms.next.min(battle.now);
         if battle.bodies[id].alive {
-            alarms.alert_soldiers(setup, &battle.troops.soldiers, &battle.bodies[id]);
+            alarms.alert_soldiers(setup, &battle.troops.soldiers, Arrival::of(&battle.bodies[id]));
         }
     }
 }

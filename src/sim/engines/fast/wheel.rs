@@ -6,9 +6,8 @@ const SLOTS: usize = 1024;
 
 #[derive(Default)]
 pub struct Wheel {
-    /// For each slot, `words` words with a bit for each gun.
-    guns: Vec<u64>,
-    words: usize,
+    /// For each 64 guns, a word for each slot, with a bit for each of them.
+    guns: Vec<[u64; SLOTS]>,
     /// A bit for each slot that may hold a gun.
     occupied: [u64; SLOTS / 64],
     /// By gun.
@@ -24,10 +23,7 @@ impl Wheel {
     pub fn reset(&mut self, guns: usize) {
         (0..self.alarms.len()).for_each(|gun| self.cancel(gun));
         self.occupied.fill(0);
-        self.words = guns.div_ceil(64);
-        if self.guns.len() < SLOTS * self.words {
-            self.guns.resize(SLOTS * self.words, 0);
-        }
+        self.guns.resize_with(guns.div_ceil(64), || [0; SLOTS]);
         self.alarms.resize(guns, Ticks::ZERO);
     }
 
@@ -37,7 +33,7 @@ impl Wheel {
         let tick = tick.min(now + Ticks(SLOTS as i64 - 1));
         let slot = slot_of(tick);
         self.alarms[gun] = tick;
-        self.guns[slot * self.words + gun / 64] |= 1 << (gun % 64);
+        self.guns[gun / 64][slot] |= 1 << (gun % 64);
         self.occupied[slot / 64] |= 1 << (slot % 64);
     }
 
@@ -49,14 +45,15 @@ impl Wheel {
     }
 
     fn cancel(&mut self, gun: usize) {
-        self.guns[slot_of(self.alarms[gun]) * self.words + gun / 64] &= !(1 << (gun % 64));
+        self.guns[gun / 64][slot_of(self.alarms[gun])] &= !(1 << (gun % 64));
     }
 
     /// Takes the alarm of the first gun that rings now.
     #[inline]
     pub fn take(&mut self, now: Ticks) -> Option<usize> {
         let slot = slot_of(now);
-        for (index, word) in self.guns[slot * self.words..][..self.words].iter_mut().enumerate() {
+        for (index, words) in self.guns.iter_mut().enumerate() {
+            let word = &mut words[slot];
             if *word != 0 {
                 let gun = index * 64 + word.trailing_zeros() as usize;
                 *word &= *word - 1;
