@@ -238,6 +238,7 @@ fn dot(these: &[f64], those: &[f64]) -> f64 {
     these.iter().zip(those).map(|(this, that)| this * that).sum()
 }
 
+#[inline(always)]
 fn can_enable(matchups: &Matchups, mut kinds: impl Iterator<Item = TowerKind>, pack: Pack) -> bool {
     !matchups.partners.is_empty() && kinds.any(|kind| matchups.role(kind, pack).enables.is_some())
 }
@@ -286,9 +287,10 @@ fn concerns(
         for (path, minded) in threats.paths.iter().enumerate() {
             let road = routes.road_for(RoadIndex(path), compiled[pack.enemy].flying);
             let cover = |kind: TowerKind| covered[kind.0 * routes.lanes + road.0];
-            let is_enabled = can_enable(matchups, known.iter().copied().filter(|&kind| cover(kind) > 0.0), pack);
-            let stops = known.iter().map(|&kind| stops(kind, pack, is_enabled) * cover(kind));
-            shortfalls.push((pack, road, unit, need * minded, stops.sum::<f64>() / unit));
+            let standing = || known.iter().copied().filter(|&kind| cover(kind) > 0.0);
+            let is_enabled = can_enable(matchups, standing(), pack);
+            let stops = standing().map(|kind| stops(kind, pack, is_enabled) * cover(kind));
+            shortfalls.push((pack, road, unit, need * minded, stops.fold(0.0, |all, one| all + one) / unit));
         }
     }
     let cushion = CUSHION[0] + CUSHION[1] * shortfalls.iter().map(|&(.., stopped)| stopped).fold(0.0, f64::max);

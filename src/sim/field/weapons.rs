@@ -233,7 +233,7 @@ impl Battle {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plan_flight(&self, setup: &Setup, engine: &impl Engine, stats: &TowerStats, shot: &mut Shot) {
         let (from, mut there) = (shot.by.weapon.at, engine.position(setup, self, shot.target));
         let follows = stats.homing && !stats.collides;

@@ -55,9 +55,10 @@ pub struct Segment {
     pub start: Distance,
     pub end: Distance,
     pub from: Point,
-    to: Point,
     /// A unit vector in fixed point.
     direction: [i64; 2],
+    /// The box around it: its least and its greatest x, and then y.
+    bounds: [[Distance; 2]; 2],
 }
 
 impl Segment {
@@ -75,9 +76,8 @@ impl Segment {
     /// Whether the box around it, widened by `reach`, holds `point`.
     #[inline]
     pub fn may_be_within(&self, reach: Distance, point: Point) -> bool {
-        let spans =
-            |from: Distance, to: Distance, at: Distance| from.min(to) - reach <= at && at <= from.max(to) + reach;
-        spans(self.from.x, self.to.x, point.x) & spans(self.from.y, self.to.y, point.y)
+        let spans = |[least, most]: [Distance; 2], at: Distance| least <= at + reach && at - reach <= most;
+        spans(self.bounds[0], point.x) & spans(self.bounds[1], point.y)
     }
 
     /// Its place on the axis that is nearest to `point`.
@@ -154,7 +154,8 @@ impl Routes {
             let length = from.distance(to);
             if length > Distance::ZERO {
                 let direction = [to.x - from.x, to.y - from.y].map(|delta| (delta.0 << DIRECTION_BITS) / length.0);
-                self.segments.push(Segment { start: end, end: end + length, from, to, direction });
+                let bounds = [(from.x, to.x), (from.y, to.y)].map(|(one, other)| [one.min(other), one.max(other)]);
+                self.segments.push(Segment { start: end, end: end + length, from, direction, bounds });
                 end += length;
             }
         }

@@ -314,9 +314,9 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         around(setup.routes, centre, radius + setup.compiled.slack).for_each(|(first, last)| {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
             for (_, id) in listed {
-                if (first..=last).contains(&battle.bodies[id].along_at(battle.now))
-                    && is_near(setup, battle, id, centre, radius)
-                {
+                let (body, along) = (&battle.bodies[id], battle.bodies[id].along_at(battle.now));
+                let is_within = || centre.is_within(radius + body.radius, body.position_at(setup.routes, along));
+                if body.alive && (first..=last).contains(&along) && is_within() {
                     found.push(id);
                 }
             }
