@@ -5,6 +5,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use serde_json::{from_value, json};
 use wavewright::unstable::formats::project_file;
 use wavewright::unstable::model::{Build, BuildTime, DelayFrom, Group, Map, Metric, Path, Player, Project, Spot};
 use wavewright::unstable::player::{Builder, Draw, Playthrough, Run, Simulator, Stage, measure};
@@ -56,23 +57,66 @@ fn main() {
     }
 }
 
-/// `preset:coven` against its twin with the same waves, and no ability and nothing hidden.
+/// Levels full of abilities against their twins, which have the same waves, and no ability and nothing hidden.
 fn abilities() {
-    let full = project_file::load("preset:coven".as_ref()).unwrap();
-    let mut twin = full.clone();
-    twin.enemies.iter_mut().for_each(|enemy| (enemy.abilities, enemy.hidden) = (Vec::new(), false));
-    twin.towers.iter_mut().for_each(|tower| tower.abilities.clear());
-    for (player, towers) in [("its crowd", 0), ("8 fixed towers", 8), ("24 fixed towers", 24)] {
-        let [twin, full] = [&twin, &full].map(|project| {
-            let mut project = project.clone();
-            if towers > 0 {
-                stand(&mut project, towers);
-            }
-            Stage::new(&project, 0).unwrap()
+    println!("| With abilities | Its crowd | 8 fixed towers | 24 fixed towers |\n|---|---|---|---|");
+    for (name, change) in [
+        ("coven", (|_| {}) as fn(&mut Project)),
+        ("outpost", give_every_row_an_ability),
+        ("garrison", give_every_row_an_ability),
+    ] {
+        let mut full = project_file::load(format!("preset:{name}").as_ref()).unwrap();
+        change(&mut full);
+        let mut twin = full.clone();
+        twin.enemies.iter_mut().for_each(|enemy| (enemy.abilities, enemy.hidden) = (Vec::new(), false));
+        twin.towers.iter_mut().for_each(|tower| tower.abilities.clear());
+        let ratios = [0, 8, 24].map(|towers| {
+            let [twin, full] = [&twin, &full].map(|project| {
+                let mut project = project.clone();
+                if towers > 0 {
+                    let slots = project.levels[0].map.slots.len();
+                    stand(&mut project, slots.min(towers));
+                }
+                Stage::new(&project, 0).unwrap()
+            });
+            let [plain, able] = microseconds([&|| measure_once(&twin), &|| measure_once(&full)]);
+            format!("{:.2}×", able / plain)
         });
-        let [plain, able] = microseconds([&|| measure_once(&twin), &|| measure_once(&full)]);
-        println!("With {player}, a level full of abilities costs {:.2} times its plain twin.", able / plain);
+        println!("| {name} | {} |", ratios.join(" | "));
     }
+    println!();
+}
+
+fn give_every_row_an_ability(project: &mut Project) {
+    let statuses = json!([
+        {"id": "marked", "duration": 3, "damage_taken": 1.25},
+        {"id": "chilled", "duration": 2, "speed": 0.8, "stacks": 2},
+        {"id": "hasted", "duration": 1.5, "speed": 1.2},
+        {"id": "plated", "duration": 1.5, "armour": 1},
+        {"id": "enraged", "speed": 1.5},
+        {"id": "roused", "duration": 2, "fire_rate": 1.2},
+    ]);
+    let of_enemies = [
+        json!({"when": "every", "interval": 1, "to": "enemies", "radius": 1.5, "apply": "hasted"}),
+        json!({"when": "hp_below", "share": 0.5, "apply": "enraged"}),
+        json!({"when": "every", "interval": 1, "to": "enemies", "radius": 1.5, "apply": "plated"}),
+        json!({"when": "every", "interval": 5, "spawn": [{"enemy": "summoned", "count": 1}]}),
+        json!({"when": "death", "to": "enemies", "radius": 2, "heal_share": 0.1}),
+    ];
+    let of_towers = [
+        json!({"when": "hit", "to": "target", "apply": "marked"}),
+        json!({"when": "hit", "to": "target", "apply": "chilled"}),
+        json!({"when": "every", "interval": 2, "to": "towers", "radius": 3, "apply": "roused"}),
+        json!({"when": "kill", "gold": 1}),
+    ];
+    let enemies = project.enemies.iter_mut().map(|enemy| &mut enemy.abilities).zip(of_enemies.iter().cycle());
+    let towers = project.towers.iter_mut().map(|tower| &mut tower.abilities).zip(of_towers.iter().cycle());
+    enemies.chain(towers).for_each(|(list, ability)| list.push(from_value(ability.clone()).unwrap()));
+    let hp = project.enemies.iter().map(|enemy| enemy.hp).fold(f64::MAX, f64::min) / 2.0;
+    project
+        .enemies
+        .push(from_value(json!({"id": "summoned", "hp": hp, "speed": 1.5, "reward": 0, "spacing": 1})).unwrap());
+    project.statuses = from_value(statuses).unwrap();
 }
 
 /// The whole of `preset:hive`, in either engine.
