@@ -67,9 +67,7 @@ impl Sentence<'_, '_> {
         }
         if !ability.name.is_empty() {
             ui.weak("called");
-            let name = format!("Name of {}", self.name);
-            let typed = ui.allocate_ui([70.0, 0.0].into(), |ui| inputs::text(ui, &name, &ability.name, "").1);
-            typed.inner.into_iter().for_each(|name| ability.name = name);
+            self.text(ui, "Name", &ability.name).into_iter().for_each(|name| ability.name = name);
         }
         ui.menu_button("+", |ui| self.more_ui(ui, ability)).response.accessible_name(format!("Add to {}", self.name));
     }
@@ -141,9 +139,7 @@ impl Sentence<'_, '_> {
         }
         if let Some(tag) = ability.tag.clone() {
             ui.label("tagged");
-            let typed = ui
-                .allocate_ui([70.0, 0.0].into(), |ui| inputs::text(ui, &format!("Tag of {}", self.name), &tag.0, "").1);
-            if let Some(word) = typed.inner {
+            if let Some(word) = self.text(ui, "Tag", &tag.0) {
                 ability.tag = (!word.is_empty()).then_some(Tag(word));
             }
         }
@@ -200,6 +196,12 @@ impl Sentence<'_, '_> {
         if ability.name.is_empty() && ui.button("Give It a Name").clicked() {
             "Ability".clone_into(&mut ability.name);
         }
+    }
+
+    /// Gives what was typed, once that is done.
+    fn text(&self, ui: &mut Ui, part: &str, value: &str) -> Option<String> {
+        let (size, name) = ([70.0, ui.spacing().interact_size.y], format!("{part} of {}", self.name));
+        ui.allocate_ui(size.into(), |ui| inputs::text(ui, &name, value, "").1).inner
     }
 
     /// A drop-down list that is as wide as its word. Each option has a tooltip, which may be empty.
