@@ -148,9 +148,4 @@ impl Project {
     pub(super) fn tracked_count(&self) -> usize {
         self.towers.iter().fold(0, |count, tower| count.saturating_add(tower.track_mixes() - 1))
     }
-
-    /// The table's towers, and then the tracked ones.
-    pub fn all_towers(&self) -> Vec<Tower> {
-        self.towers.iter().cloned().chain(self.tracked_towers().into_iter().map(|tracked| tracked.tower)).collect()
-    }
 }

@@ -34,7 +34,7 @@ impl Market<'_> {
     /// For each way, the site on which it gains most for the gold, at a cost within the budget.
     pub fn offers(&self, kind: TowerKind, budget: Gold) -> impl Iterator<Item = Offer> {
         let (compiled, prospects) = (self.compiled, self.prospects);
-        let price_of = |kind: TowerKind| self.world.price_with_bases(compiled, kind);
+        let price_of = |kind: TowerKind| self.world.price_from_scratch(compiled, kind);
         let (price, has_room) = (price_of(kind), self.world.has_room(compiled));
         let (most_gain, least_outlay) = (prospects.most_gains(kind), price.scaled(0.2).max(Gold(1)));
         let mut best = [None::<(f64, Offer)>; 3];

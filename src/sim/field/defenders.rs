@@ -6,7 +6,7 @@ use super::firing::Actor;
 use super::statuses::{Arms, Held, Statuses};
 use crate::model::effects::Linked;
 use crate::model::{Reach, Trigger};
-use crate::sim::{AbilityKind, CompiledLevel, Interval, Placed, StatusKind, Ticks, TowerKind};
+use crate::sim::{CompiledLevel, Interval, Placed, StatusKind, Ticks, TowerKind};
 
 /// The wait of one weapon for its next shot.
 #[derive(Clone, Copy, Debug, Default)]
@@ -158,7 +158,7 @@ impl Battle {
             self.timers.stop_abilities(who);
             for (_, used, _) in self.cooldowns.iter_mut().filter(|(owner, ..)| *owner == who) {
                 let mut pairs = on(before, Trigger::Use).zip(on(tower.kind, Trigger::Use));
-                *used = pairs.find(|(old, _)| old == used).map_or(*used, |(_, new): (_, AbilityKind)| new);
+                *used = pairs.find(|(old, _)| old == used).map_or(*used, |(_, new)| new);
             }
             if let Ok(place) = self.place_of_statuses(who) {
                 let own = on(before, Trigger::Spawn).map(|kind| &compiled[kind]).filter(|own| own.to == Reach::Itself);

@@ -109,7 +109,7 @@ impl World {
 
     /// Of a tower and all that it is an upgrade of, as things stand.
     #[inline]
-    pub fn price_with_bases(&self, compiled: &CompiledLevel, kind: TowerKind) -> Gold {
+    pub fn price_from_scratch(&self, compiled: &CompiledLevel, kind: TowerKind) -> Gold {
         compiled
             .lineage(kind)
             .fold(Gold::ZERO, |price, step| price + compiled[step].cost + self.surcharge(compiled, step))
