@@ -1,5 +1,6 @@
 //! The questions that metrics and the search ask of a game, be it our simulator or the designer's own.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::model::Metric;
@@ -76,7 +77,7 @@ pub trait Play: Send {
     fn opening(&self) -> &World;
 
     /// The run as this wave starts, before the player has acted, if the level can be taken up again from there.
-    fn checkpoint(&self) -> Option<&Run> {
+    fn checkpoint(&self) -> Option<&Arc<Run>> {
         None
     }
 
@@ -173,7 +174,7 @@ impl Play for CountedPlay<'_> {
         self.0.opening()
     }
 
-    fn checkpoint(&self) -> Option<&Run> {
+    fn checkpoint(&self) -> Option<&Arc<Run>> {
         self.0.checkpoint()
     }
 

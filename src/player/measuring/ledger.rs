@@ -74,7 +74,7 @@ struct Played {
     level: Digest,
     stage: Stage,
     /// By draw, and by the digest of the waves before the one that is starting.
-    checkpoints: FxHashMap<(usize, Digest), Arc<[Run]>>,
+    checkpoints: FxHashMap<(usize, Digest), Vec<Arc<Run>>>,
 }
 
 impl std::fmt::Debug for Ledger {
@@ -215,7 +215,7 @@ impl<'a> LevelDraws<'a> {
     }
 
     /// The latest one for any of these waves.
-    fn checkpoint(&self, draw: usize, waves: std::ops::RangeInclusive<usize>) -> Option<Arc<[Run]>> {
+    fn checkpoint(&self, draw: usize, waves: std::ops::RangeInclusive<usize>) -> Option<Vec<Arc<Run>>> {
         let all = lock(&self.ledger.played);
         let checkpoints = &all.iter().find(|played| played.level == self.level)?.checkpoints;
         waves.rev().find_map(|wave| checkpoints.get(&(draw, self.history[wave])).cloned())
@@ -229,7 +229,7 @@ impl<'a> LevelDraws<'a> {
         let fresh = || Played { level: self.level, stage: stage.clone(), checkpoints: FxHashMap::default() };
         let mut played = all.extract_if(.., |played| played.level == self.level).next().unwrap_or_else(fresh);
         played.checkpoints.retain(|(_, waves), runs| self.history[runs[0].world.wave()] == *waves);
-        played.checkpoints.insert((draw, self.history[sitting.wave]), runs.into());
+        played.checkpoints.insert((draw, self.history[sitting.wave]), runs);
         all.push(played);
         let count = |all: &[Played]| {
             all.iter().flat_map(|played| played.checkpoints.values()).map(|runs| runs.len()).sum::<usize>()

@@ -1,6 +1,7 @@
 //! Our simulator as the judge.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::judge::{Judge, Outcome, Play};
 use crate::player::builder::Builder;
@@ -43,11 +44,19 @@ pub struct Playthrough<'a> {
 }
 
 struct Opening {
-    /// Before the player acts, and after.
-    before: Run,
-    after: Rerun,
+    /// Before the player acts, and after, if it does.
+    before: Arc<Run>,
+    after: Option<World>,
+    /// How many commands it has given by then.
+    commands: usize,
     /// Once the wave has ended.
     tally: Option<Tally>,
+}
+
+impl Opening {
+    fn world(&self) -> &World {
+        self.after.as_ref().unwrap_or(&self.before.world)
+    }
 }
 
 impl<'a> Playthrough<'a> {
@@ -85,10 +94,11 @@ impl<'a> Playthrough<'a> {
     }
 
     fn open_wave(&mut self) {
-        let before = self.ahead.branch();
+        let (before, earlier) = (self.ahead.branch().into(), self.ahead.history.len());
         self.ahead.take_turn(self.stage, self.player, self.script);
-        let after = Rerun::new(self.ahead.world.clone(), self.ahead.history.len());
-        self.openings.push_back(Opening { before, after, tally: None });
+        let commands = self.ahead.history.len();
+        let after = (commands > earlier).then(|| self.ahead.world.clone());
+        self.openings.push_back(Opening { before, after, commands, tally: None });
     }
 
     fn step(&mut self, until: Ticks) -> Stop {
@@ -97,7 +107,7 @@ impl<'a> Playthrough<'a> {
             if let Some(&payout) = self.payouts.get(tally.wave) {
                 self.ahead.world.correct_gold(payout - tally.gold);
             }
-            let place = tally.wave.checked_sub(self.openings[0].after.world.wave());
+            let place = tally.wave.checked_sub(self.openings[0].world().wave());
             if let Some(opening) = place.and_then(|place| self.openings.get_mut(place)) {
                 opening.tally = Some(tally);
             }
@@ -123,7 +133,7 @@ impl<'a> Playthrough<'a> {
     /// simulated player gives its `orders` for the fight that it sees.
     fn probe(&mut self, hp_multiplier: f64, stops_at_a_leak: bool, orders: &mut Vec<RecordedCommand>) -> bool {
         let (compiled, tactician) = (&self.stage.compiled, self.player.tactician(self.stage));
-        let mut probe = self.openings[0].after.clone();
+        let mut probe = Rerun::new(self.openings[0].world().clone(), self.openings[0].commands);
         let (wave, mut is_a_turn) = (probe.world.wave(), false);
         probe.world.multiply_hp(hp_multiplier.min(MOST_MULTIPLIER));
         loop {
@@ -155,7 +165,7 @@ impl<'a> Playthrough<'a> {
     pub fn history_when_multiplied(mut self, hp_multiplier: f64) -> Vec<RecordedCommand> {
         let mut orders = Vec::new();
         self.probe(hp_multiplier, false, &mut orders);
-        let opening = &self.openings[0].after.world;
+        let opening = self.openings[0].world();
         let is_later =
             |recorded: &RecordedCommand| (recorded.tick, recorded.started) > (opening.now(), opening.waves_started());
         let is_replaced = |recorded: &RecordedCommand| {
@@ -170,10 +180,10 @@ impl<'a> Playthrough<'a> {
 
 impl Play for Playthrough<'_> {
     fn opening(&self) -> &World {
-        self.openings.front().map_or(&self.ahead.world, |opening| &opening.after.world)
+        self.openings.front().map_or(&self.ahead.world, Opening::world)
     }
 
-    fn checkpoint(&self) -> Option<&Run> {
+    fn checkpoint(&self) -> Option<&Arc<Run>> {
         self.openings.front().map(|opening| &opening.before)
     }
 

@@ -1,5 +1,6 @@
 //! One draw of players, taken through a level together.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
@@ -40,7 +41,7 @@ impl<'a> Sitting<'a> {
     pub fn new(
         (stage, judge, script): (&'a Stage, &'a dyn Judge, &'a Script),
         players: &'a [Builder],
-        runs: Option<&[Run]>,
+        runs: Option<&[Arc<Run>]>,
     ) -> Result<Self, Halt> {
         let plays = players.par_iter().enumerate().map(|(place, player)| match runs {
             Some(runs) => judge.play(stage, player, &runs[place], script),
@@ -55,7 +56,7 @@ impl<'a> Sitting<'a> {
     }
 
     /// Each player's run as this wave starts, if the judge can take a level up again.
-    pub fn checkpoint(&self) -> Option<Vec<Run>> {
+    pub fn checkpoint(&self) -> Option<Vec<Arc<Run>>> {
         self.plays.iter().map(|play| play.checkpoint().cloned()).collect()
     }
 

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::defence::Coverage;
-use super::defenders::Given;
 use super::enemy::{Change, EnemyIndex, EnemyState};
 use super::firing::{Actor, Firing};
 use super::soldier::Troops;
+use super::statuses::Statuses;
 use super::timers::Timers;
 use super::waves::Waves;
 use super::weapons::{Shot, Turret};
@@ -96,8 +98,8 @@ pub struct Battle {
     /// The abilities that have been set off, and have yet to fire in this tick.
     pub pending: VecDeque<Firing>,
     pub zones: Zones,
-    /// The statuses that abilities have given to towers and soldiers, sorted.
-    pub defender_statuses: Vec<Given>,
+    /// The statuses that abilities have given to towers and soldiers.
+    pub defender_statuses: FxHashMap<Actor, Statuses>,
     /// When each ability that has been used is ready again.
     pub cooldowns: Vec<(Actor, AbilityKind, Ticks)>,
     /// The rewards, the ended waves and the sites of destroyed towers that the world has yet to take.

@@ -34,19 +34,10 @@ impl Reload {
     }
 }
 
-/// What one tower or soldier has been given.
-#[derive(Clone, Debug)]
-pub struct Given {
-    holder: Actor,
-    statuses: Statuses,
-    /// A timer is set for this tick, which is no later than the first that one of them does not cover.
-    review_at: Ticks,
-}
-
 impl Battle {
     /// With all its statuses.
     pub fn arms(&self, compiled: &CompiledLevel, gun: &Gun) -> Arms {
-        let Some(given) = self.statuses_of_defender(Actor::Tower(gun.at)) else { return gun.arms };
+        let Some(given) = self.defender_statuses.get(&Actor::Tower(gun.at)) else { return gun.arms };
         let given = given.at(compiled, self.now);
         let Some(mut all) = gun.standing.as_deref().cloned() else { return Arms::of(&compiled[gun.kind], given) };
         given.for_each(|(held, _)| _ = all.add(compiled, *held, self.now));
@@ -57,34 +48,18 @@ impl Battle {
         let soldier = &self.troops.soldiers[index];
         let weapon = &compiled[compiled[soldier.troop].weapon];
         let with = |statuses: &Statuses| Arms::of(weapon, statuses.at(compiled, self.now));
-        self.statuses_of_defender(Actor::Soldier(soldier.id)).map_or_else(|| Arms::plain(weapon), with)
-    }
-
-    #[inline]
-    pub fn statuses_of_defender(&self, who: Actor) -> Option<&Statuses> {
-        self.place_of_statuses(who).ok().map(|place| &self.defender_statuses[place].statuses)
-    }
-
-    #[inline]
-    fn place_of_statuses(&self, who: Actor) -> Result<usize, usize> {
-        self.defender_statuses.binary_search_by_key(&who, |given| given.holder)
+        self.defender_statuses.get(&Actor::Soldier(soldier.id)).map_or_else(|| Arms::plain(weapon), with)
     }
 
     #[inline(never)]
     pub fn give_defender(&mut self, setup: &Setup, engine: &mut impl Engine, who: Actor, status: StatusKind) {
         let (stats, now) = (&setup.compiled[status], self.now);
-        let place = self.place_of_statuses(who).unwrap_or_else(|place| {
-            let given = Given { holder: who, statuses: Statuses::default(), review_at: Ticks::NEVER };
-            self.defender_statuses.insert(place, given);
-            place
-        });
-        let (new, statuses) = (Held::new(status, now + stats.duration), &mut self.defender_statuses[place].statuses);
-        let only_lasts_longer = statuses.has_every_stack(setup.compiled, status, now);
-        if statuses.add(setup.compiled, new, now).is_none() {
-            return;
-        }
-        if !only_lasts_longer {
-            self.expect_review(place, new.until + Ticks::ONE);
+        let (new, statuses) = (Held::new(status, now + stats.duration), self.defender_statuses.entry(who).or_default());
+        if !statuses.prolong(stats, new, now) {
+            if statuses.add(setup.compiled, new, now).is_none() {
+                return;
+            }
+            self.timers.expect_review(new.until + Ticks::ONE);
             self.follow_statuses(setup, engine, who);
         }
         match who {
@@ -97,29 +72,21 @@ impl Battle {
         }
     }
 
-    fn expect_review(&mut self, place: usize, tick: Ticks) {
-        let given = &mut self.defender_statuses[place];
-        if tick < given.review_at {
-            given.review_at = tick;
-            self.timers.set_once(given.holder, None, tick);
-        }
-    }
-
-    /// One of its statuses may have ended.
-    pub fn review_defender(&mut self, setup: &Setup, engine: &mut impl Engine, who: Actor) {
-        let is_due = |&place: &usize| self.defender_statuses[place].review_at <= self.now;
-        let Some(place) = self.place_of_statuses(who).ok().filter(is_due) else { return };
-        let given = &mut self.defender_statuses[place];
-        let has_lost_any = given.statuses.retain(|held| held.until >= self.now);
-        let first_end = given.statuses.at(setup.compiled, self.now).map(|(held, _)| held.until).min();
-        given.review_at = Ticks::NEVER;
-        match first_end {
-            Some(until) => self.expect_review(place, until + Ticks::ONE),
-            None => _ = self.defender_statuses.remove(place),
-        }
-        if has_lost_any {
-            self.follow_statuses(setup, engine, who);
-        }
+    /// Takes away the statuses that have ended, and says when the next has.
+    pub fn review_defenders(&mut self, setup: &Setup, engine: &mut impl Engine) -> Ticks {
+        let (now, mut first_end, mut changed) = (self.now, Ticks::NEVER, std::mem::take(&mut self.reached));
+        changed.clear();
+        self.defender_statuses.retain(|&who, statuses| {
+            if statuses.first_end() < now {
+                statuses.retain(|held| held.until >= now);
+                changed.push(who);
+            }
+            first_end = first_end.min(statuses.first_end());
+            !statuses.is_empty()
+        });
+        changed.iter().for_each(|&who| self.follow_statuses(setup, engine, who));
+        self.reached = changed;
+        (first_end + Ticks::ONE).min(Ticks::NEVER)
     }
 
     /// The rest of a reload passes at the rate that now holds. A wind-up, or the wait for a stun to end, is no reload.
@@ -145,7 +112,7 @@ impl Battle {
     /// For a tower or a soldier that has gone, or starts anew.
     pub fn forget_actor(&mut self, who: Actor) {
         self.timers.stop_abilities(who);
-        self.defender_statuses.retain(|given| given.holder != who);
+        self.defender_statuses.remove(&who);
         self.cooldowns.retain(|(owner, ..)| *owner != who);
     }
 
@@ -160,11 +127,11 @@ impl Battle {
                 let mut pairs = on(before, Trigger::Use).zip(on(tower.kind, Trigger::Use));
                 *used = pairs.find(|(old, _)| old == used).map_or(*used, |(_, new)| new);
             }
-            if let Ok(place) = self.place_of_statuses(who) {
+            if let Some(statuses) = self.defender_statuses.get_mut(&who) {
                 let own = on(before, Trigger::Spawn).map(|kind| &compiled[kind]).filter(|own| own.to == Reach::Itself);
                 for effect in own.flat_map(|own| &own.on_each) {
                     if let Linked::Apply(status) = effect {
-                        self.defender_statuses[place].statuses.retain(|held| held.status != *status);
+                        statuses.retain(|held| held.status != *status);
                     }
                 }
             }

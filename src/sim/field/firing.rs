@@ -17,7 +17,7 @@ use crate::sim::{AbilityKind, AbilityStats, CompiledLevel, Event, Hp, Interval, 
 const FEW_WOUNDED: usize = 64;
 
 /// Anything that can have an ability, or be reached by one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Actor {
     Enemy(EnemyIndex),
     /// The one on that site.

@@ -14,7 +14,7 @@ use crate::sim::{
 };
 
 /// Soldiers act in this order: heroes, then those of towers, then reinforcements, each in the order they came.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SoldierId(u32);
 
 impl SoldierId {

@@ -107,23 +107,22 @@ impl Statuses {
         Some(aspects)
     }
 
-    pub fn has_every_stack(&self, compiled: &CompiledLevel, status: StatusKind, tick: Ticks) -> bool {
-        self.at(compiled, tick).any(|(held, stats)| held.status == status && u32::from(held.stacks) == stats.row.stacks)
-    }
-
-    /// Says whether any went.
-    pub fn retain(&mut self, mut keeps: impl FnMut(&Held) -> bool) -> bool {
-        let before = self.0.len();
-        self.0.retain(|held| keeps(held));
-        self.0.len() < before
-    }
-
-    /// When the first of this aspect that covers the tick runs out.
+    /// The usual case of that, in short: it has every stack already, and only lasts longer. Says whether that was so.
     #[inline]
-    fn first_end(&self, compiled: &CompiledLevel, tick: Ticks, aspect: u8) -> Ticks {
-        let ends =
-            self.at(compiled, tick).filter(|(_, status)| status.aspects & aspect != 0).map(|(held, _)| held.until);
-        ends.min().unwrap_or(Ticks::NEVER)
+    pub fn prolong(&mut self, status: &StatusStats, new: Held, now: Ticks) -> bool {
+        let is_full = |held: &Held| held.until >= now && u32::from(held.stacks) == status.row.stacks;
+        let held = self.0.iter_mut().find(|held| held.status == new.status && is_full(held));
+        held.map(|held| held.until = held.until.max(new.until)).is_some()
+    }
+
+    pub fn retain(&mut self, mut keeps: impl FnMut(&Held) -> bool) {
+        self.0.retain(|held| keeps(held));
+    }
+
+    /// The last tick of the one that runs out first, or has run out.
+    #[inline]
+    pub fn first_end(&self) -> Ticks {
+        self.0.iter().fold(Ticks::NEVER, |first, held| first.min(held.until))
     }
 
     #[inline(never)]
@@ -136,11 +135,17 @@ impl Statuses {
     }
 }
 
+/// A product that stays finite, so that a factor of nothing still makes it nothing.
+#[inline(always)]
+fn times(all: f64, factor: f64) -> f64 {
+    if all * factor < 1e100 { all * factor } else { 1e100 }
+}
+
 #[inline(always)]
 fn capped(factors: impl Iterator<Item = f64>, most: f64) -> f64 {
     let mut all = 1.0;
     for factor in factors {
-        all = f64::min(all * factor, 1e100);
+        all = times(all, factor);
     }
     all.min(most)
 }
@@ -218,77 +223,74 @@ impl EnemyState {
     pub fn restate(&mut self, compiled: &CompiledLevel, aspects: u8) -> bool {
         self.aspects |= aspects;
         if self.bearing_of(aspects) & aspect::HEALTH != 0 {
-            let (first, until, then) =
-                self.two_spans(compiled, aspect::HEALTH | aspect::TAKEN, |body, tick| body.drift_at(compiled, tick));
-            (self.burn, self.regen) = (Lasting { strength: then - first, until }, then);
+            self.restate_health(compiled);
         }
         let is_quicker = aspects & aspect::SPEED != 0 && self.restate_speed(compiled);
         (aspects & aspect::STEALTH != 0 && self.restate_stealth(compiled)) || is_quicker
     }
 
-    /// A value for the coming ticks, the last of those ticks, and the value after them. The closed forms of time hold
-    /// that much, so a single slow or burn needs no tick of its own. Anything more is left to a review.
-    #[inline]
+    /// What its statuses of an aspect come to, added up `with` that: in the coming ticks, and after the last of those,
+    /// which it also says. The closed forms of time hold that much, so a single slow or burn needs no tick of its own.
+    /// Anything more is left to a review.
+    #[inline(always)]
     fn two_spans<T: Copy>(
         &mut self,
         compiled: &CompiledLevel,
         aspect: u8,
-        value_at: impl Fn(&Self, Ticks) -> T,
-    ) -> (T, Ticks, T) {
-        let next = self.as_of + Ticks::ONE;
-        let (first, mut until, mut last) = (value_at(self, next), Ticks::NEVER, Ticks::ZERO);
-        for (held, status) in self.statuses.at(compiled, next) {
-            if status.aspects & aspect != 0 && held.until < Ticks::NEVER {
-                (until, last) = (until.min(held.until), last.max(held.until));
+        none: T,
+        with: impl Fn(T, &Held, &StatusStats) -> T,
+    ) -> ([T; 2], Ticks) {
+        let (mut first, mut then, mut until, mut last) = (none, none, Ticks::NEVER, Ticks::ZERO);
+        for (held, status) in self.statuses.at(compiled, self.as_of + Ticks::ONE) {
+            if status.aspects & aspect != 0 {
+                let outlasting = if held.until > until { with(then, held, status) } else { then };
+                then = if held.until < until { first } else { outlasting };
+                (first, until) = (with(first, held, status), until.min(held.until));
+                last = last.max(if held.until < Ticks::NEVER { held.until } else { Ticks::ZERO });
             }
         }
         if until == Ticks::NEVER {
-            return (first, Ticks::ZERO, first);
+            return ([first; 2], Ticks::ZERO);
         }
         if last > until {
             self.review_at = self.review_at.min(until + Ticks::ONE);
         }
-        (first, until, value_at(self, until + Ticks::ONE))
+        ([first, then], until)
     }
 
-    /// The HP that it gains in that tick, which may be less than none.
-    #[inline(always)]
-    fn drift_at(&self, compiled: &CompiledLevel, tick: Ticks) -> Hp {
+    #[inline]
+    fn restate_health(&mut self, compiled: &CompiledLevel) {
         let stats = &compiled[self.kind];
-        let (mut regen, mut burn) = (stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64, 0.0);
-        for (held, status) in self.statuses.at(compiled, tick) {
-            regen += status.regen.0 as f64 * f64::from(held.stacks);
-            burn += held.burn.0 as f64 * f64::from(held.stacks);
-        }
-        if self.aspects & aspect::TAKEN != 0 {
-            burn *= self.statuses.guard(compiled, Hp::ZERO, tick).damage_taken;
-        }
-        Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled(burn.min(MOST_BURN))
+        let own = (stats.regen.0 as f64 + stats.regen_share * self.max_hp.0 as f64, 0.0, 1.0);
+        let ([first, then], until) =
+            self.two_spans(compiled, aspect::HEALTH | aspect::TAKEN, own, |(regen, burn, taken), held, status| {
+                let stacked = |hp: Hp| hp.0 as f64 * f64::from(held.stacks);
+                let taken = times(taken, held.times(status.row.damage_taken));
+                (regen + stacked(status.regen), burn + stacked(held.burn), taken)
+            });
+        let gain = |(regen, burn, taken): (f64, f64, f64)| {
+            Hp(1).scaled(regen.min(MOST_REGEN)) - Hp(1).scaled((burn * taken.min(limits::STATUS_FACTOR)).min(MOST_BURN))
+        };
+        (self.burn, self.regen) = (Lasting { strength: gain(then) - gain(first), until }, gain(then));
     }
 
     #[inline]
     fn restate_speed(&mut self, compiled: &CompiledLevel) -> bool {
-        let step_at = |body: &Self, tick: Ticks| {
-            let factor = capped(
-                body.statuses.at(compiled, tick).map(|(held, status)| held.speed(status)),
-                limits::STATUS_FACTOR,
-            );
-            let stride = body.own_step.scaled(factor);
-            body.aside.as_ref().map_or(stride, |aside| aside.headway_of(stride))
-        };
-        let (first, until, then) = self.two_spans(compiled, aspect::SPEED, step_at);
+        // The hastes are also taken alone, since a slow may end before they do.
+        let ([(first, hastes), (then, _)], until) =
+            self.two_spans(compiled, aspect::SPEED, (1.0, 1.0), |(all, hastes), held, status| {
+                let factor = held.speed(status);
+                (times(all, factor), times(hastes, if factor > 1.0 { factor } else { 1.0 }))
+            });
+        let stride = |factor: f64| self.own_step.scaled(factor.min(limits::STATUS_FACTOR));
+        let step = |factor: f64| self.aside.as_ref().map_or(stride(factor), |aside| aside.headway_of(stride(factor)));
+        let (first, then, top_step) = (step(first), step(then), stride(hastes));
         (self.slow, self.step) = (Lasting { strength: then - first, until }, then);
-        let is_quicker = first.max(then) > self.top_step;
-        if is_quicker || self.review_at < Ticks::NEVER {
-            // A slow may end before a haste does.
-            let hastes = self.statuses.at(compiled, self.as_of).map(|(held, status)| held.speed(status).max(1.0));
-            let top_step = self.own_step.scaled(capped(hastes, limits::STATUS_FACTOR));
-            if top_step > self.top_step {
-                (self.top_step, self.pace) = (top_step, 1.0 / top_step.0 as f64);
-                return true;
-            }
+        let is_quicker = top_step > self.top_step;
+        if is_quicker {
+            (self.top_step, self.pace) = (top_step, 1.0 / top_step.0 as f64);
         }
-        false
+        is_quicker
     }
 
     fn restate_stealth(&mut self, compiled: &CompiledLevel) -> bool {
@@ -297,7 +299,8 @@ impl EnemyState {
         self.class = Class::of(stats.flying, said.clone().min().unwrap_or(stats.hidden));
         // The end of one that reveals an enemy who was never hidden needs no tick.
         if said.into_iter().any(|hidden| hidden != stats.hidden) {
-            let first_end = self.statuses.first_end(compiled, self.as_of, aspect::STEALTH);
+            let ends = self.statuses.at(compiled, self.as_of).filter(|(_, status)| status.row.hidden.is_some());
+            let first_end = ends.fold(Ticks::NEVER, |first, (held, _)| first.min(held.until));
             self.review_at = self.review_at.min(first_end + Ticks::ONE);
         }
         before.is_hidden() && !self.class.is_hidden()

@@ -1,9 +1,5 @@
 //! The abilities that fire by the clock. While nobody is hurt, a healer costs no time, however often it would heal.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
-
 use super::battle::{Battle, Engine, Setup};
 use super::enemy::EnemyIndex;
 use super::firing::Actor;
@@ -14,42 +10,34 @@ use crate::sim::{AbilityKind, CompiledLevel, Interval, Ticks};
 /// In practice fights, an ability that waits to be used first fires no later than this.
 const FIRST_USE: Interval = Interval(5 * 60 * Interval::TICK.0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 struct Timer {
-    /// The tick of `due`. Those of one tick fire in the order in which they were set.
+    /// The tick of `due`, or never once it is spent.
     tick: Ticks,
-    order: u64,
     due: Interval,
     /// It repeats up to and including this tick.
     last: Ticks,
     owner: Actor,
-    /// `None` for the end of a zone, or of a tower's or a soldier's status.
+    /// `None` for the end of a zone.
     ability: Option<AbilityKind>,
+    /// It falls behind while nobody is hurt.
+    only_mends: bool,
 }
 
-/// The sooner is the greater.
-impl Ord for Timer {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.tick, other.order).cmp(&(self.tick, self.order))
-    }
-}
-
-impl PartialOrd for Timer {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+impl Timer {
+    fn set(&mut self, due: Interval) {
+        (self.due, self.tick) = (due, if due.ticks() <= self.last { due.ticks() } else { Ticks::NEVER });
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Timers {
-    others: BinaryHeap<Timer>,
-    /// Of abilities that only mend. They fall behind while nobody is hurt.
-    menders: BinaryHeap<Timer>,
-    /// The first ticks of those two.
+    /// In the order in which they were set, which is that in which those of one tick fire.
+    all: Vec<Timer>,
+    /// No later than the first tick of one that does more than mend, and of one that only mends.
     soonest: [Ticks; 2],
-    ever_set: u64,
+    /// No later than the first tick that a status of a tower's or a soldier's no longer covers.
+    review_at: Ticks,
     /// All who lack HP and could be healed, and some who no longer do.
     pub wounded: Vec<EnemyIndex>,
     /// Abilities that wait to be used fire by themselves, as in a practice fight.
@@ -58,8 +46,8 @@ pub struct Timers {
 
 impl Default for Timers {
     fn default() -> Self {
-        let (others, menders, wounded) = Default::default();
-        Self { others, menders, soonest: [Ticks::NEVER; 2], ever_set: 0, wounded, uses_freely: false }
+        let (all, wounded) = Default::default();
+        Self { all, soonest: [Ticks::NEVER; 2], review_at: Ticks::NEVER, wounded, uses_freely: false }
     }
 }
 
@@ -71,21 +59,19 @@ impl Timers {
         if self.wounded.is_empty() { other } else { other.min(mender) }
     }
 
-    #[inline]
-    fn look_ahead(&mut self) {
-        self.soonest =
-            [&self.others, &self.menders].map(|timers| timers.peek().map_or(Ticks::NEVER, |timer| timer.tick));
-    }
-
-    fn timer(&mut self, owner: Actor, ability: Option<AbilityKind>, due: Interval, last: Ticks) -> Timer {
-        self.ever_set += 1;
-        Timer { tick: due.ticks(), order: self.ever_set, due, last, owner, ability }
+    fn add(&mut self, timer: Timer) {
+        let soonest = &mut self.soonest[usize::from(timer.only_mends)];
+        *soonest = timer.tick.min(*soonest);
+        self.all.push(timer);
     }
 
     pub fn set_once(&mut self, owner: Actor, ability: Option<AbilityKind>, at: Ticks) {
-        let timer = self.timer(owner, ability, Interval::TICK * at, Ticks(-1));
-        self.others.push(timer);
-        self.look_ahead();
+        self.add(Timer { tick: at, due: Interval::TICK * at, last: Ticks(-1), owner, ability, only_mends: false });
+    }
+
+    /// A status of a tower's or a soldier's may have ended by then.
+    pub fn expect_review(&mut self, tick: Ticks) {
+        (self.review_at, self.soonest[0]) = (self.review_at.min(tick), self.soonest[0].min(tick));
     }
 
     /// Starts those that repeat, for an owner that is there from the one tick to the other at most.
@@ -94,9 +80,8 @@ impl Timers {
         for kind in abilities.on(Trigger::Every).chain(abilities.on(Trigger::Use).filter(|_| uses_freely)) {
             let stats = &compiled[kind];
             let wait = if stats.when == Trigger::Use { stats.interval.min(FIRST_USE) } else { stats.interval };
-            let timer = self.timer(owner, Some(kind), Interval::TICK * from + wait, last);
-            if stats.only_mends { &mut self.menders } else { &mut self.others }.push(timer);
-            self.look_ahead();
+            let due = Interval::TICK * from + wait;
+            self.add(Timer { tick: due.ticks(), due, last, owner, ability: Some(kind), only_mends: stats.only_mends });
         }
     }
 
@@ -107,21 +92,15 @@ impl Timers {
     }
 
     pub fn stop_abilities(&mut self, owner: Actor) {
-        for timers in [&mut self.others, &mut self.menders] {
-            timers.retain(|timer| timer.owner != owner || timer.ability.is_none());
-        }
+        self.all.iter_mut().filter(|timer| timer.owner == owner).for_each(|timer| timer.tick = Ticks::NEVER);
     }
 
     pub fn renumber(&mut self, new: impl Fn(EnemyIndex) -> Option<EnemyIndex>) {
-        let renumbered = |timer: &Timer| match timer.owner {
-            Actor::Enemy(id) => new(id).map(|id| Timer { owner: Actor::Enemy(id), ..*timer }),
-            _ => Some(*timer),
-        };
-        for timers in [&mut self.others, &mut self.menders] {
-            *timers = timers.iter().filter_map(renumbered).collect();
-        }
+        self.all.retain_mut(|timer| match &mut timer.owner {
+            Actor::Enemy(id) => new(*id).map(|new| *id = new).is_some(),
+            _ => timer.tick < Ticks::NEVER,
+        });
         self.wounded = self.wounded.iter().filter_map(|&id| new(id)).collect();
-        self.look_ahead();
     }
 }
 
@@ -137,43 +116,49 @@ impl Battle {
 
     #[inline(never)]
     fn run_timers(&mut self, setup: &Setup, engine: &mut impl Engine) {
-        if self.timers.soonest[1] <= self.now {
+        let now = self.now;
+        if self.timers.soonest[1] <= now {
             self.discharge_the_healthy();
         }
-        while let Some(Timer { owner, ability, due, .. }) = self.take_timer(setup.compiled) {
-            match (ability, owner) {
-                (Some(kind), _) => self.fire_timed(setup, engine, owner, kind, due),
-                (None, Actor::Zone(zone)) => self.end_zone(setup.compiled, zone),
-                (None, _) => self.review_defender(setup, engine, owner),
+        let (mut place, mut spent, mut other, mut mender) = (0, 0, Ticks::NEVER, Ticks::NEVER);
+        while let Some(&Timer { tick, only_mends, .. }) = self.timers.all.get(place) {
+            if tick <= now {
+                self.ring(setup, engine, place);
+                continue;
             }
-            self.fire_pending(setup, engine);
+            other = other.min(if only_mends { Ticks::NEVER } else { tick });
+            mender = mender.min(if only_mends { tick } else { Ticks::NEVER });
+            spent += usize::from(tick == Ticks::NEVER);
+            place += 1;
         }
-        self.timers.look_ahead();
+        if 3 * spent > place {
+            self.timers.all.retain(|timer| timer.tick < Ticks::NEVER);
+        }
+        if self.timers.review_at <= now {
+            self.timers.review_at = self.review_defenders(setup, engine);
+        }
+        self.timers.soonest = [other.min(self.timers.review_at), mender];
     }
 
-    /// The next that fires in this tick. One that repeats is set for its next time, and skips those that it has missed.
-    #[inline]
-    fn take_timer(&mut self, compiled: &CompiledLevel) -> Option<Timer> {
-        loop {
-            let (mender, other) = (self.timers.menders.peek(), self.timers.others.peek());
-            let (mends, timer) = (mender > other, *mender.max(other).filter(|timer| timer.tick <= self.now)?);
-            let is_there = self.is_there(timer.owner);
-            let mut first = if mends { &mut self.timers.menders } else { &mut self.timers.others }.peek_mut()?;
-            let repeats = timer.ability.filter(|_| is_there && timer.tick <= timer.last);
-            let is_missed = repeats.is_some() && timer.tick < self.now;
-            let next = repeats.map(|kind| {
-                let (interval, this_tick) = (compiled[kind].interval, Interval::TICK * self.now - Interval::HALF_TICK);
-                let times = if is_missed { Ticks::to_cover((this_tick - timer.due).0, interval.0) } else { Ticks::ONE };
-                timer.due + interval * times
-            });
-            match next.filter(|due| due.ticks() <= timer.last) {
-                Some(due) => (first.tick, first.due) = (due.ticks(), due),
-                None => _ = PeekMut::pop(first),
+    /// One that repeats is set for its next time, and skips those that it has missed.
+    #[inline(never)]
+    fn ring(&mut self, setup: &Setup, engine: &mut impl Engine, place: usize) {
+        let Timer { tick, due, last, owner, ability, .. } = self.timers.all[place];
+        let (is_there, timer) = (self.is_there(owner), &mut self.timers.all[place]);
+        match ability.filter(|_| is_there && tick <= last).map(|kind| setup.compiled[kind].interval) {
+            Some(interval) if tick < self.now => {
+                let behind = Interval::TICK * self.now - Interval::HALF_TICK - due;
+                return timer.set(due + interval * Ticks::to_cover(behind.0, interval.0));
             }
-            if is_there && !is_missed {
-                return Some(timer);
-            }
+            Some(interval) => timer.set(due + interval),
+            None => timer.tick = Ticks::NEVER,
         }
+        match (ability, owner) {
+            (Some(kind), _) if is_there => self.fire_timed(setup, engine, owner, kind, due),
+            (None, Actor::Zone(zone)) => self.end_zone(setup.compiled, zone),
+            _ => {}
+        }
+        self.fire_pending(setup, engine);
     }
 
     /// A tower's timers are stopped as it goes.

@@ -7,7 +7,7 @@ use crate::sim::dice::Dice;
 use crate::sim::{AbilityKind, CompiledLevel, Point, Ticks, ZoneKind};
 
 /// Counts the level's zones in the order they were left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ZoneId(u64);
 
 #[derive(Clone, Copy, Debug)]

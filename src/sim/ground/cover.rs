@@ -42,18 +42,14 @@ pub fn add_stretches(routes: &Routes, centre: Point, radius: Distance, sure: Dis
 /// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
 #[inline]
 pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
-    let reach = radius + Distance(2 * MARGIN as i64 + 1);
-    let near = routes.segments.iter().filter(move |segment| segment.may_be_within(reach, centre));
-    near.filter_map(move |segment| chord_of_near(segment, centre, radius.0 as f64 + MARGIN))
-}
-
-#[inline]
-fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
-    segment.may_be_within(Distance((radius + MARGIN) as i64), centre).then(|| chord_of_near(segment, centre, radius))?
+    routes.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
 }
 
 #[inline(always)]
-fn chord_of_near(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
+fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
+    if !segment.may_be_within(Distance((radius + MARGIN) as i64), centre) {
+        return None;
+    }
     let [dx, dy] = segment.direction();
     let (x, y) = ((centre.x - segment.from.x).0 as f64, (centre.y - segment.from.y).0 as f64);
     let (squared_length, across) = (dx * dx + dy * dy, x * dy - y * dx);

@@ -114,13 +114,13 @@ impl<'a> Scene<'a> {
             at: soldier.position(world.now()).into(),
             hp: soldier.hp_at(&compiled[soldier.troop], now).points() / compiled[soldier.troop].hp.points(),
             disabled: soldier.disabled_until > now,
-            statuses: listed(battle.statuses_of_defender(Actor::Soldier(soldier.id))),
+            statuses: listed(battle.defender_statuses.get(&Actor::Soldier(soldier.id))),
         }));
         let towers = guns().filter(|(gun, _)| gun.is_main).map(|(gun, turret)| SceneTower {
             tower: gun.placed(),
             health: 1.0 - turret.wear.points() / compiled[gun.kind].durability.max(Hp(1)).points(),
             disabled: turret.disabled_until > world.now(),
-            statuses: [listed(gun.standing.as_deref()), listed(battle.statuses_of_defender(Actor::Tower(gun.at)))]
+            statuses: [listed(gun.standing.as_deref()), listed(battle.defender_statuses.get(&Actor::Tower(gun.at)))]
                 .concat(),
             range: battle.arms(compiled, gun).range.tiles(),
         });

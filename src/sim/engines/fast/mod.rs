@@ -250,16 +250,15 @@ impl Agenda {
     #[inline(always)]
     fn arms_of(&mut self, setup: &Setup, battle: &Battle, index: usize) -> Arms {
         if battle.defender_statuses.is_empty() {
-            setup.coverage.guns[index].arms
-        } else {
-            self.changed_arms_of(setup, battle, index)
+            return setup.coverage.guns[index].arms;
         }
+        self.arms.get(index).copied().flatten().unwrap_or_else(|| self.work_out_arms(setup, battle, index))
     }
 
     #[inline(never)]
-    fn changed_arms_of(&mut self, setup: &Setup, battle: &Battle, index: usize) -> Arms {
+    fn work_out_arms(&mut self, setup: &Setup, battle: &Battle, index: usize) -> Arms {
         self.arms.resize(setup.coverage.guns.len(), None);
-        *self.arms[index].get_or_insert_with(|| battle.arms(setup.compiled, &setup.coverage.guns[index]))
+        *self.arms[index].insert(battle.arms(setup.compiled, &setup.coverage.guns[index]))
     }
 
     #[inline(always)]
@@ -314,9 +313,8 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         around(setup.routes, centre, radius + setup.compiled.slack).for_each(|(first, last)| {
             let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
             for (_, id) in listed {
-                let (body, along) = (&battle.bodies[id], battle.bodies[id].along_at(battle.now));
-                let is_within = || centre.is_within(radius + body.radius, body.position_at(setup.routes, along));
-                if body.alive && (first..=last).contains(&along) && is_within() {
+                let is_on_piece = (first..=last).contains(&battle.bodies[id].along_at(battle.now));
+                if is_on_piece && is_near(setup, battle, id, centre, radius) {
                     found.push(id);
                 }
             }
