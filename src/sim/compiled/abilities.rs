@@ -64,6 +64,8 @@ pub struct AbilityStats {
     /// The effects on each that it reaches, and those that happen once.
     pub(in crate::sim) on_each: Vec<Linked>,
     pub(in crate::sim) once: Vec<Linked>,
+    /// It does nothing unless an enemy is within its radius.
+    pub(in crate::sim) needs_enemies: bool,
     /// It does nothing unless an enemy is hurt.
     pub(in crate::sim) only_mends: bool,
     /// The status, if all that it does is to give one to its target without fail, as most do.
@@ -304,7 +306,8 @@ impl<'a> Linker<'a> {
     fn compile(&mut self, ability: &Ability, bearer: Bearer, roll: u64) -> AbilityStats {
         let (on_each, once): (Vec<_>, Vec<_>) =
             ability.linked_effects(self).into_iter().partition(|effect| !effect.lands().is_once());
-        let is_plain = ability.to == Reach::Enemies && ability.most == 0 && ability.chance == 1.0 && once.is_empty();
+        let needs_enemies = ability.to == Reach::Enemies && once.is_empty();
+        let is_plain = needs_enemies && ability.most == 0 && ability.chance == 1.0;
         let title = match self.own_status {
             Some(status) => self.statuses[status.0 as usize].row.title(),
             None => ability.title(self.project),
@@ -326,6 +329,7 @@ impl<'a> Linker<'a> {
             chance: ability.chance,
             roll,
             weapon: bearer.weapon,
+            needs_enemies,
             only_mends: is_plain
                 && on_each.iter().all(|effect| matches!(effect, Linked::Heal(_) | Linked::HealShare(_))),
             only_gives: match (&on_each[..], &once[..], ability.to) {

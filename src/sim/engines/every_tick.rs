@@ -6,7 +6,7 @@ use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
 use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
-use crate::sim::{Distance, Observer, Point, Ticks};
+use crate::sim::{AbilityStats, Distance, Observer, Point, Ticks};
 
 pub fn run(setup: &Setup, battle: &mut Battle, limit: &Limit, observer: &mut impl Observer) {
     // The fallen matter only as the targets of shots.
@@ -109,6 +109,10 @@ impl<O: Observer> Engine for Plain<'_, O> {
     fn find_near(&mut self, _: &Setup, battle: &Battle, centre: Point, radius: Distance, found: &mut Vec<EnemyIndex>) {
         let is_near = |body: &EnemyState| body.alive && centre.is_within(radius + body.radius, body.at);
         found.extend(battle.field.iter().filter(|&&id| is_near(&battle.bodies[id])));
+    }
+
+    fn first_chance_to_reach(&mut self, _: &Setup, battle: &Battle, _: Point, _: &AbilityStats) -> Ticks {
+        battle.now
     }
 
     fn entered(&mut self, setup: &Setup, _: EnemyIndex, body: &mut EnemyState) {

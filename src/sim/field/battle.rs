@@ -14,7 +14,9 @@ use super::waves::Waves;
 use super::weapons::{Shot, Turret};
 use super::zones::Zones;
 use crate::sim::dice::Dice;
-use crate::sim::{AbilityKind, CompiledLevel, Distance, Gold, Observer, Point, Routes, Script, Tally, Ticks};
+use crate::sim::{
+    AbilityKind, AbilityStats, CompiledLevel, Distance, Gold, Observer, Point, Routes, Script, Tally, Ticks,
+};
 
 /// What stays the same while an engine runs.
 #[derive(Clone, Copy)]
@@ -52,6 +54,11 @@ pub trait Engine {
         radius: Distance,
         found: &mut Vec<EnemyIndex>,
     );
+
+    /// No later than the first tick at which an ability that fires from `centre` could reach an enemy. That holds until
+    /// a body has `changed`, or the engine hands back.
+    fn first_chance_to_reach(&mut self, setup: &Setup, battle: &Battle, centre: Point, ability: &AbilityStats)
+    -> Ticks;
 
     fn entered(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState);
 
@@ -154,9 +161,17 @@ impl Battle {
     /// Call before an engine runs.
     pub fn resume(&mut self, setup: &Setup) {
         self.waves.look_ahead(setup.compiled, setup.script);
+        self.timers.wake_all();
         let to_come = self.waves.active.iter().map(|own| setup.script[own.tally.wave].spawns.len() - own.spawned).sum();
         self.bodies.reserve(to_come);
         self.field.reserve(to_come);
+    }
+
+    /// For all that went to sleep not knowing that a body would be where it is, or as it is. It must be caught up.
+    #[inline]
+    pub fn tell_change(&mut self, setup: &Setup, engine: &mut impl Engine, id: EnemyIndex, change: Change) {
+        engine.changed(setup, id, &mut self.bodies[id], change);
+        self.timers.wake_all();
     }
 
     /// Call after a tick. Says whether the engine should hand back to the world.

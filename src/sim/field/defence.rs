@@ -8,8 +8,8 @@ use super::statuses::{Arms, Held, Statuses};
 use crate::model::effects::Linked;
 use crate::model::{Reach, Trigger};
 use crate::sim::dice::Dice;
-use crate::sim::ground::cover::{Stretch, add_stretches};
-use crate::sim::{CompiledLevel, Distance, Placed, Point, RoadIndex, Routes, Ticks, TowerKind};
+use crate::sim::ground::cover::{Stretch, add_stretches, lead_to};
+use crate::sim::{CompiledLevel, Distance, Placed, Point, Routes, Ticks, TowerKind};
 
 /// What the engines know of one weapon of one tower.
 #[derive(Clone, Debug)]
@@ -133,7 +133,6 @@ impl Coverage {
                 let sure = if is_unsure { Distance::ZERO } else { stats.range - compiled.astray };
                 add_stretches(routes, at, furthest, sure, &mut self.stretches);
             }
-            let walks = self.stretches[first..].iter().map(|own| own.first - routes[RoadIndex::of(own.first)].start);
             Gun {
                 kind,
                 at,
@@ -143,7 +142,7 @@ impl Coverage {
                 is_main: place == 0,
                 can_be_disabled: compiled.weapons_of(tower.kind).any(is_active),
                 is_loose: is_unsure || compiled.slack > Distance::ZERO,
-                lead: walks.min().unwrap_or(Stretch::BEYOND.first),
+                lead: lead_to(routes, &self.stretches[first..]),
                 dice_key: Dice(at.x.0 as u64).with(at.y.0 as u64).0 ^ place as u64,
                 stretches: first..self.stretches.len(),
                 standing: standing.clone(),

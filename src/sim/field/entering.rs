@@ -107,7 +107,7 @@ impl Battle {
             engine.observer().see(self.now, || Event::Summoned { body: self.bodies[id].serial, enemy: kind });
             // The rest of them are at the same place, and no quicker.
             if place == 0 {
-                engine.changed(setup, id, &mut self.bodies[id], Change::Sooner);
+                self.tell_change(setup, engine, id, Change::Sooner);
             }
         }
     }
@@ -138,7 +138,8 @@ impl Battle {
         (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.clone().filter(|_| repeats));
         after.stun(before.stunned_until);
         after.restate(setup.compiled, before.aspects);
-        engine.changed(setup, new, after, Change::Sooner);
+        self.tell_change(setup, engine, new, Change::Sooner);
+        let after = &self.bodies[new];
         let at = || after.position(setup.routes, self.now);
         engine.observer().see(self.now, || Event::Became { body: after.serial, enemy: kind, at: at() });
         if after.is_burning(self.now) {

@@ -35,7 +35,7 @@ impl Battle {
         let body = &mut self.bodies[id];
         body.review_at = Ticks::NEVER;
         if body.alive && body.restate(setup.compiled, body.aspects) {
-            engine.changed(setup, id, body, Change::Sooner);
+            self.tell_change(setup, engine, id, Change::Sooner);
         }
     }
 

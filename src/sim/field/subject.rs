@@ -137,7 +137,8 @@ impl<E: Engine> Subject for Reached<'_, E> {
             body.push_back(setup.routes, Distance::from_tiles(tiles));
         }
         if body.along < along {
-            self.engine.changed(setup, id, body, Change::MovedBack);
+            self.battle.tell_change(setup, self.engine, id, Change::MovedBack);
+            let body = &self.battle.bodies[id];
             let (from, to) = (|| setup.routes.point_at(along), || body.position(setup.routes, now));
             self.engine.observer().see(now, || Event::KnockedBack { body: body.serial, from: from(), to: to() });
             self.battle.release(setup.compiled, id);
@@ -238,10 +239,11 @@ impl Battle {
         if !body.prolong(compiled, stats, new) {
             let Some(is_sooner) = body.take_on(compiled, new, stats.row.stunned && !cannot_stun) else { return };
             if is_sooner {
-                engine.changed(setup, id, body, Change::Sooner);
+                self.tell_change(setup, engine, id, Change::Sooner);
             }
         }
         if new.burn > Hp::ZERO {
+            let body = &mut self.bodies[id];
             body.burner = from;
             if let Some(Wielder { weapon: tower, .. }) = from {
                 let held = || {

@@ -1,6 +1,6 @@
 //! The patches that abilities leave on the ground.
 
-use super::battle::Battle;
+use super::battle::{Battle, Engine, Setup};
 use super::firing::{Actor, Firing, Wielder};
 use crate::model::{Trigger, limits};
 use crate::sim::dice::Dice;
@@ -15,6 +15,8 @@ pub struct Patch {
     id: ZoneId,
     pub kind: ZoneKind,
     pub at: Point,
+    /// The last tick in which it is there.
+    last: Ticks,
     /// Whose damage it deals, unless an enemy left it.
     pub wielder: Option<Wielder>,
     /// How often its abilities have reached anyone.
@@ -57,14 +59,21 @@ impl Battle {
         }
         zones.left += 1;
         let id = ZoneId(zones.left);
-        let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
+        let last = (now + stats.duration).min(Ticks::NEVER);
+        let patch = Patch { id, kind, at, last, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
         zones.patches.push(patch);
         self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
-        let last = (now + stats.duration).min(Ticks::NEVER);
         self.timers.start(compiled, Actor::Zone(id), &stats.abilities, [now, last]);
-        if last < Ticks::NEVER {
-            self.timers.set_once(Actor::Zone(id), None, last);
+        self.timers.expect_end_of_zone(last);
+    }
+
+    /// Says the last tick of the next to end.
+    pub fn end_due_zones(&mut self, setup: &Setup, engine: &mut impl Engine) -> Ticks {
+        while let Some(id) = self.zones.patches.iter().find(|patch| patch.last <= self.now).map(|patch| patch.id) {
+            self.end_zone(setup.compiled, id);
+            self.fire_pending(setup, engine);
         }
+        self.zones.patches.iter().fold(Ticks::NEVER, |first, patch| first.min(patch.last))
     }
 
     /// One of its abilities has reached somebody.
@@ -76,7 +85,7 @@ impl Battle {
         }
     }
 
-    pub fn end_zone(&mut self, compiled: &CompiledLevel, id: ZoneId) {
+    fn end_zone(&mut self, compiled: &CompiledLevel, id: ZoneId) {
         if let Some(patch) = self.zones.find(id).map(|index| self.zones.patches.remove(index)) {
             let now = self.now;
             self.pending

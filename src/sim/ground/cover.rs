@@ -39,6 +39,12 @@ pub fn add_stretches(routes: &Routes, centre: Point, radius: Distance, sure: Dis
     }
 }
 
+/// No enemy walks less than this before it is on one of them.
+pub fn lead_to(routes: &Routes, stretches: &[Stretch]) -> Distance {
+    let walks = stretches.iter().map(|own| own.first - routes[RoadIndex::of(own.first)].start);
+    walks.min().unwrap_or(Stretch::BEYOND.first)
+}
+
 /// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
 #[inline]
 pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {

@@ -74,7 +74,7 @@ impl World {
         for Usable { owner, ability, .. } in self.ready_to_use(compiled, source)? {
             self.battle.cooldowns.retain(|&(.., until)| until > now);
             self.battle.cooldowns.push((owner, ability, now + compiled[ability].interval.ticks().max(Ticks::ONE)));
-            self.battle.timers.set_once(owner, Some(ability), now);
+            self.battle.timers.set_once(owner, ability, now);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 mod census;
 mod sight;
 mod skirmish;
+mod watch;
 mod wheel;
 
 use std::cell::RefCell;
@@ -14,11 +15,15 @@ use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
 use crate::sim::ground::cover::around;
-use crate::sim::{Distance, Observer, Point, Ticks};
+use crate::sim::{AbilityStats, Distance, EnemyStats, Observer, Point, Ticks};
 use census::Census;
-use sight::{Sighting, Watch};
+use sight::Sighting;
 use skirmish::Alarms;
+use watch::{Circles, Watch};
 use wheel::Wheel;
+
+/// Among more enemies than this, it costs less to look around a zone at each turn than to foresee who comes.
+const CROWDED: usize = 64;
 
 thread_local! {
     static AGENDA: RefCell<Agenda> = RefCell::default();
@@ -39,6 +44,7 @@ struct Agenda {
     /// By gun, as far as they have been worked out since its statuses changed.
     arms: Vec<Option<Arms>>,
     alarms: Alarms,
+    circles: Circles,
     /// The guns that choose a target while they cool down, and the first tick at which one could choose another.
     early_aimers: Vec<usize>,
     next_aim: Ticks,
@@ -131,7 +137,7 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Observer>) {
     battle.remove_fallen(setup, engine);
     heed_surprises(setup, battle, engine.agenda, usize::MAX);
     battle.end_due_waves(setup, engine);
-    skirmish::heed_releases(setup, battle, &mut engine.agenda.alarms);
+    skirmish::heed_releases(setup, battle, engine.agenda);
     if !engine.agenda.early_aimers.is_empty() {
         aim_early(setup, battle, engine);
     }
@@ -207,12 +213,12 @@ fn heed_surprises(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda, first
         }
     }
     // A push or a stun may also have torn an enemy from a soldier.
-    skirmish::heed_releases(setup, battle, &mut agenda.alarms);
+    skirmish::heed_releases(setup, battle, agenda);
 }
 
 /// Idle guns and soldiers went to sleep not knowing that `body` would be where it is, or as it is.
 fn alert(setup: &Setup, battle: &Battle, agenda: &mut Agenda, body: Arrival, first_to_fire: usize) {
-    agenda.alarms.alert_soldiers(setup, &battle.troops.soldiers, body);
+    agenda.alarms.alert_soldiers(setup, &mut agenda.circles, &battle.troops.soldiers, body);
     for (index, gun) in setup.coverage.guns.iter().enumerate() {
         if gun.fires
             && battle.turrets[index].ready_at <= battle.now
@@ -238,6 +244,7 @@ impl Agenda {
         self.surprises.clear();
         self.next_aim = Ticks::NEVER;
         self.alarms.reset(battle);
+        self.circles.forget();
         self.next_due = Ticks::NEVER;
         self.due.clear();
         self.due.resize(battle.bodies.len(), Ticks::NEVER);
@@ -321,6 +328,23 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         });
         found.sort_unstable();
         found.extend(self.agenda.census.newcomers(battle).filter(|&id| is_near(setup, battle, id, centre, radius)));
+    }
+
+    fn first_chance_to_reach(
+        &mut self,
+        setup: &Setup,
+        battle: &Battle,
+        centre: Point,
+        ability: &AbilityStats,
+    ) -> Ticks {
+        if battle.field.len() > CROWDED {
+            return battle.now;
+        }
+        let wants = |enemy: &EnemyStats| ability.hits.reaches(enemy.flying);
+        self.agenda
+            .circles
+            .watch(setup, centre, ability.radius)
+            .first_near(setup, battle, Ticks::NEVER, wants, |_| true)
     }
 
     #[inline]

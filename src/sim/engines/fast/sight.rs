@@ -1,6 +1,7 @@
 //! What a ready gun can see: its target, or how long it may sleep.
 
 use super::Lazy;
+use super::watch::{Watch, next_stretch, whole_ticks};
 use crate::model::Targeting;
 use crate::sim::field::battle::{Battle, Engine, Setup};
 use crate::sim::field::defence::Gun;
@@ -68,10 +69,6 @@ fn bearing(setup: &Setup, gun: &Gun, body: &EnemyState, along: Distance) -> (Dis
     (gun.at.distance(body.point_at(&setup.routes.segments, along)), setup.compiled[body.kind].astray + ROUNDING)
 }
 
-/// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
-const SPAWNS_READ: usize = 32;
-/// Up to this many, reading them in turn is quicker than halving.
-const FEW_STRETCHES: usize = 8;
 const NO_TARGET: Rank = (i64::MAX, 0);
 /// More than the rounding of positions along a whole road can add to a distance.
 pub const ROUNDING: Distance = Distance(6_000);
@@ -144,72 +141,6 @@ impl View {
             }
         }
     }
-}
-
-/// The stretches of road that a gun or a soldier minds.
-pub struct Watch<'a> {
-    pub stretches: &'a [Stretch],
-    /// No enemy walks less than this before it is on one.
-    pub lead: Distance,
-}
-
-impl<'a> Watch<'a> {
-    #[inline]
-    pub(super) fn of(setup: &Setup<'a>, gun: &Gun) -> Self {
-        Self { stretches: setup.coverage.stretches(gun), lead: gun.lead }
-    }
-
-    /// The sooner of `limit` and the first tick at which a wanted enemy yet to spawn could be on one.
-    #[inline(always)]
-    pub fn first_newcomer(
-        &self,
-        setup: &Setup,
-        battle: &Battle,
-        mut limit: Ticks,
-        wants: impl Fn(&EnemyStats) -> bool,
-    ) -> Ticks {
-        for wave in &battle.waves.active {
-            let schedule = &setup.script[wave.tally.wave];
-            let earliest = wave.tally.start + whole_ticks(self.lead.0 as f64 * schedule.quickest_pace);
-            limit = limit
-                .min(schedule.spawns.get(wave.spawned + SPAWNS_READ).map_or(Ticks::NEVER, |own| earliest + own.tick));
-            for spawn in &schedule.spawns[wave.spawned..] {
-                if earliest + spawn.tick >= limit {
-                    break;
-                }
-                let enemy = &setup.compiled[spawn.enemy];
-                if wants(enemy) {
-                    let road = &setup.routes[setup.routes.road_for(spawn.road, enemy.flying)];
-                    let wait = match road.ways.is_empty() {
-                        true => self.wait_for(road.start, enemy.pace),
-                        false => whole_ticks(self.lead.0 as f64 * enemy.pace),
-                    };
-                    limit = limit.min(wave.tally.start + spawn.tick + wait);
-                }
-            }
-        }
-        limit
-    }
-
-    /// Ticks that an unslowed enemy needs to reach the next stretch.
-    #[inline]
-    pub fn wait_for(&self, along: Distance, pace: f64) -> Ticks {
-        whole_ticks((next_stretch(self.stretches, along).first - along).0 as f64 * pace)
-    }
-}
-
-/// Rounds up, but leans low by more than floating point can be off.
-#[inline]
-pub fn whole_ticks(ticks: f64) -> Ticks {
-    Ticks((ticks + 0.999_9) as i64).clamp(Ticks::ZERO, Ticks::NEVER)
-}
-
-/// The first stretch that is not wholly behind `along`.
-#[inline]
-fn next_stretch(stretches: &[Stretch], along: Distance) -> &Stretch {
-    let passed =
-        if stretches.len() > FEW_STRETCHES { stretches.partition_point(|stretch| stretch.last < along) } else { 0 };
-    stretches[passed..].iter().find(|stretch| along <= stretch.last).unwrap_or(&Stretch::BEYOND)
 }
 
 #[inline(always)]

@@ -1,15 +1,11 @@
 //! When each soldier, and each enemy that attacks, could next do anything.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
-use super::sight::{ROUNDING, Watch, whole_ticks};
-use super::{Arrival, Lazy, heed_surprises};
+use super::sight::ROUNDING;
+use super::watch::{Circles, whole_ticks};
+use super::{Agenda, Arrival, Lazy, heed_surprises};
 use crate::sim::field::battle::{Battle, Engine, Setup};
 use crate::sim::field::enemy::{EnemyIndex, EnemyState};
-use crate::sim::ground::cover::{Stretch, add_stretches};
-use crate::sim::{Distance, EnemyStats, Observer, Point, Soldier, Ticks};
+use crate::sim::{EnemyStats, Observer, Soldier, Ticks};
 
 #[derive(Default)]
 pub struct Alarms {
@@ -19,32 +15,10 @@ pub struct Alarms {
     soldiers: Vec<Ticks>,
     /// In the order they entered. Some may have fallen.
     attackers: Vec<(EnemyIndex, Ticks)>,
-    circles: Circles,
-}
-
-/// The stretches of road around each post. Posts and roads stay as they are while the engine runs.
-#[derive(Default)]
-struct Circles {
-    known: FxHashMap<(Point, Distance), Range<usize>>,
-    stretches: Vec<Stretch>,
-}
-
-impl Circles {
-    fn watch(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Watch<'_> {
-        let own = self.known.entry((centre, radius)).or_insert_with(|| {
-            let first = self.stretches.len();
-            let furthest = radius.times(setup.compiled.most_range_factor.unwrap_or(1.0)) + setup.compiled.slack;
-            add_stretches(setup.routes, centre, furthest, furthest, &mut self.stretches);
-            first..self.stretches.len()
-        });
-        Watch { stretches: &self.stretches[own.clone()], lead: Distance::ZERO }
-    }
 }
 
 impl Alarms {
     pub fn reset(&mut self, battle: &Battle) {
-        self.circles.known.clear();
-        self.circles.stretches.clear();
         self.soldiers.clear();
         self.soldiers.resize(battle.troops.soldiers.len(), battle.now);
         let first = if self.soldiers.is_empty() { Ticks::NEVER } else { battle.now };
@@ -62,10 +36,10 @@ impl Alarms {
     }
 
     /// Soldiers went to sleep not knowing that `body` would be where it is, and free.
-    pub(super) fn alert_soldiers(&mut self, setup: &Setup, soldiers: &[Soldier], body: Arrival) {
+    pub(super) fn alert_soldiers(&mut self, setup: &Setup, circles: &mut Circles, soldiers: &[Soldier], body: Arrival) {
         for (soldier, alarm) in soldiers.iter().zip(&mut self.soldiers) {
             let range = setup.compiled[setup.compiled[soldier.troop].weapon].range;
-            let wait = self.circles.watch(setup, soldier.post, range).wait_for(body.along, body.pace);
+            let wait = circles.watch(setup, soldier.post, range).wait_for(body.along, body.pace);
             *alarm = (body.since + wait).min(*alarm);
             self.next = self.next.min(*alarm);
         }
@@ -94,8 +68,7 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
         heed_surprises(setup, battle, engine.agenda, usize::MAX);
         if engine.agenda.alarms.soldiers[index] <= now {
             battle.soldier_acts(setup, engine, index);
-            let alarms = &mut engine.agenda.alarms;
-            alarms.soldiers[index] = next_of_soldier(setup, battle, &mut alarms.circles, index);
+            engine.agenda.alarms.soldiers[index] = next_of_soldier(setup, battle, &mut engine.agenda.circles, index);
         }
     }
     engine.agenda.alarms.attackers.retain(|&(id, _)| battle.bodies[id].alive);
@@ -114,19 +87,19 @@ pub(super) fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Lazy<impl Ob
 
 /// The one who let go has room again, and the others have slept through an enemy that is now free.
 #[inline(always)]
-pub fn heed_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
+pub(super) fn heed_releases(setup: &Setup, battle: &mut Battle, agenda: &mut Agenda) {
     if !battle.troops.released.is_empty() {
-        wake_for_releases(setup, battle, alarms);
+        wake_for_releases(setup, battle, agenda);
     }
 }
 
 #[inline(never)]
-fn wake_for_releases(setup: &Setup, battle: &mut Battle, alarms: &mut Alarms) {
+fn wake_for_releases(setup: &Setup, battle: &mut Battle, Agenda { alarms, circles, .. }: &mut Agenda) {
     while let Some((holder, id)) = battle.troops.released.pop() {
         alarms.soldiers[battle.troops.index_of(holder)] = battle.now;
         alarms.next = alarms.next.min(battle.now);
         if battle.bodies[id].alive {
-            alarms.alert_soldiers(setup, &battle.troops.soldiers, Arrival::of(&battle.bodies[id]));
+            alarms.alert_soldiers(setup, circles, &battle.troops.soldiers, Arrival::of(&battle.bodies[id]));
         }
     }
 }
@@ -146,30 +119,15 @@ fn next_of_soldier(setup: &Setup, battle: &Battle, circles: &mut Circles, index:
         next = next.min(soldier.ready_at);
     } else if weapon.fires() {
         let wants = |enemy: &EnemyStats| weapon.hits.reaches(enemy.flying);
-        next = first_near(setup, battle, circles.watch(setup, soldier.post, weapon.range), next, wants, |_| true);
+        next = circles.watch(setup, soldier.post, weapon.range).first_near(setup, battle, next, wants, |_| true);
     }
     if soldier.holding < troop.holds {
         let wants = |enemy: &EnemyStats| enemy.can_be_held;
-        next = first_near(setup, battle, circles.watch(setup, soldier.post, troop.reach), next, wants, |own| {
-            own.holder.is_none()
-        });
+        next = circles
+            .watch(setup, soldier.post, troop.reach)
+            .first_near(setup, battle, next, wants, |own| own.holder.is_none());
     }
     next
-}
-
-/// The sooner of `limit` and the first tick at which a wanted enemy could be on a watched stretch.
-fn first_near(
-    setup: &Setup,
-    battle: &Battle,
-    watch: Watch,
-    limit: Ticks,
-    wants: impl Fn(&EnemyStats) -> bool,
-    is_free: impl Fn(&EnemyState) -> bool,
-) -> Ticks {
-    let bodies = battle.field.iter().map(|&id| &battle.bodies[id]);
-    let wanted = bodies.filter(|body| body.alive && is_free(body) && wants(&setup.compiled[body.kind]));
-    let arrivals = wanted.map(|body| battle.now + watch.wait_for(body.along_at(battle.now), body.pace));
-    watch.first_newcomer(setup, battle, arrivals.fold(limit, Ticks::min), wants)
 }
 
 fn next_attack(setup: &Setup, battle: &Battle, engine: &impl Engine, id: EnemyIndex) -> Ticks {
