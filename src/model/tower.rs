@@ -165,7 +165,7 @@ choices! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Hits {
     #[default]
@@ -175,6 +175,7 @@ pub enum Hits {
 }
 
 impl Hits {
+    #[inline]
     pub fn reaches(self, flying: bool) -> bool {
         self != if flying { Self::Ground } else { Self::Air }
     }

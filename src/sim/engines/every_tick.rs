@@ -119,8 +119,9 @@ impl<O: Observer> Engine for Plain<'_, O> {
         locate(setup, body);
     }
 
-    fn changed(&mut self, setup: &Setup, _: EnemyIndex, body: &mut EnemyState, _: Change) {
+    fn changed(&mut self, setup: &Setup, _: EnemyIndex, body: &mut EnemyState, _: Change) -> bool {
         locate(setup, body);
+        false
     }
 
     fn held(&mut self, _: EnemyIndex) {}

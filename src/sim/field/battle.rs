@@ -65,8 +65,8 @@ pub trait Engine {
     /// It was hit or given a status, and may be dead.
     fn hurt(&mut self, id: EnemyIndex, body: &EnemyState);
 
-    /// It must be caught up.
-    fn changed(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change);
+    /// It must be caught up. Says whether any `first_chance_to_reach` has come nearer.
+    fn changed(&mut self, setup: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change) -> bool;
 
     /// A soldier has taken hold of it.
     fn held(&mut self, id: EnemyIndex);
@@ -170,8 +170,9 @@ impl Battle {
     /// For all that went to sleep not knowing that a body would be where it is, or as it is. It must be caught up.
     #[inline]
     pub fn tell_change(&mut self, setup: &Setup, engine: &mut impl Engine, id: EnemyIndex, change: Change) {
-        engine.changed(setup, id, &mut self.bodies[id], change);
-        self.timers.wake_all();
+        if engine.changed(setup, id, &mut self.bodies[id], change) {
+            self.timers.wake_all();
+        }
     }
 
     /// Call after a tick. Says whether the engine should hand back to the world.

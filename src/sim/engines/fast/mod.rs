@@ -15,15 +15,12 @@ use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
 use crate::sim::ground::cover::around;
-use crate::sim::{AbilityStats, Distance, EnemyStats, Observer, Point, Ticks};
+use crate::sim::{AbilityStats, Distance, Observer, Point, Ticks};
 use census::Census;
 use sight::Sighting;
 use skirmish::Alarms;
 use watch::{Circles, Watch};
 use wheel::Wheel;
-
-/// Among more enemies than this, it costs less to look around a zone at each turn than to foresee who comes.
-const CROWDED: usize = 64;
 
 thread_local! {
     static AGENDA: RefCell<Agenda> = RefCell::default();
@@ -337,14 +334,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         centre: Point,
         ability: &AbilityStats,
     ) -> Ticks {
-        if battle.field.len() > CROWDED {
-            return battle.now;
-        }
-        let wants = |enemy: &EnemyStats| ability.hits.reaches(enemy.flying);
-        self.agenda
-            .circles
-            .watch(setup, centre, ability.radius)
-            .first_near(setup, battle, Ticks::NEVER, wants, |_| true)
+        self.agenda.circles.first_chance(setup, battle, centre, ability)
     }
 
     #[inline]
@@ -363,7 +353,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
     }
 
     #[inline]
-    fn changed(&mut self, _: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change) {
+    fn changed(&mut self, _: &Setup, id: EnemyIndex, body: &mut EnemyState, change: Change) -> bool {
         if change == Change::MovedBack {
             self.agenda.census.forget();
         }
@@ -371,6 +361,7 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         self.agenda.expect(id, body);
         self.agenda.surprises.push(Surprise::Body(Arrival::of(body)));
         self.agenda.alarms.ring_attacker(id);
+        self.agenda.circles.is_disturbed_by(Arrival::of(body))
     }
 
     fn gun_changed(&mut self, gun: usize) {

@@ -4,14 +4,18 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Arrival;
+use crate::model::Hits;
 use crate::sim::field::battle::{Battle, Setup};
 use crate::sim::field::defence::Gun;
 use crate::sim::field::enemy::EnemyState;
 use crate::sim::ground::cover::{Stretch, add_stretches, lead_to};
-use crate::sim::{Distance, EnemyStats, Point, Ticks};
+use crate::sim::{AbilityStats, Distance, EnemyStats, Point, Ticks};
 
 /// A gun that sees only a later road or only flyers would otherwise read a whole schedule at every wake.
 const SPAWNS_READ: usize = 32;
+/// Among more enemies than this, it costs less to look around a zone at each turn than to foresee who comes.
+const CROWDED: usize = 64;
 /// Up to this many, reading them in turn is quicker than halving.
 const FEW_STRETCHES: usize = 8;
 
@@ -87,12 +91,46 @@ impl<'a> Watch<'a> {
 pub struct Circles {
     known: FxHashMap<(Point, Distance), (Range<usize>, Distance)>,
     stretches: Vec<Stretch>,
+    /// By circle and by whom it is for: its stretches, and no later than the first tick at which one of them is there.
+    quiet: FxHashMap<(Point, Distance, Hits), (Range<usize>, Ticks)>,
 }
 
 impl Circles {
     pub fn forget(&mut self) {
         self.known.clear();
         self.stretches.clear();
+        self.quiet.clear();
+    }
+
+    /// No later than the first tick at which an ability that fires from `centre` could reach an enemy.
+    pub fn first_chance(&mut self, setup: &Setup, battle: &Battle, centre: Point, ability: &AbilityStats) -> Ticks {
+        let key = (centre, ability.radius, ability.hits);
+        if let Some(&(_, tick)) = self.quiet.get(&key).filter(|(_, tick)| *tick > battle.now) {
+            return tick;
+        }
+        if battle.field.len() > CROWDED {
+            return battle.now;
+        }
+        let wants = |enemy: &EnemyStats| ability.hits.reaches(enemy.flying);
+        let tick = self.watch(setup, centre, ability.radius).first_near(setup, battle, Ticks::NEVER, wants, |_| true);
+        if tick > battle.now {
+            self.quiet.insert(key, (self.known[&(centre, ability.radius)].0.clone(), tick));
+        }
+        tick
+    }
+
+    /// Says whether `body` could be in any circle before its `first_chance`.
+    pub(super) fn is_disturbed_by(&mut self, body: Arrival) -> bool {
+        let mut is_disturbed = false;
+        self.quiet.retain(|(.., hits), (own, tick)| {
+            let watch = Watch { stretches: &self.stretches[own.clone()], lead: Distance::ZERO };
+            let arrival = body.since + watch.wait_for(body.along, body.pace);
+            if hits.reaches(body.flying) && arrival < *tick {
+                (*tick, is_disturbed) = (arrival, true);
+            }
+            *tick > body.since
+        });
+        is_disturbed
     }
 
     pub fn watch(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Watch<'_> {
