@@ -7,7 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{from_value, json};
 use wavewright::unstable::formats::project_file;
-use wavewright::unstable::model::{Build, BuildTime, DelayFrom, Group, Map, Metric, Path, Player, Project, Spot};
+use wavewright::unstable::model::gallery::GALLERY;
+use wavewright::unstable::model::{
+    Build, BuildTime, DelayFrom, Group, Map, Metric, Owner, Path, Player, Project, Spot,
+};
 use wavewright::unstable::player::{Builder, Draw, Playthrough, Run, Simulator, Stage, measure};
 use wavewright::unstable::sim::{Script, Tally, World};
 
@@ -59,12 +62,12 @@ fn main() {
 
 /// Levels full of abilities against their twins, which have the same waves, and no ability and nothing hidden.
 fn abilities() {
-    println!("| With abilities | Its crowd | 8 fixed towers | 24 fixed towers |\n|---|---|---|---|");
-    for (name, change) in [
-        ("coven", (|_| {}) as fn(&mut Project)),
-        ("outpost", give_every_row_an_ability),
-        ("garrison", give_every_row_an_ability),
-    ] {
+    println!("| Level | Abilities | Its crowd | 8 fixed towers | 24 fixed towers |\n|---|---|---|---|---|");
+    let own = ("its own", (|_| {}) as fn(&mut Project));
+    let mixes =
+        [("auras and marks", give_auras_and_marks as fn(&mut Project)), ("the gallery's", give_ready_abilities)];
+    let others = ["outpost", "frontier", "garrison", "siege"].into_iter().flat_map(|name| mixes.map(|mix| (name, mix)));
+    for (name, (mix, change)) in [("coven", own)].into_iter().chain(others) {
         let mut full = project_file::load(format!("preset:{name}").as_ref()).unwrap();
         change(&mut full);
         let mut twin = full.clone();
@@ -82,12 +85,21 @@ fn abilities() {
             let [plain, able] = microseconds([&|| measure_once(&twin), &|| measure_once(&full)]);
             format!("{:.2}×", able / plain)
         });
-        println!("| {name} | {} |", ratios.join(" | "));
+        println!("| {name} | {mix} | {} |", ratios.join(" | "));
     }
     println!();
 }
 
-fn give_every_row_an_ability(project: &mut Project) {
+/// Each in turn, to every row.
+fn give_ready_abilities(project: &mut Project) {
+    for (owner, rows) in [(Owner::Enemy, project.enemies.len()), (Owner::Tower, project.towers.len())] {
+        let ready = GALLERY.iter().filter(|ready| ready.owner == owner).cycle();
+        (0..rows).zip(ready).for_each(|(row, ready)| (ready.add)(project, row));
+    }
+}
+
+/// One to every row.
+fn give_auras_and_marks(project: &mut Project) {
     let statuses = json!([
         {"id": "marked", "duration": 3, "damage_taken": 1.25},
         {"id": "chilled", "duration": 2, "speed": 0.8, "stacks": 2},

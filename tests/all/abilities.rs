@@ -386,6 +386,27 @@ fn a_mine_lies_on_the_road_and_is_spent_by_its_one_blast() {
 }
 
 #[test]
+fn a_trap_that_has_long_seen_nobody_meets_one_who_is_hasted_summoned_or_pushed_back() {
+    let pulse = json!({"when": "every", "interval": 0.1, "to": "enemies", "radius": 0.5, "damage": 1});
+    let trap = json!({"when": "spawn", "to": "road", "zone": {"radius": 0.5, "abilities": [pulse]}});
+    for of_tower in [&pulse, &trap] {
+        let hurts = |of_enemy: Value| {
+            let enemies = json!([{"abilities": [of_enemy]}, {"id": "f", "speed": 3}]);
+            let tower = json!([{"damage": 0, "abilities": [of_tower]}]);
+            let fight = fight(json!([{"id": "dash", "speed": 3}]), enemies, tower, &[5.0], one());
+            fight.ticks_of(|event| matches!(event, Event::Hit { via: Via::Ability, .. }))
+        };
+        // From x = 2 at tick 120, three times as quick: it is between 4.5 and 5.5 from tick 170 to 190.
+        assert_eq!(hurts(json!({"when": "every", "interval": 2, "apply": "dash"})), [174, 180, 186]);
+        let summon = json!({"when": "every", "interval": 2, "spawn": [{"enemy": "f", "count": 1}]});
+        assert_eq!(hurts(summon)[..4], [174, 180, 186, 252]);
+        // From x = 7.05 to 5.05, at tick 423.
+        let passes = Vec::from_iter((270..=330).step_by(6).chain((426..=450).step_by(6)));
+        assert_eq!(hurts(json!({"when": "every", "interval": 7.05, "knockback": 2})), passes);
+    }
+}
+
+#[test]
 fn a_shield_is_topped_up_and_not_added_to() {
     let enemies = json!([{"abilities": [{"when": "every", "interval": 1, "shield": 6}]}]);
     // Each hit takes the shield of 6 and 4 HP, so 18 are left.

@@ -127,11 +127,12 @@ impl Statuses {
 
     #[inline(never)]
     fn guard(&self, compiled: &CompiledLevel, mut armour: Hp, tick: Ticks) -> Guard {
-        let factors = self.at(compiled, tick).map(|(held, status)| {
+        let mut taken = 1.0;
+        for (held, status) in self.at(compiled, tick) {
             armour.0 = armour.0.saturating_add(status.armour.0 * i64::from(held.stacks));
-            held.times(status.row.damage_taken)
-        });
-        Guard { damage_taken: capped(factors, limits::STATUS_FACTOR), armour: armour.clamp(Hp::ZERO, Hp::MOST) }
+            taken = times(taken, held.times(status.row.damage_taken));
+        }
+        Guard { damage_taken: taken.min(limits::STATUS_FACTOR), armour: armour.clamp(Hp::ZERO, Hp::MOST) }
     }
 }
 
@@ -139,15 +140,6 @@ impl Statuses {
 #[inline(always)]
 fn times(all: f64, factor: f64) -> f64 {
     if all * factor < 1e100 { all * factor } else { 1e100 }
-}
-
-#[inline(always)]
-fn capped(factors: impl Iterator<Item = f64>, most: f64) -> f64 {
-    let mut all = 1.0;
-    for factor in factors {
-        all = times(all, factor);
-    }
-    all.min(most)
 }
 
 /// What stands between a hit and an enemy's HP, beside its shield and its `resist`.
@@ -356,7 +348,7 @@ impl Arms {
     /// A weapon that deals no damage gains none from a boost.
     pub fn of<'a>(weapon: &TowerStats, held: impl Iterator<Item = (&'a Held, &'a StatusStats)> + Clone) -> Self {
         let product = |part: fn(&StatusStats) -> f64, most| {
-            capped(held.clone().map(|(held, status)| held.times(part(status))), most)
+            held.clone().fold(1.0, |all, (held, status)| times(all, held.times(part(status)))).min(most)
         };
         let sum = |part: fn(&StatusStats) -> f64| -> f64 {
             held.clone().map(|(held, status)| part(status) * f64::from(held.stacks)).sum()
