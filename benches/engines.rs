@@ -25,6 +25,8 @@ struct Fight {
 }
 
 fn main() {
+    // Handing work to other threads would add the same to both sides of a ratio.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let tables = [
         ("paper's", include_str!("../tests/fixtures/published.json")),
         ("all", include_str!("../tests/fixtures/every-rule.json")),

@@ -48,14 +48,19 @@ pub fn lead_to(routes: &Routes, stretches: &[Stretch]) -> Distance {
 /// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
 #[inline]
 pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
-    routes.segments.iter().filter_map(move |segment| chord(segment, centre, radius.0 as f64 + MARGIN))
+    // As `chord`, with its first test kept out of floating point. Auras in a crowd spend much of their time here.
+    let reach = radius + Distance(2 * MARGIN as i64 + 1);
+    let near = routes.segments.iter().filter(move |segment| segment.may_be_within(reach, centre));
+    near.filter_map(move |segment| chord_of_near(segment, centre, radius.0 as f64 + MARGIN))
+}
+
+#[inline]
+fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
+    segment.may_be_within(Distance((radius + MARGIN) as i64), centre).then(|| chord_of_near(segment, centre, radius))?
 }
 
 #[inline(always)]
-fn chord(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
-    if !segment.may_be_within(Distance((radius + MARGIN) as i64), centre) {
-        return None;
-    }
+fn chord_of_near(segment: &Segment, centre: Point, radius: f64) -> Option<(Distance, Distance)> {
     let [dx, dy] = segment.direction();
     let (x, y) = ((centre.x - segment.from.x).0 as f64, (centre.y - segment.from.y).0 as f64);
     let (squared_length, across) = (dx * dx + dy * dy, x * dy - y * dx);
