@@ -55,8 +55,8 @@ fn tick(setup: &Setup, battle: &mut Battle, engine: &mut Plain<impl Observer>) {
 
     battle.land_due_casts(setup, engine);
     (0..battle.troops.soldiers.len()).for_each(|soldier| battle.soldier_acts(setup, engine, soldier));
-    for index in (0..battle.field.len()).take_while(|_| setup.compiled.has_attacks) {
-        while battle.enemy_attacks(setup, engine, battle.field[index]) {}
+    if setup.compiled.has_attacks {
+        battle.field.clone().into_iter().for_each(|id| while battle.enemy_attacks(setup, engine, id) {});
     }
 
     battle.remove_fallen(setup, engine);

@@ -87,7 +87,7 @@ pub struct Battle {
     pub dice: Dice,
     pub waves: Waves,
     pub bodies: Vec<EnemyState>,
-    /// The bodies on the field in the order they entered, with those that fell in this tick.
+    /// The bodies on the field in the order they entered, with most of those that fell in this tick.
     pub field: Vec<EnemyIndex>,
     /// Those that died or leaked in this tick.
     pub fallen: Vec<EnemyIndex>,

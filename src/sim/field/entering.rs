@@ -134,6 +134,10 @@ impl Battle {
             self.fallen.push(old);
         }
         before.fate = Fate::Replaced(new);
+        // Thousands of forms can follow each other in one tick. A soldier who lets go looks on the field for whom it held.
+        if let (None, Ok(place)) = (before.holder, self.field.binary_search(&old)) {
+            self.field.remove(place);
+        }
         (after.offspring_key, after.rolls, after.burner) = (before.offspring_key, before.rolls, before.burner);
         (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.clone().filter(|_| repeats));
         after.stun(before.stunned_until);
