@@ -353,6 +353,18 @@ fn a_tower_fires_in_the_tick_after_a_cloak_ends_and_as_a_spotter_reveals() {
 }
 
 #[test]
+fn a_soldier_strikes_in_the_tick_after_a_cloak_ends_or_as_it_is_made_to_detect() {
+    let statuses = json!([{"id": "cloak", "duration": 4.5, "hidden": true}, {"id": "keen", "detects": true}]);
+    let first_blow = |of_tower: Value| {
+        let tower = json!([{"damage": 0, "soldiers": {"hp": 20, "damage": 1, "reach": 1}, "abilities": of_tower}]);
+        let cloaked = send(json!([{"enemy": "e", "count": 1, "status": "cloak"}]));
+        fight(statuses.clone(), json!([{}]), tower, &[5.0], cloaked).hits()[0].0
+    };
+    assert_eq!(first_blow(json!([])), 271);
+    assert_eq!(first_blow(json!([{"when": "every", "interval": 4.25, "to": "troops", "apply": "keen"}])), 255);
+}
+
+#[test]
 fn a_fire_patch_burns_who_walks_over_it_for_its_time_and_no_flyer() {
     let zone = json!({"radius": 1, "duration": 2, "abilities": [{"when": "every", "interval": 0.5, "to": "enemies", "damage": 2}]});
     let tower = json!([{"damage": 0, "interval": 9, "abilities": [{"when": "shot", "to": "target", "zone": zone}]}]);

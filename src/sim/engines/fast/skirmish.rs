@@ -114,18 +114,19 @@ fn next_of_soldier(setup: &Setup, battle: &Battle, circles: &mut Circles, index:
     }
     let troop = &setup.compiled[soldier.troop];
     let weapon = &setup.compiled[troop.weapon];
-    let mut next = soldier.leaves_at;
+    let (mut next, detects) = (soldier.leaves_at, battle.arms_of_soldier(setup.compiled, index).sees.is_hidden());
+    let is_seen = |body: &EnemyState| detects || !body.class.is_hidden();
     if weapon.fires() && soldier.ready_at > battle.now {
         next = next.min(soldier.ready_at);
     } else if weapon.fires() {
         let wants = |enemy: &EnemyStats| weapon.hits.reaches(enemy.flying);
-        next = circles.watch(setup, soldier.post, weapon.range).first_near(setup, battle, next, wants, |_| true);
+        next = circles.watch(setup, soldier.post, weapon.range).first_near(setup, battle, next, wants, is_seen);
     }
     if soldier.holding < troop.holds {
         let wants = |enemy: &EnemyStats| enemy.can_be_held;
         next = circles
             .watch(setup, soldier.post, troop.reach)
-            .first_near(setup, battle, next, wants, |own| own.holder.is_none());
+            .first_near(setup, battle, next, wants, |own| own.holder.is_none() && is_seen(own));
     }
     next
 }
