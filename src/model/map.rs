@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::omit::{self, is_default};
+use super::rounding::floor;
 use super::{Bounds, Building, PathId};
 
 /// A position in tiles: `[3, 2]` is the centre of column 3, row 2.
@@ -38,13 +39,6 @@ impl std::fmt::Display for Spot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{}, {}]", self.x, self.y)
     }
-}
-
-/// As `f64::floor`, which on x86-64 is a slow call.
-#[inline]
-pub fn floor(value: f64) -> i64 {
-    let whole = value as i64;
-    whole.saturating_sub((whole as f64 > value).into())
 }
 
 impl Spot {

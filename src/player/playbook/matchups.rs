@@ -79,21 +79,23 @@ impl Matchups {
         &self.survey
     }
 
-    /// The health that a tower stops, for each unit of its [`Cover`](super::survey::Cover).
+    /// By tower kind: the health that it stops, for each unit of its [`Cover`](super::survey::Cover).
     #[inline(always)]
-    pub fn stops(&self, kind: TowerKind, pack: Pack) -> f64 {
-        *self.stops[pack.index()].get_or_init(|| self.column())[kind.0].get_or_init(|| self.alone(kind, pack))
+    pub fn stops(&self, pack: Pack) -> impl Fn(TowerKind) -> f64 {
+        let column = &**self.stops[pack.index()].get_or_init(|| self.column());
+        move |kind| *column[kind.0].get_or_init(|| self.alone(kind, pack))
     }
 
     /// The health that it stops on its best site.
     pub fn most_stopped(&self, kind: TowerKind, pack: Pack) -> f64 {
-        self.stops(kind, pack) * self.survey.cover(&self.compiled, kind).most()
+        self.stops(pack)(kind) * self.survey.cover(&self.compiled, kind).most()
     }
 
     /// By tower kind.
     pub fn support<'a>(&'a self, pack: Pack) -> impl Fn(TowerKind) -> &'a Support {
         let pack = pack.for_support(&self.compiled);
         let SupportColumn { guns, by_kind } = self.support_column(pack);
+        let by_kind = &**by_kind;
         move |kind| {
             by_kind[kind.0].get_or_init(|| guns.as_ref().map(|guns| self.among(guns, kind, pack)).unwrap_or_default())
         }

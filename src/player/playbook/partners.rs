@@ -35,7 +35,7 @@ impl Matchups {
     }
 
     fn find_partners(&self, pack: Pack) -> Option<Box<Partners>> {
-        let is_blind = |kind: &TowerKind| self.stops(*kind, pack) == 0.0;
+        let is_blind = |kind: &TowerKind| self.stops(pack)(*kind) == 0.0;
         let groups = self.compiled.first_towers().into_iter().filter(is_blind).filter_map(|kind| self.guns(kind, pack));
         groups.filter(|guns| guns.damage == 0.0).find_map(|blind| {
             let mut kinds = (0..self.compiled.table_length).map(TowerKind);

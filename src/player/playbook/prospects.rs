@@ -95,10 +95,11 @@ impl<'a> Prospects<'a> {
             concerns((matchups, survey), earned, known, &covered, threats, caution)
         {
             let (support, is_enabled) = (matchups.support(pack), can_enable(matchups, known.iter().copied(), pack));
+            let stops = matchups.stops(pack);
             for &kind in known {
                 let (mut support, merit) = (*support(kind), &mut merits[kind.0]);
                 // In a group of its own kind, a helper had that help too.
-                let mut unhelped = matchups.stops(kind, pack) / if support.fights { 1.0 + support.help } else { 1.0 };
+                let mut unhelped = stops(kind) / if support.fights { 1.0 + support.help } else { 1.0 };
                 if is_enabled {
                     let role = matchups.role(kind, pack);
                     unhelped += role.stops / (1.0 + ENABLING);
@@ -268,13 +269,13 @@ fn concerns(
     let cover_for_gold = Vec::from_iter(known.iter().map(|&kind| {
         survey.cover(compiled, kind).most() / compiled.price_with_bases(kind).coins().max(least_price / 4.0)
     }));
-    let stops = |kind: TowerKind, pack: Pack, is_enabled: bool| {
-        matchups.stops(kind, pack) + if is_enabled { matchups.role(kind, pack).stops } else { 0.0 }
+    let stops_of = |pack: Pack, is_enabled: bool| {
+        let alone = matchups.stops(pack);
+        move |kind: TowerKind| if is_enabled { alone(kind) + matchups.role(kind, pack).stops } else { alone(kind) }
     };
     let stoppable = threats.enemies.iter().filter_map(|threat| {
-        let is_enabled = can_enable(matchups, known.iter().copied(), threat.pack);
-        let values =
-            known.iter().zip(&cover_for_gold).map(|(&kind, cover)| stops(kind, threat.pack, is_enabled) * cover);
+        let stops = stops_of(threat.pack, can_enable(matchups, known.iter().copied(), threat.pack));
+        let values = known.iter().zip(&cover_for_gold).map(|(&kind, cover)| stops(kind) * cover);
         let unit = earned * values.fold(0.0, f64::max);
         (unit > 0.0).then(|| (threat.pack, unit, threat.health.map(|health| (health / unit).min(1.0))))
     });
@@ -288,9 +289,9 @@ fn concerns(
             let road = routes.road_for(RoadIndex(path), compiled[pack.enemy].flying);
             let cover = |kind: TowerKind| covered[kind.0 * routes.lanes + road.0];
             let standing = || known.iter().copied().filter(|&kind| cover(kind) > 0.0);
-            let is_enabled = can_enable(matchups, standing(), pack);
-            let stops = standing().map(|kind| stops(kind, pack, is_enabled) * cover(kind));
-            shortfalls.push((pack, road, unit, need * minded, stops.fold(0.0, |all, one| all + one) / unit));
+            let stops = stops_of(pack, can_enable(matchups, standing(), pack));
+            let stopped = standing().fold(0.0, |all, kind| all + stops(kind) * cover(kind));
+            shortfalls.push((pack, road, unit, need * minded, stopped / unit));
         }
     }
     let cushion = CUSHION[0] + CUSHION[1] * shortfalls.iter().map(|&(.., stopped)| stopped).fold(0.0, f64::max);

@@ -68,8 +68,10 @@ pub struct AbilityStats {
     pub(in crate::sim) needs_enemies: bool,
     /// It does nothing unless an enemy is hurt.
     pub(in crate::sim) only_mends: bool,
-    /// The status, if all that it does is to give one to its target without fail, as most do.
+    /// The status, if all that it does is to give one, as most do.
     pub(in crate::sim) only_gives: Option<StatusKind>,
+    /// It reaches its target and no other, without fail.
+    pub(in crate::sim) is_sure_of_target: bool,
 }
 
 /// Those of one row.
@@ -332,12 +334,11 @@ impl<'a> Linker<'a> {
             needs_enemies,
             only_mends: is_plain
                 && on_each.iter().all(|effect| matches!(effect, Linked::Heal(_) | Linked::HealShare(_))),
-            only_gives: match (&on_each[..], &once[..], ability.to) {
-                (&[Linked::Apply(status)], [], Reach::Target) if ability.tag.is_none() && ability.chance == 1.0 => {
-                    Some(status)
-                }
+            only_gives: match (&on_each[..], &once[..]) {
+                (&[Linked::Apply(status)], []) => Some(status),
                 _ => None,
             },
+            is_sure_of_target: ability.to == Reach::Target && ability.tag.is_none() && ability.chance == 1.0,
             on_each,
             once,
         }

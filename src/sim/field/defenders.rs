@@ -55,7 +55,7 @@ impl Battle {
     pub fn give_defender(&mut self, setup: &Setup, engine: &mut impl Engine, who: Actor, status: StatusKind) {
         let (stats, now) = (&setup.compiled[status], self.now);
         let (new, statuses) = (Held::new(status, now + stats.duration), self.defender_statuses.entry(who).or_default());
-        if !statuses.prolong(stats, new, now) {
+        if statuses.prolong(stats, new, now).is_none() {
             if statuses.add(setup.compiled, new, now).is_none() {
                 return;
             }

@@ -134,14 +134,15 @@ impl Battle {
             self.fallen.push(old);
         }
         before.fate = Fate::Replaced(new);
-        // Thousands of forms can follow each other in one tick. A soldier who lets go looks on the field for whom it held.
-        if let (None, Ok(place)) = (before.holder, self.field.binary_search(&old)) {
-            self.field.remove(place);
-        }
         (after.offspring_key, after.rolls, after.burner) = (before.offspring_key, before.rolls, before.burner);
         (after.statuses, after.least_left) = (before.statuses.clone(), before.least_left.clone().filter(|_| repeats));
         after.stun(before.stunned_until);
         after.restate(setup.compiled, before.aspects);
+        self.release(setup.compiled, old);
+        // Thousands of forms can follow each other in one tick.
+        if let Ok(place) = self.field.binary_search(&old) {
+            self.field.remove(place);
+        }
         self.tell_change(setup, engine, new, Change::Sooner);
         let after = &self.bodies[new];
         let at = || after.position(setup.routes, self.now);

@@ -8,6 +8,7 @@ use super::enemy::{EnemyIndex, Fate};
 use super::soldier::SoldierId;
 use super::subject::Reached;
 use super::zones::ZoneId;
+use crate::model::effects::Subject;
 use crate::model::{Reach, Trigger, limits};
 use crate::sim::compiled::abilities::Abilities;
 use crate::sim::dice::Dice;
@@ -148,7 +149,7 @@ impl Battle {
                 let soldier = &self.troops.soldiers[self.troops.index_of(id)];
                 of_player(soldier.position(now), Some(id), soldier.disabled_until <= now)
             }
-            Actor::Zone(id) => self.zones.find(id).map(|index| self.zones.patches[index].firing(ability, now)),
+            Actor::Zone(id) => self.zones.get(id).map(|patch| patch.firing(ability, now)),
         };
         firing.inspect(|firing| self.fire_ability(setup, engine, firing));
     }
@@ -206,23 +207,19 @@ impl Battle {
             }
             return;
         }
-        let mut reached = std::mem::take(&mut self.reached);
-        reached.clear();
-        self.gather(setup, engine, firing.owner, ability, centre, &mut reached);
-        if let (Some(&Actor::Enemy(first)), false) = (reached.first(), ability.only_mends) {
-            self.count_reached(setup, first, reached.len());
-        }
-        if reached.len() > ability.most {
-            reached
-                .sort_by_cached_key(|&other| self.place_of(setup, engine, other).map(|at| centre.squared_distance(at)));
-            reached.truncate(ability.most);
-        }
-        for &who in &reached {
-            let mut subject = Reached { battle: self, setup, engine, firing, who, place: None };
-            ability.on_each.iter().for_each(|effect| effect.act(&mut subject));
-        }
-        let has_reached_any = !reached.is_empty();
-        self.reached = reached;
+        let has_reached_any = if ability.to == Reach::Enemies {
+            let mut enemies = std::mem::take(&mut self.nearby);
+            self.gather_enemies(setup, engine, firing, centre, &mut enemies);
+            let has_reached_any = self.act_on_nearest(setup, engine, firing, centre, &mut enemies, Actor::Enemy);
+            self.nearby = enemies;
+            has_reached_any
+        } else {
+            let mut defenders = std::mem::take(&mut self.reached);
+            self.gather_defenders(setup, firing, centre, &mut defenders);
+            let has_reached_any = self.act_on_nearest(setup, engine, firing, centre, &mut defenders, |who| who);
+            self.reached = defenders;
+            has_reached_any
+        };
         if ability.only_mends && has_reached_any && ability.interval < Interval::TICK {
             self.discharge_the_healthy();
         }
@@ -245,49 +242,81 @@ impl Battle {
         }
     }
 
-    /// All others of the side and the tag that it is for, within its radius.
+    /// All others that it is for, within its radius.
     #[inline]
-    fn gather(
+    fn gather_enemies(
         &mut self,
         setup: &Setup,
         engine: &mut impl Engine,
-        owner: Actor,
-        ability: &AbilityStats,
+        firing: &Firing,
         centre: Point,
-        found: &mut Vec<Actor>,
+        found: &mut Vec<EnemyIndex>,
     ) {
-        let mut nearby = std::mem::take(&mut self.nearby);
-        nearby.clear();
-        let is_near = |at: Point| centre.is_within(ability.radius, at);
-        let mut add = |who: Actor| {
-            if who != owner && self.has_tag(setup, who, ability) {
-                found.push(who);
-            }
-        };
-        match ability.to {
-            Reach::Towers => (setup.coverage.guns.iter().filter(|gun| gun.is_main && is_near(gun.at)))
-                .for_each(|gun| add(Actor::Tower(gun.at))),
-            Reach::Troops => (self.troops.soldiers.iter())
-                .filter(|soldier| soldier.is_present(self.now) && is_near(soldier.position(self.now)))
-                .for_each(|soldier| add(Actor::Soldier(soldier.id))),
-            _ if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED => {
-                let touches = |&&id: &&EnemyIndex| {
-                    let body = &self.bodies[id];
-                    body.alive && centre.is_within(ability.radius + body.radius, engine.position(setup, self, id))
-                };
-                nearby.extend(self.timers.wounded.iter().filter(touches));
-                nearby.sort_unstable();
-            }
-            _ => engine.find_near(setup, self, centre, ability.radius, &mut nearby),
+        let ability = &setup.compiled[firing.ability];
+        found.clear();
+        if ability.only_mends && self.timers.wounded.len() <= FEW_WOUNDED {
+            let touches = |&&id: &&EnemyIndex| {
+                let body = &self.bodies[id];
+                body.alive && centre.is_within(ability.radius + body.radius, engine.position(setup, self, id))
+            };
+            found.extend(self.timers.wounded.iter().filter(touches));
+            found.sort_unstable();
+        } else {
+            engine.find_near(setup, self, centre, ability.radius, found);
         }
-        for &id in &nearby {
+        let owner = if let Actor::Enemy(id) = firing.owner { Some(id) } else { None };
+        found.retain(|&id| {
             let body = &self.bodies[id];
             let is_needed = !ability.only_mends || (body.is_wounded && body.hp_at(self.now) < body.max_hp);
-            if is_needed && ability.hits.reaches(body.flying) {
-                add(Actor::Enemy(id));
+            let is_for_it = ability.hits.reaches(body.flying) && self.has_tag(setup, Actor::Enemy(id), ability);
+            is_needed && is_for_it && Some(id) != owner
+        });
+        if let (Some(&first), false) = (found.first(), ability.only_mends) {
+            self.count_reached(setup, first, found.len());
+        }
+    }
+
+    /// The same of towers or soldiers.
+    fn gather_defenders(&self, setup: &Setup, firing: &Firing, centre: Point, found: &mut Vec<Actor>) {
+        let ability = &setup.compiled[firing.ability];
+        let is_near = |at: Point| centre.is_within(ability.radius, at);
+        found.clear();
+        if ability.to == Reach::Towers {
+            let guns = setup.coverage.guns.iter().filter(|gun| gun.is_main && is_near(gun.at));
+            found.extend(guns.map(|gun| Actor::Tower(gun.at)));
+        } else {
+            let present = self.troops.soldiers.iter().filter(|soldier| soldier.is_present(self.now));
+            let soldiers = present.filter(|soldier| is_near(soldier.position(self.now)));
+            found.extend(soldiers.map(|soldier| Actor::Soldier(soldier.id)));
+        }
+        found.retain(|&who| who != firing.owner && self.has_tag(setup, who, ability));
+    }
+
+    /// On as many of them as it can take. Says whether there were any.
+    #[inline(always)]
+    fn act_on_nearest<Other: Copy>(
+        &mut self,
+        setup: &Setup,
+        engine: &mut impl Engine,
+        firing: &Firing,
+        centre: Point,
+        others: &mut Vec<Other>,
+        actor: impl Fn(Other) -> Actor,
+    ) -> bool {
+        let ability = &setup.compiled[firing.ability];
+        if others.len() > ability.most {
+            let distance = |other| self.place_of(setup, engine, actor(other)).map(|at| centre.squared_distance(at));
+            others.sort_by_cached_key(|&other| distance(other));
+            others.truncate(ability.most);
+        }
+        for &other in &*others {
+            let mut subject = Reached { battle: self, setup, engine, firing, who: actor(other), place: None };
+            match ability.only_gives {
+                Some(status) => subject.give(status),
+                None => ability.on_each.iter().for_each(|effect| effect.act(&mut subject)),
             }
         }
-        self.nearby = nearby;
+        !others.is_empty()
     }
 
     /// The effects that happen once. `place` is where, if that is not where `who` is.
@@ -335,7 +364,7 @@ impl Battle {
             Actor::Enemy(id) => Some(engine.position(setup, self, id)),
             Actor::Tower(site) => Some(site),
             Actor::Soldier(id) => self.troops.find(id).map(|index| self.troops.soldiers[index].position(self.now)),
-            Actor::Zone(id) => self.zones.find(id).map(|index| self.zones.patches[index].at),
+            Actor::Zone(id) => self.zones.get(id).map(|patch| patch.at),
         }
     }
 }

@@ -226,7 +226,8 @@ impl Battle {
     #[inline(never)]
     fn fire_on_hit(&mut self, setup: &Setup, engine: &mut impl Engine, shot: &Shot, id: EnemyIndex, dice: Dice) {
         for ability in setup.compiled[shot.by.weapon.kind].abilities.on(Trigger::Hit) {
-            match setup.compiled[ability].only_gives {
+            let stats = &setup.compiled[ability];
+            match stats.only_gives.filter(|_| stats.is_sure_of_target) {
                 Some(status) if self.bodies[id].alive => self.add_status(setup, engine, id, status, Some(shot.by)),
                 Some(_) => {}
                 None => self.fire_ability(setup, engine, &shot.by.firing(ability, Some(id), dice)),

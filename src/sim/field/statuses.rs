@@ -107,12 +107,16 @@ impl Statuses {
         Some(aspects)
     }
 
-    /// The usual case of that, in short: it has every stack already, and only lasts longer. Says whether that was so.
-    #[inline]
-    pub fn prolong(&mut self, status: &StatusStats, new: Held, now: Ticks) -> bool {
-        let is_full = |held: &Held| held.until >= now && u32::from(held.stacks) == status.row.stacks;
-        let held = self.0.iter_mut().find(|held| held.status == new.status && is_full(held));
-        held.map(|held| held.until = held.until.max(new.until)).is_some()
+    /// The usual case of that, in short: it has every stack already, covers this tick, and only lasts longer. If that
+    /// was so, says how long.
+    #[inline(always)]
+    pub fn prolong(&mut self, status: &StatusStats, new: Held, tick: Ticks) -> Option<Ticks> {
+        let held = self.0.iter_mut().find(|held| held.status == new.status)?;
+        let is_same = *held == Held { until: held.until, stacks: status.row.stacks as u16, ..new };
+        (is_same && held.until >= tick).then(|| {
+            held.until = held.until.max(new.until);
+            held.until
+        })
     }
 
     pub fn retain(&mut self, mut keeps: impl FnMut(&Held) -> bool) {
@@ -180,31 +184,26 @@ impl EnemyState {
         Some(self.restate(compiled, aspects))
     }
 
-    /// The usual case of that, in short: a status is given again, only lasts longer, and shares its span of speed or
-    /// health with no other. Says whether that was so.
+    /// The usual case of that, in short: a status only lasts longer, and shares its span of speed or health with no
+    /// other. Says whether that was so. It need not be caught up, since nothing changes before the old end.
     #[inline(always)]
-    pub fn prolong(&mut self, compiled: &CompiledLevel, status: &StatusStats, new: Held) -> bool {
-        let (spans, mut same) = (self.bearing_of(status.aspects) & (aspect::SPEED | aspect::HEALTH), None);
-        for (place, held) in self.statuses.0.iter().enumerate() {
-            if held.status == new.status {
-                same = Some(place);
-            } else if (self.as_of..Ticks::NEVER).contains(&held.until)
+    pub fn prolong(&mut self, compiled: &CompiledLevel, status: &StatusStats, new: Held, now: Ticks) -> bool {
+        let spans = self.bearing_of(status.aspects) & (aspect::SPEED | aspect::HEALTH);
+        let shares_a_span = |held: &Held| {
+            held.status != new.status
+                && (self.as_of..Ticks::NEVER).contains(&held.until)
                 && self.bearing_of(compiled[held.status].aspects) & spans != 0
-            {
-                return false;
-            }
-        }
-        let Some(held) = same.map(|place| &mut self.statuses.0[place]) else { return false };
-        let is_same = *held == Held { until: held.until, stacks: status.row.stacks as u16, ..new };
-        if !is_same || held.until <= self.as_of || held.until.max(new.until) == Ticks::NEVER || status.row.stunned {
+        };
+        if new.until == Ticks::NEVER || status.row.stunned || (spans != 0 && self.statuses.0.iter().any(shares_a_span))
+        {
             return false;
         }
-        held.until = held.until.max(new.until);
+        let Some(until) = self.statuses.prolong(status, new, now + Ticks::ONE) else { return false };
         if spans & aspect::SPEED != 0 {
-            self.slow.until = held.until;
+            self.slow.until = until;
         }
         if spans & aspect::HEALTH != 0 {
-            self.burn.until = held.until;
+            self.burn.until = until;
         }
         true
     }

@@ -21,12 +21,17 @@ pub struct Reached<'a, E> {
 }
 
 impl<E: Engine> Reached<'_, E> {
-    /// Itself, caught up, if it is an enemy that lives and is not immune to the weapon whose ability it is.
+    /// Itself, if it is an enemy that lives and is not immune to the weapon whose ability it is.
+    #[inline(always)]
+    fn affected_enemy(&self) -> Option<EnemyIndex> {
+        let Actor::Enemy(id) = self.who else { return None };
+        (self.battle.bodies[id].alive && self.multiplier(id) > 0.0).then_some(id)
+    }
+
+    /// The same, caught up.
     #[inline(always)]
     fn living_enemy(&mut self) -> Option<EnemyIndex> {
-        let Actor::Enemy(id) = self.who else { return None };
-        let is_affected = self.battle.bodies[id].alive && self.multiplier(id) > 0.0;
-        is_affected.then(|| self.battle.bodies[id].catch_up(self.battle.now)).map(|()| id)
+        self.affected_enemy().inspect(|&id| self.battle.bodies[id].catch_up(self.battle.now))
     }
 
     #[inline(always)]
@@ -147,7 +152,7 @@ impl<E: Engine> Subject for Reached<'_, E> {
 
     #[inline(always)]
     fn give(&mut self, status: StatusKind) {
-        if let Some(id) = self.living_enemy() {
+        if let Some(id) = self.affected_enemy() {
             self.battle.give_enemy(self.setup, self.engine, id, status, self.firing.wielder);
         } else if matches!(self.who, Actor::Tower(_)) || self.soldier().is_some() {
             self.battle.give_defender(self.setup, self.engine, self.who, status);
@@ -198,8 +203,8 @@ impl<E: Engine> Subject for Reached<'_, E> {
 }
 
 impl Battle {
-    /// It must be caught up. `from` is `None` for what comes from the enemies' own side, which nothing resists.
-    #[inline(never)]
+    /// `from` is `None` for what comes from the enemies' own side, which nothing resists.
+    #[inline(always)]
     pub fn give_enemy(
         &mut self,
         setup: &Setup,
@@ -209,7 +214,11 @@ impl Battle {
         from: Option<Wielder>,
     ) {
         self.add_status(setup, engine, id, status, from);
-        engine.hurt(id, &self.bodies[id]);
+        let body = &mut self.bodies[id];
+        if body.is_changing() {
+            body.catch_up(self.now);
+            engine.hurt(id, body);
+        }
     }
 
     /// The same, for a caller that goes on to tell the engine that it was hurt.
@@ -236,7 +245,8 @@ impl Battle {
                 .burn
                 .scaled(from.map_or(1.0, |from| damage::multiplier(&compiled[from.weapon.kind], body.kind, enemy)));
         }
-        if !body.prolong(compiled, stats, new) {
+        if !body.prolong(compiled, stats, new, now) {
+            body.catch_up(now);
             let Some(is_sooner) = body.take_on(compiled, new, stats.row.stunned && !cannot_stun) else { return };
             if is_sooner {
                 self.tell_change(setup, engine, id, Change::Sooner);

@@ -233,7 +233,7 @@ impl Battle {
             Actor::Soldier(id) => {
                 self.troops.find(id).is_some_and(|index| self.now < self.troops.soldiers[index].leaves_at)
             }
-            Actor::Zone(id) => self.zones.find(id).is_some(),
+            Actor::Zone(id) => self.zones.get(id).is_some(),
         }
     }
 

@@ -1,22 +1,28 @@
 //! The patches that abilities leave on the ground.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::battle::{Battle, Engine, Setup};
 use super::firing::{Actor, Firing, Wielder};
 use crate::model::{Trigger, limits};
 use crate::sim::dice::Dice;
 use crate::sim::{AbilityKind, CompiledLevel, Point, Ticks, ZoneKind};
 
-/// Counts the level's zones in the order they were left.
+/// The older zone has the lesser id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ZoneId(u64);
+pub struct ZoneId {
+    /// Counts the level's zones in the order they were left.
+    number: u64,
+    /// Where it is kept. A later zone may take that over.
+    slot: usize,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
     id: ZoneId,
     pub kind: ZoneKind,
     pub at: Point,
-    /// The last tick in which it is there.
-    last: Ticks,
     /// Whose damage it deals, unless an enemy left it.
     pub wielder: Option<Wielder>,
     /// How often its abilities have reached anyone.
@@ -34,51 +40,65 @@ impl Patch {
 
 #[derive(Clone, Debug, Default)]
 pub struct Zones {
-    /// The oldest first.
-    pub patches: Vec<Patch>,
+    slots: Vec<Option<Patch>>,
     left: u64,
+    /// The last tick of each that has one. Some have gone sooner.
+    ends: BinaryHeap<Reverse<(Ticks, ZoneId)>>,
 }
 
 impl Zones {
+    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
+        self.slots.iter().flatten()
+    }
+
     #[inline]
-    pub fn find(&self, id: ZoneId) -> Option<usize> {
-        // They mostly go in the order they came, and then the numbers have no gaps.
-        let guess = self.patches.len().wrapping_sub((self.left - id.0) as usize + 1);
-        if self.patches.get(guess).is_some_and(|patch| patch.id == id) {
-            return Some(guess);
+    pub fn get(&self, id: ZoneId) -> Option<&Patch> {
+        self.slots[id.slot].as_ref().filter(|patch| patch.id.number == id.number)
+    }
+
+    /// At the limit, it is that of the oldest.
+    fn free_slot(&mut self) -> usize {
+        if let Some(slot) = self.slots.iter().position(Option::is_none) {
+            return slot;
         }
-        self.patches.binary_search_by_key(&id, |patch| patch.id).ok()
+        if self.slots.len() < limits::ZONES {
+            self.slots.push(None);
+            return self.slots.len() - 1;
+        }
+        self.patches().map(|patch| patch.id).min().map_or(0, |oldest| oldest.slot)
     }
 }
 
 impl Battle {
     pub fn leave_zone(&mut self, compiled: &CompiledLevel, kind: ZoneKind, at: Point, maker: &Firing) {
         let (zones, stats, now) = (&mut self.zones, &compiled[kind], self.now);
-        if zones.patches.len() == limits::ZONES {
-            zones.patches.remove(0);
-        }
         zones.left += 1;
-        let id = ZoneId(zones.left);
+        let id = ZoneId { number: zones.left, slot: zones.free_slot() };
         let last = (now + stats.duration).min(Ticks::NEVER);
-        let patch = Patch { id, kind, at, last, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.0) };
-        zones.patches.push(patch);
+        let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.number) };
+        zones.slots[id.slot] = Some(patch);
+        zones.ends.extend((last < Ticks::NEVER).then_some(Reverse((last, id))));
         self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
         self.timers.start(compiled, Actor::Zone(id), &stats.abilities, [now, last]);
         self.timers.expect_end_of_zone(last);
     }
 
-    /// Says the last tick of the next to end.
+    /// The oldest ends first. Says the last tick of the next to end.
     pub fn end_due_zones(&mut self, setup: &Setup, engine: &mut impl Engine) -> Ticks {
-        while let Some(id) = self.zones.patches.iter().find(|patch| patch.last <= self.now).map(|patch| patch.id) {
+        while let Some(&Reverse((last, id))) = self.zones.ends.peek() {
+            if last > self.now && self.zones.get(id).is_some() {
+                return last;
+            }
+            self.zones.ends.pop();
             self.end_zone(setup.compiled, id);
             self.fire_pending(setup, engine);
         }
-        self.zones.patches.iter().fold(Ticks::NEVER, |first, patch| first.min(patch.last))
+        Ticks::NEVER
     }
 
     /// One of its abilities has reached somebody.
     pub fn spend_charge(&mut self, compiled: &CompiledLevel, id: ZoneId) {
-        let Some(patch) = self.zones.find(id).map(|index| &mut self.zones.patches[index]) else { return };
+        let Some(patch) = self.zones.slots[id.slot].as_mut().filter(|patch| patch.id == id) else { return };
         patch.uses = patch.uses.saturating_add(1);
         if patch.uses == compiled[patch.kind].charges {
             self.end_zone(compiled, id);
@@ -86,7 +106,7 @@ impl Battle {
     }
 
     fn end_zone(&mut self, compiled: &CompiledLevel, id: ZoneId) {
-        if let Some(patch) = self.zones.find(id).map(|index| self.zones.patches.remove(index)) {
+        if let Some(patch) = self.zones.slots[id.slot].take_if(|patch| patch.id == id) {
             let now = self.now;
             self.pending
                 .extend(compiled[patch.kind].abilities.on(Trigger::Death).map(|ability| patch.firing(ability, now)));

@@ -18,6 +18,11 @@ pub struct Stretch {
 }
 
 impl Stretch {
+    #[inline(always)]
+    pub fn is_sure_at(&self, along: Distance) -> bool {
+        (self.sure_first..=self.sure_last).contains(&along)
+    }
+
     /// What lies ahead of an enemy that has passed the last stretch.
     pub const BEYOND: Self =
         Self { first: Distance(1 << 60), last: Distance(1 << 60), sure_first: Distance(1), sure_last: Distance(0) };
@@ -26,15 +31,12 @@ impl Stretch {
 /// Appends the stretches in the order of the axis. What is within `sure` is surely in range.
 pub fn add_stretches(routes: &Routes, centre: Point, radius: Distance, sure: Distance, stretches: &mut Vec<Stretch>) {
     let own = stretches.len();
-    for segment in &routes.segments {
-        let Some((first, last)) = chord(segment, centre, radius.0 as f64 + MARGIN) else { continue };
-        let (sure_first, sure_last) =
-            chord(segment, centre, sure.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
+    for stretch in around(routes, centre, radius, sure) {
         match stretches[own..].last_mut() {
-            Some(before) if before.sure_last + Distance(1) == sure_first => {
-                (before.last, before.sure_last) = (last, sure_last);
+            Some(before) if before.sure_last + Distance(1) == stretch.sure_first => {
+                (before.last, before.sure_last) = (stretch.last, stretch.sure_last);
             }
-            _ => stretches.push(Stretch { first, last, sure_first, sure_last }),
+            _ => stretches.push(stretch),
         }
     }
 }
@@ -45,13 +47,23 @@ pub fn lead_to(routes: &Routes, stretches: &[Stretch]) -> Distance {
     walks.min().unwrap_or(Stretch::BEYOND.first)
 }
 
-/// Pieces of the axis, no two overlapping, that hold every place within `radius` of `centre`.
+/// The stretches before they are joined: at most one on each segment, and no two overlapping.
 #[inline]
-pub fn around(routes: &Routes, centre: Point, radius: Distance) -> impl Iterator<Item = (Distance, Distance)> {
+pub fn around(
+    routes: &Routes,
+    centre: Point,
+    radius: Distance,
+    sure: Distance,
+) -> impl DoubleEndedIterator<Item = Stretch> {
     // As `chord`, with its first test kept out of floating point. Auras in a crowd spend much of their time here.
     let reach = radius + Distance(2 * MARGIN as i64 + 1);
     let near = routes.segments.iter().filter(move |segment| segment.may_be_within(reach, centre));
-    near.filter_map(move |segment| chord_of_near(segment, centre, radius.0 as f64 + MARGIN))
+    near.filter_map(move |segment| {
+        let (first, last) = chord_of_near(segment, centre, radius.0 as f64 + MARGIN)?;
+        let (sure_first, sure_last) =
+            chord_of_near(segment, centre, sure.0 as f64 - MARGIN).unwrap_or((last + Distance(1), last));
+        Some(Stretch { first, last, sure_first, sure_last })
+    })
 }
 
 #[inline]

@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
                 .concat(),
             range: battle.arms(compiled, gun).range.tiles(),
         });
-        let zones = battle.zones.patches.iter().map(|patch| SceneZone {
+        let zones = battle.zones.patches().map(|patch| SceneZone {
             kind: patch.kind,
             at: patch.at.into(),
             maker: patch.wielder.map(|wielder| wielder.weapon.kind),

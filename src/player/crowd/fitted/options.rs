@@ -190,7 +190,7 @@ impl Options<'_> {
     /// What it does to the wave's mean enemy, as a share of what it does to the one that suits it best.
     fn use_against(&self, kind: TowerKind, wave: &[Squad]) -> f64 {
         let (compiled, matchups) = (&self.stage.compiled, &self.stage.playbook().matchups);
-        let stops = |enemy: EnemyKind| matchups.stops(kind, Pack::usual(compiled, enemy));
+        let stops = |enemy: EnemyKind| matchups.stops(Pack::usual(compiled, enemy))(kind);
         let best = self.around.threats.enemies.iter().map(|threat| stops(threat.pack.enemy)).fold(0.0, f64::max);
         let count: f64 = wave.iter().map(|squad| f64::from(squad.count)).sum();
         let done: f64 = wave.iter().map(|squad| f64::from(squad.count) * stops(squad.enemy)).sum();

@@ -14,7 +14,7 @@ use crate::sim::field::battle::{Battle, Engine, Limit, Setup};
 use crate::sim::field::enemy::{Change, EnemyIndex, EnemyState};
 use crate::sim::field::statuses::Arms;
 use crate::sim::field::swarm::Flocks;
-use crate::sim::ground::cover::around;
+use crate::sim::ground::cover::{Stretch, around};
 use crate::sim::{AbilityStats, Distance, Observer, Point, Ticks};
 use census::Census;
 use sight::Sighting;
@@ -314,11 +314,15 @@ impl<O: Observer> Engine for Lazy<'_, O> {
             }
             return;
         }
-        around(setup.routes, centre, radius + setup.compiled.slack).for_each(|(first, last)| {
-            let listed = self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first);
-            for (_, id) in listed {
-                let is_on_piece = (first..=last).contains(&battle.bodies[id].along_at(battle.now));
-                if is_on_piece && is_near(setup, battle, id, centre, radius) {
+        // Front first, which is nearly the order of entry.
+        let (furthest, sure) = (radius + setup.compiled.slack, radius - setup.compiled.astray);
+        around(setup.routes, centre, furthest, sure).rev().for_each(|stretch| {
+            let Stretch { first, last, .. } = stretch;
+            for (_, id) in self.agenda.census.behind(battle, last).take_while(|(furthest, _)| *furthest >= first) {
+                let body = &battle.bodies[id];
+                let along = body.along_at(battle.now);
+                let is_in = || stretch.is_sure_at(along) || is_near(setup, battle, id, centre, radius);
+                if (first..=last).contains(&along) && body.alive && is_in() {
                     found.push(id);
                 }
             }
@@ -359,9 +363,10 @@ impl<O: Observer> Engine for Lazy<'_, O> {
         }
         self.agenda.census.note(body);
         self.agenda.expect(id, body);
-        self.agenda.surprises.push(Surprise::Body(Arrival::of(body)));
+        let arrival = Arrival::of(body);
+        self.agenda.surprises.push(Surprise::Body(arrival));
         self.agenda.alarms.ring_attacker(id);
-        self.agenda.circles.is_disturbed_by(Arrival::of(body))
+        self.agenda.circles.is_disturbed_by(arrival)
     }
 
     fn gun_changed(&mut self, gun: usize) {

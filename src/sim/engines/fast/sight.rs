@@ -146,6 +146,5 @@ impl View {
 #[inline(always)]
 fn in_range(setup: &Setup, gun: &Gun, arms: &Arms, stretch: &Stretch, body: &EnemyState, along: Distance) -> bool {
     along >= stretch.first
-        && ((stretch.sure_first..=stretch.sure_last).contains(&along)
-            || gun.reaches(arms, body, body.position_at(setup.routes, along)))
+        && (stretch.is_sure_at(along) || gun.reaches(arms, body, body.position_at(setup.routes, along)))
 }

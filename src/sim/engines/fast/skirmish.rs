@@ -1,5 +1,7 @@
 //! When each soldier, and each enemy that attacks, could next do anything.
 
+use std::cell::LazyCell;
+
 use super::sight::ROUNDING;
 use super::watch::{Circles, whole_ticks};
 use super::{Agenda, Arrival, Lazy, heed_surprises};
@@ -114,8 +116,9 @@ fn next_of_soldier(setup: &Setup, battle: &Battle, circles: &mut Circles, index:
     }
     let troop = &setup.compiled[soldier.troop];
     let weapon = &setup.compiled[troop.weapon];
-    let (mut next, detects) = (soldier.leaves_at, battle.arms_of_soldier(setup.compiled, index).sees.is_hidden());
-    let is_seen = |body: &EnemyState| detects || !body.class.is_hidden();
+    let mut next = soldier.leaves_at;
+    let detects = LazyCell::new(|| battle.arms_of_soldier(setup.compiled, index).sees.is_hidden());
+    let is_seen = |body: &EnemyState| !body.class.is_hidden() || *detects;
     if weapon.fires() && soldier.ready_at > battle.now {
         next = next.min(soldier.ready_at);
     } else if weapon.fires() {

@@ -1,7 +1,5 @@
 //! How soon an enemy could be on some stretches of road.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::Arrival;
@@ -89,10 +87,24 @@ impl<'a> Watch<'a> {
 /// The watch around each post and zone. Roads stay as they are while the engine runs.
 #[derive(Default)]
 pub struct Circles {
-    known: FxHashMap<(Point, Distance), (Range<usize>, Distance)>,
+    known: FxHashMap<(Point, Distance), Circle>,
     stretches: Vec<Stretch>,
-    /// By circle and by whom it is for: its stretches, and no later than the first tick at which one of them is there.
-    quiet: FxHashMap<(Point, Distance, Hits), (Range<usize>, Ticks)>,
+    /// By circle and by whom it is for: no later than the first tick at which one of them is there.
+    quiet: FxHashMap<(Point, Distance, Hits), (Circle, Ticks)>,
+}
+
+/// A [`Watch`], with its stretches as places in the list of all.
+#[derive(Clone, Copy)]
+struct Circle {
+    first: usize,
+    end: usize,
+    lead: Distance,
+}
+
+impl Circle {
+    fn watch(self, stretches: &[Stretch]) -> Watch<'_> {
+        Watch { stretches: &stretches[self.first..self.end], lead: self.lead }
+    }
 }
 
 impl Circles {
@@ -111,10 +123,11 @@ impl Circles {
         if battle.field.len() > CROWDED {
             return battle.now;
         }
+        let circle = self.circle(setup, centre, ability.radius);
         let wants = |enemy: &EnemyStats| ability.hits.reaches(enemy.flying);
-        let tick = self.watch(setup, centre, ability.radius).first_near(setup, battle, Ticks::NEVER, wants, |_| true);
+        let tick = circle.watch(&self.stretches).first_near(setup, battle, Ticks::NEVER, wants, |_| true);
         if tick > battle.now {
-            self.quiet.insert(key, (self.known[&(centre, ability.radius)].0.clone(), tick));
+            self.quiet.insert(key, (circle, tick));
         }
         tick
     }
@@ -122,9 +135,8 @@ impl Circles {
     /// Says whether `body` could be in any circle before its `first_chance`.
     pub(super) fn is_disturbed_by(&mut self, body: Arrival) -> bool {
         let mut is_disturbed = false;
-        self.quiet.retain(|(.., hits), (own, tick)| {
-            let watch = Watch { stretches: &self.stretches[own.clone()], lead: Distance::ZERO };
-            let arrival = body.since + watch.wait_for(body.along, body.pace);
+        self.quiet.retain(|(.., hits), (circle, tick)| {
+            let arrival = body.since + circle.watch(&self.stretches).wait_for(body.along, body.pace);
             if hits.reaches(body.flying) && arrival < *tick {
                 (*tick, is_disturbed) = (arrival, true);
             }
@@ -134,13 +146,16 @@ impl Circles {
     }
 
     pub fn watch(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Watch<'_> {
-        let (own, lead) = self.known.entry((centre, radius)).or_insert_with(|| {
+        self.circle(setup, centre, radius).watch(&self.stretches)
+    }
+
+    fn circle(&mut self, setup: &Setup, centre: Point, radius: Distance) -> Circle {
+        *self.known.entry((centre, radius)).or_insert_with(|| {
             let first = self.stretches.len();
             let furthest = radius.times(setup.compiled.most_range_factor.unwrap_or(1.0)) + setup.compiled.slack;
             add_stretches(setup.routes, centre, furthest, furthest, &mut self.stretches);
-            (first..self.stretches.len(), lead_to(setup.routes, &self.stretches[first..]))
-        });
-        Watch { stretches: &self.stretches[own.clone()], lead: *lead }
+            Circle { first, end: self.stretches.len(), lead: lead_to(setup.routes, &self.stretches[first..]) }
+        })
     }
 }
 
