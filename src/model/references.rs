@@ -1,6 +1,7 @@
-//! Renaming and deleting rows that other parts of the project refer to.
+//! Renaming, deleting and looking up rows that other parts of the project refer to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use super::effects::Input;
 use super::{
@@ -9,7 +10,8 @@ use super::{
 };
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
-type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
+type Visitor<'a, Id> = dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool + 'a;
+type Visit<'a, Id> = &'a mut Visitor<'a, Id>;
 
 impl Project {
     /// Its name, or the id if it has none or there is no such enemy.
@@ -95,6 +97,13 @@ impl Project {
                 }
             }
         }
+    }
+
+    /// A reference that is no row's id becomes that of the one row which has it as its id or name, in any case.
+    pub fn resolve_names(&mut self) {
+        self.visit_status_references(&mut resolver(self.statuses.iter().map(|status| (&status.id, &status.name))));
+        self.visit_enemy_references(&mut resolver(self.enemies.iter().map(|enemy| (&enemy.id, &enemy.name))));
+        self.visit_tower_references(&mut resolver(self.towers.iter().map(|tower| (&tower.id, &tower.name))));
     }
 
     /// What names a mix of the tower's steps follows a renamed track, and goes with a step that is removed.
@@ -316,6 +325,25 @@ fn rename<Id: PartialEq + Clone>(id: &mut Id, old: &Id, new: &Id) -> bool {
         id.clone_from(new);
     }
     true
+}
+
+fn resolver<'a, Id: AsRef<str> + Clone + Eq + Hash + 'static>(
+    rows: impl Iterator<Item = (&'a Id, &'a String)>,
+) -> Box<Visitor<'static, Id>> {
+    let (mut ids, mut by_word) = (HashSet::new(), HashMap::<String, HashSet<Id>>::new());
+    for (id, name) in rows {
+        ids.insert(id.clone());
+        for word in [id.as_ref(), name].into_iter().filter(|word| !word.is_empty()) {
+            by_word.entry(word.to_lowercase()).or_default().insert(id.clone());
+        }
+    }
+    Box::new(move |id, _| {
+        let meant = (!ids.contains(id)).then(|| by_word.get(&id.as_ref().to_lowercase())).flatten();
+        if let Some(only) = meant.filter(|rows| rows.len() == 1).and_then(|rows| rows.iter().next()) {
+            id.clone_from(only);
+        }
+        true
+    })
 }
 
 fn uses<Id: PartialEq>(wanted: &Id, walk: impl FnOnce(Visit<Id>)) -> Vec<String> {

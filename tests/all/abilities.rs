@@ -331,6 +331,20 @@ fn an_enemy_that_kills_a_soldier_sets_off_its_kill() {
 }
 
 #[test]
+fn a_soldier_holds_the_next_form_from_the_tick_of_the_change() {
+    let enemies =
+        json!([{"abilities": [{"when": "every", "interval": 5, "become": "f"}]}, {"id": "f", "hp": 4, "speed": 60}]);
+    let tower = json!([{"damage": 0, "soldiers": {"hp": 20, "damage": 1, "reach": 1}}]);
+    // It is held at x = 4 from tick 240. An `f` walks a tile in a tick, and takes four blows.
+    let fight = fight(json!([]), enemies, tower, &[5.0], one());
+    let died = fight.events().find_map(|(tick, event)| match event {
+        Event::Died { at, .. } => Some((tick, at.x.tiles())),
+        _ => None,
+    });
+    assert_eq!(died, Some((480, 4.0)));
+}
+
+#[test]
 fn only_a_detector_targets_the_hidden_but_splash_hurts_them() {
     let enemies = json!([{"hidden": true}, {"id": "f", "hp": 10}]);
     assert_eq!(fight(json!([]), enemies.clone(), json!([{}]), &[5.0], pair()).hits(), [(240, 1, 10.0)]);
@@ -395,6 +409,28 @@ fn a_mine_lies_on_the_road_and_is_spent_by_its_one_blast() {
     let player = json!({"player": {"kind": "fixed", "builds": [{"tower": "t", "at": [5, 2], "wave": 1}]}});
     let fight = fight(json!([]), json!([{}]), tower, &[], merged(player, &send(json!([{"enemy": "e", "count": 2}]))));
     assert_eq!(fight.hits(), [(270, 0, 5.0), (270, 0, 1.0), (270, 1, 1.0)]);
+}
+
+#[test]
+fn a_zone_that_comes_after_a_spent_one_lasts_its_own_time_and_one_too_many_replaces_the_oldest() {
+    let hurts = |interval: f64, zone: Value| {
+        let layer = json!({"when": "every", "interval": interval, "to": "road", "zone": zone});
+        let tower = json!([{"damage": 0, "abilities": [layer]}]);
+        let fight = fight(json!([]), json!([{"hp": 9_999}]), tower, &[5.0], one());
+        fight.ticks_of(|event| matches!(event, Event::Hit { via: Via::Ability, .. }))
+    };
+    let blast = |when: &str, radius: f64| json!({"when": when, "to": "enemies", "radius": radius, "damage": 1});
+    let trigger = merged(blast("every", 0.5), &json!({"interval": 0.1}));
+    // The first, of tick 180, is spent at 270, and would have ended at 390. The second, of 360, ends at 570.
+    let mine = json!({"radius": 1, "duration": 3.5, "charges": 1, "abilities": [trigger, blast("death", 9.0)]});
+    assert_eq!(hurts(3.0, mine), [270, 270, 570]);
+    // One a tick, each of which would go off after so many ticks. The first is replaced in tick `ZONES` + 1.
+    let first_blast = |ticks: usize| {
+        let fuse = merged(blast("every", 9.0), &json!({"interval": ticks as f64 / 60.0}));
+        hurts(1.0 / 60.0, json!({"radius": 1, "abilities": [fuse]})).first().copied()
+    };
+    assert_eq!(first_blast(limits::ZONES - 1), Some(limits::ZONES as i64));
+    assert_eq!(first_blast(limits::ZONES + 1), None);
 }
 
 #[test]

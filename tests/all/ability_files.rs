@@ -76,8 +76,10 @@ fn the_tables_of_the_preset_hold_no_json_and_come_back_the_same() {
 
 #[test]
 fn random_tables_come_back_the_same() {
-    let projects = (0..).map(random_project).filter(|project| !project.statuses.is_empty());
-    for (number, project) in projects.take(25).enumerate() {
+    let projects = |has_statuses: bool| {
+        (0..).map(random_project).filter(move |project| project.statuses.is_empty() != has_statuses)
+    };
+    for (number, project) in projects(true).take(25).chain(projects(false).take(3)).enumerate() {
         let back = project_file::parse(&through_tables(&json!(project)).0.to_string()).unwrap();
         assert_eq!(back.statuses, project.statuses, "project {number}");
         assert_eq!(back.enemies, project.enemies, "project {number}");
@@ -99,6 +101,7 @@ fn abilities_are_read_as_people_type_them_and_a_bad_one_is_named_by_its_cell() {
     assert_eq!((&witch["hidden"], &witch["multipliers"]), (&json!(true), &json!({"fire": 0.5})));
     for typed in [
         "When: Every , Interval : 6.0, Spawn: 2 imp;",
+        "when: every, interval: 6, spawn: IMP x2",
         "when=every, interval=6, spawn=2x imp",
         "when: every, interval: 6000 ms, spawn: imp x2",
     ] {
@@ -112,6 +115,28 @@ fn abilities_are_read_as_people_type_them_and_a_bad_one_is_named_by_its_cell() {
         let message = import(typed).unwrap_err();
         assert!(message.contains(cause) && (message.contains("row 3") || message.contains("witch")), "{message}");
     }
+}
+
+#[test]
+fn a_cell_may_name_a_row_by_its_name_unless_two_have_it() {
+    let import = |other_name: &str| {
+        let enemies = format!(
+            "id,name,hp,speed,splits,abilities\nw,Witch,50,1,Little Imp x2,\"when: death, become: ÖRK, apply: on fire\"\n\
+             i,Little Imp,5,1,,\no,Örk,5,1,,\nx,{other_name},5,1,,\n"
+        );
+        let folder = Folder::with("enemies.csv", enemies);
+        folder.put("statuses.csv", "id,name,dot\nburn,On Fire,3\n");
+        folder.put("towers.csv", "id,name,damage,interval,range,cost,upgrades_from\na,Bow,1,1,2,5,\nb,,2,1,2,5,bow\n");
+        let ran = folder.run(
+            "import preset:blank --statuses statuses.csv --enemies enemies.csv --towers towers.csv --out out.json",
+        );
+        if ran.status == 0 { Ok(folder.json("out.json")) } else { Err(ran.stderr) }
+    };
+    let project = import("Bat").unwrap();
+    assert_eq!(project["enemies"][0]["splits"], json!([{"enemy": "i", "count": 2}]));
+    assert_eq!(project["enemies"][0]["abilities"], json!([{"when": "death", "become": "o", "apply": "burn"}]));
+    assert_eq!(project["towers"][1]["upgrades_from"], "a");
+    assert!(import("little imp").unwrap_err().contains("Little Imp"));
 }
 
 #[test]

@@ -43,6 +43,9 @@ impl Table {
     /// Updates rows by id and waves by number, and removes nothing.
     /// `level` is where waves go if the table does not say. An error leaves the project half changed.
     pub fn apply(&self, project: &mut Project, level: Option<usize>) -> Result<Notes, String> {
+        if self.is_ours && self.sheet.rows.is_empty() && self.notes.warnings.is_empty() {
+            return Ok(Notes { facts: vec!["It has no rows, so nothing was changed.".to_owned()], ..Notes::default() });
+        }
         let (reader, mut notes) = (values::Reader::new(self, project)?, Notes::default());
         match self.kind {
             Kind::Enemies => rows::update::<Enemy>(&reader, &mut project.enemies, &mut notes)?,
@@ -50,6 +53,7 @@ impl Table {
             Kind::Statuses => rows::update::<Status>(&reader, &mut project.statuses, &mut notes)?,
             Kind::Waves | Kind::Curve => waves::update(&reader, project, level, &mut notes)?,
         }
+        project.resolve_names();
         remarks::add(&reader, &mut notes);
         doubts::add_warnings(&reader, &mut notes);
         Ok(notes)
