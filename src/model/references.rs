@@ -1,7 +1,6 @@
 //! Renaming, deleting and looking up rows that other parts of the project refer to.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::effects::Input;
 use super::{
@@ -10,8 +9,7 @@ use super::{
 };
 
 /// Looks at one reference, may rewrite it, and says whether to keep what holds it.
-type Visitor<'a, Id> = dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool + 'a;
-type Visit<'a, Id> = &'a mut Visitor<'a, Id>;
+type Visit<'a, Id> = &'a mut dyn FnMut(&mut Id, &dyn Fn() -> String) -> bool;
 
 impl Project {
     /// Its name, or the id if it has none or there is no such enemy.
@@ -100,10 +98,17 @@ impl Project {
     }
 
     /// A reference that is no row's id becomes that of the one row which has it as its id or name, in any case.
-    pub fn resolve_names(&mut self) {
-        self.visit_status_references(&mut resolver(self.statuses.iter().map(|status| (&status.id, &status.name))));
-        self.visit_enemy_references(&mut resolver(self.enemies.iter().map(|enemy| (&enemy.id, &enemy.name))));
-        self.visit_tower_references(&mut resolver(self.towers.iter().map(|tower| (&tower.id, &tower.name))));
+    /// Says in words where several have it.
+    pub fn resolve_names(&mut self) -> Vec<String> {
+        let statuses = Vec::from_iter(self.statuses.iter().map(|status| (status.id.clone(), status.name.clone())));
+        let enemies = Vec::from_iter(self.enemies.iter().map(|enemy| (enemy.id.clone(), enemy.name.clone())));
+        let towers = Vec::from_iter(self.towers.iter().map(|tower| (tower.id.clone(), tower.name.clone())));
+        [
+            resolve(&statuses, |visit| self.visit_status_references(visit)),
+            resolve(&enemies, |visit| self.visit_enemy_references(visit)),
+            resolve(&towers, |visit| self.visit_tower_references(visit)),
+        ]
+        .concat()
     }
 
     /// What names a mix of the tower's steps follows a renamed track, and goes with a step that is removed.
@@ -327,23 +332,29 @@ fn rename<Id: PartialEq + Clone>(id: &mut Id, old: &Id, new: &Id) -> bool {
     true
 }
 
-fn resolver<'a, Id: AsRef<str> + Clone + Eq + Hash + 'static>(
-    rows: impl Iterator<Item = (&'a Id, &'a String)>,
-) -> Box<Visitor<'static, Id>> {
-    let (mut ids, mut by_word) = (HashSet::new(), HashMap::<String, HashSet<Id>>::new());
+/// `rows` are ids with their names.
+fn resolve<Id: AsRef<str> + Clone + Ord>(rows: &[(Id, String)], walk: impl FnOnce(Visit<Id>)) -> Vec<String> {
+    let (mut by_word, mut doubts) = (HashMap::<String, BTreeSet<&Id>>::new(), Vec::new());
     for (id, name) in rows {
-        ids.insert(id.clone());
         for word in [id.as_ref(), name].into_iter().filter(|word| !word.is_empty()) {
-            by_word.entry(word.to_lowercase()).or_default().insert(id.clone());
+            by_word.entry(word.to_lowercase()).or_default().insert(id);
         }
     }
-    Box::new(move |id, _| {
-        let meant = (!ids.contains(id)).then(|| by_word.get(&id.as_ref().to_lowercase())).flatten();
-        if let Some(only) = meant.filter(|rows| rows.len() == 1).and_then(|rows| rows.iter().next()) {
-            id.clone_from(only);
+    walk(&mut |id, place| {
+        let word = id.as_ref();
+        let meant = by_word.get(&word.to_lowercase()).filter(|meant| !meant.contains(&*id));
+        match Vec::from_iter(meant.into_iter().flatten())[..] {
+            [] => {}
+            [only] => id.clone_from(only),
+            [one, other, ..] => {
+                let [one, other] = [one.as_ref(), other.as_ref()];
+                doubts.push(format!("In {}, \"{word}\" could be \"{one}\" or \"{other}\". Write the id.", place()));
+            }
         }
         true
-    })
+    });
+    doubts.dedup();
+    doubts
 }
 
 fn uses<Id: PartialEq>(wanted: &Id, walk: impl FnOnce(Visit<Id>)) -> Vec<String> {

@@ -136,7 +136,7 @@ fn a_cell_may_name_a_row_by_its_name_unless_two_have_it() {
     assert_eq!(project["enemies"][0]["splits"], json!([{"enemy": "i", "count": 2}]));
     assert_eq!(project["enemies"][0]["abilities"], json!([{"when": "death", "become": "o", "apply": "burn"}]));
     assert_eq!(project["towers"][1]["upgrades_from"], "a");
-    assert!(import("little imp").unwrap_err().contains("Little Imp"));
+    assert!(import("little imp").unwrap_err().contains(r#"the split of w, "Little Imp" could be "i" or "x""#));
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Table {
             Kind::Statuses => rows::update::<Status>(&reader, &mut project.statuses, &mut notes)?,
             Kind::Waves | Kind::Curve => waves::update(&reader, project, level, &mut notes)?,
         }
-        project.resolve_names();
+        notes.warnings.extend(project.resolve_names());
         remarks::add(&reader, &mut notes);
         doubts::add_warnings(&reader, &mut notes);
         Ok(notes)

@@ -42,7 +42,7 @@ impl Patch {
 pub struct Zones {
     slots: Vec<Option<Patch>>,
     left: u64,
-    /// The last tick of each that has one. Some have gone sooner.
+    /// The last tick of each. Some have gone sooner.
     ends: BinaryHeap<Reverse<(Ticks, ZoneId)>>,
 }
 
@@ -54,6 +54,15 @@ impl Zones {
     #[inline]
     pub fn get(&self, id: ZoneId) -> Option<&Patch> {
         self.slots[id.slot].as_ref().filter(|patch| patch.id.number == id.number)
+    }
+
+    fn expect_end(&mut self, last: Ticks, id: ZoneId) {
+        let mut ends = std::mem::take(&mut self.ends);
+        if ends.len() > 2 * limits::ZONES {
+            ends.retain(|Reverse((_, id))| self.get(*id).is_some());
+        }
+        ends.push(Reverse((last, id)));
+        self.ends = ends;
     }
 
     /// At the limit, it is that of the oldest.
@@ -77,7 +86,7 @@ impl Battle {
         let last = (now + stats.duration).min(Ticks::NEVER);
         let patch = Patch { id, kind, at, wielder: maker.wielder, uses: 0, dice: self.dice.with(!id.number) };
         zones.slots[id.slot] = Some(patch);
-        zones.ends.extend((last < Ticks::NEVER).then_some(Reverse((last, id))));
+        zones.expect_end(last, id);
         self.pending.extend(stats.abilities.on(Trigger::Spawn).map(|ability| patch.firing(ability, now)));
         self.timers.start(compiled, Actor::Zone(id), &stats.abilities, [now, last]);
         self.timers.expect_end_of_zone(last);

@@ -18,14 +18,14 @@ pub struct Stretch {
 }
 
 impl Stretch {
+    /// What lies ahead of an enemy that has passed the last stretch.
+    pub const BEYOND: Self =
+        Self { first: Distance(1 << 60), last: Distance(1 << 60), sure_first: Distance(1), sure_last: Distance(0) };
+
     #[inline(always)]
     pub fn is_sure_at(&self, along: Distance) -> bool {
         (self.sure_first..=self.sure_last).contains(&along)
     }
-
-    /// What lies ahead of an enemy that has passed the last stretch.
-    pub const BEYOND: Self =
-        Self { first: Distance(1 << 60), last: Distance(1 << 60), sure_first: Distance(1), sure_last: Distance(0) };
 }
 
 /// Appends the stretches in the order of the axis. What is within `sure` is surely in range.
