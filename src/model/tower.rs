@@ -72,6 +72,10 @@ pub struct Tower {
     pub splash_fades: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fizzles: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chases: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chain_fades_once: bool,
     #[serde(default = "omit::yes", skip_serializing_if = "omit::is_yes")]
     pub homing: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -255,6 +259,8 @@ impl Tower {
         aura, "Aura", Delivery, "Each shot hits every enemy in range.";
         splash_fades, "Splash fades", Delivery, "Its splash does less with distance, down to nothing at the edge.";
         fizzles, "Fizzles", Flight, "A homing shot whose target has gone does nothing, and does not splash.";
+        chases, "Chases", Flight, "A homing shot flies after its target, so it takes longer to reach one that walks away.";
+        chain_fades_once, "Chain fades once", Delivery, "Every jump does the same share of the first hit, and not of the jump before.";
         homing, "Homing", Flight, "Its shots follow their target. If not, each bursts where it was aimed.";
         collides, "Collides", Flight, "A shot flies straight, and hits the first enemy that it touches, or nothing.";
         leads, "Leads", Flight, "A shot that does not home is aimed at where its target will be at its present speed.";

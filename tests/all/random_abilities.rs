@@ -111,6 +111,7 @@ impl Dice {
         (tower.keeps_target, tower.aims_early) = (self.chance(0.2), self.chance(0.2));
         (tower.collides, tower.leads) = (self.chance(0.3), self.chance(0.4));
         (tower.splash_fades, tower.fizzles) = (self.chance(0.3), self.chance(0.3));
+        (tower.chases, tower.chain_fades_once) = (self.chance(0.3), self.chance(0.3));
         (tower.leads_blindly, tower.scatter) = (self.chance(0.2), self.maybe(0.2, 0.0, 1.0).unwrap_or(0.0));
         tower.overshoot = self.maybe(0.3, 0.0, 4.0).unwrap_or(0.0);
         tower.cone = self.maybe(0.1, 10.0, 200.0).unwrap_or(0.0);

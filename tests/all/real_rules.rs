@@ -225,6 +225,17 @@ fn a_shot_that_fizzles_does_not_splash_once_its_target_has_gone() {
 }
 
 #[test]
+fn a_shot_that_chases_lands_sooner_on_what_comes_and_later_on_what_goes() {
+    // Both are fired from a tile away. The enemy walks a tile a second.
+    let landings = |speed: f64, chases: bool| {
+        let tower = json!([{"projectile_speed": speed, "interval": 2, "chases": chases}]);
+        Vec::from_iter(fight(tough(), tower, &[5.0], file(1, 0.0)).hits().into_iter().map(|hit| hit.0))
+    };
+    assert_eq!([landings(3.0, false), landings(3.0, true)], [[260, 380], [255, 390]]);
+    assert_eq!(landings(0.5, true), [280], "the second never catches up");
+}
+
+#[test]
 fn a_target_can_be_the_oldest_or_random_and_kept() {
     let enemies = json!([{"hp": 999}, {"id": "f", "hp": 999, "speed": 2}]);
     let groups = json!([{"enemy": "e", "count": 1}, {"enemy": "f", "count": 1}]);
@@ -341,6 +352,12 @@ fn a_chain_branches_from_each_that_it_reaches() {
         fight(tough(), tower, &[5.0], file(9, 0.0)).damages()
     };
     assert_eq!([damages(1), damages(2)], [vec![10.0, 5.0, 2.5], vec![10.0, 5.0, 5.0, 2.5, 2.5, 2.5, 2.5]]);
+}
+
+#[test]
+fn a_chain_can_fade_only_once() {
+    let tower = json!([{"chain": 3, "chain_range": 1, "chain_factor": 0.5, "chain_fades_once": true, "interval": 99}]);
+    assert_eq!(fight(tough(), tower, &[5.0], file(9, 0.0)).damages(), [10.0, 5.0, 5.0, 5.0]);
 }
 
 #[test]

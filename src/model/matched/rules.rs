@@ -243,7 +243,7 @@ const RULES: &[Definition] = &[
     targets!("targets_oldest", Usual, Oldest, "aims at the enemy that entered first"),
     targets!("targets_random", Usual, Random, "aims at a random enemy"),
     targets!("targets_last", Unusual, Last, "aims at the enemy at the back"),
-    targets!("targets_strongest", Unusual, Strongest, "aims at the strongest enemy"),
+    targets!("targets_strongest", Usual, Strongest, "aims at the strongest enemy"),
     targets!("targets_weakest", Unusual, Weakest, "aims at the weakest enemy"),
     rule!("keeps_target", Usual, Amount::None, "keeps its target while that is in range", Tower: |tower, _| {
         tower.keeps_target |= chooses(tower) && tower.targeting != Targeting::Locked;
@@ -270,6 +270,9 @@ const RULES: &[Definition] = &[
 
     rule!("hits_at_once", Usual, Amount::None, "hits at once, with no time in flight", Tower: |tower, _| {
         if flies(tower) { tower.projectile_speed = 0.0 }
+    }),
+    rule!("chases", Usual, Amount::None, "has shots that take longer to reach an enemy that walks away", Tower: |tower, _| {
+        tower.chases |= flies(tower) && !flies_straight(tower);
     }),
     rule!("shots_fly", Usual, size(&[8.0], 100.0), "has shots that take time, at {} tiles a second", Tower: |tower, speed| {
         if chooses(tower) { fill(&mut tower.projectile_speed, speed) }
@@ -299,7 +302,7 @@ const RULES: &[Definition] = &[
     rule!("splash_fades", Usual, Amount::None, "has a splash that fades to nothing at its edge", Tower: |tower, _| {
         tower.splash_fades |= tower.splash > 0.0;
     }),
-    rule!("splash_share", Unusual, size(&[0.5], 0.95), "does only {%} of its damage to those beside its target", Tower: |tower, share| {
+    rule!("splash_share", Usual, size(&[0.5], 0.95), "does only {%} of its damage to those beside its target", Tower: |tower, share| {
         if tower.splash > 0.0 && tower.splash_factor == 1.0 { tower.splash_factor = share }
     }),
     rule!("no_splash", Unusual, Amount::None, "does not splash", Tower: |tower, _| tower.splash = 0.0),
@@ -322,6 +325,9 @@ const RULES: &[Definition] = &[
     rule!("hits_one", Unusual, Amount::None, "hits one enemy, and not all in its range", Tower: |tower, _| tower.aura = false),
     rule!("chain_branches", Usual, Amount::OneOf(&[2.0, 3.0]), "forks to {} enemies at each jump", Tower: |tower, count| {
         if tower.chain > 0 && tower.chain_branches == 1 { tower.chain_branches = count as u32 }
+    }),
+    rule!("chain_fades_once", Usual, Amount::None, "does as much at each jump as at the first", Tower: |tower, _| {
+        tower.chain_fades_once |= tower.chain > 1 && tower.chain_factor != 1.0;
     }),
     rule!("one_jump_less", Usual, Amount::None, "jumps once less than listed", Tower: |tower, _| {
         tower.chain = tower.chain.saturating_sub(1);

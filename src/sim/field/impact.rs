@@ -144,7 +144,7 @@ impl Battle {
         let (mut nearby, mut starts) = (std::mem::take(&mut self.nearby), SmallVec::<[Point; 4]>::from_elem(centre, 1));
         let mut damage = shot.damage;
         for _ in 0..stats.chain {
-            damage = damage.scaled(stats.chain_factor);
+            damage = if stats.chain_fades_once { shot.damage } else { damage }.scaled(stats.chain_factor);
             for from in std::mem::take(&mut starts) {
                 nearby.clear();
                 engine.find_near(setup, self, from, stats.chain_range, &mut nearby);

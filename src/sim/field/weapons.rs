@@ -14,6 +14,9 @@ use crate::sim::{CompiledLevel, Distance, Event, Gold, Hp, Interval, Observer, P
 /// A hundred tiles.
 const LONGEST_LEAD: Distance = Distance(100 * Distance::TILE.0);
 
+/// A chase is worked out in at most so many straight legs.
+const LEGS_OF_A_CHASE: usize = 24;
+
 /// What one gun is doing. An upgrade keeps that of the tower's own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turret {
@@ -240,8 +243,31 @@ impl Battle {
         if !follows {
             there = self.aim(setup, stats, shot, there);
         }
-        shot.lands += stats.flight(from, there);
+        shot.lands +=
+            if follows && stats.chases { self.chase(setup, stats, shot, there) } else { stats.flight(from, there) };
         shot.aimed_at = (!follows).then_some(there);
+    }
+
+    /// How long a shot flies after a target that is `at` that point and keeps its pace, until it has it or the road ends.
+    #[inline(never)]
+    fn chase(&self, setup: &Setup, stats: &TowerStats, shot: &Shot, at: Point) -> Ticks {
+        let body = &self.bodies[shot.target];
+        let (along, pace) = (body.along_at(self.now), body.step_after(self.now));
+        let middle = setup.routes.point_at(along);
+        let (mut here, mut there, mut flown) = (shot.by.weapon.at, at, Ticks::ZERO);
+        for _ in 0..LEGS_OF_A_CHASE {
+            let gap = here.distance(there);
+            if gap <= stats.projectile_step + pace || along + pace * flown >= body.road_end {
+                break;
+            }
+            // The two cannot meet sooner.
+            let leg = Ticks(gap.0 / (stats.projectile_step + pace).0);
+            flown += leg;
+            let ahead = setup.routes.point_at((along + pace * flown).min(body.road_end));
+            here = here.towards(there, (stats.projectile_step * leg).0 as f64 / gap.0 as f64);
+            there = Point { x: ahead.x + at.x - middle.x, y: ahead.y + at.y - middle.y };
+        }
+        flown + stats.flight(here, there)
     }
 
     /// Where a shot that does not home flies to, if its target is `at` that point.
