@@ -14,6 +14,10 @@ const OF_MOVEMENT: [f64; MEASURES] = [0.0, 0.0, 0.0, 1.5, 1.5];
 /// And for a strength that stands in for an unknown rule, which is only there to get the leaks right.
 const OF_A_STAND_IN: [f64; MEASURES] = [2.5, 1.0, 0.0, 0.0, 0.0];
 
+/// That of a wave's unlikeness, beside its gap, where nothing is left but the game's own chance. It is less where more
+/// is left, since any rule with chance in it would gain by blurring our replays.
+const OF_UNLIKENESS: f64 = 4.0;
+
 /// What a change is judged by.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -42,6 +46,8 @@ pub struct Scales {
     pub work: Vec<u64>,
     /// By measure: that of the median wave.
     usual: [f64; MEASURES],
+    /// By measure: the square of the share that the game's own chance has in all that is left.
+    by_chance: [f64; MEASURES],
     has_fates: bool,
 }
 
@@ -69,9 +75,18 @@ impl Scales {
             };
             squares[bout] = bench.gaps(guess, bout, round).iter().map(of_wave).collect();
         }
+        let by_chance = std::array::from_fn(|measure| {
+            let (mut of_game, mut all) = (0.0, f64::MIN_POSITIVE);
+            for (wave, gap) in sample.gaps(bench, guess, round) {
+                let Some(variance) = wave.profile.variance.map(|variance| variance[measure]) else { continue };
+                of_game += variance;
+                all += variance * (1.0 - 1.0 / wave.runs as f64) + gap.lasting[measure];
+            }
+            (of_game / all).clamp(0.0, 1.0).powi(2)
+        });
         let has_fates = sample.waves(bench.bouts).any(|wave| wave.ruler.has_fates());
         let work = (0..bench.bouts.len()).map(|bout| bench.work_of(guess, bout, round)).collect();
-        let mut scales = Self { squares, work, losses: vec![0.0; bench.bouts.len()], usual, has_fates };
+        let mut scales = Self { squares, work, losses: vec![0.0; bench.bouts.len()], usual, by_chance, has_fates };
         for &bout in &sample.bouts {
             let gaps = bench.gaps(guess, bout, round).iter().enumerate();
             let counted = gaps.filter(|(wave, _)| sample.has(&bench.bouts[bout].waves[*wave]));
@@ -96,7 +111,8 @@ impl Loss<'_> {
     pub fn of(&self, bout: usize, wave: usize, gap: &Gap) -> f64 {
         let of_measure = |measure: usize| {
             let square = (gap.lasting[measure] + gap.of_chance[measure]) / self.scales.squares[bout][wave][measure];
-            self.weights[measure] * libm::log1p(square.abs()).copysign(square)
+            let unlikeness = OF_UNLIKENESS * self.scales.by_chance[measure] * gap.unlikeness[measure];
+            self.weights[measure] * (libm::log1p(square.abs()).copysign(square) + unlikeness)
         };
         (0..MEASURES).map(of_measure).sum()
     }

@@ -98,8 +98,8 @@ impl Evidence {
         bench.play([(&none, &all.bouts[..])], REPORTED)?;
         let of_a_replay: u64 = all.bouts.iter().map(|&bout| bench.work_of(&none, bout, REPORTED)).sum();
         bench.care = if of_a_replay < LITTLE_WORK { 2 } else { 1 };
-        let blind = Fit::search(&mut bench, &fitted, &[], (BLIND_SHARE * EFFORT.0) as u64)?.best;
-        let mut fit = Fit::search(&mut bench, all, &blind.changes, EFFORT.0 as u64)?;
+        let blind = Fit::search(&mut bench, &fitted, None, (BLIND_SHARE * EFFORT.0) as u64)?.best;
+        let mut fit = Fit::search(&mut bench, all, Some(&blind.changes), EFFORT.0 as u64)?;
         let mut changes = fit.explained()?;
         let has_found = !changes.is_empty();
         changes.extend(fit.still_holding(&before.changes)?);

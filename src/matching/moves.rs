@@ -15,11 +15,18 @@ const PAIRS: &[(&str, &str)] = &[
     ("targets_oldest", "keeps_target"),
     ("wanders", "gathers"),
     ("splash_fades", "fizzles"),
+    ("splash_share", "fizzles"),
     ("bursts_where_aimed", "leads_blindly"),
     ("chain_branches", "one_jump_less"),
+    ("chain_factor", "chain_fades_once"),
+    ("whole_damage", "min_damage"),
 ];
+/// So much less must the second of a pair gain.
+const AS_A_PARTNER: f64 = 1.0;
 /// These may be wrong for one upgrade alone. All else holds for a whole family.
 const OF_ONE_UPGRADE: [&str; 3] = ["damage", "fire_rate", "range"];
+/// A sweep that has this factor, between its usual two, also tries a size between the usual two.
+pub const BETWEEN: f64 = 1.35;
 /// A factor nearer to 1 than this is no change.
 const LEAST_FACTOR: f64 = 0.04;
 
@@ -46,7 +53,9 @@ impl Tier {
             (_, Scope::Tower(_)) => Self::Upgrade,
             (Kind::Strength, _) if self == Self::StandIn => self,
             (Kind::Usual, Scope::All) => Self::General,
-            (_, Scope::All) if OF_ONE_UPGRADE.contains(&change.rule.key) => Self::General,
+            (_, Scope::All) if OF_ONE_UPGRADE.contains(&change.rule.key) || change.rule.kind == Kind::Strength => {
+                Self::General
+            }
             _ => Self::Family,
         };
         tier == self
@@ -89,9 +98,14 @@ pub fn cost(changes: &[Change]) -> f64 {
             }
             Amount::None | Amount::OneOf(_) => 0.0,
         };
-        of_kind + of_scope + size * if matches!(change.of, Scope::Tower(_)) { 6.0 } else { 1.5 }
+        // Misses blur a fight, and so gain a little wherever a tower is weaker than listed.
+        let of_rule = if change.rule.key == "misses" { 1.2 } else { 0.0 };
+        of_kind + of_scope + of_rule + size * if matches!(change.of, Scope::Tower(_)) { 6.0 } else { 1.5 }
     };
-    changes.iter().map(of_one).sum()
+    let has_its_first = |second: &&Change| {
+        changes.iter().any(|first| first.of == second.of && PAIRS.contains(&(first.rule.key, second.rule.key)))
+    };
+    changes.iter().map(of_one).sum::<f64>() - AS_A_PARTNER * changes.iter().filter(has_its_first).count() as f64
 }
 
 /// The standard errors by which a change must gain, in a game that is known to differ. While much else is
@@ -101,7 +115,7 @@ pub fn clarity_needed(change: &Change, is_much_unexplained: bool) -> f64 {
         _ if change.stands_in => (2.5, 1.8),
         (Kind::Unusual, _) | (_, Scope::Tower(_)) => (3.5, 3.5),
         (Kind::Movement | Kind::Usual, Scope::All) => (2.3, 1.2),
-        _ => (2.8, 2.0),
+        _ => (2.5, 2.0),
     };
     if is_much_unexplained { in_a_fog } else { usually }
 }
@@ -140,15 +154,32 @@ pub fn all(bench: &Bench, sample: &Sample, factors: &[f64], left_out: &[Change],
             }
             listings.extend((!rule.is_targeting()).then_some(None));
             for change in listings.into_iter().map(|listed| Change { listed, ..change.clone() }) {
-                let partners = PAIRS.iter().filter(|pair| pair.0 == rule.key);
                 moves.push(vec![change.clone()]);
-                moves.extend(
-                    partners.map(|pair| vec![change.clone(), Change::new(self::rule(pair.1), of.clone(), 1.0)]),
-                );
+                moves.extend(partners(&change).map(|partner| vec![change.clone(), partner]));
             }
         }
     }
     moves
+}
+
+/// What often comes with this change, for the same rows.
+fn partners(change: &Change) -> impl Iterator<Item = Change> {
+    let rules = PAIRS.iter().filter(|pair| pair.0 == change.rule.key).map(|pair| rule(pair.1));
+    rules.map(|rule| Change::new(rule, change.of.clone(), first_amounts(rule, &[])[0]))
+}
+
+/// Each pair of which these have the first, or either if it is of the whole project, as the move that makes it whole.
+pub fn half_made_pairs(changes: &[Change]) -> Vec<Move> {
+    let has = |key: &str| changes.iter().find(|change| change.rule.key == key);
+    let whole = PAIRS.iter().filter_map(|&(first, second)| match (has(first), has(second)) {
+        (Some(first), None) => Some(Vec::from_iter(partners(first))),
+        (None, Some(second)) if matches!(rule(first).effect, Effect::Project(_)) => {
+            let first = Change::new(rule(first), second.of.clone(), 1.0);
+            Some(partners(&first).chain([first.clone()]).collect())
+        }
+        _ => None,
+    });
+    whole.collect()
 }
 
 /// Such a rule is seldom for only some rows.
@@ -167,6 +198,9 @@ fn first_amounts(rule: GameRule, factors: &[f64]) -> Vec<f64> {
     match rule.amount {
         Amount::None => vec![1.0],
         Amount::Factor => factors.iter().flat_map(|&factor| [rounded(1.0 / factor), rounded(factor)]).collect(),
+        Amount::Size { usual: &[least, most], .. } if least > 0.0 && factors.contains(&BETWEEN) => {
+            vec![least, rounded((least + most) / 2.0), most]
+        }
         Amount::Size { usual, .. } | Amount::OneOf(usual) => usual.to_vec(),
     }
 }
@@ -191,7 +225,11 @@ pub fn nudged(change: &Change, steps: &[f64]) -> Vec<Change> {
     };
     let mut amounts = match change.rule.amount {
         Amount::None => Vec::new(),
-        Amount::Factor => by_steps(1.0).into_iter().filter(|amount| (amount - 1.0).abs() > LEAST_FACTOR).collect(),
+        // A game may store the number's inverse, as it does an interval for a rate of fire.
+        Amount::Factor => (by_steps(1.0).into_iter())
+            .chain((steps[0] < 1.02).then(|| (1e4 / rounded(1.0 / change.amount)).round() / 1e4))
+            .filter(|amount| (amount - 1.0).abs() > LEAST_FACTOR)
+            .collect(),
         // Less hangs on these than on a factor.
         Amount::Size { .. } => by_steps(2.0),
         Amount::OneOf(all) => all.to_vec(),

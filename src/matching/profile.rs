@@ -22,8 +22,14 @@ pub const LEAKS: usize = 0;
 pub const REACH: usize = 1;
 /// By measure: a gap below this is rounding, or too small to matter.
 pub const FLOORS: [f64; MEASURES] = [0.15, 0.01, 0.015, 0.012, 0.05];
+/// The share of a floor within which two values are as good as the same, when their odds are taken.
+const GRAIN: f64 = 0.3;
+/// Odds are taken of no more of a wave's runs than this.
+const MOST_RUNS: usize = 8;
 /// The measure that each of an enemy's values belongs to.
 const MEASURE_OF: [usize; 5] = [REACH, 2, 3, 4, 4];
+
+type Values = [f64; MEASURE_OF.len()];
 
 /// Measures the fates of one wave. It is the same for the game and for every replay.
 pub struct Ruler {
@@ -50,9 +56,11 @@ struct Kind {
 pub struct Profile {
     pub leaks: f64,
     /// By measure: the variance of the runs, if it is a mean of several.
-    variance: Option<[f64; MEASURES]>,
+    pub variance: Option<[f64; MEASURES]>,
+    /// Those runs, if they differ.
+    runs: Vec<Profile>,
     /// By kind of the ruler's, and by step. It is empty for a kind that did not enter.
-    curves: Vec<Vec<[f64; MEASURE_OF.len()]>>,
+    curves: Vec<Vec<Values>>,
 }
 
 /// Between the game and some replays with different dice.
@@ -64,6 +72,9 @@ pub struct Gap {
     pub whole: [f64; MEASURES],
     /// The square of how much more the replays vary than the game's runs do, or less, if there are several.
     pub of_chance: [f64; MEASURES],
+    /// By measure: how unlike the replays each of those runs is. It is an energy score on a logarithmic scale, so a
+    /// fate that is nearly the same each time tells as much as one that varies widely.
+    pub unlikeness: [f64; MEASURES],
     /// The replays' mean, and the variance of one.
     pub leaks: [f64; 2],
     /// Their mean of [`Profile::reach`].
@@ -124,10 +135,10 @@ impl Ruler {
             }
             curve
         });
-        Profile { leaks: outcome.leaks, variance: None, curves: curves.collect() }
+        Profile { leaks: outcome.leaks, curves: curves.collect(), ..Profile::default() }
     }
 
-    fn values(&self, end: &End, kind: &Kind) -> [f64; MEASURE_OF.len()] {
+    fn values(&self, end: &End, kind: &Kind) -> Values {
         let ways = self.ways.as_ref().unwrap_or(&self.roads);
         let along = match self.way_through.get(&end.at.tile()).filter(|_| !kind.flying) {
             Some(&way) => ways.nearest_of([way].into_iter(), end.at.into()),
@@ -168,8 +179,10 @@ impl Profile {
             (0..known[0].len()).map(|step| std::array::from_fn(|place| mean(step, place))).collect()
         });
         let leaks = all.iter().map(|one| one.leaks).sum::<f64>() / all.len() as f64;
-        let mean = Self { leaks, variance: None, curves: curves.collect() };
-        Self { variance: (all.len() > 1).then(|| mean.gap_to(all).variance()), ..mean }
+        let mean = Self { leaks, curves: curves.collect(), ..Self::default() };
+        let differ = all.iter().any(|one| one.curves != all[0].curves);
+        let runs = all.iter().take(if differ { MOST_RUNS } else { 0 }).cloned().collect();
+        Self { variance: (all.len() > 1).then(|| mean.gap_to(all).variance()), runs, ..mean }
     }
 
     /// The share of its road that an enemy walks, on average over the kinds.
@@ -195,12 +208,20 @@ impl Profile {
             add(LEAKS, 1.0 / (self.leaks + 2.0), &mut replays.iter().map(|replay| replay.leaks - self.leaks));
         // A lone boss counts for less than a pack, but for more than one of the pack.
         let all: f64 = self.curves.iter().map(|curve| (curve.len() as f64).sqrt()).sum();
+        let mut unlikeness = [0.0; MEASURES];
         for (kind, curve) in self.curves.iter().enumerate() {
             let weight = 1.0 / (all * (curve.len() as f64).sqrt());
             for (step, real) in curve.iter().enumerate() {
                 let ours = replays.iter().filter_map(|replay| replay.curves[kind].get(step));
                 for (place, measure) in MEASURE_OF.into_iter().enumerate() {
                     add(measure, weight, &mut ours.clone().map(|ours| ours[place] - real[place]));
+                }
+                if !self.runs.is_empty() {
+                    let runs = Vec::from_iter(self.runs.iter().filter_map(|run| run.curves[kind].get(step)));
+                    let ours = Vec::from_iter(ours);
+                    for (place, &measure) in MEASURE_OF[..3].iter().enumerate() {
+                        unlikeness[measure] += weight * energy_score(&ours, &runs, place);
+                    }
                 }
             }
         }
@@ -214,6 +235,20 @@ impl Profile {
             gap.of_chance[LEAKS] = 0.0;
         }
         let mean = |part: fn(&Self) -> f64| replays.iter().map(part).sum::<f64>() / replays.len() as f64;
-        Gap { leaks: [mean(|replay| replay.leaks), variance.max(0.0)], reach: mean(Self::reach), ..gap }
+        Gap { leaks: [mean(|replay| replay.leaks), variance.max(0.0)], reach: mean(Self::reach), unlikeness, ..gap }
     }
+}
+
+/// The mean distance from a replay's value to a run's, less half of that to the next two replays'. Distances are
+/// logarithms, so their sum takes only one.
+fn energy_score(replays: &[&Values], runs: &[&Values], place: usize) -> f64 {
+    let grain = GRAIN * FLOORS[MEASURE_OF[place]];
+    let apart = |one: &Values, other: &Values| 1.0 + (one[place] - other[place]).abs() / grain;
+    let of_replay = |(index, one): (usize, &&Values)| {
+        let to_runs: f64 = runs.iter().map(|run| apart(one, run)).product();
+        let to_others: f64 =
+            [1, 2].map(|on| apart(one, replays[(index + on.min(replays.len() - 1)) % replays.len()])).iter().product();
+        libm::log(to_runs) / runs.len().max(1) as f64 - libm::log(to_others) / 4.0
+    };
+    replays.iter().enumerate().map(of_replay).sum::<f64>() / replays.len().max(1) as f64
 }

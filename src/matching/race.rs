@@ -33,6 +33,10 @@ impl Gain {
         self.sum * self.of as f64 / self.waves.max(1) as f64
     }
 
+    pub fn waves(self) -> usize {
+        self.of
+    }
+
     pub fn wins(self) -> f64 {
         self.wins
     }
@@ -49,6 +53,11 @@ impl Gain {
     /// How many standard errors it is above nothing. Each wave is allowed a little luck even if none has lost.
     pub fn clarity(self) -> f64 {
         self.sum / (2.0 * self.losses + 0.1 * self.waves as f64 + 0.5).sqrt()
+    }
+
+    /// How many waves it is spread over: 1 if it is all in one, and all of them if it is alike in each.
+    pub fn waves_gained(self) -> f64 {
+        self.sum.max(0.0).powi(2) / (self.wins + self.losses).max(f64::MIN_POSITIVE)
     }
 
     /// The same, but more for a large gain. A true rule of much effect loses in some waves while its amount is off.

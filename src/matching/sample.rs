@@ -14,6 +14,8 @@ const LEFT_OUT: usize = 3;
 const FEW_LEAKS: f64 = 8.0;
 /// What is left is more than chance when its square is so many times what chance would leave.
 const BEYOND_CHANCE: f64 = 2.0;
+/// The share of a floor that rounding may leave.
+const ROUNDING: f64 = 0.1;
 /// The standard errors by which one wave must be off to one side, over all the builds that met it.
 const LEANING: f64 = 3.3;
 
@@ -111,11 +113,23 @@ impl Sample {
 
     /// Whether the game's waves differ from the guess's by more than their dice explain.
     pub fn differs(&self, bench: &Bench, guess: &Guess, round: Round) -> bool {
+        self.differs_beyond(1.0, bench, guess, round)
+    }
+
+    /// The same, though it be by too little to matter.
+    pub fn differs_at_all(&self, bench: &Bench, guess: &Guess, round: Round) -> bool {
+        self.differs_beyond(ROUNDING, bench, guess, round)
+    }
+
+    fn differs_beyond(&self, floors: f64, bench: &Bench, guess: &Guess, round: Round) -> bool {
         [LEAKS, REACH].into_iter().any(|measure| {
             let gaps = self.gaps(bench, guess, round).filter(|(wave, _)| measure == LEAKS || wave.ruler.has_fates());
             let (lasting, by_chance) = gaps.fold((0.0, 0.0), |(lasting, by_chance), (wave, gap)| {
                 let variance = gap.variance()[measure];
-                (lasting + gap.lasting[measure], by_chance + variance / wave.runs as f64 + FLOORS[measure].powi(2))
+                (
+                    lasting + gap.lasting[measure],
+                    by_chance + variance / wave.runs as f64 + (floors * FLOORS[measure]).powi(2),
+                )
             });
             lasting > BEYOND_CHANCE * by_chance
         })

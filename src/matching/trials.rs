@@ -48,7 +48,9 @@ impl<'b, 'a> Trials<'b, 'a> {
     /// With dice that have not been rolled yet.
     pub fn round(&mut self, plays: u64) -> Round {
         self.bench.rounds += 1;
-        Round { dice: self.bench.rounds, plays: plays * self.bench.care as u64 }
+        // Few guesses are judged, so more care costs least there.
+        let care = (self.bench.care as u64).pow(if plays < TO_JUDGE { 1 } else { 2 });
+        Round { dice: self.bench.rounds, plays: plays * care }
     }
 
     /// From now on, a usual gap is one that this guess leaves. Call it before all else.
@@ -123,6 +125,14 @@ impl<'b, 'a> Trials<'b, 'a> {
             Race::against(base, self.sample, self.scales.loss(Aim::Fights), round).best(self.bench, guesses, 6)?;
         let best = ranked.into_iter().max_by(|one, other| one.1.wins().total_cmp(&other.1.wins()));
         Ok(best.map(|(guess, _)| news(&guess, base)))
+    }
+
+    /// The same guess, with each of its changes tuned anew that is judged by this aim.
+    pub fn tune_all(&mut self, mut guess: Guess, aim: Aim, round: Round) -> Result<Guess, Halt> {
+        for change in guess.changes.clone().iter().filter(|change| Aim::of(change) == aim) {
+            guess = self.tune(guess, change, aim, round)?;
+        }
+        Ok(guess)
     }
 
     /// The same guess, with that amount of one of its changes which gains most.

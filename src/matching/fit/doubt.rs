@@ -12,7 +12,7 @@ use crate::model::matched::{Amount, Change, Kind, Scope, Sureness};
 use crate::player::Halt;
 
 /// The standard errors by which each must gain in the end, where the changes explain the runs.
-const LAST_CLARITY: f64 = 2.8;
+const LAST_CLARITY: f64 = 2.4;
 /// Those by which one change must beat another, to be told from it.
 const RIVAL_CLARITY: f64 = 2.0;
 /// The share of the clarity that it took for a change to be added, which it takes to stay.
@@ -61,9 +61,7 @@ impl Fit<'_, '_> {
                 });
                 let mut gain = self.trials.gain(&rest, &self.best, Aim::of(&change), judging)?;
                 if (needed..4.0 * needed).contains(&gain.clarity()) {
-                    for other in rest.changes.clone().iter().filter(|other| Aim::of(other) == Aim::of(&change)) {
-                        rest = self.trials.tune(rest, other, Aim::of(other), choosing)?;
-                    }
+                    rest = self.trials.tune_all(rest, Aim::of(&change), choosing)?;
                     gain = self.trials.gain(&rest, &self.best, Aim::of(&change), judging)?;
                 }
                 spare.extend((gain.clarity() < needed).then(|| (gain.clarity() / needed, rest)));
@@ -104,15 +102,16 @@ impl Fit<'_, '_> {
     }
 
     /// Two wrong changes can make up for each other, so that neither has a rival alone. Where changes and runs are
-    /// few, it looks for one to take the place of any two, and says whether it has found one.
+    /// few, it looks for one to take the place of any two, or else of two alike, and says whether it has found one.
     pub(super) fn merge(&mut self) -> Result<bool, Halt> {
         let changes = Vec::from_iter(self.best.changes.iter().filter(|change| Aim::of(change) == Aim::Fights).cloned());
-        if self.trials.bench.care == 1 || changes.len() > FEW_CHANGES {
+        if self.trials.bench.care == 1 {
             return Ok(false);
         }
         let rounds = [self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE)];
         for (place, one) in changes.iter().enumerate() {
-            for other in &changes[..place] {
+            let is_alike = |other: &Change| other.rule.first_of_its_kind() == one.rule.first_of_its_kind();
+            for other in changes[..place].iter().filter(|other| changes.len() <= FEW_CHANGES || is_alike(other)) {
                 let rival = self.best_rival(&[one.clone(), other.clone()], &[1.15, 1.35, 1.6], rounds)?;
                 if let Some((rival, _)) = rival.filter(|(rival, gain)| self.is_beaten_by(rival, *gain)) {
                     self.best = rival;
@@ -123,9 +122,11 @@ impl Fit<'_, '_> {
         Ok(false)
     }
 
-    fn is_beaten_by(&self, rival: &Guess, gain: Gain) -> bool {
+    /// While much is unexplained, what gains only a little must be simpler too.
+    pub(super) fn is_beaten_by(&self, rival: &Guess, gain: Gain) -> bool {
+        let is_as_simple = !self.is_much_unexplained && rival.changes.len() <= self.best.changes.len();
         worth(&self.best, rival, gain) > 0.0
-            && (gain.weight() > RIVAL_CLARITY || cost(&rival.changes) < cost(&self.best.changes))
+            && (is_as_simple || gain.weight() > RIVAL_CLARITY || cost(&rival.changes) < cost(&self.best.changes))
     }
 
     /// The best guess that has one other move in the place of these changes, with what it gains.

@@ -2,11 +2,10 @@
 //!
 //! It adds the change that gains most, tunes its amount, and keeps it only if it gains clearly with other dice too.
 //! An early change may have covered for what was found later, so `doubt` tries each without, and against its rivals.
-//! While the runs still differ, it forgets a part of what it has found, and looks for another way.
+//! The first way to explain the runs may not be the best, so `restart` looks for others.
 
 mod doubt;
-
-use rand::RngExt;
+mod restart;
 
 use super::bench::{Bench, Guess, Round};
 use super::loss::Aim;
@@ -16,19 +15,18 @@ use super::sample::Sample;
 use super::trials::{TO_CHOOSE, TO_JUDGE, Trials, news};
 use crate::model::matched::{Amount, Change, Kind, Scope};
 use crate::player::Halt;
-use crate::seed::{self, Purpose};
 
 /// How many times larger and smaller each sweep tries a number.
 const FACTORS: [&[f64]; 2] = [&[1.15, 1.6], &[1.07, 1.3, 3.0]];
 const MOST_CHANGES: usize = 40;
 /// The standard errors by which the first change must gain, since the game may not differ at all.
 const FIRST_CLARITY: f64 = 3.3;
+/// A gain in fewer waves than this may be luck. Where the runs are few, it is half as many.
+const LEAST_WAVES: f64 = 3.6;
 /// The moves of one sweep that are looked at more closely.
 const SHORTLIST: usize = 20;
 /// A game that differs in so many ways is likelier to have one more rule of its own than one wrong number.
 const FEW_CHANGES: usize = 3;
-/// It stops looking for another way after so many that were no better.
-const RESTARTS: u32 = 6;
 
 pub struct Fit<'b, 'a> {
     trials: Trials<'b, 'a>,
@@ -39,14 +37,25 @@ pub struct Fit<'b, 'a> {
     is_much_unexplained: bool,
     /// The shortlist of the family tier, once this sweep has needed it.
     of_one_row: Option<Vec<Move>>,
+    /// Whether it goes by gains alone, and not by what is usual in games.
+    is_impartial: bool,
 }
 
 impl<'b, 'a> Fit<'b, 'a> {
-    /// From these changes, until nothing more is found or the bench has done so much work.
-    pub fn search(bench: &'b mut Bench<'a>, sample: &'b Sample, from: &[Change], until: u64) -> Result<Self, Halt> {
+    /// From a first fit's changes, if there has been one, until nothing more is found or the bench has done so much work.
+    pub fn search(
+        bench: &'b mut Bench<'a>,
+        sample: &'b Sample,
+        from: Option<&[Change]>,
+        until: u64,
+    ) -> Result<Self, Halt> {
+        // With work to spare, the second fit goes its own way, and the first is only a rival.
+        let is_impartial = bench.care > 1 && from.is_some();
         // What singles out a row may have covered for a rule that more runs will show, so it must be found again.
-        let is_general = |change: &&Change| change.of == Scope::All || change.rule.kind == Kind::Movement;
-        let best = bench.guess(from.iter().filter(|change| !change.stands_in).filter(is_general).cloned().collect());
+        let is_general =
+            |change: &&Change| (change.of == Scope::All && !is_impartial) || change.rule.kind == Kind::Movement;
+        let best = bench
+            .guess(from.into_iter().flatten().filter(|change| !change.stands_in).filter(is_general).cloned().collect());
         let for_strengths = until.saturating_sub(bench.work) / 7;
         let mut fit = Self {
             trials: Trials::new(bench, sample, until - for_strengths),
@@ -54,17 +63,17 @@ impl<'b, 'a> Fit<'b, 'a> {
             contested: Vec::new(),
             is_much_unexplained: false,
             of_one_row: None,
+            is_impartial,
         };
         if !fit.best.changes.is_empty() {
             fit.tidy()?;
         }
         fit.descend(&[], true)?;
-        let (mut failures, mut tried) = (0, Vec::new());
-        while failures < RESTARTS && fit.trials.has_work_left() && fit.best.changes.len() > 1 && fit.differs()? {
-            failures += u32::from(!fit.try_another_way(&mut tried)?);
-        }
+        fit.is_impartial = false;
+        fit.try_other_ways(from)?;
         fit.trials.until = fit.trials.bench.work.max(until - for_strengths) + for_strengths;
         fit.prune()?;
+        fit.add_partners()?;
         for factors in FACTORS {
             if !fit.best.changes.is_empty() && fit.differs()? {
                 fit.add(Tier::StandIn, factors, &[])?;
@@ -118,45 +127,9 @@ impl<'b, 'a> Fit<'b, 'a> {
         Ok(())
     }
 
-    /// Says whether the other way was better.
-    fn try_another_way(&mut self, tried: &mut Vec<Change>) -> Result<bool, Halt> {
-        let (known, round) = (self.best.clone(), self.trials.round(TO_JUDGE));
-        let rng = &mut seed::rng(round.dice, Purpose::Matching, &[1]);
-        let is_forgotten = |change: &Change| {
-            change.rule.kind != Kind::Movement && rng.random_bool(moves::clarity_needed(change, false) / 8.0)
-        };
-        let (forgotten, kept): (Vec<_>, Vec<_>) = known.changes.iter().cloned().partition(is_forgotten);
-        self.best = self.trials.bench.guess(kept);
-        // It starts from a usual rule that was passed over, which may have lost only for upsetting some numbers.
-        self.trials.weigh(&self.best, round)?;
-        let usual = moves::all(
-            self.trials.bench,
-            self.trials.sample,
-            &[],
-            &[&known.changes[..], tried].concat(),
-            Tier::General,
-        );
-        let choosing = self.trials.round(TO_CHOOSE);
-        let start = self.trials.most_telling(&self.best, &usual, choosing)?;
-        if let Some(step) = start {
-            self.best = self.trials.made(&self.best, &step);
-            tried.push(step[0].clone());
-        }
-        self.add(Tier::Family, FACTORS[0], &forgotten)?;
-        self.tidy()?;
-        self.descend(&forgotten, false)?;
-        self.trials.weigh(&known, round)?;
-        let gain = self.trials.gain(&known, &self.best, Aim::Fights, round)?;
-        let is_better = worth(&known, &self.best, gain) > 0.0;
-        if !is_better {
-            self.best = known;
-        }
-        Ok(is_better)
-    }
-
     /// The most promising moves of a tier.
     fn shortlist(&mut self, tier: Tier, factors: &[f64], barred: &[Change]) -> Result<Vec<Move>, Halt> {
-        let between = (self.trials.bench.care > 1 && factors == FACTORS[0]).then_some(1.35);
+        let between = (self.trials.bench.care > 1 && factors == FACTORS[0]).then_some(moves::BETWEEN);
         let amounts = Vec::from_iter(factors.iter().copied().chain(between));
         let mut moves =
             moves::all(self.trials.bench, self.trials.sample, &amounts, &[&self.best.changes, barred].concat(), tier);
@@ -188,52 +161,97 @@ impl<'b, 'a> Fit<'b, 'a> {
                 let bar = finalists[0].1.total() / 2.0;
                 finalists.extend(rivals.into_iter().filter(|(_, gain)| gain.total() > bar));
             }
-            let mut tuned = Vec::new();
-            for (guess, gain) in finalists {
-                let change = news(&guess, &self.best).remove(0);
-                let guess = self.trials.tune(guess, &change, aim, choosing)?;
-                let gain = if guess.changes.contains(&change) {
-                    gain
-                } else {
-                    self.trials.gain(&self.best, &guess, aim, choosing)?
-                };
-                // Where no rule is quite the game's, one that is seldom true may gain more than the nearest.
-                let is_foggy = self.trials.sample.differs_after_playing(self.trials.bench, &guess, choosing)?;
-                let doubt = moves::clarity_needed(&change, false)
-                    * if is_foggy { moves::clarity_needed(&change, true) / 1.2 } else { 1.0 };
-                tuned.push((worth(&self.best, &guess, gain) / doubt, guess, change));
-            }
-            let Some((_, guess, change)) = tuned.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)) else {
-                break;
-            };
+            let Some((guess, change)) = self.likeliest(finalists, aim, choosing)? else { break };
             for list in [&mut shortlist].into_iter().chain(&mut self.of_one_row) {
                 list.retain(|step| (step[0].rule, &step[0].of) != (change.rule, &change.of));
             }
             let gain = self.trials.gain(&self.best, &guess, aim, judging)?;
             let needed = moves::clarity_needed(&change, self.is_much_unexplained)
                 .max(if self.best.changes.is_empty() { FIRST_CLARITY } else { 0.0 });
-            let is_taken = gain.weight() > needed && worth(&self.best, &guess, gain) > 0.0;
-            if is_taken {
-                self.best = guess;
-                self.widen(&change, [choosing, judging])?;
-                self.weigh(judging)?;
-            } else {
+            if gain.weight() <= needed || worth(&self.best, &guess, gain) <= 0.0 {
                 failures += 1;
+                continue;
+            }
+            match self.widened(&guess, &change, [choosing, judging])? {
+                None if self.may_be_luck(&guess, &change, gain, judging)? => failures += 1,
+                wide => {
+                    self.best = wide.unwrap_or(guess);
+                    self.weigh(judging)?;
+                }
             }
         }
         Ok(self.best.key() != before)
     }
 
-    /// A rule of the engine that shows in one row is taken for all, unless that is clearly worse.
-    fn widen(&mut self, change: &Change, [choosing, judging]: [Round; 2]) -> Result<(), Halt> {
-        let aim = Aim::of(change);
-        if let Some(wide) = self.trials.best_of(&self.best, &moves::widened(change), aim, choosing)? {
-            let gain = self.trials.gain(&self.best, &wide, aim, judging)?;
-            if gain.reversed().weight() < 1.0 {
-                self.best = wide;
+    /// The finalist that is worth most once it is tuned, for how seldom its like is true, with its change.
+    fn likeliest(
+        &mut self,
+        finalists: Vec<(Guess, Gain)>,
+        aim: Aim,
+        round: Round,
+    ) -> Result<Option<(Guess, Change)>, Halt> {
+        let mut tuned = Vec::new();
+        for (guess, gain) in finalists {
+            let change = news(&guess, &self.best).remove(0);
+            let guess = self.trials.tune(guess, &change, aim, round)?;
+            let gain = if guess.changes.contains(&change) {
+                gain
+            } else {
+                self.trials.gain(&self.best, &guess, aim, round)?
+            };
+            // Where no rule is quite the game's, one that is seldom true may gain more than the nearest.
+            let is_foggy = self.trials.sample.differs_after_playing(self.trials.bench, &guess, round)?;
+            let doubt = moves::clarity_needed(&change, false)
+                * if is_foggy { moves::clarity_needed(&change, true) / 1.2 } else { 1.0 };
+            tuned.push((worth(&self.best, &guess, gain) / if self.is_impartial { 1.0 } else { doubt }, guess, change));
+        }
+        Ok(tuned.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, guess, change)| (guess, change)))
+    }
+
+    /// In a game that differs in many ways, what often comes with a change need only be worth its cost.
+    fn add_partners(&mut self) -> Result<(), Halt> {
+        if self.best.changes.len() <= FEW_CHANGES {
+            return Ok(());
+        }
+        let round = self.trials.round(2 * TO_JUDGE);
+        for pair in moves::half_made_pairs(&self.best.changes) {
+            let more = self.trials.made(&self.best, &pair);
+            let gain = self.trials.gain(&self.best, &more, Aim::Fights, round)?;
+            if worth(&self.best, &more, gain) > 0.0 {
+                self.best = more;
             }
         }
         Ok(())
+    }
+
+    /// A rule of the engine that shows in one row is taken for all, unless that is clearly worse.
+    fn widened(
+        &mut self,
+        guess: &Guess,
+        change: &Change,
+        [choosing, judging]: [Round; 2],
+    ) -> Result<Option<Guess>, Halt> {
+        let aim = Aim::of(change);
+        let Some(mut wide) = self.trials.best_of(guess, &moves::widened(change), aim, choosing)? else {
+            return Ok(None);
+        };
+        if self.trials.bench.care > 1 {
+            wide = self.trials.tune_all(wide, aim, choosing)?;
+        }
+        let gain = self.trials.gain(guess, &wide, aim, judging)?;
+        Ok((gain.reversed().weight() < 1.0).then_some(wide))
+    }
+
+    /// Where much is left unexplained, some of all the moves for one row will mend a wave or two by luck. Other dice
+    /// do not show that in a fight with little chance in it.
+    fn may_be_luck(&mut self, guess: &Guess, change: &Change, gain: Gain, round: Round) -> Result<bool, Halt> {
+        let least = if self.trials.bench.care > 1 { LEAST_WAVES / 2.0 } else { LEAST_WAVES };
+        // A boss may be in no more waves than that.
+        let least = if change.stands_in { least.min(gain.waves() as f64 / 2.0) } else { least };
+        let is_narrow = gain.waves_gained() < least;
+        Ok(is_narrow
+            && change.of != Scope::All
+            && self.trials.sample.differs_after_playing(self.trials.bench, guess, round)?)
     }
 }
 

@@ -1,0 +1,112 @@
+//! Other ways to explain the runs than the first that a search has come to.
+
+use rand::RngExt;
+
+use super::{FACTORS, Fit};
+use crate::matching::loss::Aim;
+use crate::matching::moves::{self, Tier};
+use crate::matching::trials::{TO_CHOOSE, TO_JUDGE};
+use crate::model::matched::{Change, Kind};
+use crate::player::Halt;
+use crate::seed::{self, Purpose};
+
+/// While the runs still differ, it stops after so many ways that were no better.
+const RESTARTS: usize = 6;
+
+fn is_of_fights(change: &Change) -> bool {
+    change.rule.kind != Kind::Movement && !change.stands_in
+}
+
+impl Fit<'_, '_> {
+    /// `earlier` is what a part of the runs has called for. Without that, this is only a first fit, and less is tried.
+    pub(super) fn try_other_ways(&mut self, earlier: Option<&[Change]>) -> Result<(), Halt> {
+        let is_lost = |old: &Change| {
+            is_of_fights(old) && self.best.changes.iter().all(|new| (new.rule, &new.of) != (old.rule, &old.of))
+        };
+        if let Some(earlier) = earlier.filter(|earlier| earlier.iter().any(is_lost)) {
+            self.keep_the_better(|fit| {
+                fit.best = fit.trials.bench.guess(earlier.iter().filter(|change| !change.stands_in).cloned().collect());
+                fit.tidy()
+            })?;
+        }
+        let (mut failures, mut usual, mut first) = (0, Vec::new(), Vec::new());
+        for turn in 0.. {
+            let round = self.trials.round(TO_JUDGE);
+            self.weigh(round)?;
+            let differs = self.trials.sample.differs_at_all(self.trials.bench, &self.best, round);
+            let found = self.best.changes.iter().filter(|change| is_of_fights(change)).count();
+            // Several changes that explain the runs may still not be the fewest that do.
+            let patience = match (earlier.is_some(), differs) {
+                (true, true) => RESTARTS,
+                (true, false) => usize::from(found > 1),
+                (false, true) => found.clamp(1, 2),
+                (false, false) => 0,
+            };
+            if !self.trials.has_work_left() || failures >= patience {
+                break;
+            }
+            let is_better = if self.trials.bench.care > 1 && (turn % 2 == 0 || !differs) {
+                self.keep_the_better(|fit| fit.start_afresh(&mut first))?
+            } else {
+                self.keep_the_better(|fit| fit.start_from_a_usual_rule(&mut usual))?
+            };
+            failures += usize::from(!is_better);
+        }
+        Ok(())
+    }
+
+    /// Says whether the other way was better, in which case it is followed to its end.
+    fn keep_the_better(&mut self, other_way: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<bool, Halt> {
+        let (known, round) = (self.best.clone(), self.trials.round(TO_JUDGE));
+        other_way(self)?;
+        let other = std::mem::replace(&mut self.best, known);
+        self.weigh(round)?;
+        let gain = self.trials.gain(&self.best, &other, Aim::Fights, round)?;
+        let is_better = self.is_beaten_by(&other, gain);
+        if is_better {
+            self.best = other;
+            self.descend(&[], true)?;
+        }
+        Ok(is_better)
+    }
+
+    /// With another first change than any so far. What gains most at first may only be a blend of several true ones.
+    fn start_afresh(&mut self, tried: &mut Vec<Change>) -> Result<(), Halt> {
+        let (forgotten, kept): (Vec<_>, Vec<_>) = self.best.changes.iter().cloned().partition(is_of_fights);
+        tried.extend(forgotten.into_iter().take(1));
+        (self.best, self.is_impartial) = (self.trials.bench.guess(kept), true);
+        let mut moves = self.shortlist(Tier::General, FACTORS[0], tried)?;
+        moves.extend(self.shortlist(Tier::Family, FACTORS[0], tried)?);
+        let choosing = self.trials.round(TO_CHOOSE);
+        if let Some(step) = self.trials.most_telling(&self.best, &moves, choosing)? {
+            self.best = self.trials.tune(self.trials.made(&self.best, &step), &step[0], Aim::Fights, choosing)?;
+            tried.push(step[0].clone());
+            self.descend(tried, false)?;
+            self.tidy()?;
+        }
+        self.is_impartial = false;
+        Ok(())
+    }
+
+    /// It forgets a part of what it has found, and takes a usual rule that was passed over, which may have lost only
+    /// for upsetting some numbers.
+    fn start_from_a_usual_rule(&mut self, tried: &mut Vec<Change>) -> Result<(), Halt> {
+        let (known, round) = (self.best.changes.clone(), self.trials.round(TO_JUDGE));
+        let rng = &mut seed::rng(round.dice, Purpose::Matching, &[1]);
+        let is_forgotten =
+            |change: &Change| is_of_fights(change) && rng.random_bool(moves::clarity_needed(change, false) / 8.0);
+        let (forgotten, kept): (Vec<_>, Vec<_>) = known.iter().cloned().partition(is_forgotten);
+        self.best = self.trials.bench.guess(kept);
+        self.trials.weigh(&self.best, round)?;
+        let usual =
+            moves::all(self.trials.bench, self.trials.sample, &[], &[&known[..], tried].concat(), Tier::General);
+        let choosing = self.trials.round(TO_CHOOSE);
+        if let Some(step) = self.trials.most_telling(&self.best, &usual, choosing)? {
+            self.best = self.trials.made(&self.best, &step);
+            tried.push(step[0].clone());
+        }
+        self.add(Tier::Family, FACTORS[0], &forgotten)?;
+        self.tidy()?;
+        self.descend(&forgotten, false)
+    }
+}
