@@ -25,6 +25,7 @@ const PAIRS: &[(&str, &str)] = &[
 const AS_A_PARTNER: f64 = 1.0;
 /// These may be wrong for one upgrade alone. All else holds for a whole family.
 const OF_ONE_UPGRADE: [&str; 3] = ["damage", "fire_rate", "range"];
+const MAIN_NUMBERS: [&str; 5] = ["damage", "fire_rate", "range", "splash", "dot"];
 /// A sweep that has this factor, between its usual two, also tries a size between the usual two.
 pub const BETWEEN: f64 = 1.35;
 /// A factor nearer to 1 than this is no change.
@@ -180,6 +181,16 @@ pub fn half_made_pairs(changes: &[Change]) -> Vec<Move> {
         _ => None,
     });
     whole.collect()
+}
+
+/// Two of a tower's main numbers, one larger than listed and one smaller.
+pub fn trades(bench: &Bench, sample: &Sample, factors: &[f64]) -> Vec<Move> {
+    let is_main = |change: &Change| matches!(change.of, Scope::Family(_)) && MAIN_NUMBERS.contains(&change.rule.key);
+    let singles = all(bench, sample, factors, &[], Tier::Family).into_iter().flatten().filter(is_main);
+    let (larger, smaller): (Vec<_>, Vec<_>) = singles.partition(|change| change.amount > 1.0);
+    let pairs = larger.iter().flat_map(|one| smaller.iter().map(move |other| [one, other]));
+    let pairs = pairs.filter(|[one, other]| one.of == other.of && one.rule != other.rule);
+    pairs.map(|pair| pair.map(Change::clone).into()).collect()
 }
 
 /// Such a rule is seldom for only some rows.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{FACTORS, FEW_CHANGES, FIRST_CLARITY, Fit, worth};
+use super::{FACTORS, FEW_CHANGES, FINE_FACTORS, FIRST_CLARITY, Fit, worth};
 use crate::matching::bench::{Guess, Round};
 use crate::matching::loss::Aim;
 use crate::matching::moves::{self, Tier, cost};
@@ -112,7 +112,7 @@ impl Fit<'_, '_> {
         for (place, one) in changes.iter().enumerate() {
             let is_alike = |other: &Change| other.rule.first_of_its_kind() == one.rule.first_of_its_kind();
             for other in changes[..place].iter().filter(|other| changes.len() <= FEW_CHANGES || is_alike(other)) {
-                let rival = self.best_rival(&[one.clone(), other.clone()], &[1.15, 1.35, 1.6], rounds)?;
+                let rival = self.best_rival(&[one.clone(), other.clone()], &FINE_FACTORS, rounds)?;
                 if let Some((rival, _)) = rival.filter(|(rival, gain)| self.is_beaten_by(rival, *gain)) {
                     self.best = rival;
                     return Ok(true);

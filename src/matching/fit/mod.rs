@@ -18,6 +18,8 @@ use crate::player::Halt;
 
 /// How many times larger and smaller each sweep tries a number.
 const FACTORS: [&[f64]; 2] = [&[1.15, 1.6], &[1.07, 1.3, 3.0]];
+/// The first sweep's, where there is work to spare.
+const FINE_FACTORS: [f64; 3] = [1.15, moves::BETWEEN, 1.6];
 const MOST_CHANGES: usize = 40;
 /// The standard errors by which the first change must gain, since the game may not differ at all.
 const FIRST_CLARITY: f64 = 3.3;
@@ -129,10 +131,9 @@ impl<'b, 'a> Fit<'b, 'a> {
 
     /// The most promising moves of a tier.
     fn shortlist(&mut self, tier: Tier, factors: &[f64], barred: &[Change]) -> Result<Vec<Move>, Halt> {
-        let between = (self.trials.bench.care > 1 && factors == FACTORS[0]).then_some(moves::BETWEEN);
-        let amounts = Vec::from_iter(factors.iter().copied().chain(between));
+        let amounts = if self.trials.bench.care > 1 && factors == FACTORS[0] { &FINE_FACTORS } else { factors };
         let mut moves =
-            moves::all(self.trials.bench, self.trials.sample, &amounts, &[&self.best.changes, barred].concat(), tier);
+            moves::all(self.trials.bench, self.trials.sample, amounts, &[&self.best.changes, barred].concat(), tier);
         // A later sweep has nothing new to try but its factors.
         moves.retain(|step| factors == FACTORS[0] || matches!(step[0].rule.amount, Amount::Factor));
         if moves.is_empty() || !self.trials.has_work_left() {

@@ -2,16 +2,17 @@
 
 use rand::RngExt;
 
-use super::{FACTORS, Fit};
+use super::{FACTORS, FINE_FACTORS, Fit};
 use crate::matching::loss::Aim;
 use crate::matching::moves::{self, Tier};
-use crate::matching::trials::{TO_CHOOSE, TO_JUDGE};
+use crate::matching::trials::{TO_CHOOSE, TO_JUDGE, news};
 use crate::model::matched::{Change, Kind};
 use crate::player::Halt;
 use crate::seed::{self, Purpose};
 
 /// While the runs still differ, it stops after so many ways that were no better.
 const RESTARTS: usize = 6;
+const TRADES_TUNED: usize = 3;
 
 fn is_of_fights(change: &Change) -> bool {
     change.rule.kind != Kind::Movement && !change.stands_in
@@ -45,11 +46,11 @@ impl Fit<'_, '_> {
             if !self.trials.has_work_left() || failures >= patience {
                 break;
             }
-            let is_better = if self.trials.bench.care > 1 && (turn % 2 == 0 || !differs) {
-                self.keep_the_better(|fit| fit.start_afresh(&mut first))?
-            } else {
-                self.keep_the_better(|fit| fit.start_from_a_usual_rule(&mut usual))?
-            };
+            let is_better = self.keep_the_better(|fit| match (fit.trials.bench.care > 1, turn) {
+                (true, 1) if differs => fit.start_from_a_trade(),
+                (true, _) if turn % 2 == 0 || !differs => fit.start_afresh(&mut first),
+                _ => fit.start_from_a_usual_rule(&mut usual),
+            })?;
             failures += usize::from(!is_better);
         }
         Ok(())
@@ -85,6 +86,25 @@ impl Fit<'_, '_> {
             self.tidy()?;
         }
         self.is_impartial = false;
+        Ok(())
+    }
+
+    /// Where one of a tower's numbers makes up for another, neither gains alone.
+    fn start_from_a_trade(&mut self) -> Result<(), Halt> {
+        let (choosing, judging) = (self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE));
+        let base =
+            self.trials.bench.guess(self.best.changes.iter().filter(|change| !is_of_fights(change)).cloned().collect());
+        self.trials.weigh(&base, judging)?;
+        let (trades, mut tuned) = (moves::trades(self.trials.bench, self.trials.sample, &FINE_FACTORS), Vec::new());
+        for step in self.trials.screen(&base, trades, Aim::Fights, TRADES_TUNED, |_| true)? {
+            let guess = self.trials.tune_all(self.trials.made(&base, &step), Aim::Fights, choosing)?;
+            tuned.push(news(&self.trials.tune_all(guess, Aim::Fights, choosing)?, &base));
+        }
+        if let Some(guess) = self.trials.best_of(&base, &tuned, Aim::Fights, judging)? {
+            self.best = guess;
+            self.tidy()?;
+            self.descend(&[], false)?;
+        }
         Ok(())
     }
 

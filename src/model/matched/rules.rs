@@ -160,7 +160,7 @@ const RULES: &[Definition] = &[
     rule!("road_down", Movement, OFFSETS, "Enemies walk {} tiles below where the roads are drawn", Path: |path, by| {
         path.points.iter_mut().filter(|_| !path.maze).for_each(|point| point.y += by);
     }),
-    rule!("min_damage", Usual, size(&[0.1, 0.3], 1.0), "At least {%} of each hit gets through armour", Project: |project, share| {
+    rule!("min_damage", Usual, size(&[0.1], 1.0), "At least {%} of each hit gets through armour", Project: |project, share| {
         fill(&mut project.min_damage, share);
     }),
     rule!("whole_damage", Usual, Amount::None, "What gets through armour is rounded up, and is at least 1", Project: |project, _| {
@@ -268,14 +268,14 @@ const RULES: &[Definition] = &[
         if chooses(tower) { fill(&mut tower.miss_chance, share) }
     }),
 
+    rule!("shots_fly", Usual, size(&[8.0], 100.0), "has shots that take time, at {} tiles a second", Tower: |tower, speed| {
+        if chooses(tower) { fill(&mut tower.projectile_speed, speed) }
+    }),
     rule!("hits_at_once", Usual, Amount::None, "hits at once, with no time in flight", Tower: |tower, _| {
         if flies(tower) { tower.projectile_speed = 0.0 }
     }),
     rule!("chases", Usual, Amount::None, "has shots that take longer to reach an enemy that walks away", Tower: |tower, _| {
         tower.chases |= flies(tower) && !flies_straight(tower);
-    }),
-    rule!("shots_fly", Usual, size(&[8.0], 100.0), "has shots that take time, at {} tiles a second", Tower: |tower, speed| {
-        if chooses(tower) { fill(&mut tower.projectile_speed, speed) }
     }),
     rule!("collides", Usual, size(&[0.12, 0.25, 0.45], 2.0), "has shots that fly straight, and hit the first enemy within {} tiles", Tower: |tower, tiles| {
         if flies(tower) && !tower.collides { (tower.collides, tower.shot_radius, tower.overshoot) = (true, tiles, FAR) }

@@ -67,6 +67,15 @@ fn a_rule_that_the_designer_has_since_entered_does_not_count_twice() {
 }
 
 #[test]
+fn a_tower_that_is_said_to_hit_at_once_does() {
+    let project =
+        with_changes(json!([{"rule": "hits_at_once", "of": {"family": "gun"}}, {"rule": "shots_fly", "amount": 4}]));
+    let speeds = Vec::from_iter(project.matched_tables().towers.iter().map(|tower| tower.projectile_speed));
+    assert_eq!(speeds, [4.0, 0.0, 4.0]);
+    assert!(project.matched.changes[1].in_words(&project).starts_with("Each Laser and Mortar has"));
+}
+
+#[test]
 fn a_change_that_cannot_hold_is_named() {
     let project = with_changes(json!([{"rule": "damage", "amount": -1}]));
     assert!(problems(&project).contains("amount") && Stage::new(&project, 0).is_err(), "{}", problems(&project));

@@ -47,6 +47,21 @@ fn a_wrong_rate_of_fire_is_told_from_a_wrong_damage() {
 }
 
 #[test]
+fn two_changes_that_hide_each_other_are_both_named() {
+    let report = matched(&entered(), &runs_of(&with_laser(json!({"damage": 1.5, "range": 2.6})), 1));
+    let mut found = Vec::from_iter(report.matched.changes.iter().map(|change| (change.rule.key, change.of.clone())));
+    found.sort();
+    assert_eq!(found, ["damage", "range"].map(|rule| (rule, Scope::Family("laser".into()))));
+}
+
+#[test]
+fn shots_that_chase_are_named() {
+    let [entered, game] = [false, true].map(|chases| with_laser(json!({"projectile_speed": 3, "chases": chases})));
+    let report = matched(&entered, &runs_of(&game, 1));
+    assert_eq!(Vec::from_iter(report.matched.changes.iter().map(|change| change.rule.key)), ["chases"]);
+}
+
+#[test]
 fn of_two_changes_that_do_the_same_neither_is_called_sure() {
     // Timers that count 24 frames a second also make 12 shots of 20.
     let report = matched(&entered(), &runs_of(&with_laser(json!({"interval": 1.0 / 12.0})), 1));
