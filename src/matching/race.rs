@@ -33,7 +33,7 @@ impl Gain {
         self.sum * self.of as f64 / self.waves.max(1) as f64
     }
 
-    pub fn waves(self) -> usize {
+    pub fn waves_touched(self) -> usize {
         self.of
     }
 

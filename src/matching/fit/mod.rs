@@ -248,7 +248,7 @@ impl<'b, 'a> Fit<'b, 'a> {
     fn may_be_luck(&mut self, guess: &Guess, change: &Change, gain: Gain, round: Round) -> Result<bool, Halt> {
         let least = if self.trials.bench.care > 1 { LEAST_WAVES / 2.0 } else { LEAST_WAVES };
         // A boss may be in no more waves than that.
-        let least = if change.stands_in { least.min(gain.waves() as f64 / 2.0) } else { least };
+        let least = if change.stands_in { least.min(gain.waves_touched() as f64 / 2.0) } else { least };
         let is_narrow = gain.waves_gained() < least;
         Ok(is_narrow
             && change.of != Scope::All
