@@ -237,6 +237,8 @@ fn a_replay_ends_on_the_measured_figures_and_scrubs_both_ways() {
 
         let middle = Ticks((waves[0].start + replay.end).0 / 2 + 1);
         let (mut live, mut recent) = (Run::new(&stage, player.dice), Recent::default());
+        // A run begins at its first wave, and a replay also shows what came before that.
+        World::new(&stage.compiled, player.dice).advance(&stage.compiled, &script, Wake::NEVER, &mut recent);
         while live.world.now() < middle.min(replay.end) {
             live.step(&stage, &player, &script, middle, &mut recent);
         }
