@@ -26,8 +26,6 @@ const AS_A_PARTNER: f64 = 1.0;
 /// These may be wrong for one upgrade alone. All else holds for a whole family.
 const OF_ONE_UPGRADE: [&str; 3] = ["damage", "fire_rate", "range"];
 const MAIN_NUMBERS: [&str; 5] = ["damage", "fire_rate", "range", "splash", "dot"];
-/// A sweep that has this factor, between its usual two, also tries a size between the usual two.
-pub const BETWEEN: f64 = 1.35;
 /// A factor nearer to 1 than this is no change.
 const LEAST_FACTOR: f64 = 0.04;
 
@@ -99,8 +97,7 @@ pub fn cost(changes: &[Change]) -> f64 {
             }
             Amount::None | Amount::OneOf(_) => 0.0,
         };
-        // Misses blur a fight, and so gain a little wherever a tower is weaker than listed.
-        let of_rule = if change.rule.key == "misses" { 1.2 } else { 0.0 };
+        let of_rule = if change.rule.blurs { 1.2 } else { 0.0 };
         of_kind + of_scope + of_rule + size * if matches!(change.of, Scope::Tower(_)) { 6.0 } else { 1.5 }
     };
     let has_its_first = |second: &&Change| {
@@ -141,9 +138,14 @@ pub fn all(bench: &Bench, sample: &Sample, factors: &[f64], left_out: &[Change],
         scopes.extend(
             towers.iter().filter(|_| OF_ONE_UPGRADE.contains(&rule.key)).map(|tower| Scope::Tower(tower.id.clone())),
         );
-        for (of, amount) in
-            scopes.iter().flat_map(|of| first_amounts(rule, factors).into_iter().map(move |amount| (of, amount)))
-        {
+        let mut amounts = first_amounts(rule, factors);
+        match rule.amount {
+            Amount::Size { usual: &[least, most], .. } if least > 0.0 && bench.care > 1 => {
+                amounts.insert(1, rounded((least + most) / 2.0));
+            }
+            _ => {}
+        }
+        for (of, &amount) in scopes.iter().flat_map(|of| amounts.iter().map(move |amount| (of, amount))) {
             let change = Change { stands_in: tier == Tier::StandIn, ..Change::new(rule, of.clone(), amount) };
             let is_left_out = |other: &Change| (other.rule, &other.of) == (rule, of) && tier != Tier::StandIn;
             if !tier.has(&change) || left_out.iter().any(is_left_out) {
@@ -209,9 +211,6 @@ fn first_amounts(rule: GameRule, factors: &[f64]) -> Vec<f64> {
     match rule.amount {
         Amount::None => vec![1.0],
         Amount::Factor => factors.iter().flat_map(|&factor| [rounded(1.0 / factor), rounded(factor)]).collect(),
-        Amount::Size { usual: &[least, most], .. } if least > 0.0 && factors.contains(&BETWEEN) => {
-            vec![least, rounded((least + most) / 2.0), most]
-        }
         Amount::Size { usual, .. } | Amount::OneOf(usual) => usual.to_vec(),
     }
 }
@@ -228,17 +227,17 @@ fn rounded(amount: f64) -> f64 {
     (amount * steps).round() / steps
 }
 
-/// The same change with its amount so many times larger, and smaller.
-pub fn nudged(change: &Change, steps: &[f64]) -> Vec<Change> {
+/// The same change with its amount so many times larger, and smaller. A game may store a number's inverse, as it does
+/// an interval for a rate of fire, so a factor may also be tried `as_an_inverse` of a round one.
+pub fn nudged(change: &Change, steps: &[f64], as_an_inverse: bool) -> Vec<Change> {
     let by_steps = |power: f64| {
         let factors = steps.iter().flat_map(|&step| [libm::pow(step, power), libm::pow(step, -power)]);
         Vec::from_iter(factors.map(|factor| rounded(change.amount * factor)))
     };
     let mut amounts = match change.rule.amount {
         Amount::None => Vec::new(),
-        // A game may store the number's inverse, as it does an interval for a rate of fire.
         Amount::Factor => (by_steps(1.0).into_iter())
-            .chain((steps[0] < 1.02).then(|| (1e4 / rounded(1.0 / change.amount)).round() / 1e4))
+            .chain(as_an_inverse.then(|| (1e4 / rounded(1.0 / change.amount)).round() / 1e4))
             .filter(|amount| (amount - 1.0).abs() > LEAST_FACTOR)
             .collect(),
         // Less hangs on these than on a factor.

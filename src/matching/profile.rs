@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::runs::{End, Outcome};
 use crate::model::{Cell, Spot};
@@ -217,8 +218,9 @@ impl Profile {
                     add(measure, weight, &mut ours.clone().map(|ours| ours[place] - real[place]));
                 }
                 if !self.runs.is_empty() {
-                    let runs = Vec::from_iter(self.runs.iter().filter_map(|run| run.curves[kind].get(step)));
-                    let ours = Vec::from_iter(ours);
+                    let runs: SmallVec<[_; MOST_RUNS]> =
+                        self.runs.iter().filter_map(|run| run.curves[kind].get(step)).collect();
+                    let ours: SmallVec<[_; 64]> = ours.collect();
                     for (place, &measure) in MEASURE_OF[..3].iter().enumerate() {
                         unlikeness[measure] += weight * energy_score(&ours, &runs, place);
                     }

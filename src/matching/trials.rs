@@ -10,10 +10,6 @@ use super::sample::Sample;
 use crate::model::matched::Change;
 use crate::player::Halt;
 
-/// The replays of each wave when all moves are tried, when the best of those are, and when one is judged.
-const TO_SCREEN: u64 = 2;
-pub const TO_CHOOSE: u64 = 4;
-pub const TO_JUDGE: u64 = 8;
 /// At most so many moves have their amounts tuned before one is chosen, each gaining by so many standard errors.
 const FINALISTS: usize = 4;
 const WORTH_TUNING: f64 = 1.5;
@@ -22,6 +18,19 @@ const COARSE_STEPS: &[f64] = &[1.06, 1.15, 1.4];
 const CLOSE_STEPS: &[f64] = &[1.035, 1.07, 1.11, 1.15, 1.25, 1.4];
 const FINE_STEPS: &[f64] = &[1.01, 1.02, 1.035];
 const MOST_STEPS: usize = 12;
+
+/// What a round of replays is for.
+#[derive(Clone, Copy)]
+pub enum To {
+    /// Try all moves.
+    Screen,
+    /// Try the best of those.
+    Choose,
+    /// Say whether one is taken.
+    Judge,
+    /// Say whether it stays in the end.
+    Settle,
+}
 
 pub struct Trials<'b, 'a> {
     pub bench: &'b mut Bench<'a>,
@@ -46,11 +55,17 @@ impl<'b, 'a> Trials<'b, 'a> {
     }
 
     /// With dice that have not been rolled yet.
-    pub fn round(&mut self, plays: u64) -> Round {
+    pub fn round(&mut self, job: To) -> Round {
         self.bench.rounds += 1;
-        // Few guesses are judged, so more care costs least there.
-        let care = (self.bench.care as u64).pow(if plays < TO_JUDGE { 1 } else { 2 });
-        Round { dice: self.bench.rounds, plays: plays * care }
+        let care = self.bench.care as u64;
+        let plays = match job {
+            To::Screen => 2 * care,
+            To::Choose => 4 * care,
+            // Few guesses are judged, so more care costs least there.
+            To::Judge => 8 * care * care,
+            To::Settle => 16 * care * care,
+        };
+        Round { dice: self.bench.rounds, plays }
     }
 
     /// From now on, a usual gap is one that this guess leaves. Call it before all else.
@@ -82,7 +97,7 @@ impl<'b, 'a> Trials<'b, 'a> {
         kept: usize,
         is_tried: impl Fn(&Guess) -> bool,
     ) -> Result<Vec<Move>, Halt> {
-        let round = self.round(TO_SCREEN);
+        let round = self.round(To::Screen);
         let race = Race::against(base, self.sample, self.scales.loss(aim), round);
         let room = (self.until.saturating_sub(self.bench.work) / race.work_of_an_entry(self.bench)) as usize;
         if moves.len() > room {
@@ -141,16 +156,19 @@ impl<'b, 'a> Trials<'b, 'a> {
         let loss = self.scales.loss(aim);
         let is_careful = self.bench.care > 1;
         let first = if is_careful { CLOSE_STEPS } else { COARSE_STEPS };
-        for steps in [first].into_iter().chain((is_careful || loss.is_fine()).then_some(FINE_STEPS)) {
+        for (steps, is_last) in
+            [(first, false)].into_iter().chain((is_careful || loss.is_fine()).then_some((FINE_STEPS, true)))
+        {
             for _ in 0..MOST_STEPS {
                 if !self.has_work_left() {
                     break;
                 }
-                let nudged = Vec::from_iter(moves::nudged(&guess.changes[place], steps).into_iter().map(|change| {
-                    let mut changes = guess.changes.clone();
-                    changes[place] = change;
-                    self.bench.guess(changes)
-                }));
+                let nudged =
+                    Vec::from_iter(moves::nudged(&guess.changes[place], steps, is_last).into_iter().map(|change| {
+                        let mut changes = guess.changes.clone();
+                        changes[place] = change;
+                        self.bench.guess(changes)
+                    }));
                 match Race::against(&guess, self.sample, loss, round).best(self.bench, nudged, 1)?.pop() {
                     Some((better, gain)) if gain.total() > 0.01 && gain.is_more_than_luck() => guess = better,
                     _ => break,

@@ -7,7 +7,7 @@ use crate::matching::bench::{Guess, Round};
 use crate::matching::loss::Aim;
 use crate::matching::moves::{self, Tier, cost};
 use crate::matching::race::Gain;
-use crate::matching::trials::{TO_CHOOSE, TO_JUDGE};
+use crate::matching::trials::To;
 use crate::model::matched::{Amount, Change, Kind, Scope, Sureness};
 use crate::player::Halt;
 
@@ -25,7 +25,7 @@ impl Fit<'_, '_> {
 
     /// Tunes each change anew, and drops those that are no longer needed.
     pub(super) fn tidy(&mut self) -> Result<(), Halt> {
-        let (choosing, judging) = (self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE));
+        let (choosing, judging) = (self.trials.round(To::Choose), self.trials.round(To::Judge));
         self.weigh(judging)?;
         for change in self.best.changes.clone() {
             self.best = self.trials.tune(self.best.clone(), &change, Aim::of(&change), choosing)?;
@@ -46,7 +46,7 @@ impl Fit<'_, '_> {
     /// Where the changes explain the runs: drops the least clear, for as long as the others can be tuned to do as well.
     pub(super) fn prune(&mut self) -> Result<(), Halt> {
         while self.trials.has_work_left() && !self.best.changes.is_empty() {
-            let (choosing, judging) = (self.trials.round(TO_JUDGE), self.trials.round(2 * TO_JUDGE));
+            let (choosing, judging) = (self.trials.round(To::Judge), self.trials.round(To::Settle));
             self.weigh(judging)?;
             if self.is_much_unexplained {
                 break;
@@ -81,7 +81,7 @@ impl Fit<'_, '_> {
                 (other.rule, &other.of) != (change.rule, &change.of) || (other.amount / change.amount - 1.0).abs() > 0.1
             })
         });
-        let rounds = [self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE)];
+        let rounds = [self.trials.round(To::Choose), self.trials.round(To::Judge)];
         for change in order {
             if !self.trials.has_work_left() || !self.best.changes.contains(&change) {
                 continue;
@@ -108,7 +108,7 @@ impl Fit<'_, '_> {
         if self.trials.bench.care == 1 {
             return Ok(false);
         }
-        let rounds = [self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE)];
+        let rounds = [self.trials.round(To::Choose), self.trials.round(To::Judge)];
         for (place, one) in changes.iter().enumerate() {
             let is_alike = |other: &Change| other.rule.first_of_its_kind() == one.rule.first_of_its_kind();
             for other in changes[..place].iter().filter(|other| changes.len() <= FEW_CHANGES || is_alike(other)) {
@@ -176,7 +176,7 @@ impl Fit<'_, '_> {
                 .any(|new| new.rule.first_of_its_kind() == old.rule.first_of_its_kind() && is_for_the_same(new))
         };
         let open = Vec::from_iter(earlier.iter().filter(|old| !is_replaced(old)).cloned());
-        let (round, mut with) = (self.trials.round(TO_JUDGE), self.best.clone());
+        let (round, mut with) = (self.trials.round(To::Judge), self.best.clone());
         for tried in [&open[..]].into_iter().filter(|open| open.len() > 1).chain(open.chunks(1)) {
             if !with.changes.contains(&tried[0]) {
                 self.trials.weigh(&with, round)?;
@@ -191,7 +191,7 @@ impl Fit<'_, '_> {
 
     /// Its changes, each with how sure it is, from the one that gains most.
     pub fn explained(&mut self) -> Result<Vec<Change>, Halt> {
-        let (round, mut changes) = (self.trials.round(TO_JUDGE), Vec::new());
+        let (round, mut changes) = (self.trials.round(To::Judge), Vec::new());
         self.trials.weigh(&self.best, round)?;
         for change in self.best.changes.clone() {
             let rest = self.without(&change);

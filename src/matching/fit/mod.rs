@@ -12,14 +12,14 @@ use super::loss::Aim;
 use super::moves::{self, Move, Tier, cost};
 use super::race::Gain;
 use super::sample::Sample;
-use super::trials::{TO_CHOOSE, TO_JUDGE, Trials, news};
+use super::trials::{To, Trials, news};
 use crate::model::matched::{Amount, Change, Kind, Scope};
 use crate::player::Halt;
 
 /// How many times larger and smaller each sweep tries a number.
 const FACTORS: [&[f64]; 2] = [&[1.15, 1.6], &[1.07, 1.3, 3.0]];
 /// The first sweep's, where there is work to spare.
-const FINE_FACTORS: [f64; 3] = [1.15, moves::BETWEEN, 1.6];
+const FINE_FACTORS: [f64; 3] = [1.15, 1.35, 1.6];
 const MOST_CHANGES: usize = 40;
 /// The standard errors by which the first change must gain, since the game may not differ at all.
 const FIRST_CLARITY: f64 = 3.3;
@@ -39,7 +39,14 @@ pub struct Fit<'b, 'a> {
     is_much_unexplained: bool,
     /// The shortlist of the family tier, once this sweep has needed it.
     of_one_row: Option<Vec<Move>>,
-    /// Whether it goes by gains alone, and not by what is usual in games.
+}
+
+/// How a descent chooses among moves.
+#[derive(Clone, Copy, Default)]
+struct Course<'c> {
+    /// Its first sweep leaves these out.
+    barred: &'c [Change],
+    /// It goes by gains alone, and not by what is usual in games.
     is_impartial: bool,
 }
 
@@ -65,20 +72,18 @@ impl<'b, 'a> Fit<'b, 'a> {
             contested: Vec::new(),
             is_much_unexplained: false,
             of_one_row: None,
-            is_impartial,
         };
         if !fit.best.changes.is_empty() {
             fit.tidy()?;
         }
-        fit.descend(&[], true)?;
-        fit.is_impartial = false;
+        fit.descend(Course { barred: &[], is_impartial }, true)?;
         fit.try_other_ways(from)?;
         fit.trials.until = fit.trials.bench.work.max(until - for_strengths) + for_strengths;
         fit.prune()?;
         fit.add_partners()?;
         for factors in FACTORS {
             if !fit.best.changes.is_empty() && fit.differs()? {
-                fit.add(Tier::StandIn, factors, &[])?;
+                fit.add(Tier::StandIn, factors, Course::default())?;
             }
         }
         Ok(fit)
@@ -92,19 +97,19 @@ impl<'b, 'a> Fit<'b, 'a> {
     }
 
     fn differs(&mut self) -> Result<bool, Halt> {
-        let round = self.trials.round(TO_JUDGE);
+        let round = self.trials.round(To::Judge);
         self.trials.sample.differs_after_playing(self.trials.bench, &self.best, round)
     }
 
-    /// The likelier tiers come first, and again after anything is found. Its first sweep leaves out what is `barred`.
-    fn descend(&mut self, mut barred: &[Change], is_thorough: bool) -> Result<(), Halt> {
+    /// The likelier tiers come first, and again after anything is found.
+    fn descend(&mut self, mut course: Course, is_thorough: bool) -> Result<(), Halt> {
         let mut idle = 0;
         for _ in 0..12 {
             let (before, factors) = (self.best.key(), FACTORS[idle]);
             self.of_one_row = None;
             for tier in [Tier::Movement, Tier::General, Tier::Family] {
                 for _ in 0..if tier == Tier::Family { 1 } else { 3 } {
-                    if !self.add(tier, factors, barred)? {
+                    if !self.add(tier, factors, course)? {
                         break;
                     }
                 }
@@ -112,11 +117,11 @@ impl<'b, 'a> Fit<'b, 'a> {
             if is_thorough
                 && self.best.key() == before
                 && idle == 0
-                && !self.add(Tier::Unusual, factors, barred)?
+                && !self.add(Tier::Unusual, factors, course)?
                 && !self.swap()?
                 && !self.merge()?
             {
-                self.add(Tier::Upgrade, factors, barred)?;
+                self.add(Tier::Upgrade, factors, course)?;
             }
             idle = if self.best.key() == before { idle + 1 } else { 0 };
             if !self.trials.has_work_left() || idle == if is_thorough { FACTORS.len() } else { 1 } {
@@ -124,7 +129,7 @@ impl<'b, 'a> Fit<'b, 'a> {
             } else if idle == 0 {
                 self.tidy()?;
             }
-            barred = &[];
+            course.barred = &[];
         }
         Ok(())
     }
@@ -139,16 +144,16 @@ impl<'b, 'a> Fit<'b, 'a> {
         if moves.is_empty() || !self.trials.has_work_left() {
             return Ok(Vec::new());
         }
-        let round = self.trials.round(TO_JUDGE);
+        let round = self.trials.round(To::Judge);
         self.weigh(round)?;
         self.trials.screen(&self.best, moves, tier.aim(), SHORTLIST, |_| true)
     }
 
     /// Says whether it has added any.
-    fn add(&mut self, tier: Tier, factors: &[f64], barred: &[Change]) -> Result<bool, Halt> {
-        let (aim, before) = (tier.aim(), self.best.key());
+    fn add(&mut self, tier: Tier, factors: &[f64], course: Course) -> Result<bool, Halt> {
+        let (aim, before, barred) = (tier.aim(), self.best.key(), course.barred);
         let mut shortlist = self.shortlist(tier, factors, barred)?;
-        let (choosing, judging) = (self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE));
+        let (choosing, judging) = (self.trials.round(To::Choose), self.trials.round(To::Judge));
         let mut failures = 0;
         while self.trials.has_work_left() && failures < 3 && self.best.changes.len() < MOST_CHANGES {
             let mut finalists = self.trials.choose(&self.best, &shortlist, aim, choosing)?;
@@ -162,7 +167,7 @@ impl<'b, 'a> Fit<'b, 'a> {
                 let bar = finalists[0].1.total() / 2.0;
                 finalists.extend(rivals.into_iter().filter(|(_, gain)| gain.total() > bar));
             }
-            let Some((guess, change)) = self.likeliest(finalists, aim, choosing)? else { break };
+            let Some((guess, change)) = self.likeliest(finalists, course, aim, choosing)? else { break };
             for list in [&mut shortlist].into_iter().chain(&mut self.of_one_row) {
                 list.retain(|step| (step[0].rule, &step[0].of) != (change.rule, &change.of));
             }
@@ -188,6 +193,7 @@ impl<'b, 'a> Fit<'b, 'a> {
     fn likeliest(
         &mut self,
         finalists: Vec<(Guess, Gain)>,
+        course: Course,
         aim: Aim,
         round: Round,
     ) -> Result<Option<(Guess, Change)>, Halt> {
@@ -204,7 +210,11 @@ impl<'b, 'a> Fit<'b, 'a> {
             let is_foggy = self.trials.sample.differs_after_playing(self.trials.bench, &guess, round)?;
             let doubt = moves::clarity_needed(&change, false)
                 * if is_foggy { moves::clarity_needed(&change, true) / 1.2 } else { 1.0 };
-            tuned.push((worth(&self.best, &guess, gain) / if self.is_impartial { 1.0 } else { doubt }, guess, change));
+            tuned.push((
+                worth(&self.best, &guess, gain) / if course.is_impartial { 1.0 } else { doubt },
+                guess,
+                change,
+            ));
         }
         Ok(tuned.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, guess, change)| (guess, change)))
     }
@@ -214,7 +224,7 @@ impl<'b, 'a> Fit<'b, 'a> {
         if self.best.changes.len() <= FEW_CHANGES {
             return Ok(());
         }
-        let round = self.trials.round(2 * TO_JUDGE);
+        let round = self.trials.round(To::Settle);
         for pair in moves::half_made_pairs(&self.best.changes) {
             let more = self.trials.made(&self.best, &pair);
             let gain = self.trials.gain(&self.best, &more, Aim::Fights, round)?;

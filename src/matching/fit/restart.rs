@@ -2,11 +2,12 @@
 
 use rand::RngExt;
 
-use super::{FACTORS, FINE_FACTORS, Fit};
+use super::{Course, FACTORS, FINE_FACTORS, Fit};
+use crate::matching::bench::Guess;
 use crate::matching::loss::Aim;
 use crate::matching::moves::{self, Tier};
-use crate::matching::trials::{TO_CHOOSE, TO_JUDGE, news};
-use crate::model::matched::{Change, Kind};
+use crate::matching::trials::{To, news};
+use crate::model::matched::Change;
 use crate::player::Halt;
 use crate::seed::{self, Purpose};
 
@@ -15,7 +16,7 @@ const RESTARTS: usize = 6;
 const TRADES_TUNED: usize = 3;
 
 fn is_of_fights(change: &Change) -> bool {
-    change.rule.kind != Kind::Movement && !change.stands_in
+    Aim::of(change) == Aim::Fights
 }
 
 impl Fit<'_, '_> {
@@ -32,7 +33,7 @@ impl Fit<'_, '_> {
         }
         let (mut failures, mut usual, mut first) = (0, Vec::new(), Vec::new());
         for turn in 0.. {
-            let round = self.trials.round(TO_JUDGE);
+            let round = self.trials.round(To::Judge);
             self.weigh(round)?;
             let differs = self.trials.sample.differs_at_all(self.trials.bench, &self.best, round);
             let found = self.best.changes.iter().filter(|change| is_of_fights(change)).count();
@@ -58,7 +59,7 @@ impl Fit<'_, '_> {
 
     /// Says whether the other way was better, in which case it is followed to its end.
     fn keep_the_better(&mut self, other_way: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<bool, Halt> {
-        let (known, round) = (self.best.clone(), self.trials.round(TO_JUDGE));
+        let (known, round) = (self.best.clone(), self.trials.round(To::Judge));
         other_way(self)?;
         let other = std::mem::replace(&mut self.best, known);
         self.weigh(round)?;
@@ -66,34 +67,35 @@ impl Fit<'_, '_> {
         let is_better = self.is_beaten_by(&other, gain);
         if is_better {
             self.best = other;
-            self.descend(&[], true)?;
+            self.descend(Course::default(), true)?;
         }
         Ok(is_better)
     }
 
+    fn without_fights(&self) -> Guess {
+        self.trials.bench.guess(self.best.changes.iter().filter(|change| !is_of_fights(change)).cloned().collect())
+    }
+
     /// With another first change than any so far. What gains most at first may only be a blend of several true ones.
     fn start_afresh(&mut self, tried: &mut Vec<Change>) -> Result<(), Halt> {
-        let (forgotten, kept): (Vec<_>, Vec<_>) = self.best.changes.iter().cloned().partition(is_of_fights);
-        tried.extend(forgotten.into_iter().take(1));
-        (self.best, self.is_impartial) = (self.trials.bench.guess(kept), true);
+        tried.extend(self.best.changes.iter().find(|change| is_of_fights(change)).cloned());
+        self.best = self.without_fights();
         let mut moves = self.shortlist(Tier::General, FACTORS[0], tried)?;
         moves.extend(self.shortlist(Tier::Family, FACTORS[0], tried)?);
-        let choosing = self.trials.round(TO_CHOOSE);
+        let choosing = self.trials.round(To::Choose);
         if let Some(step) = self.trials.most_telling(&self.best, &moves, choosing)? {
             self.best = self.trials.tune(self.trials.made(&self.best, &step), &step[0], Aim::Fights, choosing)?;
             tried.push(step[0].clone());
-            self.descend(tried, false)?;
+            self.descend(Course { barred: tried, is_impartial: true }, false)?;
             self.tidy()?;
         }
-        self.is_impartial = false;
         Ok(())
     }
 
     /// Where one of a tower's numbers makes up for another, neither gains alone.
     fn start_from_a_trade(&mut self) -> Result<(), Halt> {
-        let (choosing, judging) = (self.trials.round(TO_CHOOSE), self.trials.round(TO_JUDGE));
-        let base =
-            self.trials.bench.guess(self.best.changes.iter().filter(|change| !is_of_fights(change)).cloned().collect());
+        let (choosing, judging) = (self.trials.round(To::Choose), self.trials.round(To::Judge));
+        let base = self.without_fights();
         self.trials.weigh(&base, judging)?;
         let (trades, mut tuned) = (moves::trades(self.trials.bench, self.trials.sample, &FINE_FACTORS), Vec::new());
         for step in self.trials.screen(&base, trades, Aim::Fights, TRADES_TUNED, |_| true)? {
@@ -103,7 +105,7 @@ impl Fit<'_, '_> {
         if let Some(guess) = self.trials.best_of(&base, &tuned, Aim::Fights, judging)? {
             self.best = guess;
             self.tidy()?;
-            self.descend(&[], false)?;
+            self.descend(Course::default(), false)?;
         }
         Ok(())
     }
@@ -111,7 +113,7 @@ impl Fit<'_, '_> {
     /// It forgets a part of what it has found, and takes a usual rule that was passed over, which may have lost only
     /// for upsetting some numbers.
     fn start_from_a_usual_rule(&mut self, tried: &mut Vec<Change>) -> Result<(), Halt> {
-        let (known, round) = (self.best.changes.clone(), self.trials.round(TO_JUDGE));
+        let (known, round) = (self.best.changes.clone(), self.trials.round(To::Judge));
         let rng = &mut seed::rng(round.dice, Purpose::Matching, &[1]);
         let is_forgotten =
             |change: &Change| is_of_fights(change) && rng.random_bool(moves::clarity_needed(change, false) / 8.0);
@@ -120,13 +122,14 @@ impl Fit<'_, '_> {
         self.trials.weigh(&self.best, round)?;
         let usual =
             moves::all(self.trials.bench, self.trials.sample, &[], &[&known[..], tried].concat(), Tier::General);
-        let choosing = self.trials.round(TO_CHOOSE);
+        let choosing = self.trials.round(To::Choose);
         if let Some(step) = self.trials.most_telling(&self.best, &usual, choosing)? {
             self.best = self.trials.made(&self.best, &step);
             tried.push(step[0].clone());
         }
-        self.add(Tier::Family, FACTORS[0], &forgotten)?;
+        let course = Course { barred: &forgotten, is_impartial: false };
+        self.add(Tier::Family, FACTORS[0], course)?;
         self.tidy()?;
-        self.descend(&forgotten, false)
+        self.descend(course, false)
     }
 }

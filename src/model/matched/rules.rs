@@ -18,6 +18,8 @@ pub struct Definition {
     pub effect: Effect,
     /// It follows "Each Laser", unless it is of the project or of paths. `{}` is the amount, and `{%}` that as a share.
     pub words: &'static str,
+    /// It adds so much chance to a fight that it gains a little wherever a tower is weaker than listed.
+    pub blurs: bool,
 }
 
 /// Of two that explain the runs as well, the earlier is taken.
@@ -77,7 +79,14 @@ const fn size(usual: &'static [f64], most: f64) -> Amount {
 
 macro_rules! rule {
     ($key:literal, $kind:ident, $amount:expr, $words:literal, $row:ident: $apply:expr) => {
-        Definition { key: $key, kind: Kind::$kind, amount: $amount, effect: effect!($row, $apply), words: $words }
+        Definition {
+            key: $key,
+            kind: Kind::$kind,
+            amount: $amount,
+            effect: effect!($row, $apply),
+            words: $words,
+            blurs: false,
+        }
     };
 }
 
@@ -104,6 +113,7 @@ macro_rules! factor {
             amount: Amount::Factor,
             effect: Effect::$row($apply, Some(($figure, $phrase))),
             words: $name,
+            blurs: false,
         }
     };
 }
@@ -264,9 +274,9 @@ const RULES: &[Definition] = &[
     rule!("ignores_armour", Unusual, Amount::None, "ignores armour", Tower: |tower, _| {
         if tower.damage > 0.0 { fill(&mut tower.armour_pierce, 1.0) }
     }),
-    rule!("misses", Number, size(&[0.2], 0.95), "misses {%} of its shots", Tower: |tower, share| {
+    Definition { blurs: true, ..rule!("misses", Number, size(&[0.2], 0.95), "misses {%} of its shots", Tower: |tower, share| {
         if chooses(tower) { fill(&mut tower.miss_chance, share) }
-    }),
+    }) },
 
     rule!("shots_fly", Usual, size(&[8.0], 100.0), "has shots that take time, at {} tiles a second", Tower: |tower, speed| {
         if chooses(tower) { fill(&mut tower.projectile_speed, speed) }

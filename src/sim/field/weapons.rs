@@ -77,6 +77,11 @@ pub struct Shot {
 /// How much a tower wants an enemy. The least is chosen, and a tie goes to the earlier spawn.
 pub type Rank = (i64, EnemyIndex);
 
+/// For an enemy that is `at` some way off the `middle` of its road: where it is when that is further ahead.
+fn beside(middle: Point, at: Point) -> impl Fn(Point) -> Point {
+    move |ahead| Point { x: ahead.x + at.x - middle.x, y: ahead.y + at.y - middle.y }
+}
+
 impl TowerStats {
     /// Whether its shots can hurt that one, which they may without it being seen.
     #[inline]
@@ -253,7 +258,7 @@ impl Battle {
     fn chase(&self, setup: &Setup, stats: &TowerStats, shot: &Shot, at: Point) -> Ticks {
         let body = &self.bodies[shot.target];
         let (along, pace) = (body.along_at(self.now), body.step_after(self.now));
-        let middle = setup.routes.point_at(along);
+        let beside = beside(setup.routes.point_at(along), at);
         let (mut here, mut there, mut flown) = (shot.by.weapon.at, at, Ticks::ZERO);
         for _ in 0..LEGS_OF_A_CHASE {
             let gap = here.distance(there);
@@ -263,9 +268,8 @@ impl Battle {
             // The two cannot meet sooner.
             let leg = Ticks(gap.0 / (stats.projectile_step + pace).0);
             flown += leg;
-            let ahead = setup.routes.point_at((along + pace * flown).min(body.road_end));
             here = here.towards(there, (stats.projectile_step * leg).0 as f64 / gap.0 as f64);
-            there = Point { x: ahead.x + at.x - middle.x, y: ahead.y + at.y - middle.y };
+            there = beside(setup.routes.point_at((along + pace * flown).min(body.road_end)));
         }
         flown + stats.flight(here, there)
     }
@@ -276,9 +280,8 @@ impl Battle {
         let (from, body, mut there) = (shot.by.weapon.at, &self.bodies[shot.target], at);
         if stats.leads || stats.leads_blindly {
             let along = body.along_at(self.now);
-            let middle = setup.routes.point_at(along);
+            let beside = beside(setup.routes.point_at(along), at);
             let walk = |step: Distance, to: Point| Distance(step.0.saturating_mul(stats.flight(from, to).0));
-            let beside = |ahead: Point| Point { x: ahead.x + at.x - middle.x, y: ahead.y + at.y - middle.y };
             if stats.leads_blindly {
                 let segment = &setup.routes.segments[setup.routes.segment_at(along)];
                 there = beside(segment.point_at(along + walk(body.own_step, at).min(LONGEST_LEAD)));
