@@ -1,6 +1,7 @@
 //! The changes that are worth trying, and what each must gain to be taken.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use super::bench::Bench;
 use super::loss::Aim;
@@ -20,6 +21,8 @@ const PAIRS: &[(&str, &str)] = &[
     ("chain_branches", "one_jump_less"),
     ("chain_factor", "chain_fades_once"),
     ("whole_damage", "min_damage"),
+    ("collides", "muzzle"),
+    ("collides", "corpses"),
 ];
 /// So much less must the second of a pair gain.
 const AS_A_PARTNER: f64 = 1.0;
@@ -168,21 +171,26 @@ pub fn all(bench: &Bench, sample: &Sample, factors: &[f64], left_out: &[Change],
 /// What often comes with this change, for the same rows.
 fn partners(change: &Change) -> impl Iterator<Item = Change> {
     let rules = PAIRS.iter().filter(|pair| pair.0 == change.rule.key).map(|pair| rule(pair.1));
-    rules.map(|rule| Change::new(rule, change.of.clone(), first_amounts(rule, &[])[0]))
+    let is_for_such_rows =
+        |rule: &GameRule| change.of == Scope::All || discriminant(&rule.effect) == discriminant(&change.rule.effect);
+    rules.filter(is_for_such_rows).map(|rule| Change::new(rule, change.of.clone(), first_amounts(rule, &[])[0]))
 }
 
-/// Each pair of which these have the first, or either if it is of the whole project, as the move that makes it whole.
+/// Each pair of which these have the first, or either if it is of the whole project, made whole.
 pub fn half_made_pairs(changes: &[Change]) -> Vec<Move> {
     let has = |key: &str| changes.iter().find(|change| change.rule.key == key);
-    let whole = PAIRS.iter().filter_map(|&(first, second)| match (has(first), has(second)) {
-        (Some(first), None) => Some(Vec::from_iter(partners(first))),
-        (None, Some(second)) if matches!(rule(first).effect, Effect::Project(_)) => {
-            let first = Change::new(rule(first), second.of.clone(), 1.0);
-            Some(partners(&first).chain([first.clone()]).collect())
+    let firsts = PAIRS.iter().filter_map(|&(first, second)| match (has(first), has(second)) {
+        (Some(first), None) => Some((first.clone(), second)),
+        (None, Some(_)) if matches!(rule(first).effect, Effect::Project(_)) => {
+            Some((Change::new(rule(first), Scope::All, 1.0), second))
         }
         _ => None,
     });
-    whole.collect()
+    let whole = |(first, second): (Change, &str)| {
+        let second = partners(&first).find(|partner| partner.rule.key == second)?;
+        Some(vec![second, first])
+    };
+    firsts.filter_map(whole).collect()
 }
 
 /// Two of a tower's main numbers, one larger than listed and one smaller.

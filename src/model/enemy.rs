@@ -83,6 +83,8 @@ pub struct Enemy {
     #[serde(default, skip_serializing_if = "is_default")]
     pub body_radius: f64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub corpse_time: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub sway: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub speed_spread: f64,
@@ -152,6 +154,8 @@ impl Enemy {
             "It stands still this long after each attack. Set it to Attack every, and it stays until the target is gone.";
         disable_time, "Disables", Seconds, Attack, Bounds::SECONDS, "What it hits can do nothing for this long.";
         body_radius, "Body radius", Tiles, Body, Bounds(0.0, 16.0), "Ranges, blasts and shots reach it when they touch this circle.";
+        corpse_time, "Corpse time", Seconds, Body, Bounds(0.0, 10.0),
+            "How long it lies where it died. A shot that collides with it there is wasted.";
         sway, "Sway", Tiles, Body, Bounds(0.0, 16.0), "Each walks up to this far to one side of its path, as rolled.";
         speed_spread, "Speed ±", Share, Body, Bounds(0.0, 0.99), "Each one's speed is uniform within this share either side.";
         hp_spread, "HP ±", Share, Body, Bounds(0.0, 0.99), "Each one's HP is uniform within this share either side.";

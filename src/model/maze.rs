@@ -1,5 +1,7 @@
 //! The routes that ground enemies take through a maze.
 
+use rustc_hash::FxHashMap;
+
 use super::{Map, Path, Spot};
 use crate::seed::branch;
 
@@ -133,6 +135,9 @@ pub struct Luck {
     pub is_backwards: bool,
 }
 
+/// How many routes have taken each step from one cell to the next.
+type Trodden = FxHashMap<[Cell; 2], u32>;
+
 /// Finds routes, with one search for each goal.
 pub struct Router<'a> {
     maze: &'a Maze,
@@ -147,6 +152,16 @@ impl Router<'_> {
         self.go_on(vec![points.next().ok_or(CutOff(0))?], points, path.luck(0))
     }
 
+    /// For a path that wanders. They split evenly wherever they can, so that a few stand for all that there are.
+    pub fn ways_of(&mut self, path: &Path, count: usize) -> Result<Vec<(Luck, Route)>, CutOff> {
+        let (start, mut trodden) = (path.points.first().ok_or(CutOff(0))?.tile(), Trodden::default());
+        let ways = (0..count as u64).filter_map(|number| path.luck(number)).map(|luck| {
+            let goals = path.points[1..].iter().map(|point| point.tile());
+            Ok((luck, self.wander(vec![start], goals, luck, &mut trodden)?))
+        });
+        ways.collect()
+    }
+
     /// Goes on from the last of `cells` to each of `goals` in turn. With a `luck`, it wanders.
     pub fn go_on(
         &mut self,
@@ -155,7 +170,7 @@ impl Router<'_> {
         luck: Option<Luck>,
     ) -> Result<Route, CutOff> {
         match luck {
-            Some(luck) => self.wander(cells, goals, luck),
+            Some(luck) => self.wander(cells, goals, luck, &mut Trodden::default()),
             None => self.extend(cells, goals),
         }
     }
@@ -180,12 +195,18 @@ impl Router<'_> {
         Ok(route)
     }
 
-    fn wander(&mut self, cells: Vec<Cell>, goals: impl Iterator<Item = Cell>, luck: Luck) -> Result<Route, CutOff> {
+    fn wander(
+        &mut self,
+        cells: Vec<Cell>,
+        goals: impl Iterator<Item = Cell>,
+        luck: Luck,
+        trodden: &mut Trodden,
+    ) -> Result<Route, CutOff> {
         let mut route = Route { cells, stops: Vec::new() };
         for (goal, number) in goals.zip(1..) {
             let start = route.cells[route.length()];
             let ends = if luck.is_backwards { [goal, start] } else { [start, goal] };
-            let mut leg = self.random_leg(ends, luck.number).ok_or(CutOff(number))?;
+            let mut leg = self.random_leg(ends, luck.number, trodden).ok_or(CutOff(number))?;
             if luck.is_backwards {
                 leg.reverse();
             }
@@ -195,8 +216,8 @@ impl Router<'_> {
         Ok(route)
     }
 
-    /// With both ends. Each choice between equally short ways falls by `luck` and the cell.
-    fn random_leg(&mut self, [mut cell, goal]: [Cell; 2], luck: u64) -> Option<Vec<Cell>> {
+    /// With both ends. Each choice between equally short ways goes to the least trodden, and else by `luck` and the cell.
+    fn random_leg(&mut self, [mut cell, goal]: [Cell; 2], luck: u64, trodden: &mut Trodden) -> Option<Vec<Cell>> {
         let maze = self.maze;
         let known = self.distances.iter().position(|(known, _)| *known == goal).unwrap_or_else(|| {
             self.distances.push((goal, maze.distances_to(goal)));
@@ -206,12 +227,15 @@ impl Router<'_> {
         let mut leg = (steps_from(cell) < u32::MAX).then(|| vec![cell])?;
         while cell != goal {
             let nearer = NEIGHBOURS.map(|(dx, dy)| (cell.0 + dx, cell.1 + dy));
-            // The least roll wins, so that closing a way that it does not take changes nothing.
+            // The least wins, so that closing a way that it does not take changes nothing.
             let roll = |next: &Cell| {
                 [cell.0, cell.1, next.0, next.1].iter().fold(luck, |roll, &part| branch(roll, part as u64))
             };
             let nearer = nearer.into_iter().filter(|&next| steps_from(next) < steps_from(cell));
-            cell = nearer.min_by_key(roll).expect("the goal can be reached from here");
+            let taken = |next: &Cell| trodden.get(&[cell, *next]).copied();
+            let next = nearer.min_by_key(|next| (taken(next), roll(next))).expect("the goal can be reached from here");
+            *trodden.entry([cell, next]).or_default() += 1;
+            cell = next;
             leg.push(cell);
         }
         Some(leg)

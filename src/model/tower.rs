@@ -63,6 +63,8 @@ pub struct Tower {
     #[serde(default, skip_serializing_if = "is_default")]
     pub wind_up: f64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub turn_time: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub ramp: f64,
     #[serde(default = "omit::ramp_limit", skip_serializing_if = "omit::is_ramp_limit")]
     pub ramp_limit: f64,
@@ -129,6 +131,8 @@ pub struct Tower {
     #[serde(default, skip_serializing_if = "is_default")]
     pub collides: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub ring: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub leads: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leads_blindly: bool,
@@ -138,6 +142,8 @@ pub struct Tower {
     pub shot_radius: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub overshoot: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub muzzle: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cost_growth: f64,
     /// It is not for sale. Each of these towers has it as a further weapon, which aims and fires by itself.
@@ -199,7 +205,9 @@ impl Tower {
         cost, "Cost", Gold, Basics, Bounds::AMOUNT, "Price to build it or, for an upgrade, the price of that step.";
         min_range, "Min range", Tiles, Aim, Bounds::RADIUS, "It cannot target an enemy that is nearer than this.";
         wind_up, "Wind-up", Seconds, Aim, Bounds::SECONDS,
-            "Time to turn or charge before its first shot at each new target.";
+            "Time to charge before its first shot at each new target.";
+        turn_time, "Turn time", Seconds, Aim, Bounds::SECONDS,
+            "Time for its barrel to turn right round. It must face each new target, and turns while it cools down or winds up.";
         ramp, "Ramp", Factor, Aim, Bounds(0.0, 100.0),
             "Damage added for each shot in a row at one enemy: 0.25 gives 1, 1.25, 1.5 times, and so on.";
         ramp_limit, "Ramp limit", Factor, Aim, Bounds(1.0, 100.0), "The most that ramping up multiplies its damage by.";
@@ -215,6 +223,7 @@ impl Tower {
             "The width of the line, on from its target, in which a piercing shot hits.";
         projectile_speed, "Shot speed", TilesPerSecond, Flight, Bounds(0.0, 10_000.0),
             "0 hits at once. The flight time is fixed at launch. A shot whose target has gone is wasted, but still splashes and pierces.";
+        muzzle, "Muzzle", Tiles, Flight, Bounds(0.0, 16.0), "Its shots start this far out from its centre.";
         shot_radius, "Shot radius", Tiles, Flight, Bounds(0.0, 16.0), "How near a shot that collides must pass to an enemy's body.";
         overshoot, "Overshoot", Tiles, Flight, Bounds(0.0, 100.0), "How far past the tower's range a shot that collides flies on.";
         scatter, "Scatter", Tiles, Flight, Bounds::RADIUS, "A shot that does not home is aimed up to this far off, across and down.";
@@ -263,6 +272,8 @@ impl Tower {
         chain_fades_once, "Chain fades once", Delivery, "Every jump does the same share of the first hit, and not of the jump before.";
         homing, "Homing", Flight, "Its shots follow their target. If not, each bursts where it was aimed.";
         collides, "Collides", Flight, "A shot flies straight, and hits the first enemy that it touches, or nothing.";
+        ring, "Ring", Flight,
+            "Its shots collide, and are not aimed: as many as its `targets` fly out evenly all round, the first to the right.";
         leads, "Leads", Flight, "A shot that does not home is aimed at where its target will be at its present speed.";
         leads_blindly, "Leads blindly", Flight, "It leads its target as if the road did not bend and nothing slowed it.";
     };

@@ -112,8 +112,10 @@ impl Dice {
         (tower.collides, tower.leads) = (self.chance(0.3), self.chance(0.4));
         (tower.splash_fades, tower.fizzles) = (self.chance(0.3), self.chance(0.3));
         (tower.chases, tower.chain_fades_once) = (self.chance(0.3), self.chance(0.3));
+        (tower.ring, tower.turn_time) = (self.chance(0.1), self.maybe(0.2, 0.1, 4.0).unwrap_or(0.0));
         (tower.leads_blindly, tower.scatter) = (self.chance(0.2), self.maybe(0.2, 0.0, 1.0).unwrap_or(0.0));
         tower.overshoot = self.maybe(0.3, 0.0, 4.0).unwrap_or(0.0);
+        tower.muzzle = self.maybe(0.3, 0.0, 1.5).unwrap_or(0.0);
         tower.cone = self.maybe(0.1, 10.0, 200.0).unwrap_or(0.0);
         tower.beam = self.maybe(0.1, 0.1, 2.0).unwrap_or(0.0);
         (tower.targets, tower.chain_branches) = (self.pick(&[1, 1, 1, 3]), self.pick(&[1, 2]));
@@ -132,6 +134,7 @@ impl Dice {
             (enemy.hidden, enemy.tags, enemy.abilities) =
                 (self.chance(0.2), self.tags(), self.abilities(Owner::Enemy, index));
             enemy.regen_share = self.maybe(0.1, 0.0, 0.1).unwrap_or(0.0);
+            enemy.corpse_time = self.maybe(0.3, 0.0, 3.0).unwrap_or(0.0);
             let fields = [&mut enemy.body_radius, &mut enemy.sway, &mut enemy.speed_spread, &mut enemy.hp_spread];
             fields
                 .into_iter()

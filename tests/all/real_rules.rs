@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use wavewright::unstable::editor::rows::{self, RowEdit};
-use wavewright::unstable::model::{Action, Project, Spot, Tower};
+use wavewright::unstable::model::{Action, Maze, Project, Spot, Tower};
 use wavewright::unstable::player::Stage;
 use wavewright::unstable::sim::{Command, Event, Gold, Placed, Refusal, Wake, World};
 
@@ -204,6 +204,58 @@ fn walkers_that_wander_take_many_routes_and_all_are_shortest() {
     };
     assert_eq!(places(false).len(), 1);
     assert!(places(true).len() >= 5 && places(true).contains(&(4, 4)), "{:?}", places(true));
+}
+
+#[test]
+fn the_routes_of_those_that_wander_split_evenly_and_stay_while_they_are_open() {
+    let map = json!({"width": 12, "height": 12, "paths": [{"id": "way", "points": [[0, 0], [11, 11]], "maze": true, "wanders": true}]});
+    let map = &straight(tough(), json!([{}]), json!({"map": map})).levels[0].map;
+    let ways =
+        |closed: Option<(i32, i32)>| Maze::of(map).unwrap().with(closed).router().ways_of(&map.paths[0], 32).unwrap();
+    let all = ways(None);
+    let through = |cell: (i32, i32)| all.iter().filter(|(_, way)| way.cells.contains(&cell)).count();
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|x| through((x, 5 - x))), [1, 5, 10, 10, 5, 1]);
+    let unused = Vec::from_iter((0..144).map(|place| (place % 12, place / 12)).filter(|&cell| through(cell) == 0));
+    assert!(!unused.is_empty() && unused.into_iter().all(|cell| ways(Some(cell)) == all));
+}
+
+#[test]
+fn a_barrel_takes_time_to_turn_to_a_new_target_and_turns_while_it_cools_down() {
+    // A quarter of a turn to the first, which dies on its right, and half a turn to the second.
+    let shots = |spacing: f64| fight(json!([{"hp": 20}]), json!([{"turn_time": 4}]), &[5.0], file(2, spacing)).shots();
+    assert_eq!([shots(2.5), shots(4.0)], [[300, 360, 480], [300, 360, 600]]);
+}
+
+#[test]
+fn a_ring_of_shots_goes_all_round_wherever_the_target_is() {
+    // Of four, one goes straight up, and meets the second enemy. Of three, none does.
+    let ring = |targets: u32| {
+        let gun = json!([{"ring": true, "targets": targets, "projectile_speed": 2, "range": 2, "interval": 99, "shot_radius": 0.1}]);
+        let fight = fight_in(tough(), gun, &[], at([5.0, 2.0], file(2, 1.0)));
+        (fight.shots(), fight.hits())
+    };
+    assert_eq!([ring(4), ring(3)], [(vec![300; 4], vec![(358, 1, 10.0)]), (vec![300; 3], vec![])]);
+}
+
+#[test]
+fn a_shot_from_a_muzzle_has_less_far_to_fly() {
+    // It is fired at tick 240, a tile from an enemy that walks towards it.
+    let landing = |muzzle: f64, collides: bool| {
+        let gun = json!([{"muzzle": muzzle, "collides": collides, "projectile_speed": 2, "interval": 99, "shot_radius": 0.02}]);
+        fight(tough(), gun, &[5.0], file(1, 0.0)).hits()[0].0
+    };
+    assert_eq!([0.0, 0.4, 2.0].map(|muzzle| landing(muzzle, false)), [270, 258, 240]);
+    assert_eq!([0.0, 0.4].map(|muzzle| landing(muzzle, true)), [260, 252]);
+}
+
+#[test]
+fn a_corpse_stops_shots_that_collide_for_as_long_as_it_lies() {
+    let hits = |corpse_time: f64, collides: bool| {
+        let gun = json!([{"collides": collides, "projectile_speed": 6, "interval": 0.75, "shot_radius": 0.05}]);
+        let fight = fight(json!([{"hp": 10, "corpse_time": corpse_time}]), gun, &[5.0], file(2, 1.0));
+        Vec::from_iter(fight.hits().into_iter().map(|hit| hit.0))
+    };
+    assert_eq!([hits(0.5, true), hits(1.5, true), hits(1.5, false)], [[249, 309], [249, 347], [250, 310]]);
 }
 
 #[test]

@@ -73,7 +73,8 @@ exported!(Enemy of model::Enemy, |row, context|
      stun_immune: bool, knockback_immune: bool, unblockable: bool, attack_targets: Prey, splits: Vec<Split>,
      hidden: bool, tags: Vec<Tag>, custom: Custom]
     [hp speed reward spacing armour resist shield regen heal heal_range heal_interval dodge
-     attack_damage attack_interval attack_range attack_pause disable_time regen_share body_radius sway speed_spread hp_spread]
+     attack_damage attack_interval attack_range attack_pause disable_time regen_share body_radius sway speed_spread hp_spread
+     corpse_time]
     {
         multipliers: Vec<Multiplier> = row.multipliers.iter().map(|(kind, &factor)| Multiplier { damage_type: kind.clone(), factor }).collect(),
         is_swarm: bool = row.swarm.is_some(),
@@ -85,12 +86,12 @@ exported!(Enemy of model::Enemy, |row, context|
 exported!(Tower of model::Tower, |row, context|
     [id: TowerId, name: String, targeting: Targeting, hits: Hits, aura: bool, chain: u32, homing: bool, pierce: u32,
      detects: bool, targets: u32, keeps_target: bool, aims_early: bool, chain_branches: u32, collides: bool, leads: bool,
-     leads_blindly: bool, splash_fades: bool, fizzles: bool, chases: bool, chain_fades_once: bool,
+     leads_blindly: bool, splash_fades: bool, fizzles: bool, chases: bool, chain_fades_once: bool, ring: bool,
      weapon_of: Vec<TowerId>, tags: Vec<Tag>, custom: Custom]
     [damage interval range cost splash slow slow_time dot dot_time projectile_speed chain_range chain_factor boost
      boost_flat strip strip_time min_range wind_up ramp ramp_limit splash_factor pierce_width damage_spread
      interval_spread miss_chance crit_chance crit_factor stun stun_chance knockback earns footprint durability
-     armour_pierce cone beam shot_radius overshoot scatter cost_growth]
+     armour_pierce cone beam shot_radius overshoot scatter cost_growth turn_time muzzle]
     {
         upgrades_from: TowerId = row.upgrades_from.clone().unwrap_or_default(),
         other_bases: Vec<Base> = Vec::new(),

@@ -224,9 +224,10 @@ impl<'b, 'a> Fit<'b, 'a> {
         if self.best.changes.len() <= FEW_CHANGES {
             return Ok(());
         }
-        let round = self.trials.round(To::Settle);
+        let (choosing, round) = (self.trials.round(To::Judge), self.trials.round(To::Settle));
         for pair in moves::half_made_pairs(&self.best.changes) {
-            let more = self.trials.made(&self.best, &pair);
+            // The first may have been making up for the second.
+            let more = self.trials.tune(self.trials.made(&self.best, &pair), &pair[1], Aim::Fights, choosing)?;
             let gain = self.trials.gain(&self.best, &more, Aim::Fights, round)?;
             if worth(&self.best, &more, gain) > 0.0 {
                 self.best = more;
@@ -253,16 +254,14 @@ impl<'b, 'a> Fit<'b, 'a> {
         Ok((gain.reversed().weight() < 1.0).then_some(wide))
     }
 
-    /// Where much is left unexplained, some of all the moves for one row will mend a wave or two by luck. Other dice
+    /// Where much is left unexplained, some of all the moves will mend a wave or two by luck. Other dice
     /// do not show that in a fight with little chance in it.
     fn may_be_luck(&mut self, guess: &Guess, change: &Change, gain: Gain, round: Round) -> Result<bool, Halt> {
         let least = if self.trials.bench.care > 1 { LEAST_WAVES / 2.0 } else { LEAST_WAVES };
         // A boss may be in no more waves than that.
         let least = if change.stands_in { least.min(gain.waves_touched() as f64 / 2.0) } else { least };
         let is_narrow = gain.waves_gained() < least;
-        Ok(is_narrow
-            && change.of != Scope::All
-            && self.trials.sample.differs_after_playing(self.trials.bench, guess, round)?)
+        Ok(is_narrow && self.trials.sample.differs_after_playing(self.trials.bench, guess, round)?)
     }
 }
 

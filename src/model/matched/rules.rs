@@ -197,6 +197,9 @@ const RULES: &[Definition] = &[
     rule!("body_radius", Usual, size(&[0.15, 0.4], 2.0), "is in range once its edge is, {} tiles from its centre", Enemy: |enemy, tiles| {
         fill(&mut enemy.body_radius, tiles);
     }),
+    rule!("corpses", Usual, size(&[0.4], 10.0), "lies for {} s where it died, and stops shots that fly straight", Enemy: |enemy, seconds| {
+        fill(&mut enemy.corpse_time, seconds);
+    }),
     rule!("hp_spread", Usual, size(&[0.2, 0.5], 0.9), "has its HP rolled, within {%} either way", Enemy: |enemy, share| {
         fill(&mut enemy.hp_spread, share);
     }),
@@ -261,8 +264,11 @@ const RULES: &[Definition] = &[
     rule!("aims_early", Usual, Amount::None, "picks its next target while it cools down, and keeps it", Tower: |tower, _| {
         tower.aims_early |= chooses(tower);
     }),
-    rule!("wind_up", Unusual, size(&[0.15, 0.5], 10.0), "takes {} s to turn to each new target", Tower: |tower, seconds| {
+    rule!("wind_up", Unusual, size(&[0.15, 0.5], 10.0), "waits {} s before it fires at a new target", Tower: |tower, seconds| {
         if chooses(tower) { fill(&mut tower.wind_up, seconds) }
+    }),
+    rule!("turns", Unusual, size(&[1.5, 3.5], 30.0), "must turn to face its target, and takes {} s to turn right round", Tower: |tower, seconds| {
+        if chooses(tower) && !tower.ring { fill(&mut tower.turn_time, seconds) }
     }),
     rule!("hits_no_flyers", Unusual, Amount::None, "cannot hit flyers", Tower: |tower, _| {
         if tower.hits == Hits::Both && !tower.is_inert() { tower.hits = Hits::Ground }
@@ -290,6 +296,15 @@ const RULES: &[Definition] = &[
     rule!("collides", Usual, size(&[0.12, 0.25, 0.45], 2.0), "has shots that fly straight, and hit the first enemy within {} tiles", Tower: |tower, tiles| {
         if flies(tower) && !tower.collides { (tower.collides, tower.shot_radius, tower.overshoot) = (true, tiles, FAR) }
     }),
+    rule!("muzzle", Usual, size(&[0.5], 2.0), "has shots that start {} tiles out from its centre", Tower: |tower, tiles| {
+        if flies(tower) { fill(&mut tower.muzzle, tiles) }
+    }),
+    rule!("ring", Number, size(&[0.3, 0.8], 2.0), "fires a ring of unaimed shots, which hit the first enemy within {} tiles", Tower: |tower, tiles| {
+        if flies(tower) && !tower.ring {
+            (tower.ring, tower.collides, tower.shot_radius, tower.overshoot) = (true, true, tiles, 0.0);
+            if tower.targets == 1 { tower.targets = 8 }
+        }
+    }),
     rule!("stops_at_range", Unusual, Amount::None, "has shots that end at the edge of its range", Tower: |tower, _| {
         if flies(tower) && tower.collides { tower.overshoot = 0.0 }
     }),
@@ -314,6 +329,9 @@ const RULES: &[Definition] = &[
     }),
     rule!("splash_share", Usual, size(&[0.5], 0.95), "does only {%} of its damage to those beside its target", Tower: |tower, share| {
         if tower.splash > 0.0 && tower.splash_factor == 1.0 { tower.splash_factor = share }
+    }),
+    rule!("splash_only_slows", Usual, Amount::None, "slows those beside its target, and does them no damage", Tower: |tower, _| {
+        if tower.splash > 0.0 && tower.slow > 0.0 && tower.splash_factor == 1.0 { tower.splash_factor = 0.0 }
     }),
     rule!("no_splash", Unusual, Amount::None, "does not splash", Tower: |tower, _| tower.splash = 0.0),
     rule!("cone", Usual, size(&[60.0], 360.0), "hits all in a cone of {}°, and does not splash", Tower: |tower, degrees| {

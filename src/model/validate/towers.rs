@@ -90,6 +90,7 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
         ("dot", tower.dot, "dot_time", tower.dot_time),
         ("chain", tower.chain.into(), "chain_range", tower.chain_range),
         ("collides", f64::from(tower.collides), "projectile_speed", tower.projectile_speed),
+        ("ring", f64::from(tower.ring), "projectile_speed", tower.projectile_speed),
     ];
     for (effect, strength, field, extent) in pairs {
         if strength > 0.0 && extent == 0.0 {
@@ -100,7 +101,7 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
         let cause = "hits everything in range at once, so splash, chain, pierce and shot speed are ignored";
         checker.warning("aura", cause);
     } else if !tower.homing
-        && !tower.collides
+        && !(tower.collides || tower.ring)
         && tower.projectile_speed > 0.0
         && tower.splash == 0.0
         && tower.pierce == 0

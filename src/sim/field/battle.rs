@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::bolts::Bolt;
+use super::bolts::{Bolt, Corpse};
 use super::defence::Coverage;
 use super::enemy::{Change, EnemyIndex, EnemyState};
 use super::firing::{Actor, Firing};
@@ -99,6 +99,7 @@ pub struct Battle {
     pub shots: Vec<Shot>,
     /// Those that hit whatever they touch.
     pub bolts: Vec<Bolt>,
+    pub corpses: Vec<Corpse>,
     pub next_landing: Ticks,
     /// When swarms next choose their headings.
     pub next_steering: Ticks,
@@ -136,6 +137,7 @@ impl Battle {
         self.next_steering = Ticks::NEVER;
         self.shots.clear();
         self.bolts.clear();
+        self.corpses.clear();
         self.turrets.iter_mut().for_each(Turret::reset);
     }
 

@@ -1,6 +1,7 @@
 //! How an enemy leaves the field: it is hurt and dies, it leaks, or its wave is cut short.
 
 use super::battle::{Battle, Engine, Setup};
+use super::bolts::Corpse;
 use super::damage;
 use super::enemy::{Change, EnemyIndex, Fate};
 use super::firing::Wielder;
@@ -145,6 +146,10 @@ impl Battle {
         let stats = &setup.compiled[body.kind];
         let at = || body.position(setup.routes, self.now);
         engine.observer().see_death(self.now, || Event::Died { body: body.serial, enemy: body.kind, at: at() });
+        if stats.corpse_time > Ticks::ZERO {
+            self.corpses.retain(|corpse| corpse.until > self.now);
+            self.corpses.push(Corpse { at: at(), kind: body.kind, until: self.now + stats.corpse_time });
+        }
         let tally = &mut self.waves.active[wave].tally;
         tally.killed += 1;
         tally.gold += stats.reward;

@@ -1,5 +1,7 @@
 //! The rules for choosing a target and firing.
 
+use std::f64::consts::TAU;
+
 use super::battle::{Battle, Engine, Setup};
 use super::damage;
 use super::defence::Gun;
@@ -25,6 +27,8 @@ pub struct Turret {
     pub lock: Option<EnemyIndex>,
     /// It has chosen `lock`, and has yet to fire at it.
     pub is_winding_up: bool,
+    /// If it takes time to turn: the share of a full turn, from the right, at which it has last aimed.
+    facing: Option<f32>,
     /// Shots in a row at `lock`.
     pub streak: u32,
     /// Shots since the latest wave started.
@@ -45,6 +49,7 @@ impl Turret {
             reload: Reload::default(),
             lock: None,
             is_winding_up: false,
+            facing: None,
             streak: 0,
             shots: 0,
             ..*self
@@ -91,7 +96,7 @@ impl TowerStats {
 
     #[inline]
     fn flight(&self, from: Point, to: Point) -> Ticks {
-        Ticks::to_cover(from.distance(to).0, self.projectile_step.0)
+        Ticks::to_cover((from.distance(to) - self.muzzle).0.max(0), self.projectile_step.0)
     }
 }
 
@@ -140,7 +145,11 @@ impl Battle {
     #[inline]
     pub fn engage(&mut self, setup: &Setup, engine: &mut impl Engine, index: usize, arms: &Arms, target: EnemyIndex) {
         let gun = &setup.coverage.guns[index];
-        let wind_up = setup.compiled[gun.kind].wind_up;
+        let stats = &setup.compiled[gun.kind];
+        let mut wind_up = stats.wind_up;
+        if stats.turn_time > Ticks::ZERO {
+            wind_up = wind_up.max(self.turn(setup, engine, index, arms, target));
+        }
         let turret = &mut self.turrets[index];
         let is_new = turret.lock.replace(target) != Some(target);
         turret.streak = if is_new { 0 } else { turret.streak };
@@ -155,6 +164,18 @@ impl Battle {
             target: self.bodies[target].serial,
             fires,
         });
+    }
+
+    /// Makes the gun face its target, and says how much longer that takes. It starts a quarter of a turn off.
+    #[inline(never)]
+    fn turn(&mut self, setup: &Setup, engine: &impl Engine, index: usize, arms: &Arms, target: EnemyIndex) -> Ticks {
+        let (gun, at) = (&setup.coverage.guns[index], engine.position(setup, self, target));
+        let facing = (libm::atan2((at.y - gun.at.y).0 as f64, (at.x - gun.at.x).0 as f64) / TAU) as f32;
+        let turret = &mut self.turrets[index];
+        let off = turret.facing.replace(facing).map_or(0.25, |before| (facing - before).abs());
+        let has_just_cooled = turret.shots > 0 && turret.ready_at == self.now && !turret.is_winding_up;
+        let head_start = if has_just_cooled { arms.interval.ticks() } else { Ticks::ZERO };
+        setup.compiled[gun.kind].turn_time.scaled(off.min(1.0 - off).into()) - head_start
     }
 
     #[inline]
@@ -180,11 +201,14 @@ impl Battle {
         if stats.ramp > 0.0 {
             shot.damage = shot.damage.scaled(damage::ramp(stats, shot.streak.into()));
         }
-        let others = (stats.targets > 1).then(|| self.other_targets(setup, engine, index, arms, target));
+        let others = (stats.targets > 1 && !stats.ring).then(|| self.other_targets(setup, engine, index, arms, target));
         let turret = &mut self.turrets[index];
         turret.ready_at = self.now + turret.reload.start(cooldown, arms);
         turret.streak += 1;
         turret.shots += 1;
+        if stats.ring {
+            return self.launch_ring(setup, engine, stats, shot);
+        }
         self.launch(setup, engine, stats, &mut shot);
         if let Some(others) = others {
             self.launch_at_others(setup, engine, Shot { damage: arms.damage, streak: 0, ..shot }, others);
@@ -196,6 +220,18 @@ impl Battle {
         for (_, target) in others {
             shot = Shot { target, aimed_at: None, lands: self.now, dice: shot.dice.with(Roll::Target as u64), ..shot };
             self.launch(setup, engine, &setup.compiled[shot.by.weapon.kind], &mut shot);
+        }
+    }
+
+    #[inline(never)]
+    fn launch_ring(&mut self, setup: &Setup, engine: &mut impl Engine, stats: &TowerStats, mut shot: Shot) {
+        let (from, reach) = (shot.by.weapon.at, shot.range + stats.overshoot);
+        for place in 0..stats.targets {
+            let (down, across) = libm::sincos(TAU * f64::from(place) / f64::from(stats.targets));
+            let there = Point { x: from.x + reach.scaled(across), y: from.y + reach.scaled(down) };
+            let (lands, dice) = (self.now + stats.flight(from, there), shot.dice.with(Roll::Target as u64));
+            shot = Shot { aimed_at: Some(there), lands, dice, ..shot };
+            self.let_fly(setup, engine, stats, &shot);
         }
     }
 
@@ -227,6 +263,11 @@ impl Battle {
         if stats.projectile_step > Distance::ZERO && !stats.aura {
             self.plan_flight(setup, engine, stats, shot);
         }
+        self.let_fly(setup, engine, stats, shot);
+    }
+
+    #[inline(always)]
+    fn let_fly(&mut self, setup: &Setup, engine: &mut impl Engine, stats: &TowerStats, shot: &Shot) {
         self.shots_fired += 1;
         let (tower, target) = (shot.by.weapon, self.bodies[shot.target].serial);
         engine.observer().see(self.now, || Event::Fired { tower, target, lands: shot.lands });

@@ -8,7 +8,7 @@ use crate::sim::{Distance, Point};
 /// Roads start this far apart on the axis: further than the longest is long.
 const ROAD_PITCH: i64 = 1 << 44;
 const DIRECTION_BITS: u32 = 30;
-/// On a path that wanders, each enemy takes one of so many shortest routes, which are drawn at random.
+/// On a path that wanders, each enemy takes one of so many shortest routes.
 const WAYS: usize = 32;
 
 /// The first roads are the map's paths, in their order.
@@ -105,7 +105,7 @@ impl Routes {
         let mut routes = Self { paths: paths.len(), ..Self::default() };
         for (index, path) in paths.iter().enumerate() {
             match router.as_mut().filter(|_| path.maze) {
-                Some(router) => routes.add_way(router, RoadIndex(index), path, 0)?,
+                Some(router) => routes.add_way(RoadIndex(index), &router.route_of(path)?, path.luck(0)),
                 None => routes.add(RoadIndex(index), &path.points),
             };
         }
@@ -116,17 +116,18 @@ impl Routes {
         for (index, path) in paths.iter().enumerate().filter(|(_, path)| path.maze && path.wanders) {
             let Some(router) = router.as_mut() else { break };
             routes.roads[index].ways = routes.roads.len()..routes.roads.len() + WAYS;
-            (0..WAYS as u64).try_for_each(|luck| routes.add_way(router, RoadIndex(index), path, luck).map(drop))?;
+            for (luck, route) in router.ways_of(path, WAYS)? {
+                routes.add_way(RoadIndex(index), &route, Some(luck));
+            }
         }
         routes.entries = routes.roads.len();
         Ok(routes)
     }
 
-    fn add_way(&mut self, router: &mut Router, index: RoadIndex, path: &Path, luck: u64) -> Result<RoadIndex, CutOff> {
-        let (luck, mut points) = (path.luck(luck), path.points.iter().map(|point| point.tile()));
-        let road = self.add_walk(index, &router.go_on(vec![points.next().ok_or(CutOff(0))?], points, luck)?);
+    fn add_way(&mut self, path: RoadIndex, route: &Route, luck: Option<Luck>) -> RoadIndex {
+        let road = self.add_walk(path, route);
         self.roads[road.0].luck = luck;
-        Ok(road)
+        road
     }
 
     /// For one who entered on `entry`, is between these two cells, and has yet to reach so many of its path's points.

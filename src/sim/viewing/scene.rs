@@ -158,9 +158,10 @@ impl<'a> Scene<'a> {
             is_lobbed: shot.aimed_at.is_some() && !compiled[shot.by.weapon.kind].collides,
         });
         let aims = guns().filter_map(|(gun, turret)| {
-            let tower = gun.placed();
+            let (tower, stats) = (gun.placed(), &compiled[gun.kind]);
             let target = turret.lock.filter(|&id| turret.is_winding_up && battle.bodies[id].alive)?;
-            let left = (turret.ready_at - now).seconds() / compiled[tower.kind].wind_up.max(Ticks::ONE).seconds();
+            let left = (turret.ready_at - now).seconds()
+                / stats.wind_up.max(stats.turn_time.scaled(0.5)).max(Ticks::ONE).seconds();
             Some((tower, position(target), 1.0 - left.min(1.0)))
         });
         let events = recent.0.iter().map(|&(tick, event)| (now - tick, event)).filter(|own| own.0 <= Recent::SPAN);
