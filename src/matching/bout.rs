@@ -44,6 +44,8 @@ pub struct Bout {
     /// Those that fight in it, with the towers' further weapons.
     pub towers: Vec<TowerKind>,
     pub enemies: Vec<EnemyKind>,
+    /// Each tower that stands as one of its waves starts, once for each such wave.
+    pub standing: Vec<TowerKind>,
 }
 
 /// A wave as the game played it.
@@ -102,7 +104,7 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
         if stage.has_clean_starts || index == 0 {
             let (script, player, opening) =
                 (script.clone(), player.clone(), stage.has_clean_starts.then(|| run.clone()));
-            let (waves, towers, enemies) = Default::default();
+            let (waves, towers, enemies, standing) = Default::default();
             bouts.push(Bout {
                 level,
                 script,
@@ -113,6 +115,7 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
                 file: runs[0].file.clone(),
                 waves,
                 towers,
+                standing,
                 enemies,
             });
         }
@@ -159,8 +162,9 @@ impl Bout {
         let compiled = &stage.compiled;
         let due = layout.builds.iter().skip(run.steps_taken().saturating_sub(layout.rallied_sites().count()));
         let due = due.filter(|build| build.wave as usize <= wave + 1).map(|build| compiled.tower_kind(&build.tower));
-        let towers =
-            run.world.towers().iter().map(|tower| tower.kind).chain(due).flat_map(|kind| compiled.weapons_of(kind));
+        let standing = run.world.towers().iter().map(|tower| tower.kind);
+        self.standing.extend(standing.clone());
+        let towers = standing.chain(due).flat_map(|kind| compiled.weapons_of(kind));
         self.towers = Vec::from_iter(BTreeSet::from_iter(towers.chain(self.towers.iter().copied())));
         let sent = self.script[wave].squads.iter().map(|squad| squad.enemy).chain(self.enemies.iter().copied());
         self.enemies = compiled.with_offspring(sent, &self.towers);

@@ -149,15 +149,15 @@ impl Sample {
     }
 }
 
-/// A third of the levels, chosen to have about a third of each tower family's waves, and of the leaks. A fit cannot be
+/// A third of the levels, chosen to have about a third of each family's towers, and of the leaks. A fit cannot be
 /// tested on a tower that it has not seen, nor its error be told as a share of a few leaks.
 fn spare_levels(bench: &Bench, mut levels: BTreeSet<usize>) -> BTreeSet<usize> {
     type ByLevel = BTreeMap<usize, f64>;
-    let (mut waves, mut leaks) = (BTreeMap::<_, ByLevel>::new(), ByLevel::new());
+    let (mut towers, mut leaks) = (BTreeMap::<_, ByLevel>::new(), ByLevel::new());
     for bout in bench.bouts.iter().filter(|bout| !bout.is_staged) {
         *leaks.entry(bout.level).or_default() += bout.waves.iter().map(|wave| wave.profile.leaks).sum::<f64>();
-        for family in BTreeSet::from_iter(bout.towers.iter().map(|&kind| bench.family_of(bout, kind))) {
-            *waves.entry(family).or_default().entry(bout.level).or_default() += bout.waves.len() as f64;
+        for &kind in &bout.standing {
+            *towers.entry(bench.family_of(bout, kind)).or_default().entry(bout.level).or_default() += 1.0;
         }
     }
     let (mut spare, all) = (BTreeSet::new(), levels.len());
@@ -168,7 +168,7 @@ fn spare_levels(bench: &Bench, mut levels: BTreeSet<usize>) -> BTreeSet<usize> {
                 let share = left_out.map(|(_, amount)| amount).sum::<f64>() / amounts.values().sum::<f64>().max(1.0);
                 (share - (spare.len() + 1) as f64 / all as f64).powi(2)
             };
-            waves.values().map(|waves| off(waves) + off(&leaks)).sum::<f64>()
+            towers.values().map(|towers| off(towers) + off(&leaks)).sum::<f64>()
         };
         let scored = levels.iter().map(|&level| (unevenness(level), level));
         let (_, next) = scored.min_by(|one, other| one.0.total_cmp(&other.0)).expect("most levels are left");

@@ -80,7 +80,9 @@ impl<'b, 'a> Fit<'b, 'a> {
         fit.try_other_ways(from)?;
         fit.trials.until = fit.trials.bench.work.max(until - for_strengths) + for_strengths;
         fit.prune()?;
-        fit.add_partners()?;
+        if fit.add_partners()? {
+            fit.add(Tier::General, FACTORS[0], Course::default())?;
+        }
         for factors in FACTORS {
             if !fit.best.changes.is_empty() && fit.differs()? {
                 fit.add(Tier::StandIn, factors, Course::default())?;
@@ -219,10 +221,12 @@ impl<'b, 'a> Fit<'b, 'a> {
         Ok(tuned.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, guess, change)| (guess, change)))
     }
 
-    /// In a game that differs in many ways, what often comes with a change need only be worth its cost.
-    fn add_partners(&mut self) -> Result<(), Halt> {
+    /// In a game that differs in many ways, what often comes with a change need only be worth its cost. Says
+    /// whether it has added any.
+    fn add_partners(&mut self) -> Result<bool, Halt> {
+        let before = self.best.key();
         if self.best.changes.len() <= FEW_CHANGES {
-            return Ok(());
+            return Ok(false);
         }
         let (choosing, round) = (self.trials.round(To::Judge), self.trials.round(To::Settle));
         for pair in moves::half_made_pairs(&self.best.changes) {
@@ -233,7 +237,7 @@ impl<'b, 'a> Fit<'b, 'a> {
                 self.best = more;
             }
         }
-        Ok(())
+        Ok(self.best.key() != before)
     }
 
     /// A rule of the engine that shows in one row is taken for all, unless that is clearly worse.
