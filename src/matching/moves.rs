@@ -171,6 +171,7 @@ pub fn all(bench: &Bench, sample: &Sample, factors: &[f64], left_out: &[Change],
 /// What often comes with this change, for the same rows.
 fn partners(change: &Change) -> impl Iterator<Item = Change> {
     let rules = PAIRS.iter().filter(|pair| pair.0 == change.rule.key).map(|pair| rule(pair.1));
+    // A rule of enemies cannot be for one family of towers.
     let is_for_such_rows =
         |rule: &GameRule| change.of == Scope::All || discriminant(&rule.effect) == discriminant(&change.rule.effect);
     rules.filter(is_for_such_rows).map(|rule| Change::new(rule, change.of.clone(), first_amounts(rule, &[])[0]))

@@ -76,6 +76,18 @@ fn a_tower_that_is_said_to_hit_at_once_does() {
 }
 
 #[test]
+fn a_ring_has_the_listed_number_of_shots_or_else_eight_and_only_a_splash_that_slows_can_do_no_damage() {
+    let mut project = with_changes(
+        json!([{"rule": "shots_fly", "amount": 4}, {"rule": "ring", "amount": 0.3}, {"rule": "splash_only_slows"}]),
+    );
+    project.towers[0].targets = 6;
+    (project.towers[1].splash, project.towers[1].slow) = (1.0, 0.5);
+    let tables = project.matched_tables();
+    let towers = tables.towers.iter().map(|tower| (tower.ring, tower.targets, tower.splash_factor));
+    assert_eq!(Vec::from_iter(towers), [(true, 6, 1.0), (true, 8, 0.0), (true, 8, 1.0)]);
+}
+
+#[test]
 fn a_change_that_cannot_hold_is_named() {
     let project = with_changes(json!([{"rule": "damage", "amount": -1}]));
     assert!(problems(&project).contains("amount") && Stage::new(&project, 0).is_err(), "{}", problems(&project));
