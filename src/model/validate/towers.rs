@@ -100,8 +100,7 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
     if tower.aura && (tower.splash > 0.0 || tower.chain > 0 || tower.pierce > 0 || tower.projectile_speed > 0.0) {
         let cause = "hits everything in range at once, so splash, chain, pierce and shot speed are ignored";
         checker.warning("aura", cause);
-    } else if !tower.homing
-        && !(tower.collides || tower.ring)
+    } else if !(tower.homing || tower.collides || tower.ring)
         && tower.projectile_speed > 0.0
         && tower.splash == 0.0
         && tower.pierce == 0
