@@ -18,10 +18,12 @@ mod world;
 
 pub use command::{Command, RecordedCommand, Refusal, Source};
 pub use compiled::abilities::{AbilityKind, AbilityStats};
+pub use compiled::enemy::EnemyStats;
 pub use compiled::families::over_families;
 pub use compiled::level::CompiledLevel;
 pub use compiled::schedule::{Lineup, Schedule, Script, Squad};
-pub use compiled::stats::{EnemyStats, HeroKind, Placed, SpellKind, TowerKind, TowerStats, TroopKind, TroopStats};
+pub use compiled::stats::{HeroKind, Placed, SpellKind, TowerKind, TroopKind, TroopStats};
+pub use compiled::tower::TowerStats;
 pub use event::{Event, Leak, Leaks, Observer, Serial, Via};
 pub use field::damage;
 pub use field::soldier::Soldier;

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{AbilityKind, AbilityStats, Linker, StatusStats, ZoneStats};
 use super::families;
-use super::stats::{HeroStats, Penetration, SpellStats};
+use super::stats::{HeroStats, SpellStats};
+use super::tower::Penetration;
 use crate::model::{BuildTime, DelayFrom, EnemyId, Ground, Invalid, Level, Map, Maze, Path, PathId, Project, Tower};
 use crate::model::{StatusId, TowerId, Trigger, Troop, limits};
 use crate::seed::branch;

@@ -1,7 +1,7 @@
 //! What a hit does to an enemy's HP. Fights use the exact figure; players and the search use its mean.
 
 use super::statuses::Guard;
-use crate::sim::compiled::stats::Penetration;
+use crate::sim::compiled::tower::Penetration;
 use crate::sim::dice::{Dice, Roll};
 use crate::sim::{EnemyKind, EnemyStats, Hp, TowerStats};
 

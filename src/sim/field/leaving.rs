@@ -7,7 +7,7 @@ use super::enemy::{Change, EnemyIndex, Fate};
 use super::firing::Wielder;
 use super::waves::{Active, MOST_LOOKS};
 use crate::model::Trigger;
-use crate::sim::compiled::stats::Penetration;
+use crate::sim::compiled::tower::Penetration;
 use crate::sim::event::Share;
 use crate::sim::{CompiledLevel, Event, Hp, Observer, Tally, Ticks};
 

@@ -5,7 +5,7 @@ use super::enemy::EnemyIndex;
 use super::firing::{Actor, Wielder};
 use super::weapons::Shot;
 use crate::model::Trigger;
-use crate::sim::compiled::stats::Attack;
+use crate::sim::compiled::enemy::Attack;
 use crate::sim::{CompiledLevel, Distance, Event, Hp, Observer, Placed, Point, Ticks};
 
 /// Whom an enemy attacks: a place among the soldiers, or in the firing order. At one distance, the least is chosen.
