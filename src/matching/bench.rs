@@ -108,7 +108,9 @@ impl<'a> Bench<'a> {
         };
         let levels = Vec::from_iter(self.stages.iter().map(of_level));
         let keys = self.bouts.iter().map(|bout| {
-            let rows = bout.towers.iter().map(|&kind| towers[self.row_of(bout, kind)]);
+            let jammed = bout.leaked_past.iter().map(|tower| self.row_of(bout, tower.kind));
+            let rows = bout.towers.iter().map(|&kind| self.row_of(bout, kind));
+            let rows = rows.chain(jammed.filter(|&row| tables.towers[row].jams)).map(|row| towers[row]);
             rows.chain(bout.enemies.iter().map(|kind| enemies[kind.0])).fold(levels[bout.level], seed::branch)
         });
         Guess { keys: keys.collect(), changes: project.matched.changes.clone() }

@@ -15,7 +15,7 @@ use crate::model::matched::{Change, GameRule, Scope};
 use crate::model::{Layout, Project};
 use crate::player::{Builder, Halt, Run, Stage};
 use crate::runs::likeliest_layout;
-use crate::sim::{EnemyKind, Event, Gold, Observer, Script, Serial, Stop, Ticks, TowerKind};
+use crate::sim::{EnemyKind, Event, Gold, Observer, Placed, Script, Serial, Stop, Ticks, TowerKind};
 
 /// In a count where one hit is 1, and roughly as they take time: setting a replay up, what one tower sees of one
 /// road, an enemy with its fate, and a step of the engine.
@@ -36,6 +36,8 @@ pub struct Bout {
     player: Builder,
     /// As its wave starts and the player has built. Without one, it starts with the level.
     opening: Option<Run>,
+    /// The towers that stood in the last wave before it in which the game leaked.
+    pub leaked_past: Vec<Placed>,
     has_free_builds: bool,
     pub is_staged: bool,
     /// One of its runs.
@@ -97,7 +99,7 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
     // A recorder lists what was built. Any other list may be a plan, whose builds wait for gold.
     let has_free_builds = !recording.sent.is_empty() || layout.builds.iter().any(|build| build.time != 0.0);
     let (player, mut run) = (Builder::fixed(stage, &layout), start(stage, 0, has_free_builds));
-    let mut bouts = Vec::<Bout>::new();
+    let (mut bouts, mut leaked_past) = (Vec::<Bout>::new(), Vec::new());
     for index in 0..runs.iter().map(|run| run.waves.len()).max().unwrap_or(0) {
         watch.check()?;
         run.take_turn(stage, &player, &script);
@@ -110,6 +112,7 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
                 script,
                 player,
                 opening,
+                leaked_past: leaked_past.clone(),
                 has_free_builds,
                 is_staged: runs[0].is_staged,
                 file: runs[0].file.clone(),
@@ -122,6 +125,7 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
         let outcomes = Vec::from_iter(runs.iter().filter_map(|run| run.waves.get(index)));
         let ruler = Ruler::new(&run.world, stage, wandering, &outcomes);
         let profile = Profile::mean(&Vec::from_iter(outcomes.iter().map(|outcome| ruler.profile(outcome))));
+        let has_leaked = profile.leaks >= 0.5;
         let bout = bouts.last_mut().expect("the first wave starts one");
         bout.take_rows(stage, &layout, &run, index);
         bout.waves.push(Wave { index, runs: outcomes.len(), profile, ruler });
@@ -134,6 +138,9 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
                 }
                 _ => {}
             }
+        }
+        if has_leaked {
+            leaked_past = run.world.towers().to_vec();
         }
         run.history.clear();
     }
@@ -182,6 +189,7 @@ impl Bout {
     pub fn replay(&self, stage: &Stage, dice: &[u64]) -> Vec<Replayed> {
         let opening = self.opening.clone().map(|mut run| {
             run.world.take_rules(&stage.compiled);
+            run.world.jam_at_exits(&stage.compiled, &self.leaked_past);
             run
         });
         let replays = dice.iter().map(|&dice| {

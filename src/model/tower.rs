@@ -118,6 +118,8 @@ pub struct Tower {
     #[serde(default, skip_serializing_if = "is_default")]
     pub aims_early: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub jams: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub armour_pierce: f64,
     /// Its damage is multiplied by this against an enemy with that tag.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -265,6 +267,7 @@ impl Tower {
         detects, "Detects", Aim, "It can choose a hidden enemy as its target.";
         keeps_target, "Keeps target", Aim, "It keeps its target while that lives and is in range, whatever its targeting.";
         aims_early, "Aims early", Aim, "It keeps its target, and chooses the next while it is still cooling down.";
+        jams, "Jams", Aim, "If its target leaks within its range, it stays on that one, and never fires again in that level.";
         aura, "Aura", Delivery, "Each shot hits every enemy in range.";
         splash_fades, "Splash fades", Delivery, "Its splash does less with distance, down to nothing at the edge.";
         fizzles, "Fizzles", Flight, "A homing shot whose target has gone does nothing, and does not splash.";
@@ -317,6 +320,15 @@ impl Tower {
     /// Whether it is good for nothing but standing in the way.
     pub fn is_inert(&self) -> bool {
         self.damage == 0.0 && self.soldiers.is_none() && self.abilities.is_empty() && self.long_forms().is_empty()
+    }
+
+    /// Whether its shots fly straight, and hit the first enemy that they touch.
+    pub fn shots_collide(&self) -> bool {
+        self.collides || self.ring
+    }
+
+    pub fn shots_follow_target(&self) -> bool {
+        self.homing && !self.shots_collide()
     }
 
     /// Whether, standing `at`, it can send its soldiers `to` there.

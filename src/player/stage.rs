@@ -50,7 +50,8 @@ impl Stage {
         let has_orders = level.has_orders() || compiled.tower_pool().any(|kind| compiled.can_be_used(kind));
         let lingers = compiled.tower_pool().any(|kind| compiled[kind].abilities.lingers)
             || sendable(&level, &compiled, &pool).any(|kind| compiled[kind].abilities.lingers);
-        let leaves_nothing = !has_orders && !has_soldiers && !is_besieged && !lingers;
+        let jams = compiled.tower_pool().flat_map(|kind| compiled.weapons_of(kind)).any(|kind| compiled[kind].jams);
+        let leaves_nothing = !has_orders && !has_soldiers && !is_besieged && !lingers && !jams;
         Ok(Self {
             has_separate_fights: level.is_turn_based() && leaves_nothing,
             has_clean_starts: !level.waves_overlap() && leaves_nothing,

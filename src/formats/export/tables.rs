@@ -85,7 +85,7 @@ exported!(Enemy of model::Enemy, |row, context|
 
 exported!(Tower of model::Tower, |row, context|
     [id: TowerId, name: String, targeting: Targeting, hits: Hits, aura: bool, chain: u32, homing: bool, pierce: u32,
-     detects: bool, targets: u32, keeps_target: bool, aims_early: bool, chain_branches: u32, collides: bool, leads: bool,
+     detects: bool, targets: u32, keeps_target: bool, aims_early: bool, jams: bool, chain_branches: u32, collides: bool, leads: bool,
      leads_blindly: bool, splash_fades: bool, fizzles: bool, chases: bool, chain_fades_once: bool, ring: bool,
      weapon_of: Vec<TowerId>, tags: Vec<Tag>, custom: Custom]
     [damage interval range cost splash slow slow_time dot dot_time projectile_speed chain_range chain_factor boost

@@ -147,7 +147,7 @@ fn flies(tower: &Tower) -> bool {
 }
 
 fn flies_straight(tower: &Tower) -> bool {
-    flies(tower) && (tower.collides || !tower.homing)
+    flies(tower) && !tower.shots_follow_target()
 }
 
 /// Tiles past its range that a straight shot flies, which in most games is until it leaves the screen.
@@ -264,6 +264,9 @@ const RULES: &[Definition] = &[
     rule!("aims_early", Usual, Amount::None, "picks its next target while it cools down, and keeps it", Tower: |tower, _| {
         tower.aims_early |= chooses(tower);
     }),
+    rule!("jams", Usual, Amount::None, "never fires again once its target has leaked within its range", Tower: |tower, _| {
+        tower.jams |= chooses(tower);
+    }),
     rule!("wind_up", Unusual, size(&[0.15, 0.5], 10.0), "waits {} s before it fires at a new target", Tower: |tower, seconds| {
         if chooses(tower) { fill(&mut tower.wind_up, seconds) }
     }),
@@ -294,7 +297,7 @@ const RULES: &[Definition] = &[
         tower.chases |= flies(tower) && !flies_straight(tower);
     }),
     rule!("collides", Usual, size(&[0.12, 0.25, 0.45], 2.0), "has shots that fly straight, and hit the first enemy within {} tiles", Tower: |tower, tiles| {
-        if flies(tower) && !tower.collides { (tower.collides, tower.shot_radius, tower.overshoot) = (true, tiles, FAR) }
+        if flies(tower) && !tower.shots_collide() { (tower.collides, tower.shot_radius, tower.overshoot) = (true, tiles, FAR) }
     }),
     rule!("muzzle", Usual, size(&[0.5], 2.0), "has shots that start {} tiles out from its centre", Tower: |tower, tiles| {
         if flies(tower) { fill(&mut tower.muzzle, tiles) }
@@ -306,10 +309,10 @@ const RULES: &[Definition] = &[
         }
     }),
     rule!("stops_at_range", Unusual, Amount::None, "has shots that end at the edge of its range", Tower: |tower, _| {
-        if flies(tower) && tower.collides { tower.overshoot = 0.0 }
+        if flies(tower) && tower.shots_collide() { tower.overshoot = 0.0 }
     }),
     rule!("bursts_where_aimed", Usual, Amount::None, "has shots that burst where they were aimed", Tower: |tower, _| {
-        tower.homing &= !flies(tower) || tower.collides || tower.splash == 0.0;
+        tower.homing &= !flies(tower) || tower.shots_collide() || tower.splash == 0.0;
     }),
     rule!("leads", Usual, Amount::None, "aims ahead of its target", Tower: |tower, _| {
         tower.leads |= flies_straight(tower) && !tower.leads_blindly;

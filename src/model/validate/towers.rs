@@ -100,7 +100,7 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
     if tower.aura && (tower.splash > 0.0 || tower.chain > 0 || tower.pierce > 0 || tower.projectile_speed > 0.0) {
         let cause = "hits everything in range at once, so splash, chain, pierce and shot speed are ignored";
         checker.warning("aura", cause);
-    } else if !(tower.homing || tower.collides || tower.ring)
+    } else if !(tower.homing || tower.shots_collide())
         && tower.projectile_speed > 0.0
         && tower.splash == 0.0
         && tower.pierce == 0
@@ -111,7 +111,7 @@ fn warn_of_idle_fields(checker: &mut Checker, tower: &Tower) {
         }
     }
     let aiming = [("leads", tower.leads), ("leads_blindly", tower.leads_blindly), ("scatter", tower.scatter > 0.0)];
-    for (field, _) in aiming.into_iter().filter(|&(_, is_set)| is_set && tower.homing && !tower.collides) {
+    for (field, _) in aiming.into_iter().filter(|&(_, is_set)| is_set && tower.shots_follow_target()) {
         checker.warning(field, "does nothing, since its shots follow their target; turn `homing` off");
     }
     if tower.min_range > tower.range {

@@ -36,6 +36,7 @@ impl Battle {
     #[inline(never)]
     pub(super) fn fly_bolts(&mut self, setup: &Setup, engine: &mut impl Engine) {
         let (now, mut bolts, mut nearby) = (self.now, std::mem::take(&mut self.bolts), Vec::new());
+        self.corpses.retain(|corpse| corpse.until >= now);
         bolts.retain_mut(|Bolt { shot, looked, next_look }| {
             if *next_look > now && engine.is_calm_since(*looked) {
                 return true;
@@ -52,8 +53,7 @@ impl Battle {
             });
             let blocked = self.corpses.iter().filter(|corpse| {
                 let enemy = &setup.compiled[corpse.kind];
-                corpse.until >= now
-                    && stats.hits.reaches(enemy.flying)
+                stats.hits.reaches(enemy.flying)
                     && corpse.at.distance_to_segment(from, to) <= stats.shot_radius + enemy.radius
             });
             let blocked = blocked.map(|corpse| (from.squared_distance(corpse.at), None));

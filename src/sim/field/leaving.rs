@@ -19,6 +19,7 @@ impl Battle {
         body.pass(elapsed);
         if body.along >= body.road_end {
             body.alive = false;
+            self.jam_guns_on(setup, engine, id);
             return self.fallen.push(id);
         }
         if body.hp <= body.alarm_hp {

@@ -56,6 +56,10 @@ impl Turret {
         };
     }
 
+    pub fn jam(&mut self) {
+        (self.disabled_until, self.ready_at, self.is_winding_up) = (Ticks::NEVER, Ticks::NEVER, false);
+    }
+
     /// For a gun that chooses its target while it cools down.
     pub fn aim_at(&mut self, target: Option<EnemyIndex>) {
         if std::mem::replace(&mut self.lock, target) != target {
@@ -113,6 +117,21 @@ impl Battle {
     pub fn aims_early(&self, compiled: &CompiledLevel, gun: &Gun, index: usize) -> bool {
         let turret = &self.turrets[index];
         compiled[gun.kind].aims_early && gun.fires && turret.ready_at > self.now && !turret.is_winding_up
+    }
+
+    /// For a body that has just reached the end of its road.
+    #[inline(never)]
+    pub(super) fn jam_guns_on(&mut self, setup: &Setup, engine: &mut impl Engine, id: EnemyIndex) {
+        for (index, gun) in setup.coverage.guns.iter().enumerate() {
+            let body = &self.bodies[id];
+            if self.turrets[index].lock == Some(id)
+                && setup.compiled[gun.kind].jams
+                && gun.reaches(&self.arms(setup.compiled, gun), body, body.position(setup.routes, self.now))
+            {
+                self.turrets[index].jam();
+                engine.gun_changed(index);
+            }
+        }
     }
 
     #[inline(always)]

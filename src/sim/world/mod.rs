@@ -22,7 +22,9 @@ use crate::model::BuildTime;
 use crate::sim::dice::Dice;
 use crate::sim::field::battle::Battle;
 use crate::sim::field::defence::Defence;
-use crate::sim::{CompiledLevel, Gold, HeroKind, Placed, Point, Routes, Soldier, SpellKind, Tally, Ticks, TowerKind};
+use crate::sim::{
+    CompiledLevel, Gold, HeroKind, Placed, Point, RoadIndex, Routes, Soldier, SpellKind, Tally, Ticks, TowerKind,
+};
 
 /// How far the player's part of the coming tick has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -232,6 +234,23 @@ impl World {
         let towers = self.towers().to_vec();
         self.defence = Defence::unsurveyed(towers, compiled.routes.clone()).into();
         self.refresh_routes(compiled);
+    }
+
+    /// For leaks that another game had while these towers stood: those of their weapons that jam, and could reach
+    /// an enemy at the end of a path, have jammed.
+    pub fn jam_at_exits(&mut self, compiled: &CompiledLevel, stood: &[Placed]) {
+        let routes = &self.defence.routes;
+        let exits = || (0..routes.paths).map(|path| routes.point_at(routes[RoadIndex(path)].end));
+        for (index, tower) in self.defence.towers.iter().enumerate() {
+            let weapons = stood.iter().filter(|old| old.at == tower.at).flat_map(|old| compiled.weapons_of(old.kind));
+            for (kind, gun) in weapons.zip(self.defence.guns_of(compiled, index)) {
+                if compiled[kind].jams
+                    && exits().any(|exit| exit.distance(tower.at) <= compiled[kind].range + compiled.slack)
+                {
+                    self.battle.turrets[gun].jam();
+                }
+            }
+        }
     }
 
     /// For gold that a wave paid, or failed to pay, in another game than ours.
