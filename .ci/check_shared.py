@@ -45,12 +45,11 @@ def enter_pumpi(project: dict) -> None:
         if family == "gravity":
             tower["slow"] = 1 - tower["slow"]  # The listed number is the speed that is left.
         else:
-            tower["aims_early"] = True
+            tower.update(aims_early=True, jams=True)
         if "crit_chance" in tower:
             tower["crit_chance"] = max(0.05, tower["crit_chance"] - 0.05)  # A usual enemy resists 5 points.
         if family == "flamethrower":
-            # Each hit restarts the burn's half-second timer, so it ticks once in each 0.8 s.
-            tower.update(cone=60 + 10 * int(step or 0), splash=0, dot=tower["dot"] * 0.5 / 0.8)
+            tower.update(cone=60 + 10 * int(step or 0), splash=0)
         if family == "tesla":
             tower.update(chain=2, chain_branches=2, chain_range=tower["chain_range"] - body)
         if family == "plasma":

@@ -99,13 +99,13 @@ fn cut(level: usize, stage: &Stage, wandering: &Stage, runs: &[&GameRun], watch:
     // A recorder lists what was built. Any other list may be a plan, whose builds wait for gold.
     let has_free_builds = !recording.sent.is_empty() || layout.builds.iter().any(|build| build.time != 0.0);
     let (player, mut run) = (Builder::fixed(stage, &layout), start(stage, 0, has_free_builds));
+    let has_clean_starts = stage.has_clean_starts();
     let (mut bouts, mut leaked_past) = (Vec::<Bout>::new(), Vec::new());
     for index in 0..runs.iter().map(|run| run.waves.len()).max().unwrap_or(0) {
         watch.check()?;
         run.take_turn(stage, &player, &script);
-        if stage.has_clean_starts || index == 0 {
-            let (script, player, opening) =
-                (script.clone(), player.clone(), stage.has_clean_starts.then(|| run.clone()));
+        if has_clean_starts || index == 0 {
+            let (script, player, opening) = (script.clone(), player.clone(), has_clean_starts.then(|| run.clone()));
             let (waves, towers, enemies, standing) = Default::default();
             bouts.push(Bout {
                 level,

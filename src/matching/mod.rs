@@ -36,7 +36,7 @@ use crate::model::{EnemyId, Project, TowerId, limits};
 use crate::player::{Halt, Stage};
 
 /// The most that a search does, in the bench's count. It stops sooner once nothing more is found.
-pub const EFFORT: Effort = Effort(8.5e9);
+pub const EFFORT: Effort = Effort(15e9);
 /// The share of that which is done before the waves that are left out are looked at.
 const BLIND_SHARE: f64 = 0.45;
 /// Where one replay of all runs is less work than this, there is room to search with twice the care.

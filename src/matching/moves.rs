@@ -21,6 +21,7 @@ const PAIRS: &[(&str, &str)] = &[
     ("chain_branches", "one_jump_less"),
     ("chain_factor", "chain_fades_once"),
     ("whole_damage", "min_damage"),
+    ("shots_fly", "collides"),
     ("collides", "muzzle"),
     ("collides", "corpses"),
 ];
@@ -205,7 +206,7 @@ pub fn trades(bench: &Bench, sample: &Sample, factors: &[f64]) -> Vec<Move> {
 }
 
 /// Such a rule is seldom for only some rows.
-fn is_of_the_engine(rule: GameRule) -> bool {
+pub fn is_of_the_engine(rule: GameRule) -> bool {
     matches!(rule.kind, Kind::Movement | Kind::Usual) && !matches!(rule.amount, Amount::Factor)
 }
 

@@ -55,14 +55,23 @@ impl Gain {
         self.sum / (2.0 * self.losses + 0.1 * self.waves as f64 + 0.5).sqrt()
     }
 
-    /// How many waves it is spread over: 1 if it is all in one, and all of them if it is alike in each.
-    pub fn waves_gained(self) -> f64 {
-        self.sum.max(0.0).powi(2) / (self.wins + self.losses).max(f64::MIN_POSITIVE)
+    /// Its clarity, but more for a large gain. A true rule of much effect loses in some waves while its amount is off.
+    pub fn weight(self) -> f64 {
+        self.clarity() * self.credit_for_size()
     }
 
-    /// The same, but more for a large gain. A true rule of much effect loses in some waves while its amount is off.
-    pub fn weight(self) -> f64 {
-        self.clarity() * (self.total() / LARGE_GAIN).max(1.0).sqrt()
+    /// How many waves it is spread over: 1 if it is all in one, and all of them if it is alike in each. It is more for
+    /// a large gain, which dwarfs what the same rule gains in other waves.
+    pub fn breadth(self) -> f64 {
+        self.sum.max(0.0).powi(2) / (self.wins + self.losses).max(f64::MIN_POSITIVE) * self.credit_for_size()
+    }
+
+    pub fn is_large(self) -> bool {
+        self.total() > LARGE_GAIN
+    }
+
+    fn credit_for_size(self) -> f64 {
+        (self.total() / LARGE_GAIN).max(1.0).sqrt()
     }
 }
 

@@ -23,8 +23,6 @@ pub struct Stage {
     pub rolls_seed: u32,
     /// Whether each wave is one fight from a clean start, against towers that do not change.
     pub has_separate_fights: bool,
-    /// Whether each wave starts on a clear field, with nothing but towers and gold left of those before it.
-    pub has_clean_starts: bool,
     /// Whether any enemy that it can send attacks towers.
     pub is_besieged: bool,
     /// Whether the player has anything to order about in a fight: a hero, a spell, or an ability to use.
@@ -45,16 +43,11 @@ impl Stage {
         pool.sort();
         pool.dedup();
         let has_chance = has_chance(&level, &compiled, &pool);
-        let has_soldiers = compiled.tower_pool().any(|kind| compiled[kind].troop.is_some());
         let is_besieged = sendable(&level, &compiled, &pool).any(|kind| compiled[kind].brings_siege);
         let has_orders = level.has_orders() || compiled.tower_pool().any(|kind| compiled.can_be_used(kind));
-        let lingers = compiled.tower_pool().any(|kind| compiled[kind].abilities.lingers)
-            || sendable(&level, &compiled, &pool).any(|kind| compiled[kind].abilities.lingers);
-        let jams = compiled.tower_pool().flat_map(|kind| compiled.weapons_of(kind)).any(|kind| compiled[kind].jams);
-        let leaves_nothing = !has_orders && !has_soldiers && !is_besieged && !lingers && !jams;
+        let leaves_nothing = !has_orders && !is_besieged && !has_what_lingers(&level, &compiled, &pool);
         Ok(Self {
             has_separate_fights: level.is_turn_based() && leaves_nothing,
-            has_clean_starts: !level.waves_overlap() && leaves_nothing,
             has_orders,
             sites: OnceLock::new(),
             basis: project.basis(&level),
@@ -79,6 +72,12 @@ impl Stage {
             playbook: Arc::default(),
             ..*self
         }
+    }
+
+    /// Whether each wave starts on a clear field, with nothing but towers and gold left of those before it.
+    pub fn has_clean_starts(&self) -> bool {
+        let lingers = has_what_lingers(&self.level, &self.compiled, &self.pool);
+        !self.level.waves_overlap() && !self.has_orders && !self.is_besieged && !lingers
     }
 
     /// The same level with its drawn curve multiplied by another factor, if it has a clear rate.
@@ -207,6 +206,16 @@ fn has_chance(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> bo
         || of_troops
         || compiled.has_wandering()
         || sendable(level, compiled, pool).any(|kind| compiled[kind].brings_chance)
+}
+
+/// Whether a wave can leave soldiers, a jammed tower or what an ability has made for the next.
+fn has_what_lingers(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> bool {
+    let of_tower = |kind: TowerKind| {
+        compiled[kind].troop.is_some()
+            || compiled[kind].abilities.lingers
+            || compiled.weapons_of(kind).any(|weapon| compiled[weapon].jams)
+    };
+    compiled.tower_pool().any(of_tower) || sendable(level, compiled, pool).any(|kind| compiled[kind].abilities.lingers)
 }
 
 /// The enemies that the level's waves send, or that a search could have them send.

@@ -115,6 +115,7 @@ impl Dice {
         (tower.ring, tower.turn_time) = (self.chance(0.1), self.maybe(0.2, 0.1, 4.0).unwrap_or(0.0));
         (tower.leads_blindly, tower.scatter) = (self.chance(0.2), self.maybe(0.2, 0.0, 1.0).unwrap_or(0.0));
         tower.overshoot = self.maybe(0.3, 0.0, 4.0).unwrap_or(0.0);
+        tower.jams = self.chance(0.2);
         tower.muzzle = self.maybe(0.3, 0.0, 1.5).unwrap_or(0.0);
         tower.cone = self.maybe(0.1, 10.0, 200.0).unwrap_or(0.0);
         tower.beam = self.maybe(0.1, 0.1, 2.0).unwrap_or(0.0);

@@ -227,6 +227,29 @@ fn a_barrel_takes_time_to_turn_to_a_new_target_and_turns_while_it_cools_down() {
 }
 
 #[test]
+fn a_tower_that_jams_fires_no_more_in_any_wave_once_its_target_has_leaked_in_its_range() {
+    // The road ends at 10. An enemy is in range for two seconds, or for as much of that as the road leaves.
+    let shots = |jams: bool, x: f64, hp: f64| {
+        let wave = json!({"target": 0, "groups": file(1, 0.0)});
+        let gun = json!([{"jams": jams, "interval": 1.9}]);
+        fight_in(json!([{"hp": hp}]), gun, &[x], json!({"waves": [wave, wave]})).shots().len()
+    };
+    assert_eq!([shots(false, 9.5, 99.0), shots(true, 9.5, 99.0)], [2, 1]);
+    // It has killed its target, or that has left its range before it leaks.
+    assert_eq!([shots(true, 9.5, 10.0), shots(true, 8.5, 99.0)], [2, 4]);
+}
+
+#[test]
+fn a_jam_counts_in_the_figures_of_later_waves() {
+    let waves = [9.0, 1.0].map(|scale| json!({"target": 0, "hp_scale": scale, "groups": file(1, 0.0)}));
+    let leaks = |jams: bool| {
+        let project = defended(json!([{"hp": 10}]), json!([{"jams": jams}]), &[9.5], json!({"waves": waves}));
+        Vec::from_iter(assessed(&Stage::new(&project, 0).unwrap()).report.waves.iter().map(|wave| wave.measured))
+    };
+    assert_eq!([leaks(false), leaks(true)], [[1.0, 0.0], [1.0, 1.0]]);
+}
+
+#[test]
 fn a_ring_of_shots_goes_all_round_wherever_the_target_is() {
     // Of four, one goes straight up, and meets the second enemy. Of three, none does.
     let ring = |targets: u32| {
@@ -235,6 +258,15 @@ fn a_ring_of_shots_goes_all_round_wherever_the_target_is() {
         (fight.shots(), fight.hits())
     };
     assert_eq!([ring(4), ring(3)], [(vec![300; 4], vec![(358, 1, 10.0)]), (vec![300; 3], vec![])]);
+}
+
+#[test]
+fn a_ring_is_said_to_miss_as_any_shot_that_collides() {
+    for field in ["collides", "ring"] {
+        let project = straight(tough(), json!([{field: true, "projectile_speed": 2, "leads": true}]), json!({}));
+        assert!(project.towers[0].description(&project).contains("can miss"), "{field}");
+        assert!(!problems(&project).contains("follow their target"), "{field}");
+    }
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Fit<'_, '_> {
             if self.is_much_unexplained {
                 break;
             }
-            let mut spare = Vec::new();
+            let mut unclear = Vec::new();
             for change in self.best.changes.clone() {
                 let mut rest = self.without(&change);
                 let needed = moves::clarity_needed(&change, false).max(if rest.changes.is_empty() {
@@ -64,9 +64,14 @@ impl Fit<'_, '_> {
                     rest = self.trials.tune_all(rest, Aim::of(&change), choosing)?;
                     gain = self.trials.gain(&rest, &self.best, Aim::of(&change), judging)?;
                 }
-                spare.extend((gain.clarity() < needed).then(|| (gain.clarity() / needed, rest)));
+                if gain.clarity() < needed {
+                    unclear.push((gain.clarity() / needed, worth(&rest, &self.best, gain), rest));
+                }
             }
-            let Some((_, rest)) = spare.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)) else { break };
+            // In a game that clearly differs in many ways, one more need only be worth its cost.
+            let differs_much = self.best.changes.len() - unclear.len() > FEW_CHANGES;
+            let spare = unclear.into_iter().filter(|&(_, worth, _)| !differs_much || worth <= 0.0);
+            let Some((_, _, rest)) = spare.min_by(|one, other| one.0.total_cmp(&other.0)) else { break };
             self.best = rest;
         }
         Ok(())

@@ -39,6 +39,8 @@ pub struct Fit<'b, 'a> {
     is_much_unexplained: bool,
     /// The shortlist of the family tier, once this sweep has needed it.
     of_one_row: Option<Vec<Move>>,
+    /// What a first fit found for single rows. The first shortlist of the family tier has these too.
+    hints: Vec<Move>,
 }
 
 /// How a descent chooses among moves.
@@ -63,8 +65,10 @@ impl<'b, 'a> Fit<'b, 'a> {
         // What singles out a row may have covered for a rule that more runs will show, so it must be found again.
         let is_general =
             |change: &&Change| (change.of == Scope::All && !is_impartial) || change.rule.kind == Kind::Movement;
-        let best = bench
-            .guess(from.into_iter().flatten().filter(|change| !change.stands_in).filter(is_general).cloned().collect());
+        let (general, of_rows): (Vec<_>, Vec<_>) =
+            from.into_iter().flatten().filter(|change| !change.stands_in).partition(is_general);
+        let hints = of_rows.into_iter().filter(|_| !is_impartial).map(|change| vec![change.clone()]).collect();
+        let best = bench.guess(general.into_iter().cloned().collect());
         let for_strengths = until.saturating_sub(bench.work) / 7;
         let mut fit = Self {
             trials: Trials::new(bench, sample, until - for_strengths),
@@ -72,6 +76,7 @@ impl<'b, 'a> Fit<'b, 'a> {
             contested: Vec::new(),
             is_much_unexplained: false,
             of_one_row: None,
+            hints,
         };
         if !fit.best.changes.is_empty() {
             fit.tidy()?;
@@ -116,20 +121,21 @@ impl<'b, 'a> Fit<'b, 'a> {
                     }
                 }
             }
-            if is_thorough
-                && self.best.key() == before
-                && idle == 0
-                && !self.add(Tier::Unusual, factors, course)?
-                && !self.swap()?
-                && !self.merge()?
-            {
-                self.add(Tier::Upgrade, factors, course)?;
+            let is_worth_tidying = |fit: &Self| fit.best.key() != before && fit.trials.has_work_left();
+            if is_worth_tidying(self) {
+                self.tidy()?;
+            }
+            if is_thorough && self.best.key() == before && idle == 0 {
+                if !self.add(Tier::Unusual, factors, course)? && !self.swap()? && !self.merge()? {
+                    self.add(Tier::Upgrade, factors, course)?;
+                }
+                if is_worth_tidying(self) {
+                    self.tidy()?;
+                }
             }
             idle = if self.best.key() == before { idle + 1 } else { 0 };
             if !self.trials.has_work_left() || idle == if is_thorough { FACTORS.len() } else { 1 } {
                 break;
-            } else if idle == 0 {
-                self.tidy()?;
             }
             course.barred = &[];
         }
@@ -155,6 +161,9 @@ impl<'b, 'a> Fit<'b, 'a> {
     fn add(&mut self, tier: Tier, factors: &[f64], course: Course) -> Result<bool, Halt> {
         let (aim, before, barred) = (tier.aim(), self.best.key(), course.barred);
         let mut shortlist = self.shortlist(tier, factors, barred)?;
+        if tier == Tier::Family {
+            shortlist.append(&mut self.hints);
+        }
         let (choosing, judging) = (self.trials.round(To::Choose), self.trials.round(To::Judge));
         let mut failures = 0;
         while self.trials.has_work_left() && failures < 3 && self.best.changes.len() < MOST_CHANGES {
@@ -170,7 +179,7 @@ impl<'b, 'a> Fit<'b, 'a> {
                 finalists.extend(rivals.into_iter().filter(|(_, gain)| gain.total() > bar));
             }
             let Some((guess, change)) = self.likeliest(finalists, course, aim, choosing)? else { break };
-            for list in [&mut shortlist].into_iter().chain(&mut self.of_one_row) {
+            for list in [&mut shortlist, &mut self.hints].into_iter().chain(&mut self.of_one_row) {
                 list.retain(|step| (step[0].rule, &step[0].of) != (change.rule, &change.of));
             }
             let gain = self.trials.gain(&self.best, &guess, aim, judging)?;
@@ -201,9 +210,10 @@ impl<'b, 'a> Fit<'b, 'a> {
     ) -> Result<Option<(Guess, Change)>, Halt> {
         let mut tuned = Vec::new();
         for (guess, gain) in finalists {
-            let change = news(&guess, &self.best).remove(0);
-            let guess = self.trials.tune(guess, &change, aim, round)?;
-            let gain = if guess.changes.contains(&change) {
+            let step = news(&guess, &self.best);
+            let guess = step.iter().try_fold(guess, |guess, change| self.trials.tune(guess, change, aim, round))?;
+            let change = step[0].clone();
+            let gain = if step.iter().all(|change| guess.changes.contains(change)) {
                 gain
             } else {
                 self.trials.gain(&self.best, &guess, aim, round)?
@@ -264,7 +274,9 @@ impl<'b, 'a> Fit<'b, 'a> {
         let least = if self.trials.bench.care > 1 { LEAST_WAVES / 2.0 } else { LEAST_WAVES };
         // A boss may be in no more waves than that.
         let least = if change.stands_in { least.min(gain.waves_touched() as f64 / 2.0) } else { least };
-        let is_narrow = gain.waves_gained() < least;
+        // Few rules are usual in games, so it is unlikely that one of them gains much by luck.
+        let is_usual = change.of == Scope::All && moves::is_of_the_engine(change.rule);
+        let is_narrow = gain.breadth() < least && !(is_usual && gain.is_large());
         Ok(is_narrow && self.trials.sample.differs_after_playing(self.trials.bench, guess, round)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::battle::{Battle, Engine, Setup};
 use super::weapons::Shot;
-use crate::sim::{Distance, EnemyKind, Point, Ticks, TowerStats};
+use crate::sim::{Distance, EnemyKind, Observer, Point, Ticks, TowerStats};
 
 /// Among more enemies than this, it costs less to look around a bolt in each tick than to foresee what it touches.
 const CROWDED: usize = 128;
@@ -64,7 +64,12 @@ impl Battle {
                 return false;
             }
             let can_foresee = engine.is_calm_since(now) && self.field.len() + self.corpses.len() <= CROWDED;
-            let wait = if can_foresee { self.least_wait(setup, shot, to) } else { Ticks::ONE };
+            let wait = if can_foresee {
+                engine.observer().see_work(self.field.len() + self.corpses.len());
+                self.least_wait(setup, shot, to)
+            } else {
+                Ticks::ONE
+            };
             (*looked, *next_look) = (now, (now + wait).min(shot.lands));
             shot.lands > now
         });

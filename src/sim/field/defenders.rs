@@ -101,7 +101,7 @@ impl Battle {
         }
         for (index, gun) in setup.coverage.guns.iter().enumerate().filter(|(_, gun)| who == Actor::Tower(gun.at)) {
             let turret = self.turrets[index];
-            if !turret.is_winding_up && turret.ready_at > turret.disabled_until.max(now) {
+            if turret.is_cooling_down(turret.disabled_until.max(now)) {
                 let (arms, turret) = (self.arms(compiled, gun), &mut self.turrets[index]);
                 turret.ready_at = turret.disabled_until.max(now + turret.reload.go_on(turret.ready_at - now, &arms));
             }

@@ -37,15 +37,17 @@ pub struct Turret {
     pub wear: Hp,
     pub most_wear: Hp,
     pub disabled_until: Ticks,
+    /// It is never ready again.
+    pub is_jammed: bool,
     /// What was paid for its tower beyond the listed prices.
     pub surcharge: Gold,
 }
 
 impl Turret {
-    /// For a wave that has the field to itself. What enemies have done to it stays.
+    /// For a wave that has the field to itself. What enemies have done to it stays, and so does a jam.
     pub fn reset(&mut self) {
         *self = Self {
-            ready_at: self.disabled_until,
+            ready_at: if self.is_jammed { Ticks::NEVER } else { self.disabled_until },
             reload: Reload::default(),
             lock: None,
             is_winding_up: false,
@@ -56,8 +58,14 @@ impl Turret {
         };
     }
 
+    #[inline]
+    pub fn is_cooling_down(&self, now: Ticks) -> bool {
+        self.ready_at > now && !self.is_winding_up && !self.is_jammed
+    }
+
     pub fn jam(&mut self) {
-        (self.disabled_until, self.ready_at, self.is_winding_up) = (Ticks::NEVER, Ticks::NEVER, false);
+        self.is_jammed = true;
+        self.reset();
     }
 
     /// For a gun that chooses its target while it cools down.
@@ -116,7 +124,7 @@ impl Battle {
     #[inline]
     pub fn aims_early(&self, compiled: &CompiledLevel, gun: &Gun, index: usize) -> bool {
         let turret = &self.turrets[index];
-        compiled[gun.kind].aims_early && gun.fires && turret.ready_at > self.now && !turret.is_winding_up
+        compiled[gun.kind].aims_early && gun.fires && turret.is_cooling_down(self.now)
     }
 
     /// For a body that has just reached the end of its road.

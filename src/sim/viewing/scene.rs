@@ -119,7 +119,7 @@ impl<'a> Scene<'a> {
         let towers = guns().filter(|(gun, _)| gun.is_main).map(|(gun, turret)| SceneTower {
             tower: gun.placed(),
             health: 1.0 - turret.wear.points() / compiled[gun.kind].durability.max(Hp(1)).points(),
-            disabled: turret.disabled_until > world.now(),
+            disabled: turret.is_jammed || turret.disabled_until > world.now(),
             statuses: [listed(gun.standing.as_deref()), listed(battle.defender_statuses.get(&Actor::Tower(gun.at)))]
                 .concat(),
             range: battle.arms(compiled, gun).range.tiles(),

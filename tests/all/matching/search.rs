@@ -62,6 +62,17 @@ fn shots_that_chase_are_named() {
 }
 
 #[test]
+fn a_tower_that_stays_jammed_from_an_earlier_wave_is_named_and_named_again() {
+    // At this range, the Laser of the last level reaches the end of the road.
+    let [entered, game] = [false, true].map(|jams| with_laser(json!({"range": 3.5, "damage": 0.5, "jams": jams})));
+    let (runs, first) = (runs_of(&game, 1), matched(&entered, &runs_of(&game, 1)));
+    assert_eq!(Vec::from_iter(first.matched.changes.iter().map(|change| change.rule.key)), ["jams"]);
+    let project = entered.with_changes(first.matched.changes.clone());
+    assert!(leaks_of(&project) == leaks_of(&game) && leaks_of(&entered) != leaks_of(&game));
+    assert_eq!(matched(&project, &runs).matched, first.matched);
+}
+
+#[test]
 fn of_two_changes_that_do_the_same_neither_is_called_sure() {
     // Timers that count 24 frames a second also make 12 shots of 20.
     let report = matched(&entered(), &runs_of(&with_laser(json!({"interval": 1.0 / 12.0})), 1));
