@@ -21,6 +21,7 @@ const PAIRS: &[(&str, &str)] = &[
     ("chain_branches", "one_jump_less"),
     ("chain_factor", "chain_fades_once"),
     ("whole_damage", "min_damage"),
+    ("body_radius", "blasts_need_centres"),
     ("shots_fly", "collides"),
     ("collides", "muzzle"),
     ("collides", "corpses"),

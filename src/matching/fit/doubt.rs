@@ -1,7 +1,5 @@
 //! Whether the changes that a search has found are needed, and how sure each is.
 
-use std::cmp::Reverse;
-
 use super::{FACTORS, FEW_CHANGES, FINE_FACTORS, FIRST_CLARITY, Fit, worth};
 use crate::matching::bench::{Guess, Round};
 use crate::matching::loss::Aim;
@@ -80,7 +78,9 @@ impl Fit<'_, '_> {
     /// Holds each change against all that could take its place, the most doubtful first. Says whether any has.
     pub(super) fn swap(&mut self) -> Result<bool, Halt> {
         let (mut order, before) = (self.best.changes.clone(), self.best.key());
-        order.sort_by_key(|change| Reverse(change.rule.kind));
+        // Of one kind, what was found last has mostly gained least.
+        order.sort_by_key(|change| change.rule.kind);
+        order.reverse();
         order.retain(|change| {
             self.contested.iter().all(|(other, _)| {
                 (other.rule, &other.of) != (change.rule, &change.of) || (other.amount / change.amount - 1.0).abs() > 0.1

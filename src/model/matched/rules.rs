@@ -363,6 +363,14 @@ const RULES: &[Definition] = &[
     rule!("one_jump_less", Usual, Amount::None, "jumps once less than listed", Tower: |tower, _| {
         tower.chain = tower.chain.saturating_sub(1);
     }),
+    rule!("blasts_need_centres", Usual, Amount::None, "A splash or a jump must reach an enemy's centre, and not only its edge", Project: |project, _| {
+        // Ours reach its edge, so one that much smaller does the same, if all are of one size.
+        let radius = project.enemies.first().map_or(0.0, |enemy| enemy.body_radius);
+        if project.enemies.iter().all(|enemy| enemy.body_radius == radius) {
+            let reaches = project.towers.iter_mut().flat_map(|tower| [&mut tower.splash, &mut tower.chain_range]);
+            reaches.filter(|reach| **reach > radius).for_each(|reach| *reach -= radius);
+        }
+    }),
 ];
 
 impl GameRule {

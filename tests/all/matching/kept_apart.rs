@@ -88,6 +88,17 @@ fn a_ring_has_the_listed_number_of_shots_or_else_eight_and_only_a_splash_that_sl
 }
 
 #[test]
+fn a_splash_that_needs_a_centre_is_smaller_by_a_body_if_all_are_of_one_size() {
+    let mortar = |bodies: Value| {
+        let project = with_changes(json!([bodies, {"rule": "blasts_need_centres"}]));
+        let tower = &project.matched_tables().towers[2];
+        (tower.splash, tower.range)
+    };
+    assert_eq!(mortar(json!({"rule": "body_radius", "amount": 0.25})), (0.75, 1.0));
+    assert_eq!(mortar(json!({"rule": "body_radius", "of": {"enemy": "fast"}, "amount": 0.25})), (1.0, 1.0));
+}
+
+#[test]
 fn a_change_that_cannot_hold_is_named() {
     let project = with_changes(json!([{"rule": "damage", "amount": -1}]));
     assert!(problems(&project).contains("amount") && Stage::new(&project, 0).is_err(), "{}", problems(&project));
