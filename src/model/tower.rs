@@ -267,7 +267,7 @@ impl Tower {
         detects, "Detects", Aim, "It can choose a hidden enemy as its target.";
         keeps_target, "Keeps target", Aim, "It keeps its target while that lives and is in range, whatever its targeting.";
         aims_early, "Aims early", Aim, "It keeps its target, and chooses the next while it is still cooling down.";
-        jams, "Jams", Aim, "If its target leaks within its range, it stays on that one, and never fires again in that level.";
+        jams, "Jams", Aim, "If its target leaks and the end of the path is in range, it stays on that one, and never fires again in that level.";
         aura, "Aura", Delivery, "Each shot hits every enemy in range.";
         splash_fades, "Splash fades", Delivery, "Its splash does less with distance, down to nothing at the edge.";
         fizzles, "Fizzles", Flight, "A homing shot whose target has gone does nothing, and does not splash.";

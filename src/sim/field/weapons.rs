@@ -127,14 +127,15 @@ impl Battle {
         compiled[gun.kind].aims_early && gun.fires && turret.is_cooling_down(self.now)
     }
 
-    /// For a body that has just reached the end of its road.
+    /// For a body that has just reached the end of its road. Its sway does not count, or the one enemy that strays
+    /// furthest would decide the rest of the level.
     #[inline(never)]
     pub(super) fn jam_guns_on(&mut self, setup: &Setup, engine: &mut impl Engine, id: EnemyIndex) {
         for (index, gun) in setup.coverage.guns.iter().enumerate() {
             let body = &self.bodies[id];
             if self.turrets[index].lock == Some(id)
                 && setup.compiled[gun.kind].jams
-                && gun.reaches(&self.arms(setup.compiled, gun), body, body.position(setup.routes, self.now))
+                && gun.reaches(&self.arms(setup.compiled, gun), body, setup.routes.point_at(body.road_end))
             {
                 self.turrets[index].jam();
                 engine.gun_changed(index);

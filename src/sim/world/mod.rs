@@ -240,13 +240,12 @@ impl World {
     /// an enemy at the end of a path, have jammed.
     pub fn jam_at_exits(&mut self, compiled: &CompiledLevel, stood: &[Placed]) {
         let routes = &self.defence.routes;
+        let body = compiled.enemies.iter().map(|enemy| enemy.radius).max().unwrap_or_default();
         let exits = || (0..routes.paths).map(|path| routes.point_at(routes[RoadIndex(path)].end));
         for (index, tower) in self.defence.towers.iter().enumerate() {
             let weapons = stood.iter().filter(|old| old.at == tower.at).flat_map(|old| compiled.weapons_of(old.kind));
             for (kind, gun) in weapons.zip(self.defence.guns_of(compiled, index)) {
-                if compiled[kind].jams
-                    && exits().any(|exit| exit.distance(tower.at) <= compiled[kind].range + compiled.slack)
-                {
+                if compiled[kind].jams && exits().any(|exit| exit.distance(tower.at) <= compiled[kind].range + body) {
                     self.battle.turrets[gun].jam();
                 }
             }
