@@ -77,7 +77,7 @@ def main(shared: Path) -> None:
         print(f"{project}.json: off by {sum(errors) / sum(targets):.1%} of the targets")
         assert sum(errors) <= most * sum(targets)
     with tempfile.TemporaryDirectory() as scratch:
-        for game, enter, most in [("oldj", enter_oldj, 0.25), ("pumpi", enter_pumpi, 0.2)]:
+        for game, enter, most in [("oldj", enter_oldj, 0.25), ("pumpi", enter_pumpi, 0.15)]:
             entered = json.loads((shared / "real-game" / game / "project.json").read_text())
             enter(entered)
             Path(scratch, "game.json").write_text(json.dumps(entered))

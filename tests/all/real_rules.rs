@@ -240,6 +240,15 @@ fn a_tower_that_jams_fires_no_more_in_any_wave_once_its_target_has_leaked_in_its
 }
 
 #[test]
+fn an_enemy_that_sways_into_range_as_it_leaks_jams_nothing() {
+    let shots = |jams: bool| {
+        let enemies = json!([{"hp": 999, "sway": 0.5}]);
+        fight_in(enemies, json!([{"jams": jams}]), &[], at([10.0, 1.2], file(20, 2.0))).shots()
+    };
+    assert!(shots(true).len() > 2 && shots(true) == shots(false));
+}
+
+#[test]
 fn a_jam_counts_in_the_figures_of_later_waves() {
     let waves = [9.0, 1.0].map(|scale| json!({"target": 0, "hp_scale": scale, "groups": file(1, 0.0)}));
     let leaks = |jams: bool| {
