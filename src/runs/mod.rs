@@ -33,7 +33,7 @@ pub struct LevelRuns {
     pub id: LevelId,
     /// The one with most runs first.
     pub versions: Vec<Version>,
-    /// Whether the project's rules have been compared with the game as they now are.
+    /// Whether the project's rules have been compared with the game as they now are, and were roughly right.
     are_rules_matched: bool,
 }
 
@@ -87,7 +87,7 @@ impl Study {
         let versions::Sorted { groups, skipped } = versions::sort(project, files);
         let answers = Analysis::of(files.iter().map(|file| &file.recording));
         let mut study = Self { levels: Vec::new(), skipped, answers };
-        let are_rules_matched = project.trust().is_current();
+        let are_rules_matched = project.trust().is_roughly_right();
         for (level, mut version, members) in groups {
             let runs = members.into_par_iter().map(|(file, script)| {
                 (watch.spent)(Effort(1.0 / files.len() as f64));

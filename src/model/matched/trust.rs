@@ -107,7 +107,16 @@ impl Trust {
     }
 
     pub fn is_near(&self) -> bool {
-        matches!(self, Self::Within { error, of, .. } if *error <= if *of == Compared::Leaks { Self::NEAR } else { Self::NEAR / 5.0 })
+        self.is_within(Self::NEAR)
+    }
+
+    /// Rules that are further off on what was left out of their fit agree with its runs only by being bent to them.
+    pub fn is_roughly_right(&self) -> bool {
+        self.is_within(2.0 * Self::NEAR)
+    }
+
+    fn is_within(&self, of_leaks: f64) -> bool {
+        matches!(self, Self::Within { error, of, .. } if *error <= if *of == Compared::Leaks { of_leaks } else { of_leaks / 5.0 })
     }
 
     /// For a header.
