@@ -45,9 +45,8 @@ impl Stage {
         let has_chance = has_chance(&level, &compiled, &pool);
         let is_besieged = sendable(&level, &compiled, &pool).any(|kind| compiled[kind].brings_siege);
         let has_orders = level.has_orders() || compiled.tower_pool().any(|kind| compiled.can_be_used(kind));
-        let leaves_nothing = !has_orders && !is_besieged && !has_what_lingers(&level, &compiled, &pool);
-        Ok(Self {
-            has_separate_fights: level.is_turn_based() && leaves_nothing,
+        let stage = Self {
+            has_separate_fights: false,
             has_orders,
             sites: OnceLock::new(),
             basis: project.basis(&level),
@@ -59,7 +58,8 @@ impl Stage {
             is_besieged,
             rolls_seed: 0,
             playbook: Arc::default(),
-        })
+        };
+        Ok(Self { has_separate_fights: stage.level.is_turn_based() && stage.waves_leave_nothing(), ..stage })
     }
 
     /// For a fixed player: the same level under the rules of a project that differs only in what was matched.
@@ -76,8 +76,20 @@ impl Stage {
 
     /// Whether each wave starts on a clear field, with nothing but towers and gold left of those before it.
     pub fn has_clean_starts(&self) -> bool {
-        let lingers = has_what_lingers(&self.level, &self.compiled, &self.pool);
-        !self.level.waves_overlap() && !self.has_orders && !self.is_besieged && !lingers
+        !self.level.waves_overlap() && self.waves_leave_nothing()
+    }
+
+    /// No order, damage, soldier, jam or work of an ability can outlast its wave.
+    fn waves_leave_nothing(&self) -> bool {
+        let compiled = &*self.compiled;
+        let of_tower = |kind: TowerKind| {
+            compiled[kind].troop.is_some()
+                || compiled[kind].abilities.lingers
+                || compiled.weapons_of(kind).any(|weapon| compiled[weapon].jams)
+        };
+        let lingers = compiled.tower_pool().any(of_tower)
+            || sendable(&self.level, compiled, &self.pool).any(|kind| compiled[kind].abilities.lingers);
+        !self.has_orders && !self.is_besieged && !lingers
     }
 
     /// The same level with its drawn curve multiplied by another factor, if it has a clear rate.
@@ -206,16 +218,6 @@ fn has_chance(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> bo
         || of_troops
         || compiled.has_wandering()
         || sendable(level, compiled, pool).any(|kind| compiled[kind].brings_chance)
-}
-
-/// Whether a wave can leave soldiers, a jammed tower or what an ability has made for the next.
-fn has_what_lingers(level: &Level, compiled: &CompiledLevel, pool: &[EnemyKind]) -> bool {
-    let of_tower = |kind: TowerKind| {
-        compiled[kind].troop.is_some()
-            || compiled[kind].abilities.lingers
-            || compiled.weapons_of(kind).any(|weapon| compiled[weapon].jams)
-    };
-    compiled.tower_pool().any(of_tower) || sendable(level, compiled, pool).any(|kind| compiled[kind].abilities.lingers)
 }
 
 /// The enemies that the level's waves send, or that a search could have them send.
